@@ -1,0 +1,122 @@
+import type { BrowserSettings } from '../manifests/environment.ts';
+import type { Direction } from '../manifests/trail.ts';
+import type { Activity } from './activity.ts';
+import type { Guard } from './guard/guard.ts';
+import type { Screen, ScreenNode } from './screen/screen.ts';
+
+/** What a run holds for as long as it lasts: the browsers, or the link to a simulator. */
+export interface Platform {
+  containment: 'enforced' | 'attested';
+  /** How many goals it can walk at once. */
+  maxWorkers: number;
+  /** Starts one goal's session, with nothing left over from any other. */
+  start(options: SessionOptions): Promise<Driver>;
+  /** One of Greenroom's own requests to the app, under the same host rules as the walk. */
+  request(request: AppRequest): Promise<AppReply>;
+  /** Resolves once the app answers, and halts with `app_unreachable` if it does not. */
+  probe(): Promise<void>;
+  versions(): Record<string, string>;
+  close(): Promise<void>;
+}
+
+export interface SessionOptions {
+  /** Where the driver records what the app does. */
+  activity: Activity;
+  /** Asked about each request before it leaves. */
+  guard: Guard;
+  identity?: Identity;
+  browser: BrowserSettings;
+  /** CSS selectors to report in `ScreenNode.selectors`. */
+  selectors: readonly string[];
+}
+
+/** A signed-in state. Only the platform that made it can read it. */
+export type Identity = Readonly<Record<string, unknown>>;
+
+/**
+ * One goal's session with the app: the few things that differ between platforms. Finding targets, guarding, composing
+ * actions and reading their effect back are written once, on top of this, in drivers/actions.
+ *
+ * A method throws `Miss` when the action could not be done and another might, and `Halt` when the walk cannot go on.
+ */
+export interface Driver {
+  /** Opens the goal's start, or a link from the inbox. No planner chooses the address. */
+  open(url: string): Promise<void>;
+  /** Returns the same object for as long as nothing has changed. */
+  observe(): Promise<Screen>;
+  /** Waits until the app has finished reacting to the last action. */
+  settle(): Promise<void>;
+  /** Waits for a sign that the screen may have changed, for at most `ms`. */
+  changed(ms: number): Promise<void>;
+  /** A JPEG in which each node that `hide` picks is painted over. */
+  screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
+
+  /** Brings a node into view, and throws `Miss` if a user could not reach it. */
+  aim(node: ScreenNode): Promise<Aim>;
+  click(node: ScreenNode, count: 1 | 2): Promise<void>;
+  hover(node: ScreenNode): Promise<void>;
+  drag(from: ScreenNode, to: ScreenNode): Promise<void>;
+  /** Replaces what a field holds, at once or key by key. */
+  type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void>;
+  /** Picks from `Field.options`. */
+  choose(node: ScreenNode, index: number): Promise<void>;
+  press(key: string): Promise<void>;
+  /** Scrolls a node, or else the page, and says whether it moved. */
+  scroll(direction: Direction, node?: ScreenNode): Promise<boolean>;
+  upload(node: ScreenNode, file: UploadFile): Promise<void>;
+  answerDialog(accept: boolean, text?: string): Promise<void>;
+  back(): Promise<void>;
+  reload(): Promise<void>;
+
+  /** A request with the session's cookies. */
+  request(request: AppRequest): Promise<AppReply>;
+  audit(): Promise<AccessibilityViolation[]>;
+  identity(): Promise<Identity>;
+  /** Ends the session. What the app attempts while it closes is still recorded. */
+  close(): Promise<void>;
+}
+
+export interface Aim {
+  /** In fractions of the screenshot. */
+  box: { x: number; y: number; width: number; height: number };
+  scrolled: boolean;
+}
+
+export interface UploadFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface AppRequest {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  json?: unknown;
+  /** Gives the first reply, even if it is a redirect. */
+  firstHopOnly?: boolean;
+}
+
+export interface AppReply {
+  status: number;
+  /** Undefined unless the body is JSON. */
+  json: unknown;
+}
+
+export interface AccessibilityViolation {
+  rule: string;
+  impact: 'minor' | 'moderate' | 'serious' | 'critical';
+  help: string;
+  /** A selector for each element. */
+  elements: string[];
+}
+
+/** An action could not be done, and nothing else was done in its place. */
+export class Miss extends Error {
+  /** `rejected`: a field would not hold the value. `changed`: the screen moved on, so look again. */
+  readonly reason: 'absent' | 'ambiguous' | 'unreachable' | 'changed' | 'stale' | 'rejected' | 'invalid';
+
+  constructor(reason: Miss['reason'], message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}

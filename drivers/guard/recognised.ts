@@ -1,0 +1,15 @@
+import type { Grant } from '../../manifests/environment.ts';
+import type { SentRequest } from '../../manifests/request-pattern.ts';
+
+/** An action that may commit something, and what gave it away. */
+export interface Recognised {
+  grant: Grant;
+  /** Completes "because …", such as: it submits card fields. */
+  reason: string;
+}
+
+/** A request that is about to leave. */
+export interface OutgoingRequest extends SentRequest {
+  /** `navigation` is a link or a form, and `call` is fetch, XHR or a beacon. */
+  kind: 'navigation' | 'call' | 'resource';
+}

@@ -1,0 +1,117 @@
+/** Worst first. */
+export const OUTCOMES = ['failed', 'blocked', 'inconclusive', 'passed'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, blocked: 3, inconclusive: 4 };
+export const EXIT_BAD_INPUT = 2;
+
+interface CauseEntry {
+  outcome: Exclude<Outcome, 'passed'>;
+  /** Whose move it is. */
+  owner: 'app' | 'policy' | 'environment' | 'trail' | 'planner' | 'runner';
+  next: string;
+}
+
+function entries(outcome: CauseEntry['outcome']): (owner: CauseEntry['owner'], next: string) => CauseEntry {
+  return (owner, next) => ({ outcome, owner, next });
+}
+
+const failed = entries('failed');
+const blocked = entries('blocked');
+const inconclusive = entries('inconclusive');
+
+/** The closed table: a goal that does not pass has exactly one of these causes. */
+export const CAUSES = {
+  oracle_false: failed('app', 'Compare expected with observed. Fix the app, or the oracle if the change is intended.'),
+  state_missed: failed('app', 'Look at the steps for where the state should have held. Fix the app, or "through".'),
+  server_error: failed('app', "Read the app's server log for that request."),
+  fatal_finding: failed('app', 'Fix the finding, or take its kind out of "fatal".'),
+  app_crashed: failed('app', "Read the app's crash log."),
+
+  production_host: blocked('app', 'Point this build away from production before you walk it again.'),
+  live_payment_key: blocked('app', "Give this build the payment provider's test keys."),
+  unlisted_host: blocked(
+    'policy',
+    'Add each host to mutedHosts, or to allowedHosts if the app needs it and it is not production.',
+  ),
+  service_worker_blocked: blocked(
+    'app',
+    'Let the pre-production build work when its service worker fails to register.',
+  ),
+  action_refused: blocked(
+    'policy',
+    'Add the grant to the goal if it is meant to do this, or list a harmless control under "unguarded".',
+  ),
+  repeat_refused: blocked('policy', 'Add "repeat: true" to the goal if it is meant to do this more than once.'),
+  purchase_not_sandboxed: blocked(
+    'policy',
+    'Set "sandboxPurchases: true" in the manifest once payments here cannot move real money.',
+  ),
+  secret_misplaced: blocked(
+    'policy',
+    'Name the field under the secret\'s "fields", or the host under its "hosts", if it belongs there.',
+  ),
+  preflight_failed: blocked('environment', 'Check that the URL is the pre-production build.'),
+  app_unreachable: blocked('environment', 'Start the app, or correct baseUrl or --url.'),
+  app_command_failed: blocked('environment', 'Run the command by hand. It gets only the variables that app.env names.'),
+  address_in_use: blocked('environment', 'Stop what answers there, or pass --url to walk it as it is.'),
+  protection_wall: blocked(
+    'environment',
+    'Add the header or basic auth that the host needs under "access" in the manifest.',
+  ),
+  rate_limited: blocked('environment', 'Wait, lower --workers, or lift the limit for this environment.'),
+  reset_failed: blocked('environment', 'Run the reset by hand, and fix it.'),
+  missing_secret: blocked('environment', 'Set the variable, or pass --env-file.'),
+  sign_in_failed: blocked('environment', 'Fix the sign-in goal, or save a fresh storage state.'),
+  prerequisite_failed: blocked('environment', 'Fix the goal that this one needs.'),
+  no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
+  no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
+
+  trail_drifted: inconclusive('trail', 'Walk with --planner auto --update-trails to repair the trail, or edit it.'),
+  not_reached: inconclusive('planner', 'Look at the last screenshot. Sharpen the intent, add data, or write a trail.'),
+  stuck: inconclusive('planner', 'Try that control by hand. If it works, sharpen the intent or write a trail.'),
+  budget_spent: inconclusive('planner', "Raise the goal's budget, or split the goal."),
+  input_rejected: inconclusive('trail', "Check the goal's data against what the field accepts."),
+  write_rejected: inconclusive(
+    'app',
+    "Check the goal's data. If the rejection is the point, expect it with a request oracle.",
+  ),
+  page_frozen: inconclusive('app', 'Try the last step by hand, and look for a script that never ends.'),
+  limit_exceeded: inconclusive('runner', 'Start the goal from a smaller page, or split it.'),
+  model_error: inconclusive('runner', 'Check the key, ANTHROPIC_BASE_URL and --model with: greenroom doctor'),
+  browser_error: inconclusive('runner', 'Walk again. If it repeats, run: greenroom doctor'),
+  evidence_lost: inconclusive('runner', 'Free some disk space, or pass another --out.'),
+  internal_error: inconclusive('runner', 'This is a fault in Greenroom. Report it with the bundle.'),
+  interrupted: inconclusive('runner', 'Walk again.'),
+  vacuous: inconclusive('policy', 'Add an oracle that holds only at the end, or mark the goal "smoke: true".'),
+  no_oracles: inconclusive('policy', 'Paste the proposed goal into the state contract, and walk it by name.'),
+  dry_run: inconclusive('runner', 'Walk without --dry-run to do it for real.'),
+} as const satisfies Record<string, CauseEntry>;
+
+export type CauseCode = keyof typeof CAUSES;
+
+export interface Cause {
+  code: CauseCode;
+  message: string;
+}
+
+/** Ends a walk with a cause, from wherever that becomes known. */
+export class Halt extends Error implements Cause {
+  readonly code: CauseCode;
+
+  constructor(code: CauseCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Whatever was thrown, as a cause. What nobody foresaw is our fault, never the app's. */
+export function causeOf(error: unknown): Cause {
+  if (error instanceof Halt) return { code: error.code, message: error.message };
+  return { code: 'internal_error', message: error instanceof Error ? error.message : String(error) };
+}
+
+/** The worst outcome. A run with no goals never passes. */
+export function verdictOf(goals: readonly { outcome: Outcome }[]): Outcome {
+  return OUTCOMES.find((outcome) => goals.some((goal) => goal.outcome === outcome)) ?? 'inconclusive';
+}

@@ -1,0 +1,42 @@
+/** Names under which a credential or card detail is kept: in a query, in JSON, in a log line or in a goal's data. */
+const KEY_WORDS =
+  'pass(?:word|wd|phrase|code)|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|authorization|cookie|credentials?|session[_-]?id|signature|bypass|otp|cvc|cvv|card[_-]?number';
+
+export const SENSITIVE_KEY = new RegExp(`(?:${KEY_WORDS})$`, 'i');
+
+/** In each, the last group is the part to take out. Every repeat is bounded or anchored, so matching stays linear. */
+export const KEYED_VALUES: readonly RegExp[] = [
+  new RegExp(`((?:${KEY_WORDS})\\\\?["']\\s{0,3}[:=]\\s{0,3}\\\\?["'])([^"'\\\\]+)`, 'gi'),
+  new RegExp(`((?:${KEY_WORDS})=)([^\\s&#"']+)`, 'gi'),
+  // In prose and in logged objects, only a value that does not read as a word: "Password: required" stays.
+  new RegExp(`((?:${KEY_WORDS}): ?["']?)(?=[^\\s,"'}]{0,200}[\\d_])([^\\s,"'}]{8,})`, 'gi'),
+  /([?&#](?:code|key|sig|auth|jwt|sid|ticket)=)([^\s&#"']{12,})/gi,
+  /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\d=_])([\w.~+/=-]{12,})/g,
+  /(:\/\/[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)/g,
+];
+
+export const CREDENTIAL_SHAPES = new RegExp(
+  [
+    '-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?',
+    '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{4,}\\.[\\w-]*',
+    '(?<![A-Za-z\\d-])sk-[\\w-]{16,}',
+    '(?<![A-Za-z\\d])(?:[srp]k_live|[sr]k_test|whsec)_\\w{8,}',
+    '(?<![A-Za-z\\d])(?:gh[pousr]|github_pat|npm)_[\\w.-]{20,}',
+    '(?<![A-Za-z\\d])(?:glpat|xox[abprs])-[\\w-]{12,}',
+    '\\b(?:AKIA|ASIA)[A-Z\\d]{16}\\b',
+    '\\bAIza[\\w-]{35}',
+  ].join('|'),
+  'g',
+);
+
+/** Grouped as cards are printed, or not at all. Timestamps start with 1, which no card network uses. */
+export const CARD_CANDIDATE =
+  /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w-])/g;
+
+export function passesLuhn(candidate: string): boolean {
+  const digits = [...candidate.replace(/\D/g, '')].reverse().map(Number);
+  return (
+    digits.reduce((sum, digit, index) => sum + (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)), 0) % 10 ===
+    0
+  );
+}

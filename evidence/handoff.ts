@@ -1,0 +1,230 @@
+import * as z from 'zod';
+import { FINDING_KINDS } from '../manifests/contract.ts';
+import { GRANTS } from '../manifests/environment.ts';
+import { oracleSchema } from '../manifests/oracle.ts';
+import { stepSchema } from '../manifests/trail.ts';
+import { CAUSES, type Cause, type CauseCode, OUTCOMES, type Outcome } from './causes.ts';
+
+const text = z.string();
+const count = z.int().min(0);
+const grant = z.enum(GRANTS);
+const planner = z.enum(['trail', 'model', 'scout', 'mcp', 'none']);
+
+/** A file of the bundle. It cannot be absolute, climb out, or be read as a URL. */
+export const bundlePath = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}][\p{L}\p{N}_.-]*)*$/u);
+
+const stepRecord = z.strictObject({
+  summary: text,
+  /** The page after the step. Null if it could not be taken. */
+  screenshot: bundlePath.nullable(),
+  planner,
+  /** As a trail would hold it. The first step, which opens the app, has none. */
+  action: stepSchema.optional(),
+  url: text,
+  durationMs: count,
+  /** What the step acted on, in fractions of a screenshot taken before it. */
+  target: z
+    .strictObject({ screenshot: bundlePath, x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+    .optional(),
+  /** Why the step did not go through, or that it changed nothing. */
+  note: text.optional(),
+});
+
+const claim = z.strictObject({
+  summary: text,
+  holds: z.boolean(),
+  observed: text,
+  evidence: z.array(bundlePath),
+  kind: z.enum(['expect', 'through', 'preflight']),
+  /** With its states written out, and `{{name}}` left as it is. A state is the list of its oracles. */
+  oracles: z.array(oracleSchema),
+  source: z.strictObject({ file: text, line: count }).optional(),
+});
+
+const contained = z.strictObject({
+  host: text,
+  rule: z.enum(['unlisted', 'production', 'muted', 'live_key', 'service_worker']),
+  channel: text,
+  /** An index into `steps`, here and below. */
+  step: count,
+  url: text.optional(),
+  /** The allowed URLs that redirected there. */
+  via: z.array(text).optional(),
+  count,
+});
+
+const guardedAction = z.strictObject({
+  grant,
+  by: z.enum(['control', 'request']),
+  what: text,
+  reason: text,
+  step: count,
+});
+
+const finding = z.strictObject({ kind: z.enum(FINDING_KINDS), message: text, step: count, count });
+
+const usage = z.strictObject({
+  calls: count,
+  /** Includes the tokens read from and written to the cache. */
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadTokens: count,
+  cacheWriteTokens: count,
+  /** An estimate from list prices. Null for a model whose price is not known. */
+  costUsd: z.number().nullable(),
+});
+
+const dataRecord = z.strictObject({
+  kind: z.enum(['text', 'secret', 'totp', 'date', 'file', 'capture']),
+  /** What this walk used. Never set for a secret. */
+  value: text.optional(),
+  /** Whether each walk makes the value anew. */
+  fresh: z.boolean(),
+  /** The environment variable of a secret. */
+  variable: text.optional(),
+});
+
+const attempt = z.strictObject({
+  outcome: z.enum(OUTCOMES),
+  /** The planner that took the last step. */
+  planner,
+  cause: z
+    .strictObject({
+      code: z.enum(Object.keys(CAUSES) as [CauseCode]),
+      message: text,
+      next: text,
+      evidence: z.array(bundlePath),
+    })
+    .nullable(),
+  /** The trail drifted, and another planner carried on. */
+  healed: z.boolean(),
+  /** The planner's own words. They decide nothing. */
+  account: text.optional(),
+  durationMs: count,
+  data: z.record(text, dataRecord),
+  steps: z.array(stepRecord),
+  claims: z.array(claim),
+  contained: z.array(contained),
+  refusals: z.array(guardedAction),
+  /** Granted actions that went through, and so may have left residue. */
+  committed: z.array(guardedAction),
+  findings: z.array(finding),
+  /** The allowed hosts that were reached, and each write, without its query. */
+  traffic: z.strictObject({
+    hosts: z.array(text),
+    writes: z.array(z.strictObject({ method: text, host: text, path: text })),
+  }),
+  /** How many values of each kind were taken out of the evidence. */
+  redactions: z.record(text, count),
+  /** The goal's event log. */
+  events: bundlePath.optional(),
+  usage,
+});
+
+const goalResult = z.strictObject({
+  id: text,
+  /** Its key in the contract. The rows of a matrix share one. */
+  name: text,
+  intent: text,
+  start: text,
+  grants: z.array(grant),
+  ...attempt.shape,
+  /** It passed, but only on a retry. */
+  flaky: z.boolean(),
+  /** The tries before this one. */
+  attempts: z.array(attempt),
+  trail: z
+    .strictObject({
+      status: z.enum(['replayed', 'recorded', 'updated', 'proposed']),
+      /** In the project. */
+      path: text,
+      /** The trail as this walk would write it. */
+      proposed: bundlePath.optional(),
+      diff: text.optional(),
+    })
+    .optional(),
+  /** For `walk --intent`: a goal to paste into the contract. */
+  proposal: text.optional(),
+});
+
+const modelRoute = z.strictObject({ provider: text, endpoint: text, requested: text, answered: text });
+
+const provenance = z.strictObject({
+  /** Null unless the index and the work tree are clean. */
+  sourceCommit: text.nullable(),
+  baseCommit: text.nullable(),
+  policy: z.strictObject({ source: z.enum(['worktree', 'base']), environmentSha256: text, contractSha256: text }),
+  url: text,
+  containment: z.enum(['enforced', 'attested']),
+  models: z.array(modelRoute),
+  versions: z.record(text, text),
+});
+
+export const handoffSchema = z.strictObject({
+  version: z.literal(1),
+  verdict: z.enum(OUTCOMES),
+  run: z.strictObject({ id: text, startedAt: z.iso.datetime(), durationMs: count, dryRun: z.boolean() }),
+  provenance,
+  goals: z.array(goalResult),
+  omitted: z.array(z.strictObject({ id: text, reason: text })),
+});
+
+export type Handoff = z.output<typeof handoffSchema>;
+export type Provenance = z.output<typeof provenance>;
+export type ModelRoute = z.output<typeof modelRoute>;
+export type GoalResult = z.output<typeof goalResult>;
+export type Attempt = z.output<typeof attempt>;
+export type StepRecord = z.output<typeof stepRecord>;
+export type Claim = z.output<typeof claim>;
+export type Contained = z.output<typeof contained>;
+export type GuardedAction = z.output<typeof guardedAction>;
+export type Finding = z.output<typeof finding>;
+export type Usage = z.output<typeof usage>;
+export type DataRecord = z.output<typeof dataRecord>;
+export type PlannerName = z.output<typeof planner>;
+
+export const NO_USAGE: Usage = {
+  calls: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  costUsd: 0,
+};
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    calls: a.calls + b.calls,
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
+    cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  };
+}
+
+/** The one place where a cause becomes an outcome. */
+export function conclusion(
+  cause: Cause | undefined,
+  evidence: string[],
+): { outcome: Outcome; cause: Attempt['cause'] } {
+  if (!cause) return { outcome: 'passed', cause: null };
+  const { outcome, next } = CAUSES[cause.code];
+  return { outcome, cause: { code: cause.code, message: cause.message, next, evidence } };
+}
+
+/** An attempt that ended, or has not ended, before its first step. */
+export function unwalked(cause: Cause, evidence: string[] = []): Attempt {
+  const lists = { steps: [], claims: [], contained: [], refusals: [], committed: [], findings: [] };
+  return {
+    ...conclusion(cause, evidence),
+    ...lists,
+    planner: 'none',
+    healed: false,
+    durationMs: 0,
+    data: {},
+    traffic: { hosts: [], writes: [] },
+    redactions: {},
+    usage: NO_USAGE,
+  };
+}

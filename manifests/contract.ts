@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { dataEntrySchema } from './data.ts';
+import { browserSchema, GRANTS } from './environment.ts';
+import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
+import { oracleSchema } from './oracle.ts';
+
+export const FINDING_KINDS = ['console_error', 'uncaught_exception', 'http_error', 'request_failed'] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+const positive = numeric(z.int().positive());
+const fatal = list(keyword(FINDING_KINDS));
+
+export const goalSchema = closed({
+  intent: text.optional(),
+  start: text.optional(),
+  grants: list(keyword(GRANTS)),
+  /** Whether a granted action may go through more than once. */
+  repeat: z.boolean().default(false),
+  data: z.record(variableName, dataEntrySchema).default({}),
+  through: list(identifier),
+  expect: list(oracleSchema),
+  smoke: z.boolean().default(false),
+  sources: list(text),
+  budget: closed({
+    steps: numeric(z.int().positive().max(1000)).default(40),
+    seconds: numeric(z.number().positive().max(86_400)).default(180),
+    tokens: positive.default(500_000),
+  }).prefault({}),
+  /** Who the goal runs as: a sign-in goal, or a saved Playwright storage state. */
+  as: z.union([identifier, closed({ storageState: text, expect: list(oracleSchema) })]).optional(),
+  needs: list(identifier),
+  matrix: z.record(variableName, z.array(anyText).min(1, 'List at least one value.')).optional(),
+  tags: list(text),
+  /** Goals that name the same lock never run at the same time. */
+  lock: list(text),
+  fatal,
+  browser: browserSchema.default({}),
+});
+
+export const contractSchema = closed({
+  version: formatVersion,
+  fatal,
+  states: z.record(identifier, z.array(oracleSchema).min(1, 'A state needs at least one oracle. Add one.')).default({}),
+  goals: z.record(identifier, goalSchema),
+});
+
+export type Contract = z.output<typeof contractSchema>;
+export type GoalDefinition = z.output<typeof goalSchema>;
+export type States = Contract['states'];

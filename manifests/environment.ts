@@ -1,0 +1,138 @@
+import * as z from 'zod';
+import { RUNNER_CREDENTIAL } from './child-environment.ts';
+import {
+  closed,
+  environmentName,
+  formatVersion,
+  httpMethod,
+  httpUrl,
+  list,
+  numeric,
+  oneKindOf,
+  text,
+} from './fields.ts';
+import { hostListProblems, whyNotAllowed } from './host-checks.ts';
+import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
+import { hostEntry, requestPatternSchema, urlGlob } from './request-pattern.ts';
+import type { Problem } from './yaml-file.ts';
+
+export const GRANTS = ['purchase', 'signup', 'delete'] as const;
+export type Grant = (typeof GRANTS)[number];
+
+const recognition = closed({ controls: list(text), requests: list(requestPatternSchema) });
+export type Recognition = z.output<typeof recognition>;
+
+function acceptedByIntl(
+  options: (value: string) => Parameters<typeof Intl.DateTimeFormat>,
+): (value: string) => boolean {
+  return (value) => {
+    try {
+      return Boolean(new Intl.DateTimeFormat(...options(value)));
+    } catch {
+      return false;
+    }
+  };
+}
+
+const side = numeric(z.int().min(200).max(4000));
+
+export const browserSchema = closed({
+  device: text.optional(),
+  viewport: closed({ width: side, height: side }).optional(),
+  locale: text
+    .refine(
+      acceptedByIntl((locale) => [locale]),
+      'Write a language tag such as en-US or de-DE.',
+    )
+    .optional(),
+  timezone: text
+    .refine(
+      acceptedByIntl((timeZone) => ['en', { timeZone }]),
+      'Write a zone such as Europe/Berlin or UTC.',
+    )
+    .optional(),
+  testIdAttribute: text.optional(),
+});
+
+const passedVariable = environmentName.refine(
+  (name) => !RUNNER_CREDENTIAL.test(name),
+  "This is one of Greenroom's own credentials, which the app never gets. Give the app its own, under another name.",
+);
+
+const accessSchema = closed({
+  /** Left out, it is the host being walked, so it follows --url. */
+  host: hostEntry.optional(),
+  headers: headersSchema.optional(),
+  basicAuth: closed({ username: z.union([text, secretReference]), password: secretReference }).optional(),
+});
+
+const resetSchema = closed({
+  request: closed({
+    method: httpMethod.default('POST'),
+    path: urlGlob,
+    headers: headersSchema.optional(),
+    json: z.json().optional(),
+  }).optional(),
+  command: text.optional(),
+}).superRefine(oneKindOf(['request', 'command'], 'reset'));
+
+export const environmentSchema = closed({
+  version: formatVersion,
+  isolated: z.literal(
+    true,
+    'Greenroom walks only builds that are cut off from production. If this one is, write "isolated: true".',
+  ),
+  baseUrl: httpUrl,
+  allowedHosts: list(hostEntry),
+  productionHosts: list(hostEntry),
+  mutedHosts: list(hostEntry),
+  sandboxPurchases: z.boolean().default(false),
+  guarded: closed({
+    purchase: recognition.optional(),
+    signup: recognition.optional(),
+    delete: recognition.optional(),
+  }).default({}),
+  unguarded: recognition.optional(),
+  preflight: list(oracleSchema),
+  app: closed({
+    prepare: text.optional(),
+    start: text.optional(),
+    env: list(passedVariable),
+    /** More URLs or paths that must answer before the first goal. */
+    ready: list(urlGlob),
+    /** Seconds for each command, and for the app to become ready. */
+    timeout: numeric(z.number().positive().max(7200)).optional(),
+  }).optional(),
+  reset: resetSchema.optional(),
+  access: list(accessSchema),
+  caFile: text.optional(),
+  proxy: z
+    .union([
+      z.url({ protocol: /^(https?|socks5h?)$/, error: 'Write a URL such as http://proxy.example:3128.' }),
+      secretReference,
+    ])
+    .optional(),
+  /** The address of a Mailpit server. */
+  inbox: httpUrl.optional(),
+  browser: browserSchema.default({}),
+  /** CSS selectors that are hidden from screenshots and planners. */
+  mask: list(text),
+});
+
+export type Environment = z.output<typeof environmentSchema>;
+export type BrowserSettings = z.output<typeof browserSchema>;
+
+export function environmentProblems(environment: Environment): Problem[] {
+  const { baseUrl, inbox, app, reset } = environment;
+  const requested = [
+    { path: ['baseUrl'], url: baseUrl },
+    { path: ['inbox'], url: inbox },
+    { path: ['reset', 'request', 'path'], url: reset?.request?.path },
+    ...(app?.ready ?? []).map((url, index) => ({ path: ['app', 'ready', index], url })),
+  ];
+  const unreachable = requested.flatMap(({ path, url }) => {
+    const message = url && URL.canParse(url) ? whyNotAllowed(url, environment) : undefined;
+    return message ? [{ path, message }] : [];
+  });
+  return [...hostListProblems(environment), ...unreachable];
+}

@@ -1,0 +1,82 @@
+import { closest } from 'fastest-levenshtein';
+import * as z from 'zod';
+
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  const folded = known.map((name) => name.toLowerCase());
+  return known[folded.indexOf(closest(word.toLowerCase(), folded))];
+}
+
+/** Ends a message about a name that does not exist. */
+export function suggest(word: string, known: readonly string[], whenNone: string): string {
+  return known.length > 0 ? `Did you mean "${nearest(word, known)}"?` : whenNone;
+}
+
+/** An object whose unknown keys are errors that name the nearest known key. */
+export function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `Unknown key "${issue.keys[0]}". Did you mean "${nearest(issue.keys[0] ?? '', Object.keys(shape))}"?`
+        : undefined,
+  });
+}
+
+/** YAML reads `2` and `true` as a number and a boolean; on a page they are text. */
+export const anyText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+export const text = anyText.refine((value) => value.trim() !== '', 'This is empty. Write a value or remove the key.');
+
+export function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
+}
+
+/** One of a few words, in any letter case. */
+export function keyword<const Word extends string>(words: readonly [Word, ...Word[]]): z.ZodType<Word> {
+  const spelled = (value: unknown): unknown =>
+    words.find((word) => word.toLowerCase() === String(value).toLowerCase()) ?? value;
+  return z.preprocess(spelled, z.enum(words, `Use one of: ${words.join(', ')}.`));
+}
+
+/** A list that may also be left out, left empty, or written as its only item. */
+export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z
+    .preprocess((value) => (Array.isArray(value) ? value : value === null ? [] : [value]), z.array(item))
+    .default([]);
+}
+
+/** Names become folder names, so they hold nothing that a file system treats specially. */
+export const identifier = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,79}$/u,
+    'Use up to 80 letters, digits, "-", "_" and ".", starting with a letter or digit.',
+  );
+
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_][\w-]*$/, 'Use letters, digits, "_" and "-", starting with a letter.');
+
+export const environmentName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'Write the name of an environment variable, such as SHOP_PASSWORD, not its value.');
+
+export const formatVersion = z
+  .literal(1, 'This release reads version 1. Upgrade Greenroom or remove the key.')
+  .optional();
+
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'Write a full URL, such as http://127.0.0.1:4173.' });
+
+export const httpMethod = keyword(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']);
+
+/** Checks that an object names exactly one of `kinds`, which is then its kind. */
+export function oneKindOf(kinds: readonly string[], noun: string): (value: object, context: z.RefinementCtx) => void {
+  return (value, context) => {
+    const named = kinds.filter((kind) => kind in value);
+    if (named.length === 1) return;
+    const message =
+      named.length === 0
+        ? `Each ${noun} needs one of: ${kinds.join(', ')}.`
+        : `This names ${named.join(' and ')}. Write each as its own ${noun}, starting with "- ".`;
+    context.addIssue({ code: 'custom', message });
+  };
+}

@@ -1,0 +1,66 @@
+import type { Contract, GoalDefinition, States } from './contract.ts';
+import type { DataEntry } from './data.ts';
+import { flattenOracle, type Oracle } from './oracle.ts';
+
+/** One walk: a goal of the contract, or one row of its matrix. */
+export interface Goal extends GoalDefinition {
+  id: string;
+  /** The goal's key in the contract, which also names its trail. */
+  name: string;
+}
+
+export function expandGoals(contract: Contract): Goal[] {
+  return Object.entries(contract.goals).flatMap(([name, goal]) => {
+    const fatal = [...contract.fatal, ...goal.fatal];
+    const taken = new Set<string>();
+    return matrixRows(goal.matrix ?? {}).map((row, index) => {
+      const label = Object.values(row)
+        .join('-')
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]+/gu, '-')
+        .slice(0, 40);
+      const suffix = taken.has(label) ? `${label}.${index + 1}` : label;
+      taken.add(label);
+      return { ...goal, name, fatal, id: goal.matrix ? `${name}--${suffix}` : name, data: { ...row, ...goal.data } };
+    });
+  });
+}
+
+function matrixRows(matrix: Record<string, string[]>): Record<string, string>[] {
+  return Object.entries(matrix).reduce<Record<string, string>[]>(
+    (rows, [name, values]) => rows.flatMap((row) => values.map((value) => ({ ...row, [name]: value }))),
+    [{}],
+  );
+}
+
+/** The goals that must pass first, by name. */
+export function prerequisitesOf(goal: GoalDefinition): string[] {
+  return typeof goal.as === 'string' ? [goal.as, ...goal.needs] : goal.needs;
+}
+
+/** Everything reachable from `start` by following `next`, each once. */
+export function reachable(start: readonly string[], next: (name: string) => readonly string[]): Set<string> {
+  const found = new Set(start);
+  for (const name of found) for (const other of next(name)) found.add(other);
+  return found;
+}
+
+/** A goal's own data, over that of the goals that it needs or runs as. */
+export function dataInScope(goal: GoalDefinition, contract: Contract): Record<string, DataEntry> {
+  const earlier = reachable(prerequisitesOf(goal), (name) =>
+    contract.goals[name] ? prerequisitesOf(contract.goals[name]) : [],
+  );
+  const matrix = Object.fromEntries(Object.keys(goal.matrix ?? {}).map((name) => [name, '']));
+  return Object.assign({}, ...[...earlier].reverse().map((name) => contract.goals[name]?.data), matrix, goal.data);
+}
+
+export function statesNamedBy(oracles: readonly Oracle[]): string[] {
+  return oracles.flatMap(flattenOracle).flatMap((oracle) => oracle.state ?? []);
+}
+
+/** Every oracle that a goal can come to check, through states and nesting. */
+export function oraclesOf(goal: GoalDefinition, states: States): Oracle[] {
+  const own = [...goal.expect, ...(typeof goal.as === 'object' ? goal.as.expect : [])];
+  const named = reachable([...goal.through, ...statesNamedBy(own)], (name) => statesNamedBy(states[name] ?? []));
+  return [...own, ...[...named].flatMap((name) => states[name] ?? [])].flatMap(flattenOracle);
+}

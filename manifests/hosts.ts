@@ -1,0 +1,99 @@
+/** A host as requested or as listed. In a listed one, `name` may hold `*`, and no port means every port. */
+export interface Host {
+  name: string;
+  port?: number;
+}
+
+export type HostRule = 'production' | 'muted' | 'allowed' | 'unlisted';
+
+export interface HostLists {
+  allowedHosts: readonly string[];
+  productionHosts: readonly string[];
+  mutedHosts: readonly string[];
+}
+
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
+
+/** The one normaliser. The URL parser folds case, IDN and IP spellings exactly as the browser does. */
+function normaliseName(name: string): string {
+  const parsed = new URL(`http://${name}`).hostname.replace(/\.+$/, '');
+  const mapped = /^\[::ffff:(\w+):(\w+)\]$/.exec(parsed);
+  return mapped ? normaliseName(`0x${mapped[1]}${mapped[2]?.padStart(4, '0')}`) : parsed;
+}
+
+export function hostOf(url: string | URL): Required<Host> {
+  const { hostname, port, protocol } = new URL(url);
+  return { name: normaliseName(hostname), port: Number(port || DEFAULT_PORTS[protocol] || 0) };
+}
+
+/** As a user would list it: default ports are left out. */
+export function formatHost({ name, port }: Host): string {
+  return !port || port === 80 || port === 443 ? name : `${name}:${port}`;
+}
+
+/** Throws, with the right spelling where there is one. */
+export function parseHostEntry(entry: string): Host {
+  const [, name, port, rest] =
+    /^(?:(?:https?|wss?):\/\/)?(\[[^\]]+\]|[^\s:/?#@\\[\]]+)(?::(\d+|\*))?(.*)$/is.exec(entry.trim()) ?? [];
+  if (!name || !URL.canParse(`http://${name}`) || Number(port) > 65535 || /^[^/?#]/.test(rest ?? '')) {
+    throw new Error(
+      `"${entry}" is not a host. Write it as shop.example, *.shop.example, 127.0.0.1:4173 or [::1]:4173.`,
+    );
+  }
+  if (rest && rest !== '/') {
+    throw new Error(
+      `"${entry}" has a path, but only whole hosts can be listed. Write "${name}${port ? `:${port}` : ''}".`,
+    );
+  }
+  const normal = normaliseName(name);
+  if (/(^|\.)xn--[^.]*\*/.test(normal)) throw new Error(`"${entry}" mixes "*" with non-ASCII letters. List each host.`);
+  return port && port !== '*' ? { name: normal, port: Number(port) } : { name: normal };
+}
+
+/** Whether some host matches both. A requested host is the special case with no wildcard. */
+export function hostsOverlap(a: Host, b: Host): boolean {
+  if (a.port !== undefined && b.port !== undefined && a.port !== b.port) return false;
+  const [left, right] = [a.name.split('.').reverse(), b.name.split('.').reverse()];
+  const [shorter, longer] = left.length <= right.length ? [left, right] : [right, left];
+  const coversSubdomains = shorter.length > 1 && shorter.at(-1) === '*';
+  if (shorter.length < longer.length && !coversSubdomains) return false;
+  return shorter.every((label, index) => labelsOverlap(label, longer[index] ?? ''));
+}
+
+function labelsOverlap(a: string, b: string): boolean {
+  if (!a.includes('*')) return b.includes('*') ? labelsOverlap(b, a) : a === b;
+  const [head = '', ...middle] = a.split('*');
+  const tail = middle.pop() ?? '';
+  if (b.includes('*')) {
+    // Two wildcards can absorb each other's middles, so only the ends can disagree.
+    const [otherHead, otherTail] = [b.slice(0, b.indexOf('*')), b.slice(b.lastIndexOf('*') + 1)];
+    return (
+      (head.startsWith(otherHead) || otherHead.startsWith(head)) &&
+      (tail.endsWith(otherTail) || otherTail.endsWith(tail))
+    );
+  }
+  let position = head.length;
+  for (const part of middle) {
+    const found = b.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return b.startsWith(head) && b.endsWith(tail) && position <= b.length - tail.length;
+}
+
+export function hostMatcher(entries: readonly string[]): (host: Host) => boolean {
+  const listed = entries.map(parseHostEntry);
+  // A "*" in a requested name is a character, and must not act as a wildcard.
+  return ({ name, port }) => listed.some((entry) => hostsOverlap(entry, { name: name.replaceAll('*', '%'), port }));
+}
+
+export type HostPolicy = (host: Host) => HostRule;
+
+export function hostPolicy(lists: HostLists): HostPolicy {
+  const rules = [
+    ['production', hostMatcher(lists.productionHosts)],
+    ['muted', hostMatcher(lists.mutedHosts)],
+    ['allowed', hostMatcher(lists.allowedHosts)],
+  ] as const;
+  return (host) => rules.find(([, matches]) => matches(host))?.[0] ?? 'unlisted';
+}

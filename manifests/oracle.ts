@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { anyText, closed, environmentName, identifier, keyword, list, numeric, oneKindOf, text } from './fields.ts';
+import { requestPatternShape, urlGlob } from './request-pattern.ts';
+import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './target.ts';
+
+const status = numeric(z.int().min(100).max(599));
+const amount = numeric(z.int().min(0));
+const flag = z.boolean().optional();
+
+export const secretReference = closed({ secret: environmentName });
+
+export const headersSchema = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'This is not a header name. Use letters, digits and "-".'),
+  z.union([text.refine((value) => !/[\r\n]/.test(value), 'Write the header on one line.'), secretReference]),
+);
+
+export type HeaderEntries = z.output<typeof headersSchema>;
+
+const leafShape = {
+  url: urlGlob,
+  title: text,
+  text,
+  visible: z.union([
+    text,
+    closed({ ...targetShape, checked: flag, disabled: flag, expanded: flag, selected: flag }).refine(
+      picksSomething,
+      PICKS_NOTHING,
+    ),
+  ]),
+  value: z.record(z.string(), anyText).refine((fields) => Object.keys(fields).length > 0, 'Name at least one field.'),
+  count: closed({ ...targetShape, is: amount }).refine(picksSomething, PICKS_NOTHING),
+  request: closed({ ...requestPatternShape, status: status.optional(), times: amount.optional() }),
+  api: closed({
+    path: urlGlob,
+    status: status.optional(),
+    json: z.json().optional(),
+    headers: headersSchema.optional(),
+  }),
+  download: text,
+  accessible: z.union([
+    z.literal(true),
+    closed({ impact: keyword(['minor', 'moderate', 'serious', 'critical']).optional(), ignore: list(text) }),
+  ]),
+  state: identifier,
+};
+
+export type OracleValues = { [Kind in keyof typeof leafShape]: z.output<(typeof leafShape)[Kind]> } & {
+  not: Oracle;
+  any: Oracle[];
+};
+
+export type OracleKind = keyof OracleValues;
+
+/** Names exactly one kind. */
+export interface Oracle extends Partial<OracleValues> {
+  within?: z.output<typeof targetSchema>;
+  /** Seconds. */
+  timeout?: number;
+}
+
+export const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
+
+export const oracleSchema: z.ZodType<Oracle> = closed({
+  ...z.object(leafShape).partial().shape,
+  not: z.lazy(() => oracleSchema).optional(),
+  any: z.lazy(() => z.array(oracleSchema).min(1, 'List at least one oracle.')).optional(),
+  within: targetSchema.optional(),
+  timeout: numeric(z.number().min(0).max(3600)).optional(),
+})
+  .superRefine(oneKindOf(ORACLE_KINDS, 'oracle'))
+  .refine((oracle) => !oracle.within || 'text' in oracle, {
+    path: ['within'],
+    message: 'Only a text oracle takes "within" here. Move it inside the target.',
+  });
+
+export function oracleKind(oracle: Oracle): OracleKind {
+  return ORACLE_KINDS.find((kind) => kind in oracle) as OracleKind;
+}
+
+/** An oracle and those written inside it. */
+export function flattenOracle(oracle: Oracle): Oracle[] {
+  return [oracle, ...[...(oracle.any ?? []), ...(oracle.not ? [oracle.not] : [])].flatMap(flattenOracle)];
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type * as z from 'zod';
+import { type Contract, contractSchema } from './contract.ts';
+import { contractProblems, unknownStates, unknownVariables } from './contract-checks.ts';
+import { type Environment, environmentProblems, environmentSchema } from './environment.ts';
+import { dataInScope } from './goals.ts';
+import { InputError } from './input-error.ts';
+import { type Step, trailSchema } from './trail.ts';
+import { MAX_FILE_BYTES, parseYamlFile, type YamlFile } from './yaml-file.ts';
+
+export const FOLDER = '.greenroom';
+
+/** Where the user's files come from: the work tree, or a commit. */
+export interface FileSource {
+  /** `path` is relative to the folder that holds .greenroom. Gives at most one byte more than `limit`. */
+  read(path: string, limit: number): Promise<Uint8Array | undefined>;
+}
+
+export interface PolicyFile<Value> extends YamlFile<Value> {
+  sha256: string;
+}
+
+export interface Policy {
+  environment: PolicyFile<Environment>;
+  contract: PolicyFile<Contract>;
+  /** Also serves what the two files refer to: uploads and the CA file. */
+  source: FileSource;
+}
+
+/** The folder that holds .greenroom, found from `cwd` upward. */
+export function findProjectRoot(cwd: string): string {
+  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, FOLDER))) return folder;
+    if (dirname(folder) === folder) {
+      throw new InputError(`There is no ${FOLDER} folder in ${cwd} or above it. Run: greenroom init --url URL`);
+    }
+  }
+}
+
+export function workTree(root: string): FileSource {
+  return {
+    async read(path, limit) {
+      try {
+        return await buffer(createReadStream(resolve(root, path), { end: limit }));
+      } catch (error) {
+        const { code } = error as NodeJS.ErrnoException;
+        if (code === 'ENOENT') return undefined;
+        throw new InputError(`${path} cannot be read (${code}). Make it a file that you may read.`);
+      }
+    },
+  };
+}
+
+async function readOne<Value>(
+  source: FileSource,
+  stem: string,
+  schema: z.ZodType<Value>,
+): Promise<PolicyFile<Value> | undefined> {
+  const names = ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
+  const contents = await Promise.all(names.map((name) => source.read(name, MAX_FILE_BYTES)));
+  const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
+  if (!first) return undefined;
+  if (second) throw new InputError(`Both ${first.name} and ${second.name} exist. Remove one.`);
+  const sha256 = createHash('sha256').update(first.bytes).digest('hex');
+  return { ...parseYamlFile(first.name, first.bytes, schema), sha256 };
+}
+
+function missing(stem: string): never {
+  throw new InputError(`${FOLDER}/${stem}.yaml is missing. Write it, or run: greenroom init --url URL`);
+}
+
+export async function loadEnvironment(source: FileSource): Promise<PolicyFile<Environment>> {
+  const environment = (await readOne(source, 'environment', environmentSchema)) ?? missing('environment');
+  environment.reject(environmentProblems(environment.value));
+  return environment;
+}
+
+export async function loadPolicy(source: FileSource): Promise<Policy> {
+  const environment = await loadEnvironment(source);
+  const contract = (await readOne(source, 'state-contract', contractSchema)) ?? missing('state-contract');
+  const { preflight } = environment.value;
+  contract.reject(contractProblems(contract.value, environment.value));
+  environment.reject([
+    ...unknownStates(preflight, contract.value, ['preflight']),
+    ...unknownVariables(preflight, [], ['preflight']),
+  ]);
+  return { environment, contract, source };
+}
+
+export interface Trail {
+  /** Relative to the folder that holds .greenroom. */
+  path: string;
+  steps: Step[];
+}
+
+export function trailPath(goalName: string): string {
+  return `${FOLDER}/trails/${goalName}.yaml`;
+}
+
+export async function loadTrail(
+  source: FileSource,
+  goalName: string,
+  { contract }: Policy,
+): Promise<Trail | undefined> {
+  const file = await readOne(source, `trails/${goalName}`, trailSchema);
+  const goal = contract.value.goals[goalName];
+  if (!file || !goal) return undefined;
+  const known = Object.keys(dataInScope(goal, contract.value));
+  file.reject(file.value.steps.flatMap((step, index) => unknownVariables(step, known, ['steps', index])));
+  return { path: file.name, steps: file.value.steps };
+}

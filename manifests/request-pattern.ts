@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { closed, httpMethod, text } from './fields.ts';
+import { hostMatcher, hostOf, parseHostEntry } from './hosts.ts';
+import { containsSubset, matchUrl } from './patterns.ts';
+
+export const hostEntry = text.superRefine((entry, context) => {
+  try {
+    parseHostEntry(entry);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: (error as Error).message, continue: false });
+  }
+});
+
+export const urlGlob = text.refine(
+  (glob) => /^([/?#*]|\{\{|https?:\/\/)/i.test(glob),
+  'Start the path with "/", as in /orders/*.',
+);
+
+export const requestPatternShape = {
+  method: httpMethod.optional(),
+  host: hostEntry.optional(),
+  path: urlGlob,
+  body: z.record(z.string(), z.json()).optional(),
+};
+
+/** Also written as one line: "POST /api/baskets/*" or just the path. */
+export const requestPatternSchema = z.union([
+  z
+    .string()
+    .transform((line): unknown => {
+      const [path, method] = line.trim().split(/\s+/).reverse();
+      return { method, path };
+    })
+    .pipe(closed(requestPatternShape)),
+  closed(requestPatternShape),
+]);
+
+export type RequestPattern = z.output<typeof requestPatternSchema>;
+
+export interface SentRequest {
+  method: string;
+  url: string;
+  /** JSON or form fields. Held in memory only. */
+  body?: unknown;
+}
+
+export function matchesRequest({ method, host, path, body }: RequestPattern, request: SentRequest): boolean {
+  return (
+    (!method || method === request.method) &&
+    matchUrl(path, request.url) !== undefined &&
+    (!host || hostMatcher([host])(hostOf(request.url))) &&
+    (!body || containsSubset(request.body, body))
+  );
+}

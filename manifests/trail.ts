@@ -1,0 +1,86 @@
+import { Document, visit } from 'yaml';
+import * as z from 'zod';
+import { anyText, closed, formatVersion, keyword, oneKindOf, text } from './fields.ts';
+import { type Target, targetSchema } from './target.ts';
+
+/** `{ Email: value }`, or the long form for a target that is not a plain name. */
+const entries = z
+  .union([z.array(closed({ target: targetSchema, value: anyText })), z.record(z.string(), anyText)])
+  .refine((value) => Object.keys(value).length > 0, 'Name at least one field.');
+
+const DIRECTIONS = ['up', 'down', 'top', 'bottom'] as const;
+const noArgument = z.union([z.literal(true), z.null(), closed({})]).transform((): true => true);
+
+const actionShape = {
+  click: targetSchema,
+  doubleClick: targetSchema,
+  hover: targetSchema,
+  fill: entries,
+  select: entries,
+  check: targetSchema,
+  uncheck: targetSchema,
+  press: text,
+  drag: closed({ from: targetSchema, to: targetSchema }),
+  /** A direction, a direction within a list, or a target to scroll to. */
+  scroll: z.union([closed({ direction: keyword(DIRECTIONS), within: targetSchema.optional() }), targetSchema]),
+  upload: entries,
+  dialog: z.union([keyword(['accept', 'dismiss']), closed({ accept: anyText })]),
+  waitFor: targetSchema,
+  back: noArgument,
+  reload: noArgument,
+  mail: closed({ to: text, subject: text.optional(), link: anyText.optional(), codeInto: targetSchema.optional() }),
+};
+
+export type ActionValues = { [Kind in keyof typeof actionShape]: z.output<(typeof actionShape)[Kind]> };
+export type ActionKind = keyof ActionValues;
+export type Direction = (typeof DIRECTIONS)[number];
+export type FieldEntries = ActionValues['fill'];
+
+/** One action: it names exactly one kind. An optional one is skipped when its target is absent. */
+export type Step = Partial<ActionValues> & { optional?: boolean };
+
+export const ACTION_KINDS = Object.keys(actionShape) as ActionKind[];
+
+const stepObject = closed({ ...z.object(actionShape).partial().shape, optional: z.boolean().optional() }).superRefine(
+  oneKindOf(ACTION_KINDS, 'step'),
+);
+
+export const stepSchema: z.ZodType<Step> = z.union([
+  z
+    .enum(['back', 'reload'], 'Write a step as "click: Sign in". Only back and reload stand alone.')
+    .transform((kind) => ({ [kind]: true })),
+  stepObject,
+]);
+
+export const trailSchema = closed({ version: formatVersion, steps: z.array(stepSchema) });
+
+export function actionKind(step: Step): ActionKind {
+  return ACTION_KINDS.find((kind) => kind in step) as ActionKind;
+}
+
+export function isDirection(value: unknown): value is Direction {
+  return DIRECTIONS.includes(value as Direction);
+}
+
+export function listEntries(value: FieldEntries): { target: Target; value: string }[] {
+  return Array.isArray(value) ? value : Object.entries(value).map(([target, item]) => ({ target, value: item }));
+}
+
+/** The short form, where it keeps every entry and their order. */
+export function compactEntries(long: { target: Target; value: string }[]): FieldEntries {
+  const short = Object.fromEntries(long.map(({ target, value }) => [target, value]));
+  const names = Object.keys(short);
+  return long.every(({ target }, index) => target === names[index]) ? short : long;
+}
+
+/** One line for each step, so that a changed trail reads well as a diff. */
+export function formatTrail(steps: readonly Step[]): string {
+  const document = new Document({ version: 1, steps }, { aliasDuplicateObjects: false });
+  const STEP_VALUE_DEPTH = 6;
+  visit(document, {
+    Collection(_key, node, ancestors) {
+      node.flow = ancestors.length >= STEP_VALUE_DEPTH;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}

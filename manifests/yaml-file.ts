@@ -1,0 +1,148 @@
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from 'yaml';
+import type * as z from 'zod';
+import { InputError } from './input-error.ts';
+
+/** Room for thousands of goals, and small enough to parse within a second. */
+export const MAX_FILE_BYTES = 1024 * 1024;
+/** Far deeper than any real oracle, and far short of the stack's limit. */
+const MAX_NESTING = 32;
+/** Stops a file whose aliases multiply. */
+const MAX_ALIAS_EXPANSION = 1000;
+const MAX_PROBLEMS_SHOWN = 10;
+
+export type KeyPath = readonly PropertyKey[];
+
+export interface Problem {
+  path: KeyPath;
+  message: string;
+}
+
+export interface YamlFile<Value> {
+  name: string;
+  value: Value;
+  lineOf(path: KeyPath): number;
+  /** Throws if there are problems, each with this file's name and its line. */
+  reject(problems: readonly Problem[]): void;
+}
+
+/** Reads YAML, and so JSON, against a schema. `name` is the path shown in errors. */
+export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): YamlFile<Value> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(decode(name, bytes), { lineCounter, prettyErrors: false, merge: true });
+  const failAt = (offset: number, message: string): never => {
+    throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
+  };
+  const [syntax] = document.errors;
+  if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
+  keepWhatWasTyped(document, failAt);
+
+  const lineOf = (path: KeyPath): number => lineCounter.linePos(offsetOf(document, path)).line || 1;
+  const reject = (problems: readonly Problem[]): void => {
+    const lines = problems
+      .slice(0, MAX_PROBLEMS_SHOWN)
+      .map(({ path, message }) => `${name}:${lineOf(path)}: ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}`);
+    if (lines.length > 0) throw new InputError(lines.join('\n'));
+  };
+  const result = schema.safeParse(toData(name, document) ?? {}, { error: plainMessage });
+  if (!result.success) reject(result.error.issues.flatMap((issue) => problemsOf(issue, [])));
+  return { name, value: result.data as Value, lineOf, reject };
+}
+
+const GENERAL_SYNTAX_FIX = 'Check the indentation, and put quotes around text that holds ":", "#", "*" or "{".';
+const SYNTAX_FIXES: Record<string, string> = {
+  DUPLICATE_KEY: 'Remove or rename one of them.',
+  TAB_AS_INDENT: 'Indent with spaces.',
+  RESOURCE_EXHAUSTION: `Nest at most ${MAX_NESTING} levels deep.`,
+};
+
+function decode(name: string, bytes: Uint8Array): string {
+  if (bytes.length > MAX_FILE_BYTES) throw new InputError(`${name}:1: The file is over 1 MiB. Make it smaller.`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError(`${name}:1: The file is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+function keepWhatWasTyped(document: Document, failAt: (offset: number, message: string) => never): void {
+  const startOf = (node: Node): number => node.range?.[0] ?? 0;
+  visit(document, {
+    Collection(_key, node, ancestors) {
+      if (ancestors.filter(isCollection).length >= MAX_NESTING)
+        failAt(startOf(node), `Nest at most ${MAX_NESTING} levels deep.`);
+    },
+    Pair(_key, { key }) {
+      if (isCollection(key)) failAt(startOf(key), 'YAML reads {{name}} as a mapping. Put it in quotes: "{{name}}".');
+    },
+    Alias(_key, node) {
+      if (!node.resolve(document)) failAt(startOf(node), `YAML reads *${node.source} as an alias. Put it in quotes.`);
+    },
+    Scalar(_key, node) {
+      // A postcode 01234 and a price 29.90 must not lose their zeros.
+      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+    },
+  });
+}
+
+function toData(name: string, document: Document): unknown {
+  try {
+    const data: unknown = document.toJS({ maxAliasCount: MAX_ALIAS_EXPANSION });
+    JSON.stringify(data); // Throws on an alias that contains itself.
+    return data;
+  } catch {
+    throw new InputError(
+      `${name}:1: Its aliases expand too far. Write the repeated parts out, or name them as states.`,
+    );
+  }
+}
+
+/** Where the deepest part of `path` that the file has begins. */
+function offsetOf(document: Document, path: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const key of path) {
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    const item = isSeq(node) ? node.items[Number(key)] : undefined;
+    offset = ((pair?.key ?? item) as Node | undefined)?.range?.[0] ?? offset;
+    node = pair?.value ?? item ?? node;
+  }
+  return offset;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  object: 'keys and values',
+  record: 'keys and values',
+  array: 'a list',
+  string: 'text',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'This key is required. Add it.';
+  return issue.code === 'invalid_type' ? `Write ${TYPE_NAMES[issue.expected] ?? issue.expected} here.` : undefined;
+}
+
+function problemsOf(issue: z.core.$ZodIssue, parent: KeyPath): Problem[] {
+  const path = [...parent, ...issue.path];
+  if (issue.code === 'unrecognized_keys') return [{ path: [...path, issue.keys[0] ?? ''], message: issue.message }];
+  if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => problemsOf(inner, path));
+  if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ path, message: issue.message }];
+  // The form that the author meant is the one that got furthest, with the fewest complaints.
+  const depth = (problems: Problem[]): number => Math.max(...problems.map((problem) => problem.path.length));
+  const forms = issue.errors.map((issues) => issues.flatMap((inner) => problemsOf(inner, path)));
+  return forms.sort((a, b) => depth(b) - depth(a) || a.length - b.length)[0] ?? [];
+}
