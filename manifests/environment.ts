@@ -76,6 +76,12 @@ const resetSchema = closed({
   command: text.optional(),
 }).superRefine(oneKindOf(['request', 'command'], 'reset'));
 
+/** A run in .greenroom/runs is removed once it is past either limit. */
+export const retentionSchema = closed({
+  runs: numeric(z.int().min(1)).optional(),
+  days: numeric(z.number().min(0)).optional(),
+});
+
 export const environmentSchema = closed({
   version: formatVersion,
   isolated: z.literal(
@@ -117,9 +123,12 @@ export const environmentSchema = closed({
   browser: browserSchema.default({}),
   /** CSS selectors that are hidden from screenshots and planners. */
   mask: list(text),
+  /** Left out, every run is kept. */
+  retention: retentionSchema.optional(),
 });
 
 export type Environment = z.output<typeof environmentSchema>;
+export type Retention = z.output<typeof retentionSchema>;
 export type BrowserSettings = z.output<typeof browserSchema>;
 
 export function environmentProblems(environment: Environment): Problem[] {

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../manifests/input-error.ts';
+import { plainText } from '../plain-text.ts';
+import { MAX_FILE_BYTES } from './layout.ts';
+
+// A bundle is thousands of small files, which synchronous calls read several times faster than promises do.
+
+export interface Entry {
+  /** Relative, with "/" on every system. */
+  path: string;
+  /** `other` is a link, a pipe or a device. */
+  kind: 'file' | 'folder' | 'other';
+}
+
+/** Everything under `dir`, lazily, so that a caller can stop at the first stranger. Links are never followed. */
+export function* entriesOf(dir: string): Generator<Entry> {
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(dir, folder), { withFileTypes: true })) {
+      const path = folder + entry.name;
+      if (entry.isDirectory()) folders.push(`${path}/`);
+      yield { path, kind: entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'other' };
+    }
+  }
+}
+
+/** Reads a regular file of bounded size, even if it was swapped for a link or a pipe after it was listed. */
+export function readRegularFile(dir: string, path: string): Buffer {
+  const descriptor = openSync(join(dir, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(descriptor);
+    if (stats.isFile() && stats.size <= MAX_FILE_BYTES) return readFileSync(descriptor);
+    const limit = `${MAX_FILE_BYTES / 2 ** 20} MB`;
+    throw new InputError(`${plainText(path)} is not a file of at most ${limit}. Use a bundle as Greenroom wrote it.`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** The code of a failed system call, such as ENOSPC. Any other error is thrown again. */
+export function systemCode(error: unknown): string {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (!code || !syscall) throw error;
+  return code;
+}

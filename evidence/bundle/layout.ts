@@ -1,0 +1,16 @@
+export const HANDOFF_FILE = 'handoff.json';
+export const REPORT_FILE = 'report.html';
+export const INTEGRITY_FILE = 'integrity.json';
+/** Names each file before it is written, so that an interrupted bundle can be told from a user's folder. Sealing removes it. */
+export const JOURNAL_FILE = '.greenroom-unsealed';
+export const GITIGNORE_FILE = '.gitignore';
+export const GITIGNORE = '# Written by Greenroom. Evidence is private, so git ignores this folder.\n*\n';
+
+export const PRIVATE_FOLDER = 0o700;
+export const PRIVATE_FILE = 0o600;
+
+/** Twenty times what 200 goals of 40 steps make. */
+export const MAX_ENTRIES = 200_000;
+/** Of one file, which a reader may have to hold in memory. The handoff of 200 goals is about 2 MB. */
+export const MAX_FILE_BYTES = 128 * 1024 * 1024;
+export const MAX_BUNDLE_BYTES = 16 * 1024 * 1024 * 1024;

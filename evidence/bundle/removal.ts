@@ -1,0 +1,48 @@
+import { lstatSync, rmdirSync, unlinkSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { type Entry, entriesOf, readRegularFile } from './files.ts';
+import { parseIntegrity } from './integrity.ts';
+import { HANDOFF_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
+
+/** Finder leaves one in each folder that it shows. */
+const FINDER_FILE = '.DS_Store';
+
+function readIfThere(dir: string, path: string): Buffer | undefined {
+  const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(dir, path) : undefined;
+}
+
+/** The files that the folder's own record, or its journal, says Greenroom wrote. */
+function ownFiles(dir: string): string[] {
+  const journal = readIfThere(dir, JOURNAL_FILE);
+  if (journal) return [JOURNAL_FILE, ...journal.toString().split('\n')];
+  const record = readIfThere(dir, INTEGRITY_FILE);
+  const digests = record && parseIntegrity(record);
+  return digests?.has(HANDOFF_FILE) ? [INTEGRITY_FILE, ...digests.keys()] : [];
+}
+
+/** What the folder holds if all of it is a bundle's, and otherwise the first entry that is not. */
+export function surveyBundle(dir: string): { entries: Entry[]; stranger?: string } {
+  const files = new Set(ownFiles(dir));
+  const folders = new Set([...files].map(posix.dirname));
+  for (const folder of folders) folders.add(posix.dirname(folder));
+  const isOwn: Record<Entry['kind'], (path: string) => boolean> = {
+    file: (path) => files.has(path) || posix.basename(path) === FINDER_FILE,
+    folder: (path) => folders.has(path),
+    other: () => false,
+  };
+  const entries: Entry[] = [];
+  for (const entry of entriesOf(dir)) {
+    if (!isOwn[entry.kind](entry.path)) return { entries: [], stranger: entry.path };
+    entries.push(entry);
+  }
+  return { entries };
+}
+
+/** Removes exactly what was surveyed. The record goes last, so that a removal cut short can be taken up again. */
+export function removeEntries(dir: string, entries: readonly Entry[]): void {
+  const rank = ({ path }: Entry): number => [INTEGRITY_FILE, JOURNAL_FILE].indexOf(path);
+  for (const { path, kind } of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
+    (kind === 'folder' ? rmdirSync : unlinkSync)(join(dir, path));
+  }
+}

@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Retention } from '../../manifests/environment.ts';
+import { FOLDER } from '../../manifests/policy.ts';
+import { systemCode } from './files.ts';
+import { GITIGNORE, GITIGNORE_FILE, JOURNAL_FILE } from './layout.ts';
+import { removeEntries, surveyBundle } from './removal.ts';
+
+const RUN_ID = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-[\da-f]{4}$/;
+/** Exists only while the last run is one that went to --out. It ignores itself, so git status stays clean. */
+const POINTER_FOLDER = '.latest';
+const DAY_MS = 86_400_000;
+
+/** Sorts by time. */
+export function newRunId(): string {
+  return `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
+}
+
+function startOf(id: string): number {
+  return Date.parse(id.replace(RUN_ID, '$1-$2-$3T$4:$5:$6.$7Z'));
+}
+
+export function runsFolder(root: string): string {
+  return resolve(root, FOLDER, 'runs');
+}
+
+/** Newest first. A folder that someone named, and a link, are not runs. */
+function listRuns(root: string): string[] {
+  const folder = runsFolder(root);
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && RUN_ID.test(entry.name))
+    .map(({ name }) => join(folder, name))
+    .sort()
+    .reverse();
+}
+
+export async function rememberLatest(root: string, dir: string): Promise<void> {
+  const [bundle, pointer] = [resolve(dir), join(runsFolder(root), POINTER_FOLDER)];
+  try {
+    const isOrdinary = dirname(bundle) === runsFolder(root) && RUN_ID.test(basename(bundle));
+    const isLink = lstatSync(pointer, { throwIfNoEntry: false })?.isSymbolicLink();
+    if (isOrdinary || isLink) await rm(pointer, { recursive: true, force: true });
+    if (isOrdinary) return;
+    await mkdir(pointer, { recursive: true });
+    for (const [name, content] of Object.entries({ [GITIGNORE_FILE]: GITIGNORE, path: bundle })) {
+      const draft = join(pointer, newRunId());
+      await writeFile(draft, content);
+      await rename(draft, join(pointer, name));
+    }
+  } catch (error) {
+    // A read-only checkout is a reason to use --out, and a run beside this one may have just become the latest.
+    if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTEMPTY'].includes(systemCode(error))) throw error;
+  }
+}
+
+export function latestBundle(root: string): string | undefined {
+  const pointer = join(runsFolder(root), POINTER_FOLDER, 'path');
+  return existsSync(pointer) ? readFileSync(pointer, 'utf8') : listRuns(root)[0];
+}
+
+/** The runs past either limit. The newest is never among them, nor one that may still be under way. */
+export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: Retention): string[] {
+  const now = Date.now();
+  const mayBeRunning = (dir: string): boolean =>
+    now - (lstatSync(join(dir, JOURNAL_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS;
+  return listRuns(root).filter(
+    (dir, index) => index > 0 && (index >= runs || now - startOf(basename(dir)) > days * DAY_MS) && !mayBeRunning(dir),
+  );
+}
+
+/** Removes a run unless it holds something that Greenroom did not write. Returns why it was kept, if it was. */
+export function removeRun(dir: string, { dryRun = false } = {}): string | undefined {
+  try {
+    const { entries, stranger } = surveyBundle(dir);
+    if (stranger !== undefined) return `it holds "${stranger}", which is not part of the bundle`;
+    if (dryRun) return undefined;
+    removeEntries(dir, entries);
+    rmdirSync(dir);
+    return undefined;
+  } catch (error) {
+    return `it could not be removed (${systemCode(error)})`;
+  }
+}
+
+/** With no `retention` in the manifest, every run is kept. */
+export async function applyRetention(root: string, retention: Retention | undefined): Promise<void> {
+  for (const dir of retention ? expiredRuns(root, retention) : []) removeRun(dir);
+}

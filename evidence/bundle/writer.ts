@@ -1,0 +1,125 @@
+import { appendFileSync } from 'node:fs';
+import { chmod, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../../manifests/input-error.ts';
+import { Halt } from '../causes.ts';
+import { bundlePath, type Handoff } from '../handoff.ts';
+import { plainJson, plainText } from '../plain-text.ts';
+import { htmlReport } from '../reports/html/page.tsx';
+import { junitReport } from '../reports/junit.ts';
+import { markdownReport } from '../reports/markdown.ts';
+import { sha256, systemCode } from './files.ts';
+import { formatIntegrity } from './integrity.ts';
+import {
+  GITIGNORE,
+  GITIGNORE_FILE,
+  HANDOFF_FILE,
+  INTEGRITY_FILE,
+  JOURNAL_FILE,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  REPORT_FILE,
+} from './layout.ts';
+import { removeEntries, surveyBundle } from './removal.ts';
+
+/** Writes one run's evidence as it comes, and keeps only each file's digest. */
+export class BundleWriter {
+  readonly dir: string;
+  readonly #digests = new Map<string, string>();
+  /** Files are written one at a time, so the last write to a path is the one that stays. */
+  #queue: Promise<unknown> = Promise.resolve();
+  #unsaved: Handoff | undefined;
+  #isSealed = false;
+
+  private constructor(dir: string) {
+    this.dir = dir;
+  }
+
+  /** Replaces an earlier bundle at `dir`, and refuses a folder that holds anything else. */
+  static async create(dir: string): Promise<BundleWriter> {
+    const writer = new BundleWriter(resolve(dir));
+    try {
+      await makeEmptyFolder(writer.dir);
+      await writer.#replace(GITIGNORE_FILE, GITIGNORE);
+    } catch (error) {
+      throw new InputError(`${dir} cannot hold the bundle (${systemCode(error)}). Pass --out with a writable folder.`);
+    }
+    return writer;
+  }
+
+  /** `path` is a bundle path such as goals/checkout/003.jpg. */
+  async write(path: string, data: string | Uint8Array): Promise<void> {
+    if (!bundlePath.safeParse(path).success) throw new Error(`"${plainText(path)}" is not a path inside a bundle.`);
+    if (this.#isSealed) throw new Halt('evidence_lost', `${path} came after the bundle was sealed.`);
+    await this.#inTurn(() => this.#replace(path, data));
+  }
+
+  /** Saves the handoff so far. Of the calls that wait for their turn, only the newest is written. */
+  async checkpoint(handoff: Handoff): Promise<void> {
+    if (this.#isSealed) return;
+    this.#unsaved = handoff;
+    await this.#inTurn(async () => {
+      const newest = this.#unsaved;
+      this.#unsaved = undefined;
+      if (newest) await this.#replace(HANDOFF_FILE, `${plainJson(newest, 2)}\n`);
+    });
+  }
+
+  /** Writes the handoff, the reports and the integrity record, and returns the record's own digest. */
+  seal(handoff: Handoff): Promise<string> {
+    this.#isSealed = true;
+    return this.#inTurn(async () => {
+      await this.#replace(HANDOFF_FILE, `${plainJson(handoff, 2)}\n`);
+      await this.#replace('handoff.md', markdownReport(handoff));
+      await this.#replace('junit.xml', junitReport(handoff));
+      await this.#replace(REPORT_FILE, htmlReport(handoff));
+      this.#digests.delete(INTEGRITY_FILE);
+      const record = formatIntegrity(this.#digests);
+      await this.#replace(INTEGRITY_FILE, record);
+      await rm(join(this.dir, JOURNAL_FILE));
+      return sha256(record);
+    });
+  }
+
+  async #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const turn = this.#queue.then(task);
+    this.#queue = Promise.allSettled([turn]);
+    try {
+      return await turn;
+    } catch (error) {
+      throw new Halt('evidence_lost', `The evidence could not be written to ${this.dir} (${systemCode(error)}).`);
+    }
+  }
+
+  /** By way of a draft, so that a full disk or a kill never leaves half a file under the real name. */
+  async #replace(path: string, data: string | Uint8Array): Promise<void> {
+    const [file, draft] = [join(this.dir, path), join(this.dir, `${path}~`)];
+    if (!this.#digests.has(path)) {
+      appendFileSync(join(this.dir, JOURNAL_FILE), `${path}\n${path}~\n`, { mode: PRIVATE_FILE });
+      await mkdir(dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
+    }
+    try {
+      await writeFile(draft, data, { mode: PRIVATE_FILE });
+      await rename(draft, file);
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+    this.#digests.set(path, sha256(data));
+  }
+}
+
+async function makeEmptyFolder(dir: string): Promise<void> {
+  await mkdir(dir, { recursive: true });
+  const { entries, stranger } = surveyBundle(dir);
+  if (stranger !== undefined) {
+    throw new InputError(
+      `${dir} holds "${plainText(stranger)}", which is not part of a bundle. Pass --out with a new or empty folder.`,
+    );
+  }
+  removeEntries(dir, entries);
+  await chmod(dir, PRIVATE_FOLDER).catch((error: unknown) => {
+    // A mounted volume may belong to someone else. The files in it are private all the same.
+    if (!['EPERM', 'ENOTSUP'].includes(systemCode(error))) throw error;
+  });
+}

@@ -1,0 +1,34 @@
+/** What a terminal acts on, what reorders a line, and what XML cannot hold. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
+/** Colours, and the direction marks of ordinary right-to-left text. Spelling these out would only be noise. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+const DECORATION = /\u001b\[[\d;]{0,40}m|[\u061c\u200e\u200f]/g;
+
+function spelledOut(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Makes text from a page, a model or a bundle safe for one line of a terminal or a CI log. */
+export function plainText(text: string): string {
+  return (
+    text
+      .replace(DECORATION, '')
+      .replace(/[\t\n\r]+/g, ' ')
+      .replace(UNPRINTABLE, spelledOut)
+      // CI systems take "::error" at the start of a line, and "##[error]" or "##vso[" anywhere, as commands.
+      .replace(/^(\s*):(?=:)/, '$1: ')
+      .replace(/#(?=#[a-z]{0,8}\[)/gi, '# ')
+  );
+}
+
+/** The same, for text whose lines matter, such as a diff. */
+export function plainLines(text: string): string {
+  return text.split(/\r?\n/).map(plainText).join('\n');
+}
+
+/** JSON that parses to the same value, and that is safe to print or to use as a literal in code. */
+export function plainJson(value: unknown, indent = 0): string {
+  return JSON.stringify(value, null, indent)
+    .replace(UNPRINTABLE, (character) => (character === '\n' ? character : spelledOut(character)))
+    .replace(/#(?=#[a-z]{0,8}\[)/gi, spelledOut);
+}

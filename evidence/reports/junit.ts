@@ -1,0 +1,76 @@
+import XMLBuilder from 'fast-xml-builder';
+import type { Outcome } from '../causes.ts';
+import type { GoalResult, Handoff } from '../handoff.ts';
+import { plainLines, plainText } from '../plain-text.ts';
+import { ACCOUNT_LABEL, caveats, observations, provenanceRows, remarks } from './wording.ts';
+
+/** Never `skipped`, which CI systems show as green. */
+const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
+  failed: 'failure',
+  blocked: 'error',
+  inconclusive: 'error',
+  passed: undefined,
+};
+
+/** junit.xml: one test case for each goal. */
+export function junitReport(handoff: Handoff): string {
+  const cases = handoff.goals.length > 0 ? handoff.goals.map((goal) => testCase(goal, handoff)) : [NO_GOALS];
+  const totals = {
+    '@name': 'greenroom',
+    '@tests': cases.length,
+    '@failures': cases.filter((item) => 'failure' in item).length,
+    '@errors': cases.filter((item) => 'error' in item).length,
+    '@time': handoff.run.durationMs / 1000,
+  };
+  const property = provenanceRows(handoff).map(([name, value]) => ({ '@name': name, '@value': plainText(value) }));
+  const testsuite = { ...totals, '@timestamp': handoff.run.startedAt, properties: { property }, testcase: cases };
+  const builder = new XMLBuilder({
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    suppressBooleanAttributes: false,
+    suppressEmptyNode: true,
+    format: true,
+  });
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites: { ...totals, testsuite } })}`;
+}
+
+/** A file with no test cases reads as a pass. */
+const NO_GOALS = {
+  '@classname': 'greenroom',
+  '@name': 'run',
+  error: { '@type': 'inconclusive', '@message': 'No goal was walked.', '#text': 'No goal was walked.' },
+};
+
+function testCase(goal: GoalResult, handoff: Handoff): object {
+  const { outcome, cause } = goal;
+  const element = ELEMENTS[outcome];
+  const message = `${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`;
+  const explanation = [
+    message,
+    ...goal.claims
+      .filter(({ holds }) => !holds)
+      .flatMap(({ summary, observed }) => [`Expected: ${summary}`, `Observed: ${observed}`]),
+    ...(cause ? [`Next: ${cause.next}`, ...cause.evidence.map((path) => `Evidence: ${path}`)] : []),
+  ];
+  const log = [
+    ...caveats(handoff),
+    ...remarks(goal),
+    ...goal.steps.map(({ summary }, index) => `${index}. ${summary}`),
+    ...observations(goal).flatMap(([title, lines]) => lines.map((line) => `${title}: ${line}`)),
+    ...(goal.account ? [`${ACCOUNT_LABEL}: ${goal.account}`] : []),
+  ];
+  return {
+    '@classname': 'greenroom',
+    '@name': plainText(goal.id),
+    '@time': goal.durationMs / 1000,
+    ...(element && {
+      [element]: { '@type': cause?.code ?? outcome, '@message': plainText(message), '#text': body(explanation) },
+    }),
+    ...(log.length > 0 && { 'system-out': body(log) }),
+  };
+}
+
+/** GitLab and Jenkins attach whichever file "[[ATTACHMENT|path]]" names, so a page must not be able to write it. */
+function body(lines: readonly string[]): string {
+  return plainLines(lines.join('\n')).replace(/\[(?=\[ATTACHMENT)/gi, '[ ');
+}

@@ -1,0 +1,124 @@
+import { OUTCOMES } from '../causes.ts';
+import {
+  type Attempt,
+  addUsage,
+  type Contained,
+  type GoalResult,
+  type GuardedAction,
+  type Handoff,
+  NO_USAGE,
+  type Usage,
+} from '../handoff.ts';
+
+// What every report says alike. These return raw text, which each format escapes in its own way.
+
+export const ACCOUNT_LABEL = "The planner's own words, unverified";
+
+export function plural(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Not toLocaleString, whose first call costs more than a whole report. */
+function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${ms} ms`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function worstFirst(goals: readonly GoalResult[]): GoalResult[] {
+  return OUTCOMES.flatMap((outcome) => goals.filter((goal) => goal.outcome === outcome));
+}
+
+/** Such as "1 failed, 4 passed". */
+export function tally(goals: readonly GoalResult[]): string {
+  const counts = OUTCOMES.map((outcome) => ({
+    outcome,
+    count: goals.filter((goal) => goal.outcome === outcome).length,
+  }));
+  const parts = counts.filter(({ count }) => count > 0).map(({ outcome, count }) => `${count} ${outcome}`);
+  return parts.join(', ') || 'No goal was walked';
+}
+
+/** What a reader must know before trusting the verdict. */
+export function caveats({ provenance, run }: Handoff): string[] {
+  return [
+    provenance.containment === 'attested' &&
+      'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
+    run.dryRun && 'This was a dry run: every grant was withheld.',
+  ].filter((line) => line !== false);
+}
+
+/** What sets a goal's outcome apart from a plain one. */
+export function remarks(goal: GoalResult): string[] {
+  return [
+    goal.flaky && `flaky: passed on try ${goal.attempts.length + 1}`,
+    goal.healed && 'healed',
+    goal.trail && goal.trail.status !== 'replayed' && `trail ${goal.trail.status}`,
+  ].filter((remark) => typeof remark === 'string');
+}
+
+/** Retries cost too. */
+export function usageOf(goals: readonly GoalResult[]): Usage {
+  return goals.flatMap((goal) => [goal, ...goal.attempts]).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
+}
+
+export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
+  if (calls === 0) return 'no model calls';
+  const cost = costUsd === null ? 'cost unknown' : `about $${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
+  return `${plural(calls, 'model call')}, ${grouped(inputTokens)} tokens in, ${grouped(outputTokens)} out, ${cost}`;
+}
+
+export function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {
+  const route = url ? `, ${[...via, url].join(' → ')}` : '';
+  return `${host} (${rule.replace('_', ' ')}): ${plural(count, 'attempt')} by ${channel} from step ${step}${route}`;
+}
+
+export function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
+  return `${grant}: ${what} in step ${step}, because ${reason}`;
+}
+
+/** The lists that follow a goal's steps and claims, without the empty ones. */
+export function observations(attempt: Attempt): [title: string, lines: string[]][] {
+  const findings = attempt.findings.map(
+    ({ kind, message, step, count }) =>
+      `${kind.replace('_', ' ')} in step ${step}${count > 1 ? `, ${count} times` : ''}: ${message}`,
+  );
+  const lists: [string, string[]][] = [
+    ['Contained requests', attempt.contained.map(describeContained)],
+    ['Refused', attempt.refusals.map(describeGuarded)],
+    ['Committed, so residue may remain', attempt.committed.map(describeGuarded)],
+    ['Findings', findings],
+  ];
+  return lists.filter(([, lines]) => lines.length > 0);
+}
+
+export function provenanceRows({ provenance, run, goals }: Handoff): [label: string, value: string][] {
+  const { sourceCommit, baseCommit, policy, url, containment, models, versions } = provenance;
+  const routes = models.map(
+    ({ provider, endpoint, requested, answered }) =>
+      `${provider} at ${endpoint}: asked for ${requested}, answered by ${answered}`,
+  );
+  return [
+    ['Run', run.id],
+    ['Started', run.startedAt],
+    ['App', url],
+    ['Source commit', sourceCommit ?? 'none: the work tree was not a clean commit'],
+    ['Base commit', baseCommit ?? 'none'],
+    ['Policy read from', policy.source === 'base' ? 'the base commit' : 'the work tree'],
+    ['Environment SHA-256', policy.environmentSha256],
+    ['Contract SHA-256', policy.contractSha256],
+    ['Containment', containment],
+    ['Models', routes.join('; ') || 'none'],
+    ['Usage', describeUsage(usageOf(goals))],
+    [
+      'Versions',
+      Object.entries(versions)
+        .map((entry) => entry.join(' '))
+        .join(', ') || 'unknown',
+    ],
+  ];
+}
