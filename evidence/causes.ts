@@ -64,6 +64,14 @@ export const CAUSES = {
   missing_secret: blocked('environment', 'Set the variable, or pass --env-file.'),
   sign_in_failed: blocked('environment', 'Fix the sign-in goal, or save a fresh storage state.'),
   prerequisite_failed: blocked('environment', 'Fix the goal that this one needs.'),
+  base_unreadable: blocked(
+    'environment',
+    'Let the job fetch the base branch, and merge a valid .greenroom folder into it first.',
+  ),
+  command_refused: blocked(
+    'environment',
+    'Start the app in another job or a container and pass --url, or pass --serve. Reset it with a request.',
+  ),
   no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 
@@ -83,6 +91,7 @@ export const CAUSES = {
   evidence_lost: inconclusive('runner', 'Free some disk space, or pass another --out.'),
   internal_error: inconclusive('runner', 'This is a fault in Greenroom. Report it with the bundle.'),
   interrupted: inconclusive('runner', 'Walk again.'),
+  shard_missing: inconclusive('runner', 'Walk the missing shard, and merge again with its bundle.'),
   vacuous: inconclusive('policy', 'Add an oracle that holds only at the end, or mark the goal "smoke: true".'),
   no_oracles: inconclusive('policy', 'Paste the proposed goal into the state contract, and walk it by name.'),
   dry_run: inconclusive('runner', 'Walk without --dry-run to do it for real.'),

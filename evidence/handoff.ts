@@ -153,11 +153,23 @@ const provenance = z.strictObject({
   /** Null unless the index and the work tree are clean. */
   sourceCommit: text.nullable(),
   baseCommit: text.nullable(),
+  /** The branch or revision that `baseCommit` was read from. */
+  baseRef: text.optional(),
   policy: z.strictObject({ source: z.enum(['worktree', 'base']), environmentSha256: text, contractSha256: text }),
   url: text,
   containment: z.enum(['enforced', 'attested']),
   models: z.array(modelRoute),
   versions: z.record(text, text),
+});
+
+/** A difference between the work tree's policy and the base's. It has no effect until it is merged. */
+const pendingChange = z.strictObject({
+  file: text,
+  line: count,
+  /** Such as `goals.checkout.grants`. */
+  key: text,
+  change: z.enum(['added', 'removed', 'changed', 'invalid']),
+  summary: text,
 });
 
 export const handoffSchema = z.strictObject({
@@ -167,10 +179,18 @@ export const handoffSchema = z.strictObject({
   provenance,
   goals: z.array(goalResult),
   omitted: z.array(z.strictObject({ id: text, reason: text })),
+  pending: z.array(pendingChange).optional(),
+  /** New and changed goals, walked under the base's manifest and grants. They do not count toward the verdict. */
+  advisory: z.array(goalResult).optional(),
+  /** The trails that differ from the base's. */
+  changedTrails: z.array(z.strictObject({ path: text, change: z.enum(['added', 'removed', 'changed']) })).optional(),
+  /** `selected` holds the goals of all shards together, so that a missing shard's goals are known. */
+  shard: z.strictObject({ index: z.int().min(1), total: z.int().min(1), selected: z.array(text) }).optional(),
 });
 
 export type Handoff = z.output<typeof handoffSchema>;
 export type Provenance = z.output<typeof provenance>;
+export type PendingChange = z.output<typeof pendingChange>;
 export type ModelRoute = z.output<typeof modelRoute>;
 export type GoalResult = z.output<typeof goalResult>;
 export type Attempt = z.output<typeof attempt>;
