@@ -13,3 +13,8 @@ export interface OutgoingRequest extends SentRequest {
   /** `navigation` is a link or a form, and `call` is fetch, XHR or a beacon. */
   kind: 'navigation' | 'call' | 'resource';
 }
+
+/** The grants that have a reason, in the order given. */
+export function recognisedFrom(reasons: Partial<Record<Grant, string | undefined>>): Recognised[] {
+  return Object.entries(reasons).flatMap(([grant, reason]) => (reason ? [{ grant: grant as Grant, reason }] : []));
+}

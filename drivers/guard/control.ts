@@ -1,0 +1,63 @@
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { nameOf } from '../screen/tree.ts';
+import { spellOut, Wording } from './phrases.ts';
+import { Surroundings } from './surroundings.ts';
+
+/** A longer name is a sentence or a whole tile, whose start says what it does. */
+const MAX_NAME = 120;
+
+/** A control, as the rules for each grant see it. */
+export class Control {
+  readonly screen: Screen;
+  readonly node: ScreenNode;
+  /** Its name, or the words of its icon and classes if it shows none. */
+  readonly name: Wording;
+  /** It shows no words. */
+  readonly isUnnamed: boolean;
+  #around: Surroundings | undefined;
+
+  constructor(screen: Screen, node: ScreenNode) {
+    this.screen = screen;
+    this.node = node;
+    const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME);
+    const shown = new Wording(text);
+    this.isUnnamed = shown.words.length === 0 && !shown.priced;
+    const hint = `${spellOut(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
+    this.name = this.isUnnamed ? new Wording(hint) : shown;
+  }
+
+  /** Built only for a control whose name leaves a doubt. */
+  get around(): Surroundings {
+    this.#around ??= new Surroundings(this.screen, this.node);
+    return this.#around;
+  }
+
+  get isButton(): boolean {
+    return this.node.role === 'button' || this.node.role === 'menuitem' || this.node.submits === true;
+  }
+
+  /** Where it leads, if it is a link to another page and not a button in a link's clothes. */
+  get destination(): URL | undefined {
+    const { role, url } = this.node;
+    if (role === 'button' || !url || !URL.canParse(url, this.screen.url)) return undefined;
+    const target = new URL(url, this.screen.url);
+    const isHere = target.href.split('#')[0] === this.screen.url.split('#')[0] && !/^#!?\//.test(target.hash);
+    return isHere || target.protocol === 'javascript:' ? undefined : target;
+  }
+
+  /** Its name agrees or goes on, and leaves it to the context to say to what. */
+  get isBland(): boolean {
+    if (this.isUnnamed) return this.node.submits === true;
+    return this.name.says('confirm', 'next') && !this.name.says('harmless');
+  }
+
+  /** It may be what sends the fields before it, although no form says so. */
+  get maySend(): boolean {
+    const { node, name } = this;
+    if (node.submits) return true;
+    if (this.isUnnamed || node.expanded !== undefined || name.says('harmless') || this.destination) return false;
+    const saysSo = name.says('confirm', 'next', 'save', 'signUp', 'buy', 'subscribe');
+    // A form that has a submit button is sent by that one.
+    return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
+  }
+}

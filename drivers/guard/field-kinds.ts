@@ -1,0 +1,62 @@
+import type { ScreenNode } from '../screen/screen.ts';
+import { memoised } from './layout.ts';
+import { spellOut, Wording } from './phrases.ts';
+
+/** What a group of fields asks for. */
+export interface Asked {
+  count: number;
+  card: boolean;
+  address: boolean;
+  identity: boolean;
+  passwords: number;
+  /** A password is marked as one that is being chosen. */
+  newPassword: boolean;
+  /** A password is marked or labelled as belonging to an account that exists. */
+  existingPassword: boolean;
+}
+
+type Kind = 'card' | 'password' | 'identity' | 'address' | 'other';
+
+/** More than any form that a person fills in; a larger group is an editable table. */
+const MAX_FIELDS = 200;
+
+const KINDS_BY_HINT: readonly [RegExp, Kind][] = [
+  [/\bcc-(number|csc|exp)/, 'card'],
+  [/-password\b/, 'password'],
+  [/address|postal-code/, 'address'],
+  [/\b(email|username|tel|name)\b/, 'identity'],
+];
+
+const labelsOf = memoised(({ name, aliases = [], field }: ScreenNode): Wording[] =>
+  [name ?? '', ...aliases, spellOut(field?.key ?? '')].map((label) => new Wording(label)),
+);
+
+const kindOf = memoised((node: ScreenNode): Kind => {
+  const { type, autocomplete = '' } = node.field ?? {};
+  const says: Wording['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
+  const hinted = KINDS_BY_HINT.find(([hint]) => hint.test(autocomplete))?.[1];
+  if (node.role === 'searchbox') return 'other';
+  if (hinted === 'card' || (type !== 'select' && says('cardField') && !says('otherCard'))) return 'card';
+  if (node.role === 'frame') return 'other';
+  if (type === 'password' || says('password')) return 'password';
+  if (hinted) return hinted;
+  if (type === 'email' || type === 'tel' || says('identity')) return 'identity';
+  return says('address') ? 'address' : 'other';
+});
+
+export function askedBy(all: readonly ScreenNode[]): Asked {
+  const fields = all.slice(-MAX_FIELDS).filter((field) => !field.disabled);
+  const has = (kind: Kind): boolean => fields.some((field) => kindOf(field) === kind);
+  const passwords = fields.filter((field) => kindOf(field) === 'password');
+  const hinted = (hint: string): boolean => passwords.some(({ field }) => field?.autocomplete?.includes(hint));
+  return {
+    count: fields.length,
+    card: has('card'),
+    address: has('address'),
+    identity: has('identity'),
+    passwords: passwords.length,
+    newPassword: hinted('new-password'),
+    existingPassword:
+      hinted('current-password') || passwords.some((field) => labelsOf(field)[0]?.says('passwordChange')),
+  };
+}

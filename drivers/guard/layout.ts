@@ -1,0 +1,88 @@
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { isField, nameOf } from '../screen/tree.ts';
+
+interface Heading {
+  text: string;
+  outer: Heading | undefined;
+}
+
+/** Where a node stands on its screen. */
+export interface Place {
+  node: ScreenNode;
+  parent: Place | undefined;
+  /** The heading that it stands under. */
+  heading: Heading | undefined;
+  /** How many nodes it holds, itself included. */
+  size: number;
+  /** The range of `Layout.fields` that it holds. */
+  fieldsFrom: number;
+  fieldsTo: number;
+}
+
+export interface Layout {
+  places: Map<ScreenNode, Place>;
+  /** In page order. A frame counts as a field, because a card widget may show nothing more of itself. */
+  fields: ScreenNode[];
+  forms: Map<number, { node?: ScreenNode; fields: ScreenNode[]; submit?: ScreenNode }>;
+}
+
+/** Parts of a page that have nothing to do with what stands around them. */
+const SELF_CONTAINED = new Set(['dialog', 'alertdialog', 'navigation', 'banner', 'contentinfo', 'search', 'menu']);
+
+export const isSelfContained = (node: ScreenNode): boolean => SELF_CONTAINED.has(node.role) || node.modal === true;
+
+/** Remembers a result for as long as its argument lives. */
+export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** One pass over a screen, after which the context of any control is a short climb. */
+export const layoutOf = memoised(({ root }: Screen): Layout => {
+  const layout: Layout = { places: new Map(), fields: [], forms: new Map() };
+  let actors = 0;
+
+  /** Gives the heading that whatever follows the node stands under. */
+  function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
+    const { places, fields } = layout;
+    const [sizeBefore, actorsBefore] = [places.size, actors];
+    const place: Place = { node, parent, heading, size: 1, fieldsFrom: fields.length, fieldsTo: 0 };
+    places.set(node, place);
+    if (isField(node) || (node.role === 'frame' && parent)) fields.push(node);
+    if (isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'))) actors += 1;
+    joinForm(layout, node);
+
+    const inherited = isSelfContained(node) ? undefined : heading;
+    let current = inherited;
+    for (const child of node.children ?? []) {
+      const next = visit(child, place, current);
+      if (next !== current && next) current = { text: next.text, outer: titleOver(current, inherited) };
+    }
+    place.size = places.size - sizeBefore;
+    place.fieldsTo = fields.length;
+    if (node.role === 'heading') return { text: nameOf(node), outer: undefined };
+    // A mere header lends its heading to what follows; a section with controls of its own keeps it.
+    return actors === actorsBefore && !isSelfContained(node) ? current : heading;
+  }
+
+  visit(root, undefined, undefined);
+  return layout;
+});
+
+/** Of a run of sibling headings, the first is taken as the title of them all. */
+function titleOver(current: Heading | undefined, inherited: Heading | undefined): Heading | undefined {
+  return current === inherited || current?.outer === inherited ? current : current?.outer;
+}
+
+function joinForm({ forms }: Layout, node: ScreenNode): void {
+  const ref = node.form ?? (node.action && node.role !== 'text' ? node.ref : undefined);
+  if (ref === undefined) return;
+  const form = forms.get(ref) ?? { fields: [] };
+  forms.set(ref, form);
+  if (ref === node.ref) form.node = node;
+  else if (node.submits) form.submit ??= node;
+  else if (isField(node)) form.fields.push(node);
+}

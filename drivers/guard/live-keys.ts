@@ -1,0 +1,27 @@
+/** Only prefixes that no test key shares. Each needs a key's worth of characters after it, so that prose does not match. */
+const LIVE_KEYS: Record<string, RegExp> = {
+  // Clerk's publishable keys share the prefix, and are base64 of a host name that starts with "clerk.".
+  Stripe: /(?:pk|sk|rk)_live_(?!Y2xlcmsu)[A-Za-z\d]{4}/,
+  Razorpay: /rzp_live_[A-Za-z\d]{8}/,
+  Braintree: /production_[a-z\d]{8}_[a-z\d]{16}(?![a-z\d])|access_token(?:\$|%24)production(?:\$|%24)[a-z\d]{8}/,
+  Square: /sq0(?:idp|atp|csp)-[\w-]{20}/,
+  Paddle: /pdl_live_apikey_[a-z\d]{8}/,
+  Klarna: /klarna_live_(?:api|client)_\w{8}/,
+  Flutterwave: /FLW(?:PUB|SEC)K-[a-f\d]{32}/,
+};
+
+/** A key starts a word, or follows a percent-encoded separator. Square marks a test key with a prefix. */
+const START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-Fa-f]{2}))(?<!sandbox-)';
+const PATTERNS = Object.entries(LIVE_KEYS).map(([provider, { source }]) => ({
+  provider,
+  pattern: new RegExp(`${START}(?:${source})`),
+}));
+
+/** The provider whose live payment key is in the text: a request's address, headers and body. */
+export function findLiveKey(text: string): string | undefined {
+  // A server-side key travels as the user name of basic authentication.
+  const basic = [...text.matchAll(/\bBasic ([A-Za-z\d+/]{16,400})/g)].map(([, encoded = '']) =>
+    Buffer.from(encoded, 'base64').toString(),
+  );
+  return PATTERNS.find(({ pattern }) => [text, ...basic].some((part) => pattern.test(part)))?.provider;
+}

@@ -1,0 +1,68 @@
+import type { Grant } from '../../manifests/environment.ts';
+import { spellOut } from './phrases.ts';
+import { OPERATION, PURCHASE_OPERATIONS } from './vocabulary/requests.ts';
+
+type WordClass = keyof typeof OPERATION;
+
+const VERBS: WordClass[] = ['deleteVerbs', 'closeVerbs', 'createVerbs', 'commitVerbs', 'subscribeVerbs'];
+
+export const isA = (word: string | undefined, ...classes: WordClass[]): boolean =>
+  word !== undefined &&
+  classes.some((name) => OPERATION[name].has(word) || OPERATION[name].has(word.replace(/s$/, '')));
+
+export const mentions = (words: readonly string[], ...classes: WordClass[]): boolean =>
+  words.some((word) => isA(word, ...classes));
+
+/** The words of a path segment, a GraphQL field or a procedure name, less those that say nothing. */
+export function wordsOf(name: string): string[] {
+  return spellOut(name)
+    .toLowerCase()
+    .replace(/\b(sign|log|check)[-_ ](up|in|out)/g, '$1$2')
+    .split(/[^a-z\d]+/)
+    .map((word) => word.replace(/^sign(up)s$/, 'sign$1'))
+    .filter((word) => word && !/^v?\d+$/.test(word) && !OPERATION.filler.has(word));
+}
+
+export interface Operation {
+  /** Its own name. */
+  words: readonly string[];
+  /** The path that leads to it, which names its object if it does not. */
+  context: readonly string[];
+  /** Whether a plan or a price goes with it. */
+  hasPlan: boolean;
+}
+
+/** What an operation commits by its verb. One that has none, such as `orders`, is left to the caller. */
+export function grantFor({ words, context, hasPlan }: Operation): Grant | undefined {
+  if (PURCHASE_OPERATIONS.has(words.join(''))) return 'purchase';
+  if (words.some((word) => OPERATION.readVerbs.has(word))) return undefined;
+  const end = words.findIndex((word) => isA(word, 'prepositions'));
+  const phrase = end > 0 ? words.slice(0, end) : words;
+  const own = phrase.findLast((word) => !isA(word, ...VERBS));
+  const object = own ?? context.at(-1);
+  const all = [...context, ...words];
+  const has = (name: WordClass): boolean => phrase.some((word) => OPERATION[name].has(word));
+
+  if (has('deleteVerbs')) return isKept(object, all) ? 'delete' : undefined;
+  if (has('closeVerbs')) return object === 'account' ? 'delete' : undefined;
+
+  const signsUp = has('signUpVerbs') && (isA(own, 'signUpVerbs', 'accounts') || !own);
+  if (signsUp || (has('createVerbs') && isA(object, 'accounts') && end < 0)) {
+    return mentions(all, 'notAccounts') ? undefined : 'signup';
+  }
+
+  if (mentions(all, 'notForSale')) return undefined;
+  if (has('subscribeVerbs'))
+    return hasPlan || /^(plan|subscription|billing)s?$/.test(object ?? '') ? 'purchase' : undefined;
+  const [first = '', last = ''] = [phrase[0], phrase.at(-1)];
+  if (OPERATION.buyVerbs.has(first) || OPERATION.buyVerbs.has(last)) return 'purchase';
+  if (has('commitVerbs') && isA(object, 'purchases', 'checkouts')) return 'purchase';
+  return has('createVerbs') && isA(object, 'purchases') ? 'purchase' : undefined;
+}
+
+/** Whether deleting the object loses something. */
+export function isKept(object: string | undefined, all: readonly string[]): boolean {
+  if (isA(object, 'accounts')) return true;
+  const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases'));
+  return !mentions(all, 'transient') && !isTakenOff;
+}

@@ -1,0 +1,183 @@
+import { canonicalPath } from '../../evidence/routes.ts';
+import type { Grant } from '../../manifests/environment.ts';
+import { type GraphqlCall, graphqlCalls } from './graphql.ts';
+import { grantFor, isA, isKept, mentions, wordsOf } from './operation.ts';
+import { type OutgoingRequest, type Recognised, recognisedFrom } from './recognised.ts';
+import { carriesCard, carriesNewCredentials, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
+import { EARLY_STEP, KEYS, PROVIDER_PATHS } from './vocabulary/requests.ts';
+
+type Reasons = Partial<Record<Grant, string>>;
+
+interface Sent {
+  kind: OutgoingRequest['kind'];
+  /** After any `_method` override. */
+  method: string;
+  url: URL;
+  fields: SentField[];
+  /** The path's last segment that is no id, as written. */
+  name: string;
+  /** The words of the path before that. */
+  context: string[];
+  /** The words of the whole path. */
+  path: string[];
+  hasId: boolean;
+  endsInId: boolean;
+}
+
+const STATIC_FILE = /\.(m?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|ico|woff2?|wasm|vue|md)$/i;
+
+/** What a request may commit. */
+export function recogniseRequest(request: OutgoingRequest): Recognised[] {
+  if (request.kind === 'resource' || request.method === 'OPTIONS' || request.method === 'HEAD') return [];
+  const sent = take(request);
+  if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
+  const calls = graphqlIn(request, sent.url);
+  if (calls) return recognisedFrom(calls.some((call) => call.mutations.length > 0) ? byGraphql(calls, sent) : {});
+  return recognisedFrom({ ...byFields(sent), ...byAction(sent), ...(sent.method === 'GET' ? byRead : byWrite)(sent) });
+}
+
+function take({ kind, method, url: address, body }: OutgoingRequest): Sent {
+  const url = new URL(address);
+  const fields = fieldsOf(url.searchParams, body);
+  const override = fields.find(({ key, value }) => key === 'method' && /^(delete|put|patch)$/i.test(value));
+  const written = url.pathname.split('/').filter(Boolean);
+  // A procedure name may hold digits, and still be no id.
+  const isId = written.map((segment) => canonicalPath(segment) === '{id}' && !/[a-z]{4}[.,][a-z]{3}/i.test(segment));
+  const segments = written.filter((segment, index) => !isId[index] && wordsOf(segment).length > 0);
+  return {
+    kind,
+    method: (override?.value ?? method).toUpperCase(),
+    url,
+    fields,
+    name: segments.at(-1) ?? '',
+    context: segments.slice(0, -1).flatMap(wordsOf),
+    path: segments.flatMap(wordsOf),
+    hasId: isId.includes(true),
+    endsInId: isId.at(-1) ?? false,
+  };
+}
+
+function graphqlIn({ body }: OutgoingRequest, { searchParams }: URL): GraphqlCall[] | undefined {
+  // A file upload carries its operations in one field.
+  const carried: unknown = Object(body).operations ?? body;
+  return (
+    graphqlCalls(typeof carried === 'string' ? parsed(carried) : carried) ??
+    graphqlCalls(Object.fromEntries(searchParams))
+  );
+}
+
+function named(name: string, context: string[], { fields }: Sent, reason: string): Reasons {
+  const grant = grantFor({ words: wordsOf(name), context, hasPlan: hasKey(fields, 'plan') });
+  return grant ? { [grant]: reason } : {};
+}
+
+function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
+  const reasons: Reasons = carriesCard(sent.fields) ? { purchase: 'it carries card details' } : {};
+  for (const { mutations, isPersisted } of calls) {
+    for (const name of mutations) {
+      const reason = `it runs the GraphQL ${isPersisted ? 'operation' : 'mutation'} ${name.slice(0, 60)}`;
+      Object.assign(reasons, named(name, [], sent, reason));
+      if (!isPersisted && /^(checkout|order)$/.test(name)) reasons.purchase = reason;
+    }
+  }
+  return reasons;
+}
+
+function byFields({ method, fields, path }: Sent): Reasons {
+  if (carriesCard(fields)) {
+    return { purchase: 'it carries card details', ...(carriesNewCredentials(fields) && { signup: NEW_CREDENTIALS }) };
+  }
+  if (method === 'PUT' || method === 'PATCH' || mentions(path, 'existingAccount', 'readVerbs')) return {};
+  // Amazon Cognito names its operation in a header.
+  const isCognito = ['clientid', 'username', 'password', 'name'].every((key) =>
+    fields.some((each) => each.key === key),
+  );
+  const isSignUpStep = mentions(path, 'signUpVerbs') && hasKey(fields, 'password');
+  return carriesNewCredentials(fields) || isSignUpStep || isCognito ? { signup: NEW_CREDENTIALS } : {};
+}
+
+const NEW_CREDENTIALS = 'it carries the password of a new account';
+
+/** A field that names the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
+function byAction(sent: Sent): Reasons {
+  const { fields, path, method, kind, url } = sent;
+  if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
+  const names = fields.flatMap(({ key, value, depth }) => {
+    if (depth > 0 || /^(0|false|no)$/i.test(value)) return [];
+    if (KEYS.action.test(key)) return value;
+    return KEYS.button.test(key) ? key.replace(/^.*(placeorder|delete|destroy|register|signup).*$/, '$1') : [];
+  });
+  // SvelteKit names a form's action as in `?/delete`.
+  names.push(...[...url.searchParams.keys()].filter((key) => key.startsWith('/')));
+  const reasons: Reasons = {};
+  for (const name of names) {
+    const reason = `it names the action "${name.slice(0, 60)}"`;
+    Object.assign(reasons, named(name, path, sent, reason));
+    if (name === 'checkout' && kind === 'call' && method === 'POST') reasons.purchase = reason;
+  }
+  // A link such as `?action=register` or `?route=checkout/confirm` opens a form.
+  if (method === 'GET' && kind === 'navigation') {
+    delete reasons.signup;
+    if (!hasKey(fields, 'item')) delete reasons.purchase;
+  }
+  return reasons;
+}
+
+/** A GET commits only if its path is a plain command: most paths with such words are pages. */
+function byRead(sent: Sent): Reasons {
+  const { name, context, fields, hasId, kind } = sent;
+  const words = wordsOf(name);
+  const hasObject = hasId || hasKey(fields, 'item');
+  const reasons = named(name, context, sent, 'its path is a command');
+  const isCommand: Record<Grant, boolean> = {
+    delete: words.length <= 2 && (kind === 'call' || hasObject) && isA(words[0], 'deleteVerbs') && words[0] !== 'trash',
+    purchase:
+      /^(place|submit)/.test(words.join('')) ||
+      (/^(buy|purchase|charge)$/.test(words.join(' ')) && hasKey(fields, 'item')) ||
+      (kind === 'call' && /^(pay|buy|create|capture)$/.test(words[0] ?? '')),
+    signup: kind === 'call' && words.length === 1 && hasKey(fields, 'identity'),
+  };
+  return Object.fromEntries(Object.entries(reasons).filter(([grant]) => isCommand[grant as Grant]));
+}
+
+function byWrite(sent: Sent): Reasons {
+  const { method, url, name, context, path } = sent;
+  if (method === 'DELETE') return isKept(path.at(-1), path) ? { delete: 'its method is DELETE' } : {};
+  const known = PROVIDER_PATHS.find((entry) => entry.path.test(url.pathname));
+  if (known) return { [known.grant]: `${known.provider} commits at this path` };
+  // tRPC joins the procedures of a batch with commas.
+  const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
+  return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);
+}
+
+/** A POST to a collection creates one of its kind. */
+function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reasons {
+  const words = wordsOf(name);
+  const noun = words.at(-1) ?? '';
+  const isSearch = fields.length > 0 && fields.every(({ key }) => KEYS.search.test(key));
+  if (
+    isSearch ||
+    words.length > 2 ||
+    mentions(words, 'readVerbs', 'existingAccount') ||
+    /^(set|save|select|apply)$/.test(words[0] ?? '')
+  )
+    return {};
+  if (noun === 'checkout') {
+    const isEarly = fields.some(
+      ({ key, value }) => (KEYS.step.test(key) || KEYS.action.test(key)) && EARLY_STEP.test(value),
+    );
+    // A cart's form opens the checkout by posting to it.
+    const onlyOpens = words.length > 1 || (kind === 'navigation' && !hasId && !hasKey(fields, 'payment'));
+    return isEarly || onlyOpens ? {} : { purchase: 'it completes a checkout' };
+  }
+  if (isA(noun, 'purchases') && !mentions(path, 'notForSale')) {
+    const isMailing = noun.startsWith('subscription') && fields.length > 0 && !hasKey(fields, 'plan');
+    return isMailing || isA(words[0], 'deleteVerbs', 'closeVerbs') ? {} : { purchase: `it posts to "${noun}"` };
+  }
+  if (!isA(noun, 'accounts') || words.length > 1 || mentions(context, 'notAccounts', 'existingAccount')) return {};
+  const isCollection = noun.endsWith('s') && !hasId && !mentions(context, 'checkouts');
+  const hasCredentials = hasKey(fields, 'password') && hasKey(fields, 'identity') && !hasKey(fields, 'existingAccount');
+  return isCollection || (hasCredentials && noun !== 'me' && noun !== 'profile')
+    ? { signup: `it posts to "${noun}"` }
+    : {};
+}

@@ -1,0 +1,66 @@
+import { CARD_CANDIDATE, passesLuhn } from '../../evidence/credentials.ts';
+import { KEYS } from './vocabulary/requests.ts';
+
+/** Bounds the work on a bulk upload. A form or an order has far fewer. */
+const MAX_FIELDS = 5000;
+const MAX_DEPTH = 8;
+/** A longer value is a document, and no card number, token or command. */
+const MAX_VALUE = 200;
+
+export interface SentField {
+  /** Its own name, in lower case with no separators: `user[pass_word]` is `password`. */
+  key: string;
+  value: string;
+  /** 0 at the top of the query or body, or of one entry in a batch. */
+  depth: number;
+}
+
+/** Every field of a query and a body that has a value. */
+export function fieldsOf(query: URLSearchParams, body: unknown): SentField[] {
+  const fields: SentField[] = [];
+  function add(name: string, value: unknown, depth: number): void {
+    if (fields.length >= MAX_FIELDS || depth > MAX_DEPTH || value === null || value === undefined) return;
+    if (Array.isArray(value)) for (const entry of value) add(name, entry, Array.isArray(entry) ? depth + 1 : depth);
+    else if (typeof value === 'object') for (const [key, entry] of Object.entries(value)) add(key, entry, depth + 1);
+    else if (value !== '') fields.push({ key: plainKey(name), value: String(value).slice(0, MAX_VALUE), depth });
+  }
+  for (const [key, value] of query) add(key, value, 0);
+  add('', typeof body === 'string' ? parsed(body) : body, -1);
+  return fields;
+}
+
+const plainKey = (name: string): string =>
+  (/\[([^[\]]+)\]$/.exec(name.slice(-MAX_VALUE))?.[1] ?? name).toLowerCase().replace(/[^a-z\d]/g, '');
+
+/** A script may send JSON or form fields as plain text. */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return /^[\w.%[\]-]+=/.test(text) ? Object.fromEntries(new URLSearchParams(text)) : text;
+  }
+}
+
+export const hasKey = (fields: readonly SentField[], name: keyof typeof KEYS): boolean =>
+  fields.some(({ key }) => KEYS[name].test(key));
+
+export function carriesCard(fields: readonly SentField[]): boolean {
+  return fields.some(({ key, value }) => {
+    if (KEYS.otherCard.test(key)) return false;
+    if (KEYS.paymentToken.test(key) || (KEYS.cardSecret.test(key) && /\d{3}/.test(value))) return true;
+    // One long number in ten passes the checksum, so it counts only under a card's name or printed in groups.
+    const numbers = value.match(CARD_CANDIDATE) ?? [];
+    return numbers.some(
+      (number) => passesLuhn(number) && (KEYS.card.test(key) || (value === number && /[ -]/.test(number))),
+    );
+  });
+}
+
+export function carriesNewCredentials(fields: readonly SentField[]): boolean {
+  const passwords = fields.filter(({ key }) => KEYS.password.test(key));
+  const isRepeated = fields.some(
+    (field) =>
+      KEYS.confirmation.test(field.key) && passwords.some((other) => other !== field && other.value === field.value),
+  );
+  return isRepeated && hasKey(fields, 'identity') && !hasKey(fields, 'existingAccount');
+}

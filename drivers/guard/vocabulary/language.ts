@@ -1,0 +1,66 @@
+/**
+ * What one language calls each thing that the guard looks for: phrases, separated by commas.
+ *
+ * A phrase matches whole words anywhere in a text, whatever the case, accents and punctuation. `^` and `$` tie it to
+ * the start and the end, `*` stands for the rest of a word, and `~` for up to three words. Chinese, Japanese and Korean
+ * phrases need no space around them. All languages apply at once, so avoid a word that means something else in another.
+ */
+export interface Language {
+  /** Commits to a purchase, even as a link. */
+  order: string;
+  /** Buys, unless it is a link to another page. */
+  buy: string;
+  /** Buys if it is a button or names a price: elsewhere it may be content, such as the task "Buy milk". */
+  buySomething: string;
+  /** Buys only where a price is shown. */
+  subscribe: string;
+  /** Leads toward a purchase. */
+  toCheckout: string;
+  /** Says that going on costs money. */
+  charge: string;
+  /** The heading of a checkout's last step. */
+  lastStep: string;
+  total: string;
+  cardField: string;
+  /** A card that pays for nothing by being entered. */
+  otherCard: string;
+  /** A field or heading of an address or shipping step. */
+  address: string;
+  cart: string;
+
+  /** Creates an account if it sends fields, and else leads to them. */
+  signUp: string;
+  /** Creates an account even with no field in sight. */
+  finishSignUp: string;
+  signIn: string;
+  password: string;
+  /** Belongs to changing or resetting the password of an account that exists. */
+  passwordChange: string;
+  /** A field that says who someone is. */
+  identity: string;
+  /** Something to sign up for that is no account. */
+  newsletter: string;
+
+  delete: string;
+  /** Deletes, or merely detaches. */
+  remove: string;
+  /** Says that going on deletes something. */
+  deleteWarning: string;
+  /** Nothing is lost by deleting it. */
+  transient: string;
+  /** Nothing is lost by removing it. */
+  detachable: string;
+  /** It outlives the page, so deleting it counts even beside a cart. */
+  durable: string;
+
+  /** Agrees to something without saying what. */
+  confirm: string;
+  /** Goes on without saying where. */
+  next: string;
+  /** Stores a change to something that exists. */
+  save: string;
+  /** Looks, goes back or declines, whatever else the name mentions. */
+  harmless: string;
+  /** Reports what has already happened. */
+  done: string;
+}
