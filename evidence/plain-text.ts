@@ -3,6 +3,8 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
 /** Colours, and the direction marks of ordinary right-to-left text. Spelling these out would only be noise. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
 const DECORATION = /\u001b\[[\d;]{0,40}m|[\u061c\u200e\u200f]/g;
+/** The first character of what CI systems obey anywhere in a log or a test report: ##[error], ##vso[, [[ATTACHMENT|. */
+const CI_COMMAND = /#(?=#[a-z]{0,8}\[)|\[(?=\[ATTACHMENT\|)/gi;
 
 function spelledOut(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -15,9 +17,9 @@ export function plainText(text: string): string {
       .replace(DECORATION, '')
       .replace(/[\t\n\r]+/g, ' ')
       .replace(UNPRINTABLE, spelledOut)
-      // CI systems take "::error" at the start of a line, and "##[error]" or "##vso[" anywhere, as commands.
+      // GitHub Actions also obeys "::error" at the start of a line.
       .replace(/^(\s*):(?=:)/, '$1: ')
-      .replace(/#(?=#[a-z]{0,8}\[)/gi, '# ')
+      .replace(CI_COMMAND, '$& ')
   );
 }
 
@@ -30,5 +32,5 @@ export function plainLines(text: string): string {
 export function plainJson(value: unknown, indent = 0): string {
   return JSON.stringify(value, null, indent)
     .replace(UNPRINTABLE, (character) => (character === '\n' ? character : spelledOut(character)))
-    .replace(/#(?=#[a-z]{0,8}\[)/gi, spelledOut);
+    .replace(CI_COMMAND, spelledOut);
 }

@@ -64,13 +64,12 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
     '@name': plainText(goal.id),
     '@time': goal.durationMs / 1000,
     ...(element && {
-      [element]: { '@type': cause?.code ?? outcome, '@message': plainText(message), '#text': body(explanation) },
+      [element]: {
+        '@type': cause?.code ?? outcome,
+        '@message': plainText(message),
+        '#text': plainLines(explanation.join('\n')),
+      },
     }),
-    ...(log.length > 0 && { 'system-out': body(log) }),
+    ...(log.length > 0 && { 'system-out': plainLines(log.join('\n')) }),
   };
-}
-
-/** GitLab and Jenkins attach whichever file "[[ATTACHMENT|path]]" names, so a page must not be able to write it. */
-function body(lines: readonly string[]): string {
-  return plainLines(lines.join('\n')).replace(/\[(?=\[ATTACHMENT)/gi, '[ ');
 }

@@ -72,13 +72,20 @@ export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usa
   return `${plural(calls, 'model call')}, ${grouped(inputTokens)} tokens in, ${grouped(outputTokens)} out, ${cost}`;
 }
 
-export function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {
+function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {
   const route = url ? `, ${[...via, url].join(' → ')}` : '';
   return `${host} (${rule.replace('_', ' ')}): ${plural(count, 'attempt')} by ${channel} from step ${step}${route}`;
 }
 
-export function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
+function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
   return `${grant}: ${what} in step ${step}, because ${reason}`;
+}
+
+/** Such as "2 secret, 1 card". Empty if nothing was taken out. */
+export function describeRedactions(redactions: Attempt['redactions']): string {
+  return Object.entries(redactions)
+    .map(([kind, count]) => `${count} ${kind}`)
+    .join(', ');
 }
 
 /** The lists that follow a goal's steps and claims, without the empty ones. */

@@ -1,22 +1,92 @@
+import { createHash } from 'node:crypto';
+import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
+import { mapStrings } from '../../../manifests/template.ts';
 import type { Handoff } from '../../handoff.ts';
-import { plainText } from '../../plain-text.ts';
-import { caveats, tally, worstFirst } from '../wording.ts';
+import { plainLines } from '../../plain-text.ts';
+import { caveats, describeUsage, duration, provenanceRows, tally, usageOf, worstFirst } from '../wording.ts';
+import { GoalDetails } from './goal.tsx';
+import { Facts, OutcomeIcon } from './parts.tsx';
+import { Spotlight } from './spotlight.tsx';
+import { STYLES } from './styles.ts';
 
+/** Only an open goal loads its screenshots, which keeps a report of hundreds quick. */
+const MOST_OPEN_GOALS = 3;
+
+/** report.html. It has no script, and loads nothing but the screenshots beside it. */
 export function htmlReport(handoff: Handoff): string {
-  return `<!doctype html>${renderToString(
+  return `<!doctype html>\n${renderToString(<Page handoff={mapStrings(handoff, plainLines, plainLines)} />)}\n`;
+}
+
+function Page({ handoff }: { handoff: Handoff }): VNode {
+  const styles = `'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`;
+  const policy = `default-src 'none'; style-src ${styles}; img-src 'self' data:; base-uri 'none'; form-action 'none'`;
+  const goals = worstFirst(handoff.goals);
+  const [worst] = goals;
+  return (
     <html lang="en">
       <head>
         <meta charset="utf-8" />
-        <title>Greenroom: {handoff.verdict}</title>
+        <meta http-equiv="Content-Security-Policy" content={policy} />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="referrer" content="no-referrer" />
+        <title>{`Greenroom: ${handoff.verdict} (${tally(goals)})`}</title>
+        <link rel="icon" href="data:," />
+        <style>{STYLES}</style>
       </head>
       <body>
-        <h1>{handoff.verdict}</h1>
-        <p>{[tally(handoff.goals), ...caveats(handoff)].join('. ')}</p>
-        {worstFirst(handoff.goals).map(({ id, outcome, cause }) => (
-          <p key={id}>{plainText(`${id}: ${outcome}. ${cause?.message ?? ''}`)}</p>
-        ))}
+        <Verdict handoff={handoff} />
+        <main>
+          {worst && <Spotlight goal={worst} />}
+          {worst && <h2>Goals</h2>}
+          {goals.map((goal, index) => (
+            <GoalDetails
+              key={goal.id}
+              goal={goal}
+              isOpen={index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
+            />
+          ))}
+          {handoff.omitted.length > 0 && (
+            <>
+              <h2>Not walked</h2>
+              <Facts rows={handoff.omitted.map(({ id, reason }) => [id, reason])} />
+            </>
+          )}
+          <h2>Provenance</h2>
+          <Facts rows={provenanceRows(handoff)} />
+        </main>
+        <footer>
+          To check that these files are as the run left them: <code>greenroom verify FOLDER --digest DIGEST</code>
+        </footer>
       </body>
-    </html>,
-  )}`;
+    </html>
+  );
+}
+
+function Verdict({ handoff }: { handoff: Handoff }): VNode {
+  const { verdict, goals, run, provenance } = handoff;
+  return (
+    <header class={verdict}>
+      <p class="brand">Greenroom</p>
+      <div class="verdict">
+        <h1>
+          <OutcomeIcon outcome={verdict} />
+          {verdict}
+        </h1>
+        <p>{tally(goals)}</p>
+      </div>
+      <ul class="meta">
+        <li>{provenance.url}</li>
+        {provenance.sourceCommit && <li>commit {provenance.sourceCommit.slice(0, 10)}</li>}
+        <li>{run.startedAt.slice(0, 16).replace('T', ' ')} UTC</li>
+        <li>{duration(run.durationMs)}</li>
+        <li>{describeUsage(usageOf(goals))}</li>
+      </ul>
+      {caveats(handoff).map((caveat) => (
+        <p key={caveat} class="caveat">
+          {caveat}
+        </p>
+      ))}
+    </header>
+  );
 }

@@ -1,0 +1,37 @@
+import type { VNode } from 'preact';
+import type { GoalResult } from '../../handoff.ts';
+import { plural } from '../wording.ts';
+import { CauseText, Claims, NextStep, Screenshot } from './parts.tsx';
+
+/** As many as leave room on the first screen for the next step. */
+const MOST_CLAIMS = 2;
+
+/** The first screen: the worst goal, why it ended so, and what to do about it. */
+export function Spotlight({ goal }: { goal: GoalResult }): VNode {
+  const { id, outcome, intent, cause, steps } = goal;
+  const claims = cause ? goal.claims.filter(({ holds }) => !holds) : goal.claims.toReversed();
+  const shown = claims.slice(0, MOST_CLAIMS);
+  const screenshot =
+    cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
+  return (
+    <section class={`spotlight ${outcome}`} aria-labelledby="spotlight">
+      <div>
+        <h2 id="spotlight">
+          {id} <span class="badge">{outcome}</span>
+        </h2>
+        <p class="intent">{intent}</p>
+        {cause ? (
+          <CauseText cause={cause} />
+        ) : (
+          <p class="cause">{`Reached, and shown by ${plural(claims.length, 'check')}.`}</p>
+        )}
+        {shown.length > 0 && <Claims claims={shown} />}
+        {cause && <NextStep cause={cause} />}
+        <a href={`#goal-${id}`}>
+          {plural(steps.length, 'step')} and {plural(goal.claims.length, 'check')} in full
+        </a>
+      </div>
+      {screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />}
+    </section>
+  );
+}
