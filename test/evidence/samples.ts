@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -103,4 +104,12 @@ export async function sealSample(handoff = sampleHandoff(), dir = join(scratchFo
   const writer = await BundleWriter.create(dir);
   for (const { screenshot } of handoff.goals.flatMap((goal) => goal.steps)) await writer.write(screenshot, image);
   return { dir, digest: await writer.seal(handoff) };
+}
+
+/** Changes a file and its entry in the record, as anyone who can write to the folder could. */
+export function forge(dir, path, content) {
+  const record = JSON.parse(readFileSync(join(dir, 'integrity.json'), 'utf8'));
+  record.files[path] = createHash('sha256').update(content).digest('hex');
+  writeFileSync(join(dir, path), content);
+  writeFileSync(join(dir, 'integrity.json'), JSON.stringify(record));
 }

@@ -1,0 +1,65 @@
+import { isIP } from 'node:net';
+import type { Environment } from '../../manifests/environment.ts';
+import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../../manifests/hosts.ts';
+import { globSource } from '../../manifests/patterns.ts';
+import type { GoalResult, Handoff } from '../handoff.ts';
+import { identityFreePath } from '../routes.ts';
+import { type Footprint, type GoalFootprint, sortedSet } from './lock.ts';
+
+/** Stands for the host that was walked, which differs from one preview or port to the next. */
+export const APP_HOST = '{app}';
+
+/** What each goal of a run used. `lock` is read only for the `*` that a person put in a route. */
+export function measure(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
+  const { url } = handoff.provenance;
+  const app = URL.canParse(url) ? formatHost(hostOf(url)) : undefined;
+  const entries = allowedHosts.map((entry) => ({ name: parseHostEntry(entry).name, matches: hostMatcher([entry]) }));
+  const nameOf = (written: string): string => {
+    if (!URL.canParse(`http://${written}`)) return written;
+    const host = hostOf(`http://${written}`);
+    if (formatHost(host) === app) return APP_HOST;
+    const listed = entries.filter(({ matches }) => matches({ name: host.name })).map(({ name }) => name);
+    return stableName(host, listed);
+  };
+  return new Map(handoff.goals.map((goal) => [goal.id, measureGoal(goal, nameOf, lock.get(goal.id)?.writes ?? [])]));
+}
+
+function measureGoal(goal: GoalResult, nameOf: (host: string) => string, locked: string[]): GoalFootprint {
+  const attempted = goal.contained.filter(({ rule }) => rule === 'unlisted' || rule === 'production');
+  const madeAnew = Object.values(goal.data).flatMap(({ fresh, kind, value }) =>
+    value && (fresh || kind === 'capture') ? [value] : [],
+  );
+  const widened = locked
+    .filter((route) => route.includes('*'))
+    .map((route) => ({ route, pattern: new RegExp(`^${globSource(route, '[^/]*')}$`) }));
+  const writes = goal.traffic.writes.map(({ method, host, path }) => {
+    const name = nameOf(host);
+    const route = `${method} ${name === APP_HOST ? '' : name}${identityFreePath(path, madeAnew)}`;
+    return widened.find(({ pattern }) => pattern.test(route))?.route ?? route;
+  });
+  return {
+    hosts: sortedSet([APP_HOST, ...[...goal.traffic.hosts, ...attempted.map(({ host }) => host)].map(nameOf)]),
+    writes: sortedSet(writes),
+    grants: sortedSet(goal.committed.map(({ grant }) => grant)),
+  };
+}
+
+/**
+ * With no port, and with `*` for what names one deployment: a label that the manifest writes as `shop-pr-*`, and a
+ * number under its `*.`. Other labels stay, so a new host under an allowed wildcard still shows.
+ */
+function stableName({ name }: Host, listed: readonly string[]): string {
+  const [entry] = listed;
+  if (entry === undefined || listed.includes(name)) return name;
+  if (isIP(name)) return entry;
+  const patterns = entry.split('.').reverse();
+  return name
+    .split('.')
+    .reverse()
+    .map((label, index) => {
+      const pattern = patterns[index] ?? '*';
+      return pattern === '*' ? label.replace(/[^-]+/g, (part) => (/\d/.test(part) ? '*' : part)) : pattern;
+    })
+    .reverse()
+    .join('.');
+}
