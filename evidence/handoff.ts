@@ -12,11 +12,13 @@ const planner = z.enum(['trail', 'model', 'scout', 'mcp', 'none']);
 
 /** A file of the bundle. It cannot be absolute, climb out, or be read as a URL. */
 export const bundlePath = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}][\p{L}\p{N}_.-]*)*$/u);
+/** A file that a report links to. A browser would run no script in it. */
+const evidencePath = bundlePath.regex(/\.(jpg|png|jsonl?|yaml|txt|log|diff)$/);
 
 const stepRecord = z.strictObject({
   summary: text,
   /** The page after the step. Null if it could not be taken. */
-  screenshot: bundlePath.nullable(),
+  screenshot: evidencePath.nullable(),
   planner,
   /** As a trail would hold it. The first step, which opens the app, has none. */
   action: stepSchema.optional(),
@@ -24,7 +26,7 @@ const stepRecord = z.strictObject({
   durationMs: count,
   /** What the step acted on, in fractions of a screenshot taken before it. */
   target: z
-    .strictObject({ screenshot: bundlePath, x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+    .strictObject({ screenshot: evidencePath, x: z.number(), y: z.number(), width: z.number(), height: z.number() })
     .optional(),
   /** Why the step did not go through, or that it changed nothing. */
   note: text.optional(),
@@ -34,7 +36,7 @@ const claim = z.strictObject({
   summary: text,
   holds: z.boolean(),
   observed: text,
-  evidence: z.array(bundlePath),
+  evidence: z.array(evidencePath),
   kind: z.enum(['expect', 'through', 'preflight']),
   /** With its states written out, and `{{name}}` left as it is. A state is the list of its oracles. */
   oracles: z.array(oracleSchema),
@@ -93,7 +95,7 @@ const attempt = z.strictObject({
       code: z.enum(Object.keys(CAUSES) as [CauseCode]),
       message: text,
       next: text,
-      evidence: z.array(bundlePath),
+      evidence: z.array(evidencePath),
     })
     .nullable(),
   /** The trail drifted, and another planner carried on. */
@@ -117,7 +119,7 @@ const attempt = z.strictObject({
   /** How many values of each kind were taken out of the evidence. */
   redactions: z.record(text, count),
   /** The goal's event log. */
-  events: bundlePath.optional(),
+  events: evidencePath.optional(),
   usage,
 });
 
@@ -139,7 +141,7 @@ const goalResult = z.strictObject({
       /** In the project. */
       path: text,
       /** The trail as this walk would write it. */
-      proposed: bundlePath.optional(),
+      proposed: evidencePath.optional(),
       diff: text.optional(),
     })
     .optional(),

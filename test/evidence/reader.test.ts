@@ -74,6 +74,7 @@ test.each([
   ['extra', handoffWith('{', '{"extra":1,')],
   ['screenshot', handoffWith(SHOT, '../../outside.jpg')],
   ['screenshot', handoffWith(SHOT, 'https://elsewhere.example/a.jpg')],
+  ['screenshot', handoffWith(SHOT, 'goals/checkout/page.html')],
   ['levels deep', handoffWith('{"text":"Thank you"}', `${'{"not":'.repeat(50_000)}1${'}'.repeat(50_000)}`)],
 ])('it is unverified, saying "%s"', async (problem, change) => {
   const { dir } = await sealSample();

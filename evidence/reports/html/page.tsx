@@ -20,7 +20,7 @@ export function htmlReport(handoff: Handoff): string {
 
 function Page({ handoff }: { handoff: Handoff }): VNode {
   const styles = `'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`;
-  const policy = `default-src 'none'; style-src ${styles}; img-src 'self' data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
   const [worst] = goals;
   return (
