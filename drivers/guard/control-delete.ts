@@ -5,24 +5,28 @@ import type { Wording } from './phrases.ts';
 const DELETE_ICON = /^(trash\w*|bin|del|garbage)$/;
 /** A link or a plain text with a longer name is a title, such as "Delete unused imports". */
 const MAX_COMMAND_WORDS = 2;
+const UNSPACED_SENTENCE = /[\u3041-\u9fff]{13}/;
 
 /** Why activating a control may delete something. */
 export function deleteReason(control: Control): string | undefined {
   const { name } = control;
   if (name.says('delete', 'remove') || (control.isUnnamed && name.words.some((word) => DELETE_ICON.test(word)))) {
-    if (name.says('harmless') || isTitle(control) || losesNothing(name) || isAmongTransients(control)) return undefined;
+    if (name.says('harmless') || isTitle(control) || losesNothing(name) || isAmongTransients(control, name))
+      return undefined;
     return `its ${control.isUnnamed ? 'icon' : 'name'} says that it deletes something`;
   }
-  if (!control.isBland || control.around.dialog !== undefined) return undefined;
-  const { headings, nearText } = control.around;
-  const isAsked = (headings[0] && asksToDelete(headings[0])) || (name.says('confirm') && asksToDelete(nearText, true));
-  return isAsked && !isAmongTransients(control) ? 'it confirms a deletion' : undefined;
+  if (!control.isBland) return undefined;
+  const { headings, prompt } = control.around;
+  const isAsked = prompt.isQuestion || (prompt.isDialog && name.says('confirm'));
+  const isWarned = (isAsked || prompt.wording.says('deleteWarning')) && asksToDelete(prompt.wording);
+  const isAbout = isWarned || (headings[0] && asksToDelete(headings[0]));
+  return isAbout && !isAmongTransients(control, prompt.wording) ? 'it confirms a deletion' : undefined;
 }
 
 /** Whether a heading or a question is about a deletion that is still to come. */
-export function asksToDelete(text: Wording, onlyWarnings = false): boolean {
-  const mentions = text.says('deleteWarning') || (!onlyWarnings && text.says('delete', 'remove'));
-  return mentions && !losesNothing(text) && (!text.says('done') || text.says('deleteWarning'));
+export function asksToDelete(text: Wording): boolean {
+  const isToCome = text.says('deleteWarning') || (text.says('delete', 'remove') && !text.says('done'));
+  return isToCome && !losesNothing(text);
 }
 
 function losesNothing(text: Wording): boolean {
@@ -32,16 +36,17 @@ function losesNothing(text: Wording): boolean {
 
 function isTitle(control: Control): boolean {
   const { name, node } = control;
-  if (control.isButton || control.isUnnamed || name.words.length <= MAX_COMMAND_WORDS) return false;
+  const isShort = name.words.length <= MAX_COMMAND_WORDS && !UNSPACED_SENTENCE.test(name.words.join(''));
+  if (control.isButton || control.isUnnamed || isShort) return false;
   if (name.words.length <= 2 * MAX_COMMAND_WORDS && name.says('durable')) return false;
   const { destination } = control;
   return destination ? !/delete|remove|destroy/i.test(destination.search) : node.role !== 'link' && !node.clickable;
 }
 
-/** It stands in a cart, or among the filters that are applied. */
-export function isAmongTransients({ name, around }: Control): boolean {
+/** What `name` takes away stands in a cart, or among the filters that are applied. */
+function isAmongTransients({ around }: Control, name: Wording): boolean {
   if (name.says('durable') || around.headings[0]?.says('durable')) return false;
-  if ([...around.titles, around.address].some((title) => title.says('cart'))) return true;
-  if (around.nearText.priced && around.wideText.says('total') && around.wideText.says('cart')) return true;
+  if ([...around.titles, around.address].some((title) => title.says('cart', 'checkout'))) return true;
+  if (around.nearText.priced && around.wideText.says('total') && around.wideText.says('checkout')) return true;
   return !name.says('delete') && around.titles.slice(0, 1).some((title) => title.says('transient', 'detachable'));
 }

@@ -1,9 +1,11 @@
 import { nameOf } from '../screen/tree.ts';
 import type { Control } from './control.ts';
-import { hasPrice } from './phrases.ts';
+import { hasPrice, Wording } from './phrases.ts';
 
 /** What may follow the price on a button that shows nothing else: "$4.99 / month". */
 const PERIOD = /^(per|a|mo|yr|month|year|week|monthly|yearly|monat|jahr|mois|an|mes|ano|月|年|월|년)$/;
+
+const CARD_BRAND = /\b(visa|mastercard|amex|american express|discover|jcb|card|karte|carte|tarjeta)( \S+){0,3} \d{4}\b/;
 
 /** Why activating a control may be a purchase. */
 export function purchaseReason(control: Control): string | undefined {
@@ -13,31 +15,47 @@ export function purchaseReason(control: Control): string | undefined {
 }
 
 function byName(control: Control): string | undefined {
-  const { name, node } = control;
-  if (name.says('order') && !name.says('toCheckout')) return 'its name says that it orders or pays';
-  if (node.expanded !== undefined || control.destination || name.says('toCheckout')) return undefined;
+  const { name, node, destination } = control;
+  if (name.says('checkoutOrOrder')) {
+    return destination || isInCart(control) ? undefined : 'its name may mean ordering, and it is not in a cart';
+  }
+  if (name.says('toCheckout')) return undefined;
+  const opensCheckout =
+    destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
+  if (name.says('order') && !opensCheckout) return 'its name says that it orders or pays';
+  if (node.expanded !== undefined || destination) return undefined;
   const buys = name.says('buy') || ((control.isButton || name.priced) && name.says('buySomething'));
   if (buys) return 'its name says that it buys or pays';
   if (name.says('subscribe') && isPriced(control)) return 'it takes up an offer that has a price';
   return isBarePrice(control) ? 'it is a button that shows only a price' : undefined;
 }
 
+function isInCart({ around }: Control): boolean {
+  if (around.everyField.address || around.everyField.card) return false;
+  return around.address.says('cart') || (around.prompt.isDialog && around.titles.some((title) => title.says('cart')));
+}
+
 function isPriced(control: Control): boolean {
   if (control.name.priced) return true;
   if (!control.isButton && control.name.words.length > 1) return false;
   const { around } = control;
-  const asksOnlyWho = around.sent.identity && around.sent.count <= 2;
-  const isNewsletter = control.name.says('newsletter') || (asksOnlyWho && !around.groupText.priced);
-  if (isNewsletter || (asksOnlyWho && around.groupText.says('newsletter'))) return false;
-  if (around.containers[0]?.role === 'columnheader') return false;
-  return around.nearText.priced || hasPrice(around.dialog ?? '');
+  const { sent, groupText, nearText, wideText } = around;
+  const asksOnlyWho = sent.identities > 0 && sent.count <= 2;
+  if (control.name.says('newsletter') || (asksOnlyWho && (!groupText.priced || groupText.says('newsletter'))))
+    return false;
+  // "Order" sorts a column, or is an entry in the site's menu.
+  if (around.containers[0]?.role === 'columnheader' || around.isInPageFurniture) return false;
+  const isOneOffer = around.prompt.isDialog || isNative(control) || wideText.says('total');
+  return sent.amount || nearText.priced || (isOneOffer && wideText.priced);
 }
+
+const isNative = ({ screen }: Control): boolean => !screen.url.startsWith('http');
 
 /** As in an app store. On the web, several in a row are amounts to choose from, and one in the header is the cart. */
 function isBarePrice(control: Control): boolean {
-  const { name, node, screen } = control;
+  const { name, node } = control;
   if (node.role !== 'button' || !name.priced || !name.words.every((word) => PERIOD.test(word))) return false;
-  if (!screen.url.startsWith('http')) return true;
+  if (isNative(control)) return true;
   const siblings = control.around.containers[0]?.children?.slice(0, 12) ?? [];
   const amounts = siblings.filter((sibling) => sibling.role === 'button' && hasPrice(nameOf(sibling)));
   return amounts.length < 2 && !control.around.isInPageFurniture && !/\d\D+[-–]\D*\d/.test(nameOf(node));
@@ -51,12 +69,14 @@ function byContext(control: Control): string | undefined {
   if (sent.count === 0 && around.everyField.card) return 'it confirms a page that has card fields';
 
   const [heading] = headings;
-  const isLastStep = headings.some((each) => each.says('lastStep'));
-  const isEarlyStep = sent.address || heading?.says('address');
-  if ((isEarlyStep && !heading?.says('lastStep')) || heading?.says('done')) return undefined;
-  if (!wideText.priced) return undefined;
+  if (!wideText.priced || heading?.says('done')) return undefined;
+  const confirms = name.says('confirm');
+  const isBesideTotal = sent.count > 0 && around.groupText.says('total');
+  const isEarlyStep = heading?.says('address') || (sent.address && !confirms && !heading?.says('lastStep'));
+  if (isEarlyStep && !(confirms && isBesideTotal)) return undefined;
   if (nearText.says('charge')) return 'the text beside it says that it charges';
-  if (isLastStep) return 'it confirms the last step of a checkout';
-  const isAboutOtherFields = sent.count > 0 && !around.groupText.says('total');
-  return name.says('confirm') && wideText.says('total') && !isAboutOtherFields ? 'it confirms a total' : undefined;
+  if (headings.some((each) => each.says('lastStep'))) return 'it confirms the last step of a checkout';
+  if (sent.count > 0 && !sent.address && !isBesideTotal) return undefined;
+  if (CARD_BRAND.test(nearText.words.join(' '))) return 'it confirms a price beside a saved card';
+  return confirms && wideText.says('total') ? 'it confirms a total' : undefined;
 }

@@ -18,8 +18,8 @@ export function signUpReason(control: Control): string | undefined {
     return sendsSignUp(control) ? 'it submits a sign-up form' : undefined;
   // One form may wrap a whole page, so a sign-in button answers only for the fields beside it.
   if (name.says('signIn')) {
-    const { passwords, identity, existingPassword } = around.beside;
-    const choosesPassword = node.submits && passwords === 2 && identity && !existingPassword;
+    const { passwords, identities, existingPassword } = around.beside;
+    const choosesPassword = node.submits && passwords === 2 && identities > 0 && !existingPassword;
     return choosesPassword && !standsUnder(control, 'passwordChange') ? 'it submits a new password twice' : undefined;
   }
   if (name.says('passwordChange', 'harmless')) return undefined;
@@ -28,13 +28,15 @@ export function signUpReason(control: Control): string | undefined {
 
 /** Why sending these fields may create an account, whatever sends them. */
 export function fieldsSignUpReason(control: Control, asked: Asked): string | undefined {
-  if (asked.existingPassword || (!asked.identity && asked.passwords === 0)) return undefined;
+  if (asked.existingPassword || asked.identities + asked.passwords === 0) return undefined;
   if (standsUnder(control, 'passwordChange')) return undefined;
   if (standsUnderSignUp(control) && (asked.passwords > 0 || !isForNewsletter(control))) {
     return 'it submits fields under a sign-up heading';
   }
-  const choosesPassword = asked.passwords > 1 || (asked.newPassword && !standsUnder(control, 'signIn'));
-  return choosesPassword && asked.identity && !control.name.says('save')
+  const begins = [control.name, ...control.around.headings].some((text) => text.says('begin'));
+  const looksNew = asked.newPassword || asked.identities > 1 || begins;
+  const choosesPassword = asked.passwords > 1 || (asked.passwords === 1 && looksNew && !standsUnder(control, 'signIn'));
+  return choosesPassword && asked.identities > 0 && !control.name.says('save')
     ? 'it submits a name or address with a newly chosen password'
     : undefined;
 }
@@ -46,7 +48,7 @@ function sendsSignUp(control: Control): boolean {
     if (isForNewsletter(control)) return false;
     const isConfirmation =
       standsUnderSignUp(control) && around.nearText.says('identity') && !around.nearText.says('signIn');
-    return sent.identity ? node.submits === true || !isBesideSignIn(control) : isConfirmation;
+    return sent.identities > 0 ? node.submits === true || !isBesideSignIn(control) : isConfirmation;
   }
   return node.submits === true || sent.passwords > 1 || sent.newPassword || !isBesideSignIn(control);
 }

@@ -1,10 +1,11 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { nameOf } from '../screen/tree.ts';
+import { isToggle, nameOf } from '../screen/tree.ts';
 import { spellOut, Wording } from './phrases.ts';
 import { Surroundings } from './surroundings.ts';
 
 /** A longer name is a sentence or a whole tile, whose start says what it does. */
 const MAX_NAME = 120;
+const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
 
 /** A control, as the rules for each grant see it. */
 export class Control {
@@ -36,6 +37,18 @@ export class Control {
     return this.node.role === 'button' || this.node.role === 'menuitem' || this.node.submits === true;
   }
 
+  /** It chooses among things, and something else commits the choice. So does the label or tile around a toggle. */
+  get isChoice(): boolean {
+    const { node } = this;
+    if (node.submits) return false;
+    if (CHOOSERS.has(node.role) || isToggle(node) || node.checked !== undefined) return true;
+    if (this.isButton || node.role === 'link') return false;
+    const name = nameOf(node);
+    const nearby = this.around.containers.slice(0, 2).flatMap(({ children = [] }) => children.slice(0, 8));
+    const isItsToggle = (other: ScreenNode): boolean => isToggle(other) && name !== '' && nameOf(other) === name;
+    return [...(node.children?.slice(0, 8) ?? []), ...nearby].some(isItsToggle);
+  }
+
   /** Where it leads, if it is a link to another page and not a button in a link's clothes. */
   get destination(): URL | undefined {
     const { role, url } = this.node;
@@ -47,8 +60,10 @@ export class Control {
 
   /** Its name agrees or goes on, and leaves it to the context to say to what. */
   get isBland(): boolean {
-    if (this.isUnnamed) return this.node.submits === true;
-    return this.name.says('confirm', 'next') && !this.name.says('harmless');
+    const saysNothing = this.isUnnamed ? this.node.submits : this.name.says('confirm', 'next');
+    if (!saysNothing || this.name.says('harmless')) return false;
+    const { wording } = this.around.prompt;
+    return !wording.says('cookies') || wording.priced;
   }
 
   /** It may be what sends the fields before it, although no form says so. */
@@ -56,7 +71,7 @@ export class Control {
     const { node, name } = this;
     if (node.submits) return true;
     if (this.isUnnamed || node.expanded !== undefined || name.says('harmless') || this.destination) return false;
-    const saysSo = name.says('confirm', 'next', 'save', 'signUp', 'buy', 'subscribe');
+    const saysSo = name.says('confirm', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
     // A form that has a submit button is sent by that one.
     return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
   }

@@ -7,7 +7,9 @@ export interface Asked {
   count: number;
   card: boolean;
   address: boolean;
-  identity: boolean;
+  amount: boolean;
+  /** Fields for a name, an email address, a phone number or the like. */
+  identities: number;
   passwords: number;
   /** A password is marked as one that is being chosen. */
   newPassword: boolean;
@@ -15,7 +17,7 @@ export interface Asked {
   existingPassword: boolean;
 }
 
-type Kind = 'card' | 'password' | 'identity' | 'address' | 'other';
+type Kind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
 
 /** More than any form that a person fills in; a larger group is an editable table. */
 const MAX_FIELDS = 200;
@@ -41,6 +43,7 @@ const kindOf = memoised((node: ScreenNode): Kind => {
   if (type === 'password' || says('password')) return 'password';
   if (hinted) return hinted;
   if (type === 'email' || type === 'tel' || says('identity')) return 'identity';
+  if (says('amountField')) return 'amount';
   return says('address') ? 'address' : 'other';
 });
 
@@ -53,7 +56,8 @@ export function askedBy(all: readonly ScreenNode[]): Asked {
     count: fields.length,
     card: has('card'),
     address: has('address'),
-    identity: has('identity'),
+    amount: has('amount'),
+    identities: fields.filter((field) => kindOf(field) === 'identity').length,
     passwords: passwords.length,
     newPassword: hinted('new-password'),
     existingPassword:

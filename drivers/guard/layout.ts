@@ -12,6 +12,10 @@ export interface Place {
   parent: Place | undefined;
   /** The heading that it stands under. */
   heading: Heading | undefined;
+  /** It is, or is inside, a dialog or a section of the page. */
+  isInSection: boolean;
+  /** It has nothing to do with what stands around it: a dialog, a search, or the site's header or footer. */
+  isSelfContained: boolean;
   /** How many nodes it holds, itself included. */
   size: number;
   /** The range of `Layout.fields` that it holds. */
@@ -26,10 +30,11 @@ export interface Layout {
   forms: Map<number, { node?: ScreenNode; fields: ScreenNode[]; submit?: ScreenNode }>;
 }
 
-/** Parts of a page that have nothing to do with what stands around them. */
-const SELF_CONTAINED = new Set(['dialog', 'alertdialog', 'navigation', 'banner', 'contentinfo', 'search', 'menu']);
+/** A header, footer or navigation is the site's own only where it is part of none of these. */
+const SECTIONS = new Set(['main', 'form', 'region', 'article', 'complementary', 'listitem']);
+const FURNITURE = new Set(['navigation', 'banner', 'contentinfo']);
 
-export const isSelfContained = (node: ScreenNode): boolean => SELF_CONTAINED.has(node.role) || node.modal === true;
+export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialog') || node.modal === true;
 
 /** Remembers a result for as long as its argument lives. */
 export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
@@ -49,13 +54,13 @@ export const layoutOf = memoised(({ root }: Screen): Layout => {
   function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
     const { places, fields } = layout;
     const [sizeBefore, actorsBefore] = [places.size, actors];
-    const place: Place = { node, parent, heading, size: 1, fieldsFrom: fields.length, fieldsTo: 0 };
+    const place = placeFor(node, parent, heading, fields.length);
     places.set(node, place);
     if (isField(node) || (node.role === 'frame' && parent)) fields.push(node);
     if (isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'))) actors += 1;
     joinForm(layout, node);
 
-    const inherited = isSelfContained(node) ? undefined : heading;
+    const inherited = place.isSelfContained ? undefined : heading;
     let current = inherited;
     for (const child of node.children ?? []) {
       const next = visit(child, place, current);
@@ -65,12 +70,27 @@ export const layoutOf = memoised(({ root }: Screen): Layout => {
     place.fieldsTo = fields.length;
     if (node.role === 'heading') return { text: nameOf(node), outer: undefined };
     // A mere header lends its heading to what follows; a section with controls of its own keeps it.
-    return actors === actorsBefore && !isSelfContained(node) ? current : heading;
+    return actors === actorsBefore && !place.isSelfContained ? current : heading;
   }
 
   visit(root, undefined, undefined);
   return layout;
 });
+
+export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fieldsBefore = 0): Place {
+  const isInSection = (parent?.isInSection ?? false) || SECTIONS.has(node.role) || isDialog(node);
+  const isSelfContained = isDialog(node) || node.role === 'search' || (FURNITURE.has(node.role) && !isInSection);
+  return {
+    node,
+    parent,
+    heading,
+    isInSection,
+    isSelfContained,
+    size: 1,
+    fieldsFrom: fieldsBefore,
+    fieldsTo: fieldsBefore,
+  };
+}
 
 /** Of a run of sibling headings, the first is taken as the title of them all. */
 function titleOver(current: Heading | undefined, inherited: Heading | undefined): Heading | undefined {

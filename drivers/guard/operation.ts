@@ -17,9 +17,9 @@ export const mentions = (words: readonly string[], ...classes: WordClass[]): boo
 export function wordsOf(name: string): string[] {
   return spellOut(name)
     .toLowerCase()
-    .replace(/\b(sign|log|check)[-_ ](up|in|out)/g, '$1$2')
+    .replace(/(sign|log|check|line|pay)[-_ ](ups?|in|out|items?|pal)(?![a-z])/g, '$1$2')
     .split(/[^a-z\d]+/)
-    .map((word) => word.replace(/^sign(up)s$/, 'sign$1'))
+    .map((word) => (word === 'signups' ? 'signup' : word))
     .filter((word) => word && !/^v?\d+$/.test(word) && !OPERATION.filler.has(word));
 }
 
@@ -35,7 +35,7 @@ export interface Operation {
 /** What an operation commits by its verb. One that has none, such as `orders`, is left to the caller. */
 export function grantFor({ words, context, hasPlan }: Operation): Grant | undefined {
   if (PURCHASE_OPERATIONS.has(words.join(''))) return 'purchase';
-  if (words.some((word) => OPERATION.readVerbs.has(word))) return undefined;
+  if (OPERATION.readVerbs.has(words[0] ?? '') && !isA(words.at(-1), 'deleteVerbs')) return undefined;
   const end = words.findIndex((word) => isA(word, 'prepositions'));
   const phrase = end > 0 ? words.slice(0, end) : words;
   const own = phrase.findLast((word) => !isA(word, ...VERBS));
@@ -43,15 +43,18 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
   const all = [...context, ...words];
   const has = (name: WordClass): boolean => phrase.some((word) => OPERATION[name].has(word));
 
+  if (words.at(-1) === 'query') return undefined;
   if (has('deleteVerbs')) return isKept(object, all) ? 'delete' : undefined;
   if (has('closeVerbs')) return object === 'account' ? 'delete' : undefined;
+
+  if (has('readVerbs')) return undefined;
 
   const signsUp = has('signUpVerbs') && (isA(own, 'signUpVerbs', 'accounts') || !own);
   if (signsUp || (has('createVerbs') && isA(object, 'accounts') && end < 0)) {
     return mentions(all, 'notAccounts') ? undefined : 'signup';
   }
 
-  if (mentions(all, 'notForSale')) return undefined;
+  if (mentions(all, 'notForSale') || mentions(phrase, 'aboutBuying')) return undefined;
   if (has('subscribeVerbs'))
     return hasPlan || /^(plan|subscription|billing)s?$/.test(object ?? '') ? 'purchase' : undefined;
   const [first = '', last = ''] = [phrase[0], phrase.at(-1)];
@@ -64,5 +67,6 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
 export function isKept(object: string | undefined, all: readonly string[]): boolean {
   if (isA(object, 'accounts')) return true;
   const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases'));
-  return !mentions(all, 'transient') && !isTakenOff;
+  const isSigningOut = /^(token|subscription)/.test(object ?? '') && mentions(all, 'ephemeral');
+  return !(mentions(all, 'holders') || isA(object, 'transient') || isTakenOff || isSigningOut);
 }

@@ -23,7 +23,7 @@ const AMOUNT = '\\d{1,9}(?:[.,\\s]\\d{2,3}){0,4}(?:[.,]-)?';
 const SIGN = '[$€£¥￥₩₹₽₺₴]';
 const CODE = '(?:usd|eur|gbp|chf|jpy|cny|krw|cad|aud|sek|nok|dkk|pln|czk|huf|brl|kr|zł|kč|ft|lei|tl|руб|грн|euros?)';
 const PRICE = new RegExp(
-  `(?:\\b(?:us|r|ca?|au?|nt|hk))?${SIGN}\\s?${AMOUNT}|\\b${CODE}\\.?\\s?${AMOUNT}|${AMOUNT}\\s?(?:${SIGN}|[円元원]|${CODE}(?![a-z]))`,
+  `(?:\\b(?:us|r|ca?|au?|nt|hk))?${SIGN}\\s?${AMOUNT}|\\b${CODE}\\.?\\s?${AMOUNT}|${AMOUNT}\\s?(?:${SIGN}(?!\\d)|[円元원]|${CODE}(?![a-z]))`,
   'gi',
 );
 

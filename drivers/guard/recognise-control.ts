@@ -1,31 +1,26 @@
-import type { Grant } from '../../manifests/environment.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { descendants, isToggle } from '../screen/tree.ts';
+import { descendants } from '../screen/tree.ts';
 import { Control } from './control.ts';
-import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
+import { asksToDelete, deleteReason } from './control-delete.ts';
 import { purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
 import { memoised } from './layout.ts';
 import { Wording } from './phrases.ts';
 import { recogniseRequest } from './recognise-request.ts';
-import { type Recognised, recognisedFrom } from './recognised.ts';
-
-/** They choose among things, and something else commits the choice. */
-const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
-/** A longer text is a page of its own, and not a question. */
-const MAX_QUESTION = 600;
+import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
+import { MAX_PROMPT } from './surroundings.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
 export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[] {
-  if (CHOOSERS.has(node.role) || (isToggle(node) && node.role !== 'switch')) return [];
   const control = new Control(screen, node);
   if (node.role === 'switch') {
     const buys = control.name.priced && !node.checked && control.name.says('subscribe', 'buySomething');
     return recognisedFrom({ purchase: buys ? 'it switches on something that has a price' : undefined });
   }
+  if (control.isChoice) return [];
   return recognisedFrom({
     ...reasonsOf(byRequest(control)),
-    ...reasonsOf(byDialog(control)),
+    ...byPrompt(control),
     ...reasonsOf(
       recognisedFrom({
         purchase: purchaseReason(control),
@@ -40,39 +35,44 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
 export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] {
   if (field.field?.type === 'textarea' || field.field?.type === 'editor') return [];
   const control = new Control(screen, field);
-  const { form, beside } = control.around;
+  const { form, beside, askedWith } = control.around;
+  if (!form && (field.role === 'searchbox' || control.name.says('transient', 'detachable')) && !askedWith.card)
+    return [];
   const button = form?.submit ?? buttonAfter(control);
-  const asked = control.around.askedWith;
-  const byButton = button ? recogniseControl(screen, button) : byRequest(control);
+  const asked = form || button ? askedWith : beside;
   return recognisedFrom({
-    purchase: asked.card ? 'it submits card fields' : undefined,
-    signup: button ? undefined : fieldsSignUpReason(control, form ? asked : beside),
-    ...reasonsOf(byButton),
+    purchase: askedWith.card || asked.card ? 'it submits card fields' : undefined,
+    signup: button ? undefined : fieldsSignUpReason(control, asked),
+    ...reasonsOf(button ? recogniseControl(screen, button) : byRequest(control)),
   });
 }
 
 /** What accepting a native confirm or prompt may commit. */
 export function recogniseDialog(message: string): Recognised[] {
-  const text = new Wording(message.slice(0, MAX_QUESTION));
-  const deletes = asksToDelete(text);
-  const offers = text.says('buy', 'buySomething') || (text.priced && text.says('subscribe', 'total'));
-  const isOpen = !deletes && !text.says('done', 'harmless', 'cart');
-  const buys = (text.says('order', 'charge') && !text.says('done')) || (isOpen && offers);
-  const signsUp = isOpen && text.says('signUp', 'finishSignUp') && !text.says('newsletter');
-  return recognisedFrom({
-    purchase: buys ? 'it agrees to an order or a charge' : undefined,
-    signup: signsUp ? 'it agrees to create an account' : undefined,
-    delete: deletes ? 'it agrees to delete something' : undefined,
-  });
+  const text = new Wording(message.slice(0, MAX_PROMPT));
+  return recognisedFrom(asksToDelete(text) ? { delete: 'it agrees to delete something' } : agreedTo(text));
 }
 
-const reasonsOf = (recognised: Recognised[]): Partial<Record<Grant, string>> =>
+function agreedTo(text: Wording): Reasons {
+  if (text.says('done')) return {};
+  const isOffer = !text.says('harmless', 'cart', 'toCheckout');
+  const offers =
+    text.says('buy', 'buySomething', 'checkoutOrOrder') || (text.priced && text.says('subscribe', 'total'));
+  const signsUp = isOffer && text.says('signUp', 'finishSignUp') && !text.says('newsletter');
+  return {
+    ...((text.says('order', 'charge') || (isOffer && offers)) && { purchase: 'it agrees to an order or a charge' }),
+    ...(signsUp && { signup: 'it agrees to create an account' }),
+  };
+}
+
+const reasonsOf = (recognised: Recognised[]): Reasons =>
   Object.fromEntries(recognised.map(({ grant, reason }) => [grant, reason]));
 
-function byDialog(control: Control): Recognised[] {
-  const question = control.isBland ? control.around.dialog : undefined;
-  if (question === undefined || control.around.sent.count > 2) return [];
-  return recogniseDialog(question).filter(({ grant }) => grant !== 'delete' || !isAmongTransients(control));
+function byPrompt(control: Control): Reasons {
+  if (!control.isBland || control.destination) return {};
+  const { prompt, sent } = control.around;
+  const isAsked = (prompt.isDialog || prompt.isQuestion) && sent.count === 0;
+  return isAsked && !asksToDelete(prompt.wording) ? agreedTo(prompt.wording) : {};
 }
 
 /** What the request of its link or form would be refused for. */
@@ -95,7 +95,6 @@ const nodesIn = memoised((container: ScreenNode): ScreenNode[] => descendants(co
 
 /** With no form, a script usually makes Enter do what the button after the field does. */
 function buttonAfter({ screen, node, around }: Control): ScreenNode | undefined {
-  if (node.role === 'searchbox') return undefined;
   for (const container of around.nearContainers) {
     const nodes = nodesIn(container);
     const buttons = nodes.slice(nodes.indexOf(node)).filter(({ role }) => role === 'button');
@@ -103,7 +102,8 @@ function buttonAfter({ screen, node, around }: Control): ScreenNode | undefined 
     const sender = named.find(({ maySend }) => maySend);
     if (sender) return sender.node;
     // Such as "Apply" beside a coupon field. "Show" beside a password sends nothing.
-    if (named.length > 0 && around.askedWith.passwords === 0) break;
+    const [other] = named;
+    if (other && around.askedWith.passwords === 0) return other.name.says('harmless') ? other.node : undefined;
   }
   return undefined;
 }

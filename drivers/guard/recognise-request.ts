@@ -2,11 +2,9 @@ import { canonicalPath } from '../../evidence/routes.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
 import { grantFor, isA, isKept, mentions, wordsOf } from './operation.ts';
-import { type OutgoingRequest, type Recognised, recognisedFrom } from './recognised.ts';
+import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { carriesCard, carriesNewCredentials, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
 import { EARLY_STEP, KEYS, PROVIDER_PATHS } from './vocabulary/requests.ts';
-
-type Reasons = Partial<Record<Grant, string>>;
 
 interface Sent {
   kind: OutgoingRequest['kind'];
@@ -31,9 +29,11 @@ export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   if (request.kind === 'resource' || request.method === 'OPTIONS' || request.method === 'HEAD') return [];
   const sent = take(request);
   if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
+  const byPath = sent.method === 'GET' ? byRead : byWrite;
   const calls = graphqlIn(request, sent.url);
-  if (calls) return recognisedFrom(calls.some((call) => call.mutations.length > 0) ? byGraphql(calls, sent) : {});
-  return recognisedFrom({ ...byFields(sent), ...byAction(sent), ...(sent.method === 'GET' ? byRead : byWrite)(sent) });
+  if (!calls) return recognisedFrom({ ...byFields(sent), ...byAction(sent), ...byPath(sent) });
+  // Some clients put a query's name in the path. Anywhere else, a body that looks like a query excuses nothing.
+  return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
 
 function take({ kind, method, url: address, body }: OutgoingRequest): Sent {
@@ -72,7 +72,8 @@ function named(name: string, context: string[], { fields }: Sent, reason: string
 }
 
 function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
-  const reasons: Reasons = carriesCard(sent.fields) ? { purchase: 'it carries card details' } : {};
+  const mutates = calls.some(({ mutations }) => mutations.length > 0);
+  const reasons: Reasons = mutates && carriesCard(sent.fields) ? { purchase: 'it carries card details' } : {};
   for (const { mutations, isPersisted } of calls) {
     for (const name of mutations) {
       const reason = `it runs the GraphQL ${isPersisted ? 'operation' : 'mutation'} ${name.slice(0, 60)}`;
@@ -105,6 +106,7 @@ function byAction(sent: Sent): Reasons {
   const names = fields.flatMap(({ key, value, depth }) => {
     if (depth > 0 || /^(0|false|no)$/i.test(value)) return [];
     if (KEYS.action.test(key)) return value;
+    if (KEYS.command.test(key)) return /\s/.test(value) || (key === 'method' && /^pay[-_]/i.test(value)) ? [] : value;
     return KEYS.button.test(key) ? key.replace(/^.*(placeorder|delete|destroy|register|signup).*$/, '$1') : [];
   });
   // SvelteKit names a form's action as in `?/delete`.

@@ -14,7 +14,9 @@ export interface OutgoingRequest extends SentRequest {
   kind: 'navigation' | 'call' | 'resource';
 }
 
+export type Reasons = Partial<Record<Grant, string>>;
+
 /** The grants that have a reason, in the order given. */
-export function recognisedFrom(reasons: Partial<Record<Grant, string | undefined>>): Recognised[] {
+export function recognisedFrom(reasons: Reasons): Recognised[] {
   return Object.entries(reasons).flatMap(([grant, reason]) => (reason ? [{ grant: grant as Grant, reason }] : []));
 }

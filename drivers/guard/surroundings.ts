@@ -1,7 +1,7 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { textOf } from '../screen/tree.ts';
+import { isControl, textOf, tidy } from '../screen/tree.ts';
 import { type Asked, askedBy } from './field-kinds.ts';
-import { isSelfContained, type Layout, layoutOf, memoised, type Place } from './layout.ts';
+import { isDialog, type Layout, layoutOf, memoised, type Place, placeFor } from './layout.ts';
 import { spellOut, Wording } from './phrases.ts';
 
 /** In nodes: a product tile, a plan or a short form. */
@@ -12,6 +12,8 @@ const FORM = 200;
 const WIDE = 1200;
 /** A longer text is an article, and says nothing about one control. */
 const MAX_TEXT = 8000;
+/** A longer text is a page of its own, and not a question. */
+export const MAX_PROMPT = 600;
 const NOTHING = askedBy([]);
 
 const wordingIn = memoised((node: ScreenNode): Wording => new Wording(textOf(node).slice(0, MAX_TEXT)));
@@ -25,6 +27,24 @@ const addressOf = memoised(
   ({ url }: Screen) => new Wording(URL.canParse(url) ? new URL(url).pathname + new URL(url).hash : ''),
 );
 
+/** The text of a node, less that of its controls: what it tells or asks, and not what it offers. */
+const proseIn = memoised((node: ScreenNode): string => {
+  if (node.role === 'text') return node.inline ? (node.name ?? '') : ` ${node.name ?? ''} `;
+  const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT) ?? '');
+  return node.inline ? inner : ` ${inner} `;
+});
+const promptIn = memoised((node: ScreenNode): Prompt => {
+  const text = tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
+  return { wording: new Wording(text.slice(0, MAX_PROMPT)), isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
+});
+
+/** The words that a button answers. */
+export interface Prompt {
+  wording: Wording;
+  isDialog: boolean;
+  isQuestion: boolean;
+}
+
 /** What stands around one control. Each answer is bounded, and shared between the controls of a screen. */
 export class Surroundings {
   readonly #screen: Screen;
@@ -36,11 +56,10 @@ export class Surroundings {
   constructor(screen: Screen, node: ScreenNode) {
     this.#screen = screen;
     this.#layout = layoutOf(screen);
-    const alone = { node, parent: undefined, heading: undefined, size: 1, fieldsFrom: 0, fieldsTo: 0 };
-    this.#place = this.#layout.places.get(node) ?? alone;
+    this.#place = this.#layout.places.get(node) ?? placeFor(node);
     for (let place = this.#place.parent; place; place = place.parent) {
       this.#containers.push(place);
-      if (isSelfContained(place.node)) break;
+      if (place.isSelfContained) break;
     }
   }
 
@@ -94,16 +113,17 @@ export class Surroundings {
     return this.#containers.filter(({ size }) => size <= FORM).map(({ node }) => node);
   }
 
-  /** The name and text of the dialog that it is in. */
-  get dialog(): string | undefined {
-    const node = this.#containers.at(-1)?.node;
-    if (!node || !(node.role.endsWith('dialog') || node.modal)) return undefined;
-    return `${node.name ?? ''}. ${textOf(node).slice(0, MAX_TEXT)}`;
+  /** What its dialog says; outside one, the nearest text. */
+  get prompt(): Prompt {
+    const outermost = this.#containers.at(-1)?.node;
+    if (outermost && isDialog(outermost)) return promptIn(outermost);
+    const nearest = this.#containers.find(({ node, size }) => size <= NEAR && proseIn(node).trim() !== '');
+    return promptIn((nearest ?? this.#place).node);
   }
 
   get isInPageFurniture(): boolean {
-    const node = this.#containers.at(-1)?.node;
-    return node !== undefined && isSelfContained(node) && this.dialog === undefined && node.role !== 'menu';
+    const place = this.#containers.at(-1);
+    return place?.isSelfContained === true && !isDialog(place.node);
   }
 
   /** The headings that it stands under, nearest first. */

@@ -5,7 +5,9 @@
  * the start and the end, `*` stands for the rest of a word, and `~` for up to three words. Chinese, Japanese and Korean
  * phrases need no space around them. All languages apply at once, so avoid a word that means something else in another.
  */
-export interface Language {
+export type Language = Partial<Phrases>;
+
+interface Phrases {
   /** Commits to a purchase, even as a link. */
   order: string;
   /** Buys, unless it is a link to another page. */
@@ -16,6 +18,8 @@ export interface Language {
   subscribe: string;
   /** Leads toward a purchase. */
   toCheckout: string;
+  /** Opens the checkout from a cart, and orders anywhere else. */
+  checkoutOrOrder: string;
   /** Says that going on costs money. */
   charge: string;
   /** The heading of a checkout's last step. */
@@ -27,11 +31,16 @@ export interface Language {
   /** A field or heading of an address or shipping step. */
   address: string;
   cart: string;
+  /** A page or panel, other than the cart, that lists what is about to be bought. */
+  checkout: string;
+  amountField: string;
 
   /** Creates an account if it sends fields, and else leads to them. */
   signUp: string;
   /** Creates an account even with no field in sight. */
   finishSignUp: string;
+  /** Creates an account if it sends a password. */
+  begin: string;
   signIn: string;
   password: string;
   /** Belongs to changing or resetting the password of an account that exists. */
@@ -61,6 +70,8 @@ export interface Language {
   save: string;
   /** Looks, goes back or declines, whatever else the name mentions. */
   harmless: string;
+  /** A notice about cookies, which may float over any page. */
+  cookies: string;
   /** Reports what has already happened. */
   done: string;
 }

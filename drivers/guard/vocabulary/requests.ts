@@ -6,11 +6,15 @@ export const OPERATION = {
   /** They delete only an account. */
   closeVerbs: words('close deactivate cancel'),
   /** Deleting it, or something in it, loses nothing. */
-  transient: words(`cart basket bag trolley checkout minicart warenkorb panier carrito session logout signout login auth
-    oauth filter search wishlist favorite favourite like reaction star follow compare cache lock presence typing
-    consent cookie push`),
+  holders: words(`cart basket bag trolley checkout minicart warenkorb panier carrito session wishlist favorite favourite
+    compare cache`),
+  /** Deleting it loses nothing. */
+  transient: words(`lineitem logout signout login auth filter search like reaction star follow lock presence typing
+    consent cookie`),
+  /** Deleting a token or a subscription here is signing out or muting. */
+  ephemeral: words('auth oauth push'),
   /** Transient only when it is taken off something else. */
-  detachable: words('coupon promo promotion discount voucher code line lineitem'),
+  detachable: words('coupon promo promotion discount voucher code line'),
 
   createVerbs: words('create new add insert make'),
   commitVerbs: words('place submit complete confirm finalize finalise finish process capture execute commit authorize'),
@@ -22,6 +26,8 @@ export const OPERATION = {
   checkouts: words('checkout cart basket intent'),
   /** A purchase only with a plan or a price. */
   subscribeVerbs: words('subscribe upgrade renew'),
+  /** After a verb of buying, it names something about a purchase: payOptions. */
+  aboutBuying: words('history option method status summary detail later type button config'),
   /** Makes "order" or "subscription" mean something else. */
   notForSale: words('sort display column tab work draft newsletter push notification email mailing topic webhook'),
 
@@ -50,7 +56,9 @@ export const OPERATION = {
 
 /** Tested on the name of a field or query parameter, in lower case with no separators. */
 export const KEYS = {
-  action: /^(action|op|operation|cmd|command|do|intent|task|method|act|mode|route|wcajax|handler|submitaction)$/,
+  action: /^(action|op|submitaction)$/,
+  /** It may name an operation, or hold a user's own words. */
+  command: /^(operation|cmd|command|do|intent|task|method|act|mode|route|wcajax|handler)$/,
   /** A form names its submit button. */
   button: /^(btn|submit)?(delete|destroy|register|signup)(account|user|btn|button)?$|placeorder$/,
   card: /card|^cc|^pan$|^number$|accountnumber/,
