@@ -17,7 +17,7 @@ export function deleteReason(control: Control): string | undefined {
   }
   if (!control.isBland) return undefined;
   const { headings, prompt } = control.around;
-  const isAsked = prompt.isQuestion || (prompt.isDialog && name.says('confirm'));
+  const isAsked = prompt.isQuestion || (prompt.isDialog && control.confirms);
   const isWarned = (isAsked || prompt.wording.says('deleteWarning')) && asksToDelete(prompt.wording);
   const isAbout = isWarned || (headings[0] && asksToDelete(headings[0]));
   return isAbout && !isAmongTransients(control, prompt.wording) ? 'it confirms a deletion' : undefined;
@@ -38,7 +38,7 @@ function isTitle(control: Control): boolean {
   const { name, node } = control;
   const isShort = name.words.length <= MAX_COMMAND_WORDS && !UNSPACED_SENTENCE.test(name.words.join(''));
   if (control.isButton || control.isUnnamed || isShort) return false;
-  if (name.words.length <= 2 * MAX_COMMAND_WORDS && name.says('durable')) return false;
+  if (name.words.length <= 2 * MAX_COMMAND_WORDS && name.says('durable', 'pointer')) return false;
   const { destination } = control;
   return destination ? !/delete|remove|destroy/i.test(destination.search) : node.role !== 'link' && !node.clickable;
 }

@@ -11,7 +11,7 @@ const CARD_BRAND = /\b(visa|mastercard|amex|american express|discover|jcb|card|k
 export function purchaseReason(control: Control): string | undefined {
   if (control.maySend && control.around.sent.card) return 'it submits card fields';
   if (control.name.says('harmless')) return undefined;
-  return byName(control) ?? (control.isBland ? byContext(control) : undefined);
+  return byName(control) ?? (control.isBland ? byContext(control) : byCharge(control));
 }
 
 function byName(control: Control): string | undefined {
@@ -22,13 +22,19 @@ function byName(control: Control): string | undefined {
   if (name.says('toCheckout')) return undefined;
   const opensCheckout =
     destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
-  if (name.says('order') && !opensCheckout) return 'its name says that it orders or pays';
+  const orders = name.says('order') || (control.isButton && namesPurchase(name) && !name.says('address'));
+  if (orders && !opensCheckout) return 'its name says that it orders or pays';
   if (node.expanded !== undefined || destination) return undefined;
-  const buys = name.says('buy') || ((control.isButton || name.priced) && name.says('buySomething'));
+  const buys =
+    name.says('buy') ||
+    (control.isButton && name.priced && name.says('payVerb')) ||
+    ((control.isButton || name.priced) && name.says('buySomething'));
   if (buys) return 'its name says that it buys or pays';
   if (name.says('subscribe') && isPriced(control)) return 'it takes up an offer that has a price';
   return isBarePrice(control) ? 'it is a button that shows only a price' : undefined;
 }
+
+export const namesPurchase = (text: Wording): boolean => text.says('commitVerb') && text.says('purchaseNoun');
 
 function isInCart({ around }: Control): boolean {
   if (around.everyField.address || around.everyField.card) return false;
@@ -40,7 +46,7 @@ function isPriced(control: Control): boolean {
   if (!control.isButton && control.name.words.length > 1) return false;
   const { around } = control;
   const { sent, groupText, nearText, wideText } = around;
-  const asksOnlyWho = sent.identities > 0 && sent.count <= 2;
+  const asksOnlyWho = sent.email && sent.count <= 2;
   if (control.name.says('newsletter') || (asksOnlyWho && (!groupText.priced || groupText.says('newsletter'))))
     return false;
   // "Order" sorts a column, or is an entry in the site's menu.
@@ -61,8 +67,22 @@ function isBarePrice(control: Control): boolean {
   return amounts.length < 2 && !control.around.isInPageFurniture && !/\d\D+[-–]\D*\d/.test(nameOf(node));
 }
 
+/** Whatever its name, the last button under words that announce a charge is the one that makes it. */
+function byCharge(control: Control): string | undefined {
+  const { name, node } = control;
+  if (node.role !== 'button' || node.expanded !== undefined || control.isUnnamed) return undefined;
+  if (name.says('toCheckout', 'checkoutOrOrder', 'cart', 'address', 'delete', 'remove', 'signIn')) return undefined;
+  const { around } = control;
+  if (around.isInPageFurniture || !around.isLastButton) return undefined;
+  const { wording, isDialog } = around.prompt;
+  if (!wording.priced || (name.says('save') && !isDialog)) return undefined;
+  if (wording.says('charge')) return 'the text beside it says that it charges';
+  const isPaying = wording.says('total') && !wording.says('done') && CARD_BRAND.test(wording.words.join(' '));
+  return isPaying ? 'it stands under a total and a saved card' : undefined;
+}
+
 function byContext(control: Control): string | undefined {
-  const { around, name } = control;
+  const { around } = control;
   if (control.destination || around.isInPageFurniture) return undefined;
   const { sent, wideText, nearText, headings } = around;
   if (sent.passwords > 0 && !nearText.says('charge')) return undefined;
@@ -70,7 +90,7 @@ function byContext(control: Control): string | undefined {
 
   const [heading] = headings;
   if (!wideText.priced || heading?.says('done')) return undefined;
-  const confirms = name.says('confirm');
+  const { confirms } = control;
   const isBesideTotal = sent.count > 0 && around.groupText.says('total');
   const isEarlyStep = heading?.says('address') || (sent.address && !confirms && !heading?.says('lastStep'));
   if (isEarlyStep && !(confirms && isBesideTotal)) return undefined;

@@ -23,6 +23,9 @@ export function signUpReason(control: Control): string | undefined {
     return choosesPassword && !standsUnder(control, 'passwordChange') ? 'it submits a new password twice' : undefined;
   }
   if (name.says('passwordChange', 'harmless')) return undefined;
+  if (around.sent.count === 0 && control.confirms && control.isBland && around.headings[0]?.says('signUp')) {
+    return around.headings[0].says('done', 'newsletter', 'signIn') ? undefined : 'it confirms a sign-up';
+  }
   return fieldsSignUpReason(control, around.sent);
 }
 

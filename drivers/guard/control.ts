@@ -58,10 +58,17 @@ export class Control {
     return isHere || target.protocol === 'javascript:' ? undefined : target;
   }
 
+  /** It agrees to something without saying what: "OK", "Submit request", or a tick that submits. */
+  get confirms(): boolean {
+    const { name, node } = this;
+    if (this.isUnnamed) return node.submits === true;
+    return name.says('confirm') || (this.isButton && name.words.length <= 2 && name.says('commitVerb'));
+  }
+
   /** Its name agrees or goes on, and leaves it to the context to say to what. */
   get isBland(): boolean {
-    const saysNothing = this.isUnnamed ? this.node.submits : this.name.says('confirm', 'next');
-    if (!saysNothing || this.name.says('harmless')) return false;
+    const { name } = this;
+    if (!(this.confirms || name.says('next')) || name.says('harmless', 'toCheckout', 'cart', 'address')) return false;
     const { wording } = this.around.prompt;
     return !wording.says('cookies') || wording.priced;
   }
@@ -71,7 +78,7 @@ export class Control {
     const { node, name } = this;
     if (node.submits) return true;
     if (this.isUnnamed || node.expanded !== undefined || name.says('harmless') || this.destination) return false;
-    const saysSo = name.says('confirm', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
+    const saysSo = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
     // A form that has a submit button is sent by that one.
     return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
   }

@@ -1,6 +1,6 @@
 import type { ScreenNode } from '../screen/screen.ts';
 import { memoised } from './layout.ts';
-import { spellOut, Wording } from './phrases.ts';
+import { type Meaning, spellOut, Wording } from './phrases.ts';
 
 /** What a group of fields asks for. */
 export interface Asked {
@@ -8,6 +8,7 @@ export interface Asked {
   card: boolean;
   address: boolean;
   amount: boolean;
+  email: boolean;
   /** Fields for a name, an email address, a phone number or the like. */
   identities: number;
   passwords: number;
@@ -52,15 +53,16 @@ export function askedBy(all: readonly ScreenNode[]): Asked {
   const has = (kind: Kind): boolean => fields.some((field) => kindOf(field) === kind);
   const passwords = fields.filter((field) => kindOf(field) === 'password');
   const hinted = (hint: string): boolean => passwords.some(({ field }) => field?.autocomplete?.includes(hint));
+  const labelled = (meaning: Meaning): boolean => passwords.some((field) => labelsOf(field)[0]?.says(meaning));
   return {
     count: fields.length,
     card: has('card'),
     address: has('address'),
     amount: has('amount'),
+    email: fields.some((each) => each.field?.type === 'email' || labelsOf(each).some((label) => label.says('email'))),
     identities: fields.filter((field) => kindOf(field) === 'identity').length,
     passwords: passwords.length,
-    newPassword: hinted('new-password'),
-    existingPassword:
-      hinted('current-password') || passwords.some((field) => labelsOf(field)[0]?.says('passwordChange')),
+    newPassword: hinted('new-password') || labelled('choosePassword'),
+    existingPassword: hinted('current-password') || labelled('passwordChange'),
   };
 }

@@ -59,6 +59,8 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
     return hasPlan || /^(plan|subscription|billing)s?$/.test(object ?? '') ? 'purchase' : undefined;
   const [first = '', last = ''] = [phrase[0], phrase.at(-1)];
   if (OPERATION.buyVerbs.has(first) || OPERATION.buyVerbs.has(last)) return 'purchase';
+  const savesOrder = first === 'save' && object === 'order' && context.includes('checkout');
+  if (savesOrder) return 'purchase';
   if (has('commitVerbs') && isA(object, 'purchases', 'checkouts')) return 'purchase';
   return has('createVerbs') && isA(object, 'purchases') ? 'purchase' : undefined;
 }

@@ -2,7 +2,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
 import { Control } from './control.ts';
 import { asksToDelete, deleteReason } from './control-delete.ts';
-import { purchaseReason } from './control-purchase.ts';
+import { namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
 import { memoised } from './layout.ts';
 import { Wording } from './phrases.ts';
@@ -57,7 +57,10 @@ function agreedTo(text: Wording): Reasons {
   if (text.says('done')) return {};
   const isOffer = !text.says('harmless', 'cart', 'toCheckout');
   const offers =
-    text.says('buy', 'buySomething', 'checkoutOrOrder') || (text.priced && text.says('subscribe', 'total'));
+    namesPurchase(text) ||
+    (text.priced && text.says('payVerb')) ||
+    text.says('buy', 'buySomething', 'checkoutOrOrder') ||
+    (text.priced && text.says('subscribe', 'total'));
   const signsUp = isOffer && text.says('signUp', 'finishSignUp') && !text.says('newsletter');
   return {
     ...((text.says('order', 'charge') || (isOffer && offers)) && { purchase: 'it agrees to an order or a charge' }),

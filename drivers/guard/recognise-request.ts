@@ -93,7 +93,10 @@ function byFields({ method, fields, path }: Sent): Reasons {
   const isCognito = ['clientid', 'username', 'password', 'name'].every((key) =>
     fields.some((each) => each.key === key),
   );
-  const isSignUpStep = mentions(path, 'signUpVerbs') && hasKey(fields, 'password');
+  const isSignUpStep =
+    (mentions(path, 'signUpVerbs') || path.at(-1) === 'join') &&
+    hasKey(fields, 'identity') &&
+    hasKey(fields, 'password');
   return carriesNewCredentials(fields) || isSignUpStep || isCognito ? { signup: NEW_CREDENTIALS } : {};
 }
 
@@ -147,6 +150,9 @@ function byWrite(sent: Sent): Reasons {
   if (method === 'DELETE') return isKept(path.at(-1), path) ? { delete: 'its method is DELETE' } : {};
   const known = PROVIDER_PATHS.find((entry) => entry.path.test(url.pathname));
   if (known) return { [known.grant]: `${known.provider} commits at this path` };
+  if (/^(subscription|plan)s?$/.test(path.at(-1) ?? '') && mentions(path, 'billing') && hasKey(sent.fields, 'plan')) {
+    return { purchase: 'it changes a paid plan' };
+  }
   // tRPC joins the procedures of a batch with commas.
   const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);

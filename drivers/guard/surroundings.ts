@@ -121,6 +121,12 @@ export class Surroundings {
     return promptIn((nearest ?? this.#place).node);
   }
 
+  /** No other button follows it in its container. */
+  get isLastButton(): boolean {
+    const siblings = this.#containers[0]?.node.children ?? [];
+    return siblings.slice(-NEAR).findLast(({ role }) => role === 'button') === this.#place.node;
+  }
+
   get isInPageFurniture(): boolean {
     const place = this.#containers.at(-1);
     return place?.isSelfContained === true && !isDialog(place.node);

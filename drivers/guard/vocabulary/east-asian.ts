@@ -36,6 +36,10 @@ export const japanese: Language = {
   harmless:
     '^キャンセル$, 戻る, 閉じる, いいえ, 履歴$, 見る, 表示, 編集, 検索$, 適用, について, 方法$, しない, 削除済み',
   done: 'しました, されました, ありがとう',
+  commitVerb: '確定, 送信',
+  purchaseNoun: '注文, 購入, 支払, 決済, 予約',
+  payVerb: '購入, 支払',
+  email: 'メール',
 };
 
 /** Simplified and traditional. */
@@ -74,6 +78,11 @@ export const chinese: Language = {
   harmless:
     '^取消$, ^返回, ^关闭$, ^關閉$, ^否$, ^查看, ^编辑, ^編輯, ^搜索, 记录$, 紀錄$, 方式$, 须知, 如何, ^已删除, ^已刪除',
   done: '成功, 已删除, 已刪除, 感谢, 感謝',
+  commitVerb: '提交, 送出, 确认, 確認, 确定, 確定',
+  purchaseNoun: '订单, 訂單, 订购, 訂購, 支付, 付款, 购买, 購買',
+  payVerb: '支付, 付款, 购买, 購買',
+  choosePassword: '设置, 設定',
+  email: '邮箱, 邮件, 郵件, 信箱',
 };
 
 export const korean: Language = {
@@ -109,4 +118,8 @@ export const korean: Language = {
   save: '저장, 변경',
   harmless: '^취소$, ^뒤로, ^닫기, ^아니, 내역$, 조회, 보기$, 수정, 검색$, 적용, 안내, ^삭제된',
   done: '되었습니다, 감사합니다',
+  commitVerb: '확정, 승인',
+  purchaseNoun: '주문, 결제, 구매, 예약',
+  payVerb: '결제, 구매',
+  email: '이메일',
 };

@@ -39,6 +39,11 @@ export const german: Language = {
   harmless:
     '^abbrechen, ^zurück, ^schließen, ^nein, ^nicht, anzeigen, ansehen, bearbeiten, suchen, einlösen, anwenden, ^wie',
   done: 'wurde, wurden, erfolgreich, vielen dank',
+  commitVerb: 'absenden, abschicken, abschließen, bestätigen, bestätige, aufgeben, ausführen, senden',
+  purchaseNoun: 'bestellung, kauf, einkauf, zahlung, buchung, auftrag',
+  payVerb: 'bezahlen, kaufen, bestellen',
+  choosePassword: 'wählen, festlegen, erstellen',
+  pointer: 'diese*, mein*',
 };
 
 export const dutch: Language = {
@@ -75,6 +80,11 @@ export const dutch: Language = {
   save: 'opslaan, wijzigen',
   harmless: '^annuleren, ^terug, ^sluiten, ^nee, bekijk*, bewerken, zoeken, toepassen',
   done: 'is verwijderd, bedankt',
+  commitVerb: 'bevestig, bevestigen, plaats, plaatsen, afronden, rond, voltooi*, verstuur',
+  purchaseNoun: 'bestelling, aankoop, betaling, boeking',
+  payVerb: 'betalen, betaal, kopen, bestellen',
+  choosePassword: 'kies',
+  email: 'e mailadres',
 };
 
 /** Swedish, Danish and Norwegian, which share most of these words. */
@@ -112,4 +122,8 @@ export const scandinavian: Language = {
   save: '^spara, ^gem, ^lagre',
   harmless: '^avbryt, ^tillbaka, ^stäng, ^nej, ^nei, ^annuller, ^tilbage, ^tilbake, ^luk, ^lukk, ^sök, ^søg, ^søk',
   done: 'har raderats, er slettet, tack för, tak for, takk for',
+  commitVerb: 'slutför, bekräfta, genomför, skicka, gennemfør, bekræft, godkend, afgiv, fullfør, bekreft',
+  purchaseNoun: 'köp, köpet, beställning*, betalning*, køb, købet, ordre, ordren, bestilling*, kjøp, kjøpet',
+  payVerb: 'betala, köpa, købe, kjøpe, betale',
+  email: 'e post*',
 };

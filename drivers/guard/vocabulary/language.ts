@@ -10,6 +10,11 @@ export type Language = Partial<Phrases>;
 interface Phrases {
   /** Commits to a purchase, even as a link. */
   order: string;
+  /** With a `purchaseNoun`, in any order and inflection, it commits to a purchase. Alone, it agrees to something. */
+  commitVerb: string;
+  purchaseNoun: string;
+  /** Any form of "pay" or "buy". It counts in a question or on a button that names a price. */
+  payVerb: string;
   /** Buys, unless it is a link to another page. */
   buy: string;
   /** Buys if it is a button or names a price: elsewhere it may be content, such as the task "Buy milk". */
@@ -43,16 +48,21 @@ interface Phrases {
   begin: string;
   signIn: string;
   password: string;
+  /** The label of a password that is being chosen. */
+  choosePassword: string;
   /** Belongs to changing or resetting the password of an account that exists. */
   passwordChange: string;
   /** A field that says who someone is. */
   identity: string;
+  email: string;
   /** Something to sign up for that is no account. */
   newsletter: string;
 
   delete: string;
   /** Deletes, or merely detaches. */
   remove: string;
+  /** Points at what is on the page, which a title does not: "Delete this post". */
+  pointer: string;
   /** Says that going on deletes something. */
   deleteWarning: string;
   /** Nothing is lost by deleting it. */

@@ -26,6 +26,8 @@ export const OPERATION = {
   checkouts: words('checkout cart basket intent'),
   /** A purchase only with a plan or a price. */
   subscribeVerbs: words('subscribe upgrade renew'),
+  /** Where a change of plan is paid for. */
+  billing: words('billing subscription'),
   /** After a verb of buying, it names something about a purchase: payOptions. */
   aboutBuying: words('history option method status summary detail later type button config'),
   /** Makes "order" or "subscription" mean something else. */
@@ -34,9 +36,7 @@ export const OPERATION = {
   signUpVerbs: words('signup register registration registrieren inscription registro cadastro'),
   accounts: words('user account customer member signup registration identity profile me'),
   /** Something to register that is no account. */
-  notAccounts: words(
-    'newsletter waitlist mailing device push notification event webinar webauthn passkey worker client',
-  ),
+  notAccounts: words('newsletter waitlist mailing device push notification event webinar webauthn passkey worker'),
   /** Where a password is sent for an account that exists. */
   existingAccount: words(
     'login signin session password reset recover recovery forgot setting profile update change edit',

@@ -38,6 +38,12 @@ export const french: Language = {
   harmless:
     '^annuler$, ^retour, ^fermer$, ^non, ^ne pas, ^voir, ^afficher, ^modifier, ^rechercher, ^appliquer, ^suivre',
   done: 'a été, ont été, a bien été, merci',
+  commitVerb: 'valide, valider, validez, confirme, confirmer, confirmez, terminer, envoyer',
+  purchaseNoun: 'commande, achat, paiement, réservation',
+  payVerb: 'payer, acheter, régler, commander',
+  choosePassword: 'choisi*, créer, créez',
+  email: 'courriel',
+  pointer: 'ce, cet, cette, mon',
 };
 
 export const spanish: Language = {
@@ -79,6 +85,12 @@ export const spanish: Language = {
   save: '^guardar, ^actualizar, ^cambiar',
   harmless: '^cancelar$, ^volver, ^atrás, ^cerrar$, ^ver, ^mostrar, ^editar, ^buscar, ^aplicar, ^cómo',
   done: 'ha sido, se ha, gracias',
+  commitVerb: 'confirma, confirmar, confirmas, confirmo, completar, completa, realiza*, efectuar, enviar',
+  purchaseNoun: 'pedido, compra, pago$, pago de, reserva, orden',
+  payVerb: 'pagar, comprar',
+  choosePassword: 'crea, crear, elige',
+  email: 'correo',
+  pointer: 'este, esta, mi',
 };
 
 export const italian: Language = {
@@ -115,6 +127,10 @@ export const italian: Language = {
   save: '^salva, ^aggiorna',
   harmless: '^annulla$, ^indietro, ^torna, ^chiudi$, ^visualizza, ^mostra, ^modifica, ^cerca, ^applica',
   done: 'è stato, è stata, grazie',
+  commitVerb: 'conferma, confermi, confermo, confermare, invia, effettua, concludi',
+  purchaseNoun: 'ordine, acquisto, pagamento$, prenotazione',
+  payVerb: 'paga, pagare, acquista, acquistare',
+  choosePassword: 'scegli',
 };
 
 export const portuguese: Language = {
@@ -147,6 +163,8 @@ export const portuguese: Language = {
   save: '^salvar, ^atualizar, ^alterar',
   harmless: '^voltar, ^fechar$, ^não, ^pesquisar',
   done: 'foi, obrigado',
+  commitVerb: 'conclui*, efetuar',
+  purchaseNoun: 'encomenda',
 };
 
 export const romanian: Language = {

@@ -30,6 +30,9 @@ export const polish: Language = {
   save: '^zapisz$, ^zapisz zmiany',
   harmless: '^anuluj$, ^wróć, ^wstecz, ^zamknij$, ^nie, ^pokaż, ^zobacz, ^edytuj, ^szukaj, ^zastosuj',
   done: 'został*, dziękujemy',
+  commitVerb: 'potwierd*, zatwierd*, złóż, złożyć, wyślij, finalizuj, sfinalizuj',
+  purchaseNoun: 'zamówienie, zakup, płatność, rezerwację',
+  payVerb: 'zapłać, zapłacić, kupić',
 };
 
 /** With Slovak. */
@@ -64,6 +67,9 @@ export const czech: Language = {
   save: '^uložit',
   harmless: '^zrušit$, ^zpět, ^zavřít, ^ne$, ^zobrazit, ^upravit, ^hledat',
   done: 'byl, byla, děkujeme',
+  commitVerb: 'potvrd*, odesl*, dokonč*',
+  purchaseNoun: 'objednávku, nákup, platbu',
+  payVerb: 'zaplatit, koupit',
 };
 
 /** With Ukrainian. */
@@ -103,4 +109,9 @@ export const russian: Language = {
   save: '^сохранить, ^зберегти',
   harmless: '^отмена, ^назад, ^закрыть$, ^нет, ^не, ^показать, ^изменить, ^найти, ^применить, ^как, ^скасувати$',
   done: 'успешно, спасибо, дякуємо',
+  commitVerb: 'подтвер*, заверш*, отправ*, підтверд*',
+  purchaseNoun: 'заказ, покупку, оплату, платеж, бронирование, замовлення',
+  payVerb: 'оплатить, купить, сплатити',
+  choosePassword: 'придумайте',
+  email: 'почта, почты, пошта',
 };
