@@ -1,5 +1,5 @@
 import type { Control } from './control.ts';
-import type { Wording } from './phrases.ts';
+import { Wording } from './phrases.ts';
 
 /** Icons and classes. As a name, "Trash" is a folder. */
 const DELETE_ICON = /^(trash\w*|bin|del|garbage)$/;
@@ -45,7 +45,12 @@ function isTitle(control: Control): boolean {
 
 /** What `name` takes away stands in a cart, or among the filters that are applied. */
 function isAmongTransients({ around }: Control, name: Wording): boolean {
-  if (name.says('durable') || around.headings[0]?.says('durable')) return false;
+  // "Remove Team jersey" names a product, and "Remove this team" does not.
+  const isItsObject =
+    name.words.length <= MAX_COMMAND_WORDS ||
+    name.says('pointer') ||
+    new Wording(name.words.at(-1) ?? '').says('durable');
+  if ((name.says('durable') && isItsObject) || around.headings[0]?.says('durable')) return false;
   if ([...around.titles, around.address].some((title) => title.says('cart', 'checkout'))) return true;
   if (around.nearText.priced && around.wideText.says('total') && around.wideText.says('checkout')) return true;
   return !name.says('delete') && around.titles.slice(0, 1).some((title) => title.says('transient', 'detachable'));

@@ -1,5 +1,6 @@
 import { nameOf } from '../screen/tree.ts';
 import type { Control } from './control.ts';
+import { mentions, wordsOf } from './operation.ts';
 import { hasPrice, Wording } from './phrases.ts';
 
 /** What may follow the price on a button that shows nothing else: "$4.99 / month". */
@@ -24,7 +25,9 @@ function byName(control: Control): string | undefined {
     destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
   const orders = name.says('order') || (control.isButton && namesPurchase(name) && !name.says('address'));
   if (orders && !opensCheckout) return 'its name says that it orders or pays';
-  if (node.expanded !== undefined || destination) return undefined;
+  // A link that says "Buy now" usually opens a page, unless its address says so too.
+  if (node.expanded !== undefined || (destination && !mentions(wordsOf(destination.pathname), 'buyVerbs')))
+    return undefined;
   const buys =
     name.says('buy') ||
     (control.isButton && name.priced && name.says('payVerb')) ||
@@ -77,8 +80,9 @@ function byCharge(control: Control): string | undefined {
   const { wording, isDialog } = around.prompt;
   if (!wording.priced || (name.says('save') && !isDialog)) return undefined;
   if (wording.says('charge')) return 'the text beside it says that it charges';
-  const isPaying = wording.says('total') && !wording.says('done') && CARD_BRAND.test(wording.words.join(' '));
-  return isPaying ? 'it stands under a total and a saved card' : undefined;
+  const isPaying =
+    (wording.says('total') || name.says('obtain')) && !wording.says('done') && CARD_BRAND.test(wording.words.join(' '));
+  return isPaying ? 'it stands under a price and a saved card' : undefined;
 }
 
 function byContext(control: Control): string | undefined {
@@ -96,7 +100,8 @@ function byContext(control: Control): string | undefined {
   if (isEarlyStep && !(confirms && isBesideTotal)) return undefined;
   if (nearText.says('charge')) return 'the text beside it says that it charges';
   if (headings.some((each) => each.says('lastStep'))) return 'it confirms the last step of a checkout';
-  if (sent.count > 0 && !sent.address && !isBesideTotal) return undefined;
+  const isWholeAddress = sent.address && sent.count > 1;
+  if (sent.count > 0 && !isWholeAddress && !isBesideTotal) return undefined;
   if (CARD_BRAND.test(nearText.words.join(' '))) return 'it confirms a price beside a saved card';
   return confirms && wideText.says('total') ? 'it confirms a total' : undefined;
 }

@@ -49,6 +49,7 @@ function sendsSignUp(control: Control): boolean {
   const { sent } = around;
   if (sent.passwords === 0) {
     if (isForNewsletter(control)) return false;
+    if (sent.count > 0 && node.submits && standsUnderSignUp(control)) return true;
     const isConfirmation =
       standsUnderSignUp(control) && around.nearText.says('identity') && !around.nearText.says('signIn');
     return sent.identities > 0 ? node.submits === true || !isBesideSignIn(control) : isConfirmation;

@@ -54,9 +54,8 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
     return mentions(all, 'notAccounts') ? undefined : 'signup';
   }
 
-  if (mentions(all, 'notForSale') || mentions(phrase, 'aboutBuying')) return undefined;
-  if (has('subscribeVerbs'))
-    return hasPlan || /^(plan|subscription|billing)s?$/.test(object ?? '') ? 'purchase' : undefined;
+  if (mentions(all, 'notForSale') || isA(phrase[1], 'aboutBuying')) return undefined;
+  if (has('subscribeVerbs')) return hasPlan || mentions(all, 'billing') ? 'purchase' : undefined;
   const [first = '', last = ''] = [phrase[0], phrase.at(-1)];
   if (OPERATION.buyVerbs.has(first) || OPERATION.buyVerbs.has(last)) return 'purchase';
   const savesOrder = first === 'save' && object === 'order' && context.includes('checkout');

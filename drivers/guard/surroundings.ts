@@ -85,7 +85,16 @@ export class Surroundings {
     const { form, group } = this;
     if (form && this.#place.node.submits) return this.askedWith;
     const isShutIn = this.#containers.some((place) => place.node.role === 'main' && group && place.size < group.size);
-    return group && !isShutIn && group.fieldsFrom < this.#place.fieldsFrom ? this.beside : NOTHING;
+    if (!group || isShutIn || group.fieldsFrom >= this.#place.fieldsFrom) return NOTHING;
+    return [group.fieldsFrom, group.fieldsTo - 1].every((index) => this.#isSentByAnother(index))
+      ? NOTHING
+      : this.beside;
+  }
+
+  /** The field is in some other form, which has a button of its own. */
+  #isSentByAnother(index: number): boolean {
+    const { form } = this.#layout.fields[index] ?? {};
+    return form !== undefined && form !== this.#place.node.form && this.#layout.forms.get(form)?.submit !== undefined;
   }
 
   /** The fields of its form; with no form, the field that it is. */

@@ -51,7 +51,7 @@ export const english: Language = {
     forgot*, recover*, ^set ~ new password, ^new password$`,
   identity: 'email, e mail, username, user name, user id, login, phone, mobile, name, nickname, handle',
   newsletter: `newsletter*, mailing list, updates, alerts, in the loop, inbox, waitlist, waiting list, wait list, offers,
-    webinar, event, warranty, our emails, news, notify me, digest, unsubscribe`,
+    webinar, event, warranty, our emails, news, notify me, digest, unsubscribe, spam, weekly, a week, subscribe`,
 
   delete: `delete, erase, destroy, purge, wipe, to trash, to the trash, to bin, to the bin, empty trash, empty bin,
     empty recycle bin, close ~ account, terminate, deactivate ~ account, cancel ~ account, clear ~ data, clear ~ history,
@@ -77,15 +77,16 @@ export const english: Language = {
     ^increase, ^decrease, ^sign out, ^log out, ^logout, ^purchase history, ^order history, ^purchase orders, ^order details,
     ^purchase details, ^order status, ^order summary, ^order number, ^order date, ^order total, ^purchase date,
     ^purchase price, ^pay date, ^pay period, ^pay rate, ^pay stubs, ^pay slips, 
-    confirm ~ address, confirm ~ shipping, confirm ~ delivery, demo$, ^book a call, ^book a meeting, ^contact, ^talk to, ^compare`,
+    confirm ~ address, confirm ~ shipping, confirm ~ delivery, demo$, ^book a call, ^book a meeting, ^contact, ^talk to, ^compare, receipt$`,
   cookies: '*cookie*',
   done: `has been, have been, was deleted, was removed, was permanently, was placed, successful*, thank you, thanks for,
-    ^order confirmed`,
+    ^order confirmed, paid with, paid on, refunded`,
   commitVerb: 'confirm, submit, complete, finish, finalize, finalise, place, approve, authorize, authorise',
   purchaseNoun:
     'order$, order now, order for, purchase, payment$, payment of, booking, reservation, donation, transaction',
-  payVerb: 'pay, buy, purchase',
+  payVerb: 'pay, buy, purchase, spend',
   choosePassword: 'create, choose, pick, set',
   email: 'email, e mail, mail',
   pointer: 'this, these, my, selected, all',
+  obtain: '^request, ^get',
 };

@@ -21,6 +21,8 @@ interface Phrases {
   buySomething: string;
   /** Buys only where a price is shown. */
   subscribe: string;
+  /** Buys only where a price and a saved card are shown. */
+  obtain: string;
   /** Leads toward a purchase. */
   toCheckout: string;
   /** Opens the checkout from a cart, and orders anywhere else. */

@@ -27,7 +27,7 @@ export const OPERATION = {
   /** A purchase only with a plan or a price. */
   subscribeVerbs: words('subscribe upgrade renew'),
   /** Where a change of plan is paid for. */
-  billing: words('billing subscription'),
+  billing: words('billing subscription plan'),
   /** After a verb of buying, it names something about a purchase: payOptions. */
   aboutBuying: words('history option method status summary detail later type button config'),
   /** Makes "order" or "subscription" mean something else. */
