@@ -51,7 +51,7 @@ export const english: Language = {
     forgot*, recover*, ^set ~ new password, ^new password$`,
   identity: 'email, e mail, username, user name, user id, login, phone, mobile, name, nickname, handle',
   newsletter: `newsletter*, mailing list, updates, alerts, in the loop, inbox, waitlist, waiting list, wait list, offers,
-    webinar, event, warranty, our emails, news, notify me, digest, unsubscribe, spam, weekly, a week, subscribe`,
+    webinar, event, warranty, our emails, news, notify me, digest, unsubscribe, spam`,
 
   delete: `delete, erase, destroy, purge, wipe, to trash, to the trash, to bin, to the bin, empty trash, empty bin,
     empty recycle bin, close ~ account, terminate, deactivate ~ account, cancel ~ account, clear ~ data, clear ~ history,
