@@ -72,6 +72,7 @@ export const CAUSES = {
     'environment',
     'Start the app in another job or a container and pass --url, or pass --serve. Reset it with a request.',
   ),
+  secret_withheld: blocked('policy', 'Walk the goal on your own machine, or merge the change.'),
   no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 

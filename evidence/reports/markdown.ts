@@ -2,8 +2,10 @@ import type { GoalResult, Handoff } from '../handoff.ts';
 import { markdownBlock, markdownTable, markdownText as text } from './markdown-text.ts';
 import {
   ACCOUNT_LABEL,
+  ADVISORY_LABEL,
   caveats,
   describeUsage,
+  differencesFromBase,
   duration,
   observations,
   provenanceRows,
@@ -15,10 +17,28 @@ import {
 
 type Block = string | false | undefined;
 
+const CUT_SHORT = '\n\nThe rest did not fit here. It is in the bundle.\n';
+
 /** handoff.md. Its links are relative to the bundle. */
 export function markdownReport(handoff: Handoff): string {
-  const { verdict, run, omitted } = handoff;
-  const goals = worstFirst(handoff.goals);
+  return `${reportBlocks(handoff, (goal, title) => goalBlocks(goal, title, linksTo)).join('\n\n')}\n`;
+}
+
+/** For a page that has no bundle beside it and a limit on size: no links, and details only of what did not pass. */
+export function markdownSummary(handoff: Handoff, maxBytes: number): string {
+  const blocks = reportBlocks(handoff, (goal, title) => (goal.cause ? goalBlocks(goal, title, () => '') : []));
+  // Whole blocks only, so that a cut never opens a fence or a code span.
+  let room = maxBytes - CUT_SHORT.length;
+  const fitting = blocks.filter((block) => {
+    const size = Buffer.byteLength(block) + 2;
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+  return fitting.join('\n\n') + (fitting.length < blocks.length ? CUT_SHORT : '\n');
+}
+
+function goalTable(goals: readonly GoalResult[]): Block {
   const rows = goals.map((goal) => [
     text(goal.id),
     [goal.outcome, ...remarks(goal)].join(', '),
@@ -26,12 +46,23 @@ export function markdownReport(handoff: Handoff): string {
     goal.planner,
     duration(goal.durationMs),
   ]);
+  return goals.length > 0 && markdownTable(['Goal', 'Outcome', 'Cause', 'Planner', 'Time'], rows);
+}
+
+function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: string) => Block[]): string[] {
+  const { verdict, run, omitted } = handoff;
+  const goals = worstFirst(handoff.goals);
+  const advisory = worstFirst(handoff.advisory ?? []);
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
     `${tally(goals)} in ${duration(run.durationMs)}, at ${text(handoff.provenance.url)}`,
     ...caveats(handoff).map((caveat) => `> **${caveat}**`),
-    goals.length > 0 && markdownTable(['Goal', 'Outcome', 'Cause', 'Planner', 'Time'], rows),
-    ...goals.flatMap(goalBlocks),
+    goalTable(goals),
+    ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(text))),
+    ...goals.flatMap((goal) => detailsOf(goal, goal.id)),
+    advisory.length > 0 && `## ${ADVISORY_LABEL}`,
+    goalTable(advisory),
+    ...advisory.flatMap((goal) => detailsOf(goal, `${goal.id} (advisory)`)),
     ...list(
       '## Not walked',
       omitted.map(({ id, reason }) => text(`${id}: ${reason}`)),
@@ -41,10 +72,10 @@ export function markdownReport(handoff: Handoff): string {
       provenanceRows(handoff).map(([label, value]) => `${label}: ${text(value)}`),
     ),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return blocks.filter((block): block is string => Boolean(block));
 }
 
-function goalBlocks(goal: GoalResult): Block[] {
+function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Block[] {
   const { cause, trail } = goal;
   const claims = goal.claims.map(({ holds, summary, observed, evidence }) => [
     holds ? 'yes' : '**no**',
@@ -60,7 +91,7 @@ function goalBlocks(goal: GoalResult): Block[] {
   );
   const [headline = '', ...details] = cause?.message.split('\n') ?? [];
   return [
-    `## ${text(goal.id)}: ${goal.outcome}`,
+    `## ${text(title)}: ${goal.outcome}`,
     text(goal.intent),
     cause ? `**Cause** (\`${cause.code}\`): ${text(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
     details.length > 0 && markdownBlock(details.join('\n')),
@@ -80,6 +111,6 @@ function list(heading: string, items: readonly string[]): Block[] {
   return items.length > 0 ? [heading, items.map((item) => `- ${item}`).join('\n')] : [];
 }
 
-function links(paths: readonly string[]): string {
+function linksTo(paths: readonly string[]): string {
   return paths.map((path) => `[${text(path.slice(path.lastIndexOf('/') + 1))}](${encodeURI(path)})`).join(' ');
 }

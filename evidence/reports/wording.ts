@@ -13,6 +13,7 @@ import {
 // What every report says alike. These return raw text, which each format escapes in its own way.
 
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
+export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
 
 export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -44,12 +45,22 @@ export function tally(goals: readonly GoalResult[]): string {
 }
 
 /** What a reader must know before trusting the verdict. */
-export function caveats({ provenance, run }: Handoff): string[] {
+export function caveats({ provenance, run, shard }: Handoff): string[] {
   return [
     provenance.containment === 'attested' &&
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
     run.dryRun && 'This was a dry run: every grant was withheld.',
+    shard !== undefined && `This is shard ${shard.index} of ${shard.total}. The verdict covers only its own goals.`,
   ].filter((line) => line !== false);
+}
+
+/** What a change proposes for the files in .greenroom, without the empty lists. */
+export function differencesFromBase({ pending = [], changedTrails = [] }: Handoff): [title: string, lines: string[]][] {
+  const lists: [string, string[]][] = [
+    ['Pending policy changes, with no effect until merged', pending.map(({ summary }) => summary)],
+    ["Trails that differ from the base's", changedTrails.map(({ path, change }) => `${path} is ${change}`)],
+  ];
+  return lists.filter(([, lines]) => lines.length > 0);
 }
 
 /** What sets a goal's outcome apart from a plain one. */
@@ -103,7 +114,7 @@ export function observations(attempt: Attempt): [title: string, lines: string[]]
   return lists.filter(([, lines]) => lines.length > 0);
 }
 
-export function provenanceRows({ provenance, run, goals }: Handoff): [label: string, value: string][] {
+export function provenanceRows({ provenance, run, goals, advisory = [] }: Handoff): [label: string, value: string][] {
   const { sourceCommit, baseCommit, policy, url, containment, models, versions } = provenance;
   const routes = models.map(
     ({ provider, endpoint, requested, answered }) =>
@@ -120,7 +131,7 @@ export function provenanceRows({ provenance, run, goals }: Handoff): [label: str
     ['Contract SHA-256', policy.contractSha256],
     ['Containment', containment],
     ['Models', routes.join('; ') || 'none'],
-    ['Usage', describeUsage(usageOf(goals))],
+    ['Usage', describeUsage(usageOf([...goals, ...advisory]))],
     [
       'Versions',
       Object.entries(versions)

@@ -1,10 +1,20 @@
 import { createHash } from 'node:crypto';
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { mapStrings } from '../../../manifests/template.ts';
 import type { Handoff } from '../../handoff.ts';
 import { plainLines } from '../../plain-text.ts';
-import { caveats, describeUsage, duration, provenanceRows, tally, usageOf, worstFirst } from '../wording.ts';
+import {
+  ADVISORY_LABEL,
+  caveats,
+  describeUsage,
+  differencesFromBase,
+  duration,
+  provenanceRows,
+  tally,
+  usageOf,
+  worstFirst,
+} from '../wording.ts';
 import { GoalDetails } from './goal.tsx';
 import { Facts, OutcomeIcon } from './parts.tsx';
 import { Spotlight } from './spotlight.tsx';
@@ -46,6 +56,7 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
               isOpen={index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
             />
           ))}
+          <Proposed handoff={handoff} />
           {handoff.omitted.length > 0 && (
             <>
               <h2>Not walked</h2>
@@ -60,6 +71,28 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
         </footer>
       </body>
     </html>
+  );
+}
+
+function Proposed({ handoff }: { handoff: Handoff }): VNode {
+  const advisory = worstFirst(handoff.advisory ?? []);
+  return (
+    <>
+      {differencesFromBase(handoff).map(([title, lines]) => (
+        <Fragment key={title}>
+          <h2>{title}</h2>
+          <ul class="lines">
+            {lines.map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ul>
+        </Fragment>
+      ))}
+      {advisory.length > 0 && <h2>{ADVISORY_LABEL}</h2>}
+      {advisory.map((goal) => (
+        <GoalDetails key={goal.id} goal={{ ...goal, id: `${goal.id} (advisory)` }} isOpen={false} />
+      ))}
+    </>
   );
 }
 

@@ -1,0 +1,74 @@
+import { InputError } from '../manifests/input-error.ts';
+import { type Cause, OUTCOMES, verdictOf } from './causes.ts';
+import { type GoalResult, type Handoff, unwalked } from './handoff.ts';
+
+/** What the parts of one run have in common, by the name that an error gives it. */
+const SHARED: Record<string, (part: Handoff) => unknown> = {
+  commits: ({ provenance }) => provenance.sourceCommit,
+  policies: ({ provenance }) => provenance.policy,
+  'kinds of containment': ({ provenance }) => provenance.containment,
+  'numbers of shards': ({ shard }) => shard?.total,
+  'selections of goals': ({ shard }) => shard?.selected,
+  'settings of --dry-run': ({ run }) => run.dryRun,
+};
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => unknown = (item) => item): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values()];
+}
+
+function refuseStrangers(parts: readonly Handoff[]): void {
+  for (const [what, valueIn] of Object.entries(SHARED)) {
+    if (distinct(parts, valueIn).length > 1) {
+      throw new InputError(`These bundles come from different ${what}. Merge only the shards of one run.`);
+    }
+  }
+  if (distinct(parts, (part) => part.shard?.index ?? part.run.id).length < parts.length) {
+    throw new InputError('The same shard is given twice. Give each bundle once.');
+  }
+}
+
+/** A goal that several shards walked, such as a sign-in, counts with its worst result. */
+function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
+  const rank = ({ outcome }: GoalResult): number => OUTCOMES.indexOf(outcome);
+  const worst = new Map<string, GoalResult>();
+  for (const result of results) {
+    const other = worst.get(result.id);
+    if (!other || rank(result) < rank(other)) worst.set(result.id, result);
+  }
+  return worst;
+}
+
+/** The result of a goal that was never started, of which only the id is known. */
+export function absentGoal(id: string, cause: Cause): GoalResult {
+  return { id, name: id, intent: '', start: '', grants: [], ...unwalked(cause), flaky: false, attempts: [] };
+}
+
+/** Joins the handoffs of one run's shards. Each result that was walked is the very object that its shard holds. */
+export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
+  const [first] = parts;
+  if (!first) throw new InputError('There is nothing to merge. Name at least one bundle.');
+  refuseStrangers(parts);
+  const { shard, advisory: _advisory, ...common } = first;
+  const walked = worstOfEach(parts.flatMap((part) => part.goals));
+  const given = parts.map((part) => part.shard?.index).join(', ');
+  const message = `Its shard handed back no bundle. Of ${shard?.total} shards, these did: ${given}.`;
+  const ids = new Set([...(shard?.selected ?? []), ...walked.keys()]);
+  const goals = [...ids].map((id) => walked.get(id) ?? absentGoal(id, { code: 'shard_missing', message }));
+  const advisory = [...worstOfEach(parts.flatMap((part) => part.advisory ?? [])).values()];
+  const start = Math.min(...parts.map(({ run }) => Date.parse(run.startedAt)));
+  const end = Math.max(...parts.map(({ run }) => Date.parse(run.startedAt) + run.durationMs));
+  const omitted = parts.flatMap((part) => part.omitted).filter(({ id }) => !ids.has(id));
+  return {
+    ...common,
+    verdict: verdictOf(goals),
+    run: { ...first.run, startedAt: new Date(start).toISOString(), durationMs: end - start },
+    provenance: {
+      ...first.provenance,
+      url: distinct(parts.map((part) => part.provenance.url)).join(' '),
+      models: distinct(parts.flatMap((part) => part.provenance.models)),
+    },
+    goals,
+    omitted: distinct(omitted, ({ id }) => id),
+    ...(parts.some((part) => part.advisory) && { advisory }),
+  };
+}

@@ -1,0 +1,33 @@
+import picomatch from 'picomatch';
+import { type Goal, prerequisitesOf, reachable } from './goals.ts';
+
+/** The goals named, and every goal that they need or run as, in the contract's order. */
+export function withPrerequisites(chosen: readonly Goal[], all: readonly Goal[]): Goal[] {
+  const byName = new Map(all.map((goal) => [goal.name, prerequisitesOf(goal)]));
+  const needed = reachable(chosen.flatMap(prerequisitesOf), (name) => byName.get(name) ?? []);
+  const ids = new Set(chosen.map((goal) => goal.id));
+  return all.filter((goal) => ids.has(goal.id) || needed.has(goal.name));
+}
+
+/** A source names files or a folder, and one that starts with `!` takes files back out. */
+function claimOf(sources: readonly string[]): (file: string) => boolean {
+  const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  const isMatch = picomatch(globs(sources.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore });
+  return (file) => isMatch(file);
+}
+
+/**
+ * The goals that a change to `files` can affect. Paths are relative to the folder that holds .greenroom.
+ * Whatever is not known selects more: a goal without sources, a file that no goal claims, or no change at all.
+ */
+export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]): Goal[] {
+  const sourcesByName = new Map(goals.map((goal) => [goal.name, goal.sources]));
+  const claims = [...sourcesByName].map(([name, sources]) => ({ name, claims: claimOf(sources) }));
+  if (files.length === 0 || files.some((file) => !claims.some((goal) => goal.claims(file)))) return [...goals];
+  const touched = new Set(claims.filter((goal) => files.some(goal.claims)).map((goal) => goal.name));
+  return withPrerequisites(
+    goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name)),
+    goals,
+  );
+}
