@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Cause } from '../../evidence/causes.ts';
+import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/contract.ts';
+import { expandGoals, type Goal, oraclesOf } from '../../manifests/goals.ts';
+import { withPrerequisites } from '../../manifests/sources.ts';
+import { secretReferences } from './secret-references.ts';
+
+/** A change chooses how many advisory goals there are, so the job's time and tokens need a bound. */
+const MAX_ADVISORY_GOALS = 20;
+
+export interface AdvisoryPlan {
+  /** The proposed contract, with the base's grants and budgets. */
+  contract: Contract;
+  /** The new and changed goals, and those that they need. */
+  goals: Goal[];
+  /** The goals among them that must not start, by id. */
+  refused: Map<string, Cause>;
+  omitted: { id: string; reason: string }[];
+}
+
+/** What decides how a goal is walked and judged. */
+function substanceOf(goal: Goal, { states }: Contract): unknown {
+  return { ...goal, sources: [], tags: [], oracles: oraclesOf(goal, states) };
+}
+
+function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
+  const budgets = [goalSchema.parse({}), ...Object.values(base.goals)].map(({ budget }) => budget);
+  const capped = (key: keyof GoalDefinition['budget']): number =>
+    Math.min(goal.budget[key], Math.max(...budgets.map((budget) => budget[key])));
+  return {
+    ...goal,
+    grants: goal.grants.filter((grant) => own?.grants.includes(grant)),
+    repeat: goal.repeat && own?.repeat === true,
+    budget: { steps: capped('steps'), seconds: capped('seconds'), tokens: capped('tokens') },
+  };
+}
+
+/** Each way in which a goal draws on the job's credentials, with the name to show for it. */
+function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
+  const requests = oraclesOf(goal, states).flatMap(({ api }) =>
+    // A header goes wherever its path leads, so the two count as one use.
+    secretReferences(api?.headers).map(({ variable }) => ({ name: variable, use: [api?.path, api?.headers] })),
+  );
+  const typed = secretReferences(goal.data).map(({ variable, entry }) => ({ name: variable, use: entry }));
+  const saved = typeof goal.as === 'object' ? [{ name: goal.as.storageState, use: goal.as.storageState }] : [];
+  return [...typed, ...requests, ...saved];
+}
+
+/** What to walk of a proposed contract. It gets no grant, budget or secret that the base does not give. */
+export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
+  const before = new Map(expandGoals(base).map((goal) => [goal.id, substanceOf(goal, base)]));
+  const changed = expandGoals(head)
+    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), substanceOf(goal, head)))
+    .map(({ id }) => id);
+  const limited = Object.entries(head.goals).map(([name, goal]) => {
+    return [name, underBaseGrants(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
+  });
+  const contract = { ...head, goals: Object.fromEntries(limited) };
+  const all = expandGoals(contract);
+  const chosen = new Set(changed.slice(0, MAX_ADVISORY_GOALS));
+  const goals = withPrerequisites(
+    all.filter(({ id }) => chosen.has(id)),
+    all,
+  );
+
+  const allowed = Object.values(base.goals).flatMap((goal) => credentialsOf(goal, base));
+  const refused = new Map<string, Cause>();
+  for (const goal of goals) {
+    const novel = credentialsOf(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
+    if (!novel) continue;
+    const message = `The base's contract does not use ${novel.name} in this way, so it is withheld until the change is merged.`;
+    refused.set(goal.id, { code: 'secret_withheld', message });
+  }
+  const reason = `Advisory, and past the limit of ${MAX_ADVISORY_GOALS} such goals.`;
+  return { contract, goals, refused, omitted: changed.slice(MAX_ADVISORY_GOALS).map((id) => ({ id, reason })) };
+}

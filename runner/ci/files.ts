@@ -1,0 +1,78 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../manifests/input-error.ts';
+import { type FileSource, workTree } from '../../manifests/policy.ts';
+import type { Git } from './git.ts';
+
+/** A project in a git repository. */
+export interface Checkout {
+  /** Runs at the top of the repository. */
+  git: Git;
+  /** From the top to the folder that holds .greenroom, with "/" on every system. */
+  prefix: string;
+}
+
+/** The files of one commit. Links are followed within the commit, and never out of it. */
+export function commitFiles({ git, prefix }: Checkout, commit: string): FileSource {
+  return {
+    async read(name, limit) {
+      const path = posix.join(prefix, name);
+      if (isAbsolute(name) || /^\.\.(\/|$)|[\n\r\0]/.test(path)) {
+        throw new InputError(`${name} is outside the repository, so no commit holds it. Commit it inside.`);
+      }
+      const found = await git.line(['cat-file', '--batch-check', '--follow-symlinks'], {
+        input: `${commit}:${path}\n`,
+      });
+      const blob = /^([\da-f]+) blob \d+$/.exec(found)?.[1];
+      if (blob) return git.bytes(['cat-file', 'blob', blob], { limit: limit + 1 });
+      if (found.endsWith(' missing')) return undefined;
+      throw new InputError(`${name} is not a file in commit ${commit.slice(0, 12)}. Commit a plain file there.`);
+    },
+  };
+}
+
+/** The work tree of a change that is not trusted, whose links could otherwise point at the job's own secrets. */
+export function proposedFiles({ git, prefix }: Checkout): FileSource {
+  const root = resolve(git.folder, prefix);
+  return {
+    async read(name, limit) {
+      const real = await realpath(resolve(root, name)).catch((error: NodeJS.ErrnoException) => {
+        if (error.code === 'ENOENT') return undefined;
+        throw new InputError(`${name} cannot be read (${error.code}). Make it a plain file.`);
+      });
+      if (real === undefined) return undefined;
+      const inside = relative(await realpath(git.folder), real);
+      if (isAbsolute(inside) || inside.split(sep).some((part) => part === '..' || part === '.git')) {
+        throw new InputError(`${name} links out of the repository's files. Make it a plain file.`);
+      }
+      return workTree(root).read(name, limit);
+    },
+  };
+}
+
+export interface FileChange {
+  /** Relative to the folder that holds .greenroom. */
+  path: string;
+  change: 'added' | 'removed' | 'changed';
+}
+
+const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed' };
+
+/** How the work tree differs from a commit, uncommitted and new files included. A rename is both of its names. */
+export async function changesSince({ git, prefix }: Checkout, commit: string): Promise<FileChange[]> {
+  const [tracked, untracked] = await Promise.all([
+    git.line(['diff', '--name-status', '--no-renames', '--ignore-submodules=dirty', '-z', commit, '--']),
+    git.line(['ls-files', '--others', '--exclude-standard', '-z']),
+  ]);
+  const local = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
+  return [
+    ...[...tracked.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(([, status = '', path = '']) => ({
+      path: local(path),
+      change: CHANGES[status] ?? 'changed',
+    })),
+    ...untracked
+      .split('\0')
+      .filter(Boolean)
+      .map((path) => ({ path: local(path), change: 'added' as const })),
+  ];
+}

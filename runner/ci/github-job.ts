@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { appendFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { REPORT_FILE } from '../../evidence/bundle/layout.ts';
+import type { Handoff } from '../../evidence/handoff.ts';
+import { type Annotation, annotationsOf } from '../../evidence/reports/annotations.ts';
+import { markdownSummary } from '../../evidence/reports/markdown.ts';
+import type { Variables } from '../../manifests/secret.ts';
+
+/** GitHub drops a step's summary whole if it is over 1 MiB. Half leaves room for what else the step writes. */
+const MAX_SUMMARY_BYTES = 512 * 1024;
+const COMMANDS: Record<Annotation['level'], string> = { failure: 'error', warning: 'warning', notice: 'notice' };
+
+export interface SealedRun {
+  handoff: Handoff;
+  /** The bundle's folder. */
+  dir: string;
+  digest: string;
+}
+
+function commandOf({ level, file, line, title, message }: Annotation): string {
+  const property = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+  const data = message.replace(/[%\r\n]/g, encodeURIComponent);
+  return `::${COMMANDS[level]} file=${property(file)},line=${line},title=${property(title)}::${data}\n`;
+}
+
+function formatOutputs(outputs: Record<string, string | boolean>): string {
+  const end = randomUUID();
+  return Object.entries(outputs)
+    .map(([name, value]) => (/[\r\n]/.test(`${value}`) ? `${name}<<${end}\n${value}\n${end}\n` : `${name}=${value}\n`))
+    .join('');
+}
+
+/** Gives a GitHub job its summary, annotations and outputs. `prefix` leads from the repository's top to the project. */
+export async function tellGitHubJob(
+  { handoff, dir, digest }: SealedRun,
+  prefix: string,
+  variables: Variables,
+  print: (text: string) => void,
+): Promise<void> {
+  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_OUTPUT } = variables;
+  if (GITHUB_ACTIONS === 'true') {
+    for (const annotation of annotationsOf(handoff))
+      print(commandOf({ ...annotation, file: posix.join(prefix, annotation.file) }));
+  }
+  if (GITHUB_STEP_SUMMARY) {
+    const footer = `\nBundle digest (SHA-256): \`${digest}\`\n`;
+    await appendFile(GITHUB_STEP_SUMMARY, markdownSummary(handoff, MAX_SUMMARY_BYTES) + footer);
+  }
+  if (GITHUB_OUTPUT) {
+    const { verdict, goals, shard } = handoff;
+    const idle = shard !== undefined && shard.selected.length > 0 && goals.length === 0;
+    const outputs = { verdict, report: join(dir, REPORT_FILE), bundle: dir, digest, idle };
+    await appendFile(GITHUB_OUTPUT, formatOutputs(outputs));
+  }
+}

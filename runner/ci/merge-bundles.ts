@@ -1,0 +1,53 @@
+import { statSync } from 'node:fs';
+import { type Bundle, readBundleFile } from '../../evidence/bundle/reader.ts';
+import { newRunId } from '../../evidence/bundle/runs.ts';
+import { BundleWriter } from '../../evidence/bundle/writer.ts';
+import { bundlePath, type GoalResult, type Handoff } from '../../evidence/handoff.ts';
+import { mergeHandoffs } from '../../evidence/merge.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { mapStrings } from '../../manifests/template.ts';
+import type { SealedRun } from './github-job.ts';
+
+/** Sealing writes these anew. */
+const SEALED_FILE = /^(handoff\.(json|md)|junit\.xml|report\.html)$/;
+
+/** Where each of a part's files goes. A goal that counts keeps its folder; names that parts may share move aside. */
+function placesOf({ handoff, digests }: Bundle, aside: string, counted: ReadonlySet<GoalResult>): Map<string, string> {
+  const folders = (parent: string, goals: GoalResult[] = []): string[] =>
+    goals.filter((goal) => counted.has(goal)).map(({ id }) => `${parent}/${id}`);
+  const kept = new Set([...folders('goals', handoff.goals), ...folders('advisory', handoff.advisory)]);
+  const paths = [...digests.keys()].filter((path) => bundlePath.safeParse(path).success && !SEALED_FILE.test(path));
+  return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${aside}/${path}`]));
+}
+
+/** Joins verified bundles into one at `out`. Nothing is written unless they belong together. */
+export async function mergeBundles(bundles: readonly Bundle[], out: string): Promise<SealedRun> {
+  const merged = mergeHandoffs(bundles.map(({ handoff }) => handoff));
+  if (bundles.some(({ dir }) => sameFolder(dir, out))) {
+    throw new InputError('--out is one of the bundles to merge, and would replace it. Name a new folder.');
+  }
+  const writer = await BundleWriter.create(out);
+  const counted = new Set([...merged.goals, ...(merged.advisory ?? [])]);
+  const relinked = new Map<GoalResult, GoalResult>();
+  for (const [index, bundle] of bundles.entries()) {
+    const places = placesOf(bundle, `parts/${bundle.handoff.shard?.index ?? index + 1}`, counted);
+    for (const [from, to] of places) await writer.write(to, readBundleFile(bundle, from));
+    for (const goal of [...bundle.handoff.goals, ...(bundle.handoff.advisory ?? [])]) {
+      relinked.set(goal, { ...mapStrings(goal, (text) => places.get(text) ?? text), id: goal.id, name: goal.name });
+    }
+  }
+  const moved = (goals: GoalResult[]): GoalResult[] => goals.map((goal) => relinked.get(goal) ?? goal);
+  const handoff: Handoff = {
+    ...merged,
+    run: { ...merged.run, id: newRunId() },
+    goals: moved(merged.goals),
+    ...(merged.advisory && { advisory: moved(merged.advisory) }),
+  };
+  return { handoff, dir: writer.dir, digest: await writer.seal(handoff) };
+}
+
+/** By identity, because a link or letter case gives one folder several paths. */
+function sameFolder(a: string, b: string): boolean {
+  const [one, other] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return one?.ino === other?.ino && one?.dev === other?.dev;
+}

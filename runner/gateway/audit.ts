@@ -1,0 +1,90 @@
+import type { Handoff } from '../../evidence/handoff.ts';
+import { expandGoals } from '../../manifests/goals.ts';
+import { whyNotAllowed } from '../../manifests/host-checks.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { loadPolicy, type Policy } from '../../manifests/policy.ts';
+import { goalsAffectedBy } from '../../manifests/sources.ts';
+import type { Repository } from './github.ts';
+import type { Identity } from './identity.ts';
+import type { GatedEvent } from './protocol.ts';
+import { Refusal } from './refusal.ts';
+
+/** The commit that a run proposes, and the branch that it proposes it for. */
+export interface Proposal {
+  head: string;
+  base: string;
+}
+
+type Finder = (claims: Identity['claims'], github: Repository, claimedBase: string) => Promise<Partial<Proposal>>;
+
+const PROPOSALS: Record<GatedEvent, Finder> = {
+  async pull_request({ ref, sha }, github) {
+    const number = /^refs\/pull\/(\d+)\/merge$/.exec(ref)?.[1];
+    if (!number) return {};
+    // The run's own test merge names its head. The pull request's head may have moved on since.
+    const [base, [, head]] = await Promise.all([github.baseOfPull(Number(number)), github.parentsOf(sha)]);
+    return { head, base };
+  },
+  merge_group: async ({ ref, sha }) => ({
+    head: sha,
+    base: /^refs\/heads\/gh-readonly-queue\/(.+)\/pr-\d+-[\da-f]+$/.exec(ref)?.[1],
+  }),
+  // A deployment has no base, so the job chooses. That is safe because the Check is named after its base.
+  deployment_status: async ({ sha }, _github, claimedBase) => ({ head: sha, base: claimedBase }),
+};
+
+/** Learns the proposal from the OIDC claims and from GitHub, and refuses a handoff about any other commit. */
+export async function proposalOf(
+  { claims }: Identity,
+  { provenance }: Handoff,
+  github: Repository,
+  defaultBranch: string,
+): Promise<Proposal> {
+  const find: Finder | undefined = PROPOSALS[claims.event_name as GatedEvent];
+  const { head, base } = (await find?.(claims, github, provenance.baseRef ?? defaultBranch)) ?? {};
+  if (!head || !base) {
+    throw new Refusal(
+      'permission_error',
+      'This run proposes no commit for a branch. Post from an open pull request, a merge queue or a deployment.',
+    );
+  }
+  if (provenance.sourceCommit !== null && ![claims.sha, head].includes(provenance.sourceCommit)) {
+    throw new Refusal('permission_error', "The handoff's commit does not belong to this run. Walk the run's own.");
+  }
+  return { head, base };
+}
+
+async function goalsLeftOut(handoff: Handoff, policy: Policy, tip: string, github: Repository): Promise<string[]> {
+  const walked = new Set(handoff.goals.map(({ id }) => id));
+  const goals = expandGoals(policy.contract.value);
+  if (goals.every(({ id }) => walked.has(id))) return [];
+  const { sourceCommit } = handoff.provenance;
+  const files = sourceCommit === null ? undefined : await github.changedFiles(tip, sourceCommit);
+  return (files ? goalsAffectedBy(files, goals) : goals).map(({ id }) => id).filter((id) => !walked.has(id));
+}
+
+/** What keeps a handoff from counting, whatever its goals say. It reads the base for itself. */
+export async function objectionsTo(handoff: Handoff, base: string, github: Repository): Promise<string[]> {
+  const tip = await github.tipOf(base);
+  let policy: Policy;
+  try {
+    policy = await loadPolicy(github.filesAt(tip));
+  } catch (error) {
+    if (error instanceof InputError) return [`The policy of ${base} cannot be used: ${error.message}`];
+    throw error;
+  }
+  const { sourceCommit, policy: used, url } = handoff.provenance;
+  const isBasePolicy =
+    used.source === 'base' &&
+    used.environmentSha256 === policy.environment.sha256 &&
+    used.contractSha256 === policy.contract.sha256;
+  const isAllowed = (address: string): boolean =>
+    URL.canParse(address) && !whyNotAllowed(address, policy.environment.value);
+  const leftOut = await goalsLeftOut(handoff, policy, tip, github);
+  return [
+    sourceCommit === null && 'The work tree was not clean, so the walk is of no known commit. Walk a clean checkout.',
+    !isBasePolicy && `The walk did not use the policy that ${base} has now. Run the workflow again.`,
+    !url.split(' ').every(isAllowed) && `The manifest of ${base} does not allow the URL walked. Walk one that it does.`,
+    leftOut.length > 0 && `Goals that ${base} requires were left out: ${leftOut.join(', ')}. Walk them too.`,
+  ].filter((objection) => objection !== false);
+}

@@ -1,0 +1,29 @@
+import { Refusal } from './refusal.ts';
+
+/** One run's tokens. A call's worst case is set aside before it leaves, so parallel calls cannot overspend. */
+export class Budget {
+  #left: number;
+  #reserved = 0;
+
+  constructor(tokens: number) {
+    this.#left = tokens;
+  }
+
+  /** Returns the function that settles the call, with the tokens that it really used. */
+  reserve(worstCase: number): (used: number) => void {
+    if (worstCase > this.#left) {
+      throw new Refusal(
+        'billing_error',
+        `This run's token budget is spent: ${Math.max(0, this.#left)} are left, and the call may use ${worstCase}. Record trails, or raise the gateway's tokenBudget.`,
+      );
+    }
+    if (worstCase > this.#left - this.#reserved) {
+      throw new Refusal('rate_limit_error', "Calls in flight hold the rest of this run's token budget. Try again.");
+    }
+    this.#reserved += worstCase;
+    return (used) => {
+      this.#reserved -= worstCase;
+      this.#left -= used;
+    };
+  }
+}

@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import type { Outcome } from '../../evidence/causes.ts';
+import { type Handoff, handoffSchema } from '../../evidence/handoff.ts';
+import { mergeHandoffs } from '../../evidence/merge.ts';
+import { annotationsOf } from '../../evidence/reports/annotations.ts';
+import { markdownSummary } from '../../evidence/reports/markdown.ts';
+import { markdownText } from '../../evidence/reports/markdown-text.ts';
+import { tally } from '../../evidence/reports/wording.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { objectionsTo, proposalOf } from './audit.ts';
+import { Expiring } from './expiring.ts';
+import { type CheckRun, type GitHubApp, openRepository } from './github.ts';
+import type { CheckReply } from './protocol.ts';
+import { parseBody, Refusal } from './refusal.ts';
+import type { Run } from './runs.ts';
+
+const CHECK_NAME = 'Greenroom';
+/** GitHub's limits for one request. */
+const MAX_TEXT_BYTES = 65_535;
+const MAX_ANNOTATIONS = 50;
+/** Keeps the summary within its limit, whatever a handoff holds. */
+const MAX_LINE_LENGTH = 1000;
+/** The largest matrix that GitHub runs. */
+const MAX_SHARDS = 256;
+/** Long enough to run one failed shard again on the next day. */
+const SHARD_LIFETIME_MS = 24 * 3_600_000;
+
+/** Never `neutral` or `skipped`: a required Check passes on those. */
+const CONCLUSIONS: Record<Outcome, CheckRun['conclusion']> = {
+  passed: 'success',
+  failed: 'failure',
+  blocked: 'action_required',
+  inconclusive: 'failure',
+};
+
+const reportSchema = z.strictObject({
+  handoff: handoffSchema
+    .refine(({ run }) => !run.dryRun, 'A dry run posts nothing.')
+    .refine(({ shard }) => !shard || (shard.index <= shard.total && shard.total <= MAX_SHARDS), 'No such shard.'),
+  /** Of the bundle's integrity record. */
+  digest: z.string().regex(/^[\da-f]{64}$/),
+});
+
+type Report = z.output<typeof reportSchema>;
+
+function outputOf(handoff: Handoff, digests: string[], objections: string[], directory: string): CheckRun['output'] {
+  const line = (text: string): string => markdownText(text.slice(0, MAX_LINE_LENGTH));
+  const summary = [
+    ...objections.map((objection) => `**Not accepted:** ${line(objection)}`),
+    `URL walked: ${line(handoff.provenance.url)}`,
+    `Bundle digest (SHA-256): ${digests.map((digest) => `\`${digest}\``).join(', ')}`,
+  ];
+  return {
+    title: objections.length > 0 ? 'The walk was not accepted' : `${handoff.verdict}: ${tally(handoff.goals)}`,
+    summary: summary.join('\n\n'),
+    text: markdownSummary(handoff, MAX_TEXT_BYTES),
+    annotations: annotationsOf(handoff)
+      .slice(0, MAX_ANNOTATIONS)
+      .map(({ file, line, level, title, message }) => ({
+        path: posix.join(directory, file),
+        start_line: line,
+        end_line: line,
+        annotation_level: level,
+        title,
+        message,
+      })),
+  };
+}
+
+/** Merging works the verdict out again, so it is never taken from the job. */
+function join(reports: readonly Report[]): Handoff {
+  try {
+    return mergeHandoffs(reports.map((report) => report.handoff));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new Refusal('invalid_request_error', `${error.message} Run all jobs of the workflow again.`);
+  }
+}
+
+/** Returns a function that takes one shard's report, and posts the run's Check once every shard has reported. */
+export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise<CheckReply> {
+  // Shards meet here, and not in artifacts, which any job of the pull request's workflow could replace.
+  const shards = new Expiring<Report>();
+
+  return async (run, body) => {
+    const report = parseBody(body, reportSchema, 'Use the same release in the job and the gateway.');
+    const github = await openRepository(app, run);
+    const { defaultBranch, url } = await github.describe();
+    const { head, base } = await proposalOf(run, report.handoff, github, defaultBranch);
+
+    const { repository_id, run_id } = run.claims;
+    const { index, total } = report.handoff.shard ?? { index: 1, total: 1 };
+    const keyOf = (shard: number): string => [repository_id, run_id, total, shard].join();
+    if (total > 1) shards.set(keyOf(index), report, SHARD_LIFETIME_MS);
+    const reports = total > 1 ? Array.from({ length: total }, (_, at) => shards.get(keyOf(at + 1))) : [report];
+    if (!reports.every((part) => part !== undefined)) return { conclusion: null, objections: [] };
+
+    const handoff = join(reports);
+    const objections = await objectionsTo(handoff, base, github);
+    const conclusion = objections.length > 0 ? 'failure' : CONCLUSIONS[handoff.verdict];
+    const digests = reports.map(({ digest }) => digest);
+    await github.postCheck({
+      // A Check belongs to a commit. A pass against some lax branch must not count for the default one.
+      name: base === defaultBranch ? CHECK_NAME : `${CHECK_NAME} (${base})`,
+      head_sha: head,
+      conclusion,
+      details_url: `${url}/actions/runs/${run_id}`,
+      external_id: run.key,
+      output: outputOf(handoff, digests, objections, run.repository.directory),
+    });
+    return { conclusion, objections };
+  };
+}

@@ -1,0 +1,115 @@
+import type { KeyObject } from 'node:crypto';
+import { posix } from 'node:path';
+import { request } from '@octokit/request';
+import { SignJWT } from 'jose';
+import type { FileSource } from '../../manifests/policy.ts';
+import manifest from './app-manifest.json' with { type: 'json' };
+import type { Identity } from './identity.ts';
+import { Refusal } from './refusal.ts';
+
+const TIMEOUT_MS = 30_000;
+/** A comparison lists no more files than this, and does not say that it stopped. */
+const MAX_COMPARED_FILES = 300;
+
+export interface GitHubApp {
+  api: string;
+  id: string;
+  key: KeyObject;
+}
+
+export interface CheckRun {
+  name: string;
+  head_sha: string;
+  conclusion: 'success' | 'failure' | 'action_required';
+  details_url: string;
+  external_id: string;
+  output: {
+    title: string;
+    summary: string;
+    text: string;
+    annotations: {
+      path: string;
+      start_line: number;
+      end_line: number;
+      annotation_level: 'notice' | 'warning' | 'failure';
+      title: string;
+      message: string;
+    }[];
+  };
+}
+
+/** Everything that Greenroom can ask of GitHub. The one write is a check run. */
+export interface Repository {
+  describe(): Promise<{ defaultBranch: string; url: string }>;
+  baseOfPull(number: number): Promise<string>;
+  parentsOf(commit: string): Promise<string[]>;
+  tipOf(branch: string): Promise<string>;
+  filesAt(commit: string): FileSource;
+  /** Since the merge base, relative to the folder that holds .greenroom. Undefined if there are too many to know. */
+  changedFiles(base: string, head: string): Promise<string[] | undefined>;
+  postCheck(check: CheckRun): Promise<void>;
+}
+
+function client(api: string, token: string): typeof request {
+  const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  return request.defaults({ baseUrl: api, headers: { authorization: `Bearer ${token}` }, request: { fetch: timed } });
+}
+
+/** Opens the run's repository with a token that is narrowed to it and to the manifest's permissions. */
+export async function openRepository(app: GitHubApp, { claims, repository }: Identity): Promise<Repository> {
+  const [owner = '', repo = ''] = claims.repository.split('/');
+  const at = { owner, repo };
+  // Backdated, because GitHub refuses a token from its own future.
+  const jwt = new SignJWT().setIssuer(app.id).setIssuedAt('-1 minute').setExpirationTime('5 minutes');
+  const asApp = client(app.api, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
+  const installation = await asApp('GET /repos/{owner}/{repo}/installation', at).catch((error: { status?: number }) => {
+    if (error.status !== 404) throw error;
+    throw new Refusal('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
+  });
+  const { data: access } = await asApp('POST /app/installations/{installation_id}/access_tokens', {
+    installation_id: installation.data.id,
+    repository_ids: [repository.id],
+    permissions: manifest.default_permissions as Record<string, 'read' | 'write'>,
+  });
+  const call = client(app.api, access.token);
+
+  return {
+    async describe() {
+      const { data } = await call('GET /repos/{owner}/{repo}', at);
+      return { defaultBranch: data.default_branch, url: data.html_url };
+    },
+    async baseOfPull(pull_number) {
+      return (await call('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...at, pull_number })).data.base.ref;
+    },
+    async parentsOf(commit_sha) {
+      const { data } = await call('GET /repos/{owner}/{repo}/git/commits/{commit_sha}', { ...at, commit_sha });
+      return data.parents.map(({ sha }) => sha);
+    },
+    async tipOf(branch) {
+      return (await call('GET /repos/{owner}/{repo}/git/ref/{ref}', { ...at, ref: `heads/${branch}` })).data.object.sha;
+    },
+    filesAt: (ref) => ({
+      async read(name) {
+        const path = posix.join(repository.directory, name);
+        try {
+          const { data } = await call('GET /repos/{owner}/{repo}/contents/{path}', { ...at, path, ref });
+          return 'content' in data ? Buffer.from(data.content, 'base64') : undefined;
+        } catch (error) {
+          if ((error as { status?: number }).status === 404) return undefined;
+          throw error;
+        }
+      },
+    }),
+    async changedFiles(base, head) {
+      const basehead = `${base}...${head}`;
+      const { files } = (await call('GET /repos/{owner}/{repo}/compare/{basehead}', { ...at, basehead })).data;
+      if (!files || files.length >= MAX_COMPARED_FILES) return undefined;
+      return files
+        .flatMap((file) => [file.filename, file.previous_filename ?? file.filename])
+        .map((path) => posix.relative(`/${repository.directory}`, `/${path}`));
+    },
+    async postCheck(check) {
+      await call('POST /repos/{owner}/{repo}/check-runs', { ...at, ...check, status: 'completed' });
+    },
+  };
+}

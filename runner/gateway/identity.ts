@@ -1,0 +1,73 @@
+import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
+import * as z from 'zod';
+import type { GatewayConfig, RepositoryConfig } from './config.ts';
+import { Expiring } from './expiring.ts';
+import { Refusal } from './refusal.ts';
+
+/** GitHub's tokens last about five minutes. */
+const MAX_AGE_SECONDS = 600;
+/** How far two clocks that are both kept in time may differ. */
+const CLOCK_SKEW_SECONDS = 5;
+
+const digits = z.string().regex(/^\d+$/);
+
+const claimsSchema = z.object({
+  jti: z.string().min(1),
+  iat: z.number(),
+  exp: z.number(),
+  repository: z.string().regex(/^[\w.-]+\/[\w.-]+$/),
+  repository_id: digits,
+  run_id: digits,
+  run_attempt: digits,
+  event_name: z.string(),
+  ref: z.string().default(''),
+  sha: z.string().regex(/^[\da-f]{40,64}$/),
+  job_workflow_ref: z.string(),
+  job_workflow_sha: z.string(),
+});
+
+/** What GitHub says about a job, and what the configuration says about its repository. */
+export interface Identity {
+  claims: z.output<typeof claimsSchema>;
+  repository: RepositoryConfig;
+}
+
+function unproven(reason: string): Refusal {
+  return new Refusal('authentication_error', `The OIDC token was refused: ${reason}`);
+}
+
+/** Returns a function that accepts each genuine token of a listed repository and a pinned workflow once. */
+export function identityVerifier({ issuer, url, repositories }: GatewayConfig): (token: string) => Promise<Identity> {
+  const keys = createRemoteJWKSet(new URL(`${issuer}/.well-known/jwks`));
+  const used = new Expiring<true>();
+  const startedAt = Math.floor(Date.now() / 1000);
+  const options = {
+    issuer,
+    audience: url,
+    algorithms: ['RS256'],
+    maxTokenAge: MAX_AGE_SECONDS,
+    clockTolerance: CLOCK_SKEW_SECONDS,
+  };
+
+  return async (token) => {
+    const { payload } = await jwtVerify(token, keys, options).catch((error: unknown) => {
+      const isOutage = !(error instanceof errors.JOSEError) || /^ERR_(JOSE_GENERIC|JWKS_TIMEOUT)$/.test(error.code);
+      if (isOutage) throw new Refusal('api_error', `The signing keys of ${issuer} cannot be fetched. Try again.`);
+      throw unproven(`${error.message}. Request a new one from ${issuer} with the audience ${url}.`);
+    });
+    const claims = claimsSchema.safeParse(payload).data;
+    if (!claims) throw unproven('it lacks the claims of a GitHub Actions job. Request it from one.');
+
+    const repository = repositories.find(({ id }) => String(id) === claims.repository_id);
+    if (!repository) throw unproven(`repository ${claims.repository_id} is not listed. Add it to "repositories".`);
+    const workflow = `${claims.job_workflow_ref.split('@')[0]}@${claims.job_workflow_sha}`;
+    if (!repository.workflows.includes(workflow)) {
+      throw unproven(`the workflow ${workflow} is not pinned. Call one that "workflows" lists.`);
+    }
+    // The record of used tokens does not outlive the process.
+    if (claims.iat < startedAt) throw unproven('it is older than this gateway process. Request a new one.');
+    if (used.get(claims.jti)) throw unproven('it has been used before. Request a new one.');
+    used.set(claims.jti, true, (MAX_AGE_SECONDS + 3 * CLOCK_SKEW_SECONDS) * 1000);
+    return { claims, repository };
+  };
+}

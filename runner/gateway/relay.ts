@@ -1,0 +1,111 @@
+import * as z from 'zod';
+import { REDACTED } from '../../evidence/redaction.ts';
+import type { Secret } from '../../manifests/secret.ts';
+import type { Budget } from './budget.ts';
+import { parseBody, Refusal } from './refusal.ts';
+
+/** An image is shrunk to 2576 px a side at most, and each 28 px square is one token. */
+const MAX_IMAGE_TOKENS = (2576 / 28) ** 2;
+/** What the provider adds to a prompt in order to describe tools. */
+const PROMPT_OVERHEAD_TOKENS = 1000;
+/** The SDK's own limit for one call. */
+const TIMEOUT_MS = 600_000;
+const REPLY_HEADERS = ['content-type', 'request-id', 'retry-after', 'x-should-retry'];
+
+const textBlock = z.looseObject({ type: z.literal('text') });
+const imageBlock = z.looseObject({
+  type: z.literal('image'),
+  source: z.looseObject({ type: z.literal('base64'), data: z.string() }),
+});
+const toolResult = z.looseObject({
+  type: z.literal('tool_result'),
+  content: z.union([z.string(), z.array(z.union([textBlock, imageBlock]))]).optional(),
+});
+const ownBlock = z.looseObject({ type: z.enum(['tool_use', 'thinking', 'redacted_thinking']) });
+const block = z.discriminatedUnion('type', [textBlock, imageBlock, toolResult, ownBlock]);
+const passedOn = z.unknown().optional();
+
+/** Only what has a cost that the body bounds: no server tools, documents, stored files or addresses to fetch. */
+const callSchema = z.strictObject({
+  model: z.string(),
+  max_tokens: z.int().positive(),
+  messages: z.array(z.looseObject({ content: z.union([z.string(), z.array(block)]) })),
+  system: z.union([z.string(), z.array(textBlock)]).optional(),
+  tools: z.array(z.looseObject({ type: z.literal('custom').nullish() })).optional(),
+  stream: z.literal(false).optional(),
+  tool_choice: passedOn,
+  cache_control: passedOn,
+  output_config: passedOn,
+  thinking: passedOn,
+  stop_sequences: passedOn,
+  metadata: passedOn,
+});
+
+const usageSchema = z.object({
+  usage: z.object({
+    input_tokens: z.number(),
+    output_tokens: z.number(),
+    cache_creation_input_tokens: z.number().nullish(),
+    cache_read_input_tokens: z.number().nullish(),
+  }),
+});
+
+/** No token of text is shorter than a byte. */
+function worstCaseOf(call: z.output<typeof callSchema>, body: string): number {
+  const blocksIn = <Block>(content: string | Block[] | undefined): Block[] => (Array.isArray(content) ? content : []);
+  const images = call.messages
+    .flatMap(({ content }) => blocksIn(content))
+    .flatMap((part): z.output<typeof block>[] => (part.type === 'tool_result' ? blocksIn(part.content) : [part]))
+    .filter((part) => part.type === 'image');
+  const input = images.reduce(
+    (sum, { source }) => sum - source.data.length + MAX_IMAGE_TOKENS,
+    Buffer.byteLength(body),
+  );
+  return input + PROMPT_OVERHEAD_TOKENS + call.max_tokens;
+}
+
+function tokensIn(reply: string): number {
+  return Object.values(usageSchema.parse(JSON.parse(reply)).usage).reduce<number>((sum, part) => sum + (part ?? 0), 0);
+}
+
+export interface Provider {
+  url: string;
+  key: Secret | undefined;
+  models: readonly string[];
+}
+
+/** Sends one Messages call on with the provider's key, and charges it to the budget. */
+export async function relay(request: Request, budget: Budget, { url, key, models }: Provider): Promise<Response> {
+  const call = parseBody(await request.text(), callSchema, 'The gateway relays only the calls that a walk makes.');
+  if (!key || !models.includes(call.model)) {
+    const next = models.length > 0 ? `Pass --model with one of: ${models.join(', ')}.` : 'Add it to "models".';
+    throw new Refusal('permission_error', `The gateway does not allow this model. ${next}`);
+  }
+  // Written anew, so that the provider reads what was checked even if the body named a key twice.
+  const body = JSON.stringify(call);
+  // A call whose cost never becomes known is charged in full.
+  let used = worstCaseOf(call, body);
+  const settle = budget.reserve(used);
+  try {
+    const reply = await fetch(`${url}/v1/messages`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${key.reveal()}`,
+        'anthropic-version': request.headers.get('anthropic-version') ?? '',
+        'content-type': 'application/json',
+      },
+      body,
+      redirect: 'error',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const text = await reply.text();
+    used = reply.ok ? tokensIn(text) : 0;
+    if (reply.status === 401) throw new Refusal('api_error', "The provider refused the gateway's key. Replace it.");
+    const headers = [...reply.headers].filter(([name]) => REPLY_HEADERS.includes(name));
+    return new Response(text.replaceAll(key.reveal(), REDACTED), { status: reply.status, headers });
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal('api_error', 'The provider gave no usable answer. Try again.');
+  } finally {
+    settle(used);
+  }
+}

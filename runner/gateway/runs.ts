@@ -1,0 +1,53 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { Budget } from './budget.ts';
+import { Expiring } from './expiring.ts';
+import type { Identity } from './identity.ts';
+import { runKey, type TokenReply } from './protocol.ts';
+import { Refusal } from './refusal.ts';
+
+/** A longer job exchanges again. */
+const TOKEN_LIFETIME_MS = 15 * 60_000;
+/** Longer than a job may pause between two exchanges: GitHub ends one after five days at most. */
+const RUN_LIFETIME_MS = 6 * 24 * 3_600_000;
+
+export interface Run extends Identity {
+  key: string;
+  budget: Budget;
+}
+
+function digestOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
+
+/** The runs that have proved who they are. All tokens of one run, whichever shard holds them, share its budget. */
+export class Runs {
+  readonly #byKey = new Expiring<Run>();
+  readonly #byToken = new Expiring<Run>();
+  readonly #tokenBudget: number;
+
+  constructor(tokenBudget: number) {
+    this.#tokenBudget = tokenBudget;
+  }
+
+  of(identity: Identity): Run {
+    const { repository_id, run_id, run_attempt } = identity.claims;
+    const key = runKey(repository_id, run_id, run_attempt);
+    const run = this.#byKey.get(key) ?? { ...identity, key, budget: new Budget(this.#tokenBudget) };
+    return this.#byKey.set(key, run, RUN_LIFETIME_MS);
+  }
+
+  issueToken(run: Run): TokenReply {
+    const token = `greenroom_${randomBytes(32).toString('base64url')}`;
+    this.#byToken.set(digestOf(token), run, TOKEN_LIFETIME_MS);
+    return { token, expiresAt: Math.floor((Date.now() + TOKEN_LIFETIME_MS) / 1000) };
+  }
+
+  authenticate(token: string, key: string): Run {
+    const run = this.#byToken.get(digestOf(token));
+    if (!run) throw new Refusal('authentication_error', 'This token is unknown or has expired. Exchange a new one.');
+    if (run.key !== key) {
+      throw new Refusal('permission_error', "This token belongs to another run. Exchange this run's own OIDC token.");
+    }
+    return run;
+  }
+}

@@ -1,0 +1,81 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { contractSchema } from '../../../manifests/contract.ts';
+import { expandGoals, prerequisitesOf } from '../../../manifests/goals.ts';
+import { goalsAffectedBy } from '../../../manifests/sources.ts';
+import { goalsOfShard, parseShard } from '../../../runner/ci/shard.ts';
+import { goal } from '../../fixtures/ci/repositories.ts';
+
+const goalsOf = (goals) => expandGoals(contractSchema.parse({ goals }));
+const ids = (goals) => goals.map(({ id }) => id);
+const split = (goals, total) => Array.from({ length: total }, (_, at) => goalsOfShard(goals, { index: at + 1, total }));
+
+describe('--changed', () => {
+  const goals = goalsOf({
+    login: goal({ sources: 'src/login' }),
+    seed: goal({ sources: './src/seed/', as: 'login' }),
+    cart: goal({ sources: ['src/cart/**', '!**/*.md', '../shared/**'], needs: 'seed' }),
+    search: goal({ sources: 'src/search/*.ts' }),
+    home: goal(),
+  });
+  const all = ids(goals);
+  test.each([
+    [['src/search/box.ts'], ['search', 'home']],
+    [['src/cart/.env'], ['login', 'seed', 'cart', 'home']],
+    [['../shared/money.ts'], ['login', 'seed', 'cart', 'home']],
+    [['src/login/form/field.ts'], ['login', 'home']],
+    [['src/seed/data.json'], ['login', 'seed', 'home']],
+    [['src/search/box.ts', 'package.json'], all],
+    [['src/cart/notes.md'], all],
+    [[], all],
+  ])('%j selects %j', (files, expected) => {
+    expect(ids(goalsAffectedBy(files, goals))).toEqual(expected);
+  });
+});
+
+describe('--shard', () => {
+  test.each(['0/2', '3/2', '1', '1/0', '-1/2', '1/2/3', 'a/b', '1.5/2', '1/99999999'])('%s is refused', (text) => {
+    expect(() => parseShard(text)).toThrow(/Write I\/N/);
+  });
+
+  test('each shard signs in for itself, but nobody signs up twice', () => {
+    const using = (first) => goalsOf({ first, a: goal({ as: 'first' }), b: goal({ as: 'first' }) });
+    expect(split(using(goal()), 2).map(ids)).toEqual([
+      ['first', 'a'],
+      ['first', 'b'],
+    ]);
+    expect(split(using(goal({ grants: 'signup' })), 2).map(ids)).toEqual([['first', 'a', 'b'], []]);
+  });
+
+  test('independent goals and the rows of a matrix are spread evenly', () => {
+    const goals = goalsOf({ a: goal(), b: goal(), rows: goal({ matrix: { size: ['s', 'm', 'l', 'xl', 'xxl'] } }) });
+    expect(split(goals, 3).map((shard) => shard.length)).toEqual([3, 2, 2]);
+  });
+
+  test('every goal is walked, with what it needs, and only a plain sign-in more than once', () => {
+    const earlier = fc.option(fc.nat(), { freq: 2 });
+    const entry = fc.record({ as: earlier, needs: earlier, lock: fc.constantFrom([], [], [], ['x'], ['y']) });
+    const property = fc.property(
+      fc.array(entry, { minLength: 1, maxLength: 12 }),
+      fc.integer({ min: 1, max: 5 }),
+      (entries, total) => {
+        const definitions = entries.map(({ as, needs, lock }, index) => {
+          const name = (pick) => (pick === null || index === 0 ? undefined : `g${pick % index}`);
+          return [`g${index}`, goal({ as: name(as), needs: name(needs), lock })];
+        });
+        const goals = goalsOf(Object.fromEntries(definitions));
+        const shards = split(goals, total);
+        for (const shard of shards) expect(ids(shard)).toEqual(expect.arrayContaining(shard.flatMap(prerequisitesOf)));
+        for (const one of goals) {
+          const times = shards.filter((shard) => shard.includes(one)).length;
+          const isSignIn = goals.some(({ as }) => as === one.id) && !goals.some(({ needs }) => needs.includes(one.id));
+          expect(times === 1 || (times > 1 && isSignIn)).toBe(true);
+        }
+        for (const name of ['x', 'y']) {
+          expect(shards.filter((shard) => shard.some(({ lock }) => lock.includes(name))).length).toBeLessThan(2);
+        }
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
