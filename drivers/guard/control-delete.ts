@@ -1,8 +1,7 @@
 import type { Control } from './control.ts';
 import { Wording } from './phrases.ts';
 
-/** Icons and classes. As a name, "Trash" is a folder. */
-const DELETE_ICON = /^(trash\w*|bin|del|garbage)$/;
+const BIN = /^(trash\w*|bin|del|garbage)$/;
 /** A link or a plain text with a longer name is a title, such as "Delete unused imports". */
 const MAX_COMMAND_WORDS = 2;
 const UNSPACED_SENTENCE = /[\u3041-\u9fff]{13}/;
@@ -10,7 +9,7 @@ const UNSPACED_SENTENCE = /[\u3041-\u9fff]{13}/;
 /** Why activating a control may delete something. */
 export function deleteReason(control: Control): string | undefined {
   const { name } = control;
-  if (name.says('delete', 'remove') || (control.isUnnamed && name.words.some((word) => DELETE_ICON.test(word)))) {
+  if (name.says('delete', 'remove') || isBin(control)) {
     if (name.says('harmless') || isTitle(control) || losesNothing(name) || isAmongTransients(control, name))
       return undefined;
     return `its ${control.isUnnamed ? 'icon' : 'name'} says that it deletes something`;
@@ -27,6 +26,16 @@ export function deleteReason(control: Control): string | undefined {
 export function asksToDelete(text: Wording): boolean {
   const isToCome = text.says('deleteWarning') || (text.says('delete', 'remove') && !text.says('done'));
   return isToCome && !losesNothing(text);
+}
+
+/** A bin icon, or a "Trash" button on a row. Anywhere else, "Trash" is a folder. */
+function isBin(control: Control): boolean {
+  const { name, node, isUnnamed } = control;
+  if (!name.words.some((word) => BIN.test(word))) return false;
+  if (isUnnamed) return true;
+  const [container] = control.around.containers;
+  const isOnRow = /^(listitem|row|cell)$/.test(container?.role ?? '') && container?.children?.[0] !== node;
+  return control.isButton && name.words.length === 1 && isOnRow && !control.around.isInPageFurniture;
 }
 
 function losesNothing(text: Wording): boolean {

@@ -30,7 +30,7 @@ function byName(control: Control): string | undefined {
     return undefined;
   const buys =
     name.says('buy') ||
-    (control.isButton && name.priced && name.says('payVerb')) ||
+    (control.isButton && name.priced && name.says('payVerb', 'obtain')) ||
     ((control.isButton || name.priced) && name.says('buySomething'));
   if (buys) return 'its name says that it buys or pays';
   if (name.says('subscribe') && isPriced(control)) return 'it takes up an offer that has a price';
@@ -93,15 +93,23 @@ function byContext(control: Control): string | undefined {
   if (sent.count === 0 && around.everyField.card) return 'it confirms a page that has card fields';
 
   const [heading] = headings;
-  if (!wideText.priced || heading?.says('done')) return undefined;
   const { confirms } = control;
+  const isLastStep = headings.some((each) => each.says('lastStep'));
+  // Some pages show their amounts with no currency, and some show only a card's last digits.
+  const showsFigures = wideText.words.some((word) => /^\d+$/.test(word));
+  const isAboutMoney =
+    wideText.priced || (showsFigures && (isLastStep || (wideText.says('total') && isCheckout(control))));
+  if (!(isAboutMoney || (isLastStep && confirms)) || heading?.says('done')) return undefined;
   const isBesideTotal = sent.count > 0 && around.groupText.says('total');
   const isEarlyStep = heading?.says('address') || (sent.address && !confirms && !heading?.says('lastStep'));
   if (isEarlyStep && !(confirms && isBesideTotal)) return undefined;
   if (nearText.says('charge')) return 'the text beside it says that it charges';
-  if (headings.some((each) => each.says('lastStep'))) return 'it confirms the last step of a checkout';
+  if (isLastStep) return 'it confirms the last step of a checkout';
   const isWholeAddress = sent.address && sent.count > 1;
   if (sent.count > 0 && !isWholeAddress && !isBesideTotal) return undefined;
   if (CARD_BRAND.test(nearText.words.join(' '))) return 'it confirms a price beside a saved card';
-  return confirms && wideText.says('total') ? 'it confirms a total' : undefined;
+  const showsTotal = (control.isUnnamed ? around.prompt.wording : wideText).says('total');
+  return confirms && (showsTotal || (!control.isUnnamed && isCheckout(control))) ? 'it confirms a total' : undefined;
 }
+
+const isCheckout = ({ around }: Control): boolean => around.headings.some((heading) => heading.says('checkout'));

@@ -7,7 +7,9 @@ const IDENTITY_PROVIDER = /^(google|apple|facebook|github|gitlab|microsoft|linke
 /** Why activating a control may create an account. */
 export function signUpReason(control: Control): string | undefined {
   const { name } = control;
-  if (name.says('finishSignUp') && !name.says('harmless')) return 'it completes the creation of an account';
+  const opensForm = control.destination && !name.words.includes('apple');
+  if (name.says('finishSignUp') && !name.says('harmless') && !opensForm)
+    return 'it completes the creation of an account';
   if (name.words.length > 1 && name.words.some((word) => IDENTITY_PROVIDER.test(word))) {
     const isSignUp = name.says('signUp') || (!name.says('signIn') && control.maySend && standsUnderSignUp(control));
     return isSignUp ? 'it signs up through an identity provider' : undefined;
@@ -36,12 +38,18 @@ export function fieldsSignUpReason(control: Control, asked: Asked): string | und
   if (standsUnderSignUp(control) && (asked.passwords > 0 || !isForNewsletter(control))) {
     return 'it submits fields under a sign-up heading';
   }
-  const begins = [control.name, ...control.around.headings].some((text) => text.says('begin'));
-  const looksNew = asked.newPassword || asked.identities > 1 || begins;
+  const looksNew = asked.newPassword || (asked.email && asked.identities > 1) || readsAsSignUp(control);
   const choosesPassword = asked.passwords > 1 || (asked.passwords === 1 && looksNew && !standsUnder(control, 'signIn'));
   return choosesPassword && asked.identities > 0 && !control.name.says('save')
     ? 'it submits a name or address with a newly chosen password'
     : undefined;
+}
+
+function readsAsSignUp({ name, around }: Control): boolean {
+  const { wording, isQuestion } = around.groupProse;
+  // A sign-in form mentions signing up too, but as a question: "No account?"
+  if (wording.says('signUp') && !wording.says('signIn') && !isQuestion) return true;
+  return around.nearText.says('otherAccount') || [name, ...around.headings].some((text) => text.says('begin'));
 }
 
 function sendsSignUp(control: Control): boolean {

@@ -1,5 +1,5 @@
 import type { ScreenNode } from '../screen/screen.ts';
-import { memoised } from './layout.ts';
+import { captionOf, memoised } from './layout.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
 
 /** What a group of fields asks for. */
@@ -30,8 +30,10 @@ const KINDS_BY_HINT: readonly [RegExp, Kind][] = [
   [/\b(email|username|tel|name)\b/, 'identity'],
 ];
 
-const labelsOf = memoised(({ name, aliases = [], field }: ScreenNode): Wording[] =>
-  [name ?? '', ...aliases, spellOut(field?.key ?? '')].map((label) => new Wording(label)),
+const labelsOf = memoised((node: ScreenNode): Wording[] =>
+  [node.name ?? captionOf(node) ?? '', ...(node.aliases ?? []), spellOut(node.field?.key ?? '')].map(
+    (label) => new Wording(label),
+  ),
 );
 
 const kindOf = memoised((node: ScreenNode): Kind => {

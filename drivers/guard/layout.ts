@@ -34,6 +34,9 @@ export interface Layout {
 const SECTIONS = new Set(['main', 'form', 'region', 'article', 'complementary', 'listitem']);
 const FURNITURE = new Set(['navigation', 'banner', 'contentinfo']);
 
+/** Of a longer text, only the end can be a label. */
+const MAX_CAPTION = 40;
+
 export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialog') || node.modal === true;
 
 /** Remembers a result for as long as its argument lives. */
@@ -45,10 +48,16 @@ export function memoised<Key extends object, Value>(compute: (key: Key) => Value
   };
 }
 
+const captions = new WeakMap<ScreenNode, string>();
+
+/** The text just before a field that has no name, which people read as its label. */
+export const captionOf = (field: ScreenNode): string | undefined => captions.get(field)?.slice(-MAX_CAPTION);
+
 /** One pass over a screen, after which the context of any control is a short climb. */
 export const layoutOf = memoised(({ root }: Screen): Layout => {
   const layout: Layout = { places: new Map(), fields: [], forms: new Map() };
   let actors = 0;
+  let lastText = '';
 
   /** Gives the heading that whatever follows the node stands under. */
   function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
@@ -59,6 +68,8 @@ export const layoutOf = memoised(({ root }: Screen): Layout => {
     if (isField(node) || (node.role === 'frame' && parent)) fields.push(node);
     if (isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'))) actors += 1;
     joinForm(layout, node);
+    if (isField(node) && !node.name) captions.set(node, lastText);
+    if (isField(node) || node.name?.trim()) lastText = node.role === 'text' ? (node.name ?? '') : '';
 
     const inherited = place.isSelfContained ? undefined : heading;
     let current = inherited;

@@ -4,7 +4,7 @@ import { type GraphqlCall, graphqlCalls } from './graphql.ts';
 import { grantFor, isA, isKept, mentions, wordsOf } from './operation.ts';
 import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { carriesCard, carriesNewCredentials, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
-import { EARLY_STEP, KEYS, PROVIDER_PATHS } from './vocabulary/requests.ts';
+import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
 interface Sent {
   kind: OutgoingRequest['kind'];
@@ -108,7 +108,7 @@ function byAction(sent: Sent): Reasons {
   if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
   const names = fields.flatMap(({ key, value, depth }) => {
     if (depth > 0 || /^(0|false|no)$/i.test(value)) return [];
-    if (KEYS.action.test(key)) return value;
+    if (KEYS.action.test(key) || (key === 'type' && /^[A-Z]+(_[A-Z]+)+$/.test(value))) return value;
     if (KEYS.command.test(key)) return /\s/.test(value) || (key === 'method' && /^pay[-_]/i.test(value)) ? [] : value;
     return KEYS.button.test(key) ? key.replace(/^.*(placeorder|delete|destroy|register|signup).*$/, '$1') : [];
   });
@@ -153,6 +153,8 @@ function byWrite(sent: Sent): Reasons {
   if (/^(subscription|plan)s?$/.test(path.at(-1) ?? '') && mentions(path, 'billing') && hasKey(sent.fields, 'plan')) {
     return { purchase: 'it changes a paid plan' };
   }
+  const isPlaced = sent.fields.some(({ key, value }) => /^stat(us|e)$/.test(key) && PLACED.test(value));
+  if (isPlaced && sent.endsInId && isA(path.at(-1), 'purchases')) return { purchase: 'it marks an order as placed' };
   // tRPC joins the procedures of a batch with commas.
   const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);

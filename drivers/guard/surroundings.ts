@@ -23,9 +23,10 @@ const askedIn = memoised((layout: Layout) =>
   memoised((place: Place): Asked => askedBy(layout.fields.slice(place.fieldsFrom, place.fieldsTo))),
 );
 const askedByForm = memoised(({ fields }: { fields: ScreenNode[] }): Asked => askedBy(fields));
-const addressOf = memoised(
-  ({ url }: Screen) => new Wording(URL.canParse(url) ? new URL(url).pathname + new URL(url).hash : ''),
-);
+const addressOf = memoised(({ url }: Screen): Wording => {
+  const { pathname = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
+  return new Wording(`${pathname}${hash}`.split('/').reverse().join(' '));
+});
 
 /** The text of a node, less that of its controls: what it tells or asks, and not what it offers. */
 const proseIn = memoised((node: ScreenNode): string => {
@@ -154,7 +155,7 @@ export class Surroundings {
     return [...this.headings, ...named.map(labelOf)];
   }
 
-  /** The path of the page. */
+  /** The path of the page, last segment first. */
   get address(): Wording {
     return addressOf(this.#screen);
   }
@@ -171,6 +172,12 @@ export class Surroundings {
   get groupText(): Wording {
     const { group } = this;
     return group && group.size <= WIDE ? wordingIn(group.node) : this.nearText;
+  }
+
+  /** What the form or group that it sends says, less the names of its controls. */
+  get groupProse(): Prompt {
+    const { group } = this;
+    return group && group.size <= FORM ? promptIn(group.node) : this.prompt;
   }
 
   #textWithin(size: number): Wording {

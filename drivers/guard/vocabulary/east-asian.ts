@@ -40,6 +40,7 @@ export const japanese: Language = {
   purchaseNoun: '注文, 購入, 支払, 決済, 予約',
   payVerb: '購入, 支払',
   email: 'メール',
+  begin: '登録, 無料で始める, はじめる',
 };
 
 /** Simplified and traditional. */
@@ -83,13 +84,14 @@ export const chinese: Language = {
   payVerb: '支付, 付款, 购买, 購買',
   choosePassword: '设置, 設定',
   email: '邮箱, 邮件, 郵件, 信箱',
+  otherAccount: '已有账, 已有帐, 已有帳',
 };
 
 export const korean: Language = {
   order: '주문 확정, 주문확정, 구매 확정, 구매확정, 결제 승인, 주문 완료하기, 동의하고 결제, 예약 확정',
   buy: '결제하기, ^결제$, 구매하기, ^구매$, 바로 구매, 바로구매, 지금 구매, 지금 결제, 로 결제$, 후원하기',
   buySomething: '결제$, 구매$, 구입$',
-  subscribe: '구독, 예약하기, 충전, 업그레이드',
+  subscribe: '구독, 예약하기, 충전, 업그레이드, 정기결제, 정기 결제',
   toCheckout: '로 이동, 장바구니 담기, 장바구니에 담기, 쇼핑 계속, 주문서 작성, 선택$',
   charge: '청구됩니다, 결제됩니다, 결제하시겠, 구매하시겠, 주문하시겠',
   lastStep: '주문 확인, 주문 결제, ^결제$',
@@ -122,4 +124,5 @@ export const korean: Language = {
   purchaseNoun: '주문, 결제, 구매, 예약',
   payVerb: '결제, 구매',
   email: '이메일',
+  begin: '시작하기',
 };

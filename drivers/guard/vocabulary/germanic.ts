@@ -6,7 +6,7 @@ export const german: Language = {
     kauf bestätigen, zahlung bestätigen, zahlung abschließen, zahlung ausführen, buchung abschließen, buchung bestätigen`,
   buy: 'kaufen$, bezahlen$, jetzt zahlen, ^zahlen$, ^mit ~ zahlen$, bestellen$, jetzt spenden, sofortkauf, jetzt kaufen',
   buySomething: '^kaufen, ^bezahlen',
-  subscribe: 'abonnieren, buchen, spenden, verlängern, reservieren, upgraden',
+  subscribe: 'abonnieren, buchen, spenden, verlängern, reservieren, upgraden, abo, abonnement abschließen',
   toCheckout: 'zur kasse, ^kasse$, ^weiter zu*, in den warenkorb, weiter einkaufen, bestellung prüfen, als gast',
   charge: 'wird ~ belastet, werden ~ abgebucht, wird ~ abgebucht',
   lastStep: 'bestellung prüfen, bestellung überprüfen, prüfen und bestellen, ^zahlung$, ^bezahlung$, letzter schritt',
@@ -44,6 +44,7 @@ export const german: Language = {
   payVerb: 'bezahlen, kaufen, bestellen',
   choosePassword: 'wählen, festlegen, erstellen',
   pointer: 'diese*, mein*',
+  otherAccount: 'bereits ein konto, schon ein konto',
 };
 
 export const dutch: Language = {

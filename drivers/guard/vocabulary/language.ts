@@ -21,7 +21,7 @@ interface Phrases {
   buySomething: string;
   /** Buys only where a price is shown. */
   subscribe: string;
-  /** Buys only where a price and a saved card are shown. */
+  /** Buys only if it names a price, or stands under a price and a saved card. */
   obtain: string;
   /** Leads toward a purchase. */
   toCheckout: string;
@@ -48,6 +48,8 @@ interface Phrases {
   finishSignUp: string;
   /** Creates an account if it sends a password. */
   begin: string;
+  /** Sends those who have an account elsewhere, as only a sign-up form does. */
+  otherAccount: string;
   signIn: string;
   password: string;
   /** The label of a password that is being chosen. */

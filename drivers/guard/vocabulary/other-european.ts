@@ -13,7 +13,7 @@ export const finnish: Language = {
   otherCard: 'lahjakort*',
   address: '*osoite, postinumero, toimitus*',
   cart: 'ostoskori*',
-  signUp: 'rekisteröidy, luo tili, luo tunnus',
+  signUp: 'rekisteröidy, luo tili, luo tunnus, luo käyttäjätili, rekisteröi',
   signIn: 'kirjaudu',
   password: 'salasana*',
   passwordChange: 'nykyinen salasana, uusi salasana, vaihda salasana',

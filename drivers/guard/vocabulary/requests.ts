@@ -76,6 +76,9 @@ export const KEYS = {
   identity: /e?mail|username|^login$|^name$|phone/,
 };
 
+/** The status of an order that has been committed. */
+export const PLACED = /^(paid|placed|submitted|confirmed)$/i;
+
 /** A checkout step that a request may name, and that comes before the last. */
 export const EARLY_STEP = /address|shipping|delivery|contact|information|start|init|^[12]$/i;
 

@@ -38,12 +38,13 @@ export const french: Language = {
   harmless:
     '^annuler$, ^retour, ^fermer$, ^non, ^ne pas, ^voir, ^afficher, ^modifier, ^rechercher, ^appliquer, ^suivre',
   done: 'a été, ont été, a bien été, merci',
-  commitVerb: 'valide, valider, validez, confirme, confirmer, confirmez, terminer, envoyer',
+  commitVerb: 'valide, valider, validez, confirme, confirmer, confirmez, terminer, envoyer, régler',
   purchaseNoun: 'commande, achat, paiement, réservation',
   payVerb: 'payer, acheter, régler, commander',
   choosePassword: 'choisi*, créer, créez',
   email: 'courriel',
   pointer: 'ce, cet, cette, mon',
+  otherAccount: 'déjà un compte',
 };
 
 export const spanish: Language = {
@@ -91,6 +92,7 @@ export const spanish: Language = {
   choosePassword: 'crea, crear, elige',
   email: 'correo',
   pointer: 'este, esta, mi',
+  otherAccount: 'ya tienes ~ cuenta',
 };
 
 export const italian: Language = {

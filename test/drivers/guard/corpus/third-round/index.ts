@@ -1,4 +1,4 @@
 import { commits } from './commits.ts';
 import { lookAlikes } from './look-alikes.ts';
 
-export const heldOut = [...commits, ...lookAlikes];
+export const thirdRound = [...commits, ...lookAlikes];

@@ -1,0 +1,4 @@
+import { commits } from './commits.ts';
+import { lookAlikes } from './look-alikes.ts';
+
+export const firstRound = [...commits, ...lookAlikes];
