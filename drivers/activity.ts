@@ -13,11 +13,13 @@ export interface RequestRecord extends SentRequest {
   /** `call` is fetch or XHR. `frame` is a navigation of anything but the top page. */
   kind: 'navigation' | 'frame' | 'call' | 'beacon' | 'stream' | 'code' | 'media';
   step: number;
-  /** It follows from that step's action, and not from a poll or from a page that was merely loading. */
-  byAction: boolean;
+  /** What sent it: that step's action, a page as it loaded, or a poll. */
+  origin: 'action' | 'load' | 'background';
   status?: number;
   /** Set if it ended with no reply. `withheld` is Greenroom's own doing. */
   failure?: 'aborted' | 'withheld' | 'network';
+  /** The platform's own words for the failure. */
+  error?: string;
   /** The reply came from a sign-in or bot wall in front of the app. */
   wall?: boolean;
 }

@@ -2,7 +2,7 @@ import type { BrowserSettings } from '../manifests/environment.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
-import type { Screen, ScreenNode } from './screen/screen.ts';
+import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
 
 /** What a run holds for as long as it lasts: the browsers, or the link to a simulator. */
 export interface Platform {
@@ -12,9 +12,7 @@ export interface Platform {
   /** Starts one goal's session, with nothing left over from any other. */
   start(options: SessionOptions): Promise<Driver>;
   /** One of Greenroom's own requests to the app, under the same host rules as the walk. */
-  request(request: AppRequest): Promise<AppReply>;
-  /** Resolves once the app answers, and halts with `app_unreachable` if it does not. */
-  probe(): Promise<void>;
+  request(request: AppRequest, activity?: Activity): Promise<AppReply>;
   versions(): Record<string, string>;
   close(): Promise<void>;
 }
@@ -48,11 +46,13 @@ export interface Driver {
   settle(): Promise<void>;
   /** Waits for a sign that the screen may have changed, for at most `ms`. */
   changed(ms: number): Promise<void>;
+  /** Turns to another open window whose screen passes the test, if there is one. */
+  switchWindow(test: (screen: Screen) => boolean): Promise<boolean>;
   /** A JPEG in which each node that `hide` picks is painted over. */
   screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
 
   /** Brings a node into view, and throws `Miss` if a user could not reach it. */
-  aim(node: ScreenNode): Promise<Aim>;
+  aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim>;
   click(node: ScreenNode, count: 1 | 2): Promise<void>;
   hover(node: ScreenNode): Promise<void>;
   drag(from: ScreenNode, to: ScreenNode): Promise<void>;
@@ -64,7 +64,8 @@ export interface Driver {
   /** Scrolls a node, or else the page, and says whether it moved. */
   scroll(direction: Direction, node?: ScreenNode): Promise<boolean>;
   upload(node: ScreenNode, file: UploadFile): Promise<void>;
-  answerDialog(accept: boolean, text?: string): Promise<void>;
+  /** Answers `seen` and no other, so that a dialog which opens meanwhile cannot slip past the guard. */
+  answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void>;
   back(): Promise<void>;
   reload(): Promise<void>;
 

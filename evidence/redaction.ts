@@ -18,21 +18,28 @@ const STRUCTURAL_KEYS = new Set([
 
 export type Tally = Record<string, number>;
 
+/** Apps fold the case of an address or a key. A shorter secret in another case is more likely an ordinary word. */
+const MIN_CASE_FOLDED_LENGTH = 10;
+
+function hex(number: number, digits: number): string {
+  return number.toString(16).padStart(digits, '0').replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+}
+
 /** Every way in which JSON, a URL or HTML may write one character. Encoders differ, so each is chosen on its own. */
 function spellingsOf(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
   const point = character.codePointAt(0) ?? 0;
-  const units = character.split('').map((unit) => `\\\\+u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const percent = [...Buffer.from(character)].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, '0')}`);
+  const units = character.split('').map((unit) => `\\\\+u${hex(unit.charCodeAt(0), 4)}`);
+  const percent = [...Buffer.from(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`);
   const spellings = [
     units.join(''),
     percent.join(''),
     `&#0*${point};`,
-    `&#x0*${point.toString(16)};`,
+    `&#[xX]0*${hex(point, 1)};`,
     HTML_NAMES[character] && `&${HTML_NAMES[character]};`,
     JSON_LETTERS[character] && `\\\\+${JSON_LETTERS[character]}`,
     /\s/.test(character) && '\\+|\\s',
-    `${/["'/\\]/.test(character) ? '(?:\\\\|%5c){0,3}' : ''}(?:${escapeRegExp(character)}|${percent.join('')})`,
+    `${/["'/\\]/.test(character) ? '(?:\\\\|%5[cC]){0,3}' : ''}(?:${escapeRegExp(character)}|${percent.join('')})`,
   ];
   return `(?:${spellings.filter(Boolean).join('|')})`;
 }
@@ -47,7 +54,7 @@ function base64Of(value: string): string[] {
   );
   return [bytes.toString('base64').replace(/=+$/, ''), ...inner]
     .filter((text, index) => text.length >= (index === 0 ? 4 : MIN_BASE64_LENGTH))
-    .map((text) => text.replace(/[+/]/g, (sign) => (sign === '+' ? '(?:[+ -]|%2b)' : '(?:[/_]|%2f)')));
+    .map((text) => text.replace(/[+/]/g, (sign) => (sign === '+' ? '(?:[+ -]|%2[bB])' : '(?:[/_]|%2[fF])')));
 }
 
 /** Takes secrets out of text before it is stored, shown or sent to a model. */
@@ -59,10 +66,16 @@ export class Redactor {
     for (const value of inherited ? inherited.#values : []) this.#values.add(value);
   }
 
+  /** Goes up when a value is learned, after which earlier results are out of date. */
+  get size(): number {
+    return this.#values.size;
+  }
+
   learn(secret: Secret | string): void {
     const value = (typeof secret === 'string' ? secret : secret.reveal()).trim();
     if (value === '' || this.#values.has(value)) return;
-    this.#values.add(value);
+    const forms = value.length < MIN_CASE_FOLDED_LENGTH ? [value] : [value, value.toLowerCase(), value.toUpperCase()];
+    for (const form of forms) this.#values.add(form);
     this.#known = undefined;
   }
 
@@ -114,7 +127,7 @@ export class Redactor {
     if (this.#known || this.#values.size === 0) return this.#known;
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
     const sources = longestFirst.flatMap((value) => [[...value].map(spellingsOf).join(''), ...base64Of(value)]);
-    this.#known = new RegExp([ALREADY_REDACTED, ...sources].join('|'), 'gi');
+    this.#known = new RegExp([ALREADY_REDACTED, ...sources].join('|'), 'g');
     return this.#known;
   }
 }

@@ -26,6 +26,8 @@ export function hostOf(url: string | URL): Required<Host> {
   return { name: normaliseName(hostname), port: Number(port || DEFAULT_PORTS[protocol] || 0) };
 }
 
+export const isLoopback = (name: string): boolean => /(^|\.)localhost$|^127\.[\d.]+$|^\[::1\]$/.test(name);
+
 /** As a user would list it: default ports are left out. */
 export function formatHost({ name, port }: Host): string {
   return !port || port === 80 || port === 443 ? name : `${name}:${port}`;

@@ -61,6 +61,14 @@ export class Guard {
     this.#admit(this.recognise(screen, control), what);
   }
 
+  /** A click in a field only puts the cursor there. */
+  admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
+    if (isField(controlAround(screen, node))) return;
+    const [recognised] = count === 2 && !this.#policy.repeat ? this.recognise(screen, node) : [];
+    this.admitControl(screen, node);
+    if (recognised) throw new Halt('repeat_refused', `Refused a double click on "${nameOf(node)}": it may be ${NOUNS[recognised.grant]} twice over.`);
+  }
+
   admitDialog(message: string): void {
     this.#admit(
       this.#byName(message, () => recogniseDialog(message)),
@@ -156,7 +164,7 @@ export class Guard {
     const sent = this.#activity.requests.filter((record) =>
       request
         ? record.step >= step && record.method === request.method && record.url === request.url
-        : record.step === step && record.byAction && isWrite(record),
+        : record.step === step && record.origin === 'action' && isWrite(record),
     );
     if (request && sent.length === 0) return true;
     return sent.some(({ status = 0, failure }) => failure !== 'withheld' && !(status >= 400 && status < 500));

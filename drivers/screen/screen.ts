@@ -51,6 +51,8 @@ export interface ScreenNode {
   action?: { method: string; url: string; hidden?: Record<string, string> };
   /** Words from its id, classes and icons, for a control that has no name. */
   hint?: string;
+  /** Equal for siblings that are built from one template, such as the cards of a list. */
+  shape?: number;
   /** It has more content above or below what it shows. */
   scrollable?: true;
   /** A modal dialog: nothing outside it can be used. */

@@ -80,6 +80,7 @@ export function treeOf({ root }: Screen): Tree {
   const nodes = descendants(root);
   const parents = new Map<ScreenNode, ScreenNode>();
   for (const node of nodes) for (const child of node.children ?? []) parents.set(child, node);
+  let refs: Map<number, ScreenNode> | undefined;
   const tree: Tree = {
     nodes,
     parentOf: (node) => parents.get(node),
@@ -88,8 +89,24 @@ export function treeOf({ root }: Screen): Tree {
       for (let next: ScreenNode | undefined = node; next; next = parents.get(next)) line.push(next);
       return line;
     },
-    byRef: (ref) => nodes.find((node) => node.ref === ref),
+    byRef(ref) {
+      // An element comes before its text, which shares its ref.
+      refs ??= new Map(nodes.toReversed().map((node) => [node.ref, node]));
+      return refs.get(ref);
+    },
   };
   trees.set(root, tree);
   return tree;
+}
+
+/** Each frame remembers its own focus, so only a chain of focused frames leads to where keys go. */
+export function focusedNode(screen: Screen): ScreenNode | undefined {
+  const tree = treeOf(screen);
+  const isReached = (node: ScreenNode): boolean => node.role !== 'frame' || node === screen.root || node.focused === true;
+  return tree.nodes.findLast((node) => node.focused && tree.lineage(node).every(isReached));
+}
+
+/** The modal dialog on top, if one is open. */
+export function openModal(screen: Screen): ScreenNode | undefined {
+  return treeOf(screen).nodes.findLast((node) => node.modal && node.children);
 }

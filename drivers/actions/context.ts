@@ -1,0 +1,39 @@
+import type { ActionKind, ActionValues } from '../../manifests/trail.ts';
+import type { Activity } from '../activity.ts';
+import type { GoalData } from '../data/goal-data.ts';
+import type { Aim, Driver } from '../driver.ts';
+import type { Guard } from '../guard/guard.ts';
+import type { Privacy } from '../privacy.ts';
+import type { Screen } from '../screen/screen.ts';
+import type { TypedValue } from './fields.ts';
+import type { Inbox } from './mail.ts';
+
+/** What lasts for a whole goal. */
+export interface Hands {
+  driver: Driver;
+  guard: Guard;
+  activity: Activity;
+  data: GoalData;
+  privacy: Privacy;
+  inbox: Inbox | undefined;
+  /** What has been typed since the last activation, to be checked again before the next. */
+  typed: TypedValue[];
+}
+
+/** What one step is done with. */
+export interface ActionContext extends Hands {
+  /** How long a target is waited for. */
+  patienceMs: number;
+  /** The ref that the planner saw. If the step's first target turns out to be another node, the step is refused. */
+  pin?: number | undefined;
+  /** Called as each target is about to be acted on. */
+  onAim(screen: Screen, aim: Aim): Promise<void>;
+}
+
+export interface Action<Kind extends ActionKind> {
+  /** Completes the step's summary, after the kind. It names no value that was typed. */
+  describe(value: ActionValues[Kind]): string;
+  /** Whether it can send something to the app, and so counts as "the last action". */
+  acts: boolean;
+  perform(value: ActionValues[Kind], context: ActionContext): Promise<void>;
+}

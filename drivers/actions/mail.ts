@@ -1,0 +1,101 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { Halt } from '../../evidence/causes.ts';
+import { describeTarget } from '../../manifests/target.ts';
+import { checkSecretField } from '../data/secret-fields.ts';
+import { Miss } from '../driver.ts';
+import type { Action, ActionContext } from './context.ts';
+import { fillField } from './fields.ts';
+
+export interface Inbox {
+  /** A Mailpit server. */
+  url: string;
+  baseUrl: string;
+  /** Older messages belong to earlier walks. */
+  since: number;
+  isAllowed(url: string): boolean;
+  used: Set<string>;
+}
+
+/** Mail goes through a queue, so it is given longer than a target. */
+const MAIL_PATIENCE_MS = 30_000;
+/** Mailpit's API has no way to wait for a message. */
+const POLL_MS = 250;
+/** A value this long in a link is its token. */
+const MIN_TOKEN_LENGTH = 16;
+
+const listing = z.object({ messages: z.array(z.object({ ID: z.string(), Subject: z.string(), Created: z.string(), To: z.array(z.object({ Address: z.string() })).nullable() })) });
+const message = z.object({ Subject: z.string(), Text: z.string(), HTML: z.string() });
+type Message = z.output<typeof message>;
+
+async function ask<Reply>({ driver }: ActionContext, inbox: Inbox, path: string, schema: z.ZodType<Reply>): Promise<Reply> {
+  const { status, json } = await driver.request({ url: `${inbox.url.replace(/\/$/, '')}/api/v1/${path}` });
+  const reply = schema.safeParse(json);
+  if (!reply.success) throw new Halt('app_unreachable', `The inbox at ${inbox.url} answered ${status}, and not as Mailpit does.`);
+  return reply.data;
+}
+
+async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, subject: string): Promise<Message> {
+  for (const deadline = Date.now() + MAIL_PATIENCE_MS; Date.now() < deadline && !context.activity.halted; await delay(POLL_MS)) {
+    const { messages } = await ask(context, inbox, `search?${new URLSearchParams({ query: `to:"${to.replaceAll('"', '')}"` })}`, listing);
+    const newest = messages.find(
+      ({ ID, Subject, Created, To }) =>
+        !inbox.used.has(ID) &&
+        Date.parse(Created) >= inbox.since &&
+        Subject.toLowerCase().includes(subject.toLowerCase()) &&
+        To?.some(({ Address }) => Address.toLowerCase() === to.toLowerCase()),
+    );
+    if (!newest) continue;
+    inbox.used.add(newest.ID);
+    return ask(context, inbox, `message/${encodeURIComponent(newest.ID)}`, message);
+  }
+  throw new Miss('absent', `no new message for ${to} arrived within ${MAIL_PATIENCE_MS / 1000} s`);
+}
+
+/** With no words to go by, the link that carries a token is the one that the message is about. */
+function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
+  const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(([, href = '', label = '']) => ({ href: href.replaceAll('&amp;', '&'), label }));
+  const written = (Text.match(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,]/g) ?? []).map((href) => ({ href, label: '' }));
+  const wanted = [...anchors, ...written].filter(({ href, label }) => /^https?:/.test(href) && URL.canParse(href) && (words ? `${href} ${label}`.toLowerCase().includes(words.toLowerCase()) : tokensIn(href).length > 0));
+  const [link, another] = new Set(wanted.map(({ href }) => new URL(href).href).filter(inbox.isAllowed));
+  if (another) throw new Miss('ambiguous', 'the message has several such links. Give "link" more of the text or address of one');
+  if (link) return link;
+  // Opening it lets containment name the host, and nothing reaches it.
+  if (wanted[0]) return wanted[0].href;
+  throw new Miss('absent', 'the message has no such link');
+}
+
+function tokensIn(link: string): string[] {
+  const { pathname, searchParams, hash } = new URL(link);
+  return [...pathname.split('/'), ...searchParams.values(), ...hash.split(/[#/=&]/)].filter((part) => part.length >= MIN_TOKEN_LENGTH && /\d/.test(part));
+}
+
+function codeIn({ Subject, Text }: Message): string {
+  const text = `${Subject}\n${Text}`.replace(/https?:\S+/g, '');
+  const code = /\b(?:code|otp|pin)\b\D{0,60}?\b(\d{4,8})\b/i.exec(text)?.[1] ?? /\b\d{6}\b/.exec(text)?.[0];
+  if (!code) throw new Miss('absent', 'the message has no code of four to eight digits');
+  return code;
+}
+
+export const mail: Action<'mail'> = {
+  describe: ({ to, codeInto }) => (codeInto ? `code for ${to} into ${describeTarget(codeInto)}` : `link for ${to}`),
+  acts: true,
+  async perform({ to, subject = '', link = '', codeInto }, context) {
+    const { inbox, data, privacy, driver } = context;
+    if (!inbox) throw new Miss('invalid', 'the manifest names no inbox. Add "inbox" with the address of Mailpit');
+    const address = data.forMatching(to);
+    if (!/^\{\{[\w-]+\}\}$/.test(data.generalise(address))) throw new Miss('invalid', `${to} is not in the goal's data, so its mail is not read`);
+    const received = await awaitMessage(context, inbox, address, data.text(subject));
+    if (!codeInto) {
+      const url = linkIn(received, link === 'true' ? '' : data.text(link), inbox);
+      for (const token of tokensIn(url)) privacy.redactor.learn(token);
+      return driver.open(url);
+    }
+    const code = codeIn(received);
+    privacy.redactor.learn(code);
+    await fillField(context, codeInto, '', async ({ screen, node }) => {
+      checkSecretField('code', { fields: [], hosts: [] }, screen, node, inbox.baseUrl);
+      return { text: code, isSecret: true };
+    });
+  },
+};

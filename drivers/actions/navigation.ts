@@ -1,0 +1,39 @@
+import { Miss } from '../driver.ts';
+import type { Action, ActionContext } from './context.ts';
+
+const POLL_MS = 100;
+
+async function requireNoDialog({ driver }: ActionContext): Promise<void> {
+  const { dialog } = await driver.observe();
+  if (dialog) throw new Miss('invalid', `a dialog asks "${dialog.message}". Accept or dismiss it first`);
+}
+
+export const back: Action<'back'> = {
+  describe: () => '',
+  acts: true,
+  perform: (_value, context) => requireNoDialog(context).then(() => context.driver.back()),
+};
+
+export const reload: Action<'reload'> = {
+  describe: () => '',
+  acts: true,
+  perform: (_value, context) => requireNoDialog(context).then(() => context.driver.reload()),
+};
+
+export const dialog: Action<'dialog'> = {
+  describe: (answer) => (typeof answer === 'string' ? answer : 'accept'),
+  acts: true,
+  async perform(answer, { driver, guard, data, patienceMs }) {
+    const isAccepted = answer !== 'dismiss';
+    const text = typeof answer === 'object' ? data.text(answer.accept) : undefined;
+    for (const deadline = Date.now() + patienceMs; ; await driver.changed(POLL_MS)) {
+      const open = (await driver.observe()).dialog;
+      if (open && isAccepted) guard.admitDialog(open.message);
+      try {
+        return await driver.answerDialog(isAccepted, text, open);
+      } catch (error) {
+        if (!(error instanceof Miss) || Date.now() >= deadline) throw error;
+      }
+    }
+  },
+};

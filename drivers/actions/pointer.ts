@@ -1,0 +1,78 @@
+import { describeTarget, type Target } from '../../manifests/target.ts';
+import { isDirection } from '../../manifests/trail.ts';
+import { Miss } from '../driver.ts';
+import { findTargets } from '../screen/targets.ts';
+import { treeOf } from '../screen/tree.ts';
+import type { Action, ActionContext } from './context.ts';
+import { restoreTypedValues } from './fields.ts';
+import { activate, approach, scrollUntil, withTarget } from './locate.ts';
+
+async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
+  await restoreTypedValues(context);
+  await withTarget(context, target, 'press', async (found) => {
+    // Again, because the wait for the target may have been the wait for the script that resets the form.
+    if (await restoreTypedValues(context)) throw new Miss('changed', 'the form was reset');
+    await activate(context, found, count);
+  });
+}
+
+export const click: Action<'click'> = { describe: describeTarget, acts: true, perform: (target, context) => clickOn(context, target, 1) };
+
+export const doubleClick: Action<'doubleClick'> = { describe: describeTarget, acts: true, perform: (target, context) => clickOn(context, target, 2) };
+
+export const hover: Action<'hover'> = {
+  describe: describeTarget,
+  acts: false,
+  perform: (target, context) =>
+    withTarget(context, target, 'any', async (found) => {
+      await approach(context, found, 'other');
+      await context.driver.hover(found.node);
+    }),
+};
+
+export const drag: Action<'drag'> = {
+  describe: ({ from, to }) => `${describeTarget(from)} to ${describeTarget(to)}`,
+  acts: true,
+  async perform({ from, to }, context) {
+    const source = await withTarget(context, from, 'any', async (found) => approach(context, found, 'other').then(() => found));
+    await withTarget(context, to, 'any', async ({ screen, node }) => {
+      // A press and a release on one control are a click, and a drop on a bin is a deletion.
+      context.guard.admitClick(source.screen, source.node, 1);
+      context.guard.admitClick(screen, node, 1);
+      await context.driver.drag(source.node, node);
+    });
+  },
+};
+
+export const scroll: Action<'scroll'> = {
+  describe: (value) => (typeof value === 'object' && 'direction' in value ? value.direction : describeTarget(value)),
+  acts: false,
+  async perform(value, context) {
+    const { driver, data } = context;
+    const spec = isDirection(value) ? { direction: value } : value;
+    if (typeof spec === 'string' || !('direction' in spec)) {
+      const isThere = (screen: Parameters<typeof findTargets>[0]): boolean => findTargets(screen, data.forMatching(spec)).length > 0;
+      if (!isThere(await driver.observe())) await scrollUntil(context, isThere);
+      return withTarget(context, spec, 'any', async ({ node }) => void (await driver.aim(node, 'other')));
+    }
+    const { direction } = spec;
+    if ('within' in spec && spec.within) return withTarget(context, spec.within, 'any', async ({ node }) => void (await driver.scroll(direction, node)));
+    if (await driver.scroll(direction)) return;
+    // In many apps the page is fixed, and one pane scrolls.
+    const pane = treeOf(await driver.observe()).nodes.findLast(({ scrollable }) => scrollable);
+    if (pane) await driver.scroll(direction, pane);
+  },
+};
+
+export const waitFor: Action<'waitFor'> = {
+  describe: describeTarget,
+  acts: false,
+  async perform(target, context) {
+    const patienceMs = context.patienceMs * WAIT_FOR_FACTOR;
+    const first = { ...(typeof target === 'string' ? { name: target } : target) };
+    await withTarget({ ...context, patienceMs }, { nth: 0, ...first }, 'any', async () => undefined);
+  },
+};
+
+/** A step that is there only to wait is there because the thing is slow. */
+const WAIT_FOR_FACTOR = 6;

@@ -1,0 +1,36 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Halt } from '../../evidence/causes.ts';
+import { Secret } from '../../manifests/secret.ts';
+
+const NAMED_DAYS: Record<string, number> = { today: 0, tomorrow: 1, yesterday: -1 };
+const UNITS = { d: 'days', w: 'weeks', m: 'months', y: 'years' } as const;
+/** A code with less life left than this could expire before the app checks it. */
+const MIN_CODE_LIFE_MS = 3000;
+
+/** Lower-case letters and digits, starting with a letter, so that it suits a user name, an address and a slug alike. */
+export function uniqueToken(): string {
+  return `u${Date.now().toString(36).slice(-5)}${randomInt(36 ** 3, 36 ** 4).toString(36)}`;
+}
+
+/** A date relative to today where the browser is. `pattern` may use YYYY, MM and DD, and the rest of date-fns' tokens. */
+export async function relativeDate(offset: string, timeZone: string, pattern = 'YYYY-MM-DD'): Promise<string> {
+  const [{ add }, { format }, { TZDate }] = await Promise.all([import('date-fns/add'), import('date-fns/format'), import('@date-fns/tz')]);
+  const amount = NAMED_DAYS[offset.toLowerCase()] ?? Number.parseInt(offset, 10);
+  const unit = /\d ?([dwmy])/i.exec(offset)?.[1]?.toLowerCase() ?? 'd';
+  const date = add(TZDate.tz(timeZone), { [UNITS[unit as keyof typeof UNITS]]: amount });
+  return format(date, pattern.replaceAll('Y', 'y').replaceAll('D', 'd'));
+}
+
+export async function oneTimeCode(seed: Secret): Promise<Secret> {
+  const { TOTP, URI } = await import('otpauth');
+  let generator: InstanceType<typeof TOTP>;
+  try {
+    const text = seed.reveal().trim();
+    generator = text.startsWith('otpauth:') ? (URI.parse(text) as typeof generator) : new TOTP({ secret: text.replace(/[\s-]/g, '') });
+  } catch {
+    throw new Halt('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
+  }
+  if (generator.remaining() < MIN_CODE_LIFE_MS) await delay(generator.remaining());
+  return new Secret(seed.name, generator.generate());
+}

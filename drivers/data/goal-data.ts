@@ -1,0 +1,157 @@
+import { basename } from 'node:path';
+import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
+import type { DataRecord } from '../../evidence/handoff.ts';
+import { REDACTED, type Redactor } from '../../evidence/redaction.ts';
+import type { SecretReader } from '../../manifests/access.ts';
+import { DATA_SOURCES, type DataEntry, type SourcedData } from '../../manifests/data.ts';
+import { escapeRegExp } from '../../manifests/patterns.ts';
+import type { FileSource } from '../../manifests/policy.ts';
+import { Secret } from '../../manifests/secret.ts';
+import { fillTemplate, mapStrings, UNIQUE, variablesIn } from '../../manifests/template.ts';
+import { Miss, type UploadFile } from '../driver.ts';
+import { MIN_LEARNED_LENGTH } from '../privacy.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { capturedFrom } from './capture.ts';
+import { oneTimeCode, relativeDate, uniqueToken } from './fresh-values.ts';
+import { checkSecretField } from './secret-fields.ts';
+
+/** Playwright passes an upload through memory, up to this size. */
+const MAX_UPLOAD_BYTES = 48 * 1024 * 1024;
+/** A shorter value, such as a quantity, turns up in page text by chance. */
+const MIN_GENERALISED_LENGTH = 3;
+
+export interface DataContext {
+  baseUrl: string;
+  timeZone: string;
+  files: FileSource;
+  readSecret: SecretReader;
+  redactor: Redactor;
+}
+
+export interface Variable {
+  entry: DataEntry;
+  /** Undefined until it is captured. */
+  value: string | Secret | undefined;
+}
+
+/** The values of one walk. Planners and trails hold only their names. */
+export class GoalData {
+  readonly variables: Map<string, Variable>;
+  readonly #context: DataContext;
+
+  private constructor(variables: Map<string, Variable>, context: DataContext) {
+    this.variables = variables;
+    this.#context = context;
+  }
+
+  /** `inherited` are the variables of the goals that this one needs, as they were in those walks. */
+  static async create(entries: Record<string, DataEntry>, inherited: Iterable<[string, Variable]>, context: DataContext): Promise<GoalData> {
+    const data = new GoalData(new Map([...inherited, [UNIQUE, { entry: `{{${UNIQUE}}}`, value: uniqueToken() }]]), context);
+    const pending = new Map(Object.entries(entries));
+    const resolve = async (name: string): Promise<void> => {
+      const entry = pending.get(name);
+      if (entry === undefined) return;
+      pending.delete(name);
+      for (const other of variablesIn(entry)) await resolve(other);
+      data.variables.set(name, { entry, value: await data.#valueOf(name, entry) });
+    };
+    for (const name of Object.keys(entries)) await resolve(name);
+    for (const [name, { value }] of data.variables) {
+      if (value instanceof Secret || (SENSITIVE_KEY.test(name) && value && value.length >= MIN_LEARNED_LENGTH)) context.redactor.learn(value);
+    }
+    return data;
+  }
+
+  async #valueOf(name: string, entry: DataEntry): Promise<Variable['value']> {
+    if (typeof entry === 'string') return this.text(entry);
+    const variable = entry.secret ?? entry.totp;
+    if (variable) return new Secret(name, this.#context.readSecret(variable).reveal());
+    return entry.date ? relativeDate(entry.date, this.#context.timeZone, entry.format) : entry.file && basename(entry.file);
+  }
+
+  /** For an address, a key or an option, where no secret may go. */
+  text(template: string, encode: (value: string) => string = String): string {
+    return fillTemplate(template, (name) => {
+      const value = this.#lookUp(name);
+      if (value instanceof Secret) throw new Miss('invalid', `${value} is a secret, which is only ever typed into a field`);
+      return encode(value);
+    });
+  }
+
+  /** For comparing with the screen. The result may hold secrets, so it is never recorded. */
+  forMatching<Value>(value: Value, encode: (value: string) => string = String): Value {
+    const fill = (template: string): string => fillTemplate(template, (name) => encode(reveal(this.#lookUp(name))));
+    return mapStrings(value, fill, fill);
+  }
+
+  /** What to type into this very field. It halts if that would put a secret where it does not belong. */
+  async forTyping(template: string, screen: Screen, node: ScreenNode): Promise<{ text: string; isSecret: boolean }> {
+    const secrets = new Map<string, Secret>();
+    for (const name of variablesIn(template)) {
+      const value = this.#lookUp(name);
+      if (!(value instanceof Secret)) continue;
+      const entry = this.variables.get(name)?.entry as SourcedData;
+      checkSecretField(name, entry, screen, node, this.#context.baseUrl);
+      const typed = entry.totp ? await oneTimeCode(value) : value;
+      this.#context.redactor.learn(typed);
+      secrets.set(name, typed);
+    }
+    return { text: fillTemplate(template, (name) => reveal(secrets.get(name) ?? this.#lookUp(name))), isSecret: secrets.size > 0 };
+  }
+
+  /** Only a file that the goal declares, named as `{{name}}` or by its own name. */
+  async file(reference: string): Promise<UploadFile> {
+    const declared = [...this.variables].flatMap(([name, { entry }]) => (typeof entry === 'object' && entry.file ? [{ name, path: entry.file }] : []));
+    const path = declared.find(({ name, path }) => [`{{${name}}}`, name, path, basename(path)].includes(reference.trim()))?.path;
+    if (!path) throw new Miss('invalid', `"${reference}" is not a file of this goal. Declare it under "data" as { file: PATH }`);
+    const bytes = await this.#context.files.read(path, MAX_UPLOAD_BYTES);
+    if (!bytes || bytes.length > MAX_UPLOAD_BYTES) throw new Miss('rejected', `${path} is missing, or larger than 48 MiB`);
+    return { name: basename(path), bytes };
+  }
+
+  /** Each capture takes the first value that it finds. */
+  capture(screen: Screen): void {
+    for (const variable of this.variables.values()) {
+      const { entry, value } = variable;
+      if (value !== undefined || typeof entry === 'string' || !entry.capture) continue;
+      const isReady = variablesIn(entry.capture).every((name) => this.variables.get(name)?.value !== undefined);
+      if (isReady) variable.value = capturedFrom(screen, this.forMatching(entry.capture));
+    }
+  }
+
+  /** Puts `{{name}}` where a text holds a value, so that a trail works with the next walk's data. */
+  generalise(text: string): string {
+    const known = [...this.variables].flatMap(([name, { value }]) => (value ? [{ name, value: reveal(value) }] : []));
+    const whole = known.find(({ value }) => value === text);
+    if (whole) return `{{${whole.name}}}`;
+    const parts = known.filter(({ value }) => value.length >= MIN_GENERALISED_LENGTH).sort((a, b) => b.value.length - a.value.length);
+    const pattern = ['\\{\\{.*?\\}\\}', ...parts.map(({ value }) => `(?<![\\p{L}\\p{N}])${escapeRegExp(value)}(?![\\p{L}\\p{N}])`)].join('|');
+    return text.replace(new RegExp(pattern, 'gu'), (match) => {
+      const name = parts.find(({ value }) => value === match)?.name;
+      return name ? `{{${name}}}` : match;
+    });
+  }
+
+  /** What may be said about each variable, to a planner or in the handoff. */
+  describe(): Record<string, DataRecord> {
+    const isFresh = (entry: DataEntry | undefined): boolean =>
+      typeof entry === 'string' ? variablesIn(entry).some((name) => name === UNIQUE || isFresh(this.variables.get(name)?.entry)) : !entry?.secret && !entry?.file;
+    const records = [...this.variables].map(([name, { entry, value }]): [string, DataRecord] => {
+      const kind = typeof entry === 'string' ? 'text' : (DATA_SOURCES.find((source) => source in entry) ?? 'text');
+      if (value instanceof Secret) return [name, { kind, fresh: isFresh(entry), variable: (entry as SourcedData).secret ?? (entry as SourcedData).totp }];
+      return [name, { kind, fresh: isFresh(entry), value: value && SENSITIVE_KEY.test(name) ? REDACTED : value && this.#context.redactor.text(value) }];
+    });
+    return Object.fromEntries(records);
+  }
+
+  #lookUp(name: string): string | Secret {
+    const variable = this.variables.get(name);
+    if (!variable) throw new Miss('invalid', `{{${name}}} is not in the goal's data`);
+    if (variable.value === undefined) throw new Miss('absent', `{{${name}}} has not been captured from any page yet`);
+    return variable.value;
+  }
+}
+
+function reveal(value: string | Secret): string {
+  return value instanceof Secret ? value.reveal() : value;
+}

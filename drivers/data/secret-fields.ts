@@ -1,0 +1,29 @@
+import { Halt } from '../../evidence/causes.ts';
+import type { SourcedData } from '../../manifests/data.ts';
+import { formatHost, hostMatcher, hostOf } from '../../manifests/hosts.ts';
+import { bare } from '../screen/phrases.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { nameOf, treeOf } from '../screen/tree.ts';
+
+const CODE_OR_CARD = /\b(codes?|t?otp|pin|[2m]fa|passcode|digit|card|expir\w+|mm ?\/ ?yy)\b/i;
+const ORDINARY = /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
+
+function isMeantForSecrets(node: ScreenNode): boolean {
+  if (!node.field || node.field.type === 'search' || node.field.type === 'editor') return false;
+  if (node.sensitive || node.field.maxLength === 1) return true;
+  const words = [nameOf(node), ...(node.aliases ?? []), node.field.key?.replace(/[_-]/g, ' ')].join(' ');
+  return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !ORDINARY.test(words);
+}
+
+/** Halts unless the field is a password, code or card field of the app's own host, or one that the entry names. */
+export function checkSecretField(name: string, entry: Pick<SourcedData, 'fields' | 'hosts'>, screen: Screen, node: ScreenNode, baseUrl: string): void {
+  const address = treeOf(screen).lineage(node).find(({ role }) => role === 'frame')?.url ?? screen.url;
+  const host = URL.canParse(address) && new URL(address).hostname ? hostOf(address) : { name: 'a frame with no host' };
+  const isOwnHost = formatHost(host) === formatHost(hostOf(baseUrl));
+  if (!isOwnHost && !hostMatcher(entry.hosts)(host)) {
+    throw new Halt('secret_misplaced', `{{${name}}} was not typed: the field is on ${formatHost(host)}, which its "hosts" does not name.`);
+  }
+  const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => bare(other).toLowerCase());
+  if (isMeantForSecrets(node) || entry.fields.some((field) => names.includes(bare(field).toLowerCase()))) return;
+  throw new Halt('secret_misplaced', `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`);
+}

@@ -1,0 +1,28 @@
+export const JPEG_QUALITY = 70;
+const MASK_COLOUR = '#30343f';
+/** Covers the soft edge of a glyph. */
+const MARGIN = 2;
+
+interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Paints over areas of an image, and gives a JPEG. The areas are measured on a screen that is `screenWidth` wide. */
+export async function paintOver(image: Uint8Array, areas: readonly Area[], screenWidth: number): Promise<Uint8Array> {
+  const { default: sharp } = await import('sharp');
+  const picture = sharp(image);
+  const size = await picture.metadata();
+  const scale = size.width / screenWidth;
+  const patches = areas.flatMap(({ x, y, width, height }) => {
+    const [left, top] = [x, y].map((edge) => Math.max(0, Math.floor((edge - MARGIN) * scale))) as [number, number];
+    const right = Math.min(size.width, Math.ceil((x + width + MARGIN) * scale));
+    const bottom = Math.min(size.height, Math.ceil((y + height + MARGIN) * scale));
+    if (width === 0 || height === 0 || right <= left || bottom <= top) return [];
+    return [{ left, top, input: { create: { width: right - left, height: bottom - top, channels: 3 as const, background: MASK_COLOUR } } }];
+  });
+  const distinct = new Map(patches.map((patch) => [JSON.stringify(patch), patch]));
+  return picture.composite([...distinct.values()]).jpeg({ quality: JPEG_QUALITY, optimiseCoding: false }).toBuffer();
+}

@@ -1,0 +1,17 @@
+import type { Access } from '../manifests/access.ts';
+import type { Environment } from '../manifests/environment.ts';
+import type { Variables } from '../manifests/secret.ts';
+import type { Platform } from './driver.ts';
+
+export interface PlatformOptions {
+  environment: Environment;
+  access: Access;
+  variables: Variables;
+  headed: boolean;
+}
+
+/** Loads the manifest's platform, and no other. */
+export async function openPlatform(options: PlatformOptions): Promise<Platform> {
+  const { webPlatform } = await import('./web/web-platform.ts');
+  return webPlatform(options);
+}

@@ -1,0 +1,77 @@
+import { REDACTED, type Redactor } from '../evidence/redaction.ts';
+import { mapStrings } from '../manifests/template.ts';
+import type { Screen, ScreenNode } from './screen/screen.ts';
+import { descendants, textOf, treeOf } from './screen/tree.ts';
+
+/** A shorter value, such as a card's security code, would take unrelated numbers with it. Its field is still hidden. */
+export const MIN_LEARNED_LENGTH = 6;
+
+/** Decides what of a screen may be seen outside the driver: by a planner, or in a screenshot. */
+export class Privacy {
+  readonly redactor: Redactor;
+  readonly #secretFields = new Set<number>();
+  #last: { screen: Screen; known: number; nodes: ScreenNode[] } | undefined;
+
+  constructor(redactor: Redactor) {
+    this.redactor = redactor;
+  }
+
+  /** The app may reformat a secret or split it over boxes, so the field is hidden whatever it comes to hold. */
+  markSecretField(node: ScreenNode): void {
+    this.#secretFields.add(node.ref);
+    this.#last = undefined;
+  }
+
+  /** The nodes that show something secret. Reading a screen also teaches the redactor what its password fields hold. */
+  hidden(screen: Screen): ScreenNode[] {
+    if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
+    const { nodes } = treeOf(screen);
+    const marked = nodes.filter((node) => (node.sensitive || this.#secretFields.has(node.ref)) && node.value !== '');
+    for (const node of marked) {
+      const content = node.value ?? textOf(node);
+      if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select') this.redactor.learn(content);
+    }
+    const holding = nodes.filter(({ field, value, aliases, name }) => field && this.#isSecret([value, name, ...(aliases ?? [])].join('\n')));
+    this.#last = { screen, known: this.redactor.size, nodes: [...marked, ...holding, ...this.#secretTexts(screen.root)] };
+    return this.#last.nodes;
+  }
+
+  /** A copy for planners, with the same refs. */
+  view(screen: Screen): Screen {
+    const hidden = new Set(this.hidden(screen));
+    const redact = <Value>(value: Value): Value => mapStrings(value, (text) => this.redactor.text(text));
+    const copy = (node: ScreenNode, isMasked: boolean): ScreenNode => {
+      if (node.role === 'text') {
+        if (!isMasked && !hidden.has(node)) return node;
+        const name = this.redactor.text(node.name ?? '');
+        return { ...node, name: isMasked || name === node.name ? REDACTED : name };
+      }
+      const masks = isMasked || (node.sensitive === true && !node.field);
+      const result = { ...node, children: node.children?.map((child) => copy(child, masks)) };
+      if (node.name) result.name = masks ? REDACTED : redact(node.name);
+      if (node.value) result.value = masks || hidden.has(node) ? REDACTED : redact(node.value);
+      for (const key of ['aliases', 'url', 'hint', 'testId'] as const) if (node[key]) Object.assign(result, { [key]: masks ? undefined : redact(node[key]) });
+      if (node.field) result.field = { ...node.field, options: masks ? undefined : redact(node.field.options), invalid: redact(node.field.invalid) };
+      if (node.action) result.action = { method: node.action.method, url: redact(node.action.url) };
+      return result;
+    };
+    const { url, title, dialog } = screen;
+    return { url: redact(url), title: redact(title), root: copy(screen.root, false), dialog: dialog && { ...dialog, message: redact(dialog.message) } };
+  }
+
+  #isSecret(text: string): boolean {
+    return this.redactor.text(text) !== text;
+  }
+
+  /** Follows only the branches whose text holds a secret. One may be spread over several runs. */
+  #secretTexts(node: ScreenNode): ScreenNode[] {
+    const redacted = this.redactor.text(textOf(node));
+    if (redacted === textOf(node)) return [];
+    if (node.role === 'text') return [node];
+    const inner = node.children?.flatMap((child) => this.#secretTexts(child)) ?? [];
+    if (redacted.split(REDACTED).length - 1 <= inner.length) return inner;
+    const runs = descendants(node).filter(({ role }) => role === 'text');
+    const broken = runs.filter((run) => !redacted.includes(textOf(run)));
+    return broken.length > 0 || inner.length > 0 ? [...inner, ...broken] : runs;
+  }
+}

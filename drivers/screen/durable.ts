@@ -1,0 +1,80 @@
+import type { Target, TargetObject } from '../../manifests/target.ts';
+import { bare } from './phrases.ts';
+import type { Screen, ScreenNode } from './screen.ts';
+import { findTargets, type Suit } from './targets.ts';
+import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
+
+/** A longer name is a paragraph, which copy edits change. */
+const MAX_NAME_LENGTH = 80;
+/** Each try searches the whole page. */
+const MAX_ANCHORS_TRIED = 8;
+/** A price, a count, a date or an id, with what clings to it. */
+const VOLATILE = /\S*\d\S*/g;
+
+export interface Wording {
+  /** The text with the goal's data in it replaced by `{{name}}`. */
+  generalise(text: string): string;
+  /** Whether the text may be written to a file. */
+  isPublic(text: string): boolean;
+}
+
+/** The simplest target that finds this node and no other, and is likely to find it on another day. It holds page text as it is. */
+export function durableTarget(screen: Screen, node: ScreenNode, suit: Suit, wording: Wording): Target {
+  for (const target of candidates(screen, node, wording)) {
+    const found = findTargets(screen, target, suit);
+    if (found.length === 1 && isSame(screen, found[0], node)) return target;
+  }
+  const name = bare(nameOf(node));
+  const kind = { role: node.role, ...(name !== '' && wording.isPublic(name) && { name }) };
+  return { ...kind, nth: Math.max(0, findTargets(screen, kind, suit).indexOf(node)) };
+}
+
+/** Plain text is found by its innermost run, which a click reaches just the same. */
+function isSame(screen: Screen, found: ScreenNode | undefined, node: ScreenNode): boolean {
+  return found === node || (found?.role === 'text' && treeOf(screen).lineage(found).includes(node));
+}
+
+function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Generator<Target> {
+  const isUsable = (text: string): boolean => text !== '' && text.length <= MAX_NAME_LENGTH && wording.isPublic(text);
+  const isStable = (text: string): boolean => !/\d/.test(wording.generalise(text).replace(/\{\{.*?\}\}/g, ''));
+  const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
+  const runs = (inside: ScreenNode): string[] => descendants(inside).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
+  const names = [bare(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(bare)].filter(isUsable);
+  const lastingPart = nameOf(node).split(VOLATILE).map(bare).sort((a, b) => b.length - a.length)[0] ?? '';
+
+  const stable: TargetObject[] = names.filter(isStable).map((name) => ({ ...(role && { role }), name }));
+  if (node.testId && isStable(node.testId)) stable.push({ testId: node.testId });
+  if (!isStable(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && isUsable(lastingPart)) {
+    stable.push({ ...(role && { role }), name: { contains: lastingPart } });
+  }
+  const volatile: TargetObject[] = names.filter((name) => !isStable(name)).map((name) => ({ ...(role && { role }), name }));
+  if (names.length === 0) stable.push(...runs(node).filter(isUsable).filter(isStable).slice(0, 2).map((name) => ({ name })));
+  const base = stable[0] ?? volatile[0] ?? { role: node.role };
+
+  yield* names.filter(isStable);
+  yield* stable;
+  const anchors = anchorTexts(screen, node, runs).filter(isUsable);
+  for (const within of anchors.filter(isStable).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
+  yield* volatile;
+  // A number that tells one row from the next, as in "Invoice 17", is better than a position. A price is not.
+  const isNumberedName = (text: string): boolean => !isStable(text) && /\p{L}{2}/u.test(text);
+  for (const within of anchors.filter(isNumberedName).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
+  for (const outer of treeOf(screen).lineage(node).slice(1, -1)) {
+    if (outer.role !== 'generic') yield { ...base, within: { role: outer.role } };
+  }
+  if (node.focused) yield { role: node.role, focused: true };
+}
+
+/** Texts around a node, nearest first, and within each container its headings and links before the rest. */
+function anchorTexts(screen: Screen, node: ScreenNode, runs: (inside: ScreenNode) => string[]): string[] {
+  const texts = new Set<string>();
+  const own = new Set(runs(node));
+  for (const outer of treeOf(screen).lineage(node).slice(1)) {
+    const inside = descendants(outer);
+    const titles = inside.filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader').map((title) => bare(textOf(title)));
+    const captions = new Set(inside.filter(isControl).map((control) => bare(textOf(control))));
+    for (const text of [outer.name ?? '', ...titles, ...runs(outer).filter((run) => !captions.has(run))]) if (!own.has(text)) texts.add(text);
+    if (texts.size > 4 * MAX_ANCHORS_TRIED) break;
+  }
+  return [...texts];
+}

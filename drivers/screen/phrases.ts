@@ -1,0 +1,25 @@
+import { escapeRegExp } from '../../manifests/patterns.ts';
+import { tidy } from './tree.ts';
+
+/** A letter or digit of a script that puts spaces between its words. */
+const WORD = '(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}])[\\p{L}\\p{N}]';
+const STARTS_WORD = new RegExp(`^${WORD}`, 'u');
+const ENDS_WORD = new RegExp(`${WORD}$`, 'u');
+
+/** Typographic quotes and composed accents, as they are typed on a keyboard. */
+export function plain(text: string): string {
+  return /[^ -~]/.test(text) ? text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : text;
+}
+
+/** A name as a target writes it: without the mark of a required field or a label's colon. */
+export function bare(name: string): string {
+  return plain(tidy(name)).replace(/(?<=\S)\s?[*:：]\s?[*:：]?$/, '');
+}
+
+/** Finds a phrase on word boundaries, in any letter case. "1 item" is not in "11 items", nor "$29" in "$29.99". */
+export function phrasePattern(phrase: string, source: (text: string) => string = escapeRegExp): RegExp {
+  const text = plain(tidy(phrase));
+  const before = (STARTS_WORD.test(text) ? `(?<!${WORD})` : '') + (/^\d/.test(text) ? '(?<!\\d[.,])' : '');
+  const after = (ENDS_WORD.test(text) ? `(?!${WORD})` : '') + (/\d$/.test(text) ? '(?![.,]\\d)' : '');
+  return new RegExp(before + source(text) + after, 'iu');
+}

@@ -1,0 +1,73 @@
+import type { Target, TargetObject } from '../../manifests/target.ts';
+import { bare, plain } from './phrases.ts';
+import type { Screen, ScreenNode } from './screen.ts';
+import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
+import { anchorsOf, innermost, nearestTo, wholeTextMatches } from './within.ts';
+
+/** Which nodes suit an action. Those beat other controls, which beat plain text. */
+export const SUITS = {
+  press: (node: ScreenNode): boolean => isPressable(node) || isToggle(node),
+  fill: (node: ScreenNode): boolean => isField(node) || isToggle(node),
+  toggle: (node: ScreenNode): boolean => isToggle(node) || node.checked !== undefined,
+  upload: (node: ScreenNode): boolean => node.field?.type === 'file',
+  any: isControl,
+};
+
+export type Suit = keyof typeof SUITS;
+
+/** Every node that a target could mean, in page order. One is a match; more is an ambiguity. */
+export function findTargets(screen: Screen, target: Target, suit: Suit = 'any'): ScreenNode[] {
+  const object = typeof target === 'string' ? { name: target } : target;
+  const tree = treeOf(screen);
+  const modal = openModal(screen);
+  for (const tier of tiers(screen, object, suit)) {
+    const scoped = object.within === undefined || tier.length === 0 ? tier : inside(screen, tier, object.within);
+    const onTop = modal ? scoped.filter((node) => tree.lineage(node).includes(modal)) : [];
+    const found = onTop.length > 0 ? onTop : scoped;
+    if (found.length > 0) return object.nth === undefined ? found : found.slice(object.nth, object.nth + 1);
+  }
+  return [];
+}
+
+/** Candidates from the best kind of match to the weakest, each worked out only if needed. */
+function* tiers(screen: Screen, { role, name, focused, testId, css }: TargetObject, suit: Suit): Generator<ScreenNode[]> {
+  const tree = treeOf(screen);
+  const focus = focused === undefined ? undefined : focusedNode(screen);
+  const passes = (node: ScreenNode): boolean =>
+    (!role || node.role === role) &&
+    (!testId || node.testId === testId) &&
+    (!css || (node.selectors?.includes(css) ?? false)) &&
+    (focused === undefined || (node === focus) === focused);
+  const pool = tree.nodes.filter(passes);
+  if (name === undefined) return yield pool;
+
+  const isNarrowed = Boolean(role ?? testId ?? css ?? focused);
+  const wanted = typeof name === 'string' ? bare(name) : plain(name.contains);
+  const folded = wanted.toLowerCase();
+  const otherNames = (node: ScreenNode): string[] => [...(node.aliases ?? []), isField(node) ? '' : textOf(node)];
+  const tests: ((node: ScreenNode) => boolean)[] =
+    typeof name === 'string'
+      ? [
+          (node) => bare(nameOf(node)) === wanted,
+          (node) => [nameOf(node), ...otherNames(node)].some((other) => bare(other).toLowerCase() === folded),
+        ]
+      : [(node) => [nameOf(node), ...otherNames(node)].some((other) => plain(other).toLowerCase().includes(folded))];
+  for (const group of isNarrowed ? [() => true] : [SUITS[suit], isControl]) {
+    const members = pool.filter(group);
+    for (const test of tests) yield innermost(tree, members.filter(test));
+  }
+  if (isNarrowed) return;
+  yield typeof name === 'string' ? wholeTextMatches(screen, name) : innermost(tree, pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
+}
+
+function inside(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
+  const tree = treeOf(screen);
+  if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
+  const containers = findTargets(screen, within);
+  // A heading or a control holds nothing, so it can only mean what goes with it.
+  if (containers.every((node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)))) {
+    return nearestTo(tree, containers, candidates);
+  }
+  const held = new Set(containers);
+  return candidates.filter((node) => tree.lineage(node).slice(1).some((outer) => held.has(outer)));
+}

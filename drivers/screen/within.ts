@@ -1,0 +1,77 @@
+import { bare, phrasePattern, plain } from './phrases.ts';
+import type { Screen, ScreenNode } from './screen.ts';
+import { descendants, isControl, type Tree, textOf, treeOf } from './tree.ts';
+
+const RECORD_ROLES = new Set(['row', 'listitem', 'article', 'dialog', 'alertdialog', 'region', 'group', 'figure', 'frame']);
+const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+
+/** Drops each node that has another of them inside it. */
+export function innermost(tree: Tree, nodes: readonly ScreenNode[]): ScreenNode[] {
+  const outer = new Set(nodes.flatMap((node) => tree.lineage(node).slice(1)));
+  return [...new Set(nodes)].filter((node) => !outer.has(node));
+}
+
+/** The innermost nodes whose whole text, or whose own name, is `text` in any letter case. */
+export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
+  const tree = treeOf(screen);
+  const wanted = bare(text).toLowerCase();
+  const fold = (other: string): string => bare(other).toLowerCase();
+  const found = tree.nodes.flatMap((node) => {
+    if (node.role !== 'text') return [node.name, ...(node.aliases ?? [])].some((name) => name && fold(name) === wanted) ? [node] : [];
+    // A whole text starts with its first run, which spares building the text of every container.
+    const start = fold(node.name ?? '');
+    if (start === '' || !wanted.startsWith(start)) return [];
+    const whole = tree.lineage(node).find((outer) => fold(textOf(outer)).length >= wanted.length);
+    return whole && fold(textOf(whole)) === wanted ? [whole] : [];
+  });
+  return innermost(tree, found);
+}
+
+/** The innermost nodes whose text matches. */
+export function nodesSaying(node: ScreenNode, pattern: RegExp): ScreenNode[] {
+  if (!pattern.test(plain(textOf(node)))) return [];
+  const inner = node.children?.flatMap((child) => nodesSaying(child, pattern)) ?? [];
+  return inner.length > 0 ? inner : [node];
+}
+
+/** Where a text is. A whole text beats a substring. */
+export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
+  const whole = wholeTextMatches(screen, text);
+  return whole.length > 0 ? whole : nodesSaying(screen.root, phrasePattern(text));
+}
+
+/**
+ * The row, card or section that an anchor belongs to. A search for what goes with the anchor stops there: a sold-out
+ * product must not borrow its neighbour's button, nor its price.
+ */
+export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
+  const line = tree.lineage(anchor);
+  return line.slice(0, -1).find((node) => {
+    if (node.inline || CELL_ROLES.has(node.role) || !(RECORD_ROLES.has(node.role) || hasTwin(tree, node))) return false;
+    return bare(textOf(node)).length > bare(anchorText).length || descendants(node).some((inner) => isControl(inner) && !line.includes(inner));
+  });
+}
+
+function hasTwin(tree: Tree, node: ScreenNode): boolean {
+  if (node.role === 'heading' || node.role === 'label') return false;
+  const isTwin = (other: ScreenNode): boolean =>
+    other !== node && other.role === node.role && other.shape === node.shape && other.children?.[0]?.role === node.children?.[0]?.role;
+  // A lone run of text is a record only if it reads like one: a name and then a figure.
+  return (node.shape !== undefined || /\d/.test(textOf(node))) && (isComposite(node) || /\d/.test(textOf(node))) && (tree.parentOf(node)?.children?.some(isTwin) ?? false);
+}
+
+const isComposite = (node: ScreenNode): boolean => (node.children?.length ?? 0) > 1;
+
+/** The candidates that share the smallest container with an anchor. */
+export function nearestTo(tree: Tree, anchors: readonly ScreenNode[], candidates: readonly ScreenNode[], anchorText?: string): ScreenNode[] {
+  const lines = candidates.map((node) => tree.lineage(node));
+  const holders = new Set(lines.flat());
+  const containers = anchors.flatMap((anchor) => {
+    const line = tree.lineage(anchor);
+    const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
+    const container = line.find((node) => holders.has(node) || node === limit);
+    return container && holders.has(container) ? [container] : [];
+  });
+  const smallest = new Set(innermost(tree, containers));
+  return candidates.filter((_node, index) => lines[index]?.some((node) => smallest.has(node)));
+}

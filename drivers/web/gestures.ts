@@ -1,0 +1,127 @@
+import type { Page } from 'playwright';
+import type { Direction } from '../../manifests/trail.ts';
+import { type Aim, Miss, type UploadFile } from '../driver.ts';
+import type { ScreenNode } from '../screen/screen.ts';
+import { type Spot, spotOf } from './geometry.ts';
+import { type PageCalls, unlessInterrupted } from './page-calls.ts';
+import type { ScreenReader } from './screen-reader.ts';
+import type { Tabs } from './tabs.ts';
+
+/** Drag libraries start only after a few moves, and sort only on moves over the new place. */
+const DRAG_MOVES = 8;
+const FILE_CHOOSER_TIMEOUT_MS = 5000;
+
+/** Real pointer and keyboard input, aimed at the nodes of a Screen. */
+export class Gestures {
+  protected readonly tabs: Tabs;
+  protected readonly calls: PageCalls;
+  protected readonly reader: ScreenReader;
+  #aimed: { ref: number; spot: Spot } | undefined;
+
+  constructor(tabs: Tabs, calls: PageCalls, reader: ScreenReader) {
+    this.tabs = tabs;
+    this.calls = calls;
+    this.reader = reader;
+  }
+
+  protected get page(): Page {
+    return this.tabs.active.page;
+  }
+
+  async aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim> {
+    const place = this.reader.placeOf(node);
+    if (purpose === 'activate' && (await this.calls.call(place.frame, 'awaitHandlers', node.ref))) {
+      throw new Miss('changed', 'the page was still starting');
+    }
+    const spot = await spotOf(this.calls, place, node);
+    this.#aimed = { ref: node.ref, spot };
+    const { width, height } = this.page.viewportSize() ?? { width: 1, height: 1 };
+    const { box } = spot;
+    return { box: { x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height }, scrolled: spot.scrolled };
+  }
+
+  async click(node: ScreenNode, count: 1 | 2): Promise<void> {
+    const { frame } = this.reader.placeOf(node);
+    const { x, y } = await this.#spot(node);
+    await this.calls.call(frame, 'expectPress', node.ref);
+    await this.#input(({ mouse }) => mouse.click(x, y, { clickCount: count }));
+    if (await unlessInterrupted(this.calls.call(frame, 'endPress'))) throw new Miss('unreachable', 'something moved over it');
+  }
+
+  async hover(node: ScreenNode): Promise<void> {
+    const { x, y } = await this.#spot(node);
+    await this.#input(({ mouse }) => mouse.move(x, y, { steps: 2 }));
+  }
+
+  async drag(from: ScreenNode, to: ScreenNode): Promise<void> {
+    const start = await this.#spot(from);
+    let end = await this.#spot(to);
+    if (end.scrolled) Object.assign(start, await this.#spot(from));
+    await this.#input(async ({ mouse }) => {
+      await mouse.move(start.x, start.y);
+      await mouse.down();
+      await mouse.move(start.x + DRAG_MOVES, start.y + DRAG_MOVES, { steps: 2 });
+    });
+    if (end.scrolled) end = await this.#spot(to);
+    // A little past the middle, which is where a sortable list decides to swap.
+    const y = end.y + Math.sign(end.y - start.y) * Math.min(end.box.height / 4, 20);
+    await this.#input(async ({ mouse }) => {
+      await mouse.move(end.x, y, { steps: DRAG_MOVES });
+      await mouse.move(end.x, y);
+      await mouse.up();
+    });
+  }
+
+  async type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void> {
+    const { frame } = this.reader.placeOf(node);
+    const state = await this.calls.call(frame, 'selectContents', node.ref);
+    if (state === 'unfocused') throw new Miss('unreachable', 'it does not take the focus');
+    if (state === 'picker') return this.calls.call(frame, 'pick', node.ref, text);
+    await this.#input(async ({ keyboard }) => {
+      if (text === '' || (how === 'by-key' && node.value)) await keyboard.press('Delete');
+      if (how === 'at-once') return text === '' ? undefined : keyboard.insertText(text);
+      // As keys these would submit the form or move the focus, unseen by the guard.
+      for (const part of text.split(/([\r\n\t]+)/)) await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));
+    });
+  }
+
+  async choose(node: ScreenNode, index: number): Promise<void> {
+    const isChosen = await unlessInterrupted(this.calls.call(this.reader.placeOf(node).frame, 'choose', node.ref, index));
+    if (isChosen === false) throw new Miss('rejected', 'that option is disabled');
+  }
+
+  press(key: string): Promise<void> {
+    return this.#input(({ keyboard }) =>
+      keyboard.press(key).catch((error: Error) => {
+        throw error.message.includes('Unknown key') ? new Miss('invalid', `there is no key "${key}"`) : error;
+      }),
+    );
+  }
+
+  scroll(direction: Direction, node?: ScreenNode): Promise<boolean> {
+    return this.calls.call(node ? this.reader.placeOf(node).frame : this.page.mainFrame(), 'scroll', direction, node?.ref);
+  }
+
+  async upload(node: ScreenNode, { name, bytes }: UploadFile): Promise<void> {
+    // With no type given, Playwright takes it from the name.
+    const file = { name, mimeType: '', buffer: Buffer.from(bytes) };
+    if (node.field?.type === 'file') {
+      const input = await this.reader.handleOf(this.reader.placeOf(node).frame, node.ref);
+      return this.#input(() => input.setInputFiles(file));
+    }
+    const opening = this.page.waitForEvent('filechooser', { timeout: FILE_CHOOSER_TIMEOUT_MS });
+    const [chooser] = await Promise.all([opening.catch(() => Promise.reject(new Miss('rejected', 'it opened no file chooser'))), this.click(node, 1)]);
+    await this.#input(() => chooser.setFiles(file));
+  }
+
+  /** The spot that `aim` just found, which is used once. */
+  async #spot(node: ScreenNode): Promise<Spot> {
+    const aimed = this.#aimed;
+    this.#aimed = undefined;
+    return aimed?.ref === node.ref ? aimed.spot : spotOf(this.calls, this.reader.placeOf(node), node);
+  }
+
+  async #input(work: (page: Page) => Promise<unknown>): Promise<void> {
+    await unlessInterrupted(this.calls.bounded(() => work(this.page)));
+  }
+}

@@ -1,0 +1,88 @@
+import type { Frame } from 'playwright';
+import { Halt } from '../../evidence/causes.ts';
+import { Miss } from '../driver.ts';
+import type { PageApi } from './page/main.ts';
+import { PAGE_API } from './page/protocol.ts';
+import type { Tabs } from './tabs.ts';
+import type { Traffic } from './traffic.ts';
+
+/** Longer than any wait inside the page, with room for a busy machine. */
+const FROZEN_AFTER_MS = 15_000;
+const NAVIGATION_TIMEOUT_MS = 30_000;
+const PAGE_MOVED_ON = /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
+
+/** A native dialog has paused the page, so the call will not return until it is answered. */
+export class DialogOpened extends Error {}
+
+/** Every call into the browser goes through here, so that none can wait for ever. */
+export class PageCalls {
+  readonly #tabs: Tabs;
+  readonly #traffic: Traffic;
+  readonly #ended: AbortSignal;
+  readonly #script: string;
+
+  constructor(tabs: Tabs, traffic: Traffic, ended: AbortSignal, script: string) {
+    this.#tabs = tabs;
+    this.#traffic = traffic;
+    this.#ended = ended;
+    this.#script = script;
+  }
+
+  /** Calls a function of the page script in one frame. */
+  call<Name extends keyof PageApi>(frame: Frame, name: Name, ...args: Parameters<PageApi[Name]>): Promise<Awaited<ReturnType<PageApi[Name]>>> {
+    // An expression made of JSON, which is much quicker for a large reply than Playwright's own serialisation.
+    const api = `window[Symbol.for(${JSON.stringify(PAGE_API)})]`;
+    const list = args.map((argument) => JSON.stringify(argument) ?? 'undefined').join();
+    const expression = `${api} ? ${api}.${name}(${list}) : 'absent'`;
+    return this.bounded(async () => {
+      const result = await frame.evaluate(expression);
+      // The first, empty document of a frame or tab gets no init script.
+      return (result === 'absent' ? await frame.evaluate(`${this.#script};${expression}`) : result) as never;
+    });
+  }
+
+  bounded<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { events } = this.#tabs;
+    return new Promise<Result>((resolve, reject) => {
+      this.#ended.throwIfAborted();
+      if (this.#tabs.dialog) throw new DialogOpened();
+      const fail = (error: unknown): void => {
+        release();
+        reject(error);
+      };
+      const onDialog = (): void => fail(new DialogOpened());
+      const onEnd = (): void => fail(this.#ended.reason);
+      let timer = setTimeout(() => {
+        const navigation = this.#traffic.pendingNavigation;
+        if (!navigation) return fail(new Halt('page_frozen', `The page did not respond for ${FROZEN_AFTER_MS / 1000} s.`));
+        const unanswered = new Halt('app_unreachable', `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`);
+        timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - FROZEN_AFTER_MS);
+      }, FROZEN_AFTER_MS);
+      const release = (): void => {
+        clearTimeout(timer);
+        events.off('dialog', onDialog);
+        this.#ended.removeEventListener('abort', onEnd);
+      };
+      events.on('dialog', onDialog);
+      this.#ended.addEventListener('abort', onEnd);
+      work().then(resolve, (error: Error) => reject(this.#explain(error))).finally(release);
+    });
+  }
+
+  #explain(error: Error): unknown {
+    if (this.#ended.aborted) return this.#ended.reason;
+    if (error instanceof Miss || error instanceof Halt) return error;
+    const [summary = ''] = error.message.split('\n');
+    return PAGE_MOVED_ON.test(summary) ? new Miss('changed', 'the page changed') : new Halt('browser_error', summary);
+  }
+}
+
+/** The result, or undefined if the page navigated, closed or opened a dialog first. For an action, that is its effect. */
+export async function unlessInterrupted<Result>(work: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof DialogOpened || (error instanceof Miss && error.reason === 'changed')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+import { hasArea, isShown } from './elements.ts';
+import { intercept, later, listen, report, settings } from './natives.ts';
+
+const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
+/** A live region with more text than this is a part of the page, and not a message. */
+const MAX_NOTICE_LENGTH = 1000;
+/** What can change the screen without changing the DOM. */
+const EVENTS = ['input', 'change', 'focusin', 'focusout', 'mouseover', 'toggle', 'resize', 'hashchange', 'load', 'error'];
+const LOADING_TEXT = /^\s*(loading|please wait|saving|processing|submitting)(\b.{0,24}(…|\.\.\.))?\s*$/i;
+
+const shadowRoots = new Set<ShadowRoot>();
+const lastNotice = new WeakMap<Element, string>();
+const loadingLabels = new Set<Element>();
+const waiting = new Set<() => void>();
+let version = 0;
+
+/** Goes up whenever the screen may have changed. */
+export const screenVersion = (): number => version;
+
+export function allRoots(): (Document | ShadowRoot)[] {
+  for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
+  return [document, ...shadowRoots];
+}
+
+export function queryEverywhere(selector: string): Element[] {
+  return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/** Elements that appeared saying "Loading…", and still do. */
+export function loadingTexts(): Element[] {
+  for (const label of loadingLabels) if (!label.isConnected || !LOADING_TEXT.test(label.textContent)) loadingLabels.delete(label);
+  return [...loadingLabels];
+}
+
+export function nextChange(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      waiting.delete(done);
+      resolve();
+    };
+    waiting.add(done);
+    later(done, ms);
+  });
+}
+
+function changed(): void {
+  version += 1;
+  for (const done of waiting) done();
+}
+
+function reportNotices(): void {
+  for (const region of queryEverywhere(LIVE_REGION)) {
+    const isMasked = settings.mask.some((selector) => region.closest(selector) ?? region.querySelector(selector));
+    const isMessage = region.textContent !== '' && region.textContent.length < MAX_NOTICE_LENGTH && !isMasked;
+    const isFadingIn = (): boolean => region.checkVisibility() && hasArea(region) && region.getAnimations().length > 0;
+    const text = isMessage && (isShown(region) || isFadingIn()) ? ((region as HTMLElement).innerText?.trim() ?? '') : '';
+    if (text !== '' && text !== lastNotice.get(region)) report('notice', text);
+    lastNotice.set(region, text);
+  }
+}
+
+const observer = new MutationObserver((records) => {
+  changed();
+  for (const { addedNodes, target } of records.slice(0, 100)) {
+    const node = addedNodes[0] ?? target;
+    const element = node instanceof Element ? node : node.parentElement;
+    if (element && element.childElementCount < 3 && !element.firstElementChild?.firstElementChild && LOADING_TEXT.test(element.textContent)) {
+      loadingLabels.add(element);
+    }
+  }
+  if (document.readyState !== 'loading') reportNotices();
+});
+
+export function watchRoot(root: Document | ShadowRoot): void {
+  if (root instanceof ShadowRoot) shadowRoots.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+export function watchChanges(): void {
+  watchRoot(document);
+  for (const type of EVENTS) listen(type, changed, true);
+  for (const type of ['DOMContentLoaded', 'transitionend', 'animationend']) {
+    listen(type, changed, true);
+    listen(type, reportNotices, true);
+  }
+  intercept(Element.prototype, 'attachShadow', (args, proceed) => {
+    const root = proceed(args) as ShadowRoot;
+    if (root.mode === 'open') watchRoot(root);
+    return root;
+  });
+}

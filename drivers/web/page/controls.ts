@@ -1,0 +1,84 @@
+import type { Field, ScreenNode } from '../../screen/screen.ts';
+import { refOf } from './elements.ts';
+import { isEditor } from './naming.ts';
+
+type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+const SENSITIVE_HINT = /password|cc-(number|csc|exp)|one-time-code/;
+const SENSITIVE_KEY = /passw|pwd|secret|card.?(num|no\b)|cc.?num|cv[cv]|\bcsc\b|security code/i;
+const BUTTON_TYPES = new Set(['button', 'submit', 'reset', 'image']);
+
+/** A show-password toggle changes the type, but not what the field holds. */
+const passwordFields = new WeakSet<Element>();
+
+export function fieldOf(element: Element): Field | undefined {
+  if (isEditor(element)) return { type: 'editor' };
+  const tag = element.localName;
+  if (tag !== 'input' && tag !== 'textarea' && tag !== 'select') return undefined;
+  const native = element as NativeField;
+  if (BUTTON_TYPES.has(native.type)) return undefined;
+  const { maxLength, readOnly } = native as HTMLInputElement;
+  const isInvalid = native.ariaInvalid === 'true' || native.matches(':user-invalid');
+  return {
+    type: tag === 'input' ? native.type : tag,
+    key: native.name || native.id || undefined,
+    autocomplete: native.getAttribute('autocomplete') ?? undefined,
+    maxLength: maxLength > 0 ? maxLength : undefined,
+    required: native.required || native.ariaRequired === 'true' || undefined,
+    readonly: readOnly || undefined,
+    invalid: isInvalid ? native.validationMessage || 'invalid' : undefined,
+    options: native instanceof HTMLSelectElement ? [...native.options].map((option) => option.label) : undefined,
+  };
+}
+
+export function valueIn(element: Element): string {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (element instanceof HTMLInputElement && element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  return isEditor(element) ? (element as HTMLElement).innerText.trim() : (element as NativeField).value;
+}
+
+function isSensitive(element: Element, { type, key = '', autocomplete = '' }: Field, name = ''): boolean {
+  if (type === 'password') passwordFields.add(element);
+  return passwordFields.has(element) || SENSITIVE_HINT.test(autocomplete) || SENSITIVE_KEY.test(`${key} ${name}`);
+}
+
+function ariaFlag(value: string | null): boolean | undefined {
+  return value === null ? undefined : value === 'true';
+}
+
+/** Adds the state of a control to its node. */
+export function describeControl(element: Element, node: ScreenNode): void {
+  const { field } = node;
+  const native = element as HTMLInputElement;
+  const isToggle = field?.type === 'checkbox' || field?.type === 'radio';
+  if (field && !isToggle) {
+    node.value = valueIn(element);
+    if (isSensitive(element, field, node.name)) node.sensitive = true;
+  } else if (element.ariaValueNow !== null) node.value = element.ariaValueText ?? element.ariaValueNow;
+  node.checked = isToggle ? native.checked : ariaFlag(element.ariaChecked ?? element.ariaPressed);
+  node.expanded = element.localName === 'summary' ? (element.parentElement as HTMLDetailsElement).open : ariaFlag(element.ariaExpanded);
+  if (element.matches(':disabled, [aria-disabled=true]')) node.disabled = true;
+  if (element.ariaSelected === 'true' || (element.ariaCurrent ?? 'false') !== 'false') node.selected = true;
+  if (element instanceof HTMLAnchorElement && element.href) node.url = element.href;
+  const form = native.form instanceof HTMLFormElement ? native.form : undefined;
+  if (!form) return;
+  node.form = refOf(form);
+  if (native.type !== 'submit' && native.type !== 'image') return;
+  node.submits = true;
+  const own = native.name ? { [native.name]: native.value } : undefined;
+  if (own || element.hasAttribute('formaction')) node.action = actionOf(form, element, own);
+}
+
+/** Read from attributes, because a field named "action" or "method" hides the form's own property. */
+export function actionOf(form: Element, button?: Element, extra?: Record<string, string>): ScreenNode['action'] {
+  const attribute = (name: string): string => button?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? '';
+  const hidden = [...form.querySelectorAll<HTMLInputElement>('input[type=hidden][name]')]
+    // Short values say what the form does. Long ones are tokens.
+    .filter(({ value }) => value.length <= 24)
+    .map(({ name, value }) => [name, value]);
+  return {
+    method: attribute('method').toUpperCase() || 'GET',
+    url: URL.parse(attribute('action'), document.baseURI)?.href ?? location.href,
+    hidden: { ...Object.fromEntries(hidden), ...extra },
+  };
+}

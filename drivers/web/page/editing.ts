@@ -1,0 +1,72 @@
+import type { Direction } from '../../../manifests/trail.ts';
+import { elementOf, focusedElement, lineage } from './elements.ts';
+import type { Rect } from './protocol.ts';
+import { beginAction } from './timers.ts';
+
+/** These take their value from a picker, and what keys do in them depends on the locale. */
+const PICKED_TYPES = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
+/** Less than a whole view, so that no row of a list that draws only what is in view is skipped. */
+const SCROLL_SHARE = 0.85;
+
+function announce(element: Element): void {
+  beginAction();
+  for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Focuses a field and selects what it holds, so that typing replaces it. */
+export function selectContents(ref: number): 'selected' | 'picker' | 'unfocused' {
+  const element = elementOf(ref);
+  element?.focus();
+  const focused = focusedElement();
+  if (!element || !focused || !lineage(focused).includes(element)) return 'unfocused';
+  if (focused instanceof HTMLInputElement && PICKED_TYPES.has(focused.type)) return 'picker';
+  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
+  else getSelection()?.selectAllChildren(focused);
+  return 'selected';
+}
+
+export function pick(ref: number, value: string): void {
+  const element = elementOf(ref);
+  if (!element) return;
+  // Frameworks replace the element's own setter in order to ignore changes that a script makes.
+  Reflect.set(HTMLInputElement.prototype, 'value', value, element);
+  announce(element);
+}
+
+export function choose(ref: number, index: number): boolean {
+  const select = elementOf(ref);
+  const option = select instanceof HTMLSelectElement ? select.options[index] : undefined;
+  if (!select || !option || option.matches(':disabled')) return false;
+  select.focus();
+  option.selected = true;
+  announce(select);
+  return true;
+}
+
+export function scroll(direction: Direction, ref?: number): boolean {
+  const start = ref === undefined ? undefined : elementOf(ref);
+  const scrolls = (element: Element): boolean => element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  const box = (start && lineage(start).find(scrolls)) ?? document.scrollingElement ?? document.documentElement;
+  const before = box.scrollTop;
+  const view = box.clientHeight * SCROLL_SHARE;
+  beginAction();
+  box.scrollTo({ top: { up: before - view, down: before + view, top: 0, bottom: box.scrollHeight }[direction], behavior: 'instant' });
+  return box.scrollTop !== before;
+}
+
+/** What each element and its content cover. Text can overflow its element, which may also have no box of its own. */
+export function rectsOf(refs: number[]): Rect[] {
+  return refs.flatMap((ref) => {
+    const element = elementOf(ref);
+    if (!element) return [];
+    const content = new Range();
+    content.selectNodeContents(element);
+    return [element, content].map((part) => {
+      const { x, y, width, height } = part.getBoundingClientRect();
+      return { x, y, width, height };
+    });
+  });
+}
+
+/** In CSS pixels. A phone zooms out on a page that was not made for it, so this can exceed the viewport. */
+export const visibleWidth = (): number => innerWidth;

@@ -1,0 +1,29 @@
+// Runs in every document before the app's own scripts. It holds no secret and decides nothing.
+import { calm } from './calm.ts';
+import { nextChange, watchChanges } from './changes.ts';
+import { choose, pick, rectsOf, scroll, selectContents, visibleWidth } from './editing.ts';
+import { elementOf } from './elements.ts';
+import { watchListeners } from './listeners.ts';
+import { nextFrame } from './natives.ts';
+import { aim, awaitHandlers, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
+import { PAGE_API } from './protocol.ts';
+import { watchSideChannels } from './side-channels.ts';
+import { snapshot } from './snapshot.ts';
+import { watchTimers } from './timers.ts';
+
+const api = {
+  ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleWidth },
+  ...{ aim, reveal, throughFrame, awaitHandlers, expectPress, endPress },
+  ...{ selectContents, pick, choose, scroll },
+};
+
+export type PageApi = typeof api;
+
+if (!(Symbol.for(PAGE_API) in window)) {
+  Object.defineProperty(window, Symbol.for(PAGE_API), { value: Object.freeze(api) });
+  watchSideChannels();
+  watchPresses();
+  watchChanges();
+  watchTimers();
+  watchListeners();
+}

@@ -1,0 +1,127 @@
+import { labelsOf, renderedChildren } from './elements.ts';
+
+const TAG_ROLES: Record<string, string> = {
+  ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, 'heading'])),
+  ...Object.fromEntries(['article', 'button', 'dialog', 'figure', 'form', 'img', 'main', 'table', 'label'].map((tag) => [tag, tag])),
+  aside: 'complementary',
+  canvas: 'img',
+  details: 'group',
+  fieldset: 'group',
+  footer: 'contentinfo',
+  header: 'banner',
+  iframe: 'frame',
+  frame: 'frame',
+  li: 'listitem',
+  nav: 'navigation',
+  ol: 'list',
+  output: 'status',
+  p: 'paragraph',
+  progress: 'progressbar',
+  section: 'region',
+  select: 'combobox',
+  summary: 'button',
+  td: 'cell',
+  textarea: 'textbox',
+  th: 'columnheader',
+  tr: 'row',
+  ul: 'list',
+};
+
+const INPUT_ROLES: Record<string, string> = {
+  ...Object.fromEntries(['button', 'submit', 'reset', 'image', 'file'].map((type) => [type, 'button'])),
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+};
+
+const NATIVE_CONTROLS = 'input:not([type=hidden]), select, textarea, button';
+const CAPTIONS: Record<string, string> = { fieldset: ':scope > legend', table: ':scope > caption', figure: ':scope > figcaption', svg: ':scope > title' };
+const FROM_CONTENT = new Set(['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option', 'checkbox', 'radio', 'switch', 'heading']);
+
+export function roleOf(element: Element): string {
+  const native = nativeRole(element);
+  const declared = element.getAttribute('role')?.trim().split(' ')[0]?.toLowerCase();
+  if (!declared || native === 'frame') return native;
+  if (declared !== 'presentation' && declared !== 'none') return declared === 'image' ? 'img' : declared;
+  return element.matches(`${NATIVE_CONTROLS}, a[href]`) ? native : 'generic';
+}
+
+function nativeRole(element: Element): string {
+  const tag = element.localName;
+  if (tag === 'input') return INPUT_ROLES[(element as HTMLInputElement).type] ?? 'textbox';
+  if (tag === 'a') return element.hasAttribute('href') ? 'link' : 'generic';
+  if (tag === 'th' && element.getAttribute('scope') === 'row') return 'rowheader';
+  return isEditor(element) ? 'textbox' : (TAG_ROLES[tag] ?? 'generic');
+}
+
+export function isEditor(element: Element): boolean {
+  return element.hasAttribute('contenteditable') && (element as HTMLElement).isContentEditable;
+}
+
+const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, ' ').trim() ?? '';
+
+/** The text that an element lends to a name: with alt texts and labels, and without hidden parts or fields. */
+function spoken(element: Element, isTop = true): string {
+  if (!isTop) {
+    if (element.ariaHidden === 'true' || element.matches('input, select, textarea, script, style')) return '';
+    const { display, visibility } = getComputedStyle(element);
+    if (display === 'none' || visibility === 'hidden') return '';
+    const own = element.ariaLabel ?? element.getAttribute('alt');
+    if (own) return ` ${own} `;
+    if (!display.startsWith('inline') || element.localName === 'br') return ` ${spoken(element)} `;
+  }
+  let text = '';
+  for (const child of renderedChildren(element)) {
+    if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
+    else if (child.nodeType === Node.ELEMENT_NODE) text += spoken(child as Element, false);
+  }
+  return text;
+}
+
+function labelText(element: Element): string {
+  return tidy(labelsOf(element).map((label) => spoken(label)).join(' '));
+}
+
+/** A label that is not tied to its field, but is the only one beside it. People read it as the field's name. */
+function looseLabel(element: Element): string {
+  let container = element.parentElement;
+  for (let level = 0; container && level < 3; level++, container = container.parentElement) {
+    const fields = [...container.querySelectorAll(NATIVE_CONTROLS)].filter((field) => field.checkVisibility() && field.localName !== 'button');
+    if (fields.some((field) => field !== element && !element.contains(field))) break;
+    const [label, another] = container.querySelectorAll('label');
+    if (label) return another || label.control?.checkVisibility() ? '' : tidy(spoken(label));
+  }
+  return '';
+}
+
+/** The accessible name first, and then the other names that the element answers to. */
+export function namesOf(element: Element, role: string, isControl: boolean, isField: boolean): string[] {
+  const root = element.getRootNode() as Document;
+  const labelledBy = element.getAttribute('aria-labelledby')?.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+  const caption = CAPTIONS[element.localName] && element.querySelector(CAPTIONS[element.localName] ?? '');
+  const isInputButton = element instanceof HTMLInputElement && role === 'button' && element.type !== 'file';
+  const names = [
+    labelledBy?.map((label) => label.ariaLabel ?? spoken(label)).join(' '),
+    element.ariaLabel,
+    isControl && (isField || element.id !== '' || element.parentElement?.localName === 'label') ? labelText(element) : '',
+    element.getAttribute('alt'),
+    isInputButton ? element.value || { submit: 'Submit', reset: 'Reset' }[element.type] : '',
+    caption ? spoken(caption) : '',
+    !isField && (FROM_CONTENT.has(role) || (isControl && role === 'generic')) ? spoken(element) : '',
+    isField ? (element.getAttribute('placeholder') ?? element.ariaPlaceholder) : '',
+    element.getAttribute('title'),
+  ];
+  const distinct = [...new Set(names.map(tidy))].filter(Boolean);
+  return distinct.length === 0 && isField ? [looseLabel(element)].filter(Boolean) : distinct;
+}
+
+/** Words that tell one nameless control from another: "destroy", "icon-trash". */
+export function hintOf(element: Element): string {
+  const sources = [element, ...[...element.querySelectorAll('svg, i, use, img')].slice(0, 2)];
+  const attributes = ['data-tooltip-content', 'data-icon', 'id', 'name', 'class'];
+  const words = sources.flatMap((source) => attributes.flatMap((name) => source.getAttribute(name)?.split(/\s+/) ?? []));
+  const isStyling = /[\d:[\]/]|^(flex|grid|inline|block|items|justify|text|bg|border|rounded|font|cursor|transition|outline|shrink|absolute|relative|whitespace|select|group|peer|[mpwh][xytrbl]?)(-|$)/;
+  return [...new Set(words.filter((word) => word !== '' && !isStyling.test(word)))].slice(0, 4).join(' ');
+}

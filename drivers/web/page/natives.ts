@@ -1,0 +1,41 @@
+import type { PageSettings, Reports } from './protocol.ts';
+
+/** Declared by the wrapper that the driver puts around this script. */
+declare const greenroomSettings: PageSettings;
+
+export const settings = greenroomSettings;
+
+// Taken before the app runs, because apps and their test tools replace these.
+export const later = setTimeout.bind(window);
+export const now = performance.now.bind(performance);
+export const stringify = JSON.stringify;
+export const listen = EventTarget.prototype.addEventListener.bind(window) as typeof window.addEventListener;
+const requestFrame = requestAnimationFrame.bind(window);
+const debug = console.debug.bind(console);
+
+/** A frame that is out of view gets no animation frames, so a timer stands in after about three. */
+const FRAME_WAIT_MS = 50;
+
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestFrame(() => later(resolve));
+    later(resolve, FRAME_WAIT_MS);
+  });
+}
+
+/** A console message reaches the driver in order with the page's requests, and needs no reply. */
+export function report<Kind extends keyof Reports>(kind: Kind, value: Reports[Kind]): void {
+  debug(settings.marker + stringify({ kind, value }));
+}
+
+/** Wraps a method in a proxy, which keeps its name, length and native look. */
+export function intercept<Owner, Key extends keyof Owner>(
+  owner: Owner,
+  key: Key,
+  around: (args: unknown[], proceed: (args: unknown[]) => unknown, self: unknown) => unknown,
+): void {
+  const original = owner[key] as (...args: unknown[]) => unknown;
+  owner[key] = new Proxy(original, {
+    apply: (target, self, args) => around(args, (changed) => Reflect.apply(target, self, changed), self),
+  }) as Owner[Key];
+}

@@ -1,0 +1,136 @@
+import { elementOf, hasArea, isShown, labelsOf, lineage } from './elements.ts';
+import { hasHandler } from './listeners.ts';
+import { roleOf } from './naming.ts';
+import { listen, nextFrame, now } from './natives.ts';
+import type { Aimed, Rect } from './protocol.ts';
+import { isStartUpPending } from './timers.ts';
+
+const CONTROLS = 'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
+/** The middle first, then towards each side, for a control that is partly covered or has another inside it. */
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.1], [0.97, 0.9]] as const;
+const GONE: Aimed = { miss: 'changed', why: 'it is no longer on the page' };
+
+let expected: Element[] | undefined;
+let wasDiverted = false;
+
+function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** Whether a click on `hit` goes to `element`, and to no other control. */
+function reaches(hit: Element, element: Element): boolean {
+  // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
+  if (hit.shadowRoot && lineage(element).includes(hit)) return true;
+  for (const ancestor of lineage(hit)) {
+    const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
+    if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]')) return false;
+    if (ancestor === element || labelled === element) return true;
+    if (ancestor.matches(CONTROLS)) return element.matches('[role=combobox]') && ancestor.matches('input') && element.contains(ancestor);
+  }
+  // A field's own decoration, such as a floating label, lies over it in the same small wrapper.
+  const wrapper = element.matches('input, select, textarea') ? element.parentElement?.parentElement : undefined;
+  return Boolean(wrapper?.contains(hit) && wrapper.clientHeight < 3 * Math.max(element.clientHeight, 24));
+}
+
+function describeCover(hit: Element | null): string {
+  if (!hit) return 'it is outside the visible page';
+  const cover = lineage(hit).find((element) => /fixed|sticky/.test(getComputedStyle(element).position) || element.matches('dialog, [role=dialog]')) ?? hit;
+  const words = (cover.ariaLabel ?? (cover as HTMLElement).innerText ?? '').replace(/\s+/g, ' ').trim();
+  return `it is covered by <${cover.localName}${cover.id ? `#${cover.id}` : ''}>${words ? ` "${words.slice(0, 2000)}"` : ''}`;
+}
+
+function findSpot(surface: Element, element: Element): { x: number; y: number; hit: Element } | undefined {
+  for (const rect of surface.getClientRects()) {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    if (width <= 0 || height <= 0) continue;
+    for (const [across, down] of SPOTS) {
+      const [x, y] = [left + width * across, top + height * down];
+      const hit = elementAt(x, y);
+      if (hit && reaches(hit, element)) return { x, y, hit };
+    }
+  }
+  return undefined;
+}
+
+function surfaceOf(element: Element): Element {
+  if (element.checkVisibility({ visibilityProperty: true }) && hasArea(element)) return element;
+  return labelsOf(element).find(isShown) ?? lineage(element).find(hasArea) ?? element;
+}
+
+export function aim(ref: number): Aimed {
+  const element = elementOf(ref);
+  if (!element) return GONE;
+  const surface = surfaceOf(element);
+  const before = surface.getBoundingClientRect();
+  const isInView = before.top >= 0 && before.bottom <= innerHeight;
+  let spot = isInView ? findSpot(surface, element) : undefined;
+  for (const block of ['center', 'end', 'start'] as const) {
+    if (spot) break;
+    surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    spot = findSpot(surface, element);
+  }
+  const { x, y, width, height } = surface.getBoundingClientRect();
+  if (!spot) return { miss: 'unreachable', why: describeCover(elementAt(x + width / 2, y + height / 2)) };
+  return { x: spot.x, y: spot.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x };
+}
+
+export function reveal(ref: number): void {
+  elementOf(ref)?.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+}
+
+/** Where a frame's content starts, and what covers the given point of it. */
+export function throughFrame(ref: number, point?: { x: number; y: number }): (Rect & { cover?: string }) | undefined {
+  const frame = elementOf(ref);
+  if (!frame) return undefined;
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const [x, y] = [left + frame.clientLeft + Number.parseFloat(paddingLeft), top + frame.clientTop + Number.parseFloat(paddingTop)];
+  const hit = point ? elementAt(x + point.x, y + point.y) : frame;
+  return { x, y, width, height, cover: hit === frame ? undefined : describeCover(hit) };
+}
+
+/** Waits while a control that no script hears yet may still be wired up. Says whether it waited. */
+export async function awaitHandlers(ref: number): Promise<boolean> {
+  const element = elementOf(ref);
+  const start = now();
+  let waited = false;
+  while (element && !element.closest('a[href]') && !hasHandler(element) && isStartUpPending() && now() - start < 3000) {
+    await nextFrame();
+    waited = true;
+  }
+  return waited;
+}
+
+/** The page can move between aiming and pressing. From now, a press that would land elsewhere is swallowed. */
+export function expectPress(ref: number): void {
+  const element = elementOf(ref);
+  expected = element ? [element] : [];
+  wasDiverted = false;
+}
+
+export function endPress(): boolean {
+  expected = undefined;
+  return wasDiverted;
+}
+
+export function watchPresses(): void {
+  const check = (event: Event): void => {
+    if (!expected || !event.isTrusted) return;
+    if (event.type === 'pointerdown') {
+      const hit = event.composedPath()[0] as Element;
+      wasDiverted = !expected.some((element) => reaches(hit, element));
+      if (!wasDiverted) expected = undefined;
+    }
+    if (!wasDiverted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick']) listen(type, check, true);
+}

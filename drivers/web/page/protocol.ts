@@ -1,0 +1,31 @@
+/** The name of the symbol under which each document exposes the page script. */
+export const PAGE_API = 'greenroom';
+
+/** In the error that a refused service worker gets, so that what the app logs about it is not held against the app. */
+export const SERVICE_WORKER_REFUSAL = 'Greenroom blocks service workers';
+
+export interface PageSettings {
+  /** Starts each console message that is a report. */
+  marker: string;
+  testIdAttribute: string;
+  mask: readonly string[];
+  selectors: readonly string[];
+}
+
+export interface Reports {
+  notice: string;
+  /** The URL of a request that a timer from before the action is about to send. */
+  background: string;
+  serviceWorker: string;
+  /** An address for a channel that neither interception nor the proxy can see. */
+  socket: { url: string; channel: string };
+}
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export type Aimed = { x: number; y: number; box: Rect; scrolled: boolean } | { miss: 'changed' | 'unreachable'; why: string };

@@ -1,0 +1,40 @@
+import { intercept, report } from './natives.ts';
+import { SERVICE_WORKER_REFUSAL } from './protocol.ts';
+
+/** Launch flags and the proxy stop these channels. This only puts the attempt on the record. */
+export function watchSideChannels(): void {
+  const reportServers = (configuration: unknown): void => {
+    for (const server of (configuration as RTCConfiguration | undefined)?.iceServers ?? []) {
+      for (const address of [server.urls].flat()) {
+        const [, scheme, host = ''] = /^(\w+):([^?]*)/.exec(String(address)) ?? [];
+        const port = /:\d+$/.test(host) ? '' : scheme?.endsWith('s') ? ':5349' : ':3478';
+        report('socket', { url: `https://${host}${port}`, channel: 'webrtc' });
+      }
+    }
+  };
+  watchConstructor('RTCPeerConnection', reportServers);
+  watchConstructor('webkitRTCPeerConnection', reportServers);
+  watchConstructor('WebTransport', (url) => report('socket', { url: String(url), channel: 'webtransport' }));
+  if (globalThis.RTCPeerConnection) {
+    intercept(RTCPeerConnection.prototype, 'setConfiguration', (args, proceed) => {
+      reportServers(args[0]);
+      return proceed(args);
+    });
+  }
+  if (globalThis.ServiceWorkerContainer) {
+    intercept(ServiceWorkerContainer.prototype, 'register', ([script]) => {
+      report('serviceWorker', URL.parse(String(script), document.baseURI)?.href ?? location.href);
+      return Promise.reject(new DOMException(SERVICE_WORKER_REFUSAL, 'SecurityError'));
+    });
+  }
+}
+
+function watchConstructor(name: string, note: (firstArgument: unknown) => void): void {
+  const original: unknown = Reflect.get(window, name);
+  if (typeof original !== 'function') return;
+  const construct = (target: typeof original, args: unknown[], subclass: typeof original): object => {
+    note(args[0]);
+    return Reflect.construct(target, args, subclass);
+  };
+  Reflect.set(window, name, new Proxy(original, { construct }));
+}

@@ -1,0 +1,157 @@
+import type { ScreenNode } from '../../screen/screen.ts';
+import { isControl } from '../../screen/tree.ts';
+import { screenVersion, watchRoot } from './changes.ts';
+import { actionOf, describeControl, fieldOf } from './controls.ts';
+import { focusedElement, hasArea, nextFreeRef, refOf, renderedChildren, startNumbering } from './elements.ts';
+import { listensToPointer } from './listeners.ts';
+import { hintOf, namesOf, roleOf } from './naming.ts';
+import { now, settings, stringify } from './natives.ts';
+import { isHidden, isStyledInput } from './visibility.ts';
+
+/** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
+export const MAX_ELEMENTS = 200_000;
+/** An element that listens for clicks and holds more text than this is listening for its children. */
+const MAX_CLICKABLE_TEXT = 120;
+const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
+const OPAQUE = new Set(['select', 'textarea', 'iframe', 'frame', 'video', 'audio', 'canvas', 'object']);
+const CONTROL_INSIDE = 'a[href], button, input, select, textarea, [role=button], [role=link], [role=option], [role=menuitem]';
+
+export interface Snapshot {
+  url: string;
+  title: string;
+  nextRef: number;
+  /** The children of the document as JSON; absent if they are as they were last time. */
+  json?: string;
+  tooLarge?: true;
+}
+
+const shapes = new Map<string, number>();
+let visited = 0;
+let focused: Element | null = null;
+let fields: Element[] = [];
+let last = { json: '', version: -1, values: '', validUntil: 0 };
+
+const fieldValues = (): string => fields.map((field) => `${(field as HTMLInputElement).value}${(field as HTMLInputElement).checked}`).join();
+
+export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
+  const url = location.protocol === 'about:' && window !== top ? origin : location.href;
+  const page = { url, title: document.title, nextRef: firstFreeRef };
+  const start = now();
+  if (hasLast && last.version === screenVersion() && start < last.validUntil && last.values === fieldValues()) return page;
+  startNumbering(firstFreeRef);
+  visited = 0;
+  fields = [];
+  focused = focusedElement();
+  const nodes: ScreenNode[] = [];
+  const body = document.body ?? document.documentElement;
+  if (body) readElement(body, nodes, false);
+  if (visited > MAX_ELEMENTS) return { ...page, tooLarge: true };
+  const json = stringify(nodes);
+  const isNew = !hasLast || json !== last.json;
+  // A stylesheet can change the screen with no event, so even an unchanged page is read again before long.
+  last = { json, version: screenVersion(), values: fieldValues(), validUntil: now() + Math.max(200, 10 * (now() - start)) };
+  return { ...page, nextRef: nextFreeRef(), json: isNew ? json : undefined };
+}
+
+function readChildren(element: Element, hasText: boolean, isPointer: boolean): ScreenNode[] {
+  const nodes: ScreenNode[] = [];
+  if (element.shadowRoot) watchRoot(element.shadowRoot);
+  const isFolded = element.localName === 'details' && !(element as HTMLDetailsElement).open;
+  for (const child of renderedChildren(element)) {
+    if (isFolded && (child as Element).localName !== 'summary') continue;
+    if (child.nodeType === Node.ELEMENT_NODE) readElement(child as Element, nodes, isPointer);
+    else if (child.nodeType === Node.TEXT_NODE && hasText) {
+      const previous = nodes.at(-1);
+      const name = child.nodeValue ?? '';
+      const isBlank = name.trim() === '';
+      if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element))) previous.name += isBlank ? ' ' : name;
+      else if (!isBlank || (name !== '' && (previous ? previous.inline : element.childNodes.length === 1))) {
+        nodes.push({ ref: refOf(element), role: 'text', name: isBlank ? ' ' : name, inline: true });
+      }
+    }
+  }
+  return nodes;
+}
+
+function readElement(element: Element, into: ScreenNode[], isInPointer: boolean): void {
+  const tag = element.localName;
+  if (UNRENDERED.has(tag) || visited++ > MAX_ELEMENTS) return;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  const isInvisible = style.visibility !== 'visible';
+  if (isHidden(element, style, display) || (isInvisible && tag === 'input')) {
+    if (!isStyledInput(element)) return;
+  } else if (tag === 'input' && element.ariaHidden === 'true' && !hasArea(element)) return;
+  if (tag === 'br') {
+    into.push({ ref: refOf(element), role: 'text', name: ' ' });
+    return;
+  }
+
+  const isPointer = style.cursor === 'pointer';
+  const node: ScreenNode = { ref: refOf(element), role: roleOf(element), field: fieldOf(element) };
+  const isOpaque = OPAQUE.has(tag) || node.field !== undefined || element.getAttribute('hidden') === 'until-found';
+  const children = isOpaque ? [] : readChildren(element, !isInvisible && !isSvgMetadata(element), isPointer);
+  if (isInvisible && tag !== 'input') {
+    for (const child of children) into.push(child);
+    return;
+  }
+  if (children.length > 0) node.children = children;
+  if (display === 'inline' || display === 'contents' || (display.startsWith('inline') && node.role === 'generic')) node.inline = true;
+  if (!isControl(node) && isClickable(element, isPointer && !isInPointer)) node.clickable = true;
+  const isNotable = describe(element, node, style);
+  if (node.role === 'frame' && !hasArea(element)) return;
+  if (children.length > 1) node.shape = shapeOf(element);
+  if (isNotable || children.length > 1) into.push(node);
+  else if (children[0]) {
+    // A plain wrapper adds nothing but its line break.
+    if (!node.inline) Object.assign(children[0], { inline: undefined, shape: shapeOf(element) });
+    into.push(children[0]);
+  } else if (!node.inline && into.at(-1)?.inline) into.push({ ref: node.ref, role: 'text', name: ' ' });
+}
+
+function shapeOf(element: Element): number {
+  const shape = `${element.localName}.${element.getAttribute('class')?.split(' ', 1)[0]}`;
+  if (!shapes.has(shape)) shapes.set(shape, shapes.size);
+  return shapes.get(shape) ?? 0;
+}
+
+function isSvgMetadata(element: Element): boolean {
+  return element instanceof SVGTitleElement || element instanceof SVGDescElement;
+}
+
+function isClickable(element: Element, startsPointer: boolean): boolean {
+  if (element === document.body) return false;
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (startsPointer || element.getAttribute('draggable') === 'true') return true;
+  return listensToPointer(element) && !element.querySelector(CONTROL_INSIDE) && element.textContent.trim().length <= MAX_CLICKABLE_TEXT;
+}
+
+/** Fills the node in, and says whether it is more than a plain wrapper. */
+function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration): boolean {
+  const isInteractive = isControl(node);
+  const isField = node.field !== undefined || node.role === 'combobox' || node.role === 'textbox';
+  if (isInteractive || element.hasAttributes() || node.role === 'table' || node.role === 'group') {
+    const [name, ...aliases] = namesOf(element, node.role, isInteractive, isField);
+    // A title on plain text is a tooltip, and does not rename the text.
+    if (name !== undefined && !isInteractive && node.children && name === element.getAttribute('title')) aliases.push(name);
+    else node.name = name;
+    if (aliases.length > 0) node.aliases = aliases;
+    node.testId = element.getAttribute(settings.testIdAttribute) ?? undefined;
+  }
+  if (isInteractive) {
+    describeControl(element, node);
+    if (!node.name || node.name.length < 2) node.hint = hintOf(element) || undefined;
+  }
+  if (node.field) fields.push(element);
+  if (element === focused && element !== document.body) node.focused = true;
+  if (element instanceof HTMLFormElement) node.action = actionOf(element);
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth === 0 && element.currentSrc) node.broken = true;
+  if (node.role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]')) node.modal = true;
+  if (settings.mask.some((selector) => element.matches(selector))) node.sensitive = true;
+  const selectors = settings.selectors.filter((selector) => element.matches(selector));
+  if (selectors.length > 0) node.selectors = selectors;
+  if (node.children && /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1) node.scrollable = true;
+  return Boolean(
+    node.role !== 'generic' || isInteractive || node.name || node.testId || node.sensitive || node.selectors || node.scrollable || node.focused,
+  );
+}

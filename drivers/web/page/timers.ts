@@ -1,0 +1,93 @@
+import { intercept, listen, now, report } from './natives.ts';
+
+interface Timer {
+  setAt: number;
+  delay: number;
+  /** How many timers led to this one. A poll goes on without end. */
+  depth: number;
+}
+
+/** Covers the usual debounce of a search box, and leaves out a toast's time to live. */
+const REACTION_DELAY_MS = 400;
+const REACTION_DEPTH = 3;
+/** A page that wires itself up later than this is not waited for. */
+const START_UP_DELAY_MS = 3000;
+
+const pending = new Map<unknown, Timer>();
+let running: Timer | undefined;
+let actionAt = 0;
+let firstActionAt = Number.POSITIVE_INFINITY;
+let isBetweenActions = true;
+
+export function beginAction(): void {
+  if (isBetweenActions) actionAt = now();
+  firstActionAt = Math.min(firstActionAt, actionAt);
+  isBetweenActions = false;
+}
+
+export function endAction(): void {
+  isBetweenActions = true;
+}
+
+/** Whether the app has put off part of its reaction to the last action, or to loading, for a moment. */
+export function isReactionPending(): boolean {
+  return [...pending.values()].some(({ setAt, delay, depth }) => setAt >= actionAt && delay <= REACTION_DELAY_MS && depth < REACTION_DEPTH);
+}
+
+export function isStartUpPending(): boolean {
+  return [...pending.values()].some(({ setAt, delay, depth }) => setAt < firstActionAt && delay <= START_UP_DELAY_MS && depth === 0);
+}
+
+function tracked(callback: (...args: unknown[]) => unknown, timer: Timer, onRun?: () => void): (...args: unknown[]) => unknown {
+  return function (this: unknown, ...args) {
+    onRun?.();
+    running = timer;
+    try {
+      return callback.apply(this, args);
+    } finally {
+      void releaseAfterAwaits();
+    }
+  };
+}
+
+/** Code that resumes from `await sleep()` runs a few microtasks after the timer, and still belongs to it. */
+async function releaseAfterAwaits(): Promise<void> {
+  for (let turn = 0; turn < 6; turn++) await undefined;
+  running = undefined;
+}
+
+function noteRequest(resource: unknown): void {
+  if (!running || (running.setAt >= actionAt && running.depth < REACTION_DEPTH)) return;
+  const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI);
+  if (url) report('background', url.href);
+}
+
+export function watchTimers(): void {
+  for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput']) listen(type, beginAction, true);
+  intercept(window, 'setTimeout', ([callback, ...rest], proceed) => {
+    if (typeof callback !== 'function') return proceed([callback, ...rest]);
+    const depth = running ? (running.setAt < actionAt ? REACTION_DEPTH : running.depth + 1) : 0;
+    const timer = { setAt: now(), delay: Number(rest[0]) || 0, depth };
+    const id: unknown = proceed([tracked(callback as () => unknown, timer, () => pending.delete(id)), ...rest]);
+    pending.set(id, timer);
+    return id;
+  });
+  intercept(window, 'setInterval', ([callback, ...rest], proceed) => {
+    const timer = { setAt: now(), delay: 0, depth: REACTION_DEPTH };
+    return proceed([typeof callback === 'function' ? tracked(callback as () => unknown, timer) : callback, ...rest]);
+  });
+  for (const name of ['clearTimeout', 'clearInterval'] as const) {
+    intercept(window, name, (args, proceed) => {
+      pending.delete(args[0]);
+      return proceed(args);
+    });
+  }
+  intercept(window, 'fetch', (args, proceed) => {
+    noteRequest(args[0]);
+    return proceed(args);
+  });
+  intercept(XMLHttpRequest.prototype, 'open', (args, proceed) => {
+    noteRequest(args[1]);
+    return proceed(args);
+  });
+}

@@ -1,0 +1,82 @@
+import { setMaxListeners } from 'node:events';
+import { type BrowserContext, type BrowserContextOptions, devices } from 'playwright';
+import { Halt } from '../../evidence/causes.ts';
+import type { BrowserSettings } from '../../manifests/environment.ts';
+import type { SessionOptions } from '../driver.ts';
+import type { Lease } from './browser-pool.ts';
+import { restoreSessionStorage, type WebIdentity } from './identity.ts';
+import type { Checkpoint } from './interception.ts';
+import type { Network } from './network.ts';
+import { PageCalls } from './page-calls.ts';
+import { listenToPages, pageScript } from './page-reports.ts';
+import { Tabs } from './tabs.ts';
+import { Traffic } from './traffic.ts';
+
+/** A page that has not closed by then is frozen, and its browser is thrown away. */
+const CLOSE_TIMEOUT_MS = 5000;
+
+/** One goal's contained browser context, and everything that watches it. */
+export interface Session {
+  tabs: Tabs;
+  calls: PageCalls;
+  traffic: Traffic;
+  checkpoint: Checkpoint;
+  /** Aborted, with the cause, once the session can no longer be used. */
+  ended: AbortSignal;
+  close(): Promise<void>;
+}
+
+/** Pinned unless the user says otherwise, so that a laptop and CI see the same page. */
+function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: BrowserSettings): BrowserContextOptions {
+  const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device?.toLowerCase())?.[1];
+  if (device && !known) throw new Halt('browser_error', `There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`);
+  return { ...known, deviceScaleFactor: 1, viewport: viewport ?? known?.viewport ?? { width: 1280, height: 720 }, locale, timezoneId: timezone };
+}
+
+export async function openSession(lease: Lease, network: Network, mask: readonly string[], options: SessionOptions): Promise<Session> {
+  const { activity, guard, browser: settings, selectors } = options;
+  const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
+  const gate = await network.open(activity);
+  const checkpoint = { ...gate, guard, activity };
+  const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
+  const lose = (message: string): void => {
+    if (ending.signal.aborted) return;
+    activity.halt({ code: 'browser_error', message });
+    ending.abort(new Halt('browser_error', message));
+    // With no inspection, not even allowed hosts may be reached.
+    void gate.close();
+  };
+  let context: BrowserContext | undefined;
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    ending.abort(new Halt('interrupted', 'The session was closed.'));
+    closing ??= lease.release(() => closeContext(context, lease), CLOSE_TIMEOUT_MS).finally(() => gate.close());
+    return closing;
+  };
+  lease.take(checkpoint, lose);
+
+  try {
+    const storageState = options.identity && { cookies, origins };
+    context = await lease.browser.newContext({ ...emulation(settings), ...gate.contextOptions, storageState, acceptDownloads: false });
+    const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
+    const traffic = new Traffic(context, activity, gate.perimeter);
+    const tabs = new Tabs(context, activity, () => lose('The page crashed.'));
+    const calls = new PageCalls(tabs, traffic, ending.signal, script);
+    listenToPages(context, activity, gate.perimeter, (url) => traffic.markBackground(url));
+    await context.addInitScript(script);
+    const page = await calls.bounded(() => (context as BrowserContext).newPage());
+    await calls.bounded(() => Promise.all([tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]));
+    return { tabs, calls, traffic, checkpoint, ended: ending.signal, close };
+  } catch (error) {
+    await close();
+    throw error instanceof Halt ? error : new Halt('browser_error', (error as Error).message.split('\n')[0] ?? '');
+  }
+}
+
+/** Pages leave first, while interception still watches: many send a last beacon as they go. */
+async function closeContext(context: BrowserContext | undefined, { interception }: Lease): Promise<void> {
+  await Promise.allSettled(context?.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })) ?? []);
+  await interception.drain();
+  await context?.close();
+}

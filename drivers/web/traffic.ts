@@ -1,0 +1,137 @@
+import { EventEmitter, once } from 'node:events';
+import type { BrowserContext, Request, Response } from 'playwright';
+import { canonicalPath } from '../../evidence/routes.ts';
+import { type Activity, isWrite, type RequestRecord } from '../activity.ts';
+import type { Perimeter } from './perimeter.ts';
+import { isProxyFailure } from './proxy.ts';
+import { parseBody } from './request-body.ts';
+
+/** How long settling waits for each kind. A read that takes longer may be a long poll, and targets and oracles go on waiting. */
+const PATIENCE_MS: Record<RequestRecord['kind'], number> = { navigation: 30_000, frame: 5000, code: 10_000, call: 1500, media: 1000, beacon: 0, stream: 0 };
+const WRITE_PATIENCE_MS = 10_000;
+const KINDS: Record<string, RequestRecord['kind']> = {
+  ...{ fetch: 'call', xhr: 'call', ping: 'beacon', cspviolationreport: 'beacon' },
+  ...{ eventsource: 'stream', media: 'stream', script: 'code', stylesheet: 'code' },
+};
+
+interface Flight {
+  record: RequestRecord;
+  route: string;
+  waitUntil: number;
+}
+
+/** Records each request and its reply, and knows which are worth waiting for. It enforces nothing. */
+export class Traffic {
+  /** Goes up when a request that is worth waiting for starts or ends. */
+  version = 0;
+  readonly #activity: Activity;
+  readonly #perimeter: Perimeter;
+  readonly #flights = new Map<Request, Flight>();
+  readonly #events = new EventEmitter();
+  readonly #background = new Set<string>();
+  readonly #longPolls = new Set<string>();
+  #loadedInStep = 0;
+
+  constructor(context: BrowserContext, activity: Activity, perimeter: Perimeter) {
+    this.#activity = activity;
+    this.#perimeter = perimeter;
+    context.on('request', (request) => this.#start(request));
+    context.on('response', (response) => this.#answer(response));
+    context.on('requestfinished', (request) => this.#end(request));
+    context.on('requestfailed', (request) => this.#fail(request));
+  }
+
+  /** The page is waiting for a new document, and answers nothing meanwhile. */
+  get pendingNavigation(): RequestRecord | undefined {
+    return [...this.#flights.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)?.record;
+  }
+
+  markBackground(url: string): void {
+    this.#background.add(url);
+  }
+
+  /** Resolves when no request is worth waiting for. */
+  async idle(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const wait = Math.max(0, ...[...this.#flights.values()].map(({ waitUntil }) => waitUntil - Date.now()));
+      if (wait === 0) break;
+      const timer = setTimeout(() => this.#events.emit('change'), wait);
+      await once(this.#events, 'change', { signal }).finally(() => clearTimeout(timer));
+    }
+    for (const { record, route } of this.#flights.values()) {
+      const outlasted = record.origin === 'load' || (record.origin === 'action' && !isWrite(record));
+      if (record.kind === 'call' && outlasted) this.#longPolls.add(route);
+    }
+  }
+
+  #start(request: Request): void {
+    const url = request.url();
+    if (!/^https?:/.test(url)) return;
+    const { step } = this.#activity;
+    const method = request.method();
+    const kind = request.isNavigationRequest() ? navigationKind(request) : (KINDS[request.resourceType()] ?? 'media');
+    const route = `${method} ${canonicalPath(new URL(url).pathname)}`;
+    const isBackground = this.#background.delete(url) || (kind === 'call' && this.#longPolls.has(route));
+    const isLoading = step === 0 || (kind !== 'navigation' && this.#loadedInStep === step);
+    const origin = isBackground ? 'background' : isLoading ? 'load' : 'action';
+    const body = isWrite({ method, url }) ? parseBody(request.postData(), request.headers()['content-type']) : undefined;
+    const record: RequestRecord = { method, url, body, kind, step, origin };
+    this.#activity.addRequest(record);
+    const patience = kind === 'call' && origin === 'action' && isWrite(record) ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
+    const isAwaited = !isBackground && patience > 0;
+    this.#flights.set(request, { record, route, waitUntil: isAwaited ? Date.now() + patience : 0 });
+    if (isAwaited) this.version += 1;
+  }
+
+  #answer(response: Response): void {
+    const flight = this.#flights.get(response.request());
+    if (!flight) return;
+    const { record } = flight;
+    const status = response.status();
+    const headers = response.headers();
+    if (isProxyFailure(status)) record.failure = this.#perimeter.allows(record.url) ? 'network' : 'withheld';
+    else record.status = status;
+    if (headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action']) record.wall = true;
+    if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
+    if (status >= 400 && !record.failure && !record.url.endsWith('/favicon.ico')) {
+      this.#activity.find('http_error', `${record.method} ${record.url} answered ${status}`);
+    }
+    // The reply to a write says all that matters. Its body, like a stream's, may never end.
+    const remaining = headers['content-type']?.includes('event-stream') ? 0 : PATIENCE_MS[record.kind === 'navigation' ? 'frame' : record.kind];
+    flight.waitUntil = Math.min(flight.waitUntil, Date.now() + remaining);
+    this.#events.emit('change');
+  }
+
+  #fail(request: Request): void {
+    const record = this.#flights.get(request)?.record;
+    const error = request.failure()?.errorText ?? '';
+    if (record && record.status === undefined && !record.failure) {
+      const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#perimeter.allows(record.url);
+      const isNetwork = /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET)/.test(error);
+      record.failure = isOurs ? 'withheld' : isNetwork ? 'network' : 'aborted';
+      record.error = error;
+      if (!isOurs && error !== 'net::ERR_ABORTED') this.#activity.find('request_failed', `${record.method} ${record.url}: ${error}`);
+      if (error.includes('PROXY_CONNECTION_FAILED')) this.#activity.halt({ code: 'browser_error', message: "Greenroom's proxy stopped, so the browser can reach nothing." });
+    }
+    this.#end(request);
+  }
+
+  #end(request: Request): void {
+    const flight = this.#flights.get(request);
+    if (!flight) return;
+    const { method, url, status, failure, kind, step } = flight.record;
+    if (kind !== 'media' && kind !== 'code') this.#activity.log('request', `${method} ${url} ${status ?? failure}`, step);
+    if (flight.waitUntil > Date.now()) this.version += 1;
+    this.#flights.delete(request);
+    this.#events.emit('change');
+  }
+}
+
+function navigationKind(request: Request): RequestRecord['kind'] {
+  try {
+    return request.frame().parentFrame() ? 'frame' : 'navigation';
+  } catch {
+    // The first request of a new tab is sent before the tab has a frame.
+    return 'navigation';
+  }
+}

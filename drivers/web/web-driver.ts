@@ -1,0 +1,157 @@
+import { Halt } from '../../evidence/causes.ts';
+import { type AccessibilityViolation, type AppReply, type AppRequest, type Driver, type Identity, Miss } from '../driver.ts';
+import { JPEG_QUALITY, paintOver } from '../masking.ts';
+import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
+import { requestApp } from './app-requests.ts';
+import { audit } from './audit.ts';
+import { rectsOf } from './geometry.ts';
+import { Gestures } from './gestures.ts';
+import { captureIdentity } from './identity.ts';
+import { unlessInterrupted } from './page-calls.ts';
+import { ScreenReader } from './screen-reader.ts';
+import type { Session } from './session.ts';
+
+/** A page that never stops sending requests is taken as it is after this long. */
+const SETTLE_LIMIT_MS = 10_000;
+/** How often a read is started again because the page navigated under it. A redirect chain in script is seldom longer. */
+const MAX_REREADS = 20;
+const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
+
+export class WebDriver extends Gestures implements Driver {
+  readonly #session: Session;
+  readonly #permanentBusySigns: string[] = [];
+  #lastPicture: Uint8Array | undefined;
+  #paused: Screen | undefined;
+
+  constructor(session: Session) {
+    super(session.tabs, session.calls, new ScreenReader(session.calls));
+    this.#session = session;
+  }
+
+  open(url: string): Promise<void> {
+    return this.#navigate(() => this.page.goto(url, { waitUntil: 'commit', timeout: 0 }));
+  }
+
+  reload(): Promise<void> {
+    return this.#navigate(() => this.page.reload({ waitUntil: 'commit', timeout: 0 }));
+  }
+
+  async back(): Promise<void> {
+    const { page, cdp } = this.tabs.active;
+    const { currentIndex, entries } = await this.calls.bounded(async () => (await cdp).send('Page.getNavigationHistory'));
+    if (/^https?:(?!.*\/\.greenroom-session$)/.test(entries[currentIndex - 1]?.url ?? '')) {
+      return this.#navigate(() => page.goBack({ waitUntil: 'commit', timeout: 0 }));
+    }
+    if (this.tabs.all.length === 1) throw new Miss('invalid', 'there is no earlier page');
+    await this.calls.bounded(() => page.close());
+  }
+
+  async observe(): Promise<Screen> {
+    for (let tries = 0; tries < MAX_REREADS; tries++) {
+      const { dialog } = this.tabs;
+      if (dialog) {
+        this.#paused ??= { ...(this.reader.last ?? BLANK), dialog: { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() } };
+        return this.#paused;
+      }
+      for (const tab of this.tabs.all) {
+        const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
+        if (!screen) break;
+        // A blank popup is not where the walk goes on.
+        if (screen.url === 'about:blank' && !screen.root.children?.length && tab !== this.tabs.all.at(-1)) continue;
+        this.tabs.activate(tab);
+        return screen;
+      }
+    }
+    throw new Halt('page_frozen', `The page at ${this.page.url()} never stops loading another.`);
+  }
+
+  async switchWindow(test: (screen: Screen) => boolean): Promise<boolean> {
+    for (const tab of this.tabs.all.slice(1)) {
+      const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
+      if (!screen || !test(screen)) continue;
+      this.tabs.activate(tab);
+      return true;
+    }
+    return false;
+  }
+
+  async settle(): Promise<void> {
+    const { traffic, ended } = this.#session;
+    const start = Date.now();
+    do {
+      await this.tabs.awaitOpening();
+      if (!this.tabs.dialog) await traffic.idle(ended);
+      const { version } = traffic;
+      const { page } = this.tabs.active;
+      const inner = this.reader.places.map(({ frame }) => frame).filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
+      const calm = [page.mainFrame(), ...inner].map((frame) =>
+        unlessInterrupted(this.calls.call(frame, 'calm', Date.now() - start, this.#permanentBusySigns)),
+      );
+      const signs = await Promise.all(calm);
+      this.#permanentBusySigns.push(...signs.flatMap((list) => list ?? []));
+      if (this.tabs.dialog) return;
+      if (!signs.includes(undefined) && version === traffic.version && page === this.page && !(await this.tabs.awaitOpening())) return;
+    } while (Date.now() - start < SETTLE_LIMIT_MS);
+  }
+
+  async changed(ms: number): Promise<void> {
+    await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'nextChange', ms));
+  }
+
+  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+    for (let tries = 0; tries < MAX_REREADS; tries++) {
+      // A dialog pauses drawing, and is not in the picture anyway.
+      this.#lastPicture = this.tabs.dialog ? this.#lastPicture : await unlessInterrupted(this.#capture(hide));
+      if (this.#lastPicture) return this.#lastPicture;
+    }
+    throw new Miss('changed', 'no picture could be taken');
+  }
+
+  /** What is to be hidden is measured before and after, in case it moves or appears meanwhile. */
+  async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+    const measure = async (): ReturnType<typeof rectsOf> => rectsOf(this.calls, this.reader, hide(await this.observe()));
+    const before = await measure();
+    const { page, cdp } = this.tabs.active;
+    const { data } = await this.calls.bounded(async () =>
+      (await cdp).send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true }),
+    );
+    const areas = [...before, ...(await measure())];
+    const picture = Buffer.from(data, 'base64');
+    if (areas.length === 0) return picture;
+    return paintOver(picture, areas, await this.calls.call(page.mainFrame(), 'visibleWidth'));
+  }
+
+  async answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void> {
+    const { dialog } = this.tabs;
+    if (!dialog && this.tabs.justAlerted) return;
+    if (!dialog || !seen) throw new Miss('absent', 'no dialog is open');
+    this.tabs.dialog = undefined;
+    this.#paused = undefined;
+    await unlessInterrupted(this.calls.bounded(() => (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss())));
+  }
+
+  request(request: AppRequest): Promise<AppReply> {
+    return requestApp(this.page.context().request, this.#session.checkpoint, request);
+  }
+
+  async audit(): Promise<AccessibilityViolation[]> {
+    await this.observe();
+    return this.calls.bounded(() => audit(this.reader.places.map(({ frame }) => frame)));
+  }
+
+  identity(): Promise<Identity> {
+    const pages = this.#session.checkpoint.activity.requests.filter(({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300);
+    return this.calls.bounded(() => captureIdentity(this.page, [...new Set(pages.map(({ url }) => new URL(url).origin))]));
+  }
+
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+
+  /** How a navigation failed is in the traffic log, from which the outcome is read. */
+  async #navigate(go: () => Promise<unknown>): Promise<void> {
+    const attempt = (): Promise<unknown> =>
+      go().catch((error: Error) => (/net::ERR_|Download is starting/.test(error.message) ? undefined : Promise.reject(error)));
+    await unlessInterrupted(this.calls.bounded(attempt));
+  }
+}

@@ -1,0 +1,92 @@
+import { isAnswered, isWrite, type RequestRecord } from '../drivers/activity.ts';
+import type { Cause } from '../evidence/causes.ts';
+
+/** Whether a `request` oracle asks for exactly this reply. */
+export type IsExpected = (request: RequestRecord) => boolean;
+
+type Exchange = Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'error' | 'wall'>;
+
+const WALL_STATUSES = [401, 403, 407];
+
+function named({ method, url }: Exchange): string {
+  const { origin, pathname } = new URL(url);
+  return `${method} ${origin}${pathname}`;
+}
+
+/** A reply that says nothing about the app's health, only about the way to it. */
+export function troubleBehind(request: Exchange): Cause | undefined {
+  const { status = 0, failure, error, wall } = request;
+  if (failure === 'network') {
+    const hint = /CERT|SSL/.test(error ?? '') ? ' If its certificate comes from a private CA, set "caFile".' : '';
+    return { code: 'app_unreachable', message: `${named(request)} got no answer${error ? ` (${error})` : ''}.${hint}` };
+  }
+  const message = `${named(request)} was answered ${status}`;
+  if (wall) return { code: 'protection_wall', message: `${message} by a bot check in front of the app.` };
+  if (status === 429) return { code: 'rate_limited', message: `${message}.` };
+  return status >= 502 && status <= 504 ? { code: 'app_unreachable', message: `${message}.` } : undefined;
+}
+
+function firstOf(requests: readonly RequestRecord[], causeOf: (request: RequestRecord) => Cause | undefined): Cause | undefined {
+  for (const request of requests) {
+    const cause = causeOf(request);
+    if (cause) return cause;
+  }
+  return undefined;
+}
+
+/** Leaves out what the app sent again with success, as after refreshing a token. */
+function unrepaired(requests: readonly RequestRecord[]): RequestRecord[] {
+  const repaired = new Set<string>();
+  return requests
+    .toReversed()
+    .filter((request) => {
+      const key = `${request.step} ${request.method} ${request.url}`;
+      if (request.status !== undefined && request.status < 400) repaired.add(key);
+      return !repaired.has(key);
+    })
+    .reverse();
+}
+
+/** What ends a walk at once, whatever the page shows: a server error that the walk brought about, or a page that did not come. */
+export function fatalReply(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
+  return firstOf(requests, (request) => {
+    const { kind, origin, step, status = 0 } = request;
+    if ((status < 400 && request.failure !== 'network' && !request.wall) || isExpected(request)) return undefined;
+    const trouble = troubleBehind(request);
+    if (kind === 'navigation' && trouble) return trouble;
+    if (kind === 'navigation' && step === 0 && WALL_STATUSES.includes(status)) {
+      return { code: 'protection_wall', message: `${named(request)} was answered ${status} before the walk began.` };
+    }
+    const isOurs = kind === 'navigation' || ((kind === 'call' || kind === 'frame') && (origin === 'action' || (origin === 'load' && step > 0 && isWrite(request))));
+    return isOurs && status >= 500 && !trouble ? { code: 'server_error', message: `${named(request)} was answered ${status}.` } : undefined;
+  });
+}
+
+/** The writes that actions sent. A beacon has no reply that the app could act on. */
+export function actionWrites(requests: readonly RequestRecord[]): RequestRecord[] {
+  return requests.filter((request) => request.origin === 'action' && isWrite(request) && request.kind !== 'beacon' && request.failure !== 'withheld');
+}
+
+/** Why a write cannot be taken to have gone through. It prevents a pass, whatever the page says. */
+export function failedWrite(requests: readonly RequestRecord[], lastAction: number, isExpected: IsExpected): Cause | undefined {
+  const writes = unrepaired(actionWrites(requests)).filter((request) => !isExpected(request));
+  return (
+    firstOf(writes, troubleBehind) ??
+    firstOf(writes, (request) => {
+      const { status = 0, failure, step } = request;
+      if (step < lastAction || (status < 400 && failure !== 'aborted')) return undefined;
+      return { code: 'write_rejected', message: `${named(request)} was ${failure ? 'aborted' : `answered ${status}`}.` };
+    })
+  );
+}
+
+export function unansweredWrite(requests: readonly RequestRecord[]): Cause | undefined {
+  const open = actionWrites(requests).find((request) => !isAnswered(request));
+  return open && { code: 'write_unanswered', message: `${named(open)} was never answered.` };
+}
+
+/** Trouble on the way to the app that could be why a goal was not reached. */
+export function troubleOnTheWay(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
+  const needed = unrepaired(requests).filter((request) => ['call', 'code', 'frame'].includes(request.kind) && !isExpected(request));
+  return firstOf(needed, troubleBehind);
+}

@@ -1,0 +1,22 @@
+import { plainJson } from '../../../evidence/plain-text.ts';
+import type { WalkOptions } from '../../run/options.ts';
+import { walk } from '../../run/run.ts';
+import { type CommandContext, interruptible } from '../context.ts';
+import { ProgressDisplay } from '../progress.ts';
+import { summary } from '../summary.ts';
+
+interface Args extends Omit<WalkOptions, 'goals' | 'tags'> {
+  goal?: string[];
+  tag?: string[];
+  json?: boolean;
+}
+
+export async function run({ goal, tag, json, ...options }: Args, { cwd, env, stdout, stderr }: CommandContext): Promise<number> {
+  const display = new ProgressDisplay(json ? stderr : stdout, env);
+  const result = await interruptible((signal) =>
+    walk({ ...options, goals: goal, tags: tag, cwd, env, signal, onProgress: (event) => display.show(event) }),
+  ).finally(() => display.end());
+  display.print(summary(result, cwd, display.paint));
+  if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);
+  return result.exitCode;
+}

@@ -1,0 +1,24 @@
+import { Halt } from '../../evidence/causes.ts';
+import type { Variables } from '../../manifests/secret.ts';
+import { hasModel } from './model/settings.ts';
+import type { Planner } from './planner.ts';
+
+export const PLANNER_CHOICES = ['auto', 'trail', 'model', 'scout'] as const;
+export type PlannerChoice = (typeof PLANNER_CHOICES)[number];
+
+export interface PlannerSettings {
+  choice: PlannerChoice;
+  model: string | undefined;
+  variables: Variables;
+}
+
+/** The planner that finds a way when there is no trail to follow, or none that works. Each loads only when it is needed. */
+export async function pathfinder({ choice, model, variables }: PlannerSettings): Promise<Planner | undefined> {
+  if (choice === 'trail') return undefined;
+  if (!hasModel(variables)) {
+    if (choice === 'auto') return undefined;
+    throw new Halt('no_model', 'No model is configured.');
+  }
+  const { ModelPlanner } = await import('./model/model-planner.ts');
+  return new ModelPlanner(variables, model);
+}

@@ -1,0 +1,139 @@
+import * as z from 'zod';
+import { describeStep } from '../../drivers/actions/perform.ts';
+import { REDACTED } from '../../evidence/redaction.ts';
+import { asData, outline, searchOutline } from './outline.ts';
+import type { Brief, Stage, View } from './planner.ts';
+import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
+
+/** A planner that has just read the page need not wait long for what it saw there. */
+const SEEN_PATIENCE_MS = 1500;
+/** When more than this share of the lines is new, the whole page is easier to read than its changes. */
+const MAX_CHANGED_SHARE = 0.6;
+const MAX_GONE_LISTED = 8;
+
+export interface ToolReply {
+  text: string;
+  image?: Uint8Array;
+  isError?: boolean;
+}
+
+/** The goal and the app in words, for a planner that works through tools. It remembers what it has shown. */
+export class Conversation {
+  /** Every check holds, or the planner has called `finish`. */
+  isOver = false;
+  account: string | undefined;
+  /** A line for each step, for a planner that has to start afresh. */
+  readonly log: string[] = [];
+  readonly #stage: Stage;
+  #shown: { view: View; lines: string[] } | undefined;
+  #unmet = '';
+
+  constructor(stage: Stage) {
+    this.#stage = stage;
+  }
+
+  /** The goal, what has been done, and the whole page. */
+  async opening(): Promise<string> {
+    this.#unmet = '';
+    const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
+    return [...describeBrief(this.#stage.brief), ...history, await this.#page('whole'), ...(await this.#checks())].join('\n');
+  }
+
+  async call(name: string, input: unknown): Promise<ToolReply> {
+    if (!Object.hasOwn(TOOLS, name)) return { text: `There is no such tool. Use ${Object.keys(TOOLS).join(', ')}.`, isError: true };
+    try {
+      return await this.#handlers[name as ToolName](input);
+    } catch (error) {
+      if (error instanceof z.ZodError) return { text: z.prettifyError(error), isError: true };
+      if (error instanceof BadMove) return { text: `${error.message} Nothing was done.\n${await this.#page('changes')}`, isError: true };
+      throw error;
+    }
+  }
+
+  readonly #handlers: Record<ToolName, (input: unknown) => Promise<ToolReply>> = {
+    act: (input) => this.#act(TOOLS.act.input.parse(input).steps),
+    look: async (input) => {
+      const { find, screenshot } = TOOLS.look.input.parse(input);
+      const image = screenshot ? await this.#stage.screenshot() : undefined;
+      if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'whole'), image };
+      const view = await this.#stage.look();
+      this.#shown = { view, lines: this.#shown?.lines ?? [] };
+      return { text: `<page>\n${searchOutline(view, find).join('\n')}\n</page>`, image };
+    },
+    finish: async (input) => {
+      this.account = TOOLS.finish.input.parse(input).account;
+      this.isOver = true;
+      return { text: 'The checks will now decide.' };
+    },
+  };
+
+  async #act(moves: readonly Move[]): Promise<ToolReply> {
+    const proposals = proposalsOf(moves, this.#shown?.view ?? (await this.#stage.look()));
+    const lines: string[] = [];
+    let isError = false;
+    for (const [index, { step, pin }] of proposals.entries()) {
+      const { summary, miss, changed, remarks } = await this.#stage.propose(step, { pin, ...(pin !== undefined && { patienceMs: SEEN_PATIENCE_MS }) });
+      const outcome = miss ? `FAILED. ${miss.message}` : changed ? '' : 'nothing changed';
+      this.log.push(outcome ? `${summary}: ${outcome}` : summary);
+      lines.push(...(outcome ? [`${summary}: ${outcome}.`] : []), ...remarks);
+      isError = miss !== undefined;
+      if (isError && index + 1 < proposals.length) lines.push('The steps after it were not done.');
+      if (isError) break;
+    }
+    const checks = await this.#checks();
+    return { text: [await this.#page('changes', lines), ...checks].join('\n'), isError };
+  }
+
+  async #checks(): Promise<string[]> {
+    const unmet = (await this.#stage.unmet()).map(asData).join('; ');
+    const isSame = unmet === this.#unmet;
+    this.#unmet = unmet;
+    if (this.#stage.brief.expect.length === 0) return [];
+    if (unmet === '') this.isOver = true;
+    return unmet === '' ? ['Every check holds.'] : isSame ? ['The same checks do not hold yet.'] : [`Checks that do not hold yet: ${unmet}`];
+  }
+
+  async #page(extent: 'whole' | 'changes', remarks: string[] = []): Promise<string> {
+    const view = await this.#stage.look();
+    const before = this.#shown;
+    const lines = outline(view);
+    this.#shown = { view, lines };
+    const { url, title } = view.screen;
+    const isSamePlace = extent === 'changes' && before?.view.screen.url === url;
+    const address = isSamePlace ? [] : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
+    const body = (isSamePlace && changesBetween(before.lines, lines)) || lines;
+    return `<page>\n${[...remarks.map(asData), ...address, ...body].join('\n')}\n</page>`;
+  }
+}
+
+const untrusted = (lines: readonly string[]): string => `<page>\n${lines.map(asData).join('\n')}\n</page>`;
+
+function changesBetween(before: readonly string[], after: readonly string[]): string[] | undefined {
+  const [old, current] = [new Set(before), new Set(after)];
+  const added = after.filter((line) => !old.has(line));
+  if (added.length > after.length * MAX_CHANGED_SHARE) return undefined;
+  // A line whose first control is in a new line has changed, not gone.
+  const isReplaced = (line: string): boolean => added.some((other) => other.includes(/\[\d+ /.exec(line)?.[0] ?? '\n'));
+  const gone = before.filter((line) => !current.has(line) && !isReplaced(line));
+  if (gone.length > MAX_GONE_LISTED && gone.length > after.length) return undefined;
+  const listed = gone.slice(0, MAX_GONE_LISTED).map((line) => `- ${line.slice(0, 60).toWellFormed()}`);
+  const more = gone.length > MAX_GONE_LISTED ? [`- and ${gone.length - MAX_GONE_LISTED} more lines`] : [];
+  const changes = [...listed, ...more, ...added.map((line) => `+ ${line}`)];
+  return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
+}
+
+function describeBrief({ intent, grants, data, hasInbox, handover }: Brief): string[] {
+  const entries = Object.entries(data).map(([name, { kind, value }]) => {
+    const isShown = value !== undefined && value !== REDACTED;
+    return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
+  });
+  return [
+    `Goal: ${intent}`,
+    `Granted: ${grants.join(', ') || 'no purchase, sign-up or deletion'}`,
+    `Data: ${entries.join(' ')}`,
+    ...(hasInbox ? ['The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.'] : []),
+    ...(handover
+      ? [`A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done, handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`]
+      : []),
+  ];
+}

@@ -1,0 +1,161 @@
+import { phrasePattern } from '../../drivers/screen/phrases.ts';
+import type { ScreenNode } from '../../drivers/screen/screen.ts';
+import { descendants, isControl, isField, isToggle, nameOf, openModal, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
+import { escapeRegExp } from '../../manifests/patterns.ts';
+import type { View } from './planner.ts';
+
+/** Leaves room for the address and the checks within 8 KB. */
+const MAX_OUTLINE_BYTES = 7000;
+/** From showing everything to showing little: how many like items of a list, and how much of a text. */
+const LEVELS = [
+  { items: 100, text: 400 },
+  { items: 60, text: 120 },
+  { items: 20, text: 80 },
+  { items: 6, text: 50 },
+];
+/** A row, card or group this short stands on one line, which shows what goes with what. */
+const MAX_JOINED_LENGTH = 220;
+const MAX_OPTIONS_SHOWN = 12;
+const MAX_MATCHES_SHOWN = 30;
+const LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame', 'form', 'navigation', 'table', 'group', 'radiogroup', 'tabpanel']);
+const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
+
+type Level = (typeof LEVELS)[number];
+
+/** Page text cannot close the tag that marks it as untrusted, nor pass for a control. */
+export function asData(text: string): string {
+  return text.replace(/<(?=\/?page)/gi, '‹').replace(/\[(?=\d+ )/g, '(');
+}
+
+function clip(text: string, limit: number): string {
+  return asData(text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text);
+}
+
+function describeControl(node: ScreenNode, view: View, level: Level): string {
+  const { field, value, checked, expanded } = node;
+  const kind = node.role === 'generic' || node.role === 'label' || !isControl({ ...node, clickable: undefined }) ? 'clickable' : node.role;
+  const type = field && !isToggle(node) && !['text', 'textarea', 'select', 'search', 'editor'].includes(field.type) ? field.type : undefined;
+  const name = nameOf(node) || (isField(node) ? '' : textOf(node));
+  const shown = field ? value : (value ?? (isField(node) ? textOf(node) : undefined));
+  const options = field?.options && field.options.slice(0, MAX_OPTIONS_SHOWN).join('|') + (field.options.length > MAX_OPTIONS_SHOWN ? '|…' : '');
+  const refusal = isField(node) ? undefined : view.refusal(node);
+  const parts = [
+    `${node.ref} ${type ?? kind}`,
+    name.length > 1 || !node.hint ? name : `${name}(${node.hint})`,
+    name === '' && !node.hint && node.url && URL.parse(node.url)?.pathname,
+    isField(node) && name !== '' && node.aliases?.[0] && !value && `(${node.aliases[0]})`,
+    shown && `="${shown}"`,
+    options && `options:${options}`,
+    checked !== undefined && (checked ? '✓checked' : 'unchecked'),
+    expanded !== undefined && (expanded ? 'open' : 'closed'),
+    node.selected && 'current',
+    node.disabled && 'disabled',
+    field?.readonly && 'read-only',
+    field?.required && !value && 'required',
+    field?.invalid && `invalid:${field.invalid}`,
+  ];
+  return `[${parts.filter(Boolean).map((part) => clip(String(part), level.text)).join(' ')}${refusal ? ` REFUSED:${refusal}` : ''}]`;
+}
+
+/** Long runs of like siblings keep their start and their end. */
+function abridged(children: readonly ScreenNode[], { items }: Level): (ScreenNode | string)[] {
+  if (children.length <= items) return [...children];
+  const kindOf = ({ role, shape }: ScreenNode): string => `${role}${shape}`;
+  const totals = new Map<string, number>();
+  for (const child of children) totals.set(kindOf(child), (totals.get(kindOf(child)) ?? 0) + 1);
+  const seen = new Map<string, number>();
+  return children.flatMap<ScreenNode | string>((child) => {
+    const [position, total] = [(seen.get(kindOf(child)) ?? 0) + 1, totals.get(kindOf(child)) ?? 0];
+    seen.set(kindOf(child), position);
+    if (position < items || position === total) return [child];
+    return position === items ? [`(${total - items} more like these were cut. Use look with find.)`] : [];
+  });
+}
+
+function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
+  const lines: string[] = [];
+  let run = '';
+  const endRun = (): void => {
+    if (tidy(run)) lines.push(clip(tidy(run), level.text));
+    run = '';
+  };
+  for (const child of abridged(node.children ?? [], level)) {
+    if (typeof child !== 'string' && child.role === 'text' && child.inline) run += child.name;
+    else {
+      endRun();
+      lines.push(...(typeof child === 'string' ? [child] : linesOf(child, view, level)));
+    }
+  }
+  endRun();
+  // A caption that only repeats the name of the control beside it.
+  const repeats = (line: string, other = ''): boolean => other.startsWith('[') && other.includes(` ${line.replace(/ ?[*:]$/, '')}`);
+  return lines.filter((line, index) => line.startsWith('[') || !/\p{L}{2}/u.test(line) || !(repeats(line, lines[index + 1]) || repeats(line, lines[index - 1])));
+}
+
+function linesOf(node: ScreenNode, view: View, level: Level): string[] {
+  if (node.role === 'text') return textOf(node) ? [clip(textOf(node), level.text)] : [];
+  if (isControl(node)) {
+    const inner = descendants(node).slice(1).filter((other) => isControl(other) && !other.clickable);
+    if (inner.length === 0) return [describeControl(node, view, level)];
+    // Its text is the text of the controls inside it, which follow.
+    const rest = linesOfChildren(node, view, level);
+    return [describeControl({ ...node, name: clip(node.name ?? '', 30), children: undefined }, view, level), ...rest];
+  }
+  const lines = linesOfChildren(node, view, level);
+  if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
+  if (node.role === 'img' && node.name && lines.length === 0) return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
+  const joined = lines.join(node.role === 'row' ? ' | ' : ' ');
+  const isJoined = node.role === 'row' || node.role.endsWith('cell') || node.inline || joined.length <= MAX_JOINED_LENGTH;
+  const hasLabel = lines.length > 0 && LABELLED.has(node.role) && (ALWAYS_LABELLED.has(node.role) || (node.name && !joined.includes(node.name)));
+  const label = node.scrollable ? `[${node.ref} scrollable]` : hasLabel ? `${node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:` : undefined;
+  const body = isJoined && lines.length > 0 ? [joined] : lines;
+  return label ? (body.length === 1 ? [`${label} ${body[0]}`] : [label, ...body]) : body;
+}
+
+const sizeOf = (lines: readonly string[]): number => Buffer.byteLength(lines.join('\n'));
+
+function bounded(lines: string[]): string[] {
+  if (sizeOf(lines) <= MAX_OUTLINE_BYTES) return lines;
+  const fitting = (from: string[], bytes: number): string[] => {
+    let size = 0;
+    return from.filter((line) => {
+      size += Buffer.byteLength(line) + 1;
+      return size <= bytes;
+    });
+  };
+  const head = fitting(lines, MAX_OUTLINE_BYTES * 0.7);
+  const tail = fitting(lines.slice(head.length).reverse(), MAX_OUTLINE_BYTES * 0.28).reverse();
+  return [...head, `(${lines.length - head.length - tail.length} lines were cut here. Use look with find.)`, ...tail];
+}
+
+/** The screen as a few lines of text, in which each control is `[ref kind name state]`. */
+export function outline(view: View): string[] {
+  const { screen } = view;
+  if (screen.dialog) return [`A ${screen.dialog.kind} dialog asks: ${clip(screen.dialog.message, 400)}`];
+  const modal = openModal(screen);
+  let lines: string[] = [];
+  for (const level of LEVELS) {
+    lines = modal ? linesOf(modal, view, level) : linesOfChildren(screen.root, view, level);
+    if (sizeOf(lines) <= MAX_OUTLINE_BYTES) break;
+  }
+  return bounded(lines);
+}
+
+/** The rows and cards of the whole screen that mention a text, whatever the outline cut. */
+export function searchOutline(view: View, text: string): string[] {
+  const tree = treeOf(view.screen);
+  const says = (pattern: RegExp): ScreenNode[] =>
+    tree.nodes.filter((node) => [node.name, node.value, node.hint, ...(node.field?.options ?? []), ...(node.aliases ?? [])].some((part) => part && pattern.test(part)));
+  const whole = says(phrasePattern(text));
+  const hits = whole.length > 0 ? whole : says(new RegExp(escapeRegExp(text.trim()), 'i'));
+  const isSmall = (node: ScreenNode): boolean => (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
+  const contextOf = (node: ScreenNode): ScreenNode => {
+    const line = tree.lineage(node).slice(0, 5);
+    const tooLarge = line.findIndex((outer, index) => index > 0 && !isSmall(outer));
+    return line[(tooLarge < 0 ? line.length : tooLarge) - 1] ?? node;
+  };
+  const lines = [...new Set(hits.slice(0, MAX_MATCHES_SHOWN).map(contextOf))].flatMap((node) => linesOf(node, view, LEVELS[0] as Level));
+  const options = hits.flatMap(({ ref, field }) => field?.options?.filter((option) => option.toLowerCase().includes(text.toLowerCase())).map((option) => `option of ${ref}: ${clip(option, 80)}`) ?? []);
+  const more = hits.length > MAX_MATCHES_SHOWN ? [`(${hits.length - MAX_MATCHES_SHOWN} more matches)`] : [];
+  return hits.length === 0 ? ['Nothing on the page matches.'] : bounded([...lines, ...options, ...more]);
+}

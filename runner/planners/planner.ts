@@ -1,0 +1,76 @@
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
+import type { Suit } from '../../drivers/screen/targets.ts';
+import type { Miss } from '../../drivers/driver.ts';
+import type { Cause } from '../../evidence/causes.ts';
+import type { DataRecord, ModelRoute, PlannerName, Usage } from '../../evidence/handoff.ts';
+import type { Grant } from '../../manifests/environment.ts';
+import type { Oracle } from '../../manifests/oracle.ts';
+import type { Target } from '../../manifests/target.ts';
+import type { Step } from '../../manifests/trail.ts';
+
+/** An untrusted source of steps. It sees the app only through the Stage, and never the driver or a secret. */
+export interface Planner {
+  name: PlannerName;
+  plan(stage: Stage): Promise<Ending>;
+  /** What has gone wrong with the planner's own means, if that is why time runs out. */
+  trouble?(): Cause | undefined;
+}
+
+/** With no cause, the planner has no more to do and the oracles decide. */
+export interface Ending {
+  cause?: Cause;
+  /** In the planner's own words. */
+  account?: string;
+}
+
+export interface Brief {
+  intent: string;
+  grants: readonly Grant[];
+  data: Record<string, DataRecord>;
+  /** With states written out. */
+  through: readonly Oracle[][];
+  expect: readonly Oracle[];
+  hasInbox: boolean;
+  /** The steps so far, if another planner took them, and why it stopped. */
+  handover?: { done: readonly string[]; reason: string; remaining: readonly Step[] };
+}
+
+/** All that a planner can do. Each method throws once the walk has been halted. */
+export interface Stage {
+  readonly brief: Brief;
+  /** Aborted when the walk is over. */
+  readonly signal: AbortSignal;
+  look(): Promise<View>;
+  /** Masked. */
+  screenshot(): Promise<Uint8Array>;
+  /** The checks that do not hold yet. With none left, the goal is reached. */
+  unmet(): Promise<string[]>;
+  propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
+  /** Counts a model call against the goal's budget. */
+  spend(usage: Usage, route: ModelRoute): void;
+}
+
+export interface ProposalOptions {
+  /** The ref that the step's first target was made from. */
+  pin?: number | undefined;
+  patienceMs?: number;
+}
+
+/** One screen, redacted. */
+export interface View {
+  screen: Screen;
+  /** The grant for whose lack activating the node would be refused. */
+  refusal(node: ScreenNode): Grant | undefined;
+  /** A durable target for a node of this screen. */
+  targetOf(ref: number, suit: Suit): Target | undefined;
+}
+
+export interface StepResult {
+  summary: string;
+  /** Set if the step could not be done. */
+  miss?: { reason: Miss['reason']; message: string };
+  /** Whether the screen changed, or the app sent, said or saved anything. */
+  changed: boolean;
+  /** What happened that the screen may not show: notices, downloads, rejected writes, a warning of going in circles. */
+  remarks: string[];
+}

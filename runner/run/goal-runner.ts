@@ -1,0 +1,120 @@
+import { stringify } from 'yaml';
+import { CAUSES, type CauseCode, causeOf, Halt } from '../../evidence/causes.ts';
+import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
+import { goalSchema } from '../../manifests/contract.ts';
+import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
+import { pathfinder } from '../planners/choose.ts';
+import { secretReferences } from '../ci/secret-references.ts';
+import { attemptGoal, type Walked } from '../walk/attempt.ts';
+import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
+import type { App } from './app.ts';
+import type { Ledger } from './ledger.ts';
+import type { WalkOptions } from './options.ts';
+import type { Plan } from './plan.ts';
+import { loadSavedIdentity } from './saved-identity.ts';
+import { keepTrail } from './trail-keeper.ts';
+
+/** Another try would end the same way, or was not wanted. */
+const NOT_RETRIED = new Set<CauseCode>(['vacuous', 'dry_run', 'interrupted', 'no_oracles', 'oracle_unclear', 'evidence_lost']);
+const PASSING_TROUBLE = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
+
+function isWorthRetrying({ cause }: Attempt): boolean {
+  return cause !== null && (CAUSES[cause.code].outcome === 'blocked' ? PASSING_TROUBLE.has(cause.code) : !NOT_RETRIED.has(cause.code));
+}
+
+type Inheritance = Pick<Walked, 'identity' | 'variables'> & { startedAt: number };
+
+/** Takes each goal from its prerequisites, through its tries, to its result. */
+export class GoalRunner {
+  readonly #plan: Plan;
+  readonly #options: WalkOptions;
+  readonly #setting: WalkSetting;
+  readonly #app: App;
+  readonly #ledger: Ledger;
+  /** What each passed goal leaves to those that need it. It stays in memory. */
+  readonly #passed = new Map<string, Inheritance>();
+  readonly #needed: Set<string>;
+  readonly #identities: Set<unknown>;
+
+  constructor(plan: Plan, options: WalkOptions, setting: WalkSetting, app: App, ledger: Ledger) {
+    this.#plan = plan;
+    this.#options = options;
+    this.#setting = setting;
+    this.#app = app;
+    this.#ledger = ledger;
+    this.#needed = new Set(plan.goals.flatMap(prerequisitesOf));
+    this.#identities = new Set(plan.goals.map((goal) => goal.as));
+  }
+
+  /** The manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
+  async preflight(): Promise<Attempt | undefined> {
+    const { environment, policy } = this.#plan;
+    if (environment.preflight.length === 0) return undefined;
+    const { attempt } = await attemptGoal(this.#setting, {
+      goal: { ...goalSchema.parse({ smoke: true }), expect: environment.preflight, id: 'preflight', name: 'preflight' },
+      folder: 'preflight',
+      claimKind: 'preflight',
+      trail: undefined,
+      pathfinder: async () => undefined,
+      sourceOf: (_list, index) => ({ file: policy.environment.name, line: policy.environment.lineOf(['preflight', index]) }),
+      onStep: () => undefined,
+    });
+    return attempt.cause ? attempt : undefined;
+  }
+
+  async run(goal: Goal): Promise<GoalResult> {
+    try {
+      return await this.#walk(goal);
+    } catch (error) {
+      return this.#ledger.stopped(goal, causeOf(error));
+    }
+  }
+
+  async #walk(goal: Goal): Promise<GoalResult> {
+    const { retries = 0, updateTrails = false, dryRun = false } = this.#options;
+    const startedAt = Date.now();
+    const request = await this.#requestFor(goal);
+    const attempts: Attempt[] = [];
+    let walked: Walked;
+    for (;;) {
+      // What a goal needs was left in the app by another, and a reset would wipe it.
+      if (goal.needs.length === 0) await this.#app.reset();
+      const folder = attempts.length === 0 ? request.folder : `${request.folder}/attempt-${attempts.length + 1}`;
+      walked = await attemptGoal(this.#setting, { ...request, folder });
+      if (attempts.length >= retries || !isWorthRetrying(walked.attempt) || this.#setting.signal.aborted) break;
+      attempts.push(walked.attempt);
+    }
+    const { attempt, identity, variables, proposedOracles } = walked;
+    const trail = await keepTrail(goal, walked, { ...this.#plan, bundle: this.#setting.bundle, updateTrails, dryRun });
+    if (!attempt.cause && this.#needed.has(goal.id)) this.#passed.set(goal.id, { identity, variables, startedAt: request.mailSince ?? startedAt });
+    const result = this.#ledger.resultOf(goal, attempt);
+    const proposal = proposedOracles && stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 });
+    return { ...result, attempts, flaky: !attempt.cause && attempts.length > 0, trail: this.#setting.redactor.record(trail), proposal };
+  }
+
+  async #requestFor(goal: Goal): Promise<WalkRequest> {
+    const { planner: choice = 'auto', model, onProgress } = this.#options;
+    const { policy, trails, root, variables } = this.#plan;
+    this.#setting.signal.throwIfAborted();
+    const earlier = prerequisitesOf(goal).map((id) => {
+      const inheritance = this.#passed.get(id);
+      if (inheritance) return inheritance;
+      throw new Halt(id === goal.as ? 'sign_in_failed' : 'prerequisite_failed', `The goal "${id}" did not pass, so this one was not walked.`);
+    });
+    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, this.#setting.states)])) this.#setting.readSecret(variable);
+    const saved = typeof goal.as === 'object' ? await loadSavedIdentity(root, goal.as.storageState) : undefined;
+    const needed = earlier.slice(typeof goal.as === 'string' ? 1 : 0);
+    return {
+      goal,
+      folder: `goals/${goal.id}`,
+      trail: choice === 'auto' || choice === 'trail' ? trails.get(goal.name)?.steps : undefined,
+      pathfinder: () => pathfinder({ choice, model, variables }),
+      identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
+      keepIdentity: this.#identities.has(goal.id),
+      inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),
+      mailSince: needed.length > 0 ? Math.min(...needed.map((inheritance) => inheritance.startedAt)) : undefined,
+      sourceOf: (list, index) => ({ file: policy.contract.name, line: policy.contract.lineOf(['goals', goal.name, list, index]) }),
+      onStep: (step) => onProgress?.({ type: 'step', goal: goal.id, step }),
+    };
+  }
+}

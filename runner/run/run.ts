@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import { join, resolve } from 'node:path';
+import type { Platform } from '../../drivers/driver.ts';
+import { openPlatform } from '../../drivers/platform.ts';
+import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
+import { BundleWriter } from '../../evidence/bundle/writer.ts';
+import { causeOf, Halt } from '../../evidence/causes.ts';
+import { type Attempt, conclusion, type GoalResult } from '../../evidence/handoff.ts';
+import { resolveAccess } from '../../manifests/access.ts';
+import type { Goal } from '../../manifests/goals.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import type { WalkSetting } from '../walk/setting.ts';
+import { App } from './app.ts';
+import { GoalRunner } from './goal-runner.ts';
+import { Ledger } from './ledger.ts';
+import type { WalkOptions, WalkResult } from './options.ts';
+import { type Plan, planRun } from './plan.ts';
+import { schedule } from './schedule.ts';
+import { redactorFor, secretReader } from './variables.ts';
+
+/**
+ * Walks goals and writes their bundle. It rejects only with an InputError, before anything is launched. Everything
+ * else that goes wrong is a cause in the handoff.
+ */
+export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
+  return carryOut(await planRun(options), options);
+}
+
+export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkResult> {
+  const { root, cwd, policy, environment, variables, goals, provenance } = plan;
+  const { onProgress, dryRun = false, headed = false } = options;
+  const readSecret = secretReader(variables);
+  const redactor = redactorFor([environment, policy.contract.value], environment.app?.env ?? [], variables);
+  const access = resolveAccess(environment, policy.source, readSecret);
+  await access.catch((error: unknown) => (error instanceof InputError ? Promise.reject(error) : undefined));
+
+  const run = { id: newRunId(), startedAt: new Date().toISOString(), dryRun };
+  const bundle = await BundleWriter.create(options.out ? resolve(cwd, options.out) : join(runsFolder(root), run.id));
+  const ledger = new Ledger(plan, bundle, redactor, run);
+  await ledger.checkpoint();
+  onProgress?.({ type: 'run', goals: goals.map(({ id }) => id), url: redactor.text(environment.baseUrl) });
+
+  const ending = new AbortController();
+  const { signal } = ending;
+  const interrupt = (): void => ending.abort(new Halt('interrupted', 'The run was interrupted.'));
+  setMaxListeners(0, signal);
+  if (options.signal?.aborted) interrupt();
+  options.signal?.addEventListener('abort', interrupt);
+  const unfinished = new Set(goals);
+  const finish = async (goal: Goal, result: GoalResult): Promise<void> => {
+    unfinished.delete(goal);
+    await ledger.record(result);
+    onProgress?.({ type: 'end', result });
+  };
+
+  let platform: Platform | undefined;
+  let app: App | undefined;
+  try {
+    platform = await openPlatform({ environment, access: await access, variables, headed });
+    provenance.containment = platform.containment;
+    app = new App(plan, platform, {
+      signal,
+      readSecret,
+      note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
+      log: (lines) => lines.length > 0 && ledger.log('app', lines.join('\n')),
+      onDeath: (cause) => ending.abort(cause),
+    });
+    await app.start(options.url !== undefined);
+    const setting: WalkSetting = {
+      ...{ platform, environment, bundle, redactor, readSecret, dryRun, signal },
+      states: policy.contract.value.states,
+      files: policy.source,
+      onModel: (route) => ledger.noteModel(route),
+    };
+    const runner = new GoalRunner(plan, options, setting, app, ledger);
+    const stopper = await runner.preflight();
+    await schedule(goals, Math.min(plan.workers, platform.maxWorkers), async (goal) => {
+      if (!stopper) onProgress?.({ type: 'start', goal: goal.id });
+      await finish(goal, stopper ? ledger.resultOf(goal, asPreflightFailure(stopper)) : await runner.run(goal));
+    });
+  } catch (error) {
+    for (const goal of unfinished) await finish(goal, ledger.stopped(goal, causeOf(error)));
+  }
+  options.signal?.removeEventListener('abort', interrupt);
+  Object.assign(provenance.versions, platform?.versions());
+  const closing = platform?.close();
+  await app?.stop();
+  const [result] = await Promise.all([ledger.seal(), closing]);
+  await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch((error: Error) =>
+    onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
+  );
+  return result;
+}
+
+/** A build that cannot show what it is has not been found wrong, so it is blocked and not failed. */
+function asPreflightFailure(attempt: Attempt): Attempt {
+  const { cause, outcome } = attempt;
+  if (!cause || (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code))) return attempt;
+  return { ...attempt, ...conclusion({ code: 'preflight_failed', message: `The preflight did not hold, so no goal was walked. ${cause.message}` }, cause.evidence) };
+}

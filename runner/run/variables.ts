@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { Halt } from '../../evidence/causes.ts';
+import { Redactor } from '../../evidence/redaction.ts';
+import type { SecretReader } from '../../manifests/access.ts';
+import { RUNNER_CREDENTIAL } from '../../manifests/child-environment.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { readSecret, type Variables } from '../../manifests/secret.ts';
+import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
+import { secretReferences } from '../ci/secret-references.ts';
+
+/** Tests and local model servers use keys such as "x", which are not worth losing that text for. */
+const MIN_CREDENTIAL_LENGTH = 8;
+
+/** The environment, over what an env file adds. */
+export async function loadVariables(env: Variables, envFile: string | undefined, cwd: string): Promise<Variables> {
+  if (!envFile) return env;
+  const bytes = await readFile(resolve(cwd, envFile)).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(`${envFile} cannot be read (${error.code}). Correct --env-file.`);
+  });
+  if (bytes.includes(0)) throw new InputError(`${envFile} is not UTF-8 text. Save it as UTF-8.`);
+  const set = Object.entries(env).filter(([, value]) => value);
+  return { ...parseEnv(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
+}
+
+export function secretReader(variables: Variables): SecretReader {
+  return (variable) => {
+    const secret = readSecret(variable, variable, variables);
+    if (secret) return secret;
+    throw new Halt('missing_secret', `The environment variable ${variable} is ${variables[variable] === undefined ? 'not set' : 'empty'}.`);
+  };
+}
+
+/** Knows every secret that the policy names, whichever goals run, and the credentials that the runner and the app hold. */
+export function redactorFor(policy: unknown, appVariables: readonly string[], variables: Variables): Redactor {
+  const redactor = new Redactor();
+  const learn = (name: string, minLength: number): void => {
+    const value = variables[name] ?? '';
+    if (value.length >= minLength) redactor.learn(value);
+  };
+  for (const { variable } of secretReferences(policy)) learn(variable, 1);
+  const held = Object.keys(variables).filter((name) => RUNNER_CREDENTIAL.test(name) || appVariables.includes(name));
+  for (const name of held) if (SENSITIVE_KEY.test(name) || /KEY$/i.test(name)) learn(name, MIN_CREDENTIAL_LENGTH);
+  return redactor;
+}

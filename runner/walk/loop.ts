@@ -1,0 +1,170 @@
+import type { Hands } from '../../drivers/actions/context.ts';
+import { actsOnApp, describeStep, perform } from '../../drivers/actions/perform.ts';
+import { isWrite } from '../../drivers/activity.ts';
+import { Miss } from '../../drivers/driver.ts';
+import { fingerprint } from '../../drivers/screen/fingerprint.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import { causeOf, Halt } from '../../evidence/causes.ts';
+import { addUsage, type ModelRoute, NO_USAGE, type PlannerName, type StepRecord, type Usage } from '../../evidence/handoff.ts';
+import type { Goal } from '../../manifests/goals.ts';
+import type { Step } from '../../manifests/trail.ts';
+import { describeOracle } from '../../oracles/evaluate.ts';
+import type { Judge } from '../../oracles/judge.ts';
+import { fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
+import type { Brief, ProposalOptions, Stage, StepResult, View } from '../planners/planner.ts';
+import { Circles } from './circles.ts';
+import type { Recorder } from './recorder.ts';
+import { viewOf, withVariableNames } from './view.ts';
+
+/** As long as an oracle is given. */
+const TARGET_PATIENCE_MS = 5000;
+
+export interface LoopParts {
+  goal: Goal;
+  hands: Hands;
+  judge: Judge;
+  recorder: Recorder;
+  isExpected: IsExpected;
+  signal: AbortSignal;
+  onStep(step: StepRecord): void;
+  onModel(route: ModelRoute): void;
+}
+
+/** The one loop: guard, act, settle, observe, record. Every planner's steps go through it. */
+export class Loop {
+  usage: Usage = NO_USAGE;
+  planner: PlannerName = 'none';
+  /** The steps that were done and mattered, as a trail would hold them. */
+  readonly walked: Step[] = [];
+  readonly #parts: LoopParts;
+  readonly #circles = new Circles();
+
+  constructor(parts: LoopParts) {
+    this.#parts = parts;
+  }
+
+  /** Opens the app, as step 0. */
+  async open(url: string, summary: string): Promise<Screen> {
+    const { screen } = await this.#take({ summary }, () => this.#parts.hands.driver.open(url));
+    return screen;
+  }
+
+  stageFor(planner: PlannerName, brief: Brief): Stage {
+    const { hands, judge, recorder, signal, goal, onModel } = this.#parts;
+    const whileRunning =
+      <Args extends unknown[], Result>(method: (...args: Args) => Promise<Result>) =>
+      async (...args: Args): Promise<Result> => {
+        this.#checkRunning();
+        return method(...args);
+      };
+    this.planner = planner;
+    return {
+      brief,
+      signal,
+      look: whileRunning(async (): Promise<View> => viewOf(await hands.driver.observe(), hands)),
+      screenshot: whileRunning(() => recorder.picture()),
+      propose: whileRunning((step: Step, options: ProposalOptions = {}) => this.#propose(step, options)),
+      unmet: whileRunning(async () => {
+        const screen = await hands.driver.observe();
+        const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
+        const describe = brief.through.slice(judge.passed.length).map((state) => `on the way (${state.map(describeOracle).join(', ')})`);
+        const atEnd = open.slice(describe.length).map(({ oracle }) => describeOracle(oracle));
+        return [...describe, ...atEnd, ...(screen.dialog ? ['the dialog is answered'] : [])].map((text) => hands.privacy.redactor.text(text));
+      }),
+      spend: (usage, route) => {
+        this.usage = addUsage(this.usage, usage);
+        onModel(route);
+        hands.activity.log('model', `${route.answered}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out`);
+        const spent = this.usage.inputTokens + this.usage.outputTokens;
+        if (spent > goal.budget.tokens) throw new Halt('budget_spent', `The model used ${spent} tokens, and the budget is ${goal.budget.tokens}.`);
+      },
+    };
+  }
+
+  #checkRunning(): void {
+    const { hands, signal, isExpected } = this.#parts;
+    signal.throwIfAborted();
+    const fatal = fatalReply(hands.activity.requests, isExpected);
+    if (hands.activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
+    if (fatal) throw new Halt(fatal.code, fatal.message);
+  }
+
+  async #propose(proposed: Step, { pin, patienceMs = TARGET_PATIENCE_MS }: ProposalOptions): Promise<StepResult> {
+    const { hands, judge, recorder, goal } = this.#parts;
+    const { activity, driver, data, privacy } = hands;
+    if (recorder.steps.length > goal.budget.steps) throw new Halt('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
+    const isReplay = this.planner === 'trail';
+    const step = isReplay ? proposed : withVariableNames(proposed, (text) => data.generalise(text));
+    const record: Partial<StepRecord> & { summary: string } = { summary: describeStep(step), action: step };
+    const before = await driver.observe();
+    const index = recorder.steps.length;
+    activity.step = index;
+
+    const { screen, miss } = await this.#take(record, async () => {
+      await perform(step, {
+        ...hands,
+        pin,
+        patienceMs,
+        async onAim(aimedAt, aim) {
+          if (record.target) return;
+          // A state may have come later than the page settled, while the target was being waited for.
+          await judge.see(aimedAt, index - 1);
+          record.target = await recorder.target(aimedAt, aim);
+        },
+      });
+      if (actsOnApp(step)) judge.lastAction = index;
+    });
+    const remarks = this.#remarksOn(index);
+    const hasSent = activity.requests.some((request) => request.step === index && request.origin === 'action');
+    const changed = remarks.length > 0 || hasSent || (before !== screen && fingerprint(before) !== fingerprint(screen));
+    // A click that seems to do nothing may have moved the focus, which a later key needs.
+    if (!miss || step.optional) this.walked.push(step);
+    const triesLeft = isReplay ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
+    if (triesLeft === 0) throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
+    if (triesLeft === 1) remarks.push('You have done this here before. Once more ends the walk.');
+    const redact = (text: string): string => privacy.redactor.text(text);
+    return { summary: redact(record.summary), miss: miss && { reason: miss.reason, message: redact(miss.message) }, changed, remarks: remarks.map(redact) };
+  }
+
+  /** Does a step and records it, also when it halts the walk: that screen is the evidence. */
+  async #take(record: Partial<StepRecord> & { summary: string }, act: () => Promise<void>): Promise<{ screen: Screen; miss?: Miss }> {
+    const { hands, judge, recorder, onStep } = this.#parts;
+    const { driver, activity } = hands;
+    const start = Date.now();
+    let screen: Screen | undefined;
+    let screenshot: string | undefined;
+    activity.log('step', record.summary);
+    try {
+      const error = await act().then(() => undefined, (thrown: unknown) => thrown);
+      if (error !== undefined) record.note = activity.stop?.message ?? causeOf(error).message;
+      if (error !== undefined && !(error instanceof Miss) && !isHaltOfPolicy(error, activity.halted)) throw error;
+      await driver.settle();
+      screen = await driver.observe();
+      screenshot = await recorder.afterStep(screen);
+      if (error !== undefined && !(error instanceof Miss)) throw error;
+      await judge.see(screen, activity.step);
+      this.#checkRunning();
+      return { screen, miss: error };
+    } finally {
+      const step = { ...record, planner: this.planner, url: screen?.url ?? recorder.steps.at(-1)?.url ?? '', screenshot: screenshot ?? null, durationMs: Date.now() - start };
+      recorder.steps.push(step);
+      onStep(step);
+    }
+  }
+
+  #remarksOn(step: number): string[] {
+    const { notices, downloads, requests } = this.#parts.hands.activity;
+    const inStep = <Item extends { step: number }>(items: readonly Item[]): Item[] => items.filter((item) => item.step === step).slice(-3);
+    const rejected = requests.filter((request) => request.origin === 'action' && isWrite(request) && (request.status ?? 0) >= 400);
+    return [
+      ...inStep(notices).map(({ text }) => `The app said: ${this.#parts.hands.privacy.redactor.text(text).slice(0, 200).toWellFormed()}`),
+      ...inStep(downloads).map(({ name }) => `Downloaded: ${name}`),
+      ...inStep(rejected).map(({ method, url, status }) => `${method} ${new URL(url).pathname} was answered ${status}.`),
+    ];
+  }
+}
+
+/** After these the page is still there to be pictured. After a freeze or a crash, trying would only wait again. */
+function isHaltOfPolicy(error: unknown, isHalted: boolean): boolean {
+  return error instanceof Halt && (error.code === 'secret_misplaced' || error.code === 'repeat_refused' || (isHalted && error.code !== 'page_frozen'));
+}
