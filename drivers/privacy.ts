@@ -29,10 +29,17 @@ export class Privacy {
     const marked = nodes.filter((node) => (node.sensitive || this.#secretFields.has(node.ref)) && node.value !== '');
     for (const node of marked) {
       const content = node.value ?? textOf(node);
-      if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select') this.redactor.learn(content);
+      if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select')
+        this.redactor.learn(content);
     }
-    const holding = nodes.filter(({ field, value, aliases, name }) => field && this.#isSecret([value, name, ...(aliases ?? [])].join('\n')));
-    this.#last = { screen, known: this.redactor.size, nodes: [...marked, ...holding, ...this.#secretTexts(screen.root)] };
+    const holding = nodes.filter(
+      ({ field, value, aliases, name }) => field && this.#isSecret([value, name, ...(aliases ?? [])].join('\n')),
+    );
+    this.#last = {
+      screen,
+      known: this.redactor.size,
+      nodes: [...marked, ...holding, ...this.#secretTexts(screen.root)],
+    };
     return this.#last.nodes;
   }
 
@@ -50,13 +57,24 @@ export class Privacy {
       const result = { ...node, children: node.children?.map((child) => copy(child, masks)) };
       if (node.name) result.name = masks ? REDACTED : redact(node.name);
       if (node.value) result.value = masks || hidden.has(node) ? REDACTED : redact(node.value);
-      for (const key of ['aliases', 'url', 'hint', 'testId'] as const) if (node[key]) Object.assign(result, { [key]: masks ? undefined : redact(node[key]) });
-      if (node.field) result.field = { ...node.field, options: masks ? undefined : redact(node.field.options), invalid: redact(node.field.invalid) };
+      for (const key of ['aliases', 'url', 'hint', 'testId'] as const)
+        if (node[key]) Object.assign(result, { [key]: masks ? undefined : redact(node[key]) });
+      if (node.field)
+        result.field = {
+          ...node.field,
+          options: masks ? undefined : redact(node.field.options),
+          invalid: redact(node.field.invalid),
+        };
       if (node.action) result.action = { method: node.action.method, url: redact(node.action.url) };
       return result;
     };
     const { url, title, dialog } = screen;
-    return { url: redact(url), title: redact(title), root: copy(screen.root, false), dialog: dialog && { ...dialog, message: redact(dialog.message) } };
+    return {
+      url: redact(url),
+      title: redact(title),
+      root: copy(screen.root, false),
+      dialog: dialog && { ...dialog, message: redact(dialog.message) },
+    };
   }
 
   #isSecret(text: string): boolean {

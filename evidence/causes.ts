@@ -85,7 +85,10 @@ export const CAUSES = {
     'app',
     "Check the goal's data. If the rejection is the point, expect it with a request oracle.",
   ),
-  write_unanswered: inconclusive('environment', 'Check whether that request went through, and why the app took so long.'),
+  write_unanswered: inconclusive(
+    'environment',
+    'Check whether that request went through, and why the app took so long.',
+  ),
   oracle_unclear: inconclusive('policy', 'Narrow the oracle with "within", or correct the capture that it uses.'),
   page_frozen: inconclusive('app', 'Try the last step by hand, and look for a script that never ends.'),
   limit_exceeded: inconclusive('runner', 'Start the goal from a smaller page, or split it.'),

@@ -22,7 +22,10 @@ export type Tally = Record<string, number>;
 const MIN_CASE_FOLDED_LENGTH = 10;
 
 function hex(number: number, digits: number): string {
-  return number.toString(16).padStart(digits, '0').replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  return number
+    .toString(16)
+    .padStart(digits, '0')
+    .replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }
 
 /** Every way in which JSON, a URL or HTML may write one character. Encoders differ, so each is chosen on its own. */

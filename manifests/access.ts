@@ -17,26 +17,31 @@ export interface Access {
 /** Gives the value of the secret in an environment variable, or throws. */
 export type SecretReader = (variable: string) => Secret;
 
-function valueOf(entry: string | { secret: string }, read: SecretReader): string {
+function textOf(entry: string | { secret: string }, read: SecretReader): string {
   return typeof entry === 'string' ? entry : read(entry.secret).reveal().trim();
 }
 
 export function resolveHeaders(entries: HeaderEntries | undefined, read: SecretReader): Record<string, string> {
-  return Object.fromEntries(Object.entries(entries ?? {}).map(([name, entry]) => [name, valueOf(entry, read)]));
+  return Object.fromEntries(Object.entries(entries ?? {}).map(([name, entry]) => [name, textOf(entry, read)]));
 }
 
 export async function resolveAccess(environment: Environment, source: FileSource, read: SecretReader): Promise<Access> {
   const { name, port } = hostOf(environment.baseUrl);
   const rules = environment.access.map(({ host, headers, basicAuth }) => {
-    const credentials = basicAuth && Buffer.from(`${valueOf(basicAuth.username, read)}:${valueOf(basicAuth.password, read)}`);
+    const credentials =
+      basicAuth && Buffer.from(`${textOf(basicAuth.username, read)}:${textOf(basicAuth.password, read)}`);
     return {
       matches: hostMatcher([host ?? `${formatHost({ name })}:${port}`]),
-      headers: { ...resolveHeaders(headers, read), ...(credentials && { authorization: `Basic ${credentials.toString('base64')}` }) },
+      headers: {
+        ...resolveHeaders(headers, read),
+        ...(credentials && { authorization: `Basic ${credentials.toString('base64')}` }),
+      },
     };
   });
   const { proxy, caFile } = environment;
   return {
-    headersFor: (url) => Object.assign({}, ...rules.filter(({ matches }) => matches(hostOf(url))).map(({ headers }) => headers)),
+    headersFor: (url) =>
+      Object.assign({}, ...rules.filter(({ matches }) => matches(hostOf(url))).map(({ headers }) => headers)),
     proxy: typeof proxy === 'string' ? new Secret('proxy', proxy) : proxy && read(proxy.secret),
     ca: caFile && (await readCa(source, caFile)),
   };
@@ -45,5 +50,7 @@ export async function resolveAccess(environment: Environment, source: FileSource
 async function readCa(source: FileSource, path: string): Promise<string> {
   const pem = new TextDecoder().decode(await source.read(path, MAX_FILE_BYTES));
   if (pem.includes('-----BEGIN CERTIFICATE-----')) return pem;
-  throw new InputError(`caFile: ${path} is missing or holds no PEM certificate. Give its path from the folder that holds .greenroom.`);
+  throw new InputError(
+    `caFile: ${path} is missing or holds no PEM certificate. Give its path from the folder that holds .greenroom.`,
+  );
 }

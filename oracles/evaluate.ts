@@ -11,7 +11,8 @@ const state: Check<'state'> = {
     const observed = [];
     for (const oracle of scene.states[name] ?? []) {
       const reading = await evaluate(oracle, scene);
-      if (!reading.holds) return { ...reading, observed: `${describeOracle(oracle)} does not hold: ${reading.observed}` };
+      if (!reading.holds)
+        return { ...reading, observed: `${describeOracle(oracle)} does not hold: ${reading.observed}` };
       observed.push(reading.observed);
     }
     return { holds: true, observed: observed.join('; ') };
@@ -35,11 +36,29 @@ const any: Check<'any'> = {
       if (reading.holds) return reading;
       readings.push(reading);
     }
-    return { holds: false, unclear: readings.some(({ unclear }) => unclear), observed: [...new Set(readings.map(({ observed }) => observed))].join('; ') };
+    return {
+      holds: false,
+      unclear: readings.some(({ unclear }) => unclear),
+      observed: [...new Set(readings.map(({ observed }) => observed))].join('; '),
+    };
   },
 };
 
-const CHECKS: { [Kind in OracleKind]: Check<Kind> } = { url, title, text, visible, value, count, request, api, download, accessible, state, not, any };
+const CHECKS: { [Kind in OracleKind]: Check<Kind> } = {
+  url,
+  title,
+  text,
+  visible,
+  value,
+  count,
+  request,
+  api,
+  download,
+  accessible,
+  state,
+  not,
+  any,
+};
 
 function partsOf<Kind extends OracleKind>(oracle: Oracle, kind: Kind): [Check<Kind>, OracleValues[Kind]] {
   return [CHECKS[kind], oracle[kind] as OracleValues[Kind]];
@@ -63,13 +82,18 @@ export async function evaluate(oracle: Oracle, scene: Scene): Promise<Reading> {
 
 /** The same check with no state in it, as a list of oracles that must all hold. */
 export function withoutStates(oracle: Oracle, states: States): Oracle[] {
-  if (oracle.state) return (states[oracle.state] ?? []).flatMap((inner) => withoutStates({ ...(oracle.timeout && { timeout: oracle.timeout }), ...inner }, states));
+  if (oracle.state)
+    return (states[oracle.state] ?? []).flatMap((inner) =>
+      withoutStates({ ...(oracle.timeout && { timeout: oracle.timeout }), ...inner }, states),
+    );
   // The language has no "all", but "not any not" says the same.
   const asOne = (inner: Oracle): Oracle => {
     const [only, ...more] = withoutStates(inner, states);
     return only && more.length === 0 ? only : { not: { any: [only ?? inner, ...more].map((part) => ({ not: part })) } };
   };
-  return [{ ...oracle, ...(oracle.not && { not: asOne(oracle.not) }), ...(oracle.any && { any: oracle.any.map(asOne) }) }];
+  return [
+    { ...oracle, ...(oracle.not && { not: asOne(oracle.not) }), ...(oracle.any && { any: oracle.any.map(asOne) }) },
+  ];
 }
 
 /** Every oracle that reading this one can come to read. */

@@ -34,7 +34,9 @@ export class Judge {
 
   /** The states of `through` that have not held yet. */
   get pendingStates(): Verdict[] {
-    return this.#through.slice(this.passed.length).map((state, index) => ({ oracle: { state }, reading: index === 0 ? this.#missed : NOT_READ }));
+    return this.#through
+      .slice(this.passed.length)
+      .map((state, index) => ({ oracle: { state }, reading: index === 0 ? this.#missed : NOT_READ }));
   }
 
   /** Takes note of a screen: of values to capture, and of the next states on the way. `step` is the last one done. */
@@ -68,7 +70,9 @@ export class Judge {
     const { driver, activity, states } = this.#sources;
     const start = Date.now();
     const timeoutOf = (oracle: Oracle): number =>
-      1000 * (oracle.timeout ?? Math.max(...leavesOf(oracle, states).map(({ timeout }) => timeout ?? DEFAULT_TIMEOUT_SECONDS)));
+      1000 *
+      (oracle.timeout ??
+        Math.max(...leavesOf(oracle, states).map(({ timeout }) => timeout ?? DEFAULT_TIMEOUT_SECONDS)));
     for (;;) {
       const roundStart = Date.now();
       const screen = await driver.observe();
@@ -76,7 +80,9 @@ export class Judge {
       const verdicts = await this.read(screen);
       if (this.isMet(verdicts)) return verdicts;
       const open = [...verdicts, ...this.pendingStates].filter(({ reading }) => !reading.holds);
-      const hasTimeLeft = open.some(({ oracle, reading }) => reading !== NOT_READ && roundStart - start < timeoutOf(oracle));
+      const hasTimeLeft = open.some(
+        ({ oracle, reading }) => reading !== NOT_READ && roundStart - start < timeoutOf(oracle),
+      );
       if (!hasTimeLeft || isOver()) return activity.halted ? verdicts : this.read(screen, true);
       const wasCostly = verdicts.some(({ oracle, reading }) => reading !== NOT_READ && this.#isCostly(oracle));
       do await driver.changed(POLL_MS);

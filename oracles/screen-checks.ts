@@ -29,14 +29,23 @@ function containersOf(screen: Screen, within: Target, phrase: string): ScreenNod
     const isContainer = anchor.role !== 'text' && anchor.role !== 'heading' && !isControl(anchor) && anchor.children;
     if (isContainer && (typeof within === 'object' || anchor.name)) return [anchor];
     // Outside any row or card, the nearest figure of that kind is the one that goes with the anchor.
-    const nearest = (): ScreenNode | undefined => tree.lineage(anchor).find((outer) => similar.test(plain(textOf(outer))));
-    return recordAround(tree, anchor, typeof within === 'string' ? within : textOf(anchor)) ?? nearest() ?? tree.parentOf(anchor) ?? [];
+    const nearest = (): ScreenNode | undefined =>
+      tree.lineage(anchor).find((outer) => similar.test(plain(textOf(outer))));
+    return (
+      recordAround(tree, anchor, typeof within === 'string' ? within : textOf(anchor)) ??
+      nearest() ??
+      tree.parentOf(anchor) ??
+      []
+    );
   });
 }
 
 export const url: Check<'url'> = {
   describe: (glob) => glob,
-  read: (glob, { screen, data }) => ({ holds: matchUrl(data.forMatching(glob, escapeGlob), screen.url) !== undefined, observed: screen.url }),
+  read: (glob, { screen, data }) => ({
+    holds: matchUrl(data.forMatching(glob, escapeGlob), screen.url) !== undefined,
+    observed: screen.url,
+  }),
 };
 
 export const title: Check<'title'> = {
@@ -56,7 +65,9 @@ export const text: Check<'text'> = {
     const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
     const [shown] = containers.flatMap((container) => nodesSaying(container, pattern));
     if (shown) return { holds: true, observed: excerpt(quotable(shown), scene, phrase) };
-    const notice = within ? undefined : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(plain(tidy(text))));
+    const notice = within
+      ? undefined
+      : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(plain(tidy(text))));
     if (notice) return { holds: true, observed: `shown briefly: ${excerpt(tidy(notice.text), scene, phrase)}` };
     const [first] = containers;
     if (!first) return { holds: false, observed: `${describeTarget(within ?? '')} is not on the page` };
@@ -68,12 +79,18 @@ export const text: Check<'text'> = {
 
 export const visible: Check<'visible'> = {
   describe(target) {
-    const flags = typeof target === 'string' ? [] : STATE_FLAGS.filter((flag) => flag in target).map((flag) => `${target[flag] ? '' : 'not '}${flag}`);
+    const flags =
+      typeof target === 'string'
+        ? []
+        : STATE_FLAGS.filter((flag) => flag in target).map((flag) => `${target[flag] ? '' : 'not '}${flag}`);
     return [describeTarget(target), ...flags].join(', ');
   },
   read(target, scene) {
     const nodes = findTargets(scene.screen, scene.data.forMatching(target));
-    const wanted = typeof target === 'string' ? [] : STATE_FLAGS.filter((flag) => flag in target).map((flag) => [flag, target[flag]] as const);
+    const wanted =
+      typeof target === 'string'
+        ? []
+        : STATE_FLAGS.filter((flag) => flag in target).map((flag) => [flag, target[flag]] as const);
     const match = nodes.find((node) => wanted.every(([flag, value]) => (node[flag] ?? false) === value));
     const node = match ?? nodes[0];
     if (!node) return { holds: false, observed: 'nothing on the page matches' };
@@ -87,14 +104,24 @@ function readValue(name: string, wanted: string, scene: Scene): Reading {
   if (!node) return { holds: false, observed: `${name} is not on the page` };
   if (another) return { holds: false, unclear: true, observed: `more than one field is named ${name}` };
   const actual = node.value ?? (node.checked === undefined ? textOf(node) : String(node.checked));
-  return { holds: tidy(actual) === tidy(scene.data.forMatching(wanted)), observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, scene)}"` };
+  return {
+    holds: tidy(actual) === tidy(scene.data.forMatching(wanted)),
+    observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, scene)}"`,
+  };
 }
 
 export const value: Check<'value'> = {
-  describe: (fields) => Object.entries(fields).map(([name, wanted]) => `${name} = "${wanted}"`).join(', '),
+  describe: (fields) =>
+    Object.entries(fields)
+      .map(([name, wanted]) => `${name} = "${wanted}"`)
+      .join(', '),
   read(fields, scene) {
     const readings = Object.entries(fields).map(([name, wanted]) => readValue(name, wanted, scene));
-    return { holds: readings.every(({ holds }) => holds), unclear: readings.some(({ unclear }) => unclear), observed: readings.map(({ observed }) => observed).join(', ') };
+    return {
+      holds: readings.every(({ holds }) => holds),
+      unclear: readings.some(({ unclear }) => unclear),
+      observed: readings.map(({ observed }) => observed).join(', '),
+    };
   },
 };
 

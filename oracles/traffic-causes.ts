@@ -26,7 +26,10 @@ export function troubleBehind(request: Exchange): Cause | undefined {
   return status >= 502 && status <= 504 ? { code: 'app_unreachable', message: `${message}.` } : undefined;
 }
 
-function firstOf(requests: readonly RequestRecord[], causeOf: (request: RequestRecord) => Cause | undefined): Cause | undefined {
+function firstOf(
+  requests: readonly RequestRecord[],
+  causeOf: (request: RequestRecord) => Cause | undefined,
+): Cause | undefined {
   for (const request of requests) {
     const cause = causeOf(request);
     if (cause) return cause;
@@ -57,25 +60,40 @@ export function fatalReply(requests: readonly RequestRecord[], isExpected: IsExp
     if (kind === 'navigation' && step === 0 && WALL_STATUSES.includes(status)) {
       return { code: 'protection_wall', message: `${named(request)} was answered ${status} before the walk began.` };
     }
-    const isOurs = kind === 'navigation' || ((kind === 'call' || kind === 'frame') && (origin === 'action' || (origin === 'load' && step > 0 && isWrite(request))));
-    return isOurs && status >= 500 && !trouble ? { code: 'server_error', message: `${named(request)} was answered ${status}.` } : undefined;
+    const isOurs =
+      kind === 'navigation' ||
+      ((kind === 'call' || kind === 'frame') &&
+        (origin === 'action' || (origin === 'load' && step > 0 && isWrite(request))));
+    return isOurs && status >= 500 && !trouble
+      ? { code: 'server_error', message: `${named(request)} was answered ${status}.` }
+      : undefined;
   });
 }
 
 /** The writes that actions sent. A beacon has no reply that the app could act on. */
 export function actionWrites(requests: readonly RequestRecord[]): RequestRecord[] {
-  return requests.filter((request) => request.origin === 'action' && isWrite(request) && request.kind !== 'beacon' && request.failure !== 'withheld');
+  return requests.filter(
+    (request) =>
+      request.origin === 'action' && isWrite(request) && request.kind !== 'beacon' && request.failure !== 'withheld',
+  );
 }
 
 /** Why a write cannot be taken to have gone through. It prevents a pass, whatever the page says. */
-export function failedWrite(requests: readonly RequestRecord[], lastAction: number, isExpected: IsExpected): Cause | undefined {
+export function failedWrite(
+  requests: readonly RequestRecord[],
+  lastAction: number,
+  isExpected: IsExpected,
+): Cause | undefined {
   const writes = unrepaired(actionWrites(requests)).filter((request) => !isExpected(request));
   return (
     firstOf(writes, troubleBehind) ??
     firstOf(writes, (request) => {
       const { status = 0, failure, step } = request;
       if (step < lastAction || (status < 400 && failure !== 'aborted')) return undefined;
-      return { code: 'write_rejected', message: `${named(request)} was ${failure ? 'aborted' : `answered ${status}`}.` };
+      return {
+        code: 'write_rejected',
+        message: `${named(request)} was ${failure ? 'aborted' : `answered ${status}`}.`,
+      };
     })
   );
 }
@@ -87,6 +105,8 @@ export function unansweredWrite(requests: readonly RequestRecord[]): Cause | und
 
 /** Trouble on the way to the app that could be why a goal was not reached. */
 export function troubleOnTheWay(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
-  const needed = unrepaired(requests).filter((request) => ['call', 'code', 'frame'].includes(request.kind) && !isExpected(request));
+  const needed = unrepaired(requests).filter(
+    (request) => ['call', 'code', 'frame'].includes(request.kind) && !isExpected(request),
+  );
   return firstOf(needed, troubleBehind);
 }

@@ -6,8 +6,16 @@ import { trailSchema } from '../manifests/trail.ts';
 
 /** The JSON Schema of each file, by the file's name. */
 export function jsonSchemas(): Record<string, object> {
-  const schemas = { environment: environmentSchema, 'state-contract': contractSchema, trail: trailSchema, handoff: handoffSchema };
+  const schemas = {
+    environment: environmentSchema,
+    'state-contract': contractSchema,
+    trail: trailSchema,
+    handoff: handoffSchema,
+  };
   return Object.fromEntries(
-    Object.entries(schemas).map(([name, schema]) => [name, z.toJSONSchema(schema, { io: 'input', target: 'draft-7', reused: 'ref', unrepresentable: 'any' })]),
+    Object.entries(schemas).map(([name, schema]) => [
+      name,
+      z.toJSONSchema(schema, { io: 'input', target: 'draft-7', reused: 'ref', unrepresentable: 'any' }),
+    ]),
   );
 }

@@ -9,7 +9,11 @@ await rm('dist', { recursive: true, force: true });
 
 await Promise.all([
   build({
-    entryPoints: { greenroom: 'runner/cli/main.ts', index: 'runner/index.ts' },
+    entryPoints: {
+      greenroom: 'runner/cli/main.ts',
+      index: 'runner/index.ts',
+      'browser-check': 'drivers/web/browser-check.ts',
+    },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,

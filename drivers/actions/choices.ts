@@ -14,7 +14,11 @@ const MAX_OPTIONS_NAMED = 12;
 const fold = (text: string): string => bare(text).toLowerCase();
 
 /** Whether what `test` asks of the node comes true, at once or after settling. A node that has gone cannot say no. */
-async function readsBack({ driver }: ActionContext, node: ScreenNode, test: (found: Found) => boolean): Promise<boolean> {
+async function readsBack(
+  { driver }: ActionContext,
+  node: ScreenNode,
+  test: (found: Found) => boolean,
+): Promise<boolean> {
   const look = async (): Promise<boolean> => {
     const screen = await driver.observe();
     const current = treeOf(screen).byRef(node.ref);
@@ -32,18 +36,27 @@ export async function setToggle(context: ActionContext, target: Target, wanted: 
     return found.node;
   });
   // A filtered list may reuse the element for its next row, so the row must still be the same one.
-  const isSet = ({ screen, node }: Found): boolean => node.checked === wanted || !findTargets(screen, context.data.forMatching(target), 'toggle').includes(node);
-  if (!(await readsBack(context, toggle, isSet))) throw new Miss('rejected', `${describeTarget(target)}: it did not stay ${wanted ? 'checked' : 'unchecked'}`);
+  const isSet = ({ screen, node }: Found): boolean =>
+    node.checked === wanted || !findTargets(screen, context.data.forMatching(target), 'toggle').includes(node);
+  if (!(await readsBack(context, toggle, isSet)))
+    throw new Miss('rejected', `${describeTarget(target)}: it did not stay ${wanted ? 'checked' : 'unchecked'}`);
 }
 
 function noSuchOption(label: string, known: string[]): Miss {
-  return new Miss('absent', `there is no option "${label}"${known.length > 0 ? ` among: ${known.slice(0, MAX_OPTIONS_NAMED).join(', ')}` : ''}`);
+  return new Miss(
+    'absent',
+    `there is no option "${label}"${known.length > 0 ? ` among: ${known.slice(0, MAX_OPTIONS_NAMED).join(', ')}` : ''}`,
+  );
 }
 
 /** Options have a role in a well-made widget. In others, they are the text that opening it brought up. */
 function optionsNamed(screen: Screen, label: string, before: Set<number>): ScreenNode[] {
-  const named = treeOf(screen).nodes.filter((node) => OPTION_ROLES.has(node.role) && [nameOf(node), textOf(node)].some((name) => fold(name) === fold(label)));
-  const fresh = [...named, ...(named.length > 0 ? [] : wholeTextMatches(screen, label))].filter(({ ref, field }) => !before.has(ref) && !field);
+  const named = treeOf(screen).nodes.filter(
+    (node) => OPTION_ROLES.has(node.role) && [nameOf(node), textOf(node)].some((name) => fold(name) === fold(label)),
+  );
+  const fresh = [...named, ...(named.length > 0 ? [] : wholeTextMatches(screen, label))].filter(
+    ({ ref, field }) => !before.has(ref) && !field,
+  );
   return fresh.length > 0 ? fresh : named;
 }
 
@@ -60,9 +73,20 @@ async function chooseFromPopup(context: ActionContext, opened: Found, label: str
     if (filter) await driver.type(filter, label, 'by-key');
     else if (list) await scrollUntil(context, isThere, list);
   }
-  for (const deadline = Date.now() + patienceMs; !isThere(screen) && Date.now() < deadline; screen = await driver.observe()) await driver.settle();
+  for (
+    const deadline = Date.now() + patienceMs;
+    !isThere(screen) && Date.now() < deadline;
+    screen = await driver.observe()
+  )
+    await driver.settle();
   const [option, another] = optionsNamed(screen, label, before);
-  if (!option) throw noSuchOption(label, treeOf(screen).nodes.filter(({ role }) => role === 'option').map(nameOf));
+  if (!option)
+    throw noSuchOption(
+      label,
+      treeOf(screen)
+        .nodes.filter(({ role }) => role === 'option')
+        .map(nameOf),
+    );
   if (another) throw new Miss('ambiguous', `more than one option is "${label}"`);
   await activate(context, { screen, node: option });
 }
@@ -86,11 +110,22 @@ export async function chooseOption(context: ActionContext, target: Target, templ
   if (!found.node.field?.options) await chooseFromPopup(context, found, label);
   // A custom list may show its choice beside its input.
   const showsChoice = ({ screen, node }: Found): boolean =>
-    [node.value ?? '', nameOf(node), ...(node.field?.options ? [] : treeOf(screen).lineage(node).slice(0, 3).map(textOf))].some(
-      (shown) => fold(shown).includes(fold(label)),
-    );
-  if (!(await readsBack(context, found.node, showsChoice))) throw new Miss('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
+    [
+      node.value ?? '',
+      nameOf(node),
+      ...(node.field?.options ? [] : treeOf(screen).lineage(node).slice(0, 3).map(textOf)),
+    ].some((shown) => fold(shown).includes(fold(label)));
+  if (!(await readsBack(context, found.node, showsChoice)))
+    throw new Miss('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
 }
 
-export const check: Action<'check'> = { describe: describeTarget, acts: true, perform: (target, context) => setToggle(context, target, true) };
-export const uncheck: Action<'uncheck'> = { describe: describeTarget, acts: true, perform: (target, context) => setToggle(context, target, false) };
+export const check: Action<'check'> = {
+  describe: describeTarget,
+  acts: true,
+  perform: (target, context) => setToggle(context, target, true),
+};
+export const uncheck: Action<'uncheck'> = {
+  describe: describeTarget,
+  acts: true,
+  perform: (target, context) => setToggle(context, target, false),
+};

@@ -21,9 +21,15 @@ const MIN_PREFIXED_LENGTH = 6;
 
 /** Fields add brackets, spaces and decimals of their own, so only what was meant is compared. */
 function holds(actual: string, typed: string): boolean {
-  const [left, right] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')) as [string, string];
-  if (/^-?\d+\.?\d*$/.test(typed) && Number(actual.replace(/[^\d.-]/g, '')) === Number(typed) && actual !== '') return true;
-  return left === right ? right !== '' || typed === '' || actual !== '' : right.length >= MIN_PREFIXED_LENGTH && left.endsWith(right);
+  const [left, right] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')) as [
+    string,
+    string,
+  ];
+  if (/^-?\d+\.?\d*$/.test(typed) && Number(actual.replace(/[^\d.-]/g, '')) === Number(typed) && actual !== '')
+    return true;
+  return left === right
+    ? right !== '' || typed === '' || actual !== ''
+    : right.length >= MIN_PREFIXED_LENGTH && left.endsWith(right);
 }
 
 /** Types, and reads the value back. Some fields accept only single keys, so that is the second try. */
@@ -40,7 +46,10 @@ async function typeInto({ driver }: ActionContext, node: ScreenNode, text: strin
     await driver.settle();
     if (await arrived()) return;
   }
-  throw new Miss('rejected', `the field did not keep the value${current?.field?.invalid ? `: ${current.field.invalid}` : ''}`);
+  throw new Miss(
+    'rejected',
+    `the field did not keep the value${current?.field?.invalid ? `: ${current.field.invalid}` : ''}`,
+  );
 }
 
 /** The row of one-character boxes that starts at this node, if there is one for a code this long. */
@@ -56,7 +65,12 @@ function codeBoxes({ screen, node }: Found, length: number): ScreenNode[] | unde
 /** A caption or a group stands for the first field in it. */
 function fieldIn({ screen, node }: Found): ScreenNode {
   if (node.field || isToggle(node)) return node;
-  const [first, ...others] = treeOf(screen).lineage(node).slice(0, 3).map((outer) => descendants(outer).filter(({ field }) => field)).find((fields) => fields.length > 0) ?? [];
+  const [first, ...others] =
+    treeOf(screen)
+      .lineage(node)
+      .slice(0, 3)
+      .map((outer) => descendants(outer).filter(({ field }) => field))
+      .find((fields) => fields.length > 0) ?? [];
   const isOwn = first && descendants(node).includes(first) && others.length === 0;
   if (first && (isOwn || [first, ...others].every(({ field }) => field?.maxLength === 1))) return first;
   if (isField(node)) return node;
@@ -68,10 +82,14 @@ export async function fillField(
   context: ActionContext,
   target: Target,
   template: string,
-  resolve = (found: Found): Promise<{ text: string; isSecret: boolean }> => context.data.forTyping(template, found.screen, found.node),
+  resolve = (found: Found): Promise<{ text: string; isSecret: boolean }> =>
+    context.data.forTyping(template, found.screen, found.node),
 ): Promise<void> {
   const { driver, privacy, data } = context;
-  const found = await withTarget(context, target, 'fill', async ({ screen, node }) => ({ screen, node: fieldIn({ screen, node }) }));
+  const found = await withTarget(context, target, 'fill', async ({ screen, node }) => ({
+    screen,
+    node: fieldIn({ screen, node }),
+  }));
   if (isToggle(found.node)) return setToggle(context, target, !/^(false|no|off|0|)$/i.test(data.text(template)));
   if (found.node.field?.options || !found.node.field) return chooseOption(context, target, template);
   await withTarget(context, target, 'fill', async ({ screen, node: matched }) => {
@@ -101,9 +119,18 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
   for (const entry of [...typed]) {
     screen ??= await driver.observe();
     const [node, another] = findTargets(screen, data.forMatching(entry.target), 'fill');
-    if (!node?.field || another || holds(node.value ?? '', entry.text) || (node.value !== '' && node.value !== entry.before)) continue;
+    if (
+      !node?.field ||
+      another ||
+      holds(node.value ?? '', entry.text) ||
+      (node.value !== '' && node.value !== entry.before)
+    )
+      continue;
     await fillField({ ...context, pin: undefined }, entry.target, entry.template);
-    typed.splice(typed.findIndex(({ target }) => target === entry.target), 1);
+    typed.splice(
+      typed.findIndex(({ target }) => target === entry.target),
+      1,
+    );
     wasLost = true;
     screen = undefined;
   }
@@ -111,7 +138,9 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
 }
 
 export function describeEntries(entries: FieldEntries): string {
-  return listEntries(entries).map(({ target }) => describeTarget(target)).join(', ');
+  return listEntries(entries)
+    .map(({ target }) => describeTarget(target))
+    .join(', ');
 }
 
 export const fill: Action<'fill'> = {

@@ -3,10 +3,20 @@ import { focusedNode, isField } from '../screen/tree.ts';
 import type { Action } from './context.ts';
 import { restoreTypedValues } from './fields.ts';
 
-const NAMES = 'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Shift Control Alt Meta ControlOrMeta';
+const NAMES =
+  'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Shift Control Alt Meta ControlOrMeta';
 const SPELLINGS: Record<string, string> = {
   ...Object.fromEntries(NAMES.split(' ').map((name) => [name.toLowerCase(), name])),
-  ...{ return: 'Enter', numpadenter: 'Enter', '\n': 'Enter', '\r': 'Enter', ' ': 'Space', esc: 'Escape', ctrl: 'Control', cmd: 'Meta' },
+  ...{
+    return: 'Enter',
+    numpadenter: 'Enter',
+    '\n': 'Enter',
+    '\r': 'Enter',
+    ' ': 'Space',
+    esc: 'Escape',
+    ctrl: 'Control',
+    cmd: 'Meta',
+  },
   ...{ up: 'ArrowUp', down: 'ArrowDown', left: 'ArrowLeft', right: 'ArrowRight' },
 };
 /** The clipboard would carry a secret to any field. */
@@ -17,19 +27,27 @@ export const press: Action<'press'> = {
   acts: true,
   async perform(template, context) {
     const { driver, guard, data, privacy } = context;
-    const keys = data.text(template).split(/(?<=.)\+/s).map((key) => SPELLINGS[key.toLowerCase()] ?? SPELLINGS[key.trim().toLowerCase()] ?? key.trim());
+    const keys = data
+      .text(template)
+      .split(/(?<=.)\+/s)
+      .map((key) => SPELLINGS[key.toLowerCase()] ?? SPELLINGS[key.trim().toLowerCase()] ?? key.trim());
     const chord = keys.join('+');
     let screen = await driver.observe();
-    if (screen.dialog) throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
-    if (COPIES.test(chord) && privacy.hidden(screen).length > 0) throw new Miss('invalid', 'nothing is copied from a page that shows a secret');
+    if (screen.dialog)
+      throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
+    if (COPIES.test(chord) && privacy.hidden(screen).length > 0)
+      throw new Miss('invalid', 'nothing is copied from a page that shows a secret');
     let focused = focusedNode(screen);
     if (focused && keys.includes('Enter')) {
-      await driver.aim(focused, 'activate').catch((error: unknown) => (error instanceof Miss ? undefined : Promise.reject(error)));
+      await driver
+        .aim(focused, 'activate')
+        .catch((error: unknown) => (error instanceof Miss ? undefined : Promise.reject(error)));
       await restoreTypedValues(context);
       screen = await driver.observe();
       focused = focusedNode(screen);
     }
-    if (focused && (keys.includes('Enter') || (keys.includes('Space') && !isField(focused)))) guard.admitControl(screen, focused);
+    if (focused && (keys.includes('Enter') || (keys.includes('Space') && !isField(focused))))
+      guard.admitControl(screen, focused);
     await driver.press(chord);
   },
 };

@@ -25,7 +25,12 @@ export interface Found {
  * Waits until the target is exactly one node and `use` accepts it. `use` is called again after a Miss, so it must throw
  * one only before it has had an effect.
  */
-export async function withTarget<Result>(context: ActionContext, target: Target, suit: Suit, use: (found: Found) => Promise<Result>): Promise<Result> {
+export async function withTarget<Result>(
+  context: ActionContext,
+  target: Target,
+  suit: Suit,
+  use: (found: Found) => Promise<Result>,
+): Promise<Result> {
   const { driver, activity, patienceMs } = context;
   const start = Date.now();
   let hasSearched = false;
@@ -39,7 +44,8 @@ export async function withTarget<Result>(context: ActionContext, target: Target,
       if (!(error instanceof Miss)) throw error;
       const waited = Date.now() - start;
       const mayGoOn = waited < patienceMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
-      if (!WORTH_WAITING.has(error.reason) || !mayGoOn) throw new Miss(error.reason, `${describeTarget(target)}: ${error.message}`);
+      if (!WORTH_WAITING.has(error.reason) || !mayGoOn)
+        throw new Miss(error.reason, `${describeTarget(target)}: ${error.message}`);
       if (error.reason === 'absent' && !hasSearched && waited >= SEARCH_AFTER_MS) {
         hasSearched = true;
         await search(context, (screen) => findTargets(screen, context.data.forMatching(target), suit).length > 0);
@@ -54,7 +60,14 @@ async function findOne({ driver, data, pin }: ActionContext, target: Target, sui
   data.capture(screen);
   const nodes = findTargets(screen, data.forMatching(target), suit);
   const [node] = nodes;
-  if (pin !== undefined && (nodes.length !== 1 || !node || !treeOf(screen).lineage(node).some(({ ref }) => ref === pin))) {
+  if (
+    pin !== undefined &&
+    (nodes.length !== 1 ||
+      !node ||
+      !treeOf(screen)
+        .lineage(node)
+        .some(({ ref }) => ref === pin))
+  ) {
     throw new Miss('stale', 'the page has changed since it was read, so nothing was done');
   }
   if (!node) throw new Miss('absent', 'nothing on the page matches');
@@ -71,7 +84,11 @@ async function search(context: ActionContext, isThere: (screen: Screen) => boole
 }
 
 /** For a list that draws only the rows in view. Starts from the top, and goes back there if nothing is found. */
-export async function scrollUntil({ driver, activity }: ActionContext, isThere: (screen: Screen) => boolean, list?: ScreenNode): Promise<boolean> {
+export async function scrollUntil(
+  { driver, activity }: ActionContext,
+  isThere: (screen: Screen) => boolean,
+  list?: ScreenNode,
+): Promise<boolean> {
   await driver.scroll('top', list);
   for (let scrolls = 0; scrolls < MAX_SCROLLS && !activity.halted; scrolls++) {
     await driver.settle();
@@ -83,8 +100,17 @@ export async function scrollUntil({ driver, activity }: ActionContext, isThere: 
 }
 
 /** Makes sure that a user could act on the node now. */
-export async function approach({ driver, onAim }: ActionContext, { screen, node }: Found, purpose: 'activate' | 'other'): Promise<void> {
-  if (treeOf(screen).lineage(node).some(({ disabled }) => disabled)) throw new Miss('unreachable', 'it is disabled');
+export async function approach(
+  { driver, onAim }: ActionContext,
+  { screen, node }: Found,
+  purpose: 'activate' | 'other',
+): Promise<void> {
+  if (
+    treeOf(screen)
+      .lineage(node)
+      .some(({ disabled }) => disabled)
+  )
+    throw new Miss('unreachable', 'it is disabled');
   await onAim(screen, await driver.aim(node, purpose));
 }
 

@@ -24,20 +24,44 @@ const POLL_MS = 250;
 /** A value this long in a link is its token. */
 const MIN_TOKEN_LENGTH = 16;
 
-const listing = z.object({ messages: z.array(z.object({ ID: z.string(), Subject: z.string(), Created: z.string(), To: z.array(z.object({ Address: z.string() })).nullable() })) });
+const listing = z.object({
+  messages: z.array(
+    z.object({
+      ID: z.string(),
+      Subject: z.string(),
+      Created: z.string(),
+      To: z.array(z.object({ Address: z.string() })).nullable(),
+    }),
+  ),
+});
 const message = z.object({ Subject: z.string(), Text: z.string(), HTML: z.string() });
 type Message = z.output<typeof message>;
 
-async function ask<Reply>({ driver }: ActionContext, inbox: Inbox, path: string, schema: z.ZodType<Reply>): Promise<Reply> {
+async function ask<Reply>(
+  { driver }: ActionContext,
+  inbox: Inbox,
+  path: string,
+  schema: z.ZodType<Reply>,
+): Promise<Reply> {
   const { status, json } = await driver.request({ url: `${inbox.url.replace(/\/$/, '')}/api/v1/${path}` });
   const reply = schema.safeParse(json);
-  if (!reply.success) throw new Halt('app_unreachable', `The inbox at ${inbox.url} answered ${status}, and not as Mailpit does.`);
+  if (!reply.success)
+    throw new Halt('app_unreachable', `The inbox at ${inbox.url} answered ${status}, and not as Mailpit does.`);
   return reply.data;
 }
 
 async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, subject: string): Promise<Message> {
-  for (const deadline = Date.now() + MAIL_PATIENCE_MS; Date.now() < deadline && !context.activity.halted; await delay(POLL_MS)) {
-    const { messages } = await ask(context, inbox, `search?${new URLSearchParams({ query: `to:"${to.replaceAll('"', '')}"` })}`, listing);
+  for (
+    const deadline = Date.now() + MAIL_PATIENCE_MS;
+    Date.now() < deadline && !context.activity.halted;
+    await delay(POLL_MS)
+  ) {
+    const { messages } = await ask(
+      context,
+      inbox,
+      `search?${new URLSearchParams({ query: `to:"${to.replaceAll('"', '')}"` })}`,
+      listing,
+    );
     const newest = messages.find(
       ({ ID, Subject, Created, To }) =>
         !inbox.used.has(ID) &&
@@ -54,11 +78,19 @@ async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, su
 
 /** With no words to go by, the link that carries a token is the one that the message is about. */
 function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
-  const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(([, href = '', label = '']) => ({ href: href.replaceAll('&amp;', '&'), label }));
+  const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(
+    ([, href = '', label = '']) => ({ href: href.replaceAll('&amp;', '&'), label }),
+  );
   const written = (Text.match(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,]/g) ?? []).map((href) => ({ href, label: '' }));
-  const wanted = [...anchors, ...written].filter(({ href, label }) => /^https?:/.test(href) && URL.canParse(href) && (words ? `${href} ${label}`.toLowerCase().includes(words.toLowerCase()) : tokensIn(href).length > 0));
+  const wanted = [...anchors, ...written].filter(
+    ({ href, label }) =>
+      /^https?:/.test(href) &&
+      URL.canParse(href) &&
+      (words ? `${href} ${label}`.toLowerCase().includes(words.toLowerCase()) : tokensIn(href).length > 0),
+  );
   const [link, another] = new Set(wanted.map(({ href }) => new URL(href).href).filter(inbox.isAllowed));
-  if (another) throw new Miss('ambiguous', 'the message has several such links. Give "link" more of the text or address of one');
+  if (another)
+    throw new Miss('ambiguous', 'the message has several such links. Give "link" more of the text or address of one');
   if (link) return link;
   // Opening it lets containment name the host, and nothing reaches it.
   if (wanted[0]) return wanted[0].href;
@@ -67,7 +99,9 @@ function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
 
 function tokensIn(link: string): string[] {
   const { pathname, searchParams, hash } = new URL(link);
-  return [...pathname.split('/'), ...searchParams.values(), ...hash.split(/[#/=&]/)].filter((part) => part.length >= MIN_TOKEN_LENGTH && /\d/.test(part));
+  return [...pathname.split('/'), ...searchParams.values(), ...hash.split(/[#/=&]/)].filter(
+    (part) => part.length >= MIN_TOKEN_LENGTH && /\d/.test(part),
+  );
 }
 
 function codeIn({ Subject, Text }: Message): string {
@@ -84,7 +118,8 @@ export const mail: Action<'mail'> = {
     const { inbox, data, privacy, driver } = context;
     if (!inbox) throw new Miss('invalid', 'the manifest names no inbox. Add "inbox" with the address of Mailpit');
     const address = data.forMatching(to);
-    if (!/^\{\{[\w-]+\}\}$/.test(data.generalise(address))) throw new Miss('invalid', `${to} is not in the goal's data, so its mail is not read`);
+    if (!/^\{\{[\w-]+\}\}$/.test(data.generalise(address)))
+      throw new Miss('invalid', `${to} is not in the goal's data, so its mail is not read`);
     const received = await awaitMessage(context, inbox, address, data.text(subject));
     if (!codeInto) {
       const url = linkIn(received, link === 'true' ? '' : data.text(link), inbox);

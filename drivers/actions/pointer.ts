@@ -16,9 +16,17 @@ async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Pr
   });
 }
 
-export const click: Action<'click'> = { describe: describeTarget, acts: true, perform: (target, context) => clickOn(context, target, 1) };
+export const click: Action<'click'> = {
+  describe: describeTarget,
+  acts: true,
+  perform: (target, context) => clickOn(context, target, 1),
+};
 
-export const doubleClick: Action<'doubleClick'> = { describe: describeTarget, acts: true, perform: (target, context) => clickOn(context, target, 2) };
+export const doubleClick: Action<'doubleClick'> = {
+  describe: describeTarget,
+  acts: true,
+  perform: (target, context) => clickOn(context, target, 2),
+};
 
 export const hover: Action<'hover'> = {
   describe: describeTarget,
@@ -34,7 +42,9 @@ export const drag: Action<'drag'> = {
   describe: ({ from, to }) => `${describeTarget(from)} to ${describeTarget(to)}`,
   acts: true,
   async perform({ from, to }, context) {
-    const source = await withTarget(context, from, 'any', async (found) => approach(context, found, 'other').then(() => found));
+    const source = await withTarget(context, from, 'any', async (found) =>
+      approach(context, found, 'other').then(() => found),
+    );
     await withTarget(context, to, 'any', async ({ screen, node }) => {
       // A press and a release on one control are a click, and a drop on a bin is a deletion.
       context.guard.admitClick(source.screen, source.node, 1);
@@ -51,12 +61,14 @@ export const scroll: Action<'scroll'> = {
     const { driver, data } = context;
     const spec = isDirection(value) ? { direction: value } : value;
     if (typeof spec === 'string' || !('direction' in spec)) {
-      const isThere = (screen: Parameters<typeof findTargets>[0]): boolean => findTargets(screen, data.forMatching(spec)).length > 0;
+      const isThere = (screen: Parameters<typeof findTargets>[0]): boolean =>
+        findTargets(screen, data.forMatching(spec)).length > 0;
       if (!isThere(await driver.observe())) await scrollUntil(context, isThere);
       return withTarget(context, spec, 'any', async ({ node }) => void (await driver.aim(node, 'other')));
     }
     const { direction } = spec;
-    if ('within' in spec && spec.within) return withTarget(context, spec.within, 'any', async ({ node }) => void (await driver.scroll(direction, node)));
+    if ('within' in spec && spec.within)
+      return withTarget(context, spec.within, 'any', async ({ node }) => void (await driver.scroll(direction, node)));
     if (await driver.scroll(direction)) return;
     // In many apps the page is fixed, and one pane scrolls.
     const pane = treeOf(await driver.observe()).nodes.findLast(({ scrollable }) => scrollable);

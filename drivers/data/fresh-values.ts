@@ -15,7 +15,11 @@ export function uniqueToken(): string {
 
 /** A date relative to today where the browser is. `pattern` may use YYYY, MM and DD, and the rest of date-fns' tokens. */
 export async function relativeDate(offset: string, timeZone: string, pattern = 'YYYY-MM-DD'): Promise<string> {
-  const [{ add }, { format }, { TZDate }] = await Promise.all([import('date-fns/add'), import('date-fns/format'), import('@date-fns/tz')]);
+  const [{ add }, { format }, { TZDate }] = await Promise.all([
+    import('date-fns/add'),
+    import('date-fns/format'),
+    import('@date-fns/tz'),
+  ]);
   const amount = NAMED_DAYS[offset.toLowerCase()] ?? Number.parseInt(offset, 10);
   const unit = /\d ?([dwmy])/i.exec(offset)?.[1]?.toLowerCase() ?? 'd';
   const date = add(TZDate.tz(timeZone), { [UNITS[unit as keyof typeof UNITS]]: amount });
@@ -27,7 +31,9 @@ export async function oneTimeCode(seed: Secret): Promise<Secret> {
   let generator: InstanceType<typeof TOTP>;
   try {
     const text = seed.reveal().trim();
-    generator = text.startsWith('otpauth:') ? (URI.parse(text) as typeof generator) : new TOTP({ secret: text.replace(/[\s-]/g, '') });
+    generator = text.startsWith('otpauth:')
+      ? (URI.parse(text) as typeof generator)
+      : new TOTP({ secret: text.replace(/[\s-]/g, '') });
   } catch {
     throw new Halt('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
   }

@@ -45,8 +45,15 @@ export class GoalData {
   }
 
   /** `inherited` are the variables of the goals that this one needs, as they were in those walks. */
-  static async create(entries: Record<string, DataEntry>, inherited: Iterable<[string, Variable]>, context: DataContext): Promise<GoalData> {
-    const data = new GoalData(new Map([...inherited, [UNIQUE, { entry: `{{${UNIQUE}}}`, value: uniqueToken() }]]), context);
+  static async create(
+    entries: Record<string, DataEntry>,
+    inherited: Iterable<[string, Variable]>,
+    context: DataContext,
+  ): Promise<GoalData> {
+    const data = new GoalData(
+      new Map([...inherited, [UNIQUE, { entry: `{{${UNIQUE}}}`, value: uniqueToken() }]]),
+      context,
+    );
     const pending = new Map(Object.entries(entries));
     const resolve = async (name: string): Promise<void> => {
       const entry = pending.get(name);
@@ -57,7 +64,8 @@ export class GoalData {
     };
     for (const name of Object.keys(entries)) await resolve(name);
     for (const [name, { value }] of data.variables) {
-      if (value instanceof Secret || (SENSITIVE_KEY.test(name) && value && value.length >= MIN_LEARNED_LENGTH)) context.redactor.learn(value);
+      if (value instanceof Secret || (SENSITIVE_KEY.test(name) && value && value.length >= MIN_LEARNED_LENGTH))
+        context.redactor.learn(value);
     }
     return data;
   }
@@ -66,14 +74,17 @@ export class GoalData {
     if (typeof entry === 'string') return this.text(entry);
     const variable = entry.secret ?? entry.totp;
     if (variable) return new Secret(name, this.#context.readSecret(variable).reveal());
-    return entry.date ? relativeDate(entry.date, this.#context.timeZone, entry.format) : entry.file && basename(entry.file);
+    return entry.date
+      ? relativeDate(entry.date, this.#context.timeZone, entry.format)
+      : entry.file && basename(entry.file);
   }
 
   /** For an address, a key or an option, where no secret may go. */
   text(template: string, encode: (value: string) => string = String): string {
     return fillTemplate(template, (name) => {
       const value = this.#lookUp(name);
-      if (value instanceof Secret) throw new Miss('invalid', `${value} is a secret, which is only ever typed into a field`);
+      if (value instanceof Secret)
+        throw new Miss('invalid', `${value} is a secret, which is only ever typed into a field`);
       return encode(value);
     });
   }
@@ -96,16 +107,25 @@ export class GoalData {
       this.#context.redactor.learn(typed);
       secrets.set(name, typed);
     }
-    return { text: fillTemplate(template, (name) => reveal(secrets.get(name) ?? this.#lookUp(name))), isSecret: secrets.size > 0 };
+    return {
+      text: fillTemplate(template, (name) => reveal(secrets.get(name) ?? this.#lookUp(name))),
+      isSecret: secrets.size > 0,
+    };
   }
 
   /** Only a file that the goal declares, named as `{{name}}` or by its own name. */
   async file(reference: string): Promise<UploadFile> {
-    const declared = [...this.variables].flatMap(([name, { entry }]) => (typeof entry === 'object' && entry.file ? [{ name, path: entry.file }] : []));
-    const path = declared.find(({ name, path }) => [`{{${name}}}`, name, path, basename(path)].includes(reference.trim()))?.path;
-    if (!path) throw new Miss('invalid', `"${reference}" is not a file of this goal. Declare it under "data" as { file: PATH }`);
+    const declared = [...this.variables].flatMap(([name, { entry }]) =>
+      typeof entry === 'object' && entry.file ? [{ name, path: entry.file }] : [],
+    );
+    const path = declared.find(({ name, path }) =>
+      [`{{${name}}}`, name, path, basename(path)].includes(reference.trim()),
+    )?.path;
+    if (!path)
+      throw new Miss('invalid', `"${reference}" is not a file of this goal. Declare it under "data" as { file: PATH }`);
     const bytes = await this.#context.files.read(path, MAX_UPLOAD_BYTES);
-    if (!bytes || bytes.length > MAX_UPLOAD_BYTES) throw new Miss('rejected', `${path} is missing, or larger than 48 MiB`);
+    if (!bytes || bytes.length > MAX_UPLOAD_BYTES)
+      throw new Miss('rejected', `${path} is missing, or larger than 48 MiB`);
     return { name: basename(path), bytes };
   }
 
@@ -124,8 +144,13 @@ export class GoalData {
     const known = [...this.variables].flatMap(([name, { value }]) => (value ? [{ name, value: reveal(value) }] : []));
     const whole = known.find(({ value }) => value === text);
     if (whole) return `{{${whole.name}}}`;
-    const parts = known.filter(({ value }) => value.length >= MIN_GENERALISED_LENGTH).sort((a, b) => b.value.length - a.value.length);
-    const pattern = ['\\{\\{.*?\\}\\}', ...parts.map(({ value }) => `(?<![\\p{L}\\p{N}])${escapeRegExp(value)}(?![\\p{L}\\p{N}])`)].join('|');
+    const parts = known
+      .filter(({ value }) => value.length >= MIN_GENERALISED_LENGTH)
+      .sort((a, b) => b.value.length - a.value.length);
+    const pattern = [
+      '\\{\\{.*?\\}\\}',
+      ...parts.map(({ value }) => `(?<![\\p{L}\\p{N}])${escapeRegExp(value)}(?![\\p{L}\\p{N}])`),
+    ].join('|');
     return text.replace(new RegExp(pattern, 'gu'), (match) => {
       const name = parts.find(({ value }) => value === match)?.name;
       return name ? `{{${name}}}` : match;
@@ -135,11 +160,24 @@ export class GoalData {
   /** What may be said about each variable, to a planner or in the handoff. */
   describe(): Record<string, DataRecord> {
     const isFresh = (entry: DataEntry | undefined): boolean =>
-      typeof entry === 'string' ? variablesIn(entry).some((name) => name === UNIQUE || isFresh(this.variables.get(name)?.entry)) : !entry?.secret && !entry?.file;
+      typeof entry === 'string'
+        ? variablesIn(entry).some((name) => name === UNIQUE || isFresh(this.variables.get(name)?.entry))
+        : !entry?.secret && !entry?.file;
     const records = [...this.variables].map(([name, { entry, value }]): [string, DataRecord] => {
       const kind = typeof entry === 'string' ? 'text' : (DATA_SOURCES.find((source) => source in entry) ?? 'text');
-      if (value instanceof Secret) return [name, { kind, fresh: isFresh(entry), variable: (entry as SourcedData).secret ?? (entry as SourcedData).totp }];
-      return [name, { kind, fresh: isFresh(entry), value: value && SENSITIVE_KEY.test(name) ? REDACTED : value && this.#context.redactor.text(value) }];
+      if (value instanceof Secret)
+        return [
+          name,
+          { kind, fresh: isFresh(entry), variable: (entry as SourcedData).secret ?? (entry as SourcedData).totp },
+        ];
+      return [
+        name,
+        {
+          kind,
+          fresh: isFresh(entry),
+          value: value && SENSITIVE_KEY.test(name) ? REDACTED : value && this.#context.redactor.text(value),
+        },
+      ];
     });
     return Object.fromEntries(records);
   }

@@ -16,14 +16,29 @@ function isMeantForSecrets(node: ScreenNode): boolean {
 }
 
 /** Halts unless the field is a password, code or card field of the app's own host, or one that the entry names. */
-export function checkSecretField(name: string, entry: Pick<SourcedData, 'fields' | 'hosts'>, screen: Screen, node: ScreenNode, baseUrl: string): void {
-  const address = treeOf(screen).lineage(node).find(({ role }) => role === 'frame')?.url ?? screen.url;
+export function checkSecretField(
+  name: string,
+  entry: Pick<SourcedData, 'fields' | 'hosts'>,
+  screen: Screen,
+  node: ScreenNode,
+  baseUrl: string,
+): void {
+  const address =
+    treeOf(screen)
+      .lineage(node)
+      .find(({ role }) => role === 'frame')?.url ?? screen.url;
   const host = URL.canParse(address) && new URL(address).hostname ? hostOf(address) : { name: 'a frame with no host' };
   const isOwnHost = formatHost(host) === formatHost(hostOf(baseUrl));
   if (!isOwnHost && !hostMatcher(entry.hosts)(host)) {
-    throw new Halt('secret_misplaced', `{{${name}}} was not typed: the field is on ${formatHost(host)}, which its "hosts" does not name.`);
+    throw new Halt(
+      'secret_misplaced',
+      `{{${name}}} was not typed: the field is on ${formatHost(host)}, which its "hosts" does not name.`,
+    );
   }
   const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => bare(other).toLowerCase());
   if (isMeantForSecrets(node) || entry.fields.some((field) => names.includes(bare(field).toLowerCase()))) return;
-  throw new Halt('secret_misplaced', `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`);
+  throw new Halt(
+    'secret_misplaced',
+    `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`,
+  );
 }

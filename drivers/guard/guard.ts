@@ -66,7 +66,11 @@ export class Guard {
     if (isField(controlAround(screen, node))) return;
     const [recognised] = count === 2 && !this.#policy.repeat ? this.recognise(screen, node) : [];
     this.admitControl(screen, node);
-    if (recognised) throw new Halt('repeat_refused', `Refused a double click on "${nameOf(node)}": it may be ${NOUNS[recognised.grant]} twice over.`);
+    if (recognised)
+      throw new Halt(
+        'repeat_refused',
+        `Refused a double click on "${nameOf(node)}": it may be ${NOUNS[recognised.grant]} twice over.`,
+      );
   }
 
   admitDialog(message: string): void {

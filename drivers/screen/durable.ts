@@ -38,17 +38,31 @@ function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Genera
   const isUsable = (text: string): boolean => text !== '' && text.length <= MAX_NAME_LENGTH && wording.isPublic(text);
   const isStable = (text: string): boolean => !/\d/.test(wording.generalise(text).replace(/\{\{.*?\}\}/g, ''));
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
-  const runs = (inside: ScreenNode): string[] => descendants(inside).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
+  const runs = (inside: ScreenNode): string[] =>
+    descendants(inside).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
   const names = [bare(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(bare)].filter(isUsable);
-  const lastingPart = nameOf(node).split(VOLATILE).map(bare).sort((a, b) => b.length - a.length)[0] ?? '';
+  const lastingPart =
+    nameOf(node)
+      .split(VOLATILE)
+      .map(bare)
+      .sort((a, b) => b.length - a.length)[0] ?? '';
 
   const stable: TargetObject[] = names.filter(isStable).map((name) => ({ ...(role && { role }), name }));
   if (node.testId && isStable(node.testId)) stable.push({ testId: node.testId });
   if (!isStable(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && isUsable(lastingPart)) {
     stable.push({ ...(role && { role }), name: { contains: lastingPart } });
   }
-  const volatile: TargetObject[] = names.filter((name) => !isStable(name)).map((name) => ({ ...(role && { role }), name }));
-  if (names.length === 0) stable.push(...runs(node).filter(isUsable).filter(isStable).slice(0, 2).map((name) => ({ name })));
+  const volatile: TargetObject[] = names
+    .filter((name) => !isStable(name))
+    .map((name) => ({ ...(role && { role }), name }));
+  if (names.length === 0)
+    stable.push(
+      ...runs(node)
+        .filter(isUsable)
+        .filter(isStable)
+        .slice(0, 2)
+        .map((name) => ({ name })),
+    );
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
   yield* names.filter(isStable);
@@ -71,9 +85,12 @@ function anchorTexts(screen: Screen, node: ScreenNode, runs: (inside: ScreenNode
   const own = new Set(runs(node));
   for (const outer of treeOf(screen).lineage(node).slice(1)) {
     const inside = descendants(outer);
-    const titles = inside.filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader').map((title) => bare(textOf(title)));
+    const titles = inside
+      .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
+      .map((title) => bare(textOf(title)));
     const captions = new Set(inside.filter(isControl).map((control) => bare(textOf(control))));
-    for (const text of [outer.name ?? '', ...titles, ...runs(outer).filter((run) => !captions.has(run))]) if (!own.has(text)) texts.add(text);
+    for (const text of [outer.name ?? '', ...titles, ...runs(outer).filter((run) => !captions.has(run))])
+      if (!own.has(text)) texts.add(text);
     if (texts.size > 4 * MAX_ANCHORS_TRIED) break;
   }
   return [...texts];

@@ -21,5 +21,7 @@ function stateOf(screen: Screen): string {
 
 /** Equal for two screens that a user would call the same. `loose` also ignores every number. */
 export function fingerprint(screen: Screen, precision: 'exact' | 'loose' = 'exact'): string {
-  return createHash('sha1').update(stateOf(screen).replace(precision === 'exact' ? CLOCK : /\d+/g, '')).digest('base64');
+  return createHash('sha1')
+    .update(stateOf(screen).replace(precision === 'exact' ? CLOCK : /\d+/g, ''))
+    .digest('base64');
 }

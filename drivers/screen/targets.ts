@@ -30,7 +30,11 @@ export function findTargets(screen: Screen, target: Target, suit: Suit = 'any'):
 }
 
 /** Candidates from the best kind of match to the weakest, each worked out only if needed. */
-function* tiers(screen: Screen, { role, name, focused, testId, css }: TargetObject, suit: Suit): Generator<ScreenNode[]> {
+function* tiers(
+  screen: Screen,
+  { role, name, focused, testId, css }: TargetObject,
+  suit: Suit,
+): Generator<ScreenNode[]> {
   const tree = treeOf(screen);
   const focus = focused === undefined ? undefined : focusedNode(screen);
   const passes = (node: ScreenNode): boolean =>
@@ -57,7 +61,12 @@ function* tiers(screen: Screen, { role, name, focused, testId, css }: TargetObje
     for (const test of tests) yield innermost(tree, members.filter(test));
   }
   if (isNarrowed) return;
-  yield typeof name === 'string' ? wholeTextMatches(screen, name) : innermost(tree, pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
+  yield typeof name === 'string'
+    ? wholeTextMatches(screen, name)
+    : innermost(
+        tree,
+        pool.filter((node) => node.role === 'text' && tests[0]?.(node)),
+      );
 }
 
 function inside(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
@@ -65,9 +74,18 @@ function inside(screen: Screen, candidates: ScreenNode[], within: Target): Scree
   if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
   const containers = findTargets(screen, within);
   // A heading or a control holds nothing, so it can only mean what goes with it.
-  if (containers.every((node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)))) {
+  if (
+    containers.every(
+      (node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)),
+    )
+  ) {
     return nearestTo(tree, containers, candidates);
   }
   const held = new Set(containers);
-  return candidates.filter((node) => tree.lineage(node).slice(1).some((outer) => held.has(outer)));
+  return candidates.filter((node) =>
+    tree
+      .lineage(node)
+      .slice(1)
+      .some((outer) => held.has(outer)),
+  );
 }

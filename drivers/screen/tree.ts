@@ -102,7 +102,8 @@ export function treeOf({ root }: Screen): Tree {
 /** Each frame remembers its own focus, so only a chain of focused frames leads to where keys go. */
 export function focusedNode(screen: Screen): ScreenNode | undefined {
   const tree = treeOf(screen);
-  const isReached = (node: ScreenNode): boolean => node.role !== 'frame' || node === screen.root || node.focused === true;
+  const isReached = (node: ScreenNode): boolean =>
+    node.role !== 'frame' || node === screen.root || node.focused === true;
   return tree.nodes.findLast((node) => node.focused && tree.lineage(node).every(isReached));
 }
 

@@ -2,7 +2,17 @@ import { bare, phrasePattern, plain } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { descendants, isControl, type Tree, textOf, treeOf } from './tree.ts';
 
-const RECORD_ROLES = new Set(['row', 'listitem', 'article', 'dialog', 'alertdialog', 'region', 'group', 'figure', 'frame']);
+const RECORD_ROLES = new Set([
+  'row',
+  'listitem',
+  'article',
+  'dialog',
+  'alertdialog',
+  'region',
+  'group',
+  'figure',
+  'frame',
+]);
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
 /** Drops each node that has another of them inside it. */
@@ -17,7 +27,8 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
   const wanted = bare(text).toLowerCase();
   const fold = (other: string): string => bare(other).toLowerCase();
   const found = tree.nodes.flatMap((node) => {
-    if (node.role !== 'text') return [node.name, ...(node.aliases ?? [])].some((name) => name && fold(name) === wanted) ? [node] : [];
+    if (node.role !== 'text')
+      return [node.name, ...(node.aliases ?? [])].some((name) => name && fold(name) === wanted) ? [node] : [];
     // A whole text starts with its first run, which spares building the text of every container.
     const start = fold(node.name ?? '');
     if (start === '' || !wanted.startsWith(start)) return [];
@@ -48,22 +59,37 @@ export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string)
   const line = tree.lineage(anchor);
   return line.slice(0, -1).find((node) => {
     if (node.inline || CELL_ROLES.has(node.role) || !(RECORD_ROLES.has(node.role) || hasTwin(tree, node))) return false;
-    return bare(textOf(node)).length > bare(anchorText).length || descendants(node).some((inner) => isControl(inner) && !line.includes(inner));
+    return (
+      bare(textOf(node)).length > bare(anchorText).length ||
+      descendants(node).some((inner) => isControl(inner) && !line.includes(inner))
+    );
   });
 }
 
 function hasTwin(tree: Tree, node: ScreenNode): boolean {
   if (node.role === 'heading' || node.role === 'label') return false;
   const isTwin = (other: ScreenNode): boolean =>
-    other !== node && other.role === node.role && other.shape === node.shape && other.children?.[0]?.role === node.children?.[0]?.role;
+    other !== node &&
+    other.role === node.role &&
+    other.shape === node.shape &&
+    other.children?.[0]?.role === node.children?.[0]?.role;
   // A lone run of text is a record only if it reads like one: a name and then a figure.
-  return (node.shape !== undefined || /\d/.test(textOf(node))) && (isComposite(node) || /\d/.test(textOf(node))) && (tree.parentOf(node)?.children?.some(isTwin) ?? false);
+  return (
+    (node.shape !== undefined || /\d/.test(textOf(node))) &&
+    (isComposite(node) || /\d/.test(textOf(node))) &&
+    (tree.parentOf(node)?.children?.some(isTwin) ?? false)
+  );
 }
 
 const isComposite = (node: ScreenNode): boolean => (node.children?.length ?? 0) > 1;
 
 /** The candidates that share the smallest container with an anchor. */
-export function nearestTo(tree: Tree, anchors: readonly ScreenNode[], candidates: readonly ScreenNode[], anchorText?: string): ScreenNode[] {
+export function nearestTo(
+  tree: Tree,
+  anchors: readonly ScreenNode[],
+  candidates: readonly ScreenNode[],
+  anchorText?: string,
+): ScreenNode[] {
   const lines = candidates.map((node) => tree.lineage(node));
   const holders = new Set(lines.flat());
   const containers = anchors.flatMap((anchor) => {

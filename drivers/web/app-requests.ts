@@ -27,13 +27,18 @@ export async function requestApp(
     const response = await client
       .fetch(url, { method, headers, data: json as object | undefined, maxRedirects: 0, timeout: TIMEOUT_MS })
       // The rest of Playwright's message lists the request's headers.
-      .catch((error: Error) => Promise.reject(new Halt('app_unreachable', `${host} did not answer: ${error.message.split('\n')[0]?.replace(/^\S+: /, '')}`)));
+      .catch((error: Error) =>
+        Promise.reject(
+          new Halt('app_unreachable', `${host} did not answer: ${error.message.split('\n')[0]?.replace(/^\S+: /, '')}`),
+        ),
+      );
     const status = response.status();
     const { location } = response.headers();
     const body = parseBody(await response.text());
     await response.dispose();
     if (isProxyFailure(status)) throw new Halt('app_unreachable', `Nothing answers at ${host}.`);
-    if (status < 300 || status > 399 || !location || request.firstHopOnly) return { status, json: typeof body === 'string' ? undefined : body };
+    if (status < 300 || status > 399 || !location || request.firstHopOnly)
+      return { status, json: typeof body === 'string' ? undefined : body };
     via.push(url);
     url = new URL(location, url).href;
     if (status < 307) [method, json] = ['GET', undefined];

@@ -56,7 +56,9 @@ export class BrowserPool {
       onLost?.(message);
     };
     browser.on('disconnected', () => lose('The browser crashed or was closed.'));
-    const interception = await Interception.attach(browser, () => lose("The browser crashed, or Greenroom's watch on its requests was lost."));
+    const interception = await Interception.attach(browser, () =>
+      lose("The browser crashed, or Greenroom's watch on its requests was lost."),
+    );
     const lease: Lease = {
       browser,
       interception,
@@ -66,7 +68,15 @@ export class BrowserPool {
       },
       release: async (cleanUp, timeoutMs) => {
         const late = delay(timeoutMs, false, { ref: false });
-        const isClean = isSound && (await Promise.race([cleanUp().then(() => true, () => false), late]));
+        const isClean =
+          isSound &&
+          (await Promise.race([
+            cleanUp().then(
+              () => true,
+              () => false,
+            ),
+            late,
+          ]));
         interception.checkpoint = undefined;
         onLost = undefined;
         if (isClean) this.#idle.push(Promise.resolve(lease));

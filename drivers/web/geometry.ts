@@ -13,7 +13,11 @@ export interface Spot {
 }
 
 /** Where a frame starts in the tab. With a point, also checks that nothing above the frame covers it. */
-async function originOf(calls: PageCalls, place: FramePlace, point?: { x: number; y: number }): Promise<{ x: number; y: number }> {
+async function originOf(
+  calls: PageCalls,
+  place: FramePlace,
+  point?: { x: number; y: number },
+): Promise<{ x: number; y: number }> {
   const origin = { x: 0, y: 0 };
   for (let link = place.parent; link; link = link.place.parent) {
     const inner = point && { x: point.x + origin.x, y: point.y + origin.y };

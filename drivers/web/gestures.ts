@@ -37,7 +37,10 @@ export class Gestures {
     this.#aimed = { ref: node.ref, spot };
     const { width, height } = this.page.viewportSize() ?? { width: 1, height: 1 };
     const { box } = spot;
-    return { box: { x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height }, scrolled: spot.scrolled };
+    return {
+      box: { x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height },
+      scrolled: spot.scrolled,
+    };
   }
 
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
@@ -45,7 +48,8 @@ export class Gestures {
     const { x, y } = await this.#spot(node);
     await this.calls.call(frame, 'expectPress', node.ref);
     await this.#input(({ mouse }) => mouse.click(x, y, { clickCount: count }));
-    if (await unlessInterrupted(this.calls.call(frame, 'endPress'))) throw new Miss('unreachable', 'something moved over it');
+    if (await unlessInterrupted(this.calls.call(frame, 'endPress')))
+      throw new Miss('unreachable', 'something moved over it');
   }
 
   async hover(node: ScreenNode): Promise<void> {
@@ -81,12 +85,15 @@ export class Gestures {
       if (text === '' || (how === 'by-key' && node.value)) await keyboard.press('Delete');
       if (how === 'at-once') return text === '' ? undefined : keyboard.insertText(text);
       // As keys these would submit the form or move the focus, unseen by the guard.
-      for (const part of text.split(/([\r\n\t]+)/)) await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));
+      for (const part of text.split(/([\r\n\t]+)/))
+        await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));
     });
   }
 
   async choose(node: ScreenNode, index: number): Promise<void> {
-    const isChosen = await unlessInterrupted(this.calls.call(this.reader.placeOf(node).frame, 'choose', node.ref, index));
+    const isChosen = await unlessInterrupted(
+      this.calls.call(this.reader.placeOf(node).frame, 'choose', node.ref, index),
+    );
     if (isChosen === false) throw new Miss('rejected', 'that option is disabled');
   }
 
@@ -99,7 +106,12 @@ export class Gestures {
   }
 
   scroll(direction: Direction, node?: ScreenNode): Promise<boolean> {
-    return this.calls.call(node ? this.reader.placeOf(node).frame : this.page.mainFrame(), 'scroll', direction, node?.ref);
+    return this.calls.call(
+      node ? this.reader.placeOf(node).frame : this.page.mainFrame(),
+      'scroll',
+      direction,
+      node?.ref,
+    );
   }
 
   async upload(node: ScreenNode, { name, bytes }: UploadFile): Promise<void> {
@@ -110,7 +122,10 @@ export class Gestures {
       return this.#input(() => input.setInputFiles(file));
     }
     const opening = this.page.waitForEvent('filechooser', { timeout: FILE_CHOOSER_TIMEOUT_MS });
-    const [chooser] = await Promise.all([opening.catch(() => Promise.reject(new Miss('rejected', 'it opened no file chooser'))), this.click(node, 1)]);
+    const [chooser] = await Promise.all([
+      opening.catch(() => Promise.reject(new Miss('rejected', 'it opened no file chooser'))),
+      this.click(node, 1),
+    ]);
     await this.#input(() => chooser.setFiles(file));
   }
 

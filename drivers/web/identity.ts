@@ -12,7 +12,9 @@ export interface WebIdentity extends Identity, Partial<StorageState> {
 async function visitBlank(page: Page, origins: string[], visit: (origin: string) => Promise<void>): Promise<void> {
   if (origins.length === 0) return;
   const path = '/.greenroom-session';
-  await page.route(`**${path}`, (route) => route.fulfill({ contentType: 'text/html', body: '<link rel="icon" href="data:,">' }));
+  await page.route(`**${path}`, (route) =>
+    route.fulfill({ contentType: 'text/html', body: '<link rel="icon" href="data:,">' }),
+  );
   for (const origin of origins) {
     await page.goto(origin + path);
     await visit(origin);
@@ -29,7 +31,11 @@ export async function captureIdentity(page: Page, visited: string[]): Promise<We
   };
   const current = new URL(page.url()).origin;
   if (visited.includes(current)) await read(current);
-  await visitBlank(page, visited.filter((origin) => origin !== current), read);
+  await visitBlank(
+    page,
+    visited.filter((origin) => origin !== current),
+    read,
+  );
   return { ...state, sessionStorage: sessions };
 }
 

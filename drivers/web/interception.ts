@@ -8,7 +8,13 @@ import { parseBody } from './request-body.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
 const MAX_REMEMBERED_CHAINS = 1000;
-const KINDS: Record<string, OutgoingRequest['kind']> = { Document: 'navigation', XHR: 'call', Fetch: 'call', Ping: 'call', Other: 'call' };
+const KINDS: Record<string, OutgoingRequest['kind']> = {
+  Document: 'navigation',
+  XHR: 'call',
+  Fetch: 'call',
+  Ping: 'call',
+  Other: 'call',
+};
 
 export interface Checkpoint {
   perimeter: Perimeter;
@@ -60,16 +66,27 @@ export class Interception {
     try {
       isAdmitted = checkpoint !== undefined && this.#admits(paused, checkpoint);
     } catch (error) {
-      checkpoint?.activity.halt({ code: 'internal_error', message: `A request could not be inspected: ${(error as Error).message}` });
+      checkpoint?.activity.halt({
+        code: 'internal_error',
+        message: `A request could not be inspected: ${(error as Error).message}`,
+      });
     }
     const reply = isAdmitted
-      ? this.#session.send('Fetch.continueRequest', { requestId, headers: withHeaders(request.headers, checkpoint?.headersFor(request.url)) })
+      ? this.#session.send('Fetch.continueRequest', {
+          requestId,
+          headers: withHeaders(request.headers, checkpoint?.headersFor(request.url)),
+        })
       : this.#session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
     // The page may have cancelled the request meanwhile. Either way it has not left without an answer.
-    reply.catch((error: Error) => checkpoint?.activity.log('request', `${request.method} ${request.url} ended early: ${error.message}`));
+    reply.catch((error: Error) =>
+      checkpoint?.activity.log('request', `${request.method} ${request.url} ended early: ${error.message}`),
+    );
   }
 
-  #admits({ requestId, redirectedRequestId = '', resourceType, request }: PausedRequest, { perimeter, guard, activity }: Checkpoint): boolean {
+  #admits(
+    { requestId, redirectedRequestId = '', resourceType, request }: PausedRequest,
+    { perimeter, guard, activity }: Checkpoint,
+  ): boolean {
     const { url, method } = request;
     const via = this.#chains.get(redirectedRequestId) ?? [];
     this.#chains.set(requestId, [...via, url]);
@@ -79,21 +96,35 @@ export class Interception {
     const channel = resourceType.toLowerCase();
     if (!perimeter.admit(url, channel, via)) return false;
     const headers = new Map(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]));
-    const text = Buffer.concat((request.postDataEntries ?? []).map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))).toString();
-    const stopped = headers.has('service-worker') ? 'service_worker' : findLiveKey([url, ...headers.values(), text].join('\n')) && 'live_key';
+    const text = Buffer.concat(
+      (request.postDataEntries ?? []).map(({ bytes = '' }) => Buffer.from(bytes, 'base64')),
+    ).toString();
+    const stopped = headers.has('service-worker')
+      ? 'service_worker'
+      : findLiveKey([url, ...headers.values(), text].join('\n')) && 'live_key';
     if (stopped) {
       perimeter.record(stopped, url, channel, via);
       return false;
     }
     // The rest of a refused action must not go through without it.
     if (activity.refusals.length > 0 && method !== 'GET') return false;
-    return guard.admitRequest({ method, url, kind: KINDS[resourceType] ?? 'resource', body: parseBody(text, headers.get('content-type')) });
+    return guard.admitRequest({
+      method,
+      url,
+      kind: KINDS[resourceType] ?? 'resource',
+      body: parseBody(text, headers.get('content-type')),
+    });
   }
 }
 
 /** An override holds for one hop only, so a redirect to another host does not carry it. The app's own header wins. */
-function withHeaders(own: Record<string, string>, added: Record<string, string> = {}): { name: string; value: string }[] | undefined {
+function withHeaders(
+  own: Record<string, string>,
+  added: Record<string, string> = {},
+): { name: string; value: string }[] | undefined {
   if (Object.keys(added).length === 0) return undefined;
-  const merged = new Map([...Object.entries(added), ...Object.entries(own)].map(([name, value]) => [name.toLowerCase(), value]));
+  const merged = new Map(
+    [...Object.entries(added), ...Object.entries(own)].map(([name, value]) => [name.toLowerCase(), value]),
+  );
   return [...merged].map(([name, value]) => ({ name, value }));
 }

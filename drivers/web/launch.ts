@@ -46,7 +46,8 @@ export async function launchBrowser({ variables, headed }: LaunchOptions): Promi
   const chosen = variables.GREENROOM_CHROMIUM || undefined;
   try {
     const browser = await launch(chosen).catch((error: Error) => {
-      const installed = !chosen && error.message.includes("Executable doesn't exist") && browserOnPath(variables, headed);
+      const installed =
+        !chosen && error.message.includes("Executable doesn't exist") && browserOnPath(variables, headed);
       if (installed) return launch(installed);
       throw error;
     });

@@ -9,7 +9,8 @@ import type { Traffic } from './traffic.ts';
 /** Longer than any wait inside the page, with room for a busy machine. */
 const FROZEN_AFTER_MS = 15_000;
 const NAVIGATION_TIMEOUT_MS = 30_000;
-const PAGE_MOVED_ON = /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
+const PAGE_MOVED_ON =
+  /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
 
 /** A native dialog has paused the page, so the call will not return until it is answered. */
 export class DialogOpened extends Error {}
@@ -29,7 +30,11 @@ export class PageCalls {
   }
 
   /** Calls a function of the page script in one frame. */
-  call<Name extends keyof PageApi>(frame: Frame, name: Name, ...args: Parameters<PageApi[Name]>): Promise<Awaited<ReturnType<PageApi[Name]>>> {
+  call<Name extends keyof PageApi>(
+    frame: Frame,
+    name: Name,
+    ...args: Parameters<PageApi[Name]>
+  ): Promise<Awaited<ReturnType<PageApi[Name]>>> {
     // An expression made of JSON, which is much quicker for a large reply than Playwright's own serialisation.
     const api = `window[Symbol.for(${JSON.stringify(PAGE_API)})]`;
     const list = args.map((argument) => JSON.stringify(argument) ?? 'undefined').join();
@@ -54,8 +59,12 @@ export class PageCalls {
       const onEnd = (): void => fail(this.#ended.reason);
       let timer = setTimeout(() => {
         const navigation = this.#traffic.pendingNavigation;
-        if (!navigation) return fail(new Halt('page_frozen', `The page did not respond for ${FROZEN_AFTER_MS / 1000} s.`));
-        const unanswered = new Halt('app_unreachable', `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`);
+        if (!navigation)
+          return fail(new Halt('page_frozen', `The page did not respond for ${FROZEN_AFTER_MS / 1000} s.`));
+        const unanswered = new Halt(
+          'app_unreachable',
+          `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`,
+        );
         timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - FROZEN_AFTER_MS);
       }, FROZEN_AFTER_MS);
       const release = (): void => {
@@ -65,7 +74,9 @@ export class PageCalls {
       };
       events.on('dialog', onDialog);
       this.#ended.addEventListener('abort', onEnd);
-      work().then(resolve, (error: Error) => reject(this.#explain(error))).finally(release);
+      work()
+        .then(resolve, (error: Error) => reject(this.#explain(error)))
+        .finally(release);
     });
   }
 

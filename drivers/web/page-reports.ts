@@ -11,14 +11,21 @@ const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-s
 /** Long enough for a stack's first lines. Cutting any shorter could split a secret and leave half of it unredacted. */
 const MAX_MESSAGE_LENGTH = 20_000;
 /** The traffic log has these, with their addresses, or they are Greenroom's own doing. */
-const NOT_THE_APPS = new RegExp(`^Failed to load resource|ERR_BLOCKED_BY_CLIENT|ERR_TUNNEL_CONNECTION_FAILED|Establishing a tunnel|${SERVICE_WORKER_REFUSAL}`);
+const NOT_THE_APPS = new RegExp(
+  `^Failed to load resource|ERR_BLOCKED_BY_CLIENT|ERR_TUNNEL_CONNECTION_FAILED|Establishing a tunnel|${SERVICE_WORKER_REFUSAL}`,
+);
 
 export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
   return `((greenroomSettings) => {${PAGE_SCRIPT}})(${JSON.stringify({ ...settings, marker: MARKER })})`;
 }
 
 /** Records what pages say: the page script's reports, console errors and uncaught exceptions. */
-export function listenToPages(context: BrowserContext, activity: Activity, perimeter: Perimeter, onBackground: (url: string) => void): void {
+export function listenToPages(
+  context: BrowserContext,
+  activity: Activity,
+  perimeter: Perimeter,
+  onBackground: (url: string) => void,
+): void {
   const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
     notice: (text) => activity.notice(text),
     background: onBackground,
@@ -26,7 +33,8 @@ export function listenToPages(context: BrowserContext, activity: Activity, perim
     socket: ({ url, channel }) => URL.canParse(url) && perimeter.admit(url, channel),
   };
   const find = (kind: 'console_error' | 'uncaught_exception', text: string): void => {
-    if (!NOT_THE_APPS.test(text)) activity.find(kind, text.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : text);
+    if (!NOT_THE_APPS.test(text))
+      activity.find(kind, text.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : text);
   };
   context.on('console', (message: ConsoleMessage) => {
     const text = message.text();

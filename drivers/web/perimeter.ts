@@ -29,7 +29,13 @@ export class Perimeter {
     if (channel === 'browser') return;
     // Chromium opens connections ahead of a request. They add nothing to the record of the request itself.
     if (channel === 'connection' && this.#activity.contained.some((known) => known.host === host)) return;
-    this.#activity.contain({ host, rule, channel, url: withoutQuery(url), ...(via.length > 0 && { via: via.map(withoutQuery) }) });
+    this.#activity.contain({
+      host,
+      rule,
+      channel,
+      url: withoutQuery(url),
+      ...(via.length > 0 && { via: via.map(withoutQuery) }),
+    });
   }
 }
 

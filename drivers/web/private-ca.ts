@@ -35,7 +35,8 @@ async function handshake(authority: string, ca: string[], upstream: Upstream): P
     await once(secure, 'secureConnect', { signal }).finally(() => secure.destroy());
   } catch (error) {
     // A ws:// socket is tunnelled too, and has no certificate to check.
-    if (!/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (!/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/.test((error as NodeJS.ErrnoException).code ?? ''))
+      throw error;
   } finally {
     await route.close();
   }

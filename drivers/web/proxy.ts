@@ -14,7 +14,9 @@ const REFUSED_STATUS = 598;
 /** Full Chromium calls these for itself. They are refused all the same, and a page's request to one is still intercepted. */
 const isBrowserService = hostMatcher([
   BROWSER_MARKER_HOST,
-  ...['content-autofill', 'passwordsleakcheck-pa', 'optimizationguide-pa', 'safebrowsing', 'update'].map((name) => `${name}.googleapis.com`),
+  ...['content-autofill', 'passwordsleakcheck-pa', 'optimizationguide-pa', 'safebrowsing', 'update'].map(
+    (name) => `${name}.googleapis.com`,
+  ),
   ...['accounts', 'www', 'sb-ssl', 'clients*', 'android.clients'].map((name) => `${name}.google.com`),
 ]);
 
@@ -50,7 +52,9 @@ export async function startProxy({ perimeter, upstream, vetTunnel }: ProxyOption
     async prepareRequestFunction({ request, isHttp }) {
       const url = isHttp ? (request.url ?? '') : `https://${request.url}`;
       const host = hostOf(url);
-      const isAdmitted = isBrowserService(host) ? perimeter.admit(url, 'browser') : perimeter.admit(url, isHttp ? 'request' : 'connection');
+      const isAdmitted = isBrowserService(host)
+        ? perimeter.admit(url, 'browser')
+        : perimeter.admit(url, isHttp ? 'request' : 'connection');
       if (!isAdmitted) throw new RequestError('Refused by Greenroom', REFUSED_STATUS);
       if (!isHttp) await vetTunnel?.(request.url ?? '');
       return { upstreamProxyUrl: upstream(host, isHttp), httpAgent, dnsLookup: dnsLookup as typeof lookup };

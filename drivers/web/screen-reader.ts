@@ -43,7 +43,9 @@ export class ScreenReader {
   }
 
   async handleOf(frame: Frame, ref: number): Promise<ElementHandle> {
-    const handle = await this.#calls.bounded(() => frame.evaluateHandle(`window[Symbol.for('${PAGE_API}')]?.elementOf(${ref})`));
+    const handle = await this.#calls.bounded(() =>
+      frame.evaluateHandle(`window[Symbol.for('${PAGE_API}')]?.elementOf(${ref})`),
+    );
     const element = handle.asElement();
     if (!element) throw new Miss('changed', 'it is no longer on the page');
     return element;
@@ -55,18 +57,28 @@ export class ScreenReader {
     const { url, title, children } = await this.#readFrame({ frame: mainFrame }, parts, places);
     this.places = places;
     const last = this.#last;
-    if (last?.parts.length === parts.length && last.parts.every((part, index) => part === parts[index])) return last.screen;
+    if (last?.parts.length === parts.length && last.parts.every((part, index) => part === parts[index]))
+      return last.screen;
     const screen = { url, title, root: { ref: 0, role: 'frame', url, children } };
     this.#last = { screen, parts };
     return screen;
   }
 
-  async #readFrame(place: FramePlace, parts: unknown[], places: FramePlace[]): Promise<{ url: string; title: string; children: ScreenNode[] }> {
+  async #readFrame(
+    place: FramePlace,
+    parts: unknown[],
+    places: FramePlace[],
+  ): Promise<{ url: string; title: string; children: ScreenNode[] }> {
     const { frame } = place;
     const previous = this.#readings.get(frame);
     // Without the reply, what the page takes to be known is not.
     this.#readings.delete(frame);
-    const { url, title, json, nextRef, tooLarge } = await this.#calls.call(frame, 'snapshot', this.#nextRef, previous !== undefined);
+    const { url, title, json, nextRef, tooLarge } = await this.#calls.call(
+      frame,
+      'snapshot',
+      this.#nextRef,
+      previous !== undefined,
+    );
     if (tooLarge) throw new Halt('limit_exceeded', `${url} shows more than 200,000 elements.`);
     if (nextRef > this.#nextRef) this.#ranges.push({ from: this.#nextRef, place });
     this.#nextRef = nextRef;
@@ -82,7 +94,12 @@ export class ScreenReader {
     return { url, title, children: contents.size > 0 ? graft(reading.children, contents) : reading.children };
   }
 
-  async #readInner(node: ScreenNode, place: FramePlace, parts: unknown[], places: FramePlace[]): Promise<ScreenNode | undefined> {
+  async #readInner(
+    node: ScreenNode,
+    place: FramePlace,
+    parts: unknown[],
+    places: FramePlace[],
+  ): Promise<ScreenNode | undefined> {
     let frame = this.#contentFrames.get(node.ref);
     if (!frame || frame.isDetached()) {
       const handle = await this.handleOf(place.frame, node.ref);
@@ -104,5 +121,7 @@ function parse(json: string): Reading {
 
 /** Copies rather than edits, because an earlier Screen may still hold these nodes. */
 function graft(nodes: ScreenNode[], contents: Map<ScreenNode, ScreenNode>): ScreenNode[] {
-  return nodes.map((node) => contents.get(node) ?? (node.children ? { ...node, children: graft(node.children, contents) } : node));
+  return nodes.map(
+    (node) => contents.get(node) ?? (node.children ? { ...node, children: graft(node.children, contents) } : node),
+  );
 }

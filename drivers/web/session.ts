@@ -29,11 +29,26 @@ export interface Session {
 /** Pinned unless the user says otherwise, so that a laptop and CI see the same page. */
 function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: BrowserSettings): BrowserContextOptions {
   const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device?.toLowerCase())?.[1];
-  if (device && !known) throw new Halt('browser_error', `There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`);
-  return { ...known, deviceScaleFactor: 1, viewport: viewport ?? known?.viewport ?? { width: 1280, height: 720 }, locale, timezoneId: timezone };
+  if (device && !known)
+    throw new Halt(
+      'browser_error',
+      `There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`,
+    );
+  return {
+    ...known,
+    deviceScaleFactor: 1,
+    viewport: viewport ?? known?.viewport ?? { width: 1280, height: 720 },
+    locale,
+    timezoneId: timezone,
+  };
 }
 
-export async function openSession(lease: Lease, network: Network, mask: readonly string[], options: SessionOptions): Promise<Session> {
+export async function openSession(
+  lease: Lease,
+  network: Network,
+  mask: readonly string[],
+  options: SessionOptions,
+): Promise<Session> {
   const { activity, guard, browser: settings, selectors } = options;
   const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
   const gate = await network.open(activity);
@@ -58,7 +73,12 @@ export async function openSession(lease: Lease, network: Network, mask: readonly
 
   try {
     const storageState = options.identity && { cookies, origins };
-    context = await lease.browser.newContext({ ...emulation(settings), ...gate.contextOptions, storageState, acceptDownloads: false });
+    context = await lease.browser.newContext({
+      ...emulation(settings),
+      ...gate.contextOptions,
+      storageState,
+      acceptDownloads: false,
+    });
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
     const traffic = new Traffic(context, activity, gate.perimeter);
     const tabs = new Tabs(context, activity, () => lose('The page crashed.'));

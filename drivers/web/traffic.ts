@@ -7,7 +7,15 @@ import { isProxyFailure } from './proxy.ts';
 import { parseBody } from './request-body.ts';
 
 /** How long settling waits for each kind. A read that takes longer may be a long poll, and targets and oracles go on waiting. */
-const PATIENCE_MS: Record<RequestRecord['kind'], number> = { navigation: 30_000, frame: 5000, code: 10_000, call: 1500, media: 1000, beacon: 0, stream: 0 };
+const PATIENCE_MS: Record<RequestRecord['kind'], number> = {
+  navigation: 30_000,
+  frame: 5000,
+  code: 10_000,
+  call: 1500,
+  media: 1000,
+  beacon: 0,
+  stream: 0,
+};
 const WRITE_PATIENCE_MS = 10_000;
 const KINDS: Record<string, RequestRecord['kind']> = {
   ...{ fetch: 'call', xhr: 'call', ping: 'beacon', cspviolationreport: 'beacon' },
@@ -43,7 +51,8 @@ export class Traffic {
 
   /** The page is waiting for a new document, and answers nothing meanwhile. */
   get pendingNavigation(): RequestRecord | undefined {
-    return [...this.#flights.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)?.record;
+    return [...this.#flights.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)
+      ?.record;
   }
 
   markBackground(url: string): void {
@@ -74,7 +83,9 @@ export class Traffic {
     const isBackground = this.#background.delete(url) || (kind === 'call' && this.#longPolls.has(route));
     const isLoading = step === 0 || (kind !== 'navigation' && this.#loadedInStep === step);
     const origin = isBackground ? 'background' : isLoading ? 'load' : 'action';
-    const body = isWrite({ method, url }) ? parseBody(request.postData(), request.headers()['content-type']) : undefined;
+    const body = isWrite({ method, url })
+      ? parseBody(request.postData(), request.headers()['content-type'])
+      : undefined;
     const record: RequestRecord = { method, url, body, kind, step, origin };
     this.#activity.addRequest(record);
     const patience = kind === 'call' && origin === 'action' && isWrite(record) ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
@@ -97,7 +108,9 @@ export class Traffic {
       this.#activity.find('http_error', `${record.method} ${record.url} answered ${status}`);
     }
     // The reply to a write says all that matters. Its body, like a stream's, may never end.
-    const remaining = headers['content-type']?.includes('event-stream') ? 0 : PATIENCE_MS[record.kind === 'navigation' ? 'frame' : record.kind];
+    const remaining = headers['content-type']?.includes('event-stream')
+      ? 0
+      : PATIENCE_MS[record.kind === 'navigation' ? 'frame' : record.kind];
     flight.waitUntil = Math.min(flight.waitUntil, Date.now() + remaining);
     this.#events.emit('change');
   }
@@ -107,11 +120,19 @@ export class Traffic {
     const error = request.failure()?.errorText ?? '';
     if (record && record.status === undefined && !record.failure) {
       const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#perimeter.allows(record.url);
-      const isNetwork = /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET)/.test(error);
+      const isNetwork =
+        /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET)/.test(
+          error,
+        );
       record.failure = isOurs ? 'withheld' : isNetwork ? 'network' : 'aborted';
       record.error = error;
-      if (!isOurs && error !== 'net::ERR_ABORTED') this.#activity.find('request_failed', `${record.method} ${record.url}: ${error}`);
-      if (error.includes('PROXY_CONNECTION_FAILED')) this.#activity.halt({ code: 'browser_error', message: "Greenroom's proxy stopped, so the browser can reach nothing." });
+      if (!isOurs && error !== 'net::ERR_ABORTED')
+        this.#activity.find('request_failed', `${record.method} ${record.url}: ${error}`);
+      if (error.includes('PROXY_CONNECTION_FAILED'))
+        this.#activity.halt({
+          code: 'browser_error',
+          message: "Greenroom's proxy stopped, so the browser can reach nothing.",
+        });
     }
     this.#end(request);
   }
@@ -120,7 +141,8 @@ export class Traffic {
     const flight = this.#flights.get(request);
     if (!flight) return;
     const { method, url, status, failure, kind, step } = flight.record;
-    if (kind !== 'media' && kind !== 'code') this.#activity.log('request', `${method} ${url} ${status ?? failure}`, step);
+    if (kind !== 'media' && kind !== 'code')
+      this.#activity.log('request', `${method} ${url} ${status ?? failure}`, step);
     if (flight.waitUntil > Date.now()) this.version += 1;
     this.#flights.delete(request);
     this.#events.emit('change');

@@ -1,5 +1,12 @@
 import { Halt } from '../../evidence/causes.ts';
-import { type AccessibilityViolation, type AppReply, type AppRequest, type Driver, type Identity, Miss } from '../driver.ts';
+import {
+  type AccessibilityViolation,
+  type AppReply,
+  type AppRequest,
+  type Driver,
+  type Identity,
+  Miss,
+} from '../driver.ts';
 import { JPEG_QUALITY, paintOver } from '../masking.ts';
 import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
 import { requestApp } from './app-requests.ts';
@@ -38,7 +45,9 @@ export class WebDriver extends Gestures implements Driver {
 
   async back(): Promise<void> {
     const { page, cdp } = this.tabs.active;
-    const { currentIndex, entries } = await this.calls.bounded(async () => (await cdp).send('Page.getNavigationHistory'));
+    const { currentIndex, entries } = await this.calls.bounded(async () =>
+      (await cdp).send('Page.getNavigationHistory'),
+    );
     if (/^https?:(?!.*\/\.greenroom-session$)/.test(entries[currentIndex - 1]?.url ?? '')) {
       return this.#navigate(() => page.goBack({ waitUntil: 'commit', timeout: 0 }));
     }
@@ -50,7 +59,10 @@ export class WebDriver extends Gestures implements Driver {
     for (let tries = 0; tries < MAX_REREADS; tries++) {
       const { dialog } = this.tabs;
       if (dialog) {
-        this.#paused ??= { ...(this.reader.last ?? BLANK), dialog: { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() } };
+        this.#paused ??= {
+          ...(this.reader.last ?? BLANK),
+          dialog: { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() },
+        };
         return this.#paused;
       }
       for (const tab of this.tabs.all) {
@@ -83,14 +95,22 @@ export class WebDriver extends Gestures implements Driver {
       if (!this.tabs.dialog) await traffic.idle(ended);
       const { version } = traffic;
       const { page } = this.tabs.active;
-      const inner = this.reader.places.map(({ frame }) => frame).filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
+      const inner = this.reader.places
+        .map(({ frame }) => frame)
+        .filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
       const calm = [page.mainFrame(), ...inner].map((frame) =>
         unlessInterrupted(this.calls.call(frame, 'calm', Date.now() - start, this.#permanentBusySigns)),
       );
       const signs = await Promise.all(calm);
       this.#permanentBusySigns.push(...signs.flatMap((list) => list ?? []));
       if (this.tabs.dialog) return;
-      if (!signs.includes(undefined) && version === traffic.version && page === this.page && !(await this.tabs.awaitOpening())) return;
+      if (
+        !signs.includes(undefined) &&
+        version === traffic.version &&
+        page === this.page &&
+        !(await this.tabs.awaitOpening())
+      )
+        return;
     } while (Date.now() - start < SETTLE_LIMIT_MS);
   }
 
@@ -109,7 +129,8 @@ export class WebDriver extends Gestures implements Driver {
 
   /** What is to be hidden is measured before and after, in case it moves or appears meanwhile. */
   async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
-    const measure = async (): ReturnType<typeof rectsOf> => rectsOf(this.calls, this.reader, hide(await this.observe()));
+    const measure = async (): ReturnType<typeof rectsOf> =>
+      rectsOf(this.calls, this.reader, hide(await this.observe()));
     const before = await measure();
     const { page, cdp } = this.tabs.active;
     const { data } = await this.calls.bounded(async () =>
@@ -127,7 +148,9 @@ export class WebDriver extends Gestures implements Driver {
     if (!dialog || !seen) throw new Miss('absent', 'no dialog is open');
     this.tabs.dialog = undefined;
     this.#paused = undefined;
-    await unlessInterrupted(this.calls.bounded(() => (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss())));
+    await unlessInterrupted(
+      this.calls.bounded(() => (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss())),
+    );
   }
 
   request(request: AppRequest): Promise<AppReply> {
@@ -140,8 +163,12 @@ export class WebDriver extends Gestures implements Driver {
   }
 
   identity(): Promise<Identity> {
-    const pages = this.#session.checkpoint.activity.requests.filter(({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300);
-    return this.calls.bounded(() => captureIdentity(this.page, [...new Set(pages.map(({ url }) => new URL(url).origin))]));
+    const pages = this.#session.checkpoint.activity.requests.filter(
+      ({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300,
+    );
+    return this.calls.bounded(() =>
+      captureIdentity(this.page, [...new Set(pages.map(({ url }) => new URL(url).origin))]),
+    );
   }
 
   close(): Promise<void> {
@@ -151,7 +178,9 @@ export class WebDriver extends Gestures implements Driver {
   /** How a navigation failed is in the traffic log, from which the outcome is read. */
   async #navigate(go: () => Promise<unknown>): Promise<void> {
     const attempt = (): Promise<unknown> =>
-      go().catch((error: Error) => (/net::ERR_|Download is starting/.test(error.message) ? undefined : Promise.reject(error)));
+      go().catch((error: Error) =>
+        /net::ERR_|Download is starting/.test(error.message) ? undefined : Promise.reject(error),
+      );
     await unlessInterrupted(this.calls.bounded(attempt));
   }
 }

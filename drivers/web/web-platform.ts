@@ -16,7 +16,8 @@ export function webPlatform(options: PlatformOptions): Platform {
   return {
     containment: 'enforced',
     maxWorkers: Number.POSITIVE_INFINITY,
-    start: async (session) => new WebDriver(await openSession(await pool.lease(), network, options.environment.mask, session)),
+    start: async (session) =>
+      new WebDriver(await openSession(await pool.lease(), network, options.environment.mask, session)),
     async request(appRequest, activity = new Activity()) {
       const gate = await network.open(activity);
       const client = await request.newContext(gate.contextOptions);

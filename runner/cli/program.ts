@@ -27,7 +27,11 @@ function defineCommands(command: Define): void {
     .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
     .option('--retries <n>', 'try a goal again, and mark a later pass as flaky', Number)
     .option('--env-file <path>', 'read secrets from this file too');
-  command('validate', 'check the manifest, the contract and the trails, and launch nothing', () => import('./commands/validate.ts'));
+  command(
+    'validate',
+    'check the manifest, the contract and the trails, and launch nothing',
+    () => import('./commands/validate.ts'),
+  );
 }
 
 export async function runProgram(argv: readonly string[], context: CommandContext): Promise<number> {
@@ -37,12 +41,19 @@ export async function runProgram(argv: readonly string[], context: CommandContex
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError('Add --help to see the choices.')
-    .configureOutput({ writeOut: (text) => context.stdout.write(text), writeErr: (text) => context.stderr.write(plainLines(text)) });
+    .configureOutput({
+      writeOut: (text) => context.stdout.write(text),
+      writeErr: (text) => context.stderr.write(plainLines(text)),
+    });
   defineCommands((usage, description, load) => {
-    const command = program.command(usage).description(description);
+    const command: Command = program.command(usage).description(description);
     return command.action(async () => {
-      const named = command.registeredArguments.map((argument, index) => [argument.name(), command.processedArgs[index]]);
-      exitCode = await (await load()).run({ ...command.opts(), ...Object.fromEntries(named) } as never, context);
+      const named = command.registeredArguments.map((argument, index): [string, unknown] => [
+        argument.name(),
+        command.processedArgs[index],
+      ]);
+      const args: object = Object.assign(command.opts(), Object.fromEntries(named));
+      exitCode = await (await load()).run(args as never, context);
     });
   });
   try {

@@ -7,7 +7,14 @@ import type { Progress } from '../run/options.ts';
 
 export type Paint = (style: Outcome | 'dim' | 'bold', text: string) => string;
 
-const STYLES = { passed: 'green', failed: 'red', blocked: 'yellow', inconclusive: 'magenta', dim: 'dim', bold: 'bold' } as const;
+const STYLES = {
+  passed: 'green',
+  failed: 'red',
+  blocked: 'yellow',
+  inconclusive: 'magenta',
+  dim: 'dim',
+  bold: 'bold',
+} as const;
 const MARKS: Record<Outcome, string> = { passed: '✓', failed: '✗', blocked: '■', inconclusive: '?' };
 
 /** On a terminal, a line for each goal under way that changes in place. Elsewhere, a plain line for each event. */
@@ -28,18 +35,30 @@ export class ProgressDisplay {
   show(event: Progress): void {
     switch (event.type) {
       case 'run':
-        return this.print([`Walking ${plural(event.goals.length, 'goal')} at ${plainText(event.url)}`]);
+        this.print([`Walking ${plural(event.goals.length, 'goal')} at ${plainText(event.url)}`]);
+        break;
       case 'note':
-        return this.print([this.paint('dim', plainText(event.message))]);
+        this.print([this.paint('dim', plainText(event.message))]);
+        break;
       case 'start':
-        return this.#status(event.goal, 'starting', false);
+        this.#status(event.goal, 'starting', false);
+        break;
       case 'step':
-        return this.#status(event.goal, plainText(event.step.summary), true);
+        this.#status(event.goal, plainText(event.step.summary), true);
+        break;
       case 'end': {
         const { id, outcome, planner, steps, durationMs } = event.result;
-        const details = [plural(Math.max(0, steps.length - 1), 'step'), planner !== 'none' && `by the ${planner}`, duration(durationMs), ...remarks(event.result)];
+        const details = [
+          plural(Math.max(0, steps.length - 1), 'step'),
+          planner !== 'none' && `by the ${planner}`,
+          duration(durationMs),
+          ...remarks(event.result),
+        ];
         this.#underWay.delete(id);
-        return this.print([`${this.paint(outcome, `${MARKS[outcome]} ${id} ${outcome}`)} ${this.paint('dim', `(${details.filter(Boolean).join(', ')})`)}`]);
+        this.print([
+          `${this.paint(outcome, `${MARKS[outcome]} ${id} ${outcome}`)} ${this.paint('dim', `(${details.filter(Boolean).join(', ')})`)}`,
+        ]);
+        break;
       }
     }
   }
@@ -49,8 +68,8 @@ export class ProgressDisplay {
     const erase = this.#drawn > 0 ? `\x1b[${this.#drawn}A\x1b[J` : '';
     // A line that wrapped would not be erased whole. Half the width is safe for any script.
     const width = Math.max(10, (this.#stream.columns || 80) - 1);
-    const fit = (line: string): string => line.slice(0, /[^ -~]/.test(line) ? width / 2 : width);
-    const live = [...this.#underWay].map(([goal, status]) => this.paint('dim', fit(`  ${goal}: ${status}`)));
+    const clipped = (line: string): string => line.slice(0, /[^ -~]/.test(line) ? width / 2 : width);
+    const live = [...this.#underWay].map(([goal, status]) => this.paint('dim', clipped(`  ${goal}: ${status}`)));
     this.#drawn = live.length;
     this.#stream.write(erase + [...lines, ...live].map((line) => `${line}\n`).join(''));
   }

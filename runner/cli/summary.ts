@@ -2,22 +2,37 @@ import { join, relative } from 'node:path';
 import { REPORT_FILE } from '../../evidence/bundle/layout.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { plainText } from '../../evidence/plain-text.ts';
-import { ACCOUNT_LABEL, caveats, describeUsage, duration, tally, usageOf, worstFirst } from '../../evidence/reports/wording.ts';
+import {
+  ACCOUNT_LABEL,
+  caveats,
+  describeUsage,
+  duration,
+  tally,
+  usageOf,
+  worstFirst,
+} from '../../evidence/reports/wording.ts';
 import type { WalkResult } from '../run/options.ts';
 import type { Paint } from './progress.ts';
 
 type Shown = (bundlePath: string) => string;
 
 const row = (label: string, text: string): string => `  ${label.padEnd(9)} ${plainText(text)}`;
-const block = (text: string): string[] => text.trimEnd().split('\n').map((line) => `    ${line.match(/^ */)?.[0]}${plainText(line.trim())}`);
+const block = (text: string): string[] =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => `    ${line.match(/^ */)?.[0]}${plainText(line.trim())}`);
 
 /** Goals that one cause stopped before they began are told once. */
 function troubles(goals: readonly GoalResult[], shown: Shown, paint: Paint): string[] {
   const groups = new Map<string, GoalResult[]>();
-  for (const goal of worstFirst(goals)) if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
+  for (const goal of worstFirst(goals))
+    if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
   return [...groups.values()].flatMap((group) => {
     const [{ cause, outcome, claims, account }] = group as [GoalResult];
-    const source = ['oracle_false', 'state_missed', 'oracle_unclear', 'preflight_failed'].includes(cause?.code ?? '') && claims.find(({ holds }) => !holds)?.source;
+    const source =
+      ['oracle_false', 'state_missed', 'oracle_unclear', 'preflight_failed'].includes(cause?.code ?? '') &&
+      claims.find(({ holds }) => !holds)?.source;
     return [
       '',
       paint(outcome, `${group.map(({ id }) => id).join(', ')}: ${outcome} (${cause?.code})`),
@@ -35,19 +50,33 @@ function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): s
     replayed: [],
     recorded: [`${id}: recorded ${trail?.path}. Commit it, and the goal replays with no planner.`],
     updated: [`${id}: updated ${trail?.path}.`, ...block(trail?.diff ?? '')],
-    proposed: [`${id}: a trail is proposed in ${shown(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`, ...block(trail?.diff ?? '')],
+    proposed: [
+      `${id}: a trail is proposed in ${shown(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`,
+      ...block(trail?.diff ?? ''),
+    ],
   }[trail?.status ?? 'replayed'];
   const residue = committed.filter(({ by }) => by === 'request' || !committed.some((other) => other.by === 'request'));
   return [
-    ...(residue.length > 0 ? [`${id} committed: ${plainText([...new Set(residue.map(({ grant, what }) => `${grant} (${what})`))].join(', '))}`] : []),
+    ...(residue.length > 0
+      ? [
+          `${id} committed: ${plainText([...new Set(residue.map(({ grant, what }) => `${grant} (${what})`))].join(', '))}`,
+        ]
+      : []),
     ...notes,
-    ...(proposal ? ['To keep this goal, check these oracles and paste it under "goals" in the state contract:', '', ...block(proposal).map((line) => line.slice(2))] : []),
+    ...(proposal
+      ? [
+          'To keep this goal, check these oracles and paste it under "goals" in the state contract:',
+          '',
+          ...block(proposal).map((line) => line.slice(2)),
+        ]
+      : []),
   ];
 }
 
 /** What a run ends with on the terminal. */
 export function summary({ handoff, dir, digest }: WalkResult, cwd: string, paint: Paint): string[] {
-  const shown: Shown = (path) => (relative(cwd, dir).startsWith('..') ? join(dir, path) : relative(cwd, join(dir, path)));
+  const shown: Shown = (path) =>
+    relative(cwd, dir).startsWith('..') ? join(dir, path) : relative(cwd, join(dir, path));
   const { goals, verdict, run } = handoff;
   const offered = goals.flatMap((goal) => offers(goal, shown));
   return [
@@ -57,6 +86,8 @@ export function summary({ handoff, dir, digest }: WalkResult, cwd: string, paint
     `${paint('bold', paint(verdict, verdict.toUpperCase()))}  ${tally(goals)} in ${duration(run.durationMs)}`,
     ...caveats(handoff).map((caveat) => row('Note', caveat)),
     row('Model', describeUsage(usageOf(goals))),
-    ...(digest ? [row('Report', shown(REPORT_FILE)), row('Digest', digest)] : [row('Report', `could not be written to ${dir}`)]),
+    ...(digest
+      ? [row('Report', shown(REPORT_FILE)), row('Digest', digest)]
+      : [row('Report', `could not be written to ${dir}`)]),
   ];
 }

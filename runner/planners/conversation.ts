@@ -36,16 +36,20 @@ export class Conversation {
   async opening(): Promise<string> {
     this.#unmet = '';
     const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
-    return [...describeBrief(this.#stage.brief), ...history, await this.#page('whole'), ...(await this.#checks())].join('\n');
+    return [...describeBrief(this.#stage.brief), ...history, await this.#page('whole'), ...(await this.#checks())].join(
+      '\n',
+    );
   }
 
   async call(name: string, input: unknown): Promise<ToolReply> {
-    if (!Object.hasOwn(TOOLS, name)) return { text: `There is no such tool. Use ${Object.keys(TOOLS).join(', ')}.`, isError: true };
+    if (!Object.hasOwn(TOOLS, name))
+      return { text: `There is no such tool. Use ${Object.keys(TOOLS).join(', ')}.`, isError: true };
     try {
       return await this.#handlers[name as ToolName](input);
     } catch (error) {
       if (error instanceof z.ZodError) return { text: z.prettifyError(error), isError: true };
-      if (error instanceof BadMove) return { text: `${error.message} Nothing was done.\n${await this.#page('changes')}`, isError: true };
+      if (error instanceof BadMove)
+        return { text: `${error.message} Nothing was done.\n${await this.#page('changes')}`, isError: true };
       throw error;
     }
   }
@@ -72,7 +76,10 @@ export class Conversation {
     const lines: string[] = [];
     let isError = false;
     for (const [index, { step, pin }] of proposals.entries()) {
-      const { summary, miss, changed, remarks } = await this.#stage.propose(step, { pin, ...(pin !== undefined && { patienceMs: SEEN_PATIENCE_MS }) });
+      const { summary, miss, changed, remarks } = await this.#stage.propose(step, {
+        pin,
+        ...(pin !== undefined && { patienceMs: SEEN_PATIENCE_MS }),
+      });
       const outcome = miss ? `FAILED. ${miss.message}` : changed ? '' : 'nothing changed';
       this.log.push(outcome ? `${summary}: ${outcome}` : summary);
       lines.push(...(outcome ? [`${summary}: ${outcome}.`] : []), ...remarks);
@@ -90,7 +97,11 @@ export class Conversation {
     this.#unmet = unmet;
     if (this.#stage.brief.expect.length === 0) return [];
     if (unmet === '') this.isOver = true;
-    return unmet === '' ? ['Every check holds.'] : isSame ? ['The same checks do not hold yet.'] : [`Checks that do not hold yet: ${unmet}`];
+    return unmet === ''
+      ? ['Every check holds.']
+      : isSame
+        ? ['The same checks do not hold yet.']
+        : [`Checks that do not hold yet: ${unmet}`];
   }
 
   async #page(extent: 'whole' | 'changes', remarks: string[] = []): Promise<string> {
@@ -100,7 +111,9 @@ export class Conversation {
     this.#shown = { view, lines };
     const { url, title } = view.screen;
     const isSamePlace = extent === 'changes' && before?.view.screen.url === url;
-    const address = isSamePlace ? [] : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
+    const address = isSamePlace
+      ? []
+      : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
     const body = (isSamePlace && changesBetween(before.lines, lines)) || lines;
     return `<page>\n${[...remarks.map(asData), ...address, ...body].join('\n')}\n</page>`;
   }
@@ -131,9 +144,15 @@ function describeBrief({ intent, grants, data, hasInbox, handover }: Brief): str
     `Goal: ${intent}`,
     `Granted: ${grants.join(', ') || 'no purchase, sign-up or deletion'}`,
     `Data: ${entries.join(' ')}`,
-    ...(hasInbox ? ['The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.'] : []),
+    ...(hasInbox
+      ? [
+          'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',
+        ]
+      : []),
     ...(handover
-      ? [`A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done, handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`]
+      ? [
+          `A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done, handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`,
+        ]
       : []),
   ];
 }

@@ -1,6 +1,16 @@
 import { phrasePattern } from '../../drivers/screen/phrases.ts';
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
-import { descendants, isControl, isField, isToggle, nameOf, openModal, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
+import {
+  descendants,
+  isControl,
+  isField,
+  isToggle,
+  nameOf,
+  openModal,
+  textOf,
+  tidy,
+  treeOf,
+} from '../../drivers/screen/tree.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import type { View } from './planner.ts';
 
@@ -17,7 +27,18 @@ const LEVELS = [
 const MAX_JOINED_LENGTH = 220;
 const MAX_OPTIONS_SHOWN = 12;
 const MAX_MATCHES_SHOWN = 30;
-const LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame', 'form', 'navigation', 'table', 'group', 'radiogroup', 'tabpanel']);
+const LABELLED = new Set([
+  'dialog',
+  'alertdialog',
+  'alert',
+  'frame',
+  'form',
+  'navigation',
+  'table',
+  'group',
+  'radiogroup',
+  'tabpanel',
+]);
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
 
 type Level = (typeof LEVELS)[number];
@@ -33,11 +54,19 @@ function clip(text: string, limit: number): string {
 
 function describeControl(node: ScreenNode, view: View, level: Level): string {
   const { field, value, checked, expanded } = node;
-  const kind = node.role === 'generic' || node.role === 'label' || !isControl({ ...node, clickable: undefined }) ? 'clickable' : node.role;
-  const type = field && !isToggle(node) && !['text', 'textarea', 'select', 'search', 'editor'].includes(field.type) ? field.type : undefined;
+  const kind =
+    node.role === 'generic' || node.role === 'label' || !isControl({ ...node, clickable: undefined })
+      ? 'clickable'
+      : node.role;
+  const type =
+    field && !isToggle(node) && !['text', 'textarea', 'select', 'search', 'editor'].includes(field.type)
+      ? field.type
+      : undefined;
   const name = nameOf(node) || (isField(node) ? '' : textOf(node));
   const shown = field ? value : (value ?? (isField(node) ? textOf(node) : undefined));
-  const options = field?.options && field.options.slice(0, MAX_OPTIONS_SHOWN).join('|') + (field.options.length > MAX_OPTIONS_SHOWN ? '|…' : '');
+  const options =
+    field?.options &&
+    field.options.slice(0, MAX_OPTIONS_SHOWN).join('|') + (field.options.length > MAX_OPTIONS_SHOWN ? '|…' : '');
   const refusal = isField(node) ? undefined : view.refusal(node);
   const parts = [
     `${node.ref} ${type ?? kind}`,
@@ -54,7 +83,10 @@ function describeControl(node: ScreenNode, view: View, level: Level): string {
     field?.required && !value && 'required',
     field?.invalid && `invalid:${field.invalid}`,
   ];
-  return `[${parts.filter(Boolean).map((part) => clip(String(part), level.text)).join(' ')}${refusal ? ` REFUSED:${refusal}` : ''}]`;
+  return `[${parts
+    .filter(Boolean)
+    .map((part) => clip(String(part), level.text))
+    .join(' ')}${refusal ? ` REFUSED:${refusal}` : ''}]`;
 }
 
 /** Long runs of like siblings keep their start and their end. */
@@ -88,14 +120,22 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
   }
   endRun();
   // A caption that only repeats the name of the control beside it.
-  const repeats = (line: string, other = ''): boolean => other.startsWith('[') && other.includes(` ${line.replace(/ ?[*:]$/, '')}`);
-  return lines.filter((line, index) => line.startsWith('[') || !/\p{L}{2}/u.test(line) || !(repeats(line, lines[index + 1]) || repeats(line, lines[index - 1])));
+  const repeats = (line: string, other = ''): boolean =>
+    other.startsWith('[') && other.includes(` ${line.replace(/ ?[*:]$/, '')}`);
+  return lines.filter(
+    (line, index) =>
+      line.startsWith('[') ||
+      !/\p{L}{2}/u.test(line) ||
+      !(repeats(line, lines[index + 1]) || repeats(line, lines[index - 1])),
+  );
 }
 
 function linesOf(node: ScreenNode, view: View, level: Level): string[] {
   if (node.role === 'text') return textOf(node) ? [clip(textOf(node), level.text)] : [];
   if (isControl(node)) {
-    const inner = descendants(node).slice(1).filter((other) => isControl(other) && !other.clickable);
+    const inner = descendants(node)
+      .slice(1)
+      .filter((other) => isControl(other) && !other.clickable);
     if (inner.length === 0) return [describeControl(node, view, level)];
     // Its text is the text of the controls inside it, which follow.
     const rest = linesOfChildren(node, view, level);
@@ -103,11 +143,20 @@ function linesOf(node: ScreenNode, view: View, level: Level): string[] {
   }
   const lines = linesOfChildren(node, view, level);
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
-  if (node.role === 'img' && node.name && lines.length === 0) return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
+  if (node.role === 'img' && node.name && lines.length === 0)
+    return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
   const joined = lines.join(node.role === 'row' ? ' | ' : ' ');
-  const isJoined = node.role === 'row' || node.role.endsWith('cell') || node.inline || joined.length <= MAX_JOINED_LENGTH;
-  const hasLabel = lines.length > 0 && LABELLED.has(node.role) && (ALWAYS_LABELLED.has(node.role) || (node.name && !joined.includes(node.name)));
-  const label = node.scrollable ? `[${node.ref} scrollable]` : hasLabel ? `${node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:` : undefined;
+  const isJoined =
+    node.role === 'row' || node.role.endsWith('cell') || node.inline || joined.length <= MAX_JOINED_LENGTH;
+  const hasLabel =
+    lines.length > 0 &&
+    LABELLED.has(node.role) &&
+    (ALWAYS_LABELLED.has(node.role) || (node.name && !joined.includes(node.name)));
+  const label = node.scrollable
+    ? `[${node.ref} scrollable]`
+    : hasLabel
+      ? `${node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
+      : undefined;
   const body = isJoined && lines.length > 0 ? [joined] : lines;
   return label ? (body.length === 1 ? [`${label} ${body[0]}`] : [label, ...body]) : body;
 }
@@ -145,17 +194,29 @@ export function outline(view: View): string[] {
 export function searchOutline(view: View, text: string): string[] {
   const tree = treeOf(view.screen);
   const says = (pattern: RegExp): ScreenNode[] =>
-    tree.nodes.filter((node) => [node.name, node.value, node.hint, ...(node.field?.options ?? []), ...(node.aliases ?? [])].some((part) => part && pattern.test(part)));
+    tree.nodes.filter((node) =>
+      [node.name, node.value, node.hint, ...(node.field?.options ?? []), ...(node.aliases ?? [])].some(
+        (part) => part && pattern.test(part),
+      ),
+    );
   const whole = says(phrasePattern(text));
   const hits = whole.length > 0 ? whole : says(new RegExp(escapeRegExp(text.trim()), 'i'));
-  const isSmall = (node: ScreenNode): boolean => (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
+  const isSmall = (node: ScreenNode): boolean =>
+    (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
   const contextOf = (node: ScreenNode): ScreenNode => {
     const line = tree.lineage(node).slice(0, 5);
     const tooLarge = line.findIndex((outer, index) => index > 0 && !isSmall(outer));
     return line[(tooLarge < 0 ? line.length : tooLarge) - 1] ?? node;
   };
-  const lines = [...new Set(hits.slice(0, MAX_MATCHES_SHOWN).map(contextOf))].flatMap((node) => linesOf(node, view, LEVELS[0] as Level));
-  const options = hits.flatMap(({ ref, field }) => field?.options?.filter((option) => option.toLowerCase().includes(text.toLowerCase())).map((option) => `option of ${ref}: ${clip(option, 80)}`) ?? []);
+  const lines = [...new Set(hits.slice(0, MAX_MATCHES_SHOWN).map(contextOf))].flatMap((node) =>
+    linesOf(node, view, LEVELS[0] as Level),
+  );
+  const options = hits.flatMap(
+    ({ ref, field }) =>
+      field?.options
+        ?.filter((option) => option.toLowerCase().includes(text.toLowerCase()))
+        .map((option) => `option of ${ref}: ${clip(option, 80)}`) ?? [],
+  );
   const more = hits.length > MAX_MATCHES_SHOWN ? [`(${hits.length - MAX_MATCHES_SHOWN} more matches)`] : [];
   return hits.length === 0 ? ['Nothing on the page matches.'] : bounded([...lines, ...options, ...more]);
 }

@@ -1,6 +1,6 @@
+import type { Miss } from '../../drivers/driver.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import type { Suit } from '../../drivers/screen/targets.ts';
-import type { Miss } from '../../drivers/driver.ts';
 import type { Cause } from '../../evidence/causes.ts';
 import type { DataRecord, ModelRoute, PlannerName, Usage } from '../../evidence/handoff.ts';
 import type { Grant } from '../../manifests/environment.ts';

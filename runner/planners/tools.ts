@@ -13,21 +13,46 @@ Write {{name}} to use the goal's data. Invent plain values only for required fie
 Using a control marked REFUSED ends the walk as blocked: do so only if the goal cannot be reached otherwise. Never repeat a purchase, sign-up or deletion.
 The walk ends by itself once every check holds. If the goal cannot be reached, call finish.`;
 
-const VERBS = ['click', 'fill', 'select', 'check', 'uncheck', 'press', 'hover', 'doubleClick', 'drag', 'scroll', 'upload', 'dialog', 'waitFor', 'back', 'reload', 'mail'] as const;
+const VERBS = [
+  'click',
+  'fill',
+  'select',
+  'check',
+  'uncheck',
+  'press',
+  'hover',
+  'doubleClick',
+  'drag',
+  'scroll',
+  'upload',
+  'dialog',
+  'waitFor',
+  'back',
+  'reload',
+  'mail',
+] as const;
 
-const scalar = z.preprocess((value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : (value ?? undefined)), z.string().optional());
+const scalar = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : (value ?? undefined)),
+  z.string().optional(),
+);
 
 const move = z.object({
   do: z.enum(VERBS),
   on: scalar.describe('A ref, or an exact label or text').optional(),
-  value: scalar.describe('fill, select, upload: the value. press: the key. drag: where to. scroll: up, down, top or bottom. dialog: accept or dismiss.').optional(),
+  value: scalar
+    .describe(
+      'fill, select, upload: the value. press: the key. drag: where to. scroll: up, down, top or bottom. dialog: accept or dismiss.',
+    )
+    .optional(),
 });
 
 export type Move = z.output<typeof move>;
 
 export const TOOLS = {
   act: {
-    description: 'Do steps in order, stopping at the first that fails. select opens any kind of list and picks by label.',
+    description:
+      'Do steps in order, stopping at the first that fails. select opens any kind of list and picks by label.',
     input: z.object({ steps: z.array(move) }),
   },
   look: {
@@ -70,7 +95,11 @@ const STEPS: Record<Move['do'], (parts: Parts) => Step> = {
   press: ({ value }) => ({ press: value() }),
   drag: ({ target, other }) => ({ drag: { from: target('any'), to: other() } }),
   scroll: ({ target, move: { on, value } }) => ({
-    scroll: isDirection(value) ? { direction: value, ...(on && { within: target('any') }) } : on ? target('any') : { direction: 'down' },
+    scroll: isDirection(value)
+      ? { direction: value, ...(on && { within: target('any') }) }
+      : on
+        ? target('any')
+        : { direction: 'down' },
   }),
   dialog: ({ value }) => {
     const answer = value();
@@ -81,7 +110,8 @@ const STEPS: Record<Move['do'], (parts: Parts) => Step> = {
   mail: ({ target, value, move }) => ({ mail: { to: value(), ...(move.on && { codeInto: target('fill') }) } }),
 };
 
-const refIn = (text: string | undefined): number | undefined => (text && /^\[?\d+\]?$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined);
+const refIn = (text: string | undefined): number | undefined =>
+  text && /^\[?\d+\]?$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined;
 
 /** Turns moves into trail steps. Refs become durable targets, and a run of fills becomes one step. */
 export function proposalsOf(moves: readonly Move[], view: View): Proposal[] {

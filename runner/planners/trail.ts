@@ -21,7 +21,8 @@ export class TrailPlanner implements Planner {
     let unspent: Step[] = [];
     for (const [index, step] of this.#steps.entries()) {
       let result = await stage.propose(step, step.optional ? { patienceMs: OPTIONAL_PATIENCE_MS } : {});
-      if (result.miss && !step.optional && unspent.length > 0 && (await makeUpFor(stage, unspent))) result = await stage.propose(step);
+      if (result.miss && !step.optional && unspent.length > 0 && (await makeUpFor(stage, unspent)))
+        result = await stage.propose(step);
       if (result.miss && !step.optional) {
         this.remaining = this.#steps.slice(index);
         return { cause: driftAt(index, result) };
@@ -31,7 +32,12 @@ export class TrailPlanner implements Planner {
     }
     const { dialog } = (await stage.look()).screen;
     if (!dialog) return {};
-    return { cause: { code: 'trail_drifted', message: `The trail ends while a dialog asks "${dialog.message}". Add a dialog step.` } };
+    return {
+      cause: {
+        code: 'trail_drifted',
+        message: `The trail ends while a dialog asks "${dialog.message}". Add a dialog step.`,
+      },
+    };
   }
 }
 

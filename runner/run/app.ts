@@ -47,14 +47,23 @@ export class App {
     const isOurs = !isUrlGiven || (isLoopback(hostOf(baseUrl).name) && !(app.start && (await isTaken())));
     if (isOurs && app.prepare) await this.#run('prepare', app.prepare, 'app_command_failed');
     if (!isOurs || !app.start) return this.#awaitReady(app.ready.length > 0 ? [baseUrl, ...app.ready] : []);
-    if (!isUrlGiven && (await isTaken())) throw new Halt('address_in_use', `Something already answers at ${baseUrl}, so it would not be this build that is walked.`);
+    if (!isUrlGiven && (await isTaken()))
+      throw new Halt(
+        'address_in_use',
+        `Something already answers at ${baseUrl}, so it would not be this build that is walked.`,
+      );
     this.#hooks.note(`Starting the app: ${app.start}`);
     const server = this.#spawn(app.start);
     let isReady = false;
     void server.ended.then((how) => {
       // Exit code 0 is a command that has left the app running behind it, as "docker compose up -d" does.
       if (!how || !this.#running.has(server)) return;
-      this.#hooks.onDeath(new Halt(isReady ? 'app_unreachable' : 'app_command_failed', `app.start ended with ${how}.${lastWords(server)}`));
+      this.#hooks.onDeath(
+        new Halt(
+          isReady ? 'app_unreachable' : 'app_command_failed',
+          `app.start ended with ${how}.${lastWords(server)}`,
+        ),
+      );
     });
     await this.#awaitReady([baseUrl, ...app.ready]);
     isReady = true;
@@ -65,8 +74,15 @@ export class App {
     if (reset?.command) await this.#run('reset', reset.command, 'reset_failed');
     if (!reset?.request) return;
     const { method, path, headers, json } = reset.request;
-    const { status } = await this.#request({ method, json, url: new URL(path, baseUrl).href, headers: resolveHeaders(headers, this.#hooks.readSecret) }).catch((error: unknown) => {
-      throw error instanceof Halt && error.code === 'app_unreachable' ? new Halt('reset_failed', `The reset request failed. ${error.message}`) : error;
+    const { status } = await this.#request({
+      method,
+      json,
+      url: new URL(path, baseUrl).href,
+      headers: resolveHeaders(headers, this.#hooks.readSecret),
+    }).catch((error: unknown) => {
+      throw error instanceof Halt && error.code === 'app_unreachable'
+        ? new Halt('reset_failed', `The reset request failed. ${error.message}`)
+        : error;
     });
     if (status >= 300) throw new Halt('reset_failed', `The reset request, ${method} ${path}, was answered ${status}.`);
   }
@@ -92,7 +108,10 @@ export class App {
     const seconds = this.#plan.environment.app?.timeout ?? DEFAULT_TIMEOUT_SECONDS[name];
     if (name === 'prepare') this.#hooks.note(`Preparing the app: ${line}`);
     const command = this.#spawn(line);
-    const how = await until(this.#hooks.signal, Promise.race([command.ended, delay(seconds * 1000, `no result in ${seconds} s`, { ref: false })]));
+    const how = await until(
+      this.#hooks.signal,
+      Promise.race([command.ended, delay(seconds * 1000, `no result in ${seconds} s`, { ref: false })]),
+    );
     // What a successful command left running, such as a database, lasts until the run ends.
     if (!how && name === 'prepare') return;
     await this.#end(command);
@@ -111,7 +130,10 @@ export class App {
   #statusOf(url: string, firstHopOnly = false): Promise<number | undefined> {
     return this.#request({ url, firstHopOnly }).then(
       ({ status }) => status,
-      (error: unknown) => (error instanceof Halt && error.code === 'app_unreachable' && !this.#hooks.signal.aborted ? undefined : Promise.reject(error)),
+      (error: unknown) =>
+        error instanceof Halt && error.code === 'app_unreachable' && !this.#hooks.signal.aborted
+          ? undefined
+          : Promise.reject(error),
     );
   }
 
@@ -123,9 +145,17 @@ export class App {
       const url = new URL(path, baseUrl).href;
       // What baseUrl answers is for the goals to judge. A readiness URL has to say yes.
       const isReady = (status: number): boolean => (index === 0 ? status < 502 || status > 504 : status < 400);
-      for (let status = await this.#statusOf(url); status === undefined || !isReady(status); status = await this.#statusOf(url)) {
+      for (
+        let status = await this.#statusOf(url);
+        status === undefined || !isReady(status);
+        status = await this.#statusOf(url)
+      ) {
         const waited = Date.now() - start;
-        if (waited > seconds * 1000) throw new Halt('app_unreachable', `${url} ${status ? `still answered ${status}` : 'did not answer'} after ${seconds} s. Raise app.timeout if it needs longer.`);
+        if (waited > seconds * 1000)
+          throw new Halt(
+            'app_unreachable',
+            `${url} ${status ? `still answered ${status}` : 'did not answer'} after ${seconds} s. Raise app.timeout if it needs longer.`,
+          );
         await delay(Math.min(MAX_POLL_MS, POLL_MS + waited / 20));
       }
     }

@@ -7,7 +7,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 const KEPT_LINES = 200;
 const GRACE_MS = 3000;
 /** Runs the command beside a watcher that ends the whole group when Greenroom's pipe closes, as it does on SIGKILL. */
-const SUPERVISOR = '(trap "" TERM; read _ <&3; kill -TERM 0; sleep 3; kill -KILL 0) >/dev/null 2>&1 & exec sh -c "$1" 3<&-';
+const SUPERVISOR =
+  '(trap "" TERM; read _ <&3; kill -TERM 0; sleep 3; kill -KILL 0) >/dev/null 2>&1 & exec sh -c "$1" 3<&-';
 
 export interface CommandOptions {
   cwd: string;
@@ -26,9 +27,15 @@ export class Command {
     this.#child =
       process.platform === 'win32'
         ? spawn(line, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
-        : spawn('sh', ['-c', SUPERVISOR, 'sh', line], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+        : spawn('sh', ['-c', SUPERVISOR, 'sh', line], {
+            cwd,
+            env,
+            detached: true,
+            stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+          });
     for (const input of [this.#child.stdout, this.#child.stderr]) {
-      if (input) createInterface({ input }).on('line', (text) => this.output.push(text) > KEPT_LINES && this.output.shift());
+      if (input)
+        createInterface({ input }).on('line', (text) => this.output.push(text) > KEPT_LINES && this.output.shift());
     }
     this.ended = once(this.#child, 'exit').then(
       ([code, signal]) => (code === 0 ? undefined : code === null ? `signal ${signal}` : `exit code ${code}`),
@@ -39,7 +46,8 @@ export class Command {
   async stop(): Promise<void> {
     const { pid } = this.#child;
     if (pid === undefined) return;
-    if (process.platform === 'win32') return void (await once(execFile('taskkill', ['/pid', String(pid), '/t', '/f']), 'close'));
+    if (process.platform === 'win32')
+      return void (await once(execFile('taskkill', ['/pid', String(pid), '/t', '/f']), 'close'));
     signalGroup(pid, 'SIGTERM');
     await Promise.race([this.ended, delay(GRACE_MS, undefined, { ref: false })]);
     signalGroup(pid, 'SIGKILL');

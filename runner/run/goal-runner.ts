@@ -3,8 +3,8 @@ import { CAUSES, type CauseCode, causeOf, Halt } from '../../evidence/causes.ts'
 import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
-import { pathfinder } from '../planners/choose.ts';
 import { secretReferences } from '../ci/secret-references.ts';
+import { pathfinder } from '../planners/choose.ts';
 import { attemptGoal, type Walked } from '../walk/attempt.ts';
 import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
 import type { App } from './app.ts';
@@ -15,11 +15,21 @@ import { loadSavedIdentity } from './saved-identity.ts';
 import { keepTrail } from './trail-keeper.ts';
 
 /** Another try would end the same way, or was not wanted. */
-const NOT_RETRIED = new Set<CauseCode>(['vacuous', 'dry_run', 'interrupted', 'no_oracles', 'oracle_unclear', 'evidence_lost']);
+const NOT_RETRIED = new Set<CauseCode>([
+  'vacuous',
+  'dry_run',
+  'interrupted',
+  'no_oracles',
+  'oracle_unclear',
+  'evidence_lost',
+]);
 const PASSING_TROUBLE = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
 
 function isWorthRetrying({ cause }: Attempt): boolean {
-  return cause !== null && (CAUSES[cause.code].outcome === 'blocked' ? PASSING_TROUBLE.has(cause.code) : !NOT_RETRIED.has(cause.code));
+  return (
+    cause !== null &&
+    (CAUSES[cause.code].outcome === 'blocked' ? PASSING_TROUBLE.has(cause.code) : !NOT_RETRIED.has(cause.code))
+  );
 }
 
 type Inheritance = Pick<Walked, 'identity' | 'variables'> & { startedAt: number };
@@ -56,7 +66,10 @@ export class GoalRunner {
       claimKind: 'preflight',
       trail: undefined,
       pathfinder: async () => undefined,
-      sourceOf: (_list, index) => ({ file: policy.environment.name, line: policy.environment.lineOf(['preflight', index]) }),
+      sourceOf: (_list, index) => ({
+        file: policy.environment.name,
+        line: policy.environment.lineOf(['preflight', index]),
+      }),
       onStep: () => undefined,
     });
     return attempt.cause ? attempt : undefined;
@@ -86,10 +99,18 @@ export class GoalRunner {
     }
     const { attempt, identity, variables, proposedOracles } = walked;
     const trail = await keepTrail(goal, walked, { ...this.#plan, bundle: this.#setting.bundle, updateTrails, dryRun });
-    if (!attempt.cause && this.#needed.has(goal.id)) this.#passed.set(goal.id, { identity, variables, startedAt: request.mailSince ?? startedAt });
+    if (!attempt.cause && this.#needed.has(goal.id))
+      this.#passed.set(goal.id, { identity, variables, startedAt: request.mailSince ?? startedAt });
     const result = this.#ledger.resultOf(goal, attempt);
-    const proposal = proposedOracles && stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 });
-    return { ...result, attempts, flaky: !attempt.cause && attempts.length > 0, trail: this.#setting.redactor.record(trail), proposal };
+    const proposal =
+      proposedOracles && stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 });
+    return {
+      ...result,
+      attempts,
+      flaky: !attempt.cause && attempts.length > 0,
+      trail: this.#setting.redactor.record(trail),
+      proposal,
+    };
   }
 
   async #requestFor(goal: Goal): Promise<WalkRequest> {
@@ -99,9 +120,13 @@ export class GoalRunner {
     const earlier = prerequisitesOf(goal).map((id) => {
       const inheritance = this.#passed.get(id);
       if (inheritance) return inheritance;
-      throw new Halt(id === goal.as ? 'sign_in_failed' : 'prerequisite_failed', `The goal "${id}" did not pass, so this one was not walked.`);
+      throw new Halt(
+        id === goal.as ? 'sign_in_failed' : 'prerequisite_failed',
+        `The goal "${id}" did not pass, so this one was not walked.`,
+      );
     });
-    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, this.#setting.states)])) this.#setting.readSecret(variable);
+    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, this.#setting.states)]))
+      this.#setting.readSecret(variable);
     const saved = typeof goal.as === 'object' ? await loadSavedIdentity(root, goal.as.storageState) : undefined;
     const needed = earlier.slice(typeof goal.as === 'string' ? 1 : 0);
     return {
@@ -113,7 +138,10 @@ export class GoalRunner {
       keepIdentity: this.#identities.has(goal.id),
       inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),
       mailSince: needed.length > 0 ? Math.min(...needed.map((inheritance) => inheritance.startedAt)) : undefined,
-      sourceOf: (list, index) => ({ file: policy.contract.name, line: policy.contract.lineOf(['goals', goal.name, list, index]) }),
+      sourceOf: (list, index) => ({
+        file: policy.contract.name,
+        line: policy.contract.lineOf(['goals', goal.name, list, index]),
+      }),
       onStep: (step) => onProgress?.({ type: 'step', goal: goal.id, step }),
     };
   }

@@ -1,7 +1,14 @@
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, causeOf, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
 import { EVENT_LOG, type LogEvent } from '../../evidence/events.ts';
-import { type Attempt, conclusion, type GoalResult, type Handoff, type ModelRoute, unwalked } from '../../evidence/handoff.ts';
+import {
+  type Attempt,
+  conclusion,
+  type GoalResult,
+  type Handoff,
+  type ModelRoute,
+  unwalked,
+} from '../../evidence/handoff.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { formatEvents } from '../walk/event-log.ts';
@@ -50,7 +57,10 @@ export class Ledger {
 
   async record(result: GoalResult): Promise<void> {
     this.#results.set(result.id, result);
-    this.log('outcome', `${result.id}: ${result.cause ? `${result.cause.code}: ${result.cause.message}` : result.outcome}`);
+    this.log(
+      'outcome',
+      `${result.id}: ${result.cause ? `${result.cause.code}: ${result.cause.message}` : result.outcome}`,
+    );
     if (++this.#unsaved >= this.#results.size / CHECKPOINTS_PER_RUN) await this.checkpoint();
   }
 
@@ -69,7 +79,8 @@ export class Ledger {
       return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
     } catch (error) {
       // A pass whose evidence is lost cannot be checked.
-      for (const result of this.#results.values()) if (!result.cause) Object.assign(result, conclusion(causeOf(error), []));
+      for (const result of this.#results.values())
+        if (!result.cause) Object.assign(result, conclusion(causeOf(error), []));
       const handoff = this.#handoff(true);
       return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
     }

@@ -31,7 +31,6 @@ export interface Plan extends Selection {
   provenance: Provenance;
 }
 
-
 const limits = z.object({
   workers: z.int('--workers takes a whole number from 1 to 64.').min(1).max(64).optional(),
   retries: z.int('--retries takes a whole number from 0 to 10.').min(0).max(10).optional(),
@@ -40,7 +39,10 @@ const limits = z.object({
 
 export function environmentAt(environment: Environment, url: string | undefined): Environment {
   if (url === undefined) return environment;
-  const problem = /^https?:\/\//i.test(url) && URL.canParse(url) ? whyNotAllowed(url, environment) : 'Write a full URL, such as https://staging.shop.example.';
+  const problem =
+    /^https?:\/\//i.test(url) && URL.canParse(url)
+      ? whyNotAllowed(url, environment)
+      : 'Write a full URL, such as https://staging.shop.example.';
   if (problem) throw new InputError(`--url: ${problem}`);
   return { ...environment, baseUrl: url };
 }
@@ -66,7 +68,11 @@ export async function planRun(options: WalkOptions): Promise<Plan> {
   const provenance: Provenance = {
     sourceCommit: await commit,
     baseCommit: null,
-    policy: { source: 'worktree', environmentSha256: policy.environment.sha256, contractSha256: policy.contract.sha256 },
+    policy: {
+      source: 'worktree',
+      environmentSha256: policy.environment.sha256,
+      contractSha256: policy.contract.sha256,
+    },
     url: environment.baseUrl,
     containment: 'enforced',
     models: [],

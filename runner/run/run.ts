@@ -86,8 +86,8 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
   const closing = platform?.close();
   await app?.stop();
   const [result] = await Promise.all([ledger.seal(), closing]);
-  await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch((error: Error) =>
-    onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
+  await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch(
+    (error: Error) => onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
   );
   return result;
 }
@@ -95,6 +95,13 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
 /** A build that cannot show what it is has not been found wrong, so it is blocked and not failed. */
 function asPreflightFailure(attempt: Attempt): Attempt {
   const { cause, outcome } = attempt;
-  if (!cause || (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code))) return attempt;
-  return { ...attempt, ...conclusion({ code: 'preflight_failed', message: `The preflight did not hold, so no goal was walked. ${cause.message}` }, cause.evidence) };
+  if (!cause || (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code)))
+    return attempt;
+  return {
+    ...attempt,
+    ...conclusion(
+      { code: 'preflight_failed', message: `The preflight did not hold, so no goal was walked. ${cause.message}` },
+      cause.evidence,
+    ),
+  };
 }

@@ -26,6 +26,7 @@ export async function loadSavedIdentity(root: string, path: string): Promise<Ide
   }
   const { cookies = [], origins = [] } = state;
   const isExpired = ({ expires = -1 }): boolean => expires > 0 && expires * 1000 < Date.now();
-  if (origins.length === 0 && cookies.every(isExpired)) throw new Halt('sign_in_failed', `Every cookie in ${path} has expired.`);
+  if (origins.length === 0 && cookies.every(isExpired))
+    throw new Halt('sign_in_failed', `Every cookie in ${path} has expired.`);
   return state;
 }

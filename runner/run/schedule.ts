@@ -2,7 +2,11 @@ import PQueue from 'p-queue';
 import { type Goal, prerequisitesOf } from '../../manifests/goals.ts';
 
 /** Runs each goal after those that it needs, apart from those that share a lock with it, and at most `workers` at once. */
-export async function schedule(goals: readonly Goal[], workers: number, walk: (goal: Goal) => Promise<void>): Promise<void> {
+export async function schedule(
+  goals: readonly Goal[],
+  workers: number,
+  walk: (goal: Goal) => Promise<void>,
+): Promise<void> {
   const queue = new PQueue({ concurrency: workers });
   const byId = new Map(goals.map((goal) => [goal.id, goal]));
   const scheduled = new Map<Goal, Promise<void>>();
@@ -11,8 +15,12 @@ export async function schedule(goals: readonly Goal[], workers: number, walk: (g
   const add = (goal: Goal): Promise<void> => {
     const known = scheduled.get(goal);
     if (known) return known;
-    const before = prerequisitesOf(goal).flatMap((id) => byId.get(id) ?? []).map(add);
-    const turn = Promise.all([...before, ...goal.lock.map((lock) => lastHolders.get(lock))]).then(() => queue.add(() => walk(goal)));
+    const before = prerequisitesOf(goal)
+      .flatMap((id) => byId.get(id) ?? [])
+      .map(add);
+    const turn = Promise.all([...before, ...goal.lock.map((lock) => lastHolders.get(lock))]).then(() =>
+      queue.add(() => walk(goal)),
+    );
     for (const lock of goal.lock) lastHolders.set(lock, turn);
     scheduled.set(goal, turn);
     return turn;

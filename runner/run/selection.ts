@@ -13,7 +13,10 @@ export interface Selection {
 /** The chosen goals and all that they need, in the contract's order. */
 export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[]): Goal[] {
   const byId = new Map(all.map((goal) => [goal.id, goal]));
-  const ids = reachable(chosen.map(({ id }) => id), (id) => prerequisitesOf(byId.get(id) as Goal));
+  const ids = reachable(
+    chosen.map(({ id }) => id),
+    (id) => prerequisitesOf(byId.get(id) as Goal),
+  );
   return all.filter(({ id }) => ids.has(id));
 }
 
@@ -22,16 +25,38 @@ export function selectGoals(contract: Contract, { goals: names = [], tags = [], 
   const hasTag = (goal: Goal, tag: string): boolean => goal.tags.some((own) => own.toLowerCase() === tag.toLowerCase());
   const isNamed = ({ id, name }: Goal, wanted: string): boolean => id === wanted || name === wanted;
   for (const name of names) {
-    if (!all.some((goal) => isNamed(goal, name))) throw new InputError(`There is no goal "${name}". ${suggest(name, all.map(({ id }) => id), '')}`);
+    if (!all.some((goal) => isNamed(goal, name)))
+      throw new InputError(
+        `There is no goal "${name}". ${suggest(
+          name,
+          all.map(({ id }) => id),
+          '',
+        )}`,
+      );
   }
   for (const tag of tags) {
-    if (!all.some((goal) => hasTag(goal, tag))) throw new InputError(`No goal has the tag "${tag}". ${suggest(tag, all.flatMap((goal) => goal.tags), 'Add "tags" to a goal.')}`);
+    if (!all.some((goal) => hasTag(goal, tag)))
+      throw new InputError(
+        `No goal has the tag "${tag}". ${suggest(
+          tag,
+          all.flatMap((goal) => goal.tags),
+          'Add "tags" to a goal.',
+        )}`,
+      );
   }
   const isFiltered = names.length + tags.length > 0;
-  if (intent !== undefined && (isFiltered || intent.trim() === '')) throw new InputError('--intent takes a sentence, and goes without --goal and --tag.');
-  const chosen = all.filter((goal) => intent === undefined && (!isFiltered || names.some((name) => isNamed(goal, name)) || tags.some((tag) => hasTag(goal, tag))));
+  if (intent !== undefined && (isFiltered || intent.trim() === ''))
+    throw new InputError('--intent takes a sentence, and goes without --goal and --tag.');
+  const chosen = all.filter(
+    (goal) =>
+      intent === undefined &&
+      (!isFiltered || names.some((name) => isNamed(goal, name)) || tags.some((tag) => hasTag(goal, tag))),
+  );
   const goals = withPrerequisites(all, chosen);
   const kept = new Set(goals);
   const omitted = all.filter((goal) => !kept.has(goal)).map(({ id }) => ({ id, reason: 'not selected' }));
-  return { goals: intent === undefined ? goals : [{ ...goalSchema.parse({ intent }), id: 'intent', name: 'intent' }], omitted };
+  return {
+    goals: intent === undefined ? goals : [{ ...goalSchema.parse({ intent }), id: 'intent', name: 'intent' }],
+    omitted,
+  };
 }

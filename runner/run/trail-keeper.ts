@@ -18,7 +18,11 @@ export interface TrailSettings {
 }
 
 /** Records the trail of a passing walk. One that exists is overwritten only when that was asked for. */
-export async function keepTrail(goal: Goal, { attempt, steps }: Walked, settings: TrailSettings): Promise<GoalResult['trail']> {
+export async function keepTrail(
+  goal: Goal,
+  { attempt, steps }: Walked,
+  settings: TrailSettings,
+): Promise<GoalResult['trail']> {
   const { root, bundle, trails, updateTrails, dryRun } = settings;
   const existing = trails.get(goal.name);
   if (attempt.planner === 'trail' && existing) return { status: 'replayed', path: existing.path };
@@ -31,7 +35,12 @@ export async function keepTrail(goal: Goal, { attempt, steps }: Walked, settings
   // With a value taken out, it would not replay.
   const mayWrite = (!existing || updateTrails) && !text.includes(REDACTED);
   const content = path.endsWith('.json') ? `${JSON.stringify({ version: 1, steps }, null, 2)}\n` : text;
-  const isWritten = mayWrite && (await writeWhole(join(root, path), content).then(() => true, () => false));
+  const isWritten =
+    mayWrite &&
+    (await writeWhole(join(root, path), content).then(
+      () => true,
+      () => false,
+    ));
   if (isWritten) trails.set(goal.name, { path, steps });
   return { status: isWritten ? (existing ? 'updated' : 'recorded') : 'proposed', path, proposed, diff };
 }

@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Halt } from '../../evidence/causes.ts';
+import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import { RUNNER_CREDENTIAL } from '../../manifests/child-environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { readSecret, type Variables } from '../../manifests/secret.ts';
-import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { secretReferences } from '../ci/secret-references.ts';
 
 /** Tests and local model servers use keys such as "x", which are not worth losing that text for. */
@@ -28,7 +28,10 @@ export function secretReader(variables: Variables): SecretReader {
   return (variable) => {
     const secret = readSecret(variable, variable, variables);
     if (secret) return secret;
-    throw new Halt('missing_secret', `The environment variable ${variable} is ${variables[variable] === undefined ? 'not set' : 'empty'}.`);
+    throw new Halt(
+      'missing_secret',
+      `The environment variable ${variable} is ${variables[variable] === undefined ? 'not set' : 'empty'}.`,
+    );
   };
 }
 

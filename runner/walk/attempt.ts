@@ -50,7 +50,10 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
   const stop = (reason: unknown): void => ending.abort(reason);
   const onRunEnd = (): void => stop(setting.signal.reason);
   const timer = setTimeout(() => {
-    const { code, message } = walk?.planner?.trouble?.() ?? { code: 'budget_spent', message: `The goal was not reached within its ${goal.budget.seconds} seconds.` };
+    const { code, message } = walk?.planner?.trouble?.() ?? {
+      code: 'budget_spent',
+      message: `The goal was not reached within its ${goal.budget.seconds} seconds.`,
+    };
     stop(new Halt(code, message));
   }, goal.budget.seconds * 1000);
   setting.signal.addEventListener('abort', onRunEnd);
@@ -63,7 +66,10 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     walk = new GoalWalk(setting, { ...request, onStep }, hands, ending.signal);
     ended = await until(ending.signal, walk.run());
   } catch (error) {
-    ended = error instanceof Miss ? { code: 'not_reached', message: `The walk could not go on: ${error.message}.` } : causeOf(error);
+    ended =
+      error instanceof Miss
+        ? { code: 'not_reached', message: `The walk could not go on: ${error.message}.` }
+        : causeOf(error);
   }
   clearTimeout(timer);
   setting.signal.removeEventListener('abort', onRunEnd);
@@ -75,15 +81,23 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
 
   const events = `${folder}/${EVENT_LOG}`;
   const claims = walk?.claims(events) ?? [];
-  for (const { summary, holds, observed } of claims) activity.log('claim', `${summary} ${holds ? 'holds' : 'does not hold'}: ${observed}`);
+  for (const { summary, holds, observed } of claims)
+    activity.log('claim', `${summary} ${holds ? 'holds' : 'does not hold'}: ${observed}`);
   activity.log('outcome', cause ? `${cause.code}: ${cause.message}` : 'passed');
   const redactions: Tally = {};
-  const lost = await setting.bundle.write(events, await formatEvents(redactor.record(activity.events, redactions))).then(() => undefined, causeOf);
+  const lost = await setting.bundle
+    .write(events, await formatEvents(redactor.record(activity.events, redactions)))
+    .then(() => undefined, causeOf);
   const latest = walk?.recorder.latest;
   const attempt: Attempt = {
     ...unwalked({ code: 'interrupted', message: '' }),
     ...conclusion(cause ?? lost, [...(latest ? [latest] : []), ...(lost ? [] : [events])]),
-    ...(walk && { planner: walk.loop.planner, account: walk.account, steps: walk.recorder.steps, usage: walk.loop.usage }),
+    ...(walk && {
+      planner: walk.loop.planner,
+      account: walk.account,
+      steps: walk.recorder.steps,
+      usage: walk.loop.usage,
+    }),
     ...recordsOf(activity),
     claims,
     healed: !cause && walk?.drift !== undefined,
@@ -97,17 +111,39 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     steps: redactor.record(walk?.loop.walked ?? []),
     identity: walk?.identity,
     variables: hands?.data.variables ?? new Map(),
-    proposedOracles: goal.expect.length === 0 && walk && hands ? proposeOracles(walk.startScreen, walk.endScreen, hands) : undefined,
+    proposedOracles:
+      goal.expect.length === 0 && walk && hands ? proposeOracles(walk.startScreen, walk.endScreen, hands) : undefined,
   };
 }
 
-async function equip(setting: WalkSetting, request: WalkRequest, activity: Activity, redactor: Redactor, start: number): Promise<Hands> {
+async function equip(
+  setting: WalkSetting,
+  request: WalkRequest,
+  activity: Activity,
+  redactor: Redactor,
+  start: number,
+): Promise<Hands> {
   const { platform, environment, states, files, readSecret, dryRun } = setting;
   const { goal, trail, identity, inherited = [], mailSince = start } = request;
   const { baseUrl, inbox } = environment;
   const browser = { ...environment.browser, ...goal.browser };
-  const data = await GoalData.create(goal.data, inherited, { baseUrl, files, readSecret, redactor, timeZone: browser.timezone ?? 'UTC' });
-  const guard = new Guard({ ...environment, grants: goal.grants, repeat: goal.repeat, dryRun, seesTraffic: platform.containment === 'enforced' }, activity);
+  const data = await GoalData.create(goal.data, inherited, {
+    baseUrl,
+    files,
+    readSecret,
+    redactor,
+    timeZone: browser.timezone ?? 'UTC',
+  });
+  const guard = new Guard(
+    {
+      ...environment,
+      grants: goal.grants,
+      repeat: goal.repeat,
+      dryRun,
+      seesTraffic: platform.containment === 'enforced',
+    },
+    activity,
+  );
   const selectors = selectorsIn([oraclesOf(goal, states), goal.data, trail]);
   const driver: Driver = await platform.start({ activity, guard, identity, browser, selectors });
   const isAllowed = (url: string): boolean => hostPolicy(environment)(hostOf(url)) === 'allowed';
@@ -117,9 +153,19 @@ async function equip(setting: WalkSetting, request: WalkRequest, activity: Activ
   };
 }
 
-function recordsOf({ contained, refusals, findings, hosts, requests }: Activity): Pick<Attempt, 'contained' | 'refusals' | 'findings' | 'traffic'> {
+function recordsOf({
+  contained,
+  refusals,
+  findings,
+  hosts,
+  requests,
+}: Activity): Pick<Attempt, 'contained' | 'refusals' | 'findings' | 'traffic'> {
   const sent = requests.filter((request) => isWrite(request) && request.failure !== 'withheld');
-  const writes = sent.map(({ method, url }) => ({ method, host: formatHost(hostOf(url)), path: new URL(url).pathname }));
+  const writes = sent.map(({ method, url }) => ({
+    method,
+    host: formatHost(hostOf(url)),
+    path: new URL(url).pathname,
+  }));
   const distinct = new Map(writes.map((write) => [JSON.stringify(write), write]));
   return { contained, refusals, findings, traffic: { hosts: [...hosts].sort(), writes: [...distinct.values()] } };
 }

@@ -10,9 +10,16 @@ export interface ClaimContext {
   events: string;
 }
 
-export function claimOf(kind: Claim['kind'], { oracle, reading }: Verdict, screenshot: string | null | undefined, source: Claim['source'], context: ClaimContext): Claim {
+export function claimOf(
+  kind: Claim['kind'],
+  { oracle, reading }: Verdict,
+  screenshot: string | null | undefined,
+  source: Claim['source'],
+  context: ClaimContext,
+): Claim {
   const isLogged = (leaf: Oracle): boolean => Boolean(leaf.request ?? leaf.api ?? leaf.download ?? leaf.accessible);
-  const needsLog = !screenshot || reading.observed.includes('shown briefly') || leavesOf(oracle, context.states).some(isLogged);
+  const needsLog =
+    !screenshot || reading.observed.includes('shown briefly') || leavesOf(oracle, context.states).some(isLogged);
   return {
     summary: describeOracle(oracle),
     holds: reading.holds,

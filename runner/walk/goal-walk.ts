@@ -50,16 +50,39 @@ export class GoalWalk {
     this.#setting = setting;
     this.#request = request;
     this.#hands = hands;
-    this.#sources = { ...hands, states, readSecret, baseUrl: environment.baseUrl, redact: (text) => hands.privacy.redactor.text(text) };
+    this.#sources = {
+      ...hands,
+      states,
+      readSecret,
+      baseUrl: environment.baseUrl,
+      redact: (text) => hands.privacy.redactor.text(text),
+    };
     this.#judge = new Judge(this.#sources, goal.expect, goal.through);
-    const expected = oraclesOf(goal, states).flatMap(({ request: pattern }) => (pattern?.status && pattern.times !== 0 ? [pattern] : []));
+    const expected = oraclesOf(goal, states).flatMap(({ request: pattern }) =>
+      pattern?.status && pattern.times !== 0 ? [pattern] : [],
+    );
     const negated = new Set(oraclesOf(goal, states).map((oracle) => oracle.not?.request));
     const isKnown = (name: string): boolean => hands.data.variables.get(name)?.value !== undefined;
     this.#isExpected = (record) =>
-      expected.some((pattern) => pattern.status === record.status && !negated.has(pattern) && variablesIn(pattern).every(isKnown) && matchesRequest(filledPattern(pattern, hands.data), record));
+      expected.some(
+        (pattern) =>
+          pattern.status === record.status &&
+          !negated.has(pattern) &&
+          variablesIn(pattern).every(isKnown) &&
+          matchesRequest(filledPattern(pattern, hands.data), record),
+      );
     this.recorder = new Recorder(hands.driver, hands.privacy, bundle, folder);
     const onStep = request.onStep;
-    this.loop = new Loop({ goal, hands, signal, onModel, onStep, judge: this.#judge, recorder: this.recorder, isExpected: this.#isExpected });
+    this.loop = new Loop({
+      goal,
+      hands,
+      signal,
+      onModel,
+      onStep,
+      judge: this.#judge,
+      recorder: this.recorder,
+      isExpected: this.#isExpected,
+    });
   }
 
   /** Resolves with the cause that kept the oracles from deciding, if there is one. */
@@ -70,10 +93,14 @@ export class GoalWalk {
     const first = await this.#judge.read(screen);
     const isMetAtOnce = goal.expect.length > 0 && this.#judge.isMet(first);
     if (isMetAtOnce) this.#verdicts = first;
-    if (isMetAtOnce && !goal.smoke) return { code: 'vacuous', message: 'Every oracle held before the first action, so they prove nothing.' };
+    if (isMetAtOnce && !goal.smoke)
+      return { code: 'vacuous', message: 'Every oracle held before the first action, so they prove nothing.' };
     const { cause } = goal.smoke && (isMetAtOnce || !trail) ? ({} as Ending) : await this.#plan();
     const unanswered = cause ? undefined : await this.#awaitWrites();
-    if (!isMetAtOnce) this.#verdicts = cause ? await this.#judge.read(await driver.observe()) : await this.#judge.poll(() => this.#isDecided());
+    if (!isMetAtOnce)
+      this.#verdicts = cause
+        ? await this.#judge.read(await driver.observe())
+        : await this.#judge.poll(() => this.#isDecided());
     const ending = cause ?? unanswered ?? (await this.#awaitWrites());
     this.endScreen = await driver.observe();
     await this.recorder.of(this.endScreen, 'end');
@@ -95,7 +122,9 @@ export class GoalWalk {
       allowedHosts: this.#setting.environment.allowedHosts,
     });
     const wasNotHealed = cause && this.drift && ['not_reached', 'stuck', 'budget_spent'].includes(cause.code);
-    return wasNotHealed ? { code: cause.code, message: `${this.drift?.message} The ${this.planner?.name} took over. ${cause.message}` } : cause;
+    return wasNotHealed
+      ? { code: cause.code, message: `${this.drift?.message} The ${this.planner?.name} took over. ${cause.message}` }
+      : cause;
   }
 
   claims(events: string): Claim[] {
@@ -105,10 +134,25 @@ export class GoalWalk {
     const unread = { holds: false, observed: 'not checked: the walk ended first' };
     const through = goal.through.map((state, index) => {
       const passed = this.#judge.passed[index];
-      const reading = passed?.reading ?? this.#judge.pendingStates[index - this.#judge.passed.length]?.reading ?? unread;
-      return claimOf('through', { oracle: { state }, reading }, passed ? steps[passed.step]?.screenshot : latest, sourceOf('through', index), context);
+      const reading =
+        passed?.reading ?? this.#judge.pendingStates[index - this.#judge.passed.length]?.reading ?? unread;
+      return claimOf(
+        'through',
+        { oracle: { state }, reading },
+        passed ? steps[passed.step]?.screenshot : latest,
+        sourceOf('through', index),
+        context,
+      );
     });
-    const atEnd = goal.expect.map((oracle, index) => claimOf(claimKind, this.#verdicts[index] ?? { oracle, reading: unread }, latest, sourceOf('expect', index), context));
+    const atEnd = goal.expect.map((oracle, index) =>
+      claimOf(
+        claimKind,
+        this.#verdicts[index] ?? { oracle, reading: unread },
+        latest,
+        sourceOf('expect', index),
+        context,
+      ),
+    );
     return [...through, ...atEnd];
   }
 
@@ -117,18 +161,32 @@ export class GoalWalk {
     const { data, activity, driver } = this.#hands;
     const { baseUrl } = this.#setting.environment;
     // A start that is only a variable is an address. Within an address, a variable is text.
-    const start = goal.start && data.text(goal.start, /^\{\{[^}]*\}\}$/.test(goal.start) ? String : (value) => encodeURIComponent(value));
+    const start =
+      goal.start &&
+      data.text(goal.start, /^\{\{[^}]*\}\}$/.test(goal.start) ? String : (value) => encodeURIComponent(value));
     const url = new URL(start ?? baseUrl, baseUrl).href;
-    const signedOut = (reason: string): Halt => new Halt('sign_in_failed', `The ${typeof goal.as === 'string' ? `session from "${goal.as}"` : 'saved storage state'} does not sign the walk in: ${reason}.`);
+    const signedOut = (reason: string): Halt =>
+      new Halt(
+        'sign_in_failed',
+        `The ${typeof goal.as === 'string' ? `session from "${goal.as}"` : 'saved storage state'} does not sign the walk in: ${reason}.`,
+      );
     const screen = await this.loop.open(url, `open ${goal.start ?? new URL(url).pathname}`).catch((error: unknown) => {
-      const isWall = error instanceof Halt && error.code === 'protection_wall' && goal.as && activity.requests.some(({ status }) => status === 401);
+      const isWall =
+        error instanceof Halt &&
+        error.code === 'protection_wall' &&
+        goal.as &&
+        activity.requests.some(({ status }) => status === 401);
       throw isWall ? signedOut(error.message.replace(/\.$/, '')) : error;
     });
     this.startScreen = screen;
     if (!goal.as) return screen;
     const proof = typeof goal.as === 'object' ? goal.as.expect : [];
-    const unmet = proof.length > 0 ? (await new Judge(this.#sources, proof, []).poll(() => activity.halted)).find(({ reading }) => !reading.holds) : undefined;
-    const reason = proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
+    const unmet =
+      proof.length > 0
+        ? (await new Judge(this.#sources, proof, []).poll(() => activity.halted)).find(({ reading }) => !reading.holds)
+        : undefined;
+    const reason =
+      proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
     if (reason) throw signedOut(reason);
     return driver.observe();
   }
@@ -138,13 +196,20 @@ export class GoalWalk {
     const replay = trail && new TrailPlanner(trail);
     const ending = replay && (await this.#work(replay));
     // After a granted action, a second planner might do it again. After a rejected write, the trail is not at fault.
-    const mayHeal = ending?.cause?.code === 'trail_drifted' && this.#hands.guard.committed.length === 0 && !this.#isDecided() && this.cause(ending.cause)?.code === 'trail_drifted';
+    const mayHeal =
+      ending?.cause?.code === 'trail_drifted' &&
+      this.#hands.guard.committed.length === 0 &&
+      !this.#isDecided() &&
+      this.cause(ending.cause)?.code === 'trail_drifted';
     if (ending && !mayHeal) return ending;
     const planner = await pathfinder();
     if (!planner) return ending ?? { cause: { code: 'no_trail', message: 'The goal has no trail to replay.' } };
     this.drift = ending?.cause;
     const done = this.recorder.steps.slice(1, -1).map(({ summary }) => summary);
-    return this.#work(planner, replay && this.drift && { done, reason: this.drift.message, remaining: replay.remaining });
+    return this.#work(
+      planner,
+      replay && this.drift && { done, reason: this.drift.message, remaining: replay.remaining },
+    );
   }
 
   async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
@@ -169,14 +234,19 @@ export class GoalWalk {
   /** Whether the traffic has already settled the outcome, so that waiting for an oracle would change nothing. */
   #isDecided(): boolean {
     const { halted, requests } = this.#hands.activity;
-    return halted || fatalReply(requests, this.#isExpected) !== undefined || failedWrite(requests, this.#judge.lastAction, this.#isExpected)?.code === 'write_rejected';
+    return (
+      halted ||
+      fatalReply(requests, this.#isExpected) !== undefined ||
+      failedWrite(requests, this.#judge.lastAction, this.#isExpected)?.code === 'write_rejected'
+    );
   }
 
   async #awaitWrites(): Promise<Cause | undefined> {
     const { activity, driver } = this.#hands;
     const open = (): Cause | undefined => unansweredWrite(activity.requests);
     if (!open()) return undefined;
-    for (const deadline = Date.now() + WRITE_PATIENCE_MS; open() && !activity.halted && Date.now() < deadline; ) await driver.changed(POLL_MS);
+    for (const deadline = Date.now() + WRITE_PATIENCE_MS; open() && !activity.halted && Date.now() < deadline; )
+      await driver.changed(POLL_MS);
     await driver.settle();
     return open();
   }

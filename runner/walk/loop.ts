@@ -5,7 +5,14 @@ import { Miss } from '../../drivers/driver.ts';
 import { fingerprint } from '../../drivers/screen/fingerprint.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { causeOf, Halt } from '../../evidence/causes.ts';
-import { addUsage, type ModelRoute, NO_USAGE, type PlannerName, type StepRecord, type Usage } from '../../evidence/handoff.ts';
+import {
+  addUsage,
+  type ModelRoute,
+  NO_USAGE,
+  type PlannerName,
+  type StepRecord,
+  type Usage,
+} from '../../evidence/handoff.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
@@ -67,16 +74,21 @@ export class Loop {
       unmet: whileRunning(async () => {
         const screen = await hands.driver.observe();
         const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
-        const describe = brief.through.slice(judge.passed.length).map((state) => `on the way (${state.map(describeOracle).join(', ')})`);
+        const describe = brief.through
+          .slice(judge.passed.length)
+          .map((state) => `on the way (${state.map(describeOracle).join(', ')})`);
         const atEnd = open.slice(describe.length).map(({ oracle }) => describeOracle(oracle));
-        return [...describe, ...atEnd, ...(screen.dialog ? ['the dialog is answered'] : [])].map((text) => hands.privacy.redactor.text(text));
+        return [...describe, ...atEnd, ...(screen.dialog ? ['the dialog is answered'] : [])].map((text) =>
+          hands.privacy.redactor.text(text),
+        );
       }),
       spend: (usage, route) => {
         this.usage = addUsage(this.usage, usage);
         onModel(route);
         hands.activity.log('model', `${route.answered}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out`);
         const spent = this.usage.inputTokens + this.usage.outputTokens;
-        if (spent > goal.budget.tokens) throw new Halt('budget_spent', `The model used ${spent} tokens, and the budget is ${goal.budget.tokens}.`);
+        if (spent > goal.budget.tokens)
+          throw new Halt('budget_spent', `The model used ${spent} tokens, and the budget is ${goal.budget.tokens}.`);
       },
     };
   }
@@ -92,7 +104,8 @@ export class Loop {
   async #propose(proposed: Step, { pin, patienceMs = TARGET_PATIENCE_MS }: ProposalOptions): Promise<StepResult> {
     const { hands, judge, recorder, goal } = this.#parts;
     const { activity, driver, data, privacy } = hands;
-    if (recorder.steps.length > goal.budget.steps) throw new Halt('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
+    if (recorder.steps.length > goal.budget.steps)
+      throw new Halt('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
     const isReplay = this.planner === 'trail';
     const step = isReplay ? proposed : withVariableNames(proposed, (text) => data.generalise(text));
     const record: Partial<StepRecord> & { summary: string } = { summary: describeStep(step), action: step };
@@ -120,14 +133,23 @@ export class Loop {
     // A click that seems to do nothing may have moved the focus, which a later key needs.
     if (!miss || step.optional) this.walked.push(step);
     const triesLeft = isReplay ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
-    if (triesLeft === 0) throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
+    if (triesLeft === 0)
+      throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
     if (triesLeft === 1) remarks.push('You have done this here before. Once more ends the walk.');
     const redact = (text: string): string => privacy.redactor.text(text);
-    return { summary: redact(record.summary), miss: miss && { reason: miss.reason, message: redact(miss.message) }, changed, remarks: remarks.map(redact) };
+    return {
+      summary: redact(record.summary),
+      miss: miss && { reason: miss.reason, message: redact(miss.message) },
+      changed,
+      remarks: remarks.map(redact),
+    };
   }
 
   /** Does a step and records it, also when it halts the walk: that screen is the evidence. */
-  async #take(record: Partial<StepRecord> & { summary: string }, act: () => Promise<void>): Promise<{ screen: Screen; miss?: Miss }> {
+  async #take(
+    record: Partial<StepRecord> & { summary: string },
+    act: () => Promise<void>,
+  ): Promise<{ screen: Screen; miss?: Miss }> {
     const { hands, judge, recorder, onStep } = this.#parts;
     const { driver, activity } = hands;
     const start = Date.now();
@@ -135,7 +157,10 @@ export class Loop {
     let screenshot: string | undefined;
     activity.log('step', record.summary);
     try {
-      const error = await act().then(() => undefined, (thrown: unknown) => thrown);
+      const error = await act().then(
+        () => undefined,
+        (thrown: unknown) => thrown,
+      );
       if (error !== undefined) record.note = activity.stop?.message ?? causeOf(error).message;
       if (error !== undefined && !(error instanceof Miss) && !isHaltOfPolicy(error, activity.halted)) throw error;
       await driver.settle();
@@ -146,7 +171,13 @@ export class Loop {
       this.#checkRunning();
       return { screen, miss: error };
     } finally {
-      const step = { ...record, planner: this.planner, url: screen?.url ?? recorder.steps.at(-1)?.url ?? '', screenshot: screenshot ?? null, durationMs: Date.now() - start };
+      const step = {
+        ...record,
+        planner: this.planner,
+        url: screen?.url ?? recorder.steps.at(-1)?.url ?? '',
+        screenshot: screenshot ?? null,
+        durationMs: Date.now() - start,
+      };
       recorder.steps.push(step);
       onStep(step);
     }
@@ -154,17 +185,27 @@ export class Loop {
 
   #remarksOn(step: number): string[] {
     const { notices, downloads, requests } = this.#parts.hands.activity;
-    const inStep = <Item extends { step: number }>(items: readonly Item[]): Item[] => items.filter((item) => item.step === step).slice(-3);
-    const rejected = requests.filter((request) => request.origin === 'action' && isWrite(request) && (request.status ?? 0) >= 400);
+    const inStep = <Item extends { step: number }>(items: readonly Item[]): Item[] =>
+      items.filter((item) => item.step === step).slice(-3);
+    const rejected = requests.filter(
+      (request) => request.origin === 'action' && isWrite(request) && (request.status ?? 0) >= 400,
+    );
     return [
-      ...inStep(notices).map(({ text }) => `The app said: ${this.#parts.hands.privacy.redactor.text(text).slice(0, 200).toWellFormed()}`),
+      ...inStep(notices).map(
+        ({ text }) => `The app said: ${this.#parts.hands.privacy.redactor.text(text).slice(0, 200).toWellFormed()}`,
+      ),
       ...inStep(downloads).map(({ name }) => `Downloaded: ${name}`),
-      ...inStep(rejected).map(({ method, url, status }) => `${method} ${new URL(url).pathname} was answered ${status}.`),
+      ...inStep(rejected).map(
+        ({ method, url, status }) => `${method} ${new URL(url).pathname} was answered ${status}.`,
+      ),
     ];
   }
 }
 
 /** After these the page is still there to be pictured. After a freeze or a crash, trying would only wait again. */
 function isHaltOfPolicy(error: unknown, isHalted: boolean): boolean {
-  return error instanceof Halt && (error.code === 'secret_misplaced' || error.code === 'repeat_refused' || (isHalted && error.code !== 'page_frozen'));
+  return (
+    error instanceof Halt &&
+    (error.code === 'secret_misplaced' || error.code === 'repeat_refused' || (isHalted && error.code !== 'page_frozen'))
+  );
 }

@@ -12,12 +12,23 @@ const TELLING_ROLES = ['alert', 'status', 'heading', 'text'];
 const globOf = (url: string): string => canonicalPath(new URL(url).pathname).replaceAll('{id}', '*');
 
 /** Oracles that hold at the end of a walk and did not at its start. They are for a person to review. */
-export function proposeOracles(start: Screen | undefined, end: Screen | undefined, { activity, privacy }: Hands): Oracle[] {
+export function proposeOracles(
+  start: Screen | undefined,
+  end: Screen | undefined,
+  { activity, privacy }: Hands,
+): Oracle[] {
   if (!start || !end) return [];
   const before = textOf(start.root);
   const { nodes } = treeOf(privacy.view(end));
-  const isTelling = (text: string): boolean => /\p{L}{3}/u.test(text) && text.length <= 60 && !/\d|\{\{/.test(text) && !text.includes(REDACTED) && !before.includes(text);
-  const texts = TELLING_ROLES.flatMap((role) => nodes.filter((node) => node.role === role).map(textOf)).filter(isTelling);
+  const isTelling = (text: string): boolean =>
+    /\p{L}{3}/u.test(text) &&
+    text.length <= 60 &&
+    !/\d|\{\{/.test(text) &&
+    !text.includes(REDACTED) &&
+    !before.includes(text);
+  const texts = TELLING_ROLES.flatMap((role) => nodes.filter((node) => node.role === role).map(textOf)).filter(
+    isTelling,
+  );
   const write = actionWrites(activity.requests).findLast(({ status = 400 }) => status < 400);
   const oracles: Oracle[] = [
     ...(URL.canParse(end.url) && globOf(end.url) !== globOf(start.url) ? [{ url: globOf(end.url) }] : []),

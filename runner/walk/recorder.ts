@@ -36,7 +36,9 @@ export class Recorder {
     const isPictured = !scrolled && screen.url === this.#pictured?.url;
     const screenshot = isPictured ? this.latest : await this.#save(screen, `${this.#number()}-before.jpg`);
     const round = (fraction: number): number => Math.round(fraction * 1e4) / 1e4;
-    return screenshot ? { screenshot, x: round(box.x), y: round(box.y), width: round(box.width), height: round(box.height) } : undefined;
+    return screenshot
+      ? { screenshot, x: round(box.x), y: round(box.y), width: round(box.width), height: round(box.height) }
+      : undefined;
   }
 
   /** A screenshot of this very screen, for a claim about it. */
@@ -49,7 +51,9 @@ export class Recorder {
   }
 
   async #save(screen: Screen, name: string): Promise<string | undefined> {
-    const picture = await this.picture().catch((error: unknown) => (error instanceof Miss ? undefined : Promise.reject(error)));
+    const picture = await this.picture().catch((error: unknown) =>
+      error instanceof Miss ? undefined : Promise.reject(error),
+    );
     if (!picture) return undefined;
     const path = `${this.#folder}/${name}`;
     await this.#bundle.write(path, picture);

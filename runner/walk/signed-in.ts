@@ -10,7 +10,8 @@ export function whySignedOut(startUrl: string, screen: Screen, { requests }: Act
   if (SIGN_IN_PATH.test(place(startUrl))) return undefined;
   const passwords = treeOf(screen).nodes.filter(({ field }) => field?.type === 'password').length;
   const wasSentAway = place(screen.url) !== place(startUrl);
-  if (wasSentAway && (passwords > 0 || SIGN_IN_PATH.test(place(screen.url)))) return `the app went to ${place(screen.url)}`;
+  if (wasSentAway && (passwords > 0 || SIGN_IN_PATH.test(place(screen.url))))
+    return `the app went to ${place(screen.url)}`;
   const refused = requests.find(({ status, kind }) => status === 401 && (kind === 'navigation' || passwords > 0));
   return refused && `${new URL(refused.url).pathname} was answered 401`;
 }

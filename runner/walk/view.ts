@@ -10,7 +10,8 @@ import type { View } from '../planners/planner.ts';
 export function viewOf(screen: Screen, { guard, privacy, data }: Hands): View {
   let redacted: Screen | undefined;
   const generalise = (text: string): string => data.generalise(text);
-  const isPublic = (text: string): boolean => !text.includes('{{') && privacy.redactor.text(generalise(text)) === generalise(text);
+  const isPublic = (text: string): boolean =>
+    !text.includes('{{') && privacy.redactor.text(generalise(text)) === generalise(text);
   return {
     get screen() {
       redacted ??= privacy.view(screen);
@@ -42,9 +43,11 @@ function generaliseTarget(target: Target, generalise: (text: string) => string):
 /** A step as a trail should hold it: with the names of the goal's data where a planner wrote out the values. */
 export function withVariableNames(step: Step, generalise: (text: string) => string): Step {
   const target = (value: Target): Target => generaliseTarget(value, generalise);
-  const entries = (value: FieldEntries): FieldEntries => compactEntries(listEntries(value).map((entry) => ({ target: entry.target, value: generalise(entry.value) })));
+  const entries = (value: FieldEntries): FieldEntries =>
+    compactEntries(listEntries(value).map((entry) => ({ target: entry.target, value: generalise(entry.value) })));
   const result = { ...step };
-  for (const kind of ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const) if (step[kind]) result[kind] = target(step[kind]);
+  for (const kind of ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const)
+    if (step[kind]) result[kind] = target(step[kind]);
   for (const kind of ['fill', 'select', 'upload'] as const) if (step[kind]) result[kind] = entries(step[kind]);
   if (step.mail) result.mail = { ...step.mail, to: generalise(step.mail.to) };
   return result;

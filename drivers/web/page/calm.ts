@@ -11,7 +11,8 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|busy/i;
 /** A transition of these moves nothing and hides nothing. */
 const PAINT_ONLY = /color|shadow|outline|border|background|fill|stroke|filter|decoration/;
 
-const signatureOf = (element: Element): string => `${element.localName}.${element.getAttribute('class') ?? ''}#${element.id}`;
+const signatureOf = (element: Element): string =>
+  `${element.localName}.${element.getAttribute('class') ?? ''}#${element.id}`;
 
 function runningAnimations(): Animation[] {
   return allRoots().flatMap((root) => root.getAnimations().filter(({ playState }) => playState === 'running'));
@@ -26,7 +27,9 @@ function busySigns(animations: Animation[]): string[] {
   const spinning = animations.flatMap((animation) => {
     const effect = animation.effect as KeyframeEffect | null;
     if (!effect?.target || effect.getComputedTiming().iterations !== Number.POSITIVE_INFINITY) return [];
-    return BUSY_NAME.test(signatureOf(effect.target) + (animation as CSSAnimation).animationName) ? [effect.target] : [];
+    return BUSY_NAME.test(signatureOf(effect.target) + (animation as CSSAnimation).animationName)
+      ? [effect.target]
+      : [];
   });
   return [...queryEverywhere(BUSY), ...loadingTexts(), ...spinning].filter(isShown).map(signatureOf);
 }
@@ -40,7 +43,8 @@ export async function calm(elapsed: number, permanent: string[]): Promise<string
   for (;;) {
     const before = screenVersion();
     await nextFrame();
-    const isWithin = (kind: keyof typeof PATIENCE_MS): boolean => now() - start + (kind === 'busy' ? elapsed : 0) < PATIENCE_MS[kind];
+    const isWithin = (kind: keyof typeof PATIENCE_MS): boolean =>
+      now() - start + (kind === 'busy' ? elapsed : 0) < PATIENCE_MS[kind];
     const animations = runningAnimations();
     const busy = busySigns(animations).filter((sign) => !permanent.includes(sign));
     const isRestless =

@@ -5,7 +5,18 @@ const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite]
 /** A live region with more text than this is a part of the page, and not a message. */
 const MAX_NOTICE_LENGTH = 1000;
 /** What can change the screen without changing the DOM. */
-const EVENTS = ['input', 'change', 'focusin', 'focusout', 'mouseover', 'toggle', 'resize', 'hashchange', 'load', 'error'];
+const EVENTS = [
+  'input',
+  'change',
+  'focusin',
+  'focusout',
+  'mouseover',
+  'toggle',
+  'resize',
+  'hashchange',
+  'load',
+  'error',
+];
 const LOADING_TEXT = /^\s*(loading|please wait|saving|processing|submitting)(\b.{0,24}(…|\.\.\.))?\s*$/i;
 
 const shadowRoots = new Set<ShadowRoot>();
@@ -28,7 +39,8 @@ export function queryEverywhere(selector: string): Element[] {
 
 /** Elements that appeared saying "Loading…", and still do. */
 export function loadingTexts(): Element[] {
-  for (const label of loadingLabels) if (!label.isConnected || !LOADING_TEXT.test(label.textContent)) loadingLabels.delete(label);
+  for (const label of loadingLabels)
+    if (!label.isConnected || !LOADING_TEXT.test(label.textContent)) loadingLabels.delete(label);
   return [...loadingLabels];
 }
 
@@ -53,7 +65,8 @@ function reportNotices(): void {
     const isMasked = settings.mask.some((selector) => region.closest(selector) ?? region.querySelector(selector));
     const isMessage = region.textContent !== '' && region.textContent.length < MAX_NOTICE_LENGTH && !isMasked;
     const isFadingIn = (): boolean => region.checkVisibility() && hasArea(region) && region.getAnimations().length > 0;
-    const text = isMessage && (isShown(region) || isFadingIn()) ? ((region as HTMLElement).innerText?.trim() ?? '') : '';
+    const text =
+      isMessage && (isShown(region) || isFadingIn()) ? ((region as HTMLElement).innerText?.trim() ?? '') : '';
     if (text !== '' && text !== lastNotice.get(region)) report('notice', text);
     lastNotice.set(region, text);
   }
@@ -64,7 +77,12 @@ const observer = new MutationObserver((records) => {
   for (const { addedNodes, target } of records.slice(0, 100)) {
     const node = addedNodes[0] ?? target;
     const element = node instanceof Element ? node : node.parentElement;
-    if (element && element.childElementCount < 3 && !element.firstElementChild?.firstElementChild && LOADING_TEXT.test(element.textContent)) {
+    if (
+      element &&
+      element.childElementCount < 3 &&
+      !element.firstElementChild?.firstElementChild &&
+      LOADING_TEXT.test(element.textContent)
+    ) {
       loadingLabels.add(element);
     }
   }

@@ -32,8 +32,10 @@ export function fieldOf(element: Element): Field | undefined {
 }
 
 export function valueIn(element: Element): string {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ');
-  if (element instanceof HTMLInputElement && element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (element instanceof HTMLInputElement && element.type === 'file')
+    return [...(element.files ?? [])].map((file) => file.name).join(', ');
   return isEditor(element) ? (element as HTMLElement).innerText.trim() : (element as NativeField).value;
 }
 
@@ -56,7 +58,10 @@ export function describeControl(element: Element, node: ScreenNode): void {
     if (isSensitive(element, field, node.name)) node.sensitive = true;
   } else if (element.ariaValueNow !== null) node.value = element.ariaValueText ?? element.ariaValueNow;
   node.checked = isToggle ? native.checked : ariaFlag(element.ariaChecked ?? element.ariaPressed);
-  node.expanded = element.localName === 'summary' ? (element.parentElement as HTMLDetailsElement).open : ariaFlag(element.ariaExpanded);
+  node.expanded =
+    element.localName === 'summary'
+      ? (element.parentElement as HTMLDetailsElement).open
+      : ariaFlag(element.ariaExpanded);
   if (element.matches(':disabled, [aria-disabled=true]')) node.disabled = true;
   if (element.ariaSelected === 'true' || (element.ariaCurrent ?? 'false') !== 'false') node.selected = true;
   if (element instanceof HTMLAnchorElement && element.href) node.url = element.href;

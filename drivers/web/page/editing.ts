@@ -45,12 +45,16 @@ export function choose(ref: number, index: number): boolean {
 
 export function scroll(direction: Direction, ref?: number): boolean {
   const start = ref === undefined ? undefined : elementOf(ref);
-  const scrolls = (element: Element): boolean => element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  const scrolls = (element: Element): boolean =>
+    element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
   const box = (start && lineage(start).find(scrolls)) ?? document.scrollingElement ?? document.documentElement;
   const before = box.scrollTop;
   const view = box.clientHeight * SCROLL_SHARE;
   beginAction();
-  box.scrollTo({ top: { up: before - view, down: before + view, top: 0, bottom: box.scrollHeight }[direction], behavior: 'instant' });
+  box.scrollTo({
+    top: { up: before - view, down: before + view, top: 0, bottom: box.scrollHeight }[direction],
+    behavior: 'instant',
+  });
   return box.scrollTop !== before;
 }
 

@@ -2,7 +2,9 @@ import { labelsOf, renderedChildren } from './elements.ts';
 
 const TAG_ROLES: Record<string, string> = {
   ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, 'heading'])),
-  ...Object.fromEntries(['article', 'button', 'dialog', 'figure', 'form', 'img', 'main', 'table', 'label'].map((tag) => [tag, tag])),
+  ...Object.fromEntries(
+    ['article', 'button', 'dialog', 'figure', 'form', 'img', 'main', 'table', 'label'].map((tag) => [tag, tag]),
+  ),
   aside: 'complementary',
   canvas: 'img',
   details: 'group',
@@ -37,8 +39,25 @@ const INPUT_ROLES: Record<string, string> = {
 };
 
 const NATIVE_CONTROLS = 'input:not([type=hidden]), select, textarea, button';
-const CAPTIONS: Record<string, string> = { fieldset: ':scope > legend', table: ':scope > caption', figure: ':scope > figcaption', svg: ':scope > title' };
-const FROM_CONTENT = new Set(['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option', 'checkbox', 'radio', 'switch', 'heading']);
+const CAPTIONS: Record<string, string> = {
+  fieldset: ':scope > legend',
+  table: ':scope > caption',
+  figure: ':scope > figcaption',
+  svg: ':scope > title',
+};
+const FROM_CONTENT = new Set([
+  'button',
+  'link',
+  'tab',
+  'menuitem',
+  'menuitemcheckbox',
+  'menuitemradio',
+  'option',
+  'checkbox',
+  'radio',
+  'switch',
+  'heading',
+]);
 
 export function roleOf(element: Element): string {
   const native = nativeRole(element);
@@ -81,14 +100,20 @@ function spoken(element: Element, isTop = true): string {
 }
 
 function labelText(element: Element): string {
-  return tidy(labelsOf(element).map((label) => spoken(label)).join(' '));
+  return tidy(
+    labelsOf(element)
+      .map((label) => spoken(label))
+      .join(' '),
+  );
 }
 
 /** A label that is not tied to its field, but is the only one beside it. People read it as the field's name. */
 function looseLabel(element: Element): string {
   let container = element.parentElement;
   for (let level = 0; container && level < 3; level++, container = container.parentElement) {
-    const fields = [...container.querySelectorAll(NATIVE_CONTROLS)].filter((field) => field.checkVisibility() && field.localName !== 'button');
+    const fields = [...container.querySelectorAll(NATIVE_CONTROLS)].filter(
+      (field) => field.checkVisibility() && field.localName !== 'button',
+    );
     if (fields.some((field) => field !== element && !element.contains(field))) break;
     const [label, another] = container.querySelectorAll('label');
     if (label) return another || label.control?.checkVisibility() ? '' : tidy(spoken(label));
@@ -99,13 +124,18 @@ function looseLabel(element: Element): string {
 /** The accessible name first, and then the other names that the element answers to. */
 export function namesOf(element: Element, role: string, isControl: boolean, isField: boolean): string[] {
   const root = element.getRootNode() as Document;
-  const labelledBy = element.getAttribute('aria-labelledby')?.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+  const labelledBy = element
+    .getAttribute('aria-labelledby')
+    ?.split(/\s+/)
+    .flatMap((id) => root.getElementById(id) ?? []);
   const caption = CAPTIONS[element.localName] && element.querySelector(CAPTIONS[element.localName] ?? '');
   const isInputButton = element instanceof HTMLInputElement && role === 'button' && element.type !== 'file';
   const names = [
     labelledBy?.map((label) => label.ariaLabel ?? spoken(label)).join(' '),
     element.ariaLabel,
-    isControl && (isField || element.id !== '' || element.parentElement?.localName === 'label') ? labelText(element) : '',
+    isControl && (isField || element.id !== '' || element.parentElement?.localName === 'label')
+      ? labelText(element)
+      : '',
     element.getAttribute('alt'),
     isInputButton ? element.value || { submit: 'Submit', reset: 'Reset' }[element.type] : '',
     caption ? spoken(caption) : '',
@@ -121,7 +151,10 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
 export function hintOf(element: Element): string {
   const sources = [element, ...[...element.querySelectorAll('svg, i, use, img')].slice(0, 2)];
   const attributes = ['data-tooltip-content', 'data-icon', 'id', 'name', 'class'];
-  const words = sources.flatMap((source) => attributes.flatMap((name) => source.getAttribute(name)?.split(/\s+/) ?? []));
-  const isStyling = /[\d:[\]/]|^(flex|grid|inline|block|items|justify|text|bg|border|rounded|font|cursor|transition|outline|shrink|absolute|relative|whitespace|select|group|peer|[mpwh][xytrbl]?)(-|$)/;
+  const words = sources.flatMap((source) =>
+    attributes.flatMap((name) => source.getAttribute(name)?.split(/\s+/) ?? []),
+  );
+  const isStyling =
+    /[\d:[\]/]|^(flex|grid|inline|block|items|justify|text|bg|border|rounded|font|cursor|transition|outline|shrink|absolute|relative|whitespace|select|group|peer|[mpwh][xytrbl]?)(-|$)/;
   return [...new Set(words.filter((word) => word !== '' && !isStyling.test(word)))].slice(0, 4).join(' ');
 }

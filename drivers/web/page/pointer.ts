@@ -5,9 +5,18 @@ import { listen, nextFrame, now } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
 import { isStartUpPending } from './timers.ts';
 
-const CONTROLS = 'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
+const CONTROLS =
+  'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
 /** The middle first, then towards each side, for a control that is partly covered or has another inside it. */
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.1], [0.97, 0.9]] as const;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.03, 0.1],
+  [0.97, 0.9],
+] as const;
 const GONE: Aimed = { miss: 'changed', why: 'it is no longer on the page' };
 
 let expected: Element[] | undefined;
@@ -29,9 +38,11 @@ function reaches(hit: Element, element: Element): boolean {
   if (hit.shadowRoot && lineage(element).includes(hit)) return true;
   for (const ancestor of lineage(hit)) {
     const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
-    if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]')) return false;
+    if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]'))
+      return false;
     if (ancestor === element || labelled === element) return true;
-    if (ancestor.matches(CONTROLS)) return element.matches('[role=combobox]') && ancestor.matches('input') && element.contains(ancestor);
+    if (ancestor.matches(CONTROLS))
+      return element.matches('[role=combobox]') && ancestor.matches('input') && element.contains(ancestor);
   }
   // A field's own decoration, such as a floating label, lies over it in the same small wrapper.
   const wrapper = element.matches('input, select, textarea') ? element.parentElement?.parentElement : undefined;
@@ -40,7 +51,10 @@ function reaches(hit: Element, element: Element): boolean {
 
 function describeCover(hit: Element | null): string {
   if (!hit) return 'it is outside the visible page';
-  const cover = lineage(hit).find((element) => /fixed|sticky/.test(getComputedStyle(element).position) || element.matches('dialog, [role=dialog]')) ?? hit;
+  const cover =
+    lineage(hit).find(
+      (element) => /fixed|sticky/.test(getComputedStyle(element).position) || element.matches('dialog, [role=dialog]'),
+    ) ?? hit;
   const words = (cover.ariaLabel ?? (cover as HTMLElement).innerText ?? '').replace(/\s+/g, ' ').trim();
   return `it is covered by <${cover.localName}${cover.id ? `#${cover.id}` : ''}>${words ? ` "${words.slice(0, 2000)}"` : ''}`;
 }
@@ -91,7 +105,10 @@ export function throughFrame(ref: number, point?: { x: number; y: number }): (Re
   if (!frame) return undefined;
   const { left, top, width, height } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const [x, y] = [left + frame.clientLeft + Number.parseFloat(paddingLeft), top + frame.clientTop + Number.parseFloat(paddingTop)];
+  const [x, y] = [
+    left + frame.clientLeft + Number.parseFloat(paddingLeft),
+    top + frame.clientTop + Number.parseFloat(paddingTop),
+  ];
   const hit = point ? elementAt(x + point.x, y + point.y) : frame;
   return { x, y, width, height, cover: hit === frame ? undefined : describeCover(hit) };
 }
@@ -132,5 +149,6 @@ export function watchPresses(): void {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick']) listen(type, check, true);
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'])
+    listen(type, check, true);
 }

@@ -28,4 +28,5 @@ export interface Rect {
   height: number;
 }
 
-export type Aimed = { x: number; y: number; box: Rect; scrolled: boolean } | { miss: 'changed' | 'unreachable'; why: string };
+export type Aimed =
+  { x: number; y: number; box: Rect; scrolled: boolean } | { miss: 'changed' | 'unreachable'; why: string };

@@ -14,7 +14,8 @@ export const MAX_ELEMENTS = 200_000;
 const MAX_CLICKABLE_TEXT = 120;
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
 const OPAQUE = new Set(['select', 'textarea', 'iframe', 'frame', 'video', 'audio', 'canvas', 'object']);
-const CONTROL_INSIDE = 'a[href], button, input, select, textarea, [role=button], [role=link], [role=option], [role=menuitem]';
+const CONTROL_INSIDE =
+  'a[href], button, input, select, textarea, [role=button], [role=link], [role=option], [role=menuitem]';
 
 export interface Snapshot {
   url: string;
@@ -31,13 +32,15 @@ let focused: Element | null = null;
 let fields: Element[] = [];
 let last = { json: '', version: -1, values: '', validUntil: 0 };
 
-const fieldValues = (): string => fields.map((field) => `${(field as HTMLInputElement).value}${(field as HTMLInputElement).checked}`).join();
+const fieldValues = (): string =>
+  fields.map((field) => `${(field as HTMLInputElement).value}${(field as HTMLInputElement).checked}`).join();
 
 export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const url = location.protocol === 'about:' && window !== top ? origin : location.href;
   const page = { url, title: document.title, nextRef: firstFreeRef };
   const start = now();
-  if (hasLast && last.version === screenVersion() && start < last.validUntil && last.values === fieldValues()) return page;
+  if (hasLast && last.version === screenVersion() && start < last.validUntil && last.values === fieldValues())
+    return page;
   startNumbering(firstFreeRef);
   visited = 0;
   fields = [];
@@ -49,7 +52,12 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const json = stringify(nodes);
   const isNew = !hasLast || json !== last.json;
   // A stylesheet can change the screen with no event, so even an unchanged page is read again before long.
-  last = { json, version: screenVersion(), values: fieldValues(), validUntil: now() + Math.max(200, 10 * (now() - start)) };
+  last = {
+    json,
+    version: screenVersion(),
+    values: fieldValues(),
+    validUntil: now() + Math.max(200, 10 * (now() - start)),
+  };
   return { ...page, nextRef: nextFreeRef(), json: isNew ? json : undefined };
 }
 
@@ -64,7 +72,8 @@ function readChildren(element: Element, hasText: boolean, isPointer: boolean): S
       const previous = nodes.at(-1);
       const name = child.nodeValue ?? '';
       const isBlank = name.trim() === '';
-      if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element))) previous.name += isBlank ? ' ' : name;
+      if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element)))
+        previous.name += isBlank ? ' ' : name;
       else if (!isBlank || (name !== '' && (previous ? previous.inline : element.childNodes.length === 1))) {
         nodes.push({ ref: refOf(element), role: 'text', name: isBlank ? ' ' : name, inline: true });
       }
@@ -96,7 +105,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
     return;
   }
   if (children.length > 0) node.children = children;
-  if (display === 'inline' || display === 'contents' || (display.startsWith('inline') && node.role === 'generic')) node.inline = true;
+  if (display === 'inline' || display === 'contents' || (display.startsWith('inline') && node.role === 'generic'))
+    node.inline = true;
   if (!isControl(node) && isClickable(element, isPointer && !isInPointer)) node.clickable = true;
   const isNotable = describe(element, node, style);
   if (node.role === 'frame' && !hasArea(element)) return;
@@ -123,7 +133,11 @@ function isClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
   if (startsPointer || element.getAttribute('draggable') === 'true') return true;
-  return listensToPointer(element) && !element.querySelector(CONTROL_INSIDE) && element.textContent.trim().length <= MAX_CLICKABLE_TEXT;
+  return (
+    listensToPointer(element) &&
+    !element.querySelector(CONTROL_INSIDE) &&
+    element.textContent.trim().length <= MAX_CLICKABLE_TEXT
+  );
 }
 
 /** Fills the node in, and says whether it is more than a plain wrapper. */
@@ -133,7 +147,8 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   if (isInteractive || element.hasAttributes() || node.role === 'table' || node.role === 'group') {
     const [name, ...aliases] = namesOf(element, node.role, isInteractive, isField);
     // A title on plain text is a tooltip, and does not rename the text.
-    if (name !== undefined && !isInteractive && node.children && name === element.getAttribute('title')) aliases.push(name);
+    if (name !== undefined && !isInteractive && node.children && name === element.getAttribute('title'))
+      aliases.push(name);
     else node.name = name;
     if (aliases.length > 0) node.aliases = aliases;
     node.testId = element.getAttribute(settings.testIdAttribute) ?? undefined;
@@ -145,13 +160,22 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   if (node.field) fields.push(element);
   if (element === focused && element !== document.body) node.focused = true;
   if (element instanceof HTMLFormElement) node.action = actionOf(element);
-  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth === 0 && element.currentSrc) node.broken = true;
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth === 0 && element.currentSrc)
+    node.broken = true;
   if (node.role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]')) node.modal = true;
   if (settings.mask.some((selector) => element.matches(selector))) node.sensitive = true;
   const selectors = settings.selectors.filter((selector) => element.matches(selector));
   if (selectors.length > 0) node.selectors = selectors;
-  if (node.children && /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1) node.scrollable = true;
+  if (node.children && /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1)
+    node.scrollable = true;
   return Boolean(
-    node.role !== 'generic' || isInteractive || node.name || node.testId || node.sensitive || node.selectors || node.scrollable || node.focused,
+    node.role !== 'generic' ||
+      isInteractive ||
+      node.name ||
+      node.testId ||
+      node.sensitive ||
+      node.selectors ||
+      node.scrollable ||
+      node.focused,
   );
 }

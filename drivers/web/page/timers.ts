@@ -31,14 +31,22 @@ export function endAction(): void {
 
 /** Whether the app has put off part of its reaction to the last action, or to loading, for a moment. */
 export function isReactionPending(): boolean {
-  return [...pending.values()].some(({ setAt, delay, depth }) => setAt >= actionAt && delay <= REACTION_DELAY_MS && depth < REACTION_DEPTH);
+  return [...pending.values()].some(
+    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= REACTION_DELAY_MS && depth < REACTION_DEPTH,
+  );
 }
 
 export function isStartUpPending(): boolean {
-  return [...pending.values()].some(({ setAt, delay, depth }) => setAt < firstActionAt && delay <= START_UP_DELAY_MS && depth === 0);
+  return [...pending.values()].some(
+    ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= START_UP_DELAY_MS && depth === 0,
+  );
 }
 
-function tracked(callback: (...args: unknown[]) => unknown, timer: Timer, onRun?: () => void): (...args: unknown[]) => unknown {
+function tracked(
+  callback: (...args: unknown[]) => unknown,
+  timer: Timer,
+  onRun?: () => void,
+): (...args: unknown[]) => unknown {
   return function (this: unknown, ...args) {
     onRun?.();
     running = timer;

@@ -13,7 +13,9 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, display: 
   const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
   if (width === 0 || height === 0) return false;
   // A closed drawer waits beside the viewport. Scrolling can bring an absolute box in, but not from the left.
-  return position === 'fixed' ? right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight : right + scrollX <= 0;
+  return position === 'fixed'
+    ? right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight
+    : right + scrollX <= 0;
 }
 
 function isClippedAway(element: Element, overflow: string): boolean {

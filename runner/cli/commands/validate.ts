@@ -7,6 +7,8 @@ export async function run(_args: object, { cwd, stdout }: CommandContext): Promi
   const goals = Object.keys(policy.contract.value.goals);
   let trails = 0;
   for (const name of goals) if (await loadTrail(files, name, policy)) trails += 1;
-  stdout.write(`${policy.environment.name} and ${policy.contract.name} are valid. Goals: ${goals.length}. Trails: ${trails}.\n`);
+  stdout.write(
+    `${policy.environment.name} and ${policy.contract.name} are valid. Goals: ${goals.length}. Trails: ${trails}.\n`,
+  );
   return 0;
 }

@@ -11,7 +11,10 @@ interface Args extends Omit<WalkOptions, 'goals' | 'tags'> {
   json?: boolean;
 }
 
-export async function run({ goal, tag, json, ...options }: Args, { cwd, env, stdout, stderr }: CommandContext): Promise<number> {
+export async function run(
+  { goal, tag, json, ...options }: Args,
+  { cwd, env, stdout, stderr }: CommandContext,
+): Promise<number> {
   const display = new ProgressDisplay(json ? stderr : stdout, env);
   const result = await interruptible((signal) =>
     walk({ ...options, goals: goal, tags: tag, cwd, env, signal, onProgress: (event) => display.show(event) }),

@@ -55,9 +55,15 @@ export class ModelClient {
   async send(prompt: Prompt, signal: AbortSignal): Promise<Anthropic.Message> {
     if (!this.#hasAnswered) this.trouble = this.#cause('has not answered.');
     try {
-      const settings = { model: this.#model, max_tokens: MAX_TOKENS, output_config: { effort: 'low' }, cache_control: { type: 'ephemeral' } } as const;
+      const settings = {
+        model: this.#model,
+        max_tokens: MAX_TOKENS,
+        output_config: { effort: 'low' },
+        cache_control: { type: 'ephemeral' },
+      } as const;
       const reply = await this.#client.messages.create({ ...settings, ...prompt }, { signal });
-      if (!Array.isArray(reply?.content) || !reply.usage || !reply.model) throw new Error('the reply is not a Messages API reply');
+      if (!Array.isArray(reply?.content) || !reply.usage || !reply.model)
+        throw new Error('the reply is not a Messages API reply');
       this.#hasAnswered = true;
       this.trouble = undefined;
       return reply;
@@ -65,7 +71,10 @@ export class ModelClient {
       signal.throwIfAborted();
       const { status, message } = error as { status?: number; message: string };
       const fix = status === undefined ? 'Check ANTHROPIC_BASE_URL and the network.' : (FIXES[status] ?? '');
-      throw new Halt('model_error', this.#cause(`failed: ${message.split('\n')[0]?.replace(/\.?$/, '.')} ${fix}`.trim()).message);
+      throw new Halt(
+        'model_error',
+        this.#cause(`failed: ${message.split('\n')[0]?.replace(/\.?$/, '.')} ${fix}`.trim()).message,
+      );
     }
   }
 
@@ -78,6 +87,9 @@ export class ModelClient {
     if (response.ok) return response;
     this.trouble = this.#cause(`keeps answering ${response.status}.`);
     if (!(Number(response.headers.get('retry-after')) > MAX_RETRY_AFTER_SECONDS)) return response;
-    return new Response(response.body, { status: response.status, headers: [...response.headers, ['x-should-retry', 'false']] });
+    return new Response(response.body, {
+      status: response.status,
+      headers: [...response.headers, ['x-should-retry', 'false']],
+    });
   }
 }

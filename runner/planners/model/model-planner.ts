@@ -14,7 +14,13 @@ const MAX_CONVERSATION_TOKENS = 40_000;
 const MAX_IDLE_REPLIES = 8;
 /** Replies in a row that were cut short or malformed. */
 const MAX_UNUSABLE_REPLIES = 2;
-const UNUSABLE = new Set(['max_tokens', 'model_context_window_exceeded', 'schema_enforcement_failed', 'server_timeout', 'compaction']);
+const UNUSABLE = new Set([
+  'max_tokens',
+  'model_context_window_exceeded',
+  'schema_enforcement_failed',
+  'server_timeout',
+  'compaction',
+]);
 
 const TOOL_DEFINITIONS = Object.entries(TOOLS).map(([name, { description, input }]): Anthropic.Tool => {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
@@ -43,9 +49,17 @@ export class ModelPlanner implements Planner {
       const reply = await this.#client.send({ system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages }, stage.signal);
       const usage = usageOf(reply);
       stage.spend(usage, this.#client.routeOf(reply));
-      if (reply.stop_reason === 'refusal') throw new Halt('model_error', `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`);
+      if (reply.stop_reason === 'refusal')
+        throw new Halt(
+          'model_error',
+          `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`,
+        );
       if (UNUSABLE.has(reply.stop_reason ?? '')) {
-        if (++unusable > MAX_UNUSABLE_REPLIES) throw new Halt('model_error', `The model's replies keep ending with ${reply.stop_reason}. Try another --model.`);
+        if (++unusable > MAX_UNUSABLE_REPLIES)
+          throw new Halt(
+            'model_error',
+            `The model's replies keep ending with ${reply.stop_reason}. Try another --model.`,
+          );
         messages = [];
         continue;
       }
@@ -54,11 +68,18 @@ export class ModelPlanner implements Planner {
       unusable = 0;
       idle = conversation.log.length > stepsBefore ? 0 : idle + 1;
       silent = results.length > 0 || reply.stop_reason === 'pause_turn' ? 0 : silent + 1;
-      if (silent > 1) return { account: reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n') };
-      if (idle >= MAX_IDLE_REPLIES) return { cause: { code: 'stuck', message: `The model took no step in ${idle} replies.` } };
-      const next: Anthropic.MessageParam = { role: 'user', content: results.length > 0 ? results : 'Go on with act, or call finish.' };
-      const said: Anthropic.MessageParam[] = reply.content.length > 0 ? [{ role: 'assistant', content: reply.content }] : [];
-      messages = usage.inputTokens > MAX_CONVERSATION_TOKENS && !conversation.isOver ? [] : [...messages, ...said, next];
+      if (silent > 1)
+        return { account: reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n') };
+      if (idle >= MAX_IDLE_REPLIES)
+        return { cause: { code: 'stuck', message: `The model took no step in ${idle} replies.` } };
+      const next: Anthropic.MessageParam = {
+        role: 'user',
+        content: results.length > 0 ? results : 'Go on with act, or call finish.',
+      };
+      const said: Anthropic.MessageParam[] =
+        reply.content.length > 0 ? [{ role: 'assistant', content: reply.content }] : [];
+      messages =
+        usage.inputTokens > MAX_CONVERSATION_TOKENS && !conversation.isOver ? [] : [...messages, ...said, next];
     }
   }
 }
@@ -69,9 +90,21 @@ async function answer(conversation: Conversation, reply: Anthropic.Message): Pro
   for (const block of reply.content) {
     if (block.type !== 'tool_use') continue;
     const isSkipped = results.some((result) => result.is_error) || (conversation.isOver && block.name !== 'finish');
-    const { text, image, isError }: ToolReply = isSkipped ? { text: 'Not done.', isError: true } : await conversation.call(block.name, block.input);
-    const picture = image && ({ type: 'image', source: { type: 'base64', media_type: 'image/jpeg', data: Buffer.from(image).toString('base64') } } as const);
-    results.push({ type: 'tool_result', tool_use_id: block.id, content: picture ? [{ type: 'text', text }, picture] : text, ...(isError && { is_error: true }) });
+    const { text, image, isError }: ToolReply = isSkipped
+      ? { text: 'Not done.', isError: true }
+      : await conversation.call(block.name, block.input);
+    const picture =
+      image &&
+      ({
+        type: 'image',
+        source: { type: 'base64', media_type: 'image/jpeg', data: Buffer.from(image).toString('base64') },
+      } as const);
+    results.push({
+      type: 'tool_result',
+      tool_use_id: block.id,
+      content: picture ? [{ type: 'text', text }, picture] : text,
+      ...(isError && { is_error: true }),
+    });
   }
   return results;
 }

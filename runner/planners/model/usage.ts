@@ -16,6 +16,15 @@ export function usageOf({ model, usage }: Anthropic.Message): Usage {
   const [fresh, output] = [usage.input_tokens ?? 0, usage.output_tokens ?? 0];
   const [read, written] = [usage.cache_read_input_tokens ?? 0, usage.cache_creation_input_tokens ?? 0];
   const price = Object.entries(PRICES).find(([name]) => model.startsWith(name))?.[1];
-  const costUsd = price ? (price[0] * (fresh + read * CACHE_READ_FACTOR + written * CACHE_WRITE_FACTOR) + price[1] * output) / 1e6 : null;
-  return { calls: 1, inputTokens: fresh + read + written, outputTokens: output, cacheReadTokens: read, cacheWriteTokens: written, costUsd };
+  const costUsd = price
+    ? (price[0] * (fresh + read * CACHE_READ_FACTOR + written * CACHE_WRITE_FACTOR) + price[1] * output) / 1e6
+    : null;
+  return {
+    calls: 1,
+    inputTokens: fresh + read + written,
+    outputTokens: output,
+    cacheReadTokens: read,
+    cacheWriteTokens: written,
+    costUsd,
+  };
 }
