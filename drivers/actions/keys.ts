@@ -1,5 +1,5 @@
 import { Miss } from '../driver.ts';
-import { focusedNode, isField } from '../screen/tree.ts';
+import { focusedNode } from '../screen/tree.ts';
 import type { Action } from './context.ts';
 import { restoreTypedValues } from './fields.ts';
 
@@ -46,8 +46,7 @@ export const press: Action<'press'> = {
       screen = await driver.observe();
       focused = focusedNode(screen);
     }
-    if (focused && (keys.includes('Enter') || (keys.includes('Space') && !isField(focused))))
-      guard.admitControl(screen, focused);
+    if (focused) guard.admitKeys(screen, focused, keys);
     await driver.press(chord);
   },
 };

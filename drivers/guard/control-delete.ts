@@ -53,7 +53,7 @@ function isTitle(control: Control): boolean {
 }
 
 /** What `name` takes away stands in a cart, or among the filters that are applied. */
-function isAmongTransients({ around }: Control, name: Wording): boolean {
+export function isAmongTransients({ around }: Control, name: Wording): boolean {
   // "Remove Team jersey" names a product, and "Remove this team" does not.
   const isItsObject =
     name.words.length <= MAX_COMMAND_WORDS ||

@@ -6,8 +6,9 @@ import { matchesGlob } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { type Activity, isWrite } from '../activity.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { isControl, isField, nameOf, tidy, treeOf } from '../screen/tree.ts';
-import { recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
+import { isControl, isField, nameOf, textOf, tidy, treeOf } from '../screen/tree.ts';
+import { isDialog } from './layout.ts';
+import { buttonForEnter, type Opener, recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import type { OutgoingRequest, Recognised } from './recognised.ts';
 
@@ -25,6 +26,12 @@ interface Allowed extends GuardedAction {
   request?: OutgoingRequest;
 }
 
+/** A control that an action sets off, and what that may commit. */
+interface Use {
+  control: ScreenNode;
+  recognised: Recognised[];
+}
+
 const NOUNS: Record<Grant, string> = { purchase: 'a purchase', signup: 'a sign-up', delete: 'a deletion' };
 
 /** Refuses what one goal does not grant. It looks at the control before an action, and at each request before it leaves. */
@@ -32,52 +39,50 @@ export class Guard {
   readonly #policy: GuardPolicy;
   readonly #activity: Activity;
   readonly #allowed: Allowed[] = [];
+  /** The control that opened a native dialog, if one is open. */
+  #lastUsed: Opener | undefined;
 
   constructor(policy: GuardPolicy, activity: Activity) {
     this.#policy = policy;
     this.#activity = activity;
   }
 
-  /** What activating a node, or pressing Enter in a field, may commit. */
-  recognise(screen: Screen, node: ScreenNode): Recognised[] {
-    const control = controlAround(screen, node);
-    if (!isField(control)) return this.#byName(nameOf(control), () => recogniseControl(screen, control));
-    const submit = treeOf(screen).nodes.find((other) => other.submits && other.form === control.form);
-    return this.#byName(submit ? nameOf(submit) : '', () => recogniseEnter(screen, control));
-  }
-
-  /** The grant for whose lack the node would be refused. */
+  /** The grant for whose lack a click on the node, or Enter in a field, would be refused. */
   wouldRefuse(screen: Screen, node: ScreenNode): Grant | undefined {
-    return this.recognise(screen, node).find(({ grant }) => this.#objection(grant, ''))?.grant;
-  }
-
-  /** Halts unless the node may be activated. For a field, that is pressing Enter in it. */
-  admitControl(screen: Screen, node: ScreenNode): void {
     const control = controlAround(screen, node);
-    const dialog = treeOf(screen)
-      .lineage(control)
-      .find(({ role }) => role.endsWith('dialog'));
-    const what = `${isField(control) ? 'Enter in ' : ''}${control.role} "${nameOf(control)}"${dialog ? ' in a dialog' : ''}`;
-    this.#admit(this.recognise(screen, control), what);
+    if (isMultiline(control)) return undefined;
+    const { recognised } = isField(control) ? this.#enter(screen, control) : this.#activation(screen, control);
+    return recognised.find(({ grant }) => this.#objection(grant, ''))?.grant;
   }
 
-  /** A click in a field only puts the cursor there. */
+  /** Halts unless the node may be clicked. A click in a field only puts the cursor there. */
   admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
-    if (isField(controlAround(screen, node))) return;
-    const [recognised] = count === 2 && !this.#policy.repeat ? this.recognise(screen, node) : [];
-    this.admitControl(screen, node);
-    if (recognised)
-      throw new Halt(
-        'repeat_refused',
-        `Refused a double click on "${nameOf(node)}": it may be ${NOUNS[recognised.grant]} twice over.`,
-      );
+    const control = controlAround(screen, node);
+    if (isField(control)) return;
+    const { recognised } = this.#admitUse(screen, this.#activation(screen, control), describe(screen, control));
+    const [first] = recognised;
+    if (first && count === 2 && !this.#policy.repeat) {
+      const message = `Refused a double click on "${nameOf(control)}": it may be ${NOUNS[first.grant]} twice over.`;
+      throw new Halt('repeat_refused', message);
+    }
+  }
+
+  /** Halts unless the keys may be pressed together while the node has the focus. */
+  admitKeys(screen: Screen, focused: ScreenNode, keys: readonly string[]): void {
+    const control = controlAround(screen, focused);
+    const isEnter = keys.includes('Enter');
+    // Enter on a checkbox or a radio button submits its form, as it does in a field.
+    if (isEnter && (isField(control) || control.field)) {
+      // Where Enter starts a new line, a shortcut such as Control+Enter may still send.
+      const isNewLine = isMultiline(control) && keys.every((key) => key === 'Enter' || key === 'Shift');
+      if (!isNewLine) this.#admitUse(screen, this.#enter(screen, control), `Enter in ${describe(screen, control)}`);
+    } else if (isEnter || keys.includes('Space')) this.admitClick(screen, control, 1);
   }
 
   admitDialog(message: string): void {
-    this.#admit(
-      this.#byName(message, () => recogniseDialog(message)),
-      `accepting "${message}"`,
-    );
+    const what = `accepting "${message}"`;
+    const recognised = this.#byName([message], () => recogniseDialog(message, this.#lastUsed));
+    this.#admit(recognised, what, what);
   }
 
   /** Whether a request may leave. A refusal also halts the walk. */
@@ -98,23 +103,38 @@ export class Guard {
       .map(({ key: _key, request: _request, ...action }) => action);
   }
 
-  #byName(name: string, builtIn: () => Recognised[]): Recognised[] {
-    const folded = tidy(name).toLowerCase();
-    return this.#merge(
-      (recognition) => recognition?.controls.some((entry) => matchesGlob(tidy(entry).toLowerCase(), folded)) ?? false,
-      builtIn,
-    );
+  #activation(screen: Screen, control: ScreenNode): Use {
+    return { control, recognised: this.#byName(namesOf(control), () => recogniseControl(screen, control)) };
   }
 
-  /** `guarded` wins over `unguarded`, which wins over the built-in recognition. */
+  #enter(screen: Screen, field: ScreenNode): Use {
+    const button = buttonForEnter(screen, field);
+    const recognised = this.#byName(button ? namesOf(button) : [], () => recogniseEnter(screen, field));
+    return { control: button ?? field, recognised };
+  }
+
+  #byName(names: string[], builtIn: () => Recognised[]): Recognised[] {
+    const fold = (text: string): string => tidy(text).toLowerCase();
+    const isNamed = (entry: string): boolean => names.some((name) => matchesGlob(fold(entry), fold(name)));
+    return this.#merge((recognition) => recognition?.controls.some(isNamed) ?? false, builtIn);
+  }
+
+  /** `unguarded` switches the built-in recognition off, and `guarded` adds to what is left. */
   #merge(listed: (recognition?: Recognition) => boolean, builtIn: () => Recognised[]): Recognised[] {
     const own = GRANTS.filter((grant) => listed(this.#policy.guarded[grant]));
-    if (own.length > 0) return own.map((grant) => ({ grant, reason: 'the manifest lists it under "guarded"' }));
-    return listed(this.#policy.unguarded) ? [] : builtIn();
+    const others = listed(this.#policy.unguarded) ? [] : builtIn().filter(({ grant }) => !own.includes(grant));
+    return [...own.map((grant) => ({ grant, reason: 'the manifest lists it under "guarded"' })), ...others];
   }
 
-  #admit(recognised: Recognised[], what: string): void {
-    const refusal = this.#decide(recognised, { by: 'control', what, key: what });
+  /** A click on a button and Enter in its form are the same action, so each is a repeat of the other. */
+  #admitUse(screen: Screen, use: Use, what: string): Use {
+    this.#lastUsed = { screen, node: use.control };
+    this.#admit(use.recognised, what, describe(screen, use.control));
+    return use;
+  }
+
+  #admit(recognised: Recognised[], what: string, key: string): void {
+    const refusal = this.#decide(recognised, { by: 'control', what, key });
     if (refusal) throw new Halt(refusal.code, refusal.message);
   }
 
@@ -173,6 +193,17 @@ export class Guard {
     if (request && sent.length === 0) return true;
     return sent.some(({ status = 0, failure }) => failure !== 'withheld' && !(status >= 400 && status < 500));
   }
+}
+
+const isMultiline = ({ field }: ScreenNode): boolean => field?.type === 'textarea' || field?.type === 'editor';
+
+/** Whoever lists a control may go by its label or by what it shows. */
+const namesOf = (control: ScreenNode): string[] =>
+  [nameOf(control), isControl(control) ? textOf(control) : '', ...(control.aliases ?? [])].filter(Boolean);
+
+function describe(screen: Screen, control: ScreenNode): string {
+  const isInDialog = treeOf(screen).lineage(control).some(isDialog);
+  return `${control.role} "${nameOf(control)}"${isInDialog ? ' in a dialog' : ''}`;
 }
 
 /** A click on the text or the icon of a control is a click on the control. */

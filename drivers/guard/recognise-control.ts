@@ -1,7 +1,7 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
 import { Control } from './control.ts';
-import { asksToDelete, deleteReason } from './control-delete.ts';
+import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
 import { namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
 import { memoised } from './layout.ts';
@@ -33,12 +33,10 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
 
 /** What pressing Enter in a field may commit. */
 export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] {
-  if (field.field?.type === 'textarea' || field.field?.type === 'editor') return [];
   const control = new Control(screen, field);
   const { form, beside, askedWith } = control.around;
-  if (!form && (field.role === 'searchbox' || control.name.says('transient', 'detachable')) && !askedWith.card)
-    return [];
-  const button = form?.submit ?? buttonAfter(control);
+  if (isLoneSearch(control)) return [];
+  const button = buttonForEnter(screen, field);
   const asked = form || button ? askedWith : beside;
   return recognisedFrom({
     purchase: askedWith.card || asked.card ? 'it submits card fields' : undefined,
@@ -47,10 +45,30 @@ export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] 
   });
 }
 
-/** What accepting a native confirm or prompt may commit. */
-export function recogniseDialog(message: string): Recognised[] {
+/** The button whose work Enter in a field does, if it has one. */
+export function buttonForEnter(screen: Screen, field: ScreenNode): ScreenNode | undefined {
+  const control = new Control(screen, field);
+  return control.around.form?.submit ?? buttonAfter(control);
+}
+
+/** A search, filter or coupon field that is in no form has nothing to do with the buttons near it. */
+function isLoneSearch({ node, name, around }: Control): boolean {
+  return !around.form && !around.askedWith.card && (node.role === 'searchbox' || name.says('transient', 'detachable'));
+}
+
+export interface Opener {
+  screen: Screen;
+  node: ScreenNode;
+}
+
+/** What accepting a native confirm or prompt may commit. The control that opened it tells a cart line from a record. */
+export function recogniseDialog(message: string, opener?: Opener): Recognised[] {
   const text = new Wording(message.slice(0, MAX_PROMPT));
-  return recognisedFrom(asksToDelete(text) ? { delete: 'it agrees to delete something' } : agreedTo(text));
+  if (!asksToDelete(text)) return recognisedFrom(agreedTo(text));
+  const control = opener && new Control(opener.screen, opener.node);
+  const takesOut = control && (control.isUnnamed || control.name.says('delete', 'remove'));
+  const isCartLine = takesOut && !text.says('durable') && isAmongTransients(control, text);
+  return recognisedFrom({ delete: isCartLine ? undefined : 'it agrees to delete something' });
 }
 
 function agreedTo(text: Wording): Reasons {
