@@ -13,7 +13,7 @@ const planner = z.enum(['trail', 'model', 'scout', 'mcp', 'none']);
 /** A file of the bundle. It cannot be absolute, climb out, or be read as a URL. */
 export const bundlePath = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}][\p{L}\p{N}_.-]*)*$/u);
 /** A file that a report links to. A browser would run no script in it. */
-const evidencePath = bundlePath.regex(/\.(jpg|png|jsonl?|yaml|txt|log|diff)$/);
+export const evidencePath = bundlePath.regex(/\.(jpg|png|jsonl?|yaml|txt|log|diff)$/);
 
 const stepRecord = z.strictObject({
   summary: text,

@@ -94,6 +94,8 @@ export interface Trail {
   /** Relative to the folder that holds .greenroom. */
   path: string;
   steps: Step[];
+  /** They are from a walk that did not get there, so a false oracle after them says nothing about the app. */
+  isPartial?: boolean;
 }
 
 export function trailPath(goalName: string): string {

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { causeOf, EXIT_BAD_INPUT, EXIT_CODES } from '../../evidence/causes.ts';
 import { plainLines } from '../../evidence/plain-text.ts';
 import { InputError } from '../../manifests/input-error.ts';
@@ -16,6 +16,7 @@ function defineCommands(command: Define): void {
     .option('--goal <id>', 'a goal to walk; may be repeated (default: all)', collect)
     .option('--tag <tag>', 'walk the goals with this tag; may be repeated', collect)
     .option('--intent <sentence>', 'walk a goal that is not in the contract, and propose oracles for it')
+    .option('--from <bundle>', "replay that run's steps in place of the trails")
     .option('--url <url>', 'walk this address in place of baseUrl')
     .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/RUN)')
     .option('--json', 'print the handoff alone on standard output')
@@ -32,6 +33,46 @@ function defineCommands(command: Define): void {
     'check the manifest, the contract and the trails, and launch nothing',
     () => import('./commands/validate.ts'),
   );
+  defineBundleCommands(command);
+}
+
+function defineBundleCommands(command: Define): void {
+  const onBundle: Define = (...definition) =>
+    command(...definition).argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest"', 'latest');
+  onBundle('report', "open a run's report", () => import('./commands/report.ts'))
+    .addOption(
+      new Option('--format <name>', 'print the report in this format').choices(['html', 'markdown', 'junit', 'json']),
+    )
+    .option('--open', 'open it in a browser (default: only from a terminal, outside CI)')
+    .option('--no-open', 'only print its path');
+  onBundle('verify', "check a bundle's files against its integrity record", () => import('./commands/verify.ts'))
+    .option('--digest <sha256>', 'also check the record against the digest that the run printed')
+    .option('--json', 'print the result as JSON');
+  onBundle('inspect', "print a run's timeline, and what was redacted", () => import('./commands/inspect.ts'))
+    .option('--goal <id>', 'only this goal; may be repeated', collect)
+    .option('--type <type>', 'only events of this type, such as request; may be repeated', collect)
+    .option('--step <n>', 'only this step', Number)
+    .option('--grep <text>', 'only events that hold this text')
+    .option('--json', 'print the timeline as JSON');
+  onBundle('export', 'write a Playwright test for each goal that has steps', () => import('./commands/export.ts'))
+    .option('--goal <id>', 'only this goal; may be repeated', collect)
+    .option('--out <dir>', 'where to write the tests', 'tests')
+    .option('--force', 'overwrite a test that differs');
+  command(
+    'footprint',
+    "compare a run's hosts, writes and grants with the lock file",
+    () => import('./commands/footprint.ts'),
+  )
+    .argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest" (default)')
+    .addOption(new Option('--check', 'fail if they differ').conflicts(['accept', 'prove']))
+    .addOption(new Option('--accept', 'write the lock file').conflicts('prove'))
+    .option('--prove', 'walk again with the policy narrowed to the lock file')
+    .option('--url <url>', 'with --prove: walk this address in place of baseUrl')
+    .option('--env-file <path>', 'with --prove: read secrets from this file too');
+  command('prune', 'remove old runs from .greenroom/runs', () => import('./commands/prune.ts'))
+    .option('--keep <n>', 'keep this many of the newest')
+    .option('--older-than <days>', "remove those older than this (default: the manifest's retention, else 30)")
+    .option('--dry-run', 'only say which would go');
 }
 
 export async function runProgram(argv: readonly string[], context: CommandContext): Promise<number> {

@@ -129,10 +129,12 @@ export class GoalRunner {
       this.#setting.readSecret(variable);
     const saved = typeof goal.as === 'object' ? await loadSavedIdentity(root, goal.as.storageState) : undefined;
     const needed = earlier.slice(typeof goal.as === 'string' ? 1 : 0);
+    const trail = trails.get(goal.id) ?? trails.get(goal.name);
     return {
       goal,
       folder: `goals/${goal.id}`,
-      trail: choice === 'auto' || choice === 'trail' ? trails.get(goal.name)?.steps : undefined,
+      trail: choice === 'auto' || choice === 'trail' ? trail?.steps : undefined,
+      isTrailPartial: trail?.isPartial,
       pathfinder: () => pathfinder({ choice, model, variables }),
       identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
       keepIdentity: this.#identities.has(goal.id),

@@ -11,6 +11,8 @@ export interface WalkOptions {
   tags?: readonly string[];
   /** Walks a goal that is not in the contract. It has no grants and cannot pass. */
   intent?: string;
+  /** A bundle's folder, or `latest`: its steps are replayed in place of the trails. */
+  from?: string;
   url?: string;
   out?: string;
   dryRun?: boolean;

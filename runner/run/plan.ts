@@ -24,7 +24,7 @@ export interface Plan extends Selection {
   policy: Policy;
   /** With `baseUrl` as walked. */
   environment: Environment;
-  /** By goal name. */
+  /** By goal name, or by id for one row of a matrix. */
   trails: Map<string, Trail>;
   variables: Variables;
   workers: number;

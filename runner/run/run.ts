@@ -23,7 +23,9 @@ import { redactorFor, secretReader } from './variables.ts';
  * else that goes wrong is a cause in the handoff.
  */
 export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
-  return carryOut(await planRun(options), options);
+  if (options.from === undefined) return carryOut(await planRun(options), options);
+  const { planReplay } = await import('./replay.ts');
+  return carryOut(await planReplay(options.from, options), { ...options, planner: 'trail' });
 }
 
 export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkResult> {

@@ -24,7 +24,7 @@ export async function keepTrail(
   settings: TrailSettings,
 ): Promise<GoalResult['trail']> {
   const { root, bundle, trails, updateTrails, dryRun } = settings;
-  const existing = trails.get(goal.name);
+  const existing = trails.get(goal.id) ?? trails.get(goal.name);
   if (attempt.planner === 'trail' && existing) return { status: 'replayed', path: existing.path };
   if (attempt.outcome !== 'passed' || dryRun || steps.length === 0) return undefined;
   const text = formatTrail(steps);
@@ -50,7 +50,7 @@ async function diffOf(before: readonly Step[], after: string, path: string): Pro
   return createTwoFilesPatch(path, path, formatTrail(before), after).replace(/^(Index: .*|=+)\n/gm, '');
 }
 
-async function writeWhole(file: string, text: string): Promise<void> {
+export async function writeWhole(file: string, text: string): Promise<void> {
   const draft = `${file}.${crypto.randomUUID()}~`;
   await mkdir(dirname(file), { recursive: true });
   await writeFile(draft, text);

@@ -113,7 +113,8 @@ export class GoalWalk {
     const cause = decide({
       ending,
       activity: this.#hands.activity,
-      isTrailComplete: !this.drift && (this.planner === undefined || this.planner.name === 'trail'),
+      isTrailComplete:
+        !this.drift && !this.#request.isTrailPartial && (this.planner === undefined || this.planner.name === 'trail'),
       verdicts: this.#verdicts,
       missedStates: this.#judge.pendingStates,
       lastAction: this.#judge.lastAction,

@@ -35,6 +35,7 @@ export interface WalkRequest {
   /** Its folder in the bundle. */
   folder: string;
   trail: readonly Step[] | undefined;
+  isTrailPartial?: boolean | undefined;
   /** The planner for when there is no trail, or it has drifted. */
   pathfinder(): Promise<Planner | undefined>;
   identity?: Identity | undefined;

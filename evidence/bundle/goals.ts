@@ -1,0 +1,31 @@
+import { suggest } from '../../manifests/fields.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import type { Step } from '../../manifests/trail.ts';
+import type { GoalResult, StepRecord } from '../handoff.ts';
+import { plainText } from '../plain-text.ts';
+
+/** The goals that --goal names, by id or by the name of their matrix. With no names, all. */
+export function pickGoals(goals: readonly GoalResult[], names: readonly string[] = []): GoalResult[] {
+  const isNamed = (goal: GoalResult, name: string): boolean => goal.id === name || goal.name === name;
+  const unknown = names.find((name) => !goals.some((goal) => isNamed(goal, name)));
+  if (unknown !== undefined) {
+    const ids = goals.map(({ id }) => id);
+    throw new InputError(
+      plainText(`The bundle has no goal "${unknown}". ${suggest(unknown, ids, 'Name another bundle.')}`),
+    );
+  }
+  return goals.filter((goal) => names.length === 0 || names.some((name) => isNamed(goal, name)));
+}
+
+/** A goal that the preflight stopped shows the preflight's steps, and has none of its own. */
+export function wasWalked({ steps, claims }: GoalResult): boolean {
+  return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
+}
+
+/** The steps worth doing again: those that went through, and the one at which the walk stopped. */
+export function repeatableSteps({ steps, cause }: GoalResult): (StepRecord & { action: Step })[] {
+  return steps.flatMap(({ action, ...step }, index) => {
+    const endedTheWalk = cause !== null && index === steps.length - 1;
+    return action && (step.note === undefined || action.optional || endedTheWalk) ? [{ ...step, action }] : [];
+  });
+}

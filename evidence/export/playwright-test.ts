@@ -1,0 +1,102 @@
+import { selectorsIn } from '../../manifests/target.ts';
+import { mapStrings, variablesIn } from '../../manifests/template.ts';
+import { actionKind, type Step } from '../../manifests/trail.ts';
+import { repeatableSteps } from '../bundle/goals.ts';
+import type { Claim, DataRecord, GoalResult } from '../handoff.ts';
+import { plainText } from '../plain-text.ts';
+import { REDACTED } from '../redaction.ts';
+import { literal } from './literal.ts';
+
+/** A method of the fixture's `app`, and its arguments. */
+type Call = [method: string, ...args: unknown[]];
+
+export interface ExportedTest {
+  source: string;
+  /** The environment variables that it reads. */
+  secrets: string[];
+}
+
+/** A fixed template. Nothing that the bundle says is written but as a literal, so none of it can become code. */
+export function playwrightTest(goal: GoalResult): ExportedTest {
+  const { calls, missing } = nameRedactedValues(callsOf(goal), goal.id);
+  const recorded = variablesIn(calls).map((name) => [
+    name,
+    Object.hasOwn(goal.data, name) ? entryOf(goal.data[name]) : undefined,
+  ]);
+  const data = { ...Object.fromEntries(recorded.filter(([, entry]) => entry !== undefined)), ...missing };
+  const secrets = [
+    ...Object.values(goal.data).flatMap(({ variable }) => variable ?? []),
+    ...Object.values(missing).map(({ secret }) => secret),
+  ];
+  const selectors = [...new Set(selectorsIn(calls))];
+  const options = {
+    goal: goal.id === 'intent' && goal.claims.length === 0 ? undefined : goal.id,
+    grants: goal.grants,
+    data: Object.keys(data).length > 0 ? data : undefined,
+    selectors: selectors.length > 0 ? selectors : undefined,
+  };
+  const outcome = `${goal.outcome}${goal.cause ? ` (${goal.cause.code})` : ''}`;
+  const source = [
+    `// Exported by Greenroom from a walk whose outcome was: ${outcome}.`,
+    "import { test } from 'greenroom/playwright';",
+    '',
+    '// Its sign-in, and any {{value}} that is not given here, come from the goal in the state contract.',
+    `test.use(${literal(options)});`,
+    ...(secrets.length > 0
+      ? ['// These would record the secrets.', "test.use({ trace: 'off', screenshot: 'off' });"]
+      : []),
+    '',
+    `test(${literal(plainText(goal.intent ? `${goal.id}: ${goal.intent}` : goal.id))}, async ({ app }) => {`,
+    ...calls.map(([method, ...args]) => `  await app.${method}(${args.map((arg) => literal(arg, '  ')).join(', ')});`),
+    '});',
+    '',
+  ].join('\n');
+  return { source, secrets };
+}
+
+function callsOf(goal: GoalResult): Call[] {
+  const steps = repeatableSteps(goal);
+  const check = ({ oracles }: Claim): Call => ['expect', ...oracles];
+  const states = goal.claims.filter(({ kind }) => kind === 'through');
+  // A state that held is checked at the step whose screenshot shows it. One that did not has no such place.
+  const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
+  const places = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
+  const heldAt = (place: number): Call[] => states.filter((_state, index) => places[index] === place).map(check);
+  return [
+    ...states
+      .filter((_state, index) => places[index] === -1)
+      .map(({ oracles }): Call => ['expectOnTheWay', ...oracles]),
+    goal.start === '/' ? ['open'] : ['open', goal.start],
+    ...heldAt(0),
+    ...steps.flatMap(({ action }, index) => [callOf(action), ...heldAt(index + 1)]),
+    ...goal.claims.filter(({ kind }) => kind === 'expect').map(check),
+  ];
+}
+
+function callOf(step: Step): Call {
+  const kind = actionKind(step);
+  return [kind, ...(step[kind] === true ? [] : [step[kind], ...(step.optional ? [{ optional: true }] : [])])];
+}
+
+/** Undefined for what only the contract can give: a file, a value that each walk makes anew, or one that was redacted. */
+function entryOf(record: DataRecord | undefined): unknown {
+  if (record?.variable) return { [record.kind === 'totp' ? 'totp' : 'secret']: record.variable };
+  return record?.kind === 'text' && !record.fresh && !record.value?.includes(REDACTED) ? record.value : undefined;
+}
+
+/** A step or an oracle that spelled out a password or a card number reads it from the environment. */
+function nameRedactedValues(
+  calls: Call[],
+  goalId: string,
+): { calls: Call[]; missing: Record<string, { secret: string }> } {
+  const missing: Record<string, { secret: string }> = {};
+  let count = 0;
+  const named = mapStrings(calls, (text) =>
+    text.replaceAll(REDACTED, () => {
+      count += 1;
+      missing[`secret${count}`] = { secret: `GOAL_${goalId.replace(/\W/g, '_').toUpperCase()}_SECRET_${count}` };
+      return `{{secret${count}}}`;
+    }),
+  );
+  return { calls: named, missing };
+}

@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
+import { EXIT_CODES } from '../../../evidence/causes.ts';
+import { changesBetween, type Footprint, formatLock, LOCK_PATH, readLock } from '../../../evidence/footprint/lock.ts';
+import { measure } from '../../../evidence/footprint/measure.ts';
+import { narrowHosts, unusedPolicy } from '../../../evidence/footprint/narrow.ts';
+import type { Handoff } from '../../../evidence/handoff.ts';
+import { plainText } from '../../../evidence/plain-text.ts';
+import { expandGoals } from '../../../manifests/goals.ts';
+import { InputError } from '../../../manifests/input-error.ts';
+import { findProjectRoot, loadPolicy, type Policy, workTree } from '../../../manifests/policy.ts';
+import { writeWhole } from '../../run/trail-keeper.ts';
+import { type CommandContext, interruptible } from '../context.ts';
+
+interface Args {
+  bundle?: string;
+  check?: boolean;
+  accept?: boolean;
+  prove?: boolean;
+  url?: string;
+  envFile?: string;
+}
+
+export async function run(args: Args, context: CommandContext): Promise<number> {
+  const { bundle, check, accept, prove, url, envFile } = args;
+  if (!prove && (url ?? envFile) !== undefined) throw new InputError('--url and --env-file go with --prove. Add it.');
+  if (prove && bundle !== undefined) throw new InputError('--prove walks again, and reads no bundle. Leave it out.');
+  const root = findProjectRoot(context.cwd);
+  const policy = await loadPolicy(workTree(root));
+  const lock = await readLock(policy.source);
+  if (!lock && (check || prove))
+    throw new InputError(`There is no ${LOCK_PATH}. Walk, then run: greenroom footprint --accept`);
+  const handoff =
+    prove && lock
+      ? await walkNarrowed(lock, args, context)
+      : openBundle(locateBundle(bundle ?? 'latest', context.cwd)).handoff;
+  if (handoff.provenance.containment === 'attested') {
+    throw new InputError(
+      'Containment was attested and traffic was not recorded, so this run has no footprint. Name a web run.',
+    );
+  }
+
+  const { footprint, lines, hasDrifted, unfinished } = compare(handoff, policy, lock);
+  const isAccepted = accept && unfinished.length === 0;
+  if (isAccepted) await writeWhole(join(root, LOCK_PATH), formatLock(footprint));
+  const ending = [
+    unfinished.length > 0 &&
+      `A footprint is whole only for a goal that passed. Walk again until these do: ${unfinished.join(', ')}`,
+    isAccepted && `Wrote ${LOCK_PATH}. Commit it.`,
+    hasDrifted && 'The footprint differs from the lock. If that is intended, run: greenroom footprint --accept',
+    prove && 'Proved: every goal passes with the policy narrowed to the lock.',
+    `The footprint matches ${LOCK_PATH}.`,
+  ].find((line) => typeof line === 'string');
+  context.stdout.write(`${[...lines, ending ?? ''].map(plainText).join('\n')}\n`);
+  if (hasDrifted && (check || prove)) return EXIT_CODES.failed;
+  if (unfinished.length > 0 && (check || prove || accept))
+    return prove ? EXIT_CODES[handoff.verdict] : EXIT_CODES.inconclusive;
+  return 0;
+}
+
+/** `footprint` is the lock as this run would leave it: a goal that was not walked keeps its entry. */
+function compare(
+  handoff: Handoff,
+  { environment, contract }: Policy,
+  lock: Footprint = new Map(),
+): { footprint: Footprint; lines: string[]; hasDrifted: boolean; unfinished: string[] } {
+  const goals = expandGoals(contract.value);
+  const ids = new Set(goals.map(({ id }) => id));
+  const measured = measure(handoff, environment.value, lock);
+  const skipped = [...ids].filter((id) => !measured.has(id));
+  if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
+  const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));
+  const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
+  // What a walk that stopped early did not do says nothing.
+  const changes = changesBetween(lock, footprint).filter(
+    ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),
+  );
+  const unused = unusedPolicy(
+    new Map([...footprint].filter(([id]) => !unfinished.includes(id))),
+    environment.value,
+    goals,
+    handoff.provenance.url,
+  );
+  const lines = [
+    ...changes.flatMap(({ goal, sign, what }, index) => [
+      ...(goal === changes[index - 1]?.goal ? [] : [goal]),
+      `  ${sign} ${what}`,
+    ]),
+    ...unused.hosts.map((host) => `Unused: no goal reaches the allowed host ${host}`),
+    ...unused.grants.map(({ goal, grant }) => `Unused: ${goal} grants ${grant}, and did not need it`),
+    ...(skipped.length > 0 ? [`Not in this run, so not compared: ${skipped.join(', ')}`] : []),
+  ];
+  return { footprint, lines, hasDrifted: changes.length > 0, unfinished };
+}
+
+async function walkNarrowed(
+  lock: Footprint,
+  { url, envFile }: Args,
+  { cwd, env, stdout }: CommandContext,
+): Promise<Handoff> {
+  const [{ planRun }, { carryOut }, { ProgressDisplay }, { summary }] = await Promise.all([
+    import('../../run/plan.ts'),
+    import('../../run/run.ts'),
+    import('../progress.ts'),
+    import('../summary.ts'),
+  ]);
+  const options = { cwd, env, url, envFile };
+  const plan = await planRun(options);
+  const allowedHosts = narrowHosts(lock, plan.environment, plan.environment.baseUrl);
+  const goals = plan.goals.map((goal) => ({
+    ...goal,
+    grants: goal.grants.filter((grant) => lock.get(goal.id)?.grants.includes(grant)),
+  }));
+  const display = new ProgressDisplay(stdout, env);
+  display.print([plainText(`Allowed hosts, narrowed to the lock: ${allowedHosts.join(', ')}`)]);
+  const result = await interruptible((signal) =>
+    carryOut(
+      { ...plan, goals, environment: { ...plan.environment, allowedHosts } },
+      { ...options, signal, onProgress: (event) => display.show(event) },
+    ),
+  ).finally(() => display.end());
+  display.print([...summary(result, cwd, display.paint), '']);
+  return result.handoff;
+}

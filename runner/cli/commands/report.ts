@@ -1,0 +1,55 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { sha256 } from '../../../evidence/bundle/files.ts';
+import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/layout.ts';
+import { type Bundle, locateBundle, openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
+import { BundleWriter } from '../../../evidence/bundle/writer.ts';
+import { evidencePath, type Handoff } from '../../../evidence/handoff.ts';
+import { plainJson, plainText } from '../../../evidence/plain-text.ts';
+import { htmlReport } from '../../../evidence/reports/html/page.tsx';
+import { junitReport } from '../../../evidence/reports/junit.ts';
+import { markdownReport } from '../../../evidence/reports/markdown.ts';
+import type { CommandContext } from '../context.ts';
+
+const FORMATS = {
+  html: htmlReport,
+  markdown: markdownReport,
+  junit: junitReport,
+  json: (handoff: Handoff): string => `${plainJson(handoff, 2)}\n`,
+};
+
+interface Args {
+  bundle: string;
+  format?: keyof typeof FORMATS;
+  open?: boolean;
+}
+
+export async function run({ bundle: name, format, open }: Args, { cwd, env, stdout }: CommandContext): Promise<number> {
+  const bundle = openBundle(locateBundle(name, cwd));
+  if (format) {
+    stdout.write(FORMATS[format](bundle.handoff));
+    return 0;
+  }
+  const file = join(await folderToOpen(bundle), REPORT_FILE);
+  stdout.write(`${plainText(file)}\n`);
+  if (open ?? (stdout.isTTY && !env.CI)) await (await import('open')).default(pathToFileURL(file).href);
+  return 0;
+}
+
+/**
+ * Whoever made a bundle could have put a script in its page. So it is opened only if it is the very page that this
+ * release renders from the handoff. If not, the evidence is copied beside a page that is.
+ */
+async function folderToOpen(bundle: Bundle): Promise<string> {
+  const { dir, digests, handoff } = bundle;
+  if (digests.get(REPORT_FILE) === sha256(htmlReport(handoff))) return dir;
+  const copy = await BundleWriter.create(mkdtempSync(join(tmpdir(), 'greenroom-report-')));
+  for (const path of digests.keys()) {
+    if (path !== HANDOFF_FILE && evidencePath.safeParse(path).success)
+      await copy.write(path, readBundleFile(bundle, path));
+  }
+  await copy.seal(handoff);
+  return copy.dir;
+}
