@@ -63,10 +63,13 @@ export async function openSession(
     void gate.close();
   };
   let context: BrowserContext | undefined;
+  let openTabs: Tabs | undefined;
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => {
     ending.abort(new Halt('interrupted', 'The session was closed.'));
-    closing ??= lease.release(() => closeContext(context, lease), CLOSE_TIMEOUT_MS).finally(() => gate.close());
+    closing ??= lease
+      .release(() => closeContext(context, openTabs, lease), CLOSE_TIMEOUT_MS)
+      .finally(() => gate.close());
     return closing;
   };
   lease.take(checkpoint, lose);
@@ -82,6 +85,7 @@ export async function openSession(
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
     const traffic = new Traffic(context, activity, gate.perimeter);
     const tabs = new Tabs(context, activity, () => lose('The page crashed.'));
+    openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script);
     listenToPages(context, activity, gate.perimeter, (url) => traffic.markBackground(url));
     await context.addInitScript(script);
@@ -95,7 +99,13 @@ export async function openSession(
 }
 
 /** Pages leave first, while interception still watches: many send a last beacon as they go. */
-async function closeContext(context: BrowserContext | undefined, { interception }: Lease): Promise<void> {
+async function closeContext(
+  context: BrowserContext | undefined,
+  tabs: Tabs | undefined,
+  { interception }: Lease,
+): Promise<void> {
+  // A page cannot leave while it waits for an answer, as it does after a refused confirm.
+  await Promise.allSettled([tabs?.dialog?.dismiss()]);
   await Promise.allSettled(context?.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })) ?? []);
   await interception.drain();
   await context?.close();
