@@ -54,12 +54,17 @@ export function workTree(root: string): FileSource {
   };
 }
 
+/** The paths that a file may have. */
+export function spellingsOf(stem: string): string[] {
+  return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
+}
+
 async function readOne<Value>(
   source: FileSource,
   stem: string,
   schema: z.ZodType<Value>,
 ): Promise<PolicyFile<Value> | undefined> {
-  const names = ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
+  const names = spellingsOf(stem);
   const contents = await Promise.all(names.map((name) => source.read(name, MAX_FILE_BYTES)));
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;

@@ -28,6 +28,17 @@ function defineCommands(command: Define): void {
     .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
     .option('--retries <n>', 'try a goal again, and mark a later pass as flaky', Number)
     .option('--env-file <path>', 'read secrets from this file too');
+  command('init', 'write a manifest and a contract for the app at a URL', () => import('./commands/init.ts'))
+    .requiredOption('--url <url>', 'the address of a pre-production build')
+    .option('--isolated', 'attest that the build is cut off from production, without being asked');
+  command(
+    'doctor',
+    'check Node, the files, secrets, the browser, the app and the model',
+    () => import('./commands/doctor.ts'),
+  )
+    .option('--url <url>', 'check this address in place of baseUrl')
+    .option('--model <id>', 'the model to check')
+    .option('--env-file <path>', 'read secrets from this file too');
   command(
     'validate',
     'check the manifest, the contract and the trails, and launch nothing',

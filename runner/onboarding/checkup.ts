@@ -1,0 +1,143 @@
+import { Activity } from '../../drivers/activity.ts';
+import type { Platform } from '../../drivers/driver.ts';
+import { Guard } from '../../drivers/guard/guard.ts';
+import { openPlatform } from '../../drivers/platform.ts';
+import { CAUSES, Halt } from '../../evidence/causes.ts';
+import { resolveAccess } from '../../manifests/access.ts';
+import type { Environment } from '../../manifests/environment.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import { readSecret, type Variables } from '../../manifests/secret.ts';
+import { troubleBehind } from '../../oracles/traffic-causes.ts';
+import { secretReferences } from '../ci/secret-references.ts';
+import { hasModel } from '../planners/model/settings.ts';
+import type { WalkOptions } from '../run/options.ts';
+import { type Plan, planRun } from '../run/plan.ts';
+import { loadVariables, redactorFor, secretReader } from '../run/variables.ts';
+import { minimalEnvironment } from './first-look.ts';
+
+const MODEL_TIMEOUT_MS = 30_000;
+
+export interface CheckResult {
+  subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'App' | 'Model';
+  /** `note` is nothing to fix: the thing is optional, or could not be checked yet. */
+  status: 'ok' | 'problem' | 'note';
+  /** For a problem, it ends with the fix. */
+  message: string;
+  isBadInput?: boolean;
+}
+
+type Finding = Omit<CheckResult, 'subject'>;
+
+const ok = (message: string): Finding => ({ status: 'ok', message });
+const note = (message: string): Finding => ({ status: 'note', message });
+const problem = (message: string): Finding => ({ status: 'problem', message });
+
+function problemFrom(error: unknown): Finding {
+  // These two name their own fix, and their usual next step is this very command.
+  const needsFix = error instanceof Halt && error.code !== 'browser_error' && error.code !== 'model_error';
+  return {
+    ...problem(`${(error as Error).message}${needsFix ? ` ${CAUSES[error.code].next}` : ''}`),
+    isBadInput: error instanceof InputError,
+  };
+}
+
+function checkNode(): Finding {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  return major > 20 || (major === 20 && minor >= 19)
+    ? ok(process.version)
+    : problem(`${process.version} is too old. Install Node 20.19 or later.`);
+}
+
+function checkSecrets({ environment, policy, variables }: Plan): Finding {
+  const names = [...new Set(secretReferences([environment, policy.contract.value]).map(({ variable }) => variable))];
+  const missing = names.filter((name) => !readSecret(name, name, variables));
+  if (missing.length > 0) return problem(`Not set: ${missing.join(', ')}. ${CAUSES.missing_secret.next}`);
+  return ok(names.length > 0 ? `set: ${names.join(', ')}` : 'none is needed');
+}
+
+async function checkBrowser(platform: Platform, environment: Environment): Promise<Finding> {
+  const activity = new Activity();
+  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
+  await (await platform.start({ activity, guard, browser: environment.browser, selectors: [] })).close();
+  return ok(
+    Object.entries(platform.versions())
+      .map((entry) => entry.join(' '))
+      .join(', '),
+  );
+}
+
+async function checkApp(platform: Platform, { baseUrl: url, app }: Environment, isUrlGiven: boolean): Promise<Finding> {
+  const [reply] = await Promise.allSettled([platform.request({ url })]);
+  if (app?.start && !isUrlGiven) {
+    if (reply.status === 'rejected') return note(`not running. A walk starts it with: ${app.start}`);
+    return problem(`Something already answers at ${url}, where app.start is to listen. ${CAUSES.address_in_use.next}`);
+  }
+  if (reply.status === 'rejected') throw reply.reason;
+  const { status } = reply.value;
+  const trouble = troubleBehind({ method: 'GET', url, status });
+  if (trouble) throw new Halt(trouble.code, trouble.message);
+  if (status < 400) return ok(`${url} answers ${status}`);
+  return problem(
+    `${url} answers ${status}. ${[401, 403, 407].includes(status) ? CAUSES.protection_wall.next : "Check baseUrl, and the app's log."}`,
+  );
+}
+
+async function checkModel(variables: Variables, model: string | undefined): Promise<Finding> {
+  if (!hasModel(variables))
+    return note('none is configured, so the scout plans. Set ANTHROPIC_API_KEY to use a model.');
+  const { ModelClient } = await import('../planners/model/client.ts');
+  const client = new ModelClient(variables, model);
+  const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
+  const reply = await client
+    .send({ messages: [{ role: 'user', content: 'Say OK.' }] }, signal)
+    .catch((error: unknown) => {
+      throw signal.aborted ? new Error(`${client.trouble?.message} Check ANTHROPIC_BASE_URL and the network.`) : error;
+    });
+  const { answered, endpoint } = client.routeOf(reply);
+  return ok(`${answered} answers at ${endpoint}`);
+}
+
+/** Checks each thing that a walk needs, and goes on after a problem. It runs none of the app's commands. */
+export async function* checkUp(
+  options: Pick<WalkOptions, 'url' | 'envFile' | 'model'> & { cwd: string; env: Variables },
+): AsyncGenerator<CheckResult> {
+  const variables = await loadVariables(options.env, options.envFile, options.cwd);
+  const [planned] = await Promise.allSettled([planRun(options)]);
+  const plan = planned.status === 'fulfilled' ? planned.value : undefined;
+  const redactor = redactorFor(plan && [plan.environment, plan.policy.contract.value], [], variables);
+  const result = async (
+    subject: CheckResult['subject'],
+    check: () => Finding | Promise<Finding>,
+  ): Promise<CheckResult> => {
+    const finding = await Promise.resolve().then(check).catch(problemFrom);
+    return { ...finding, subject, message: redactor.text(finding.message) };
+  };
+  const unchecked = note('not checked until the problems above are fixed');
+
+  yield result('Node', checkNode);
+  yield result('Files', () =>
+    planned.status === 'rejected'
+      ? problemFrom(planned.reason)
+      : ok(`goals: ${planned.value.goals.length}, trails: ${planned.value.trails.size}`),
+  );
+  yield result('Secrets', () => (plan ? checkSecrets(plan) : unchecked));
+  const environment = plan?.environment ?? minimalEnvironment('http://127.0.0.1');
+  const [resolved] = plan
+    ? await Promise.allSettled([resolveAccess(environment, plan.policy.source, secretReader(variables))])
+    : [];
+  const access = resolved?.status === 'fulfilled' ? resolved.value : { headersFor: () => ({}) };
+  const platform = await openPlatform({ environment, access, variables, headed: false });
+  try {
+    yield await result('Browser', () => checkBrowser(platform, environment));
+    yield await result('App', () =>
+      resolved?.status === 'rejected'
+        ? problemFrom(resolved.reason)
+        : plan
+          ? checkApp(platform, environment, options.url !== undefined)
+          : unchecked,
+    );
+  } finally {
+    await platform.close();
+  }
+  yield result('Model', () => checkModel(variables, options.model));
+}

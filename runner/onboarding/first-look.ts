@@ -1,0 +1,74 @@
+import { Activity } from '../../drivers/activity.ts';
+import { Guard } from '../../drivers/guard/guard.ts';
+import { openPlatform } from '../../drivers/platform.ts';
+import { Privacy } from '../../drivers/privacy.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import { CAUSES, Halt } from '../../evidence/causes.ts';
+import { Redactor } from '../../evidence/redaction.ts';
+import { type Environment, environmentProblems, environmentSchema } from '../../manifests/environment.ts';
+import { formatHost, hostOf } from '../../manifests/hosts.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import type { Variables } from '../../manifests/secret.ts';
+import { fatalReply } from '../../oracles/traffic-causes.ts';
+import { until } from '../walk/attempt.ts';
+
+export interface FirstLook {
+  /** Redacted. */
+  screen: Screen;
+  /** What the page asked for, and did not get. */
+  otherHosts: string[];
+  /** What stands between Greenroom and the page, with its fix. The manifest is needed in order to fix it. */
+  trouble: string | undefined;
+}
+
+/** A manifest that allows the URL's own host and nothing else. */
+export function minimalEnvironment(url: string): Environment {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new InputError('--url: Write a full URL, such as http://127.0.0.1:3000.');
+  const environment = environmentSchema.parse({
+    isolated: true,
+    baseUrl: url,
+    allowedHosts: [formatHost(hostOf(url))],
+  });
+  const [problem] = environmentProblems(environment);
+  if (problem) throw new InputError(`--url: ${problem.message}`);
+  return environment;
+}
+
+/** Loads the page once, with every other host denied and every grant withheld. */
+export async function firstLook(
+  environment: Environment,
+  variables: Variables,
+  signal: AbortSignal,
+): Promise<FirstLook> {
+  const platform = await openPlatform({ environment, variables, access: { headersFor: () => ({}) }, headed: false });
+  const activity = new Activity();
+  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
+  const look = async (): Promise<Screen> => {
+    const driver = await platform.start({ activity, guard, browser: {}, selectors: [] });
+    try {
+      await driver.open(environment.baseUrl);
+      await driver.settle();
+      return new Privacy(new Redactor()).view(await driver.observe());
+    } finally {
+      await driver.close();
+    }
+  };
+  const screen = await until(signal, look())
+    .catch((error: unknown) => Promise.reject(signal.aborted ? new Halt('interrupted', 'It was interrupted.') : error))
+    .finally(() => platform.close());
+  const fatal = fatalReply(activity.requests, () => false);
+  if (fatal?.code === 'app_unreachable' && !fatal.message.includes('caFile')) throw new Halt(fatal.code, fatal.message);
+  const leftFor =
+    activity.requests.some(({ kind, failure }) => kind === 'navigation' && failure === 'withheld') &&
+    activity.violations.find(({ channel }) => channel === 'document');
+  return {
+    screen,
+    otherHosts: [
+      ...new Set(activity.violations.filter(({ rule }) => rule === 'unlisted').map(({ host }) => host)),
+    ].sort(),
+    trouble: leftFor
+      ? `it goes on to ${leftFor.host}. Move that host to allowedHosts if it is not production.`
+      : fatal && `${fatal.message} ${CAUSES[fatal.code].next}`,
+  };
+}

@@ -1,0 +1,83 @@
+import { nameOf, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
+import { plainJson } from '../../evidence/plain-text.ts';
+import { REDACTED } from '../../evidence/redaction.ts';
+import type { Environment } from '../../manifests/environment.ts';
+import { hostOf } from '../../manifests/hosts.ts';
+import type { FirstLook } from './first-look.ts';
+
+/** JSON is YAML, so whatever a page says stays one string. */
+const quoted = (text: string): string => plainJson(text);
+
+const schemaLine = (name: string): string =>
+  `# yaml-language-server: $schema=../node_modules/greenroom/dist/schemas/${name}.json`;
+
+export function starterManifest({ baseUrl, allowedHosts }: Environment, { otherHosts }: FirstLook): string {
+  // Left without its port, an entry would mute the app's own host too.
+  const entryOf = (host: string): string =>
+    host === hostOf(baseUrl).name ? `${host}:${hostOf(baseUrl).port === 80 ? 443 : 80}` : host;
+  const muted = otherHosts.map((host) => `\n  - ${quoted(entryOf(host))}`).join('');
+  return `${schemaLine('environment')}
+# Where a walk may go. A request to a host that is not listed here blocks the walk.
+isolated: true # you attest that this build is cut off from production
+baseUrl: ${quoted(baseUrl)}
+allowedHosts:
+  - ${quoted(allowedHosts[0] ?? '')}
+
+# Never reached, but the walk goes on. Move a host to allowedHosts if the app needs it and it is not production.
+mutedHosts:${muted || ' []'}
+
+# productionHosts: [shop.example] # an attempt to reach one of these is reported loudly
+# sandboxPurchases: true # needed before a goal may grant "purchase"
+# app: { prepare: npm run build, start: npm run preview } # lets Greenroom start the app
+`;
+}
+
+/** Words that say which page this is, and will say so tomorrow. */
+function isLasting(text: string): boolean {
+  return /\p{L}{2}/u.test(text) && text.length <= 80 && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
+}
+
+function smokeOracles({ screen, trouble }: FirstLook): string[] {
+  if (trouble) return ['text: Welcome # write something that the first page shows'];
+  const { nodes } = treeOf(screen);
+  const title = tidy(screen.title);
+  const text = ['heading', 'text']
+    .flatMap((role) => nodes.filter((node) => node.role === role).map(textOf))
+    .find(isLasting);
+  const control = nodes.map(nameOf).find(isLasting);
+  const oracles = [
+    ...(isLasting(title) ? [`title: ${quoted(title)}`] : []),
+    ...(text ? [`text: ${quoted(text)}`] : control ? [`visible: ${quoted(control)}`] : []),
+  ];
+  return oracles.length > 0
+    ? oracles
+    : [`request: { method: GET, path: ${quoted(new URL(screen.url).pathname)}, status: 200 }`];
+}
+
+export function starterContract(look: FirstLook): string {
+  return `${schemaLine('state-contract')}
+# What each goal is for, and the oracles that prove it was reached.
+goals:
+  smoke:
+    intent: The first page loads.
+    smoke: true # it passes with no action
+    expect:${smokeOracles(look)
+      .map((oracle) => `\n      - ${oracle}`)
+      .join('')}
+
+  # sign-in:
+  #   intent: Sign in.
+  #   start: /login
+  #   data:
+  #     username: tester
+  #     password: { secret: APP_PASSWORD } # read from the environment
+  #   expect:
+  #     - title: Dashboard
+
+  # settings:
+  #   intent: Open the settings.
+  #   as: sign-in # runs in that goal's session
+  #   expect:
+  #     - url: /settings
+`;
+}
