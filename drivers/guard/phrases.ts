@@ -57,20 +57,29 @@ export class Wording {
   says(...meanings: Meaning[]): boolean {
     return this.words.length > 0 && meanings.some((meaning) => patternFor(meaning).test(this.#padded));
   }
+
+  /** How many words come before the first of these phrases, which are written as the vocabulary's are. */
+  find(phrases: string): number | undefined {
+    const at = phrases === '' ? -1 : this.#padded.search(compiled(phrases, () => phrases));
+    return at < 0 ? undefined : this.#padded.slice(0, at).split(' ').length - 1;
+  }
 }
 
 /** `cardNumber` and `card_number` as "card number". */
 export const spellOut = (identifier: string): string => identifier.replace(/([a-z\d])([A-Z])/g, '$1 $2');
 
-const patterns = new Map<Meaning, RegExp>();
+const patterns = new Map<string, RegExp>();
+
+const patternFor = (meaning: Meaning): RegExp =>
+  compiled(`:${meaning}`, () => LANGUAGES.map((language) => language[meaning]).join(','));
 
 /** Compiled on first use, since most screens need only a few. */
-function patternFor(meaning: Meaning): RegExp {
-  let pattern = patterns.get(meaning);
+function compiled(key: string, list: () => string): RegExp {
+  let pattern = patterns.get(key);
   if (!pattern) {
-    const phrases = plainLetters(LANGUAGES.map((language) => language[meaning]).join(',')).split(',');
+    const phrases = plainLetters(list()).split(',');
     pattern = new RegExp(phrases.flatMap((phrase) => (phrase.trim() ? phraseSource(phrase.trim()) : [])).join('|'));
-    patterns.set(meaning, pattern);
+    patterns.set(key, pattern);
   }
   return pattern;
 }

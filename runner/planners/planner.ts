@@ -21,6 +21,8 @@ export interface Ending {
   cause?: Cause;
   /** In the planner's own words. */
   account?: string;
+  /** The steps that it took, less its detours. They take their place in the trail. */
+  route?: readonly Step[];
 }
 
 export interface Brief {
@@ -31,6 +33,8 @@ export interface Brief {
   through: readonly Oracle[][];
   expect: readonly Oracle[];
   hasInbox: boolean;
+  /** Whether the manifest lets a walk go to this address. */
+  allows(url: string): boolean;
   /** The steps so far, if another planner took them, and why it stopped. */
   handover?: { done: readonly string[]; reason: string; remaining: readonly Step[] };
 }
@@ -45,7 +49,11 @@ export interface Stage {
   screenshot(): Promise<Uint8Array>;
   /** The checks that do not hold yet. With none left, the goal is reached. */
   unmet(): Promise<string[]>;
+  /** How many states of `through` have held so far. */
+  statesPassed(): number;
   propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
+  /** Opens the goal's start again. A trail has no such step, so a planner that uses it gives its own `route`. */
+  restart(): Promise<void>;
   /** Counts a model call against the goal's budget. */
   spend(usage: Usage, route: ModelRoute): void;
 }
@@ -61,12 +69,18 @@ export interface View {
   screen: Screen;
   /** The grant for whose lack activating the node would be refused. */
   refusal(node: ScreenNode): Grant | undefined;
+  /** What activating the node may commit, granted or not. */
+  commits(node: ScreenNode): Grant[];
   /** A durable target for a node of this screen. */
   targetOf(ref: number, suit: Suit): Target | undefined;
 }
 
 export interface StepResult {
   summary: string;
+  /** As a trail holds it. */
+  step: Step;
+  /** Set if the step sent a write. */
+  write?: 'accepted' | 'rejected';
   /** Set if the step could not be done. */
   miss?: { reason: Miss['reason']; message: string };
   /** Whether the screen changed, or the app sent, said or saved anything. */

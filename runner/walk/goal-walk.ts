@@ -4,6 +4,7 @@ import type { Screen } from '../../drivers/screen/screen.ts';
 import { type Cause, Halt } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
+import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { variablesIn } from '../../manifests/template.ts';
 import { filledPattern } from '../../oracles/app-checks.ts';
@@ -215,7 +216,7 @@ export class GoalWalk {
 
   async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
     const { goal } = this.#request;
-    const { states } = this.#setting;
+    const { states, environment } = this.#setting;
     const { data, privacy, inbox } = this.#hands;
     const brief: Brief = {
       intent: privacy.redactor.text(goal.intent ?? goal.name),
@@ -224,10 +225,14 @@ export class GoalWalk {
       through: privacy.redactor.record(goal.through.map((state) => withoutStates({ state }, states))),
       expect: privacy.redactor.record(goal.expect.flatMap((oracle) => withoutStates(oracle, states))),
       hasInbox: inbox !== undefined,
+      allows: (url) => /^https?:/.test(url) && URL.canParse(url) && hostPolicy(environment)(hostOf(url)) === 'allowed',
       handover: privacy.redactor.record(handover),
     };
     this.planner = planner;
+    const { walked } = this.loop;
+    const earlier = walked.length;
     const ending = await planner.plan(this.loop.stageFor(planner.name, brief));
+    if (ending.route) walked.splice(earlier, Infinity, ...ending.route);
     this.account = ending.account;
     return ending;
   }

@@ -17,7 +17,7 @@ import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
 import type { Judge } from '../../oracles/judge.ts';
-import { fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
+import { actionWrites, fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
 import type { Brief, ProposalOptions, Stage, StepResult, View } from '../planners/planner.ts';
 import { Circles } from './circles.ts';
 import type { Recorder } from './recorder.ts';
@@ -45,6 +45,7 @@ export class Loop {
   readonly walked: Step[] = [];
   readonly #parts: LoopParts;
   readonly #circles = new Circles();
+  #start = { url: '', summary: '' };
 
   constructor(parts: LoopParts) {
     this.#parts = parts;
@@ -52,6 +53,7 @@ export class Loop {
 
   /** Opens the app, as step 0. */
   async open(url: string, summary: string): Promise<Screen> {
+    this.#start = { url, summary };
     const { screen } = await this.#take({ summary }, () => this.#parts.hands.driver.open(url));
     return screen;
   }
@@ -71,6 +73,13 @@ export class Loop {
       look: whileRunning(async (): Promise<View> => viewOf(await hands.driver.observe(), hands)),
       screenshot: whileRunning(() => recorder.picture()),
       propose: whileRunning((step: Step, options: ProposalOptions = {}) => this.#propose(step, options)),
+      restart: whileRunning(async () => {
+        this.#beginStep();
+        judge.lastAction = hands.activity.step;
+        hands.typed.length = 0;
+        await this.open(this.#start.url, this.#start.summary);
+      }),
+      statesPassed: () => judge.passed.length,
       unmet: whileRunning(async () => {
         const screen = await hands.driver.observe();
         const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
@@ -101,17 +110,22 @@ export class Loop {
     if (fatal) throw new Halt(fatal.code, fatal.message);
   }
 
-  async #propose(proposed: Step, { pin, patienceMs = TARGET_PATIENCE_MS }: ProposalOptions): Promise<StepResult> {
-    const { hands, judge, recorder, goal } = this.#parts;
-    const { activity, driver, data, privacy } = hands;
+  #beginStep(): number {
+    const { hands, recorder, goal } = this.#parts;
     if (recorder.steps.length > goal.budget.steps)
       throw new Halt('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
+    hands.activity.step = recorder.steps.length;
+    return hands.activity.step;
+  }
+
+  async #propose(proposed: Step, { pin, patienceMs = TARGET_PATIENCE_MS }: ProposalOptions): Promise<StepResult> {
+    const { hands, judge, recorder } = this.#parts;
+    const { activity, driver, data, privacy } = hands;
     const isReplay = this.planner === 'trail';
     const step = isReplay ? proposed : withVariableNames(proposed, (text) => data.generalise(text));
     const record: Partial<StepRecord> & { summary: string } = { summary: describeStep(step), action: step };
     const before = await driver.observe();
-    const index = recorder.steps.length;
-    activity.step = index;
+    const index = this.#beginStep();
 
     const { screen, miss } = await this.#take(record, async () => {
       await perform(step, {
@@ -136,9 +150,12 @@ export class Loop {
     if (triesLeft === 0)
       throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
     if (triesLeft === 1) remarks.push('You have done this here before. Once more ends the walk.');
+    const writes = actionWrites(activity.requests).filter((request) => request.step === index);
     const redact = (text: string): string => privacy.redactor.text(text);
     return {
       summary: redact(record.summary),
+      step,
+      write: writes.length === 0 ? undefined : (writes.at(-1)?.status ?? 0) >= 400 ? 'rejected' : 'accepted',
       miss: miss && { reason: miss.reason, message: redact(miss.message) },
       changed,
       remarks: remarks.map(redact),

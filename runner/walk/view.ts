@@ -21,6 +21,10 @@ export function viewOf(screen: Screen, { guard, privacy, data }: Hands): View {
       const node = treeOf(screen).byRef(ref);
       return node && guard.wouldRefuse(screen, node);
     },
+    commits({ ref }) {
+      const node = treeOf(screen).byRef(ref);
+      return node ? guard.recognise(screen, node).map(({ grant }) => grant) : [];
+    },
     targetOf(ref, suit) {
       const node = treeOf(screen).byRef(ref);
       privacy.hidden(screen);
