@@ -67,10 +67,7 @@ runs:
 
     - name: Install Greenroom from this action's own revision
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        npm ci --ignore-scripts --no-audit --no-fund
-        node scripts/setup.mjs
+      run: node "$GITHUB_ACTION_PATH/scripts/setup.mjs"
 
     - name: Walk
       id: walk

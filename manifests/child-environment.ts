@@ -6,7 +6,7 @@ const HARMLESS =
 
 /** Greenroom's own credentials, which no manifest can hand to the app. */
 export const RUNNER_CREDENTIAL =
-  /^(ANTHROPIC_\w+|GITHUB_TOKEN|GH_TOKEN|GH_ENTERPRISE_TOKEN|ACTIONS_\w+|CI_JOB_(TOKEN|JWT\w*)|GREENROOM_\w*(TOKEN|KEY))$/i;
+  /^(ANTHROPIC_\w+|GITHUB_TOKEN|GH_TOKEN|GH_ENTERPRISE_TOKEN|ACTIONS_\w+|CI_JOB_(TOKEN|JWT\w*)|GREENROOM_\w*(TOKEN|KEY|SECRETS))$/i;
 
 /** The environment of every process that Greenroom starts for the app or the browser. */
 export function childEnvironment(variables: Variables, extra: readonly string[] = []): Record<string, string> {

@@ -45,6 +45,16 @@ export function reachable(start: readonly string[], next: (name: string) => read
   return found;
 }
 
+/** The chosen goals and all that they need, in the contract's order. */
+export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[]): Goal[] {
+  const byId = new Map(all.map((goal) => [goal.id, goal]));
+  const ids = reachable(
+    chosen.map(({ id }) => id),
+    (id) => prerequisitesOf(byId.get(id) as Goal),
+  );
+  return all.filter(({ id }) => ids.has(id));
+}
+
 /** A goal's own data, over that of the goals that it needs or runs as. */
 export function dataInScope(goal: GoalDefinition, contract: Contract): Record<string, DataEntry> {
   const earlier = reachable(prerequisitesOf(goal), (name) =>

@@ -1,13 +1,5 @@
 import picomatch from 'picomatch';
-import { type Goal, prerequisitesOf, reachable } from './goals.ts';
-
-/** The goals named, and every goal that they need or run as, in the contract's order. */
-export function withPrerequisites(chosen: readonly Goal[], all: readonly Goal[]): Goal[] {
-  const byName = new Map(all.map((goal) => [goal.name, prerequisitesOf(goal)]));
-  const needed = reachable(chosen.flatMap(prerequisitesOf), (name) => byName.get(name) ?? []);
-  const ids = new Set(chosen.map((goal) => goal.id));
-  return all.filter((goal) => ids.has(goal.id) || needed.has(goal.name));
-}
+import { type Goal, withPrerequisites } from './goals.ts';
 
 /** A source names files or a folder, and one that starts with `!` takes files back out. */
 function claimOf(sources: readonly string[]): (file: string) => boolean {
@@ -27,7 +19,7 @@ export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]
   if (files.length === 0 || files.some((file) => !claims.some((goal) => goal.claims(file)))) return [...goals];
   const touched = new Set(claims.filter((goal) => files.some(goal.claims)).map((goal) => goal.name));
   return withPrerequisites(
-    goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name)),
     goals,
+    goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name)),
   );
 }

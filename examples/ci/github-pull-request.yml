@@ -14,4 +14,4 @@ jobs:
       upload-evidence: true
     secrets:
       variables: |
-        SHOP_PASSWORD='${{ secrets.SHOP_PASSWORD }}'
+        SHOP_PASSWORD=${{ secrets.SHOP_PASSWORD }}

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Cause } from '../../evidence/causes.ts';
 import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/contract.ts';
-import { expandGoals, type Goal, oraclesOf } from '../../manifests/goals.ts';
-import { withPrerequisites } from '../../manifests/sources.ts';
+import { expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
 import { secretReferences } from './secret-references.ts';
 
 /** A change chooses how many advisory goals there are, so the job's time and tokens need a bound. */
@@ -59,8 +58,8 @@ export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
   const all = expandGoals(contract);
   const chosen = new Set(changed.slice(0, MAX_ADVISORY_GOALS));
   const goals = withPrerequisites(
-    all.filter(({ id }) => chosen.has(id)),
     all,
+    all.filter(({ id }) => chosen.has(id)),
   );
 
   const allowed = Object.values(base.goals).flatMap((goal) => credentialsOf(goal, base));

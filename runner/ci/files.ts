@@ -59,10 +59,11 @@ export interface FileChange {
 const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed' };
 
 /** How the work tree differs from a commit, uncommitted and new files included. A rename is both of its names. */
-export async function changesSince({ git, prefix }: Checkout, commit: string): Promise<FileChange[]> {
+export async function changesSince({ git, prefix }: Checkout, commit: string, folder?: string): Promise<FileChange[]> {
+  const within = folder === undefined ? [] : [`:(literal)${posix.join(prefix, folder)}`];
   const [tracked, untracked] = await Promise.all([
-    git.line(['diff', '--name-status', '--no-renames', '--ignore-submodules=dirty', '-z', commit, '--']),
-    git.line(['ls-files', '--others', '--exclude-standard', '-z']),
+    git.line(['diff', '--name-status', '--no-renames', '--ignore-submodules=dirty', '-z', commit, '--', ...within]),
+    git.line(['ls-files', '--others', '--exclude-standard', '-z', '--', ...within]),
   ]);
   const local = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
   return [

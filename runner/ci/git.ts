@@ -65,7 +65,12 @@ export class Git {
   ): Promise<{ output: Buffer; problem?: string }> {
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
     const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    const child = spawn('git', args, { cwd: this.folder, env, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    // The monitor setting names a program, and comes from the repository.
+    const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], {
+      cwd: this.folder,
+      env,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
     const chunks: Buffer[] = [];
     let size = 0;
     child.stdout.on('data', (chunk: Buffer) => {

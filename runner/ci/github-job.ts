@@ -31,26 +31,25 @@ function formatOutputs(outputs: Record<string, string | boolean>): string {
     .join('');
 }
 
-/** Gives a GitHub job its summary, annotations and outputs. `prefix` leads from the repository's top to the project. */
-export async function tellGitHubJob(
-  { handoff, dir, digest }: SealedRun,
-  prefix: string,
-  variables: Variables,
-  print: (text: string) => void,
+/** The log lines that make annotations. `prefix` leads from the repository's top to the project. */
+export function annotate(handoff: Handoff, prefix: string): string {
+  return annotationsOf(handoff)
+    .map((annotation) => commandOf({ ...annotation, file: posix.join(prefix, annotation.file) }))
+    .join('');
+}
+
+export async function summarise({ handoff, digest }: SealedRun, { GITHUB_STEP_SUMMARY }: Variables): Promise<void> {
+  if (!GITHUB_STEP_SUMMARY) return;
+  const footer = `\nBundle digest (SHA-256): \`${digest}\`\n`;
+  await appendFile(GITHUB_STEP_SUMMARY, markdownSummary(handoff, MAX_SUMMARY_BYTES) + footer);
+}
+
+/** `idle` marks a shard that had no goal to walk. */
+export async function setOutputs(
+  { dir, digest }: SealedRun,
+  { GITHUB_OUTPUT }: Variables,
+  result: { verdict: Handoff['verdict']; idle?: boolean },
 ): Promise<void> {
-  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_OUTPUT } = variables;
-  if (GITHUB_ACTIONS === 'true') {
-    for (const annotation of annotationsOf(handoff))
-      print(commandOf({ ...annotation, file: posix.join(prefix, annotation.file) }));
-  }
-  if (GITHUB_STEP_SUMMARY) {
-    const footer = `\nBundle digest (SHA-256): \`${digest}\`\n`;
-    await appendFile(GITHUB_STEP_SUMMARY, markdownSummary(handoff, MAX_SUMMARY_BYTES) + footer);
-  }
-  if (GITHUB_OUTPUT) {
-    const { verdict, goals, shard } = handoff;
-    const idle = shard !== undefined && shard.selected.length > 0 && goals.length === 0;
-    const outputs = { verdict, report: join(dir, REPORT_FILE), bundle: dir, digest, idle };
-    await appendFile(GITHUB_OUTPUT, formatOutputs(outputs));
-  }
+  const outputs = { ...result, report: join(dir, REPORT_FILE), bundle: dir, digest };
+  if (GITHUB_OUTPUT) await appendFile(GITHUB_OUTPUT, formatOutputs(outputs));
 }

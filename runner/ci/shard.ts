@@ -1,6 +1,5 @@
-import { type Goal, reachable } from '../../manifests/goals.ts';
+import { type Goal, reachable, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { withPrerequisites } from '../../manifests/sources.ts';
 
 export interface Shard {
   index: number;
@@ -51,5 +50,5 @@ export function goalsOfShard(selected: readonly Goal[], { index, total }: Shard)
   for (const group of groups.sort((a, b) => b.length - a.length)) {
     shards.reduce((lightest, shard) => (shard.length < lightest.length ? shard : lightest)).push(...group);
   }
-  return withPrerequisites(shards[index - 1] ?? [], selected);
+  return withPrerequisites(selected, shards[index - 1] ?? []);
 }

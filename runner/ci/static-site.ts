@@ -34,15 +34,19 @@ function answer(root: string, request: IncomingMessage, response: ServerResponse
   }
 }
 
-/** Serves a built folder at `baseUrl`, so that a job can walk it and run none of its code. Returns how to stop. */
-export async function serveStaticSite(folder: string, baseUrl: string): Promise<() => Promise<void>> {
-  const { protocol, hostname, port, host } = new URL(baseUrl);
+export function checkStaticSite(folder: string, baseUrl: string): void {
+  const { protocol, hostname } = new URL(baseUrl);
   if (protocol !== 'http:' || !/^(127\.0\.0\.1|(.+\.)?localhost)$/.test(hostname)) {
     throw new InputError(`--serve cannot answer at ${baseUrl}. Pass --url with an allowed http://127.0.0.1:PORT.`);
   }
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`--serve ${folder} is not a folder. Build the app first, and name its output.`);
   }
+}
+
+/** Serves a built folder at `baseUrl`, so that a job can walk it and run none of its code. Returns how to stop. */
+export async function serveStaticSite(folder: string, baseUrl: string): Promise<() => Promise<void>> {
+  const { port, host } = new URL(baseUrl);
   const root = realpathSync(folder);
   const server = createServer((request, response) => answer(root, request, response));
   await once(server.listen(Number(port || 80), '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {

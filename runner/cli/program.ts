@@ -27,6 +27,11 @@ function defineCommands(command: Define): void {
     .option('--model <id>', 'the model to plan with')
     .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
     .option('--retries <n>', 'try a goal again, and mark a later pass as flaky', Number)
+    .option('--base-ref <ref>', "use this branch's policy (default: the base, in a pull request's job)")
+    .option('--changed', 'walk only the goals whose sources changed since the merge base')
+    .option('--shard <i/n>', "walk this machine's share of the goals")
+    .option('--serve <dir>', "serve a built folder at the URL, in place of the manifest's app commands")
+    .option('--no-commands', "never run the manifest's commands")
     .option('--env-file <path>', 'read secrets from this file too');
   command('init', 'write a manifest and a contract for the app at a URL', () => import('./commands/init.ts'))
     .requiredOption('--url <url>', 'the address of a pre-production build')
@@ -39,6 +44,13 @@ function defineCommands(command: Define): void {
     .option('--url <url>', 'check this address in place of baseUrl')
     .option('--model <id>', 'the model to check')
     .option('--env-file <path>', 'read secrets from this file too');
+  command('merge', "join the bundles of one run's shards", () => import('./commands/merge.ts'))
+    .argument('<bundles...>', "each shard's bundle")
+    .requiredOption('--out <dir>', 'where to write the joined bundle')
+    .option('--json', 'print the handoff alone on standard output');
+  command('gateway', 'serve model calls and GitHub Checks to CI jobs', () => import('./commands/gateway.ts'))
+    .option('--config <file>', 'its configuration', 'gateway.yaml')
+    .option('--app-manifest', "print the GitHub App's manifest, and start nothing");
   command(
     'validate',
     'check the manifest, the contract and the trails, and launch nothing',

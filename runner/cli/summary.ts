@@ -1,11 +1,13 @@
 import { join, relative } from 'node:path';
 import { REPORT_FILE } from '../../evidence/bundle/layout.ts';
-import type { GoalResult } from '../../evidence/handoff.ts';
+import type { GoalResult, Handoff } from '../../evidence/handoff.ts';
 import { plainText } from '../../evidence/plain-text.ts';
 import {
   ACCOUNT_LABEL,
+  ADVISORY_LABEL,
   caveats,
   describeUsage,
+  differencesFromBase,
   duration,
   tally,
   usageOf,
@@ -73,6 +75,17 @@ function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): s
   ];
 }
 
+/** What the change proposes, when the policy is the base's. */
+function proposedLines(handoff: Handoff): string[] {
+  const advised = (handoff.advisory ?? []).map(
+    ({ id, outcome, cause }) => `${id}: ${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`,
+  );
+  const lists: [string, string[]][] = [...differencesFromBase(handoff), [ADVISORY_LABEL, advised]];
+  return lists.flatMap(([title, lines]) =>
+    lines.length > 0 ? ['', title, ...lines.map((line) => `  ${plainText(line)}`)] : [],
+  );
+}
+
 /** What a run ends with on the terminal. */
 export function summary({ handoff, dir, digest }: WalkResult, cwd: string, paint: Paint): string[] {
   const shown: Shown = (path) =>
@@ -82,10 +95,11 @@ export function summary({ handoff, dir, digest }: WalkResult, cwd: string, paint
   return [
     ...troubles(goals, shown, paint),
     ...(offered.length > 0 ? ['', ...offered] : []),
+    ...proposedLines(handoff),
     '',
     `${paint('bold', paint(verdict, verdict.toUpperCase()))}  ${tally(goals)} in ${duration(run.durationMs)}`,
     ...caveats(handoff).map((caveat) => row('Note', caveat)),
-    row('Model', describeUsage(usageOf(goals))),
+    row('Model', describeUsage(usageOf([...goals, ...(handoff.advisory ?? [])]))),
     ...(digest
       ? [row('Report', shown(REPORT_FILE)), row('Digest', digest)]
       : [row('Report', `could not be written to ${dir}`)]),

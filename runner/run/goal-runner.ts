@@ -115,8 +115,10 @@ export class GoalRunner {
 
   async #requestFor(goal: Goal): Promise<WalkRequest> {
     const { planner: choice = 'auto', model, onProgress } = this.#options;
-    const { policy, trails, root, variables } = this.#plan;
+    const { policy, trails, root, variables, list, refused } = this.#plan;
     this.#setting.signal.throwIfAborted();
+    const refusal = refused.get(goal.id);
+    if (refusal) throw new Halt(refusal.code, refusal.message);
     const earlier = prerequisitesOf(goal).map((id) => {
       const inheritance = this.#passed.get(id);
       if (inheritance) return inheritance;
@@ -132,7 +134,7 @@ export class GoalRunner {
     const trail = trails.get(goal.id) ?? trails.get(goal.name);
     return {
       goal,
-      folder: `goals/${goal.id}`,
+      folder: `${list}/${goal.id}`,
       trail: choice === 'auto' || choice === 'trail' ? trail?.steps : undefined,
       isTrailPartial: trail?.isPartial,
       pathfinder: () => pathfinder({ choice, model, variables }),
@@ -140,9 +142,9 @@ export class GoalRunner {
       keepIdentity: this.#identities.has(goal.id),
       inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),
       mailSince: needed.length > 0 ? Math.min(...needed.map((inheritance) => inheritance.startedAt)) : undefined,
-      sourceOf: (list, index) => ({
+      sourceOf: (key, index) => ({
         file: policy.contract.name,
-        line: policy.contract.lineOf(['goals', goal.name, list, index]),
+        line: policy.contract.lineOf(['goals', goal.name, key, index]),
       }),
       onStep: (step) => onProgress?.({ type: 'step', goal: goal.id, step }),
     };

@@ -26,6 +26,7 @@ export class Ledger {
   readonly #redactor: Redactor;
   readonly #run: Omit<Handoff['run'], 'durationMs'>;
   readonly #results = new Map<string, GoalResult>();
+  readonly #advisory = new Map<string, GoalResult>();
   readonly #events: LogEvent[] = [];
   #unsaved = 0;
 
@@ -35,6 +36,8 @@ export class Ledger {
     this.#redactor = redactor;
     this.#run = run;
     for (const goal of plan.goals) this.#results.set(goal.id, this.resultOf(goal, unwalked(NOT_FINISHED)));
+    for (const goal of plan.proposed?.advisory?.goals ?? [])
+      this.recordAdvisory(this.resultOf(goal, unwalked(NOT_FINISHED)));
   }
 
   resultOf({ id, name, intent = '', start = '/', grants }: Goal, attempt: Attempt): GoalResult {
@@ -64,6 +67,10 @@ export class Ledger {
     if (++this.#unsaved >= this.#results.size / CHECKPOINTS_PER_RUN) await this.checkpoint();
   }
 
+  recordAdvisory(result: GoalResult): void {
+    this.#advisory.set(result.id, result);
+  }
+
   /** A full disk is reported by the goals that it hits, and by `seal`. */
   async checkpoint(): Promise<void> {
     this.#unsaved = 0;
@@ -89,14 +96,20 @@ export class Ledger {
   /** A run that has not been sealed has not passed, whatever its goals have. */
   #handoff(isFinal: boolean): Handoff {
     const goals = [...this.#results.values()];
-    const { provenance, omitted } = this.#plan;
+    const { provenance, omitted, proposed, shard } = this.#plan;
     return {
       version: 1,
       verdict: verdictOf(isFinal ? goals : [...goals, { outcome: 'inconclusive' }]),
       run: { ...this.#run, durationMs: Math.max(0, Date.now() - Date.parse(this.#run.startedAt)) },
       provenance: { ...provenance, url: this.#redactor.text(provenance.url) },
       goals,
-      omitted,
+      omitted: [...omitted, ...(proposed?.omitted ?? [])],
+      ...(proposed && {
+        pending: this.#redactor.record(proposed.pending),
+        advisory: [...this.#advisory.values()],
+        changedTrails: proposed.changedTrails,
+      }),
+      ...(shard && { shard }),
     };
   }
 }

@@ -23,6 +23,15 @@ export interface WalkOptions {
   updateTrails?: boolean;
   retries?: number;
   envFile?: string;
+  /** The branch or commit whose policy counts. In a pull request's job it is found without being named. */
+  baseRef?: string;
+  changed?: boolean;
+  /** As I/N. */
+  shard?: string;
+  /** A built folder to serve at the URL, in place of the manifest's `app` commands. */
+  serve?: string;
+  /** False forbids the manifest's commands. */
+  commands?: boolean;
   /** In place of `process.env`. */
   env?: Variables;
   /** Interrupts the run, which still writes its handoff. */

@@ -1,31 +1,49 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { Provenance } from '../../evidence/handoff.ts';
+import type { Cause } from '../../evidence/causes.ts';
+import type { Handoff, Provenance } from '../../evidence/handoff.ts';
 import type { Environment } from '../../manifests/environment.ts';
+import type { Goal } from '../../manifests/goals.ts';
 import { whyNotAllowed } from '../../manifests/host-checks.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { findProjectRoot, loadPolicy, loadTrail, type Policy, type Trail, workTree } from '../../manifests/policy.ts';
+import {
+  type FileSource,
+  findProjectRoot,
+  loadPolicy,
+  loadTrail,
+  type Policy,
+  type Trail,
+  workTree,
+} from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
+import { type Base, openBase } from '../ci/base.ts';
+import { proposedFiles } from '../ci/files.ts';
+import { gatewayClient } from '../ci/gateway-client.ts';
+import { canMintIdentity } from '../ci/oidc.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
 import { VERSION } from '../version.ts';
+import { type GoalSet, narrow, type Proposed, readProposed, withoutCommands } from './gate-plan.ts';
 import type { WalkOptions } from './options.ts';
 import { sourceCommit } from './provenance.ts';
 import { type Selection, selectGoals } from './selection.ts';
-import { loadVariables } from './variables.ts';
+import { loadVariables, withListedSecrets } from './variables.ts';
 
 /** Each worker is a browser of several processes, and staging is seldom built for more. */
 const MAX_DEFAULT_WORKERS = 4;
 
 /** Everything that is read before anything is launched. */
-export interface Plan extends Selection {
+export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   root: string;
   cwd: string;
-  policy: Policy;
   /** With `baseUrl` as walked. */
   environment: Environment;
-  /** By goal name, or by id for one row of a matrix. */
-  trails: Map<string, Trail>;
+  /** Set when the policy is the base's. */
+  proposed?: Proposed;
+  /** Why nothing may be launched. */
+  stopper?: Cause;
+  /** The folder to serve at `baseUrl`. */
+  site?: string;
   variables: Variables;
   workers: number;
   provenance: Provenance;
@@ -47,29 +65,66 @@ export function environmentAt(environment: Environment, url: string | undefined)
   return { ...environment, baseUrl: url };
 }
 
-/** Throws an InputError if the options or the files are wrong. */
+function whyNoCommands({ commands }: WalkOptions, base: Base | undefined, variables: Variables): string | undefined {
+  if (commands === false) return '--no-commands forbids that';
+  // A process can read its parent's environment, so withholding the variables from it is not enough.
+  return base && canMintIdentity(variables) ? "that code could then mint this job's OIDC token" : undefined;
+}
+
+/** A trail may use data that only the proposed contract has. Its goal cannot be replayed, but the others can. */
+async function loadTrails(
+  files: FileSource,
+  goals: readonly Goal[],
+  policy: Policy,
+  head: Policy | undefined,
+): Promise<Pick<GoalSet, 'trails' | 'refused'>> {
+  const trails = new Map<string, Trail>();
+  const refused = new Map<string, Cause>();
+  for (const name of new Set(goals.map((goal) => goal.name))) {
+    try {
+      const trail = await loadTrail(files, name, policy);
+      if (trail) trails.set(name, trail);
+    } catch (error) {
+      if (!head || !(await loadTrail(files, name, head))) throw error;
+      const message = `The trail uses data that the base's contract lacks. Merge the data first. ${(error as Error).message}`;
+      for (const goal of goals) if (goal.name === name) refused.set(goal.id, { code: 'trail_drifted', message });
+    }
+  }
+  return { trails, refused };
+}
+
+/** Throws an InputError if the options or the files are wrong, and a Halt if the base gives no policy. */
 export async function planRun(options: WalkOptions): Promise<Plan> {
   const [problem] = limits.safeParse(options).error?.issues ?? [];
   if (problem) throw new InputError(problem.message);
   const cwd = resolve(options.cwd ?? '.');
-  const root = findProjectRoot(cwd);
-  const variables = await loadVariables(options.env ?? process.env, options.envFile, cwd);
-  const commit = sourceCommit(root, variables);
-  const policy = await loadPolicy(workTree(root));
-  const environment = environmentAt(policy.environment.value, options.url);
-  const selection = selectGoals(policy.contract.value, options);
-  const trails = new Map<string, Trail>();
-  for (const name of new Set(options.intent === undefined ? selection.goals.map((goal) => goal.name) : [])) {
-    const trail = await loadTrail(workTree(root), name, policy);
-    if (trail) trails.set(name, trail);
-  }
+  const given = await loadVariables(options.env ?? process.env, options.envFile, cwd);
+  // Only so that a wrong GREENROOM_GATEWAY is told now, and not after the walk.
+  gatewayClient(given);
+  const base = await openBase(cwd, options.baseRef, given);
+  const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
+  const commit = sourceCommit(root, given);
+  const policy = base?.policy ?? (await loadPolicy(workTree(root)));
+  const variables = withListedSecrets(given, [policy.environment.value, policy.contract.value]);
+  const { environment, stopper } = withoutCommands(
+    environmentAt(policy.environment.value, options.url),
+    options,
+    whyNoCommands(options, base, variables),
+  );
+  const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
+  if (site) (await import('../ci/static-site.ts')).checkStaticSite(site, environment.baseUrl);
+  const selection = await narrow(selectGoals(policy.contract.value, options), base, options);
+  const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
+  const files = base ? proposedFiles(base) : workTree(root);
+  const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);
   // A reset would wipe the data of any goal that is under way.
   const workers = options.workers ?? (environment.reset ? 1 : Math.min(MAX_DEFAULT_WORKERS, availableParallelism()));
   const provenance: Provenance = {
     sourceCommit: await commit,
-    baseCommit: null,
+    baseCommit: base?.commit ?? null,
+    ...(base && { baseRef: base.ref }),
     policy: {
-      source: 'worktree',
+      source: base ? 'base' : 'worktree',
       environmentSha256: policy.environment.sha256,
       contractSha256: policy.contract.sha256,
     },
@@ -78,5 +133,18 @@ export async function planRun(options: WalkOptions): Promise<Plan> {
     models: [],
     versions: { greenroom: VERSION, node: process.versions.node },
   };
-  return { ...selection, root, cwd, policy, environment, trails, variables, workers, provenance };
+  const gate = { proposed, stopper, site };
+  return {
+    ...selection,
+    ...trails,
+    ...gate,
+    list: 'goals',
+    root,
+    cwd,
+    policy,
+    environment,
+    variables,
+    workers,
+    provenance,
+  };
 }

@@ -16,6 +16,7 @@ import { Ledger } from './ledger.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 import { schedule } from './schedule.ts';
+import { blockedByBase } from './unreadable-base.ts';
 import { redactorFor, secretReader } from './variables.ts';
 
 /**
@@ -23,9 +24,15 @@ import { redactorFor, secretReader } from './variables.ts';
  * else that goes wrong is a cause in the handoff.
  */
 export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
-  if (options.from === undefined) return carryOut(await planRun(options), options);
-  const { planReplay } = await import('./replay.ts');
-  return carryOut(await planReplay(options.from, options), { ...options, planner: 'trail' });
+  const { from } = options;
+  let plan: Plan;
+  try {
+    plan = from === undefined ? await planRun(options) : await (await import('./replay.ts')).planReplay(from, options);
+  } catch (error) {
+    if (error instanceof Halt) return blockedByBase(causeOf(error), options);
+    throw error;
+  }
+  return carryOut(plan, from === undefined ? options : { ...options, planner: 'trail' });
 }
 
 export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkResult> {
@@ -57,7 +64,11 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
 
   let platform: Platform | undefined;
   let app: App | undefined;
+  let stopSite: (() => Promise<void>) | undefined;
   try {
+    if (plan.stopper) throw new Halt(plan.stopper.code, plan.stopper.message);
+    if (plan.site)
+      stopSite = await (await import('../ci/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
     platform = await openPlatform({ environment, access: await access, variables, headed });
     provenance.containment = platform.containment;
     app = new App(plan, platform, {
@@ -76,17 +87,28 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
     };
     const runner = new GoalRunner(plan, options, setting, app, ledger);
     const stopper = await runner.preflight();
-    await schedule(goals, Math.min(plan.workers, platform.maxWorkers), async (goal) => {
+    const workers = Math.min(plan.workers, platform.maxWorkers);
+    await schedule(goals, workers, async (goal) => {
       if (!stopper) onProgress?.({ type: 'start', goal: goal.id });
       await finish(goal, stopper ? ledger.resultOf(goal, asPreflightFailure(stopper)) : await runner.run(goal));
     });
+    // Last, so that nothing they leave in the app can sway a goal that counts.
+    const advisory = plan.proposed?.advisory;
+    if (advisory?.goals.length && !stopper) {
+      onProgress?.({ type: 'note', message: 'Walking the new and changed goals, as advisory.' });
+      const { contract, source } = advisory.policy;
+      const proposedSetting = { ...setting, states: contract.value.states, files: source };
+      const quiet = { ...options, updateTrails: false, onProgress: undefined };
+      const adviser = new GoalRunner({ ...plan, ...advisory }, quiet, proposedSetting, app, ledger);
+      await schedule(advisory.goals, workers, async (goal) => ledger.recordAdvisory(await adviser.run(goal)));
+    }
   } catch (error) {
     for (const goal of unfinished) await finish(goal, ledger.stopped(goal, causeOf(error)));
   }
   options.signal?.removeEventListener('abort', interrupt);
   Object.assign(provenance.versions, platform?.versions());
   const closing = platform?.close();
-  await app?.stop();
+  await Promise.all([app?.stop(), stopSite?.()]);
   const [result] = await Promise.all([ledger.seal(), closing]);
   await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch(
     (error: Error) => onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),

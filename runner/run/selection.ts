@@ -1,7 +1,7 @@
 import type { Handoff } from '../../evidence/handoff.ts';
 import { type Contract, goalSchema } from '../../manifests/contract.ts';
 import { suggest } from '../../manifests/fields.ts';
-import { expandGoals, type Goal, prerequisitesOf, reachable } from '../../manifests/goals.ts';
+import { expandGoals, type Goal, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { WalkOptions } from './options.ts';
 
@@ -10,20 +10,19 @@ export interface Selection {
   omitted: Handoff['omitted'];
 }
 
-/** The chosen goals and all that they need, in the contract's order. */
-export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[]): Goal[] {
-  const byId = new Map(all.map((goal) => [goal.id, goal]));
-  const ids = reachable(
-    chosen.map(({ id }) => id),
-    (id) => prerequisitesOf(byId.get(id) as Goal),
-  );
-  return all.filter(({ id }) => ids.has(id));
+const hasTag = (goal: Goal, tag: string): boolean => goal.tags.some((own) => own.toLowerCase() === tag.toLowerCase());
+const isNamed = ({ id, name }: Goal, wanted: string): boolean => id === wanted || name === wanted;
+
+/** Whether the command line asks for this goal. */
+export function isWanted(goal: Goal, { goals: names = [], tags = [], intent }: WalkOptions): boolean {
+  if (intent !== undefined) return false;
+  if (names.length + tags.length === 0) return true;
+  return names.some((name) => isNamed(goal, name)) || tags.some((tag) => hasTag(goal, tag));
 }
 
-export function selectGoals(contract: Contract, { goals: names = [], tags = [], intent }: WalkOptions): Selection {
+export function selectGoals(contract: Contract, options: WalkOptions): Selection {
+  const { goals: names = [], tags = [], intent } = options;
   const all = expandGoals(contract);
-  const hasTag = (goal: Goal, tag: string): boolean => goal.tags.some((own) => own.toLowerCase() === tag.toLowerCase());
-  const isNamed = ({ id, name }: Goal, wanted: string): boolean => id === wanted || name === wanted;
   for (const name of names) {
     if (!all.some((goal) => isNamed(goal, name)))
       throw new InputError(
@@ -47,11 +46,7 @@ export function selectGoals(contract: Contract, { goals: names = [], tags = [], 
   const isFiltered = names.length + tags.length > 0;
   if (intent !== undefined && (isFiltered || intent.trim() === ''))
     throw new InputError('--intent takes a sentence, and goes without --goal and --tag.');
-  const chosen = all.filter(
-    (goal) =>
-      intent === undefined &&
-      (!isFiltered || names.some((name) => isNamed(goal, name)) || tags.some((tag) => hasTag(goal, tag))),
-  );
+  const chosen = all.filter((goal) => isWanted(goal, options));
   const goals = withPrerequisites(all, chosen);
   const kept = new Set(goals);
   const omitted = all.filter((goal) => !kept.has(goal)).map(({ id }) => ({ id, reason: 'not selected' }));

@@ -7,12 +7,15 @@ import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
 import type { Walked } from '../walk/attempt.ts';
+import type { Plan } from './plan.ts';
 
 export interface TrailSettings {
   root: string;
   bundle: BundleWriter;
   /** By goal name. A trail that is recorded is added, for the next rows of its matrix. */
   trails: Map<string, Trail>;
+  list: Plan['list'];
+  proposed?: Plan['proposed'];
   updateTrails: boolean;
   dryRun: boolean;
 }
@@ -29,11 +32,13 @@ export async function keepTrail(
   if (attempt.outcome !== 'passed' || dryRun || steps.length === 0) return undefined;
   const text = formatTrail(steps);
   const path = existing?.path ?? trailPath(goal.name);
-  const proposed = `goals/${goal.id}/trail.yaml`;
+  const proposed = `${settings.list}/${goal.id}/trail.yaml`;
   await bundle.write(proposed, text);
   const diff = existing && (await diffOf(existing.steps, text, path));
+  // A gate leaves the checkout as it found it.
+  const isNewAndWanted = !existing && !settings.proposed;
   // With a value taken out, it would not replay.
-  const mayWrite = (!existing || updateTrails) && !text.includes(REDACTED);
+  const mayWrite = (isNewAndWanted || updateTrails) && !text.includes(REDACTED);
   const content = path.endsWith('.json') ? `${JSON.stringify({ version: 1, steps }, null, 2)}\n` : text;
   const isWritten =
     mayWrite &&

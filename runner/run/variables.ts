@@ -24,6 +24,17 @@ export async function loadVariables(env: Variables, envFile: string | undefined,
   return { ...parseEnv(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
 }
 
+/**
+ * Adds the NAME=value lines of GREENROOM_SECRETS that the policy refers to. A pull request can write those lines, so
+ * no other name may become a setting. Values are taken as they stand, because a workflow cannot quote a secret.
+ */
+export function withListedSecrets(variables: Variables, policy: unknown): Variables {
+  const wanted = new Set(secretReferences(policy).map(({ variable }) => variable));
+  const lines = [...(variables.GREENROOM_SECRETS ?? '').matchAll(/^ *(\w+)=(.+)$/gm)];
+  const listed = lines.filter(([, name = '']) => wanted.has(name)).map(([, name, value]) => [name, value]);
+  return { ...variables, ...Object.fromEntries(listed) };
+}
+
 export function secretReader(variables: Variables): SecretReader {
   return (variable) => {
     const secret = readSecret(variable, variable, variables);

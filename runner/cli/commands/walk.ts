@@ -21,5 +21,8 @@ export async function run(
   ).finally(() => display.end());
   display.print(summary(result, cwd, display.paint));
   if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);
-  return result.exitCode;
+  const { digest } = result;
+  if (!digest || !Object.keys(env).some((name) => name.startsWith('GITHUB_'))) return result.exitCode;
+  const { reportToCi } = await import('../../ci/report.ts');
+  return reportToCi({ ...result, digest }, { cwd, env }, (text) => (json ? stderr : stdout).write(text));
 }

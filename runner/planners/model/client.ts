@@ -2,6 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { type Cause, Halt } from '../../../evidence/causes.ts';
 import type { ModelRoute } from '../../../evidence/handoff.ts';
 import type { Variables } from '../../../manifests/secret.ts';
+import { keylessAccess } from '../../ci/model-access.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */
@@ -27,14 +28,18 @@ export class ModelClient {
   trouble: Cause | undefined;
   readonly #client: Anthropic;
   readonly #model: string;
+  readonly #isKeyless: boolean;
   #hasAnswered = false;
 
   constructor(variables: Variables, model = variables.GREENROOM_MODEL || DEFAULT_MODEL) {
     this.#model = model;
+    const keyless = keylessAccess(variables);
+    this.#isKeyless = keyless !== undefined;
     this.#client = new Anthropic({
       apiKey: variables.ANTHROPIC_API_KEY?.trim() || null,
       authToken: variables.ANTHROPIC_AUTH_TOKEN?.trim() || null,
       baseURL: variables.ANTHROPIC_BASE_URL || 'https://api.anthropic.com',
+      ...(keyless && { ...keyless, apiKey: null, authToken: null }),
       maxRetries: MAX_RETRIES,
       // Its debug log would print requests.
       logLevel: 'off',
@@ -70,7 +75,9 @@ export class ModelClient {
     } catch (error) {
       signal.throwIfAborted();
       const { status, message } = error as { status?: number; message: string };
-      const fix = status === undefined ? 'Check ANTHROPIC_BASE_URL and the network.' : (FIXES[status] ?? '');
+      const keyedFix = status === undefined ? 'Check ANTHROPIC_BASE_URL and the network.' : (FIXES[status] ?? '');
+      // The gateway and the token exchange name their own fixes.
+      const fix = this.#isKeyless ? '' : keyedFix;
       throw new Halt(
         'model_error',
         this.#cause(`failed: ${message.split('\n')[0]?.replace(/\.?$/, '.')} ${fix}`.trim()).message,

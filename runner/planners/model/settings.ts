@@ -1,4 +1,5 @@
 import type { Variables } from '../../../manifests/secret.ts';
+import { keylessAccess } from '../../ci/model-access.ts';
 
 export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
@@ -6,5 +7,5 @@ export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 export const MODEL_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 export function hasModel(variables: Variables): boolean {
-  return MODEL_KEYS.some((name) => variables[name]?.trim());
+  return MODEL_KEYS.some((name) => variables[name]?.trim()) || keylessAccess(variables) !== undefined;
 }

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import Anthropic from '@anthropic-ai/sdk';
 import { decodeJwt } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
-import { tellGitHubJob } from '../../../runner/ci/github-job.ts';
 import { keylessAccess } from '../../../runner/ci/model-access.ts';
-import { serveStaticSite } from '../../../runner/ci/static-site.ts';
+import { reportToCi } from '../../../runner/ci/report.ts';
+import { checkStaticSite, serveStaticSite } from '../../../runner/ci/static-site.ts';
 import { handoffSaying, scratchFolder } from '../../evidence/samples.ts';
 import { startIssuer } from '../../fixtures/ci/issuer.ts';
 import { freePort, jsonServer } from '../../fixtures/ci/loopback.ts';
-import { newRepository } from '../../fixtures/ci/repositories.ts';
+import { GIT_VARIABLES, newRepository } from '../../fixtures/ci/repositories.ts';
 
 test("a job gets its summary, annotations and outputs, and a page's words stay words", async () => {
   const folder = scratchFolder();
@@ -19,14 +19,16 @@ test("a job gets its summary, annotations and outputs, and a page's words stay w
   const run = { handoff: { ...handoffSaying(words), pending }, dir: '/out', digest: 'e'.repeat(64) };
   const printed = [];
   const variables = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: summary, GITHUB_OUTPUT: output };
-  await tellGitHubJob(run, 'web', variables, (text) => printed.push(text));
+  const cwd = join(newRepository({ 'web/.greenroom/keep': '' }).dir, 'web');
+  const print = (text) => printed.push(...text.split(/(?<=\n)/));
+  expect(await reportToCi(run, { cwd, env: { ...GIT_VARIABLES, ...variables } }, print)).toBe(1);
   expect(printed).toEqual([
     expect.stringMatching(
       /^::error file=web\/.greenroom\/state-contract.yaml,line=1,title=checkout%3A failed .*::100%250A%0A.*\n$/,
     ),
     expect.stringMatching(/^::notice file=web\/.greenroom\/a%2Cb.yaml,line=3,title=[^:,]+::.*\n$/),
   ]);
-  expect(readFileSync(output, 'utf8')).toMatch(/^verdict=failed\nreport=\/out\/report.html\n/);
+  expect(readFileSync(output, 'utf8')).toMatch(/^verdict=failed\nidle=false\nreport=\/out\/report.html\n/);
   expect(readFileSync(summary, 'utf8')).toMatch(/^# Greenroom: failed.*## Pending policy changes.*e{64}/s);
   expect(readFileSync(summary, 'utf8')).not.toContain('](goals/');
 });
@@ -84,5 +86,5 @@ test('a static build is served as a host would serve it, and nothing beside it i
   for (const path of ['/gone.js', '/link.txt', '/..%2fdist-private.txt', '/%00', '/%'])
     expect(await get(path)).toBe(404);
   await expect(serveStaticSite(dir, url)).rejects.toMatchObject({ code: 'address_in_use' });
-  await expect(serveStaticSite(dir, 'https://preview.example')).rejects.toThrow(/Pass --url/);
+  expect(() => checkStaticSite(dir, 'https://preview.example')).toThrow(/Pass --url/);
 });

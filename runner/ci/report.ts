@@ -1,0 +1,59 @@
+import { EXIT_CODES } from '../../evidence/causes.ts';
+import { plainText } from '../../evidence/plain-text.ts';
+import { findProjectRoot } from '../../manifests/policy.ts';
+import type { Variables } from '../../manifests/secret.ts';
+import { GATED_EVENTS } from '../gateway/protocol.ts';
+import { gatewayClient } from './gateway-client.ts';
+import { Git } from './git.ts';
+import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
+
+/** Returns whether the gateway, if there is one to tell, took the handoff as it is. */
+async function postCheck(
+  { handoff, digest }: SealedRun,
+  env: Variables,
+  say: (line: string) => void,
+): Promise<boolean> {
+  if (!env.GREENROOM_GATEWAY || !GATED_EVENTS.some((event) => event === env.GITHUB_EVENT_NAME)) return true;
+  const gateway = gatewayClient(env);
+  if (!gateway) {
+    say('No Check is posted: this job has no OIDC token. It is a fork\'s, or lacks "id-token: write".');
+    return true;
+  }
+  try {
+    const { conclusion, objections } = await gateway.report(handoff, digest);
+    say(conclusion ? `The gateway posted the Check: ${conclusion}.` : 'The Check waits for the other shards.');
+    for (const objection of objections) say(objection);
+    return objections.length === 0;
+  } catch (error) {
+    say(`The Check was not posted. ${(error as Error).message}`);
+    return false;
+  }
+}
+
+/** From the top of the repository to the project, which is where GitHub looks for an annotation's file. */
+async function prefixOf(cwd: string, env: Variables): Promise<string> {
+  try {
+    return await new Git(findProjectRoot(cwd), env).line(['rev-parse', '--show-prefix']);
+  } catch {
+    // With no repository or no project, an annotation still shows in the job.
+    return '';
+  }
+}
+
+/** Hands a walk to the CI job that it runs in, if any, and returns the exit code. A dry run posts nothing. */
+export async function reportToCi(
+  run: SealedRun,
+  { cwd, env }: { cwd: string; env: Variables },
+  print: (text: string) => void,
+): Promise<number> {
+  const { handoff } = run;
+  const isAccepted = handoff.run.dryRun || (await postCheck(run, env, (line) => print(`${plainText(line)}\n`)));
+  if (!handoff.run.dryRun) {
+    if (env.GITHUB_ACTIONS === 'true') print(annotate(handoff, await prefixOf(cwd, env)));
+    await summarise(run, env);
+  }
+  const verdict = handoff.verdict === 'passed' && !isAccepted ? 'inconclusive' : handoff.verdict;
+  const idle = isAccepted && handoff.goals.length === 0 && (handoff.shard?.selected.length ?? 0) > 0;
+  await setOutputs(run, env, { verdict, idle });
+  return EXIT_CODES[verdict];
+}

@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
+import { EXIT_CODES } from '../../../evidence/causes.ts';
+import { plainJson } from '../../../evidence/plain-text.ts';
+import { setOutputs, summarise } from '../../ci/github-job.ts';
+import { mergeBundles } from '../../ci/merge-bundles.ts';
+import type { CommandContext } from '../context.ts';
+import { ProgressDisplay } from '../progress.ts';
+import { summary } from '../summary.ts';
+
+interface Args {
+  bundles: string[];
+  out: string;
+  json?: boolean;
+}
+
+export async function run({ bundles, out, json }: Args, { cwd, env, stdout, stderr }: CommandContext): Promise<number> {
+  const parts = bundles.map((name) => openBundle(locateBundle(name, cwd)));
+  const merged = await mergeBundles(parts, resolve(cwd, out));
+  const { verdict, run } = merged.handoff;
+  const display = new ProgressDisplay(json ? stderr : stdout, env);
+  display.end();
+  display.print(summary({ ...merged, exitCode: EXIT_CODES[verdict] }, cwd, display.paint));
+  if (json) stdout.write(`${plainJson(merged.handoff, 2)}\n`);
+  if (!run.dryRun) await summarise(merged, env);
+  await setOutputs(merged, env, { verdict });
+  return EXIT_CODES[verdict];
+}
