@@ -1,0 +1,4 @@
+version: 1
+steps:
+  - fill: { Search products: "{{search}}" }
+  - click: Search

@@ -1,0 +1,4 @@
+version: 1
+steps:
+  - fill: { Email: "{{email}}", Password: "{{password}}" }
+  - click: Sign in
