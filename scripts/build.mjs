@@ -12,6 +12,7 @@ await Promise.all([
     entryPoints: {
       greenroom: 'runner/cli/main.ts',
       index: 'runner/index.ts',
+      playwright: 'runner/playwright/index.ts',
       'browser-check': 'drivers/web/browser-check.ts',
     },
     outdir: 'dist',

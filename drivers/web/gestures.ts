@@ -24,7 +24,7 @@ export class Gestures {
     this.reader = reader;
   }
 
-  protected get page(): Page {
+  get page(): Page {
     return this.tabs.active.page;
   }
 

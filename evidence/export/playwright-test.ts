@@ -42,9 +42,8 @@ export function playwrightTest(goal: GoalResult): ExportedTest {
     '',
     '// Its sign-in, and any {{value}} that is not given here, come from the goal in the state contract.',
     `test.use(${literal(options)});`,
-    ...(secrets.length > 0
-      ? ['// These would record the secrets.', "test.use({ trace: 'off', screenshot: 'off' });"]
-      : []),
+    '// Playwright would not mask secrets in these. Greenroom attaches a report that does.',
+    "test.use({ trace: 'off', screenshot: 'off' });",
     '',
     `test(${literal(plainText(goal.intent ? `${goal.id}: ${goal.intent}` : goal.id))}, async ({ app }) => {`,
     ...calls.map(([method, ...args]) => `  await app.${method}(${args.map((arg) => literal(arg, '  ')).join(', ')});`),

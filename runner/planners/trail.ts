@@ -11,24 +11,29 @@ export class TrailPlanner implements Planner {
   /** The steps from the one that drifted on. */
   remaining: readonly Step[] = [];
   readonly #steps: readonly Step[];
+  /** Steps that may yet be needed: an optional one that was skipped, or a click that nothing answered. */
+  #unspent: Step[] = [];
 
   constructor(steps: readonly Step[]) {
     this.#steps = steps;
   }
 
+  /** Does one step, and says why if it could not. */
+  async take(stage: Stage, step: Step, index: number): Promise<Cause | undefined> {
+    let result = await stage.propose(step, step.optional ? { patienceMs: OPTIONAL_PATIENCE_MS } : {});
+    if (result.miss && !step.optional && (await makeUpFor(stage, this.#unspent))) result = await stage.propose(step);
+    if (result.miss && !step.optional) return driftAt(index, result);
+    const wasLost = step.click !== undefined && !result.miss && !result.changed;
+    this.#unspent = [...this.#unspent.filter(({ optional }) => optional), ...(result.miss || wasLost ? [step] : [])];
+    return undefined;
+  }
+
   async plan(stage: Stage): Promise<Ending> {
-    /** Steps that may yet be needed: an optional one that was skipped, or a click that nothing answered. */
-    let unspent: Step[] = [];
     for (const [index, step] of this.#steps.entries()) {
-      let result = await stage.propose(step, step.optional ? { patienceMs: OPTIONAL_PATIENCE_MS } : {});
-      if (result.miss && !step.optional && unspent.length > 0 && (await makeUpFor(stage, unspent)))
-        result = await stage.propose(step);
-      if (result.miss && !step.optional) {
-        this.remaining = this.#steps.slice(index);
-        return { cause: driftAt(index, result) };
-      }
-      const wasLost = step.click !== undefined && !result.miss && !result.changed;
-      unspent = [...unspent.filter(({ optional }) => optional), ...(result.miss || wasLost ? [step] : [])];
+      const drift = await this.take(stage, step, index);
+      if (!drift) continue;
+      this.remaining = this.#steps.slice(index);
+      return { cause: drift };
     }
     const { dialog } = (await stage.look()).screen;
     if (!dialog) return {};

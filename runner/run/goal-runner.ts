@@ -93,7 +93,7 @@ export class GoalRunner {
       // What a goal needs was left in the app by another, and a reset would wipe it.
       if (goal.needs.length === 0) await this.#app.reset();
       const folder = attempts.length === 0 ? request.folder : `${request.folder}/attempt-${attempts.length + 1}`;
-      walked = await attemptGoal(this.#setting, { ...request, folder });
+      walked = await attemptGoal(this.#setting, { ...request, ...this.#plan.test?.(goal), folder });
       if (attempts.length >= retries || !isWorthRetrying(walked.attempt) || this.#setting.signal.aborted) break;
       attempts.push(walked.attempt);
     }

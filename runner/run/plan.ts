@@ -23,6 +23,7 @@ import { gatewayClient } from '../ci/gateway-client.ts';
 import { canMintIdentity } from '../ci/oidc.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
 import { VERSION } from '../version.ts';
+import type { WalkRequest } from '../walk/setting.ts';
 import { type GoalSet, narrow, type Proposed, readProposed, withoutCommands } from './gate-plan.ts';
 import type { WalkOptions } from './options.ts';
 import { sourceCommit } from './provenance.ts';
@@ -46,6 +47,8 @@ export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   site?: string;
   variables: Variables;
   workers: number;
+  /** For a run inside a Playwright test, which never becomes `latest`: how the test takes part in a goal's walk. */
+  test?: (goal: Goal) => Partial<WalkRequest>;
   provenance: Provenance;
 }
 

@@ -110,6 +110,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
   const closing = platform?.close();
   await Promise.all([app?.stop(), stopSite?.()]);
   const [result] = await Promise.all([ledger.seal(), closing]);
+  if (plan.test) return result;
   await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch(
     (error: Error) => onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
   );

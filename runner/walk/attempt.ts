@@ -63,7 +63,8 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     setting.signal.throwIfAborted();
     const onStep: WalkRequest['onStep'] = (step) => ending.signal.aborted || request.onStep(redactor.record(step));
     hands = await equip(setting, request, activity, redactor, start);
-    walk = new GoalWalk(setting, { ...request, onStep }, hands, ending.signal);
+    const { createWalk = (...parts) => new GoalWalk(...parts) } = request;
+    walk = createWalk(setting, { ...request, onStep }, hands, ending.signal);
     ended = await until(ending.signal, walk.run());
   } catch (error) {
     ended =
@@ -144,7 +145,7 @@ async function equip(
     },
     activity,
   );
-  const selectors = selectorsIn([oraclesOf(goal, states), goal.data, trail]);
+  const selectors = [...selectorsIn([oraclesOf(goal, states), goal.data, trail]), ...(request.selectors ?? [])];
   const driver: Driver = await platform.start({ activity, guard, identity, browser, selectors });
   const isAllowed = (url: string): boolean => hostPolicy(environment)(hostOf(url)) === 'allowed';
   return {

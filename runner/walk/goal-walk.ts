@@ -5,11 +5,9 @@ import { type Cause, Halt } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
 import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
-import { matchesRequest } from '../../manifests/request-pattern.ts';
-import { variablesIn } from '../../manifests/template.ts';
-import { filledPattern } from '../../oracles/app-checks.ts';
 import type { Sources } from '../../oracles/check.ts';
 import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
+import { expectedReplies } from '../../oracles/expected-replies.ts';
 import { Judge, type Verdict } from '../../oracles/judge.ts';
 import { decide } from '../../oracles/outcome.ts';
 import { failedWrite, fatalReply, type IsExpected, unansweredWrite } from '../../oracles/traffic-causes.ts';
@@ -40,8 +38,8 @@ export class GoalWalk {
   readonly #setting: WalkSetting;
   readonly #request: WalkRequest;
   readonly #hands: Hands;
-  readonly #sources: Sources;
-  readonly #judge: Judge;
+  protected readonly sources: Sources;
+  protected readonly judge: Judge;
   readonly #isExpected: IsExpected;
   #verdicts: Verdict[] = [];
 
@@ -51,27 +49,15 @@ export class GoalWalk {
     this.#setting = setting;
     this.#request = request;
     this.#hands = hands;
-    this.#sources = {
+    this.sources = {
       ...hands,
       states,
       readSecret,
       baseUrl: environment.baseUrl,
       redact: (text) => hands.privacy.redactor.text(text),
     };
-    this.#judge = new Judge(this.#sources, goal.expect, goal.through);
-    const expected = oraclesOf(goal, states).flatMap(({ request: pattern }) =>
-      pattern?.status && pattern.times !== 0 ? [pattern] : [],
-    );
-    const negated = new Set(oraclesOf(goal, states).map((oracle) => oracle.not?.request));
-    const isKnown = (name: string): boolean => hands.data.variables.get(name)?.value !== undefined;
-    this.#isExpected = (record) =>
-      expected.some(
-        (pattern) =>
-          pattern.status === record.status &&
-          !negated.has(pattern) &&
-          variablesIn(pattern).every(isKnown) &&
-          matchesRequest(filledPattern(pattern, hands.data), record),
-      );
+    this.judge = new Judge(this.sources, goal.expect, goal.through);
+    this.#isExpected = expectedReplies(oraclesOf(goal, states), hands.data);
     this.recorder = new Recorder(hands.driver, hands.privacy, bundle, folder);
     const onStep = request.onStep;
     this.loop = new Loop({
@@ -80,7 +66,7 @@ export class GoalWalk {
       signal,
       onModel,
       onStep,
-      judge: this.#judge,
+      judge: this.judge,
       recorder: this.recorder,
       isExpected: this.#isExpected,
     });
@@ -90,19 +76,19 @@ export class GoalWalk {
   async run(): Promise<Cause | undefined> {
     const { goal, trail, keepIdentity } = this.#request;
     const { driver } = this.#hands;
-    const screen = await this.#open();
-    const first = await this.#judge.read(screen);
-    const isMetAtOnce = goal.expect.length > 0 && this.#judge.isMet(first);
+    const screen = await this.open();
+    const first = await this.judge.read(screen);
+    const isMetAtOnce = goal.expect.length > 0 && this.judge.isMet(first);
     if (isMetAtOnce) this.#verdicts = first;
     if (isMetAtOnce && !goal.smoke)
       return { code: 'vacuous', message: 'Every oracle held before the first action, so they prove nothing.' };
     const { cause } = goal.smoke && (isMetAtOnce || !trail) ? ({} as Ending) : await this.#plan();
-    const unanswered = cause ? undefined : await this.#awaitWrites();
+    const unanswered = cause ? undefined : await this.awaitWrites();
     if (!isMetAtOnce)
       this.#verdicts = cause
-        ? await this.#judge.read(await driver.observe())
-        : await this.#judge.poll(() => this.#isDecided());
-    const ending = cause ?? unanswered ?? (await this.#awaitWrites());
+        ? await this.judge.read(await driver.observe())
+        : await this.judge.poll(() => this.#isDecided());
+    const ending = cause ?? unanswered ?? (await this.awaitWrites());
     this.endScreen = await driver.observe();
     await this.recorder.of(this.endScreen, 'end');
     if (keepIdentity && !this.cause(ending)) this.identity = await driver.identity();
@@ -117,8 +103,8 @@ export class GoalWalk {
       isTrailComplete:
         !this.drift && !this.#request.isTrailPartial && (this.planner === undefined || this.planner.name === 'trail'),
       verdicts: this.#verdicts,
-      missedStates: this.#judge.pendingStates,
-      lastAction: this.#judge.lastAction,
+      missedStates: this.judge.pendingStates,
+      lastAction: this.judge.lastAction,
       isExpected: this.#isExpected,
       fatal: this.#request.goal.fatal,
       allowedHosts: this.#setting.environment.allowedHosts,
@@ -135,9 +121,8 @@ export class GoalWalk {
     const { steps, latest } = this.recorder;
     const unread = { holds: false, observed: 'not checked: the walk ended first' };
     const through = goal.through.map((state, index) => {
-      const passed = this.#judge.passed[index];
-      const reading =
-        passed?.reading ?? this.#judge.pendingStates[index - this.#judge.passed.length]?.reading ?? unread;
+      const passed = this.judge.passed[index];
+      const reading = passed?.reading ?? this.judge.pendingStates[index - this.judge.passed.length]?.reading ?? unread;
       return claimOf(
         'through',
         { oracle: { state }, reading },
@@ -158,8 +143,7 @@ export class GoalWalk {
     return [...through, ...atEnd];
   }
 
-  async #open(): Promise<Screen> {
-    const { goal } = this.#request;
+  protected async open(goal = this.#request.goal): Promise<Screen> {
     const { data, activity, driver } = this.#hands;
     const { baseUrl } = this.#setting.environment;
     // A start that is only a variable is an address. Within an address, a variable is text.
@@ -185,7 +169,7 @@ export class GoalWalk {
     const proof = typeof goal.as === 'object' ? goal.as.expect : [];
     const unmet =
       proof.length > 0
-        ? (await new Judge(this.#sources, proof, []).poll(() => activity.halted)).find(({ reading }) => !reading.holds)
+        ? (await new Judge(this.sources, proof, []).poll(() => activity.halted)).find(({ reading }) => !reading.holds)
         : undefined;
     const reason =
       proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
@@ -243,11 +227,11 @@ export class GoalWalk {
     return (
       halted ||
       fatalReply(requests, this.#isExpected) !== undefined ||
-      failedWrite(requests, this.#judge.lastAction, this.#isExpected)?.code === 'write_rejected'
+      failedWrite(requests, this.judge.lastAction, this.#isExpected)?.code === 'write_rejected'
     );
   }
 
-  async #awaitWrites(): Promise<Cause | undefined> {
+  protected async awaitWrites(): Promise<Cause | undefined> {
     const { activity, driver } = this.#hands;
     const open = (): Cause | undefined => unansweredWrite(activity.requests);
     if (!open()) return undefined;

@@ -10,6 +10,7 @@ import type { Goal } from '../../manifests/goals.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import type { Step } from '../../manifests/trail.ts';
 import type { Planner } from '../planners/planner.ts';
+import type { GoalWalk } from './goal-walk.ts';
 
 /** What every walk of a run shares. */
 export interface WalkSetting {
@@ -45,6 +46,9 @@ export interface WalkRequest {
   inherited?: Iterable<[string, Variable]>;
   /** Mail from before this time is not this walk's. */
   mailSince?: number | undefined;
+  /** For a walk that a test conducts: its own kind of walk, and the CSS selectors of the steps to come. */
+  createWalk?(...parts: ConstructorParameters<typeof GoalWalk>): GoalWalk;
+  selectors?: readonly string[];
   claimKind?: Claim['kind'];
   sourceOf(list: 'through' | 'expect', index: number): Claim['source'];
   onStep(step: StepRecord): void;

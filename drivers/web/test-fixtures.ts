@@ -1,0 +1,136 @@
+import { chromium } from 'playwright';
+import {
+  test as base,
+  type PlaywrightTestArgs,
+  type PlaywrightTestOptions,
+  type PlaywrightWorkerArgs,
+  type PlaywrightWorkerOptions,
+  type TestInfo,
+  type TestType,
+} from 'playwright/test';
+import type { Grant } from '../../manifests/environment.ts';
+import type { Driver } from '../driver.ts';
+import type { WebDriver } from './web-driver.ts';
+
+export { expect } from 'playwright/test';
+
+export interface GreenroomOptions {
+  /** A goal of the contract, whose sign-in, prerequisites, data and browser settings the test takes. */
+  goal: string | undefined;
+  /** A test has only the grants that it names here. */
+  grants: Grant[];
+  /** Entries as in a goal's `data`. */
+  data: Record<string, unknown>;
+  /** Each `css` that the test's targets use. */
+  selectors: string[];
+}
+
+/** What the runner knows of the test that is running. */
+export interface TestSetting {
+  file: string;
+  url: string;
+  headed: boolean;
+  /** Whether Playwright keeps traces or screenshots, which it does not mask. */
+  isRecording: boolean;
+  /** A new folder among the test's output. */
+  newFolder(): string;
+  attachReport(file: string): Promise<void>;
+  allowSeconds(seconds: number): void;
+  /** Shows as one step in Playwright's reports. */
+  step<Result>(title: string, work: () => Promise<Result>): Promise<Result>;
+}
+
+/** The runner's side. `body` is the test itself, and says whether it has failed. */
+export interface TestHost<App, Result> {
+  baseUrl(file: string): Promise<string>;
+  /** Resolves, with the way to end it, when this test may start and reset the app. */
+  takeTurn(setting: TestSetting): Promise<() => Promise<void>>;
+  stage(
+    setting: TestSetting,
+    options: GreenroomOptions & { storageState: string | undefined },
+    body: (driver: Driver, app: App) => Promise<boolean>,
+  ): Promise<void>;
+  walk(setting: TestSetting, goal: string): Promise<Result>;
+}
+
+export interface GreenroomFixtures<App, Result> extends GreenroomOptions {
+  app: App;
+  /** Walks a goal of the contract in a session of its own, and throws unless it passes. */
+  walk(goal: string): Promise<Result>;
+}
+
+export type GreenroomTest<App, Result> = TestType<
+  PlaywrightTestArgs & PlaywrightTestOptions & GreenroomFixtures<App, Result>,
+  PlaywrightWorkerArgs & PlaywrightWorkerOptions
+>;
+
+/** Starting the app and waiting for another test have limits of their own, and are not the test's time. */
+const UNTIMED = { timeout: 0, box: true };
+
+/** Playwright's `test`, whose `page` is one of Greenroom's own contained sessions. */
+export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomTest<App, Result> {
+  return base.extend<GreenroomFixtures<App, Result> & { setting: TestSetting; stage: { driver: WebDriver; app: App } }>(
+    {
+      goal: [undefined, { option: true }],
+      grants: [[], { option: true }],
+      data: [{}, { option: true }],
+      selectors: [[], { option: true }],
+      baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
+      setting: [
+        async ({ baseURL = '', headless, trace, screenshot }, use, info) => {
+          const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
+          const setting = { ...reportingTo(info), url: baseURL, headed: !headless, isRecording };
+          const endTurn = await host.takeTurn(setting);
+          await use(setting).finally(endTurn);
+        },
+        UNTIMED,
+      ],
+      stage: [
+        ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
+          unreported(() =>
+            host.stage(
+              setting,
+              { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
+              (driver, app) => use({ driver: driver as WebDriver, app }).then(() => info.errors.length > 0),
+            ),
+          ),
+        UNTIMED,
+      ],
+      page: ({ stage }, use) => use(stage.driver.page),
+      context: ({ page }, use) => use(page.context()),
+      request: ({ context }, use) => use(context.request),
+      // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+      browser: async ({}, _use) => {
+        throw new Error('A context made from "browser" would not be contained. Use the "page" or "context" fixture.');
+      },
+      app: ({ stage }, use) => use(stage.app),
+      walk: ({ setting }, use) => use((goal) => setting.step(`walk ${goal}`, () => host.walk(setting, goal))),
+    },
+  );
+}
+
+function reportingTo(info: TestInfo): Omit<TestSetting, 'url' | 'headed' | 'isRecording'> {
+  let folders = 0;
+  return {
+    file: info.file,
+    newFolder: () => info.outputPath(`greenroom-${++folders}`),
+    // By its path and not as a copy, which would be without its screenshots.
+    attachReport: (file) => info.attach('Greenroom report', { body: file }),
+    allowSeconds: (seconds) => info.setTimeout(info.timeout && info.timeout + seconds * 1000),
+    step: (title, work) => base.step(title, () => unreported(work), { box: true }),
+  };
+}
+
+/**
+ * Playwright lists each browser call in its reports, with what was typed. Greenroom's own calls must not be there, and
+ * only this private method keeps them out. Should it go, the test fails and nothing is typed.
+ */
+async function unreported<Result>(work: () => Promise<Result>): Promise<Result> {
+  type Owner = { _wrapApiCall<Value>(call: () => Promise<Value>, options: { internal: true }): Promise<Value> };
+  // Settled inside, because it rewrites the message of an error that passes through.
+  const [outcome] = await (chromium as unknown as Owner)._wrapApiCall(() => Promise.allSettled([work()]), {
+    internal: true,
+  });
+  if (outcome.status === 'rejected') throw outcome.reason;
+  return outcome.value;
+}
