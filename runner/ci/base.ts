@@ -19,37 +19,46 @@ export interface Base extends Checkout {
   policy: Policy;
 }
 
+const COMMIT_ID = /^[\da-f]{40,64}$/;
+
+async function fetchCommit(git: Git, remote: string, commit: string): Promise<string> {
+  if (await git.commitOf(commit)) return commit;
+  const depth = (await git.isShallow()) ? ['--depth=1'] : [];
+  await git.bytes([...FETCH, ...depth, '--end-of-options', remote, commit]);
+  return commit;
+}
+
 async function fetchTip(git: Git, { branch, remote }: BaseBranch): Promise<string> {
   const ref = `refs/heads/${branch}`;
   const listed = await git.line(['ls-remote', '--end-of-options', remote, ref]);
   // The pattern also matches the tail of a longer name, which anyone could push.
   const [tip] = listed.split('\n').flatMap((line) => (line.split('\t')[1] === ref ? line.split('\t') : []));
   if (!tip) throw new Halt('base_unreadable', `There is no branch "${branch}" to read the policy from.`);
-  if (await git.commitOf(tip)) return tip;
-  const depth = (await git.isShallow()) ? ['--depth=1'] : [];
-  await git.bytes([...FETCH, ...depth, '--end-of-options', remote, tip]);
-  return tip;
+  return fetchCommit(git, remote, tip);
+}
+
+async function hasOrigin(git: Git): Promise<boolean> {
+  return (await git.line(['remote'])).split('\n').includes('origin');
 }
 
 /** In CI only the remote knows the tip: a local branch of that name may be stale, or the change itself. */
 async function tipOfDetected(git: Git, base: BaseBranch): Promise<string> {
-  const hasNoRemote = base.remote === 'origin' && (await git.line(['remote'])) === '';
+  const hasNoRemote = base.remote === 'origin' && !(await hasOrigin(git));
   return (hasNoRemote && (await git.commitOf(`refs/heads/${base.branch}`))) || fetchTip(git, base);
 }
 
-/** A branch comes before a tag of the same name, and a commit id before either. */
+/** A branch comes before a tag of the same name. A shallow clone is a job's, so its own branches are not trusted. */
 async function tipOfNamed(git: Git, ref: string): Promise<string> {
-  const isExact = /^([\da-f]{40,64}$|refs\/|HEAD\b)/.test(ref);
-  const branches = isExact ? [] : ['refs/remotes/', 'refs/heads/', 'refs/remotes/origin/'].map((kind) => kind + ref);
-  for (const revision of [...branches, ref]) {
+  if (COMMIT_ID.test(ref)) return fetchCommit(git, 'origin', ref);
+  const onOrigin = { branch: ref.replace(/^(refs\/heads|(refs\/remotes\/)?origin)\//, ''), remote: 'origin' };
+  const kinds = /^(refs\/|HEAD\b)/.test(ref) ? [] : ['refs/remotes/', 'refs/heads/', 'refs/remotes/origin/'];
+  for (const revision of [...kinds.map((kind) => kind + ref), ref]) {
     const commit = await git.commitOf(revision);
-    if (commit) return commit;
+    if (!commit) continue;
+    const mayBeStale = /^refs\/(heads|remotes\/origin)\//.test(revision) && (await git.isShallow());
+    return mayBeStale && (await hasOrigin(git)) ? fetchTip(git, onOrigin) : commit;
   }
-  if (/^[\da-f]{40,64}$/.test(ref)) {
-    await git.bytes([...FETCH, ...((await git.isShallow()) ? ['--depth=1'] : []), 'origin', ref]);
-    return ref;
-  }
-  return fetchTip(git, { branch: ref.replace(/^(refs\/heads|(refs\/remotes\/)?origin)\//, ''), remote: 'origin' });
+  return fetchTip(git, onOrigin);
 }
 
 /** Looked for in the base, so that adding or deleting a .greenroom folder changes nothing. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join, sep } from 'node:path';
 import { unescape as unescapePath } from 'node:querystring';
@@ -39,8 +39,11 @@ export function checkStaticSite(folder: string, baseUrl: string): void {
   if (protocol !== 'http:' || !/^(127\.0\.0\.1|(.+\.)?localhost)$/.test(hostname)) {
     throw new InputError(`--serve cannot answer at ${baseUrl}. Pass --url with an allowed http://127.0.0.1:PORT.`);
   }
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`--serve ${folder} is not a folder. Build the app first, and name its output.`);
+  // As a link, it could stand for any folder of the job.
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(
+      `--serve ${folder} is missing, a file or a link. Build the app first, and name its real folder.`,
+    );
   }
 }
 

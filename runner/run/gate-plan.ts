@@ -11,7 +11,7 @@ import { changesSince, commitFiles, proposedFiles } from '../ci/files.ts';
 import { comparePolicies } from '../ci/pending.ts';
 import { goalsOfShard, parseShard } from '../ci/shard.ts';
 import type { WalkOptions } from './options.ts';
-import { isWanted, type Selection } from './selection.ts';
+import { isWanted, type Selection, selectGoals } from './selection.ts';
 
 /** Goals, with the policy and the trails that they are walked under. */
 export interface GoalSet {
@@ -45,13 +45,25 @@ async function onlyChanged(selection: Selection, base: Base | undefined): Promis
   return keeping(selection, goalsAffectedBy(files, selection.goals), reason);
 }
 
-/** Applies --changed, and then --shard. */
-export async function narrow(
-  selection: Selection,
+function selectIn({ contract }: Policy, base: Base | undefined, options: WalkOptions): Selection {
+  try {
+    return selectGoals(contract.value, options);
+  } catch (error) {
+    if (!base || !(error instanceof InputError) || options.intent !== undefined) throw error;
+    throw new InputError(
+      `${error.message} The goals are those of ${base.ref}. To see a new one as advisory, name none.`,
+    );
+  }
+}
+
+/** The goals that the command line names, narrowed by --changed and then by --shard. */
+export async function chooseGoals(
+  policy: Policy,
   base: Base | undefined,
   options: WalkOptions,
 ): Promise<Selection & Pick<Handoff, 'shard'>> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  const selection = selectIn(policy, base, options);
   const changed = options.changed ? await onlyChanged(selection, base) : selection;
   if (!shard) return changed;
   const own = keeping(

@@ -24,10 +24,10 @@ import { canMintIdentity } from '../ci/oidc.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
 import { VERSION } from '../version.ts';
 import type { WalkRequest } from '../walk/setting.ts';
-import { type GoalSet, narrow, type Proposed, readProposed, withoutCommands } from './gate-plan.ts';
+import { chooseGoals, type GoalSet, type Proposed, readProposed, withoutCommands } from './gate-plan.ts';
 import type { WalkOptions } from './options.ts';
 import { sourceCommit } from './provenance.ts';
-import { type Selection, selectGoals } from './selection.ts';
+import type { Selection } from './selection.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
 
 /** Each worker is a browser of several processes, and staging is seldom built for more. */
@@ -116,7 +116,7 @@ export async function planRun(options: WalkOptions): Promise<Plan> {
   );
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
   if (site) (await import('../ci/static-site.ts')).checkStaticSite(site, environment.baseUrl);
-  const selection = await narrow(selectGoals(policy.contract.value, options), base, options);
+  const selection = await chooseGoals(policy, base, options);
   const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);
   const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);

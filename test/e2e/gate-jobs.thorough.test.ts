@@ -115,6 +115,7 @@ test('a dry run posts nothing, and a pass that the gateway does not take is no p
   const job = { GITHUB_EVENT_NAME: 'pull_request', GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: summary };
   const walk = (...args) =>
     projectAt(dir).cli(['walk', '--serve', 'site', ...args], { ...job, ...identity, GREENROOM_GATEWAY: plane.url });
+  expect(await walk('--goal', 'new')).toMatchObject({ code: 2, stderr: expect.stringContaining('those of main') });
   await walk('--dry-run');
   expect([plane.logs, plane.github.requests, existsSync(summary)]).toEqual([[], [], false]);
   expect(await walk('--goal', 'home')).toMatchObject({ code: 4, stdout: expect.stringContaining('left out: other') });

@@ -50,6 +50,13 @@ describe('in a shallow checkout of a pull request', () => {
     expect(clone.git('for-each-ref')).toBe('');
   });
 
+  test('a named branch is fetched even if the clone has one of that name', async () => {
+    const clone = origin.shallowCheckout(pull.ref);
+    clone.git('branch', 'main');
+    clone.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+    for (const ref of ['main', 'origin/main']) expect((await open(clone.dir, ref)).commit).toBe(tip);
+  });
+
   test('a push has no base', async () => {
     expect(await open(origin.dir, undefined, { ...githubEvent('push', {}), GITHUB_BASE_REF: '' })).toBeUndefined();
   });

@@ -86,5 +86,7 @@ test('a static build is served as a host would serve it, and nothing beside it i
   for (const path of ['/gone.js', '/link.txt', '/..%2fdist-private.txt', '/%00', '/%'])
     expect(await get(path)).toBe(404);
   await expect(serveStaticSite(dir, url)).rejects.toMatchObject({ code: 'address_in_use' });
+  symlinkSync('.', join(dir, 'build'));
+  expect(() => checkStaticSite(join(dir, 'build'), url)).toThrow(/a link/);
   expect(() => checkStaticSite(dir, 'https://preview.example')).toThrow(/Pass --url/);
 });
