@@ -1,7 +1,7 @@
 import type { Screen } from '../drivers/screen/screen.ts';
 import type { Oracle } from '../manifests/oracle.ts';
 import type { Reading, Scene, Sources } from './check.ts';
-import { evaluate, leavesOf } from './evaluate.ts';
+import { evaluate, leavesOf, withoutStates } from './evaluate.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 5;
 /** A change on the page ends the wait at once. This is for the rest: a reply, a download. */
@@ -59,6 +59,11 @@ export class Judge {
       if (!thorough && verdicts.some(({ reading }) => reading !== NOT_READ && !reading.holds)) break;
     }
     return verdicts;
+  }
+
+  /** An oracle with its states written out. */
+  spellOut(oracle: Oracle): Oracle[] {
+    return withoutStates(oracle, this.#sources.states);
   }
 
   isMet(verdicts: readonly Verdict[]): boolean {

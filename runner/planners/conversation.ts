@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
+import { UNIQUE } from '../../manifests/template.ts';
 import { asData, outline, searchOutline } from './outline.ts';
 import type { Brief, Stage, View } from './planner.ts';
 import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
@@ -115,7 +116,10 @@ export class Conversation {
       ? []
       : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
     const body = (isSamePlace && changesBetween(before.lines, lines)) || lines;
-    return `<page>\n${[...remarks.map(asData), ...address, ...body].join('\n')}\n</page>`;
+    const unseen = remarks
+      .map(asData)
+      .filter((remark) => !body.some((line) => line.includes(remark.replace(/^The app said: /, ''))));
+    return `<page>\n${[...unseen, ...address, ...body].join('\n')}\n</page>`;
   }
 }
 
@@ -136,14 +140,16 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
 }
 
 function describeBrief({ intent, grants, data, hasInbox, handover }: Brief): string[] {
-  const entries = Object.entries(data).map(([name, { kind, value }]) => {
-    const isShown = value !== undefined && value !== REDACTED;
-    return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
-  });
+  const entries = Object.entries(data)
+    .filter(([name]) => name !== UNIQUE)
+    .map(([name, { kind, value }]) => {
+      const isShown = value !== undefined && value !== REDACTED;
+      return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
+    });
   return [
     `Goal: ${intent}`,
     `Granted: ${grants.join(', ') || 'no purchase, sign-up or deletion'}`,
-    `Data: ${entries.join(' ')}`,
+    `Data: ${entries.join(' ') || 'none'}`,
     ...(hasInbox
       ? [
           'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',

@@ -85,8 +85,11 @@ export class Loop {
         const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
         const describe = brief.through
           .slice(judge.passed.length)
-          .map((state) => `on the way (${state.map(describeOracle).join(', ')})`);
-        const atEnd = open.slice(describe.length).map(({ oracle }) => describeOracle(oracle));
+          .map((state) => `before the end, be on a page with (${state.map(describeOracle).join(', ')})`);
+        const atEnd = open
+          .slice(describe.length)
+          .flatMap(({ oracle }) => judge.spellOut(oracle))
+          .map(describeOracle);
         return [...describe, ...atEnd, ...(screen.dialog ? ['the dialog is answered'] : [])].map((text) =>
           hands.privacy.redactor.text(text),
         );
