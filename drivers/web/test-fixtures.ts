@@ -77,9 +77,9 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
       selectors: [[], { option: true }],
       baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
       setting: [
-        async ({ baseURL = '', headless, trace, screenshot }, use, info) => {
+        async ({ baseURL, headless, trace, screenshot }, use, info) => {
           const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
-          const setting = { ...reportingTo(info), url: baseURL, headed: !headless, isRecording };
+          const setting = { ...reportingTo(info), url: baseURL as string, headed: !headless, isRecording };
           const endTurn = await host.takeTurn(setting);
           await use(setting).finally(endTurn);
         },

@@ -18,6 +18,8 @@ import { takeTurn } from './turns.ts';
 
 /** The most that a contract may say. Playwright's own timeout is what ends a test. */
 const NO_BUDGET = { steps: 1000, seconds: 86_400 };
+/** A test is the pull request's own code, so the base's policy could not bind it. */
+const WORK_TREE = { useBase: false };
 
 /** Each test is a run of its own: the app's commands, the preflight, the reset and the goals that it needs all apply. */
 export const testHost: TestHost<App, GoalResult> = {
@@ -26,7 +28,7 @@ export const testHost: TestHost<App, GoalResult> = {
 
   async stage(setting, { goal: id, grants, data, selectors, storageState }, body) {
     const options = optionsFor(setting, id);
-    const plan = await planRun(options);
+    const plan = await planRun(options, WORK_TREE);
     const base = id === undefined ? undefined : goalNamed(plan, id);
     const own = checked(
       'test.use',
@@ -60,7 +62,7 @@ export const testHost: TestHost<App, GoalResult> = {
 
   async walk(setting, id) {
     const options = optionsFor(setting, id);
-    const plan = await planRun(options);
+    const plan = await planRun(options, WORK_TREE);
     goalNamed(plan, id);
     setting.allowSeconds(plan.goals.reduce((sum, { budget }) => sum + budget.seconds, 0));
     const result = await runGoal(setting, { ...plan, test: () => ({}) }, options, id);

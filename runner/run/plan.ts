@@ -97,14 +97,14 @@ async function loadTrails(
 }
 
 /** Throws an InputError if the options or the files are wrong, and a Halt if the base gives no policy. */
-export async function planRun(options: WalkOptions): Promise<Plan> {
+export async function planRun(options: WalkOptions, { useBase = true } = {}): Promise<Plan> {
   const [problem] = limits.safeParse(options).error?.issues ?? [];
   if (problem) throw new InputError(problem.message);
   const cwd = resolve(options.cwd ?? '.');
   const given = await loadVariables(options.env ?? process.env, options.envFile, cwd);
   // Only so that a wrong GREENROOM_GATEWAY is told now, and not after the walk.
   gatewayClient(given);
-  const base = await openBase(cwd, options.baseRef, given);
+  const base = useBase ? await openBase(cwd, options.baseRef, given) : undefined;
   const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
   const commit = sourceCommit(root, given);
   const policy = base?.policy ?? (await loadPolicy(workTree(root)));

@@ -115,7 +115,7 @@ async function walkNarrowed(
   display.print([plainText(`Allowed hosts, narrowed to the lock: ${allowedHosts.join(', ')}`)]);
   const result = await interruptible((signal) =>
     carryOut(
-      { ...plan, goals, environment: { ...plan.environment, allowedHosts } },
+      { ...plan, goals, proposed: undefined, environment: { ...plan.environment, allowedHosts } },
       { ...options, signal, onProgress: (event) => display.show(event) },
     ),
   ).finally(() => display.end());

@@ -1,0 +1,11 @@
+import { defineConfig } from 'playwright/test';
+
+export default defineConfig({
+  testDir: 'test/browser',
+  testMatch: '*.spec.ts',
+  forbidOnly: Boolean(process.env.CI),
+  // Each worker is a browser, and the export tests start another.
+  workers: 1,
+  timeout: 120_000,
+  reporter: 'list',
+});
