@@ -47,12 +47,16 @@ export class Guard {
     this.#activity = activity;
   }
 
-  /** The grant for whose lack a click on the node, or Enter in a field, would be refused. */
-  wouldRefuse(screen: Screen, node: ScreenNode): Grant | undefined {
+  /** What a click on the node, or Enter in a field, may commit. */
+  recognise(screen: Screen, node: ScreenNode): Recognised[] {
     const control = controlAround(screen, node);
-    if (isMultiline(control)) return undefined;
-    const { recognised } = isField(control) ? this.#enter(screen, control) : this.#activation(screen, control);
-    return recognised.find(({ grant }) => this.#objection(grant, ''))?.grant;
+    if (isMultiline(control)) return [];
+    return (isField(control) ? this.#enter(screen, control) : this.#activation(screen, control)).recognised;
+  }
+
+  /** The grant for whose lack that would be refused. */
+  wouldRefuse(screen: Screen, node: ScreenNode): Grant | undefined {
+    return this.recognise(screen, node).find(({ grant }) => this.#objection(grant, ''))?.grant;
   }
 
   /** Halts unless the node may be clicked. A click in a field only puts the cursor there. */
