@@ -15,6 +15,8 @@ export function watchSideChannels(): void {
   watchConstructor('RTCPeerConnection', reportServers);
   watchConstructor('webkitRTCPeerConnection', reportServers);
   watchConstructor('WebTransport', (url) => report('socket', { url: String(url), channel: 'webtransport' }));
+  // Its script is asked for by the page and delivered to the worker, so the page never hears that request end.
+  watchConstructor('SharedWorker', (script) => report('background', addressOf(script)));
   if (globalThis.RTCPeerConnection) {
     intercept(RTCPeerConnection.prototype, 'setConfiguration', (args, proceed) => {
       reportServers(args[0]);
@@ -23,11 +25,13 @@ export function watchSideChannels(): void {
   }
   if (globalThis.ServiceWorkerContainer) {
     intercept(ServiceWorkerContainer.prototype, 'register', ([script]) => {
-      report('serviceWorker', URL.parse(String(script), document.baseURI)?.href ?? location.href);
+      report('serviceWorker', addressOf(script));
       return Promise.reject(new DOMException(SERVICE_WORKER_REFUSAL, 'SecurityError'));
     });
   }
 }
+
+const addressOf = (script: unknown): string => URL.parse(String(script), document.baseURI)?.href ?? location.href;
 
 function watchConstructor(name: string, note: (firstArgument: unknown) => void): void {
   const original: unknown = Reflect.get(window, name);
