@@ -24,6 +24,11 @@ function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** Opening the app is step 0, and is not counted. */
+export function stepCount({ steps }: Attempt): string {
+  return plural(Math.max(0, steps.length - 1), 'step');
+}
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${ms} ms`;
   const seconds = Math.round(ms / 1000);

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import type { Outcome } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
-import { duration, plural, remarks } from '../../evidence/reports/wording.ts';
+import { duration, plural, remarks, stepCount } from '../../evidence/reports/wording.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import type { Progress } from '../run/options.ts';
 
@@ -47,9 +47,9 @@ export class ProgressDisplay {
         this.#status(event.goal, plainText(event.step.summary), true);
         break;
       case 'end': {
-        const { id, outcome, planner, steps, durationMs } = event.result;
+        const { id, outcome, planner, durationMs } = event.result;
         const details = [
-          plural(Math.max(0, steps.length - 1), 'step'),
+          stepCount(event.result),
           planner !== 'none' && `by the ${planner}`,
           duration(durationMs),
           ...remarks(event.result),

@@ -6,13 +6,20 @@ import {
   describeUsage,
   duration,
   observations,
-  plural,
   remarks,
+  stepCount,
 } from '../wording.ts';
 import { Filmstrip } from './filmstrip.tsx';
 import { CauseText, Claims, EvidenceLinks, Facts, NextStep, OutcomeIcon } from './parts.tsx';
 
-export function GoalDetails({ goal, isOpen }: { goal: GoalResult; isOpen: boolean }): VNode {
+interface GoalProps {
+  goal: GoalResult;
+  isOpen: boolean;
+  /** Its cause has then been told just above. */
+  isInSpotlight?: boolean;
+}
+
+export function GoalDetails({ goal, isOpen, isInSpotlight }: GoalProps): VNode {
   const { id, outcome, trail } = goal;
   return (
     <details class={`goal ${outcome}`} open={isOpen}>
@@ -26,12 +33,12 @@ export function GoalDetails({ goal, isOpen }: { goal: GoalResult; isOpen: boolea
           </span>
         ))}
         <span class="gist">{goal.cause?.message ?? goal.intent}</span>
-        <span class="time">{`${plural(goal.steps.length, 'step')} · ${duration(goal.durationMs)}`}</span>
+        <span class="time">{`${stepCount(goal)} · ${duration(goal.durationMs)}`}</span>
       </summary>
       {/* A link to what is inside a closed goal opens it. */}
       <div id={`goal-${id}`}>
         <p class="intent">{goal.intent}</p>
-        <Walk name={id} attempt={goal} />
+        <Walk name={id} attempt={isInSpotlight ? { ...goal, cause: null } : goal} />
         {trail?.diff && (
           <Part title={`Trail ${trail.status}: ${trail.path}`}>
             <pre>{trail.diff}</pre>
@@ -74,7 +81,7 @@ function Walk({ name, attempt }: { name: string; attempt: Attempt }): VNode {
       )}
       {claims.length > 0 && (
         <Part title="Checks">
-          <Claims claims={claims} />
+          <Claims claims={claims} outcome={attempt.outcome} />
         </Part>
       )}
       {observations(attempt).map(([title, lines]) => (

@@ -32,7 +32,8 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   const styles = `'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
-  const [worst] = goals;
+  // Of goals that all passed, the longest walk shows the most.
+  const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
   return (
     <html lang="en">
       <head>
@@ -53,6 +54,7 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
             <GoalDetails
               key={goal.id}
               goal={goal}
+              isInSpotlight={goal === worst}
               isOpen={index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
             />
           ))}

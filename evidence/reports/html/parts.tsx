@@ -93,12 +93,13 @@ export function NextStep({ cause }: { cause: NonNullable<Attempt['cause']> }): V
   );
 }
 
-export function Claims({ claims }: { claims: readonly Claim[] }): VNode {
+/** Red is for evidence against the app, so a check that a walk never got to takes the colour of the walk's outcome. */
+export function Claims({ claims, outcome }: { claims: readonly Claim[]; outcome: Outcome }): VNode {
   return (
     <ul class="claims">
       {claims.map(({ holds, summary, observed, evidence, source }) => (
         <li key={summary}>
-          <OutcomeIcon outcome={holds ? 'passed' : 'failed'} label={holds ? 'Holds' : 'Does not hold'} />
+          <OutcomeIcon outcome={holds ? 'passed' : outcome} label={holds ? 'Holds' : 'Not shown to hold'} />
           <dl>
             <dt>Expected</dt>
             <dd class="expected">{summary}</dd>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { GoalResult } from '../../handoff.ts';
-import { plural } from '../wording.ts';
+import { plural, stepCount } from '../wording.ts';
 import { CauseText, Claims, NextStep, Screenshot } from './parts.tsx';
 
 /** As many as leave room on the first screen for the next step. */
@@ -9,8 +9,10 @@ const MOST_CLAIMS = 2;
 /** The first screen: the worst goal, why it ended so, and what to do about it. */
 export function Spotlight({ goal }: { goal: GoalResult }): VNode {
   const { id, outcome, intent, cause, steps } = goal;
-  const claims = cause ? goal.claims.filter(({ holds }) => !holds) : goal.claims.toReversed();
-  const shown = claims.slice(0, MOST_CLAIMS);
+  const claims = cause
+    ? goal.claims.filter(({ holds }) => !holds)
+    : goal.claims.filter(({ kind }) => kind !== 'through');
+  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MOST_CLAIMS);
   const screenshot =
     cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
   return (
@@ -23,12 +25,12 @@ export function Spotlight({ goal }: { goal: GoalResult }): VNode {
         {cause ? (
           <CauseText cause={cause} />
         ) : (
-          <p class="cause">{`Reached, and shown by ${plural(claims.length, 'check')}.`}</p>
+          <p class="cause">{`Reached, and shown by ${plural(goal.claims.length, 'check')}.`}</p>
         )}
-        {shown.length > 0 && <Claims claims={shown} />}
+        {shown.length > 0 && <Claims claims={shown} outcome={outcome} />}
         {cause && <NextStep cause={cause} />}
         <a href={`#goal-${id}`}>
-          {plural(steps.length, 'step')} and {plural(goal.claims.length, 'check')} in full
+          {stepCount(goal)} and {plural(goal.claims.length, 'check')} in full
         </a>
       </div>
       {screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />}

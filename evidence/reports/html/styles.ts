@@ -62,15 +62,15 @@ h1 .icon { width: 0.9em; height: 0.9em }
   align-items: start; border-top: 4px solid var(--tone);
 }
 .spotlight h2 { font-size: 1.375rem; line-height: 1.3 }
-.spotlight .cause { font-size: 1.0625rem }
+.spotlight .cause { font-size: clamp(0.9375rem, 2.5vw, 1.0625rem) }
 .spotlight .source { display: none }
 .cause { margin-top: 0.75rem; font-weight: 600; white-space: pre-wrap }
-.code { color: var(--soft) }
+.code code { margin-right: 0.4rem; color: var(--soft) }
 .next, .spotlight .claims { margin-block: 0.75rem }
 .evidence a { display: inline-block; margin-right: 0.6rem; padding-block: 0.3rem }
 
 .screen {
-  display: grid; place-items: center; width: 100%; aspect-ratio: 16 / 10; container-type: size; overflow: hidden;
+  display: grid; place-items: center; width: 100%; aspect-ratio: 16 / 9; container-type: size; overflow: hidden;
   border: 1px solid var(--line); border-radius: 0.5rem; background: var(--well); color: var(--soft);
 }
 .screen a { position: relative; min-width: 1px; min-height: 1px; outline-offset: -3px }
@@ -83,7 +83,7 @@ h1 .icon { width: 0.9em; height: 0.9em }
 .claims dl, .facts { display: grid; grid-template-columns: auto 1fr; gap: 0 0.75rem; align-items: baseline }
 .claims dl { flex: 1 }
 .claims dt, .source, .time { font-size: 0.8125rem }
-.facts { grid-template-columns: minmax(5.5rem, min(12rem, 25%)) 1fr; row-gap: 0.3rem; font-size: 0.875rem }
+.facts { grid-template-columns: minmax(6.5rem, min(12rem, 25%)) 1fr; row-gap: 0.3rem; font-size: 0.875rem }
 .lines li { padding: 0.4rem 0; border-top: 1px solid var(--line) }
 
 .goal { margin-top: 0.5rem }
@@ -109,10 +109,10 @@ summary :is(.badge, .remark, .time) { flex: none }
   color: var(--soft); font-size: 0.75rem; line-height: 1.3;
 }
 .film label:hover { background: var(--well) }
-.film label:has(:checked) { border-color: var(--tone); color: var(--ink) }
+.film label:has(:checked) { border-color: var(--link); color: var(--ink) }
 .film input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: pointer }
 .film label > img, .blank {
-  display: block; width: 100%; aspect-ratio: 16 / 10; margin-bottom: 0.25rem; object-fit: cover; object-position: top;
+  display: block; width: 100%; aspect-ratio: 16 / 9; margin-bottom: 0.25rem; object-fit: cover; object-position: top;
   border: 1px solid var(--line); border-radius: 0.25rem; background: var(--well);
 }
 .film label > :last-child { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }

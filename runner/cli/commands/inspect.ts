@@ -3,6 +3,7 @@ import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { eventSchema } from '../../../evidence/events.ts';
 import type { GoalResult } from '../../../evidence/handoff.ts';
 import { plainJson, plainText } from '../../../evidence/plain-text.ts';
+import { REDACTED } from '../../../evidence/redaction.ts';
 import { caveats, describeRedactions, duration, tally } from '../../../evidence/reports/wording.ts';
 import { type TimelineEvent, timelineOf, triesOf } from '../../../evidence/timeline.ts';
 import { InputError } from '../../../manifests/input-error.ts';
@@ -38,23 +39,26 @@ export async function run(args: Args, { cwd, stdout }: CommandContext): Promise<
       outcome: goal.outcome,
       cause: goal.cause,
       redactions: redactionsOf(goal),
+      withheld: withheldData(goal),
     }));
     stdout.write(
       `${plainJson({ run, verdict, digest, containment: provenance.containment, goals: results, events }, 2)}\n`,
     );
     return 0;
   }
-  const redacted = goals
-    .map((goal) => [goal.id, describeRedactions(redactionsOf(goal))])
-    .filter(([, counts]) => counts);
+  const redacted = goals.flatMap((goal) => {
+    const [counts, names] = [describeRedactions(redactionsOf(goal)), withheldData(goal).join(', ')];
+    const parts = [counts && `taken out of its text: ${counts}`, names && `data withheld: ${names}`].filter(Boolean);
+    return parts.length > 0 ? [`  ${goal.id}: ${parts.join('; ')}`] : [];
+  });
   const lines = [
     `Run ${run.id} at ${provenance.url}: ${verdict} (${tally(handoff.goals)}) in ${duration(run.durationMs)}`,
     ...caveats(handoff),
     '',
     ...(events.length > 0 ? timelineRows(events, Date.parse(run.startedAt)) : ['No event matches.']),
     '',
-    redacted.length > 0 ? 'Redacted:' : 'Nothing was redacted.',
-    ...redacted.map(([id, counts]) => `  ${id}: ${counts}`),
+    redacted.length > 0 ? 'Redacted:' : 'No text was redacted.',
+    ...redacted,
   ];
   stdout.write(`${lines.map(plainText).join('\n')}\n`);
   return 0;
@@ -66,6 +70,13 @@ function redactionsOf(goal: GoalResult): Record<string, number> {
     totals.set(kind, (totals.get(kind) ?? 0) + count);
   }
   return Object.fromEntries(totals);
+}
+
+/** The names of the values that the evidence does not hold. */
+function withheldData({ data }: GoalResult): string[] {
+  return Object.entries(data).flatMap(([name, { variable, value }]) =>
+    variable || value?.includes(REDACTED) ? [name] : [],
+  );
 }
 
 /** A longer id pushes its own line aside, and not every line. */
