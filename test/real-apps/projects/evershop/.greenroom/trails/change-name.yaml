@@ -1,0 +1,4 @@
+steps:
+  - click: Edit
+  - fill: { Full name: "{{fullName}}" }
+  - click: Save

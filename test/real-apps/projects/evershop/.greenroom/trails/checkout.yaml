@@ -1,0 +1,12 @@
+steps:
+  - click: Stainless Steel Thermos - Black
+  - click: Black
+  - click: Add to cart
+  - click: { name: { contains: View Cart } }
+  - click: Proceed to checkout
+  - fill: { Full name: "{{fullName}}", Telephone: "{{telephone}}", Address: "{{address}}", City: "{{city}}" }
+  - select: { Country: "{{country}}", Province: "{{province}}" }
+  - fill: { Postcode: "{{postcode}}" }
+  - check: Standard
+  - check: Cash On Delivery
+  - click: Place Order

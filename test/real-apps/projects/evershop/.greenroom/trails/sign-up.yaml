@@ -1,0 +1,3 @@
+steps:
+  - fill: { Full Name: "{{fullName}}", Email: "{{email}}", Password: "{{password}}" }
+  - click: Sign Up

@@ -1,0 +1,8 @@
+steps:
+  - fill:
+      Username: "{{username}}"
+      Email Address: "{{email}}"
+      Password: "{{password}}"
+      Confirm Password: "{{password}}"
+  - click: Register Account
+  - mail: { to: "{{email}}" }

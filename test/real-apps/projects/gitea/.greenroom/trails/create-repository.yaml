@@ -1,0 +1,11 @@
+steps:
+  - click: Create…
+  - click: { role: menuitem, name: New Repository }
+  - fill: { Repository Name: "{{repository}}" }
+  - check: Make repository private
+  - select: { License: MIT }
+  - click: Create Repository
+  - click: { role: link, name: Issues, within: Wiki }
+  - click: New Issue
+  - fill: { Title: "{{title}}", Leave a comment: "{{description}}" }
+  - click: Create Issue

@@ -1,0 +1,7 @@
+steps:
+  - fill:
+      Username: "{{username}}"
+      Email Address: "{{email}}"
+      Password: "{{password}}"
+      Confirm Password: "{{password}}"
+  - click: Register Account
