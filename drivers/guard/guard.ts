@@ -83,10 +83,13 @@ export class Guard {
     } else if (isEnter || keys.includes('Space')) this.admitClick(screen, control, 1);
   }
 
+  recogniseAccepting(message: string): Recognised[] {
+    return this.#byName([message], () => recogniseDialog(message, this.#lastUsed));
+  }
+
   admitDialog(message: string): void {
     const what = `accepting "${message}"`;
-    const recognised = this.#byName([message], () => recogniseDialog(message, this.#lastUsed));
-    this.#admit(recognised, what, what);
+    this.#admit(this.recogniseAccepting(message), what, what);
   }
 
   /** Whether a request may leave. A refusal also halts the walk. */

@@ -25,6 +25,7 @@ function defineCommands(command: Define): void {
     .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
     .option('--planner <name>', 'auto, trail, model or scout (default: auto)')
     .option('--model <id>', 'the model to plan with')
+    .option('--seed <n>', 'vary how the scout chooses between equals (default: 0, page order)', Number)
     .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
     .option('--retries <n>', 'try a goal again, and mark a later pass as flaky', Number)
     .option('--base-ref <ref>', "use this branch's policy (default: the base, in a pull request's job)")

@@ -9,16 +9,18 @@ export type PlannerChoice = (typeof PLANNER_CHOICES)[number];
 export interface PlannerSettings {
   choice: PlannerChoice;
   model: string | undefined;
+  seed: number | undefined;
   variables: Variables;
 }
 
 /** The planner that finds a way when there is no trail to follow, or none that works. Each loads only when it is needed. */
-export async function pathfinder({ choice, model, variables }: PlannerSettings): Promise<Planner | undefined> {
+export async function pathfinder({ choice, model, seed, variables }: PlannerSettings): Promise<Planner | undefined> {
   if (choice === 'trail') return undefined;
-  if (!hasModel(variables)) {
-    if (choice === 'auto') return undefined;
-    throw new Halt('no_model', 'No model is configured.');
+  if (choice === 'scout' || (choice === 'auto' && !hasModel(variables))) {
+    const { Scout } = await import('./scout/scout.ts');
+    return new Scout(seed);
   }
+  if (!hasModel(variables)) throw new Halt('no_model', 'No model is configured.');
   const { ModelPlanner } = await import('./model/model-planner.ts');
   return new ModelPlanner(variables, model);
 }

@@ -47,8 +47,8 @@ export interface Stage {
   look(): Promise<View>;
   /** Masked. */
   screenshot(): Promise<Uint8Array>;
-  /** The checks that do not hold yet. With none left, the goal is reached. */
-  unmet(): Promise<string[]>;
+  /** The checks that do not hold yet. With none left, the goal is reached. `patiently` gives late ones a moment. */
+  unmet(how?: 'patiently'): Promise<string[]>;
   /** How many states of `through` have held so far. */
   statesPassed(): number;
   propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
@@ -71,6 +71,8 @@ export interface View {
   refusal(node: ScreenNode): Grant | undefined;
   /** What activating the node may commit, granted or not. */
   commits(node: ScreenNode): Grant[];
+  /** What accepting the open native dialog may commit. */
+  dialogCommits(): Grant[];
   /** A durable target for a node of this screen. */
   targetOf(ref: number, suit: Suit): Target | undefined;
 }

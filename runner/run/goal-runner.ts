@@ -114,7 +114,7 @@ export class GoalRunner {
   }
 
   async #requestFor(goal: Goal): Promise<WalkRequest> {
-    const { planner: choice = 'auto', model, onProgress } = this.#options;
+    const { planner: choice = 'auto', model, seed, onProgress } = this.#options;
     const { policy, trails, root, variables, list, refused } = this.#plan;
     this.#setting.signal.throwIfAborted();
     const refusal = refused.get(goal.id);
@@ -137,7 +137,7 @@ export class GoalRunner {
       folder: `${list}/${goal.id}`,
       trail: choice === 'auto' || choice === 'trail' ? trail?.steps : undefined,
       isTrailPartial: trail?.isPartial,
-      pathfinder: () => pathfinder({ choice, model, variables }),
+      pathfinder: () => pathfinder({ choice, model, seed, variables }),
       identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
       keepIdentity: this.#identities.has(goal.id),
       inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),

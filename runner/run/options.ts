@@ -20,6 +20,8 @@ export interface WalkOptions {
   workers?: number;
   planner?: PlannerChoice;
   model?: string;
+  /** Decides the scout's choice between equals. */
+  seed?: number;
   updateTrails?: boolean;
   retries?: number;
   envFile?: string;

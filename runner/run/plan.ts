@@ -55,6 +55,7 @@ export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
 const limits = z.object({
   workers: z.int('--workers takes a whole number from 1 to 64.').min(1).max(64).optional(),
   retries: z.int('--retries takes a whole number from 0 to 10.').min(0).max(10).optional(),
+  seed: z.int('--seed takes a whole number.').optional(),
   planner: z.enum(PLANNER_CHOICES, `--planner takes one of: ${PLANNER_CHOICES.join(', ')}.`).optional(),
 });
 

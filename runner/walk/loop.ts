@@ -14,6 +14,7 @@ import {
   type Usage,
 } from '../../evidence/handoff.ts';
 import type { Goal } from '../../manifests/goals.ts';
+import { flattenOracle } from '../../manifests/oracle.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
 import type { Judge } from '../../oracles/judge.ts';
@@ -25,6 +26,8 @@ import { viewOf, withVariableNames } from './view.ts';
 
 /** As long as an oracle is given. */
 const TARGET_PATIENCE_MS = 5000;
+/** For a check with no timeout of its own, before a planner goes on looking. */
+const LATE_CHECK_MS = 1500;
 
 export interface LoopParts {
   goal: Goal;
@@ -80,7 +83,10 @@ export class Loop {
         await this.open(this.#start.url, this.#start.summary);
       }),
       statesPassed: () => judge.passed.length,
-      unmet: whileRunning(async () => {
+      unmet: whileRunning(async (how?: 'patiently') => {
+        const isSlow = brief.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
+        const deadline = isSlow ? Number.POSITIVE_INFINITY : Date.now() + LATE_CHECK_MS;
+        if (how) await judge.poll(() => hands.activity.halted || Date.now() > deadline);
         const screen = await hands.driver.observe();
         const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
         const describe = brief.through

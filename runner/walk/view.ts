@@ -25,6 +25,8 @@ export function viewOf(screen: Screen, { guard, privacy, data }: Hands): View {
       const node = treeOf(screen).byRef(ref);
       return node ? guard.recognise(screen, node).map(({ grant }) => grant) : [];
     },
+    dialogCommits: () =>
+      screen.dialog ? guard.recogniseAccepting(screen.dialog.message).map(({ grant }) => grant) : [],
     targetOf(ref, suit) {
       const node = treeOf(screen).byRef(ref);
       privacy.hidden(screen);

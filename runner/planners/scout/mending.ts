@@ -1,0 +1,104 @@
+import { Wording } from '../../../drivers/guard/phrases.ts';
+import { findTargets } from '../../../drivers/screen/targets.ts';
+import { isField, isPressable, isToggle } from '../../../drivers/screen/tree.ts';
+import { describeTarget, type Target } from '../../../manifests/target.ts';
+import { actionKind, compactEntries, listEntries, type Step } from '../../../manifests/trail.ts';
+import type { Agenda } from './agenda.ts';
+import { fitOf, MIN_FIT } from './filling.ts';
+import { formsOn } from './forms.ts';
+import { namesIn } from './leads.ts';
+import { targetFor } from './move.ts';
+import { contextOf, isRisky, mayUse } from './restraint.ts';
+import { type Control, type Sights, wordsOfAddress } from './sights.ts';
+import { CONTROLS, TASKS } from './tasks.ts';
+import { valueCalled, writtenOut } from './values.ts';
+import { has, likeness, share, wordsOf } from './words.ts';
+
+const POINTED = ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const;
+const ENTERED = ['fill', 'select', 'upload'] as const;
+/** Lists of phrases that mean the same on a control. */
+const SYNONYMS = [
+  ...Object.values(TASKS).flatMap(({ does, ways = [] }) => [does, ...ways]),
+  ...[TASKS.buy.says, CONTROLS.onward, CONTROLS.confirm, CONTROLS.dismiss],
+];
+const MIN_RESEMBLANCE = 0.5;
+
+function targetsOf(step: Step): Target[] {
+  return [
+    ...POINTED.flatMap((kind) => step[kind] ?? []),
+    ...ENTERED.flatMap((kind) => listEntries(step[kind] ?? {}).map(({ target }) => target)),
+  ];
+}
+
+const isFound = (target: Target, sights: Sights, { brief }: Agenda, suit: 'fill' | 'press'): boolean =>
+  findTargets(sights.view.screen, writtenOut(target, brief.data), suit).length === 1;
+
+/** Whether each of a step's targets is on the screen, once. */
+export function fitsAsWritten(step: Step, sights: Sights, agenda: Agenda): boolean {
+  const suit = ENTERED.some((kind) => step[kind]) ? 'fill' : 'press';
+  return targetsOf(step).every((target) => isFound(target, sights, agenda, suit));
+}
+
+function renamedControl(target: Target, step: Step, sights: Sights, agenda: Agenda): Control | undefined {
+  const { within, ...own } = writtenOut(typeof target === 'string' ? { name: target } : target, agenda.brief.data);
+  const name = namesIn(own).join(' ');
+  const [wording, words, beside] = [new Wording(name), wordsOf(name), wordsOf(namesIn(within).join(' '))];
+  const meanings = SYNONYMS.filter((phrases) => has(wording, phrases));
+  const filledForms = new Set(
+    sights.nodes.flatMap(({ form, value, field }) => (value && !field?.options ? [form] : [])),
+  );
+  const resemblance = (control: Control): number =>
+    Math.max(
+      likeness(control.words, words),
+      likeness(words, control.words),
+      control.url ? 0.8 * likeness(wordsOfAddress(control.url), words) : 0,
+    ) +
+    (meanings.some((phrases) => has(control.wording, phrases)) ? 0.6 : 0) +
+    (control.node.submits && filledForms.has(control.node.form) && agenda.activeForm ? 0.6 : 0) +
+    (own.role === control.node.role ? 0.1 : 0);
+  const isSuited = ({ node, url }: Control): boolean =>
+    (step.check || step.uncheck ? isToggle(node) : isPressable(node) && !isField(node)) &&
+    !node.disabled &&
+    (!url || agenda.brief.allows(url));
+  const [best, second] = sights.controls
+    .filter((control) => isSuited(control) && (!isRisky(control, agenda) || has(wording, CONTROLS.risky)))
+    .map((control) => ({ control, score: resemblance(control) }))
+    .filter(
+      ({ control, score }) =>
+        score >= MIN_RESEMBLANCE && (beside.length === 0 || share(beside, contextOf(control, sights)) === 1),
+    )
+    .sort((a, b) => b.score - a.score);
+  const isTied = best && second?.score === best.score && (!best.control.url || best.control.url !== second.control.url);
+  return best && !isTied && mayUse(best.control, sights, agenda) ? best.control : undefined;
+}
+
+/** The step with each lost target replaced by the control that has taken its place, if there plainly is one. */
+export function mended(step: Step, sights: Sights, agenda: Agenda): Step | undefined {
+  const kind = actionKind(step);
+  const entered = ENTERED.find((each) => each === kind);
+  if (!entered) {
+    const [target] = targetsOf(step);
+    const control = target && renamedControl(target, step, sights, agenda);
+    return control
+      ? { [kind]: targetFor(sights, control, step.check || step.uncheck ? 'toggle' : 'press') }
+      : undefined;
+  }
+  const entries = listEntries(step[entered] ?? {});
+  const taken = new Set(
+    entries.flatMap(({ target }) => findTargets(sights.view.screen, writtenOut(target, agenda.brief.data), 'fill')),
+  );
+  const fields = formsOn(sights).flatMap((form) => form.fields);
+  const renamed = entries.flatMap((entry) => {
+    if (isFound(entry.target, sights, agenda, 'fill')) return [entry];
+    const known = agenda.values.find(({ template }) => template === entry.value);
+    const value = valueCalled(describeTarget(entry.target), entry.value, known ? known.text : entry.value, known?.kind);
+    value.names.push(...(known?.names ?? []));
+    value.subject ??= known?.subject;
+    const [field] = fields
+      .filter((each) => !taken.has(each.node) && fitOf(each, value) >= MIN_FIT)
+      .sort((a, b) => fitOf(b, value) - fitOf(a, value));
+    if (field) taken.add(field.node);
+    return field ? [{ ...entry, target: targetFor(sights, field, entered === 'upload' ? entered : 'fill') }] : [];
+  });
+  return renamed.length > 0 ? { [entered]: compactEntries(renamed) } : undefined;
+}

@@ -1,0 +1,126 @@
+import { findTargets } from '../../../drivers/screen/targets.ts';
+import { isField, textOf } from '../../../drivers/screen/tree.ts';
+import { wholeTextMatches } from '../../../drivers/screen/within.ts';
+import type { Agenda } from './agenda.ts';
+import { controlMoves } from './control-moves.ts';
+import type { Errand } from './errands.ts';
+import { looseValue } from './filling.ts';
+import { formMove } from './form-moves.ts';
+import { type Form, formsOn } from './forms.ts';
+import { positive } from './leads.ts';
+import { clickOn, type Move, targetFor } from './move.ts';
+import { mayUse } from './restraint.ts';
+import type { Sights } from './sights.ts';
+import { writtenOut } from './values.ts';
+import { has } from './words.ts';
+
+/** A native dialog is accepted only as the end of an errand that opened it. */
+function dialogMove({ view, id }: Sights, agenda: Agenda): Move {
+  const { begun } = agenda;
+  const value = begun && view.screen.dialog?.kind === 'prompt' ? looseValue(begun, agenda) : undefined;
+  const isWanted = begun !== undefined && view.dialogCommits().every((grant) => agenda.callingFor(grant));
+  const dialog = !isWanted ? 'dismiss' : value ? { accept: value.template } : 'accept';
+  return {
+    key: `${id} ${begun?.count}`,
+    score: 2,
+    step: () => ({ dialog }),
+    finishes: isWanted ? begun : undefined,
+    uses: value && [value],
+  };
+}
+
+/** Rows show their controls when pointed at, and their editor on a double click. */
+function rowMoves(errand: Errand, sights: Sights, agenda: Agenda): Move[] {
+  if (!['edit', 'remove'].includes(errand.task)) return [];
+  const { screen } = sights.view;
+  const entered = agenda.values.filter(({ isUsed, subject }) => isUsed && !subject?.match(/email|user|login/));
+  const isInRow = (node: (typeof sights.nodes)[number]): boolean =>
+    sights.tree.lineage(node).some(({ role }) => role === 'listitem' || role === 'row');
+  const shown = (errand.object.length > 0 ? [errand.objectText] : entered.map(({ text }) => text ?? '')).flatMap(
+    (text) => (text ? wholeTextMatches(screen, text).filter(isInRow).slice(0, 1) : []),
+  );
+  const node = shown.at(errand.position ?? (errand.task === 'edit' ? -1 : 0));
+  if (!node || sights.tree.lineage(node).some(({ url }) => url)) return [];
+  const target = (): ReturnType<typeof targetFor> => targetFor(sights, { node, label: textOf(node) }, 'any');
+  const key = `${screen.url} row ${textOf(node)}`;
+  const hover: Move = {
+    key: `${key} hover`,
+    score: errand.task === 'edit' ? 0.5 : 0.9,
+    step: () => ({ hover: target() }),
+    isPreparing: true,
+  };
+  return errand.task === 'edit'
+    ? [{ key, score: 0.75, step: () => ({ doubleClick: target() }), begins: errand }, hover]
+    : [hover];
+}
+
+/** An oracle that wants a box checked says which one. */
+function oracleMoves(sights: Sights, agenda: Agenda): Move[] {
+  const { expect, through, data } = agenda.brief;
+  const errand = agenda.pending[0];
+  if (errand && !errand.task.startsWith('switch')) return [];
+  return positive(writtenOut(through[agenda.statesPassed] ?? expect, data)).flatMap(({ visible }) => {
+    if (typeof visible !== 'object' || visible.checked === undefined) return [];
+    const [node, another] = findTargets(sights.view.screen, visible, 'toggle');
+    const control = sights.controls.find((each) => each.node === node);
+    if (!control || another || node?.checked === visible.checked || !mayUse(control, sights, agenda)) return [];
+    const step = () => ({ [visible.checked ? 'check' : 'uncheck']: targetFor(sights, control, 'toggle') });
+    return [clickOn(sights, control, 1.3, { key: `${control.key} wanted`, step, finishes: errand })];
+  });
+}
+
+function mailMoves(sights: Sights, forms: readonly Form[], agenda: Agenda): Move[] {
+  const to = agenda.values.find(({ subject, template }) => subject === 'email' && template.startsWith('{{'));
+  const errand = agenda.pending[0]?.task === 'mail' ? agenda.pending[0] : undefined;
+  const isAnnounced =
+    to?.isUsed &&
+    /\b(sent|check your)\b[^.]{0,80}\b(e-?mail|inbox|link|code)|\b(e-?mail|link|code)\b[^.]{0,40}\bsent\b/i.test(
+      textOf(sights.view.screen.root),
+    );
+  if (!agenda.brief.hasInbox || !to || !(errand || isAnnounced)) return [];
+  const field = forms
+    .flatMap(({ fields }) => fields)
+    .find(({ subject, node }) => subject === 'code' || node.field?.maxLength === 1);
+  const form = forms.find(({ fields }) => field && fields.includes(field));
+  const step = () => ({ mail: { to: to.template, ...(field && { codeInto: targetFor(sights, field, 'fill') }) } });
+  return [
+    { key: 'mail', score: 1.5, step, finishes: errand, ...(field && form && { form: form.key, fills: [field.key] }) },
+  ];
+}
+
+/** After a switch has been set, its form still has to be saved. */
+function savingMoves(sights: Sights, agenda: Agenda): Move[] {
+  const saves = agenda.isUnsaved
+    ? sights.controls.filter(({ node, wording }) => !node.disabled && has(wording, '^save, ^update, ^apply'))
+    : [];
+  return saves
+    .filter((control) => mayUse(control, sights, agenda))
+    .map((control) =>
+      clickOn(sights, control, control.node.form === agenda.isUnsaved?.form ? 1.45 : 0.6, {
+        key: `${control.key} save`,
+      }),
+    );
+}
+
+/** Everything worth trying on a screen. */
+export function movesOn(sights: Sights, agenda: Agenda): Move[] {
+  if (sights.view.screen.dialog) return [dialogMove(sights, agenda)];
+  const forms = formsOn(sights);
+  const withForms = forms.flatMap((form) => formMove(form, sights, agenda) ?? []);
+  const [errand] = agenda.pending;
+  return [
+    ...withForms,
+    ...controlMoves(
+      sights.controls.filter(({ node }) => !isField(node)),
+      sights,
+      agenda,
+    ),
+    ...(errand ? rowMoves(errand, sights, agenda) : []),
+    ...oracleMoves(sights, agenda),
+    ...mailMoves(sights, forms, agenda),
+    ...savingMoves(sights, agenda),
+    ...(agenda.isCovered || sights.modal
+      ? [{ key: `${sights.id} escape`, score: agenda.isCovered ? 1.7 : 0.2, step: () => ({ press: 'Escape' }) }]
+      : []),
+  ];
+}

@@ -1,0 +1,70 @@
+import { descendants, textOf } from '../../../drivers/screen/tree.ts';
+import type { Grant } from '../../../manifests/environment.ts';
+import type { Agenda } from './agenda.ts';
+import type { Errand } from './errands.ts';
+import type { Control, Sights } from './sights.ts';
+import { CONTROLS, TASKS } from './tasks.ts';
+import { has, share, type Words, without, wordsOf } from './words.ts';
+
+/** Words of a deleting control that do not say what it deletes. */
+const PLAIN_DELETION = wordsOf(
+  `${TASKS.remove.does} ${CONTROLS.confirm} permanently forever anyway icon btn danger item`,
+);
+
+/** It undoes or ends something, and the errand at hand does not ask for that. */
+export function isRisky({ wording }: Control, agenda: Agenda): boolean {
+  const at = wording.find(CONTROLS.risky);
+  const errand = agenda.pending[0];
+  if (at === undefined) return false;
+  return (
+    !errand ||
+    (!(has(wording, TASKS[errand.task].does) && ['remove', 'signOut', 'switchOff'].includes(errand.task)) &&
+      share(wordsOf(wording.words[at] ?? ''), errand.words) === 0)
+  );
+}
+
+/** What a control stands beside: its row or card, and for one of a kind the page's headings too. */
+export function contextOf(control: Control, sights: Sights): Words {
+  const record = sights.recordOf(control);
+  const options = descendants(record).flatMap(({ field }) => field?.options ?? []);
+  return [
+    ...control.words,
+    ...wordsOf([textOf(record), ...options].join(' ')),
+    ...(sights.hasTwins(control) ? [] : sights.headings),
+  ];
+}
+
+/** Whether a control is about what the errand is about, and not about its neighbour. */
+export function isAbout(control: Control, errand: Errand, sights: Sights): boolean {
+  if (errand.object.length === 0) return errand.position === undefined || sights.isAt(control, errand.position);
+  return share(errand.object, contextOf(control, sights)) === 1;
+}
+
+type Agreement = (control: Control, errand: Errand, sights: Sights, agenda: Agenda) => boolean;
+
+/** Whether the pages so far agree with the intent, so that this is the very action that it asks for. */
+const AGREES: Record<Grant, Agreement> = {
+  signup: () => true,
+  purchase(control, errand, sights, agenda) {
+    const adding = agenda.errands.findLast(({ task }) => task === 'addToCart');
+    const isListed = sights.hasTwins(control);
+    if (adding?.isDone) return !isListed;
+    return isListed ? isAbout(control, errand, sights) : errand.object.length === 0 || sights.says(errand.object);
+  },
+  delete(control, errand, sights, agenda) {
+    const isOwnName =
+      !/\p{L}/u.test(control.node.name ?? textOf(control.node)) ||
+      without(without(control.words, PLAIN_DELETION), errand.words).length === 0;
+    const isSingledOut = !sights.hasTwins(control) || errand.object.length > 0 || errand.position !== undefined;
+    const isConfirming = agenda.begun === errand && !agenda.before?.has(control.node.ref);
+    return isConfirming || (isOwnName && isSingledOut && isAbout(control, errand, sights));
+  },
+};
+
+/** A guarded control is used only when the intent calls for it and the pages agree. The guard then has the last word. */
+export function mayUse(control: Control, sights: Sights, agenda: Agenda): boolean {
+  return sights.view.commits(control.node).every((grant) => {
+    const errand = agenda.callingFor(grant);
+    return errand !== undefined && AGREES[grant](control, errand, sights, agenda);
+  });
+}

@@ -1,0 +1,276 @@
+import { createHash } from 'node:crypto';
+import { Wording } from '../../../drivers/guard/phrases.ts';
+import { isField } from '../../../drivers/screen/tree.ts';
+import type { Cause } from '../../../evidence/causes.ts';
+import type { Step } from '../../../manifests/trail.ts';
+import type { Ending, Planner, Stage, StepResult } from '../planner.ts';
+import { Agenda } from './agenda.ts';
+import { Atlas } from './atlas.ts';
+import { fitsAsWritten, mended } from './mending.ts';
+import type { Move } from './move.ts';
+import { movesOn } from './moves.ts';
+import { Route } from './route.ts';
+import { Sights } from './sights.ts';
+import { TASKS } from './tasks.ts';
+import { has } from './words.ts';
+
+/** What is left of a move's promise for each step of the way back to it. */
+const DISCOUNT = 0.8;
+/** The scout has just read the page, so it waits only for what is still sliding into place. */
+const PATIENCE_MS = 600;
+/** Moves below this are guesses. */
+const SURE = 0.45;
+/** How many guesses in a row are worth their steps. */
+const MAX_GUESSES = 12;
+/** The seed decides only between moves that are closer than this. */
+const JITTER = 0.001;
+
+/** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
+export class Scout implements Planner {
+  readonly name = 'scout';
+  readonly #seed: number;
+
+  constructor(seed = 0) {
+    this.#seed = seed;
+  }
+
+  async plan(stage: Stage): Promise<Ending> {
+    return new Search(stage, new Sights(await stage.look()), this.#seed).run();
+  }
+}
+
+class Search {
+  readonly #stage: Stage;
+  readonly #agenda: Agenda;
+  readonly #route: Route;
+  readonly #seed: number;
+  #atlas = new Atlas<Move>(DISCOUNT);
+  #sights: Sights;
+  #unmet: string[] = [];
+  /** How often each move has been taken. The atlas starts afresh whenever the app has changed, and this does not. */
+  readonly #taken = new Map<string, number>();
+  readonly #spent = new Set<string>();
+  #guesses = 0;
+  #hasCommitted = false;
+  /** The step that promised most and led nowhere. */
+  #letdown: { score: number; message: string } | undefined;
+
+  constructor(stage: Stage, sights: Sights, seed: number) {
+    this.#stage = stage;
+    this.#sights = sights;
+    this.#seed = seed;
+    this.#agenda = new Agenda(stage.brief);
+    this.#route = new Route(stage.brief.handover ? undefined : sights.id);
+  }
+
+  async run(): Promise<Ending> {
+    this.#unmet = await this.#stage.unmet();
+    const { handover } = this.#stage.brief;
+    let isGoing = !handover || (await this.#mend(handover.done, [...handover.remaining]));
+    while (isGoing && !this.#isReached()) isGoing = await this.#advance();
+    const { errands, pending } = this.#agenda;
+    const list = (some: typeof errands): string =>
+      some
+        .filter(({ isImplied }) => !isImplied)
+        .map(({ text }) => text)
+        .join('; ');
+    const done = list(errands.filter(({ isDone }) => isDone));
+    const account = [done && `Did: ${done}.`, list(pending) && `Found no way to: ${list(pending)}.`]
+      .filter(Boolean)
+      .join(' ');
+    const isStuck = !this.#isReached() && pending.length > 0 && this.#letdown;
+    const cause: Cause | undefined = isStuck
+      ? { code: 'stuck', message: `The scout has nothing left to try. ${this.#letdown?.message}` }
+      : undefined;
+    return {
+      cause,
+      account: this.#isReached() && this.#stage.brief.expect.length > 0 ? undefined : account,
+      route: this.#route.steps,
+    };
+  }
+
+  #isReached(): boolean {
+    const { pending, activeForm, isUnsaved } = this.#agenda;
+    return this.#stage.brief.expect.length > 0
+      ? this.#unmet.length === 0
+      : pending.length === 0 && !activeForm && !isUnsaved;
+  }
+
+  /** Takes the best step there is, and says whether there was one. */
+  async #advance(): Promise<boolean> {
+    const agenda = this.#agenda;
+    agenda.see(this.#sights, this.#stage.statesPassed());
+    if (this.#isReached()) return false;
+    const moves = movesOn(this.#sights, agenda).filter(({ key }) => !this.#spent.has(key));
+    this.#atlas.visit(
+      this.#sights.id,
+      moves.map((move) => ({ ...move, score: this.#worthOf(move) })),
+    );
+    const heading = this.#atlas.next(this.#sights.id, this.#route.retreats);
+    const isGuess = !heading || heading.worth < SURE;
+    if (isGuess && agenda.pending.length === 0 && this.#guesses === 0) {
+      // All that was asked has been done, so what is missing may only be late.
+      this.#unmet = await this.#stage.unmet('patiently');
+      if (this.#unmet.length === 0 || this.#hasCommitted) return false;
+    }
+    this.#guesses = isGuess ? this.#guesses + 1 : 0;
+    const limit = this.#stage.brief.expect.length === 0 || agenda.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
+    if (!heading || this.#guesses > limit) return false;
+    if ('move' in heading) return this.#take(heading.move);
+    if (heading.retreat === 'back')
+      return this.#take({ key: 'back', score: 0, isIdle: true, step: () => ({ back: true }) });
+    await this.#stage.restart();
+    this.#sights = new Sights(await this.#stage.look());
+    this.#route.restarted(this.#sights);
+    agenda.moveOn(undefined);
+    return true;
+  }
+
+  #worthOf({ key, score }: Move): number {
+    const noise =
+      this.#seed === 0
+        ? 0
+        : createHash('sha1')
+            .update(`${this.#seed} ${key.replace(/^\w+:\/\/[^/]+/, '')}`)
+            .digest()
+            .readUInt8() / 255;
+    return score * 0.7 ** (this.#taken.get(key) ?? 0) * (1 + JITTER * noise);
+  }
+
+  async #take(move: Move): Promise<boolean> {
+    const agenda = this.#agenda;
+    const from = this.#sights;
+    const step = move.step();
+    const tries = (this.#taken.get(move.key) ?? 0) + 1;
+    this.#taken.set(move.key, tries);
+    const result = await this.#stage.propose(step, { patienceMs: step.mail ? undefined : PATIENCE_MS });
+    const to = new Sights(await this.#stage.look());
+    const unmet = await this.#stage.unmet();
+    const hasGained = unmet.some((check) => !this.#unmet.includes(check))
+      ? unmet.length <= this.#unmet.length
+      : unmet.length < this.#unmet.length;
+    this.#sights = to;
+    this.#unmet = unmet;
+
+    const isLost = !result.miss && !result.changed && step.click !== undefined;
+    agenda.isCovered = result.miss?.reason === 'unreachable' && /cover/.test(result.miss.message);
+    // A page may not have been listening yet, or have been covered, so a sure move gets a second try.
+    if (tries === 1 && (agenda.isCovered || (isLost && move.score >= SURE))) return true;
+    if (result.miss || isLost) return this.#giveUp(move, result);
+
+    const isAccepted = this.#learn(move, result, from, to);
+    const isIdle = move.isIdle === true && !move.finishes;
+    const isNeeded =
+      !isIdle ||
+      hasGained ||
+      result.write !== undefined ||
+      Object.values(agenda.brief.data).some(({ kind }) => kind === 'capture');
+    this.#route.add({ step: result.step, from, link: move.control?.url, isIdle: !isNeeded }, to);
+    if (isIdle) this.#atlas.note(move, to.id);
+    else {
+      this.#spent.add(move.key);
+      this.#atlas = new Atlas(DISCOUNT);
+    }
+    if (isIdle && move.control && this.#route.hasCircled)
+      this.#noteLetdown(move, `"${result.summary}" leads back to a page that it has seen.`);
+    const hasFilledAll = move.form === undefined || isAccepted;
+    // Going on after a rejected write would bury it, unless the form can still be given what it lacks.
+    return (
+      result.write !== 'rejected' ||
+      (!hasFilledAll && movesOn(to, agenda).some(({ form, fills }) => form === move.form && fills))
+    );
+  }
+
+  #giveUp(move: Move, { summary, miss }: StepResult): boolean {
+    this.#spent.add(move.key);
+    this.#atlas.note(move);
+    for (const key of move.fills ?? []) this.#agenda.filled.add(key);
+    if (move.form && !move.fills) this.#agenda.refusedForms.add(move.form);
+    this.#noteLetdown(
+      move,
+      miss ? `"${summary}" could not be done: ${miss.message}.` : `"${summary}" changes nothing.`,
+    );
+    return true;
+  }
+
+  #noteLetdown({ score }: Move, message: string): void {
+    if (score > (this.#letdown?.score ?? 0)) this.#letdown = { score, message };
+  }
+
+  /** Brings the agenda up to date after a step, and says whether the app went along with it. */
+  #learn(move: Move, { write, remarks }: StepResult, from: Sights, to: Sights): boolean {
+    const agenda = this.#agenda;
+    const isSamePage = from.view.screen.url === to.view.screen.url;
+    const before = isSamePage ? new Set(from.tree.nodes.map(({ ref }) => ref)) : undefined;
+    for (const value of move.uses ?? []) value.isUsed = true;
+    if (move.fills) {
+      for (const key of move.fills) agenda.filled.add(key);
+      agenda.activeForm = move.form;
+      agenda.begun = move.begins ?? agenda.begun;
+      if (!move.finishes) return true;
+    }
+    const isNew = (node: (typeof to.nodes)[number]): boolean => before !== undefined && !before.has(node.ref);
+    const asksMore =
+      to.view.screen.dialog !== undefined ||
+      (!write &&
+        to.nodes.some((node) => isNew(node) && (node.role.endsWith('dialog') || (isField(node) && !move.form))));
+    const stillHolds = to.controls.some(({ key, node }) => agenda.filled.has(key) && node.value);
+    const complains =
+      to.nodes.some(({ field }) => field?.invalid) ||
+      remarks.some((remark) => has(new Wording(remark), 'required, invalid, must, please, incorrect'));
+    const isTurnedDown =
+      write === 'rejected' ||
+      (!write && isSamePage && (move.form ? stillHolds && (complains || to.id === from.id) : complains));
+    const errand =
+      move.finishes ??
+      (write && !move.isIdle && move.control && !isTurnedDown ? this.#errandCommittedBy(move, from) : undefined);
+    const isDone = errand !== undefined && !asksMore && !isTurnedDown;
+    if (isTurnedDown && move.form) agenda.refusedForms.add(move.form);
+    else if (!move.isPreparing) agenda.moveOn(isSamePage && !move.form && !isDone ? agenda.activeForm : undefined);
+    agenda.before = before;
+    agenda.begun = isDone ? undefined : (errand ?? move.begins ?? (isTurnedDown ? agenda.begun : undefined));
+    agenda.isUnsaved =
+      isDone && !write && errand.task.startsWith('switch') && isSamePage ? move.control?.node : undefined;
+    if (isDone) agenda.finish(errand);
+    if (write === 'accepted' && move.control && from.view.commits(move.control.node).length > 0)
+      this.#hasCommitted = agenda.pending.length === 0;
+    return !isTurnedDown;
+  }
+
+  #errandCommittedBy({ control }: Move, from: Sights): Move['finishes'] {
+    const [grant] = control ? from.view.commits(control.node) : [];
+    return grant && this.#agenda.callingFor(grant);
+  }
+
+  /** Follows what is left of a trail. Where a step no longer fits, it is mended, skipped, or searched for. */
+  async #mend(done: readonly string[], remaining: Step[]): Promise<boolean> {
+    const agenda = this.#agenda;
+    for (const summary of done) agenda.noteTrailStep(summary);
+    let isFirst = true;
+    while (remaining.length > 0) {
+      const [step, next] = remaining as [Step, Step?];
+      const isAsWritten = fitsAsWritten(step, this.#sights, agenda);
+      const fitting = isAsWritten ? step : mended(step, this.#sights, agenda);
+      const from = this.#sights;
+      const result = fitting && (await this.#stage.propose(fitting, isFirst ? { patienceMs: PATIENCE_MS } : {}));
+      isFirst = false;
+      this.#sights = new Sights(await this.#stage.look());
+      if (result && !result.miss) {
+        this.#route.add({ step: result.step, from, isIdle: false }, this.#sights);
+        agenda.noteTrailStep(result.summary);
+        if (result.write === 'rejected') return false;
+        remaining.shift();
+      } else if (step.optional || (!result && next && !next.press && fitsAsWritten(next, this.#sights, agenda)))
+        remaining.shift();
+      else {
+        agenda.isCovered = result?.miss?.reason === 'unreachable' && /cover/.test(result.miss.message);
+        agenda.seek(step);
+        if (!(await this.#advance()) || this.#isReached()) return false;
+      }
+    }
+    agenda.seek(undefined);
+    this.#unmet = await this.#stage.unmet();
+    this.#hasCommitted ||= agenda.errands.some(({ isDone, task }) => isDone && TASKS[task].grant);
+    return true;
+  }
+}

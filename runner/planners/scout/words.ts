@@ -1,0 +1,56 @@
+import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
+import { UNIQUE } from '../../../manifests/template.ts';
+
+/** Words that tell no control from another. */
+const FILLER = new Set(
+  `a an the my your our their its his her this that these those it them to of in into on at by for from with as and or then
+  is are be been has have s so now please only just some any i we you can should which what there page screen button link
+  called named titled ${UNIQUE}`.split(/\s+/),
+);
+/** "repo" may stand for "repository", but "car" does not stand for "cart". */
+const MIN_PREFIX_LENGTH = 4;
+/** A name longer than this is a paragraph, and its start says what it is. */
+const MAX_TEXT_LENGTH = 2000;
+
+export type Words = readonly string[];
+
+function stem(word: string): string {
+  if (word.length <= 3 || /\d/.test(word)) return word;
+  return word
+    .replace(/ies$/, 'y')
+    .replace(/(?<![su])s$/, '')
+    .replace(/(?<=...)(ing|ed|e)$/, '');
+}
+
+/** The words of a text that carry its meaning, each once and without its ending. */
+export function wordsOf(text: string): Words {
+  const { words } = new Wording(text.slice(0, MAX_TEXT_LENGTH));
+  return [...new Set(words.filter((word) => !FILLER.has(word)).map(stem))];
+}
+
+/** The words of a key, an id or a path. */
+export const wordsOfName = (identifier: string): Words => wordsOf(spellOut(identifier));
+
+function isAlike(a: string, b: string): boolean {
+  if (a === b) return true;
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return (
+    short.length >= MIN_PREFIX_LENGTH && long.startsWith(short) && !/\d/.test(long) && long.length > short.length + 2
+  );
+}
+
+export const among = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
+
+/** The share of `words` that `others` has. None of none is 0. */
+export function share(words: Words, others: Words): number {
+  return words.length === 0 ? 0 : words.filter((word) => among(word, others)).length / words.length;
+}
+
+/** From 0 to 1. A name that says nothing else counts for more than one that says all that is wanted. */
+export function likeness(name: Words, wanted: Words): number {
+  return share(name, wanted) * (0.6 + 0.4 * share(wanted, name));
+}
+
+export const without = (words: Words, others: Words): Words => words.filter((word) => !among(word, others));
+
+export const has = (wording: Wording, phrases = ''): boolean => wording.find(phrases) !== undefined;
