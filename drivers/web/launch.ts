@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { type Browser, chromium } from 'playwright';
+import type { Browser } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import { childEnvironment } from '../../manifests/child-environment.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { browserOnPath } from './browser-path.ts';
+import { chromium } from './playwright.ts';
 
 /** Chromium's autofill calls home through the page's own proxy. It is sent here, refused and ignored. */
 export const BROWSER_MARKER_HOST = 'chromium-own-traffic.invalid';

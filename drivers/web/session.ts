@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { type BrowserContext, type BrowserContextOptions, devices } from 'playwright';
+import type { BrowserContext, BrowserContextOptions } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import type { BrowserSettings } from '../../manifests/environment.ts';
 import type { SessionOptions } from '../driver.ts';
@@ -9,6 +9,7 @@ import type { Checkpoint } from './interception.ts';
 import type { Network } from './network.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
+import { devices } from './playwright.ts';
 import { Tabs } from './tabs.ts';
 import { Traffic } from './traffic.ts';
 

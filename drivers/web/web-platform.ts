@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
-import { request } from 'playwright';
 import { Activity } from '../activity.ts';
 import type { Platform } from '../driver.ts';
 import type { PlatformOptions } from '../platform.ts';
 import { requestApp } from './app-requests.ts';
 import { BrowserPool } from './browser-pool.ts';
 import { Network } from './network.ts';
+import { request } from './playwright.ts';
 import { openSession } from './session.ts';
 import { WebDriver } from './web-driver.ts';
 

@@ -4,7 +4,7 @@ const WARNINGS = new Set<LogEvent['type']>(['contained', 'refusal', 'finding']);
 
 /** Events, already redacted, as the lines of a pino log. They are kept until the end, when every secret is known. */
 export async function formatEvents(events: readonly LogEvent[]): Promise<string> {
-  const { pino } = await import('pino');
+  const { default: pino } = await import('pino');
   let lines = '';
   const write = (line: string): void => {
     lines += line;
