@@ -9,7 +9,7 @@ import { activate, approach, scrollUntil, withTarget } from './locate.ts';
 
 async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
   await restoreTypedValues(context);
-  await withTarget(context, target, 'press', async (found) => {
+  await withTarget(context, target, count === 1 ? 'press' : 'point', async (found) => {
     // Again, because the wait for the target may have been the wait for the script that resets the form.
     if (await restoreTypedValues(context)) throw new Miss('changed', 'the form was reset');
     await activate(context, found, count);
@@ -32,7 +32,7 @@ export const hover: Action<'hover'> = {
   describe: describeTarget,
   acts: false,
   perform: (target, context) =>
-    withTarget(context, target, 'any', async (found) => {
+    withTarget(context, target, 'point', async (found) => {
       await approach(context, found, 'other');
       await context.driver.hover(found.node);
     }),

@@ -10,6 +10,8 @@ export const SUITS = {
   fill: (node: ScreenNode): boolean => isField(node) || isToggle(node),
   toggle: (node: ScreenNode): boolean => isToggle(node) || node.checked !== undefined,
   upload: (node: ScreenNode): boolean => node.field?.type === 'file',
+  /** For a double click or a hover, which are meant for an item's text and not for the checkbox beside it. */
+  point: (node: ScreenNode): boolean => isPressable(node) || node.role === 'label',
   any: isControl,
 };
 

@@ -56,7 +56,11 @@ export class Traffic {
   }
 
   markBackground(url: string): void {
-    this.#background.add(url);
+    // The report of a worker's script may come after its request, which another process sends.
+    const script = [...this.#flights.values()].findLast(({ record }) => record.kind === 'code' && record.url === url);
+    if (script && script.waitUntil > 0) script.waitUntil = 0;
+    else this.#background.add(url);
+    this.#events.emit('change');
   }
 
   /** Resolves when no request is worth waiting for. */

@@ -84,8 +84,8 @@ interface Parts {
 
 const STEPS: Record<Move['do'], (parts: Parts) => Step> = {
   click: ({ target }) => ({ click: target('press') }),
-  doubleClick: ({ target }) => ({ doubleClick: target('press') }),
-  hover: ({ target }) => ({ hover: target('any') }),
+  doubleClick: ({ target }) => ({ doubleClick: target('point') }),
+  hover: ({ target }) => ({ hover: target('point') }),
   check: ({ target }) => ({ check: target('toggle') }),
   uncheck: ({ target }) => ({ uncheck: target('toggle') }),
   waitFor: ({ target, move }) => ({ waitFor: move.on ? target('any') : (move.value ?? target('any')) }),

@@ -111,11 +111,11 @@ function labelText(element: Element): string {
 function looseLabel(element: Element): string {
   let container = element.parentElement;
   for (let level = 0; container && level < 3; level++, container = container.parentElement) {
-    const fields = [...container.querySelectorAll(NATIVE_CONTROLS)].filter(
+    const fields = [...container.querySelectorAll(`${NATIVE_CONTROLS}, [role=combobox]`)].filter(
       (field) => field.checkVisibility() && field.localName !== 'button',
     );
-    if (fields.some((field) => field !== element && !element.contains(field))) break;
-    const [label, another] = container.querySelectorAll('label');
+    if (fields.some((field) => !field.contains(element) && !element.contains(field))) break;
+    const [label, another] = [...container.querySelectorAll('label')].filter((other) => other.checkVisibility());
     if (label) return another || label.control?.checkVisibility() ? '' : tidy(spoken(label));
   }
   return '';
@@ -144,17 +144,8 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
     element.getAttribute('title'),
   ];
   const distinct = [...new Set(names.map(tidy))].filter(Boolean);
-  return distinct.length === 0 && isField ? [looseLabel(element)].filter(Boolean) : distinct;
-}
-
-/** Words that tell one nameless control from another: "destroy", "icon-trash". */
-export function hintOf(element: Element): string {
-  const sources = [element, ...[...element.querySelectorAll('svg, i, use, img')].slice(0, 2)];
-  const attributes = ['data-tooltip-content', 'data-icon', 'id', 'name', 'class'];
-  const words = sources.flatMap((source) =>
-    attributes.flatMap((name) => source.getAttribute(name)?.split(/\s+/) ?? []),
-  );
-  const isStyling =
-    /[\d:[\]/]|^(flex|grid|inline|block|items|justify|text|bg|border|rounded|font|cursor|transition|outline|shrink|absolute|relative|whitespace|select|group|peer|[mpwh][xytrbl]?)(-|$)/;
-  return [...new Set(words.filter((word) => word !== '' && !isStyling.test(word)))].slice(0, 4).join(' ');
+  const loose = distinct.length === 0 && isField ? looseLabel(element) : '';
+  if (loose === '') return distinct;
+  // Such text beside a checkbox is often an item's title, with a use of its own. The box only answers to it.
+  return role === 'checkbox' ? ['', loose] : [loose];
 }

@@ -1,10 +1,12 @@
 import type { ScreenNode } from '../../screen/screen.ts';
 import { isControl } from '../../screen/tree.ts';
+import { hasBackdrop } from './backdrop.ts';
 import { screenVersion, watchRoot } from './changes.ts';
 import { actionOf, describeControl, fieldOf } from './controls.ts';
 import { focusedElement, hasArea, nextFreeRef, refOf, renderedChildren, startNumbering } from './elements.ts';
+import { hintOf } from './hints.ts';
 import { listensToPointer } from './listeners.ts';
-import { hintOf, namesOf, roleOf } from './naming.ts';
+import { namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
 import { isHidden, isStyledInput } from './visibility.ts';
 
@@ -111,7 +113,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
   const isNotable = describe(element, node, style);
   if (node.role === 'frame' && !hasArea(element)) return;
   if (children.length > 1) node.shape = shapeOf(element);
-  if (isNotable || children.length > 1) into.push(node);
+  if (children.length > 0 && hasBackdrop(element, node.role, style)) node.modal = true;
+  if (isNotable || node.modal || children.length > 1) into.push(node);
   else if (children[0]) {
     // A plain wrapper adds nothing but its line break.
     if (!node.inline) Object.assign(children[0], { inline: undefined, shape: shapeOf(element) });

@@ -7,6 +7,8 @@ interface Timer {
   depth: number;
 }
 
+/** What follows from typing, such as a quote for an address, is often put off until the typing has paused this long. */
+const TYPING_DELAY_MS = 1000;
 /** Covers the usual debounce of a search box, and leaves out a toast's time to live. */
 const REACTION_DELAY_MS = 400;
 const REACTION_DEPTH = 3;
@@ -18,11 +20,16 @@ let running: Timer | undefined;
 let actionAt = 0;
 let firstActionAt = Number.POSITIVE_INFINITY;
 let isBetweenActions = true;
+let typedAt = -1;
 
 export function beginAction(): void {
   if (isBetweenActions) actionAt = now();
   firstActionAt = Math.min(firstActionAt, actionAt);
   isBetweenActions = false;
+}
+
+function noteTyping(): void {
+  typedAt = now();
 }
 
 export function endAction(): void {
@@ -31,8 +38,9 @@ export function endAction(): void {
 
 /** Whether the app has put off part of its reaction to the last action, or to loading, for a moment. */
 export function isReactionPending(): boolean {
+  const longest = typedAt >= actionAt ? TYPING_DELAY_MS : REACTION_DELAY_MS;
   return [...pending.values()].some(
-    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= REACTION_DELAY_MS && depth < REACTION_DEPTH,
+    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= longest && depth < REACTION_DEPTH,
   );
 }
 
@@ -72,6 +80,7 @@ function noteRequest(resource: unknown): void {
 
 export function watchTimers(): void {
   for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput']) listen(type, beginAction, true);
+  listen('beforeinput', noteTyping, true);
   intercept(window, 'setTimeout', ([callback, ...rest], proceed) => {
     if (typeof callback !== 'function') return proceed([callback, ...rest]);
     const depth = running ? (running.setAt < actionAt ? REACTION_DEPTH : running.depth + 1) : 0;

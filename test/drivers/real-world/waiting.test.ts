@@ -16,3 +16,12 @@ test('a shared worker does not hold up each page', async () => {
   expect(told(goal)).toBe('passed');
   expect(site.requests.map(({ url }) => url)).toContain('/worker.js?1');
 });
+
+test('what the app puts off until typing has paused is part of the step', async () => {
+  const site = await startSite({
+    '/': `<label>Postcode <input oninput="clearTimeout(window.pause);
+      pause = setTimeout(() => (quote.textContent = 'Standard shipping'), 800)"></label><p id="quote"></p>`,
+  });
+  const quote = { expect: [{ text: 'Standard shipping', timeout: 0 }], trail: [{ fill: { Postcode: '95814' } }] };
+  expect(told((await createProject(site.url, { goals: { quote } }).walk()).goal)).toBe('passed');
+});
