@@ -1,0 +1,43 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { startShop } from '../../examples/shop/shop.mjs';
+import { greenroom } from '../fixtures/in-process.ts';
+import { projectAt, REPOSITORY, scratchFolder, told } from '../fixtures/project.ts';
+
+const DIGEST = '4766645cc4cced93c6e7f7e8958f4515e6bdb71a43f322e3357c081ca425e416';
+
+function storedProject() {
+  const project = projectAt(scratchFolder());
+  cpSync(join(REPOSITORY, 'test/fixtures/stored/v1'), project.root, { recursive: true });
+  return project;
+}
+
+test.each([
+  [['validate'], 'Goals: 4. Trails: 3.'],
+  [['verify', 'bundle', '--digest', DIGEST], 'verified'],
+  [['report', 'bundle', '--format', 'html'], '1 failed, 1 blocked, 1 inconclusive, 1 passed'],
+  [['report', 'bundle', '--format', 'markdown'], '## no-grant: blocked'],
+  [['report', 'bundle', '--format', 'junit'], 'failures="1" errors="2"'],
+  [['inspect', 'bundle'], '/api/orders 201'],
+  [['export', 'bundle'], 'checkout.spec.ts'],
+  [['footprint', 'bundle'], 'Walk again until these do: false-oracle, no-grant, drifted'],
+])('version 1 files open with %j', async (args, output) => {
+  expect(await greenroom(storedProject().root, ...args)).toEqual({
+    code: 0,
+    stdout: expect.stringContaining(output),
+    stderr: '',
+  });
+});
+
+test('a version 1 trail and bundle still replay, and leave the footprint in the lock', async () => {
+  const shop = await startShop();
+  onTestFinished(() => shop.close());
+  const project = storedProject();
+  project.edit('.greenroom/environment.yaml', (manifest) => manifest.allowedHosts.push(new URL(shop.url).host));
+  const options = { goals: ['checkout'], url: shop.url, env: { SHOP_PASSWORD: 'correct-horse-battery' } };
+  for (const source of [{ planner: 'trail' }, { from: 'bundle' }]) {
+    expect(told((await project.walk({ ...options, ...source })).goal)).toBe('passed');
+  }
+  expect((await greenroom(project.root, 'footprint', '--check')).code).toBe(0);
+});
