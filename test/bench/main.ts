@@ -1,0 +1,76 @@
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { run } from '../real-apps/hosting/processes.ts';
+import { Bench, findBrowser } from './bench.ts';
+import { type Contest, type Measure, type Sample, TIME } from './measure.ts';
+import { replay } from './measures/replay.ts';
+import { tablesOf } from './table.ts';
+
+const MEASURES: Record<string, Measure> = { replay };
+/** Odd, so that the median is a run that happened, and enough that two disturbed runs do not move it far. */
+const DEFAULT_ROUNDS = 7;
+
+interface Options {
+  rounds?: number;
+  goals: number;
+}
+
+const wholeNumberFrom =
+  (least: number) =>
+  (text: string): number => {
+    if (!/^\d+$/.test(text) || Number(text) < least)
+      throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+    return Number(text);
+  };
+
+async function compete({ contestants }: Contest, rounds: number, isLong: boolean): Promise<Record<string, Sample[]>> {
+  const names = Object.keys(contestants);
+  for (const name of isLong ? names.slice(0, 1) : names) {
+    console.error(`warm-up: ${name}`);
+    await contestants[name]();
+  }
+  const samples = Object.fromEntries(names.map((name): [string, Sample[]] => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    // Each round starts one contestant later, so that none is always first.
+    for (const place of names.keys()) {
+      const name = names[(place + round) % names.length];
+      const sample = await contestants[name]();
+      samples[name].push(sample);
+      console.error(`round ${round + 1} of ${rounds}: ${name}: ${Math.round(sample[TIME])} ms`);
+    }
+  }
+  return samples;
+}
+
+async function take(measure: Measure, options: Options): Promise<string> {
+  const bench = new Bench((await measure.node?.()) ?? process.execPath, options.goals);
+  try {
+    const rounds = options.rounds ?? measure.longRounds ?? DEFAULT_ROUNDS;
+    const node = (await run(bench.node, ['--version'])).trim();
+    const conditions = `Node ${node}; rounds: ${rounds}; load average at the start: ${loadavg()[0].toFixed(1)}.`;
+    const contest = await measure.prepare(bench);
+    const samples = await compete(contest, rounds, measure.longRounds !== undefined);
+    return `${conditions}\n\n${tablesOf(samples, contest.targets)}`;
+  } finally {
+    await bench.close();
+  }
+}
+
+const command = new Command('npm run bench --')
+  .description('Runs Greenroom beside its peers, and prints medians, ranges and ratios as Markdown.')
+  .addArgument(new Argument('[measures...]', 'what to measure (default: all)').choices(Object.keys(MEASURES)))
+  .option('--rounds <n>', `timed rounds (default: ${DEFAULT_ROUNDS}, or fewer for a long measure)`, wholeNumberFrom(1))
+  .option('--goals <n>', 'the largest suite of scale and commands', wholeNumberFrom(10), 500)
+  .parse();
+
+const browser = (await run(findBrowser(), ['--version'])).trim();
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}; ${browser}. Cells are: median (least–most).`);
+for (const name of command.args.length > 0 ? command.args : Object.keys(MEASURES)) {
+  const result = await take(MEASURES[name], command.opts()).catch((error: Error) => {
+    // The other measures are still worth having.
+    console.error(error);
+    process.exitCode = 1;
+    return `Not measured: ${error.message.split('\n')[0]}`;
+  });
+  console.log(`\n### ${MEASURES[name].title}\n\n${result}`);
+}

@@ -1,0 +1,23 @@
+import { shopProject, timeWalk } from '../contestants/greenroom.ts';
+import { playwrightTest } from '../contestants/playwright.ts';
+import { type Measure, timesAsFast } from '../measure.ts';
+import { openShop, ordering } from '../shop.ts';
+
+const EACH_ACTION = 'Playwright, a screenshot per action';
+const EACH_STEP = 'Playwright, a screenshot per step';
+
+export const replay: Measure = {
+  title: 'Replay of the checkout',
+  async prepare(bench) {
+    const shop = await openShop(bench);
+    const project = shopProject(bench, shop.url);
+    return {
+      contestants: ordering(shop, {
+        Greenroom: async () => (await timeWalk(bench, project, { by: 'trail', args: ['--goal', 'checkout'] })).sample,
+        [EACH_ACTION]: playwrightTest(bench, 'checkout', { SHOP_URL: shop.url, SCREENSHOTS: 'action' }),
+        [EACH_STEP]: playwrightTest(bench, 'checkout', { SHOP_URL: shop.url, SCREENSHOTS: 'step' }),
+      }),
+      targets: [timesAsFast('Greenroom', EACH_ACTION, 2), timesAsFast('Greenroom', EACH_STEP, 2)],
+    };
+  },
+};
