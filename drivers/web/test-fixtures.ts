@@ -14,7 +14,7 @@ import type { WebDriver } from './web-driver.ts';
 
 export { expect } from 'playwright/test';
 
-export interface GreenroomOptions {
+interface GreenroomOptions {
   /** A goal of the contract, whose sign-in, prerequisites, data and browser settings the test takes. */
   goal: string | undefined;
   /** A test has only the grants that it names here. */
@@ -53,7 +53,7 @@ export interface TestHost<App, Result> {
   walk(setting: TestSetting, goal: string): Promise<Result>;
 }
 
-export interface GreenroomFixtures<App, Result> extends GreenroomOptions {
+interface GreenroomFixtures<App, Result> extends GreenroomOptions {
   app: App;
   /** Walks a goal of the contract in a session of its own, and throws unless it passes. */
   walk(goal: string): Promise<Result>;

@@ -134,6 +134,14 @@ test('misses a state', async ({ app }) => {
   await app.open();
   await app.expect({ text: 'Everyday stoneware' });
 });
+test('answers a dialog', async ({ page }) => {
+  page.on('dialog', (dialog) => dialog.accept());
+  expect(await page.evaluate(() => confirm('Go on?'))).toBe(true);
+});
+test.describe(() => {
+  test.use({ storageState: 'state.json' });
+  test('is signed in', async ({ context }) => expect(await context.cookies()).toMatchObject([{ name: 'who' }]));
+});
 test('misspells', ({ app }) => app.expect({ txet: 'Everyday stoneware' }));
 test.describe(() => {
   test.use({ grants: ['signup'] });
@@ -149,6 +157,9 @@ test('a hand-written test is contained and guarded', async ({ shopWith }) => {
   const [shop, { tracker }] = [await shopWith(), await shopWith('tracker')];
   const project = installedProject(shop.url);
   project.write('tests/own.spec.ts', HAND_WRITTEN);
+  const cookie = { name: 'who', value: 'ada', domain: '127.0.0.1', path: '/', expires: -1 };
+  const flags = { httpOnly: false, secure: false, sameSite: 'Lax' };
+  project.write('state.json', JSON.stringify({ cookies: [{ ...cookie, ...flags }], origins: [] }));
   project.write('playwright.config.ts', "export default { use: { trace: 'retain-on-failure' } };");
   const { results } = await project.playwright([], { ...PASSWORD, UNLISTED: tracker.url });
   expect(results).toEqual({
@@ -158,6 +169,8 @@ test('a hand-written test is contained and guarded', async ({ shopWith }) => {
     strays: expect.stringContaining('blocked (unlisted_host)'),
     'strays by request': expect.stringContaining('blocked (unlisted_host)'),
     'wants a browser': expect.stringContaining('would not be contained'),
+    'answers a dialog': 'passed',
+    'is signed in': 'passed',
     walks: 'passed',
     mixes: 'passed',
     'misses a state': expect.stringContaining('failed (state_missed)'),
