@@ -29,6 +29,8 @@ export interface Brief {
   intent: string;
   grants: readonly Grant[];
   data: Record<string, DataRecord>;
+  /** The names in `data` that come from earlier goals, or that only say where to start. */
+  background: readonly string[];
   /** With states written out. */
   through: readonly Oracle[][];
   expect: readonly Oracle[];

@@ -17,7 +17,16 @@ import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
 /** The test itself. It resolves with whether it has failed. */
 export type TestBody = (driver: Driver, walk: TestWalk) => Promise<boolean>;
 
-const NO_BRIEF = { allows: () => false, intent: '', grants: [], data: {}, through: [], expect: [], hasInbox: false };
+const NO_BRIEF = {
+  allows: () => false,
+  intent: '',
+  grants: [],
+  data: {},
+  background: [],
+  through: [],
+  expect: [],
+  hasInbox: false,
+};
 const TEST_FAILED: Cause = { code: 'not_reached', message: 'The Playwright test failed.' };
 const NOTHING_CHECKED: Cause = {
   code: 'no_oracles',

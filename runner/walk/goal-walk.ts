@@ -5,6 +5,7 @@ import { type Cause, Halt } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
 import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
+import { variablesIn } from '../../manifests/template.ts';
 import type { Sources } from '../../oracles/check.ts';
 import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
 import { expectedReplies } from '../../oracles/expected-replies.ts';
@@ -206,6 +207,9 @@ export class GoalWalk {
       intent: privacy.redactor.text(goal.intent ?? goal.name),
       grants: goal.grants,
       data: data.describe(),
+      background: [...data.variables.keys()].filter(
+        (name) => !(name in goal.data) || variablesIn(goal.start).includes(name),
+      ),
       through: privacy.redactor.record(goal.through.map((state) => withoutStates({ state }, states))),
       expect: privacy.redactor.record(goal.expect.flatMap((oracle) => withoutStates(oracle, states))),
       hasInbox: inbox !== undefined,

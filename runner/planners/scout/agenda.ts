@@ -2,10 +2,11 @@ import { describeStep } from '../../../drivers/actions/perform.ts';
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../manifests/environment.ts';
+import { flattenOracle } from '../../../manifests/oracle.ts';
 import type { Step } from '../../../manifests/trail.ts';
 import type { Brief } from '../planner.ts';
 import { type Errand, errandsOf } from './errands.ts';
-import { type Leads, leadsOf, positive } from './leads.ts';
+import { type Leads, leadsOf, positive, textsIn } from './leads.ts';
 import { pathOf, type Sights, wordsOfAddress } from './sights.ts';
 import { TASKS, type TaskName } from './tasks.ts';
 import { type Value, valueCalled, valuesOf, writtenOut } from './values.ts';
@@ -34,6 +35,8 @@ export class Agenda {
   statesPassed = 0;
   /** The fields that have been filled since their form was last accepted. */
   readonly filled = new Set<string>();
+  /** What has been typed, in order. */
+  readonly entered: Value[] = [];
   /** The form that is being filled in. */
   activeForm: string | undefined;
   /** Forms that were sent and stayed, so that they may want more than they marked as required. */
@@ -53,11 +56,13 @@ export class Agenda {
     const { data, through, expect, intent } = brief;
     this.brief = brief;
     this.#leads = writtenOut([...through, expect], data).map(leadsOf);
-    this.values = valuesOf(data);
+    this.values = valuesOf(brief);
     this.errands = errandsOf(
       intent,
       this.values,
-      this.#leads.flatMap(({ texts }) => texts),
+      writtenOut([...through.flat(), ...expect], data)
+        .flatMap(flattenOracle)
+        .flatMap(textsIn),
     );
     for (const [name, template] of positive([...through.flat(), ...expect]).flatMap(({ value = {} }) =>
       Object.entries(value),

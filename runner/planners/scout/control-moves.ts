@@ -127,7 +127,8 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
         ...step,
       });
     }
-    if (weight === 1 && isChoice(control, errand) && share(errand.object, sights.headings) >= 0.5) offer(1.4);
+    if (weight === 1 && isChoice(control, errand) && share(errand.object, sights.headings) >= 0.5)
+      offer(1.4, { key: `${sights.view.screen.title} choice ${control.label}` });
     const leads = isToggle(node) ? 0 : toward(control, errand, sights) * weight;
     way = Math.max(way, leads);
     // A button may change something, so a word in common is not reason enough to press it.

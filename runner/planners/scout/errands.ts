@@ -27,6 +27,11 @@ export interface Errand {
 
 /** Stands in for a value while the sentence is taken apart, so that "Buy milk" asks for no purchase. */
 const SLOT = /qq(\d+)qq/g;
+/** Stands in for a comma, which ends the object. */
+const PAUSE = 'zzpause';
+/** As in: Add Buy milk and Walk the dog. */
+const CAPITALISED =
+  /(?<=\b(?:[Aa]dd|[Ee]nter|[Tt]ype)(?: qq\d+qq,?(?: and)?)* )\p{Lu}[^,;.]*?(?= (?:and|then|with)\b|[,;]|\.(?: |$)|$)/u;
 const QUOTED =
   /"([^"]+)"|“([^”]+)”|`([^`]+)`|(?<![\p{L}\p{N}])['‘]([^'’]+)['’](?![\p{L}\p{N}])|([\w.+-]+@[\w-]+(?:\.[\w-]+)+)/gu;
 const UNQUOTED =
@@ -41,9 +46,11 @@ const COUNTS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 
 const POSITIONS: Record<string, number> = { first: 0, second: 1, third: 2, fourth: 3, last: -1 };
 /** Nouns and adjectives that fit anything on a page. */
 const VAGUE = wordsOf(
-  `item product thing something anything entry row record todo task one new existing all both other another available order
-  cart basket checkout purchase payment contents ${COUNTS.join(' ')} ${Object.keys(POSITIONS).join(' ')}`,
+  `item product thing something anything entry row record todo task one new existing all both other another available ones
+  contents ${COUNTS.join(' ')} ${Object.keys(POSITIONS).join(' ')}`,
 );
+/** What is bought is not its own container. */
+const WHOLE_ORDER = wordsOf('order cart basket checkout purchase payment');
 /** A shorter value, such as a quantity, is in a sentence by chance. */
 const MIN_NAMED_LENGTH = 3;
 const TASK_NAMES = Object.keys(TASKS) as TaskName[];
@@ -67,6 +74,8 @@ function withSlots(intent: string, values: Value[], expected: readonly string[])
   // A capitalised phrase in mid-sentence that an oracle also looks for is a name.
   for (const name of longestFirst(expected.filter((phrase) => /^\p{Lu}/u.test(phrase))))
     text = text.replace(whole(name, 'gu', '(?<=[^.] )'), slot);
+  for (let found = CAPITALISED.exec(text); found && !/ (to|in|into|as) /.test(found[0]); found = CAPITALISED.exec(text))
+    text = text.replace(whole(found[0], 'gu'), slot);
   return text.replace(UNQUOTED, slot);
 }
 
@@ -100,13 +109,13 @@ function clausesOf(text: string): string[] {
 }
 
 function errandOf(clause: string, values: readonly Value[]): Errand {
-  const wording = new Wording(clause);
+  const wording = new Wording(clause.replace(/[,:(]/g, ` ${PAUSE} `));
   const { task, at } = verbIn(wording) ?? { task: 'other', at: 0 };
   const spelled = (text: string): string =>
     text.replace(SLOT, (_slot, index: string) => values[Number(index)]?.text ?? '');
   const rest = wording.words.slice(at + 1);
-  while (/^(in|into|up|out|off|on|to|for|at|by)$/.test(rest[0] ?? '')) rest.shift();
-  const end = rest.findIndex((word) => PREPOSITION.test(word));
+  while (/^(in|into|up|out|off|on|to|for|at|by|only)$/.test(rest[0] ?? '')) rest.shift();
+  const end = rest.findIndex((word) => PREPOSITION.test(word) || word === PAUSE);
   const phrase = rest.slice(0, end < 0 ? undefined : end);
   const named = rest.flatMap((word, index) => {
     const value = values[Number(/^qq(\d+)qq$/.exec(word)?.[1])];
@@ -122,7 +131,7 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   const count = /^[1-9]$/.test(amount) ? Number(amount) : COUNTS.indexOf(amount) + 1;
   const slots = phrase.filter((word) => word.startsWith('qq'));
   const isTelling = (word: string): boolean =>
-    (task === 'open' ? wordsOf(word) : without(wordsOf(word), VAGUE)).length > 0;
+    without(wordsOf(word), task === 'buy' ? [...VAGUE, ...WHOLE_ORDER] : VAGUE).length > 0;
   const objectText = spelled(
     slots[0] ??
       phrase
@@ -134,7 +143,7 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
     task,
     text: spelled(clause),
     verb: wordsOf(wording.words[at] ?? ''),
-    words: wordsOf(spelled(wording.words.slice(at).join(' '))),
+    words: wordsOf(spelled(wording.words.slice(at).join(' ').replaceAll(PAUSE, ''))),
     object: wordsOf(objectText),
     objectText,
     values: named,

@@ -33,6 +33,7 @@ const optionFor = ({ node }: FormField, text: string): string | undefined => {
 export function fitOf(field: FormField, value: Value): number {
   const { subject, names, node } = field;
   if ((value.kind === 'file') !== (node.field?.type === 'file')) return 0;
+  if (subject === 'search' && value.subject !== subject) return 0;
   const byName = Math.max(
     0,
     ...names.flatMap((name) => value.names.map((own) => likeness(own, name) * (share(own, name) < 1 ? 0.8 : 1))),
@@ -93,7 +94,7 @@ export function looseValue(errand: Errand, agenda: Agenda): Value | undefined {
   const unnamed = agenda.values.filter(
     (value) =>
       isFree(value) &&
-      (!value.subject || /name$|title|body/.test(value.subject)) &&
+      (!value.subject || /^(name|title|body)$/.test(value.subject)) &&
       !agenda.errands.some(({ values }) => values.includes(value)),
   );
   const isRenewed = ({ names }: Value): boolean => share(RENEWED, names[0] ?? []) > 0;

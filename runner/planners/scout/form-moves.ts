@@ -12,6 +12,8 @@ import { has, likeness, share } from './words.ts';
 
 /** A form that has been begun is finished before anything else. */
 const ACTIVE = 1.6;
+/** A longer form has a button, even if that stands outside it. */
+const MAX_FIELDS_FOR_ENTER = 3;
 const TYPED_INTO = new Set(['text', 'search', 'textarea', 'editor']);
 
 interface Purpose {
@@ -33,7 +35,10 @@ function senderOf(form: Form, agenda: Agenda): Control | undefined {
     Number(has(wording, CONTROLS.aside) && form.fields.length > 2) -
     Number(node.expanded !== undefined || words.length === 0) * 0.7;
   return form.buttons
-    .filter((button) => !isRisky(button, agenda) && rank(button) > 0.25)
+    .filter(
+      (button) =>
+        (button.node.role === 'button' || button.words.length <= 3) && !isRisky(button, agenda) && rank(button) > 0.25,
+    )
     .sort((a, b) => rank(b) - rank(a))[0];
 }
 
@@ -94,8 +99,11 @@ function purposeOf(form: Form, sender: Control | undefined, agenda: Agenda, sigh
   const isForErrand = errand !== undefined && TASKS[errand.task].endsBy === 'form';
   const named = errand ? Math.max(share(errand.object, around), 0.8 * share(errand.object, sights.headings)) : 0;
   const fresh = entries.filter(({ value, field }) => !value?.isUsed && shownIn(field) !== value?.text).length;
-  if (errand && fresh === 0 && (errand.task === 'create' || errand.task === 'edit')) {
-    const open = form.fields.filter(({ node }) => TYPED_INTO.has(node.field?.type ?? ''));
+  const isBegun = form.fields.some(({ key }) => agenda.filled.has(key));
+  if (errand && fresh === 0 && !isBegun && (errand.task === 'create' || errand.task === 'edit')) {
+    const open = form.fields.filter(
+      ({ node, subject }) => subject !== 'search' && TYPED_INTO.has(node.field?.type ?? ''),
+    );
     const field =
       errand.task === 'create'
         ? open.find((each) => shownIn(each) === '')
@@ -190,7 +198,7 @@ export function formMove(form: Form, sights: Sights, agenda: Agenda): Move | und
     return mayUse(sender, sights, agenda) && !sender.node.disabled
       ? clickOn(sights, sender, score, sending)
       : undefined;
-  return last && mayUse(last, sights, agenda)
+  return last && form.fields.length <= MAX_FIELDS_FOR_ENTER && mayUse(last, sights, agenda)
     ? { ...sending, score, control: last, step: () => ({ press: 'Enter' }) }
     : undefined;
 }

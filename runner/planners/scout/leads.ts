@@ -8,7 +8,7 @@ import { likeness, type Words, wordsOf, wordsOfName } from './words.ts';
 export interface Leads {
   /** Globs of addresses that are to be shown or asked for. */
   addresses: string[];
-  texts: string[];
+
   words: Words[];
 }
 
@@ -22,14 +22,15 @@ export function namesIn(target: Target | undefined): string[] {
 export const positive = (oracles: readonly Oracle[]): Oracle[] =>
   oracles.flatMap((oracle) => (oracle.any ? positive(oracle.any) : oracle.not ? [] : [oracle]));
 
+export const textsIn = ({ text, title, visible, count, within, download }: Oracle): string[] =>
+  [text, title, visible, count, within, download].flatMap(namesIn);
+
 export function leadsOf(oracles: readonly Oracle[]): Leads {
   const all = positive(oracles);
   const addresses = all.flatMap(({ url, request }) => url ?? request?.path ?? []);
-  const texts = all.flatMap(({ text, title, visible, count, within, download }) =>
-    [text, title, visible, count, within, download].flatMap(namesIn),
-  );
+
   const paths = addresses.map((glob) => wordsOfName(glob.replace(/^\/api\b/, '')));
-  return { addresses, texts, words: [...texts.map(wordsOf), ...paths] };
+  return { addresses, words: [...all.flatMap(textsIn).map(wordsOf), ...paths] };
 }
 
 /** From 0 to 1: how surely a control leads to where the oracles hold. */

@@ -1,6 +1,7 @@
-import { findTargets } from '../../../drivers/screen/targets.ts';
+import { findTargets, type Suit } from '../../../drivers/screen/targets.ts';
 import { isField, textOf } from '../../../drivers/screen/tree.ts';
 import { wholeTextMatches } from '../../../drivers/screen/within.ts';
+import type { Target } from '../../../manifests/target.ts';
 import type { Agenda } from './agenda.ts';
 import { controlMoves } from './control-moves.ts';
 import type { Errand } from './errands.ts';
@@ -33,24 +34,29 @@ function dialogMove({ view, id }: Sights, agenda: Agenda): Move {
 function rowMoves(errand: Errand, sights: Sights, agenda: Agenda): Move[] {
   if (!['edit', 'remove'].includes(errand.task)) return [];
   const { screen } = sights.view;
-  const entered = agenda.values.filter(({ isUsed, subject }) => isUsed && !subject?.match(/email|user|login/));
+  const entered = agenda.entered;
   const isInRow = (node: (typeof sights.nodes)[number]): boolean =>
     sights.tree.lineage(node).some(({ role }) => role === 'listitem' || role === 'row');
   const shown = (errand.object.length > 0 ? [errand.objectText] : entered.map(({ text }) => text ?? '')).flatMap(
-    (text) => (text ? wholeTextMatches(screen, text).filter(isInRow).slice(0, 1) : []),
+    (text) =>
+      text
+        ? wholeTextMatches(screen, text)
+            .filter((node) => textOf(node) !== '' && isInRow(node))
+            .slice(0, 1)
+        : [],
   );
   const node = shown.at(errand.position ?? (errand.task === 'edit' ? -1 : 0));
-  if (!node || sights.tree.lineage(node).some(({ url }) => url)) return [];
-  const target = (): ReturnType<typeof targetFor> => targetFor(sights, { node, label: textOf(node) }, 'any');
+  if (!node || sights.tree.lineage(node).some(({ role }) => role === 'link')) return [];
+  const target = (suit: Suit): Target => targetFor(sights, { node, label: textOf(node) }, suit);
   const key = `${screen.url} row ${textOf(node)}`;
   const hover: Move = {
     key: `${key} hover`,
     score: errand.task === 'edit' ? 0.5 : 0.9,
-    step: () => ({ hover: target() }),
+    step: () => ({ hover: target('any') }),
     isPreparing: true,
   };
   return errand.task === 'edit'
-    ? [{ key, score: 0.75, step: () => ({ doubleClick: target() }), begins: errand }, hover]
+    ? [{ key, score: 0.75, step: () => ({ doubleClick: target('press') }), begins: errand }, hover]
     : [hover];
 }
 

@@ -20,6 +20,8 @@ const DISCOUNT = 0.8;
 const PATIENCE_MS = 600;
 /** Moves below this are guesses. */
 const SURE = 0.45;
+/** Moves above this do just what the intent says. */
+const PLAIN = 0.7;
 /** How many guesses in a row are worth their steps. */
 const MAX_GUESSES = 12;
 /** The seed decides only between moves that are closer than this. */
@@ -52,6 +54,8 @@ class Search {
   readonly #spent = new Set<string>();
   #guesses = 0;
   #hasCommitted = false;
+  /** The last step finished an errand or prepared one, so the agenda can be trusted. */
+  #isInStep = false;
   /** The step that promised most and led nowhere. */
   #letdown: { score: number; message: string } | undefined;
 
@@ -67,7 +71,7 @@ class Search {
     this.#unmet = await this.#stage.unmet();
     const { handover } = this.#stage.brief;
     let isGoing = !handover || (await this.#mend(handover.done, [...handover.remaining]));
-    while (isGoing && !this.#isReached()) isGoing = await this.#advance();
+    while (isGoing) isGoing = await this.#advance();
     const { errands, pending } = this.#agenda;
     const list = (some: typeof errands): string =>
       some
@@ -100,13 +104,16 @@ class Search {
   async #advance(): Promise<boolean> {
     const agenda = this.#agenda;
     agenda.see(this.#sights, this.#stage.statesPassed());
-    if (this.#isReached()) return false;
+    // Weak oracles may hold half way, and a trail that stopped there would not do what the intent says.
+    const isEarly = this.#isReached();
+    if (isEarly && !(this.#isInStep && agenda.pending.some(({ task }) => task !== 'open'))) return false;
     const moves = movesOn(this.#sights, agenda).filter(({ key }) => !this.#spent.has(key));
     this.#atlas.visit(
       this.#sights.id,
       moves.map((move) => ({ ...move, score: this.#worthOf(move) })),
     );
     const heading = this.#atlas.next(this.#sights.id, this.#route.retreats);
+    if (isEarly && (heading?.worth ?? 0) < PLAIN) return false;
     const isGuess = !heading || heading.worth < SURE;
     if (isGuess && agenda.pending.length === 0 && this.#guesses === 0) {
       // All that was asked has been done, so what is missing may only be late.
@@ -141,6 +148,9 @@ class Search {
     const agenda = this.#agenda;
     const from = this.#sights;
     const step = move.step();
+    this.#isInStep = Boolean(
+      move.finishes ?? move.fills ?? move.isPreparing ?? (move.isIdle ? undefined : move.begins),
+    );
     const tries = (this.#taken.get(move.key) ?? 0) + 1;
     this.#taken.set(move.key, tries);
     const result = await this.#stage.propose(step, { patienceMs: step.mail ? undefined : PATIENCE_MS });
@@ -203,6 +213,7 @@ class Search {
     const isSamePage = from.view.screen.url === to.view.screen.url;
     const before = isSamePage ? new Set(from.tree.nodes.map(({ ref }) => ref)) : undefined;
     for (const value of move.uses ?? []) value.isUsed = true;
+    agenda.entered.push(...(move.uses ?? []));
     if (move.fills) {
       for (const key of move.fills) agenda.filled.add(key);
       agenda.activeForm = move.form;
@@ -231,7 +242,9 @@ class Search {
     agenda.begun = isDone ? undefined : (errand ?? move.begins ?? (isTurnedDown ? agenda.begun : undefined));
     agenda.isUnsaved =
       isDone && !write && errand.task.startsWith('switch') && isSamePage ? move.control?.node : undefined;
-    if (isDone) agenda.finish(errand);
+    const hasMoreToAdd = isSamePage && errand?.task === 'create' && errand.values.some(({ isUsed }) => !isUsed);
+    if (isDone && hasMoreToAdd) errand.count = Math.max(1, errand.count - 1);
+    else if (isDone) agenda.finish(errand);
     if (write === 'accepted' && move.control && from.view.commits(move.control.node).length > 0)
       this.#hasCommitted = agenda.pending.length === 0;
     return !isTurnedDown;

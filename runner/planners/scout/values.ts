@@ -43,10 +43,13 @@ export function valueCalled(
   return { template, text, kind, names: [wordsOfName(name)], subject: subjectCalled(name) ?? byForm, isUsed: false };
 }
 
-export function valuesOf(data: Brief['data']): Value[] {
+export function valuesOf({ data, background }: Pick<Brief, 'data' | 'background'>): Value[] {
   return Object.entries(data)
     .filter(([name, { kind, value }]) => name !== UNIQUE && (kind !== 'capture' || value !== undefined))
-    .map(([name, { kind, value }]) => valueCalled(name, `{{${name}}}`, value === REDACTED ? undefined : value, kind));
+    .map(([name, { kind, value }]) => ({
+      ...valueCalled(name, `{{${name}}}`, value === REDACTED ? undefined : value, kind),
+      isUsed: background.includes(name),
+    }));
 }
 
 /** With each `{{name}}` written out. One that is secret or not yet known becomes a wildcard. */
