@@ -40,6 +40,8 @@ export class Activity {
   readonly downloads: { name: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */
   readonly notices: { text: string; step: number }[] = [];
+  /** The steps in which the app sent a message over a WebSocket. */
+  readonly socketSteps = new Set<number>();
   readonly events: LogEvent[] = [];
   /** A refusal, or a fault in the platform. The first one stands. */
   stop: Cause | undefined;

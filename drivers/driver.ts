@@ -52,7 +52,7 @@ export interface Driver {
   screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
 
   /** Brings a node into view, and throws `Miss` if a user could not reach it. */
-  aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim>;
+  aim(node: ScreenNode, purpose: Purpose): Promise<Aim>;
   click(node: ScreenNode, count: 1 | 2): Promise<void>;
   hover(node: ScreenNode): Promise<void>;
   drag(from: ScreenNode, to: ScreenNode): Promise<void>;
@@ -76,6 +76,9 @@ export interface Driver {
   /** Ends the session. What the app attempts while it closes is still recorded. */
   close(): Promise<void>;
 }
+
+/** `enter` is putting a value into a field. Before that or an activation, a page that is starting up is waited for. */
+export type Purpose = 'activate' | 'enter' | 'other';
 
 export interface Aim {
   /** In fractions of the screenshot. */

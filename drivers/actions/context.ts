@@ -5,8 +5,8 @@ import type { Aim, Driver } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Privacy } from '../privacy.ts';
 import type { Screen } from '../screen/screen.ts';
-import type { TypedValue } from './fields.ts';
 import type { Inbox } from './mail.ts';
+import type { TypedValue } from './restore.ts';
 
 /** What lasts for a whole goal. */
 export interface Hands {

@@ -1,7 +1,7 @@
 import { Miss } from '../driver.ts';
 import { focusedNode } from '../screen/tree.ts';
 import type { Action } from './context.ts';
-import { restoreTypedValues } from './fields.ts';
+import { restoreTypedValues } from './restore.ts';
 
 const NAMES =
   'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Shift Control Alt Meta ControlOrMeta';

@@ -1,6 +1,6 @@
 import { Halt } from '../../evidence/causes.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { Miss } from '../driver.ts';
+import { Miss, type Purpose } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { findTargets, type Suit } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
@@ -10,6 +10,8 @@ import type { ActionContext } from './context.ts';
 const POLL_MS = 100;
 /** A target that is on its way usually comes within this. After it, other tabs and long lists are searched. */
 const SEARCH_AFTER_MS = 500;
+/** Scrolling the page makes a feed load more, so that comes last, and never for an optional step. */
+const SCROLL_PAGE_AFTER_MS = 2500;
 /** At a view for each, a list of several thousand rows. */
 const MAX_SCROLLS = 400;
 /** A page that changes under each try is given this many more, even when time is up. */
@@ -22,41 +24,52 @@ export interface Found {
 }
 
 /**
- * Waits until the target is exactly one node and `use` accepts it. `use` is called again after a Miss, so it must throw
- * one only before it has had an effect.
+ * Calls `use` with each new screen until it accepts one. It is called again after a Miss, so it must throw one only
+ * before it has had an effect. `seek` may bring up what is absent.
  */
+export async function whenReady<Result>(
+  { driver, activity, patienceMs }: ActionContext,
+  use: (screen: Screen) => Promise<Result>,
+  seek?: (waitedMs: number) => Promise<boolean>,
+): Promise<Result> {
+  const start = Date.now();
+  for (let lateTries = 0; ; ) {
+    if (activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
+    try {
+      const screen = await driver.observe();
+      if (screen.dialog)
+        throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
+      return await use(screen);
+    } catch (error) {
+      if (!(error instanceof Miss)) throw error;
+      const waited = Date.now() - start;
+      const mayGoOn = waited < patienceMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
+      if (!WORTH_WAITING.has(error.reason) || !mayGoOn) throw error;
+      if (error.reason === 'absent' && (await seek?.(waited))) continue;
+      if (error.reason !== 'changed') await driver.changed(POLL_MS);
+    }
+  }
+}
+
+/** Waits until the target is exactly one node and `use` accepts it, on the terms of `whenReady`. */
 export async function withTarget<Result>(
   context: ActionContext,
   target: Target,
   suit: Suit,
   use: (found: Found) => Promise<Result>,
 ): Promise<Result> {
-  const { driver, activity, patienceMs } = context;
-  const start = Date.now();
-  let hasSearched = false;
-  for (let lateTries = 0; ; ) {
-    if (activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
-    try {
-      const result = await use(await findOne(context, target, suit));
-      context.pin = undefined;
-      return result;
-    } catch (error) {
-      if (!(error instanceof Miss)) throw error;
-      const waited = Date.now() - start;
-      const mayGoOn = waited < patienceMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
-      if (!WORTH_WAITING.has(error.reason) || !mayGoOn)
-        throw new Miss(error.reason, `${describeTarget(target)}: ${error.message}`);
-      if (error.reason === 'absent' && !hasSearched && waited >= SEARCH_AFTER_MS) {
-        hasSearched = true;
-        await search(context, (screen) => findTargets(screen, context.data.forMatching(target), suit).length > 0);
-      } else if (error.reason !== 'changed') await driver.changed(POLL_MS);
-    }
+  const isThere = (screen: Screen): boolean => findTargets(screen, context.data.forMatching(target), suit).length > 0;
+  try {
+    const attempt = (screen: Screen): Promise<Result> => use(findOne(context, screen, target, suit));
+    const result = await whenReady(context, attempt, seeker(context, isThere));
+    context.pin = undefined;
+    return result;
+  } catch (error) {
+    throw error instanceof Miss ? new Miss(error.reason, `${describeTarget(target)}: ${error.message}`) : error;
   }
 }
 
-async function findOne({ driver, data, pin }: ActionContext, target: Target, suit: Suit): Promise<Found> {
-  const screen = await driver.observe();
-  if (screen.dialog) throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
+function findOne({ data, pin }: ActionContext, screen: Screen, target: Target, suit: Suit): Found {
   data.capture(screen);
   const nodes = findTargets(screen, data.forMatching(target), suit);
   const [node] = nodes;
@@ -75,12 +88,23 @@ async function findOne({ driver, data, pin }: ActionContext, target: Target, sui
   return { screen, node };
 }
 
-async function search(context: ActionContext, isThere: (screen: Screen) => boolean): Promise<void> {
+/** Looks in other tabs, then once through each long list, and last down the page itself. */
+function seeker(context: ActionContext, isThere: (screen: Screen) => boolean): (waitedMs: number) => Promise<boolean> {
   const { driver } = context;
-  if (await driver.switchWindow(isThere)) return;
-  for (const list of treeOf(await driver.observe()).nodes.filter(({ scrollable }) => scrollable)) {
-    if (await scrollUntil(context, isThere, list)) return;
-  }
+  const searched = new Set<number | undefined>();
+  return async (waitedMs) => {
+    if (waitedMs < SEARCH_AFTER_MS) return false;
+    const screen = await driver.observe();
+    if (isThere(screen)) return false;
+    if (await driver.switchWindow(isThere)) return true;
+    const lists = treeOf(screen).nodes.filter(({ scrollable }) => scrollable);
+    for (const list of waitedMs < SCROLL_PAGE_AFTER_MS ? lists : [...lists, undefined]) {
+      if (searched.has(list?.ref)) continue;
+      searched.add(list?.ref);
+      if (await scrollUntil(context, isThere, list)) return true;
+    }
+    return false;
+  };
 }
 
 /** For a list that draws only the rows in view. Starts from the top, and goes back there if nothing is found. */
@@ -103,7 +127,7 @@ export async function scrollUntil(
 export async function approach(
   { driver, onAim }: ActionContext,
   { screen, node }: Found,
-  purpose: 'activate' | 'other',
+  purpose: Purpose,
 ): Promise<void> {
   if (
     treeOf(screen)
@@ -111,7 +135,11 @@ export async function approach(
       .some(({ disabled }) => disabled)
   )
     throw new Miss('unreachable', 'it is disabled');
-  await onAim(screen, await driver.aim(node, purpose));
+  const aim = await driver.aim(node, purpose);
+  await onAim(screen, aim);
+  // A long list reuses its elements for other rows as it scrolls.
+  if (aim.scrolled && purpose === 'activate' && (await driver.observe()) !== screen)
+    throw new Miss('changed', 'the page changed as it scrolled');
 }
 
 /** The only way in which any action clicks, so that none goes round the guard. */
@@ -119,4 +147,20 @@ export async function activate(context: ActionContext, found: Found, count: 1 | 
   await approach(context, found, 'activate');
   context.guard.admitClick(found.screen, found.node, count);
   await context.driver.click(found.node, count);
+}
+
+/** Whether what `test` asks of the node comes true, at once or after settling. A node that has gone cannot say no. */
+export async function readsBack(
+  { driver }: ActionContext,
+  node: ScreenNode,
+  test: (found: Found) => boolean,
+): Promise<boolean> {
+  const look = async (): Promise<boolean> => {
+    const screen = await driver.observe();
+    const current = treeOf(screen).byRef(node.ref);
+    return !current || screen.dialog !== undefined || test({ screen, node: current });
+  };
+  if (await look()) return true;
+  await driver.settle();
+  return look();
 }

@@ -35,5 +35,5 @@ export async function perform(step: Step, context: ActionContext): Promise<void>
   const kind = actionKind(step);
   const [action, value] = partsOf(step, kind);
   await action.perform(value, context);
-  if (MAY_SUBMIT.has(kind)) context.typed.length = 0;
+  if (MAY_SUBMIT.has(kind) && !/tab$/i.test(step.press ?? '')) context.typed.length = 0;
 }

@@ -4,8 +4,8 @@ import { Miss } from '../driver.ts';
 import { findTargets } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
-import { restoreTypedValues } from './fields.ts';
 import { activate, approach, scrollUntil, withTarget } from './locate.ts';
+import { restoreTypedValues } from './restore.ts';
 
 async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
   await restoreTypedValues(context);

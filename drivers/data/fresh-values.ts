@@ -8,6 +8,8 @@ const UNITS = { d: 'days', w: 'weeks', m: 'months', y: 'years' } as const;
 /** A code with less life left than this could expire before the app checks it. */
 const MIN_CODE_LIFE_MS = 3000;
 
+const spentCodes = new Set<string>();
+
 /** Lower-case letters and digits, starting with a letter, so that it suits a user name, an address and a slug alike. */
 export function uniqueToken(): string {
   return `u${Date.now().toString(36).slice(-5)}${randomInt(36 ** 3, 36 ** 4).toString(36)}`;
@@ -26,7 +28,8 @@ export async function relativeDate(offset: string, timeZone: string, pattern = '
   return format(date, pattern.replaceAll('Y', 'y').replaceAll('D', 'd'));
 }
 
-export async function oneTimeCode(seed: Secret): Promise<Secret> {
+/** Apps refuse a code that has been used, so a second sign-in to the same app waits for the next one. */
+export async function oneTimeCode(seed: Secret, app: string): Promise<Secret> {
   const { TOTP, URI } = await import('otpauth');
   let generator: InstanceType<typeof TOTP>;
   try {
@@ -37,6 +40,9 @@ export async function oneTimeCode(seed: Secret): Promise<Secret> {
   } catch {
     throw new Halt('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
   }
-  if (generator.remaining() < MIN_CODE_LIFE_MS) await delay(generator.remaining());
+  const use = (): string => `${app} ${generator.generate()}`;
+  while (generator.remaining() < MIN_CODE_LIFE_MS || spentCodes.has(use()))
+    await delay(generator.remaining(), undefined, { ref: false });
+  spentCodes.add(use());
   return new Secret(seed.name, generator.generate());
 }

@@ -23,6 +23,7 @@ const MIN_GENERALISED_LENGTH = 3;
 export interface DataContext {
   baseUrl: string;
   timeZone: string;
+  locale: string;
   files: FileSource;
   readSecret: SecretReader;
   redactor: Redactor;
@@ -79,6 +80,14 @@ export class GoalData {
       : entry.file && basename(entry.file);
   }
 
+  get locale(): string {
+    return this.#context.locale;
+  }
+
+  hasSecret(template: string): boolean {
+    return variablesIn(template).some((name) => this.variables.get(name)?.value instanceof Secret);
+  }
+
   /** For an address, a key or an option, where no secret may go. */
   text(template: string, encode: (value: string) => string = String): string {
     return fillTemplate(template, (name) => {
@@ -103,7 +112,7 @@ export class GoalData {
       if (!(value instanceof Secret)) continue;
       const entry = this.variables.get(name)?.entry as SourcedData;
       checkSecretField(name, entry, screen, node, this.#context.baseUrl);
-      const typed = entry.totp ? await oneTimeCode(value) : value;
+      const typed = entry.totp ? await oneTimeCode(value, this.#context.baseUrl) : value;
       this.#context.redactor.learn(typed);
       secrets.set(name, typed);
     }

@@ -1,6 +1,7 @@
 import { Halt } from '../../evidence/causes.ts';
 import type { SourcedData } from '../../manifests/data.ts';
 import { formatHost, hostMatcher, hostOf } from '../../manifests/hosts.ts';
+import { codeBoxesAround } from '../screen/code-boxes.ts';
 import { bare } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { nameOf, treeOf } from '../screen/tree.ts';
@@ -8,9 +9,9 @@ import { nameOf, treeOf } from '../screen/tree.ts';
 const CODE_OR_CARD = /\b(codes?|t?otp|pin|[2m]fa|passcode|digit|card|expir\w+|mm ?\/ ?yy)\b/i;
 const ORDINARY = /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
 
-function isMeantForSecrets(node: ScreenNode): boolean {
+function isMeantForSecrets(screen: Screen, node: ScreenNode): boolean {
   if (!node.field || node.field.type === 'search' || node.field.type === 'editor') return false;
-  if (node.sensitive || node.field.maxLength === 1) return true;
+  if (node.sensitive || codeBoxesAround(screen, node).length > 0) return true;
   const words = [nameOf(node), ...(node.aliases ?? []), node.field.key?.replace(/[_-]/g, ' ')].join(' ');
   return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !ORDINARY.test(words);
 }
@@ -36,7 +37,8 @@ export function checkSecretField(
     );
   }
   const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => bare(other).toLowerCase());
-  if (isMeantForSecrets(node) || entry.fields.some((field) => names.includes(bare(field).toLowerCase()))) return;
+  if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(bare(field).toLowerCase())))
+    return;
   throw new Halt(
     'secret_misplaced',
     `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`,

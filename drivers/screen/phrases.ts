@@ -16,6 +16,8 @@ export function bare(name: string): string {
   return plain(tidy(name)).replace(/(?<=\S)\s?[*:：]\s?[*:：]?$/, '');
 }
 
+export const folded = (name: string): string => bare(name).toLowerCase();
+
 /** Finds a phrase on word boundaries, in any letter case. "1 item" is not in "11 items", nor "$29" in "$29.99". */
 export function phrasePattern(phrase: string, source: (text: string) => string = escapeRegExp): RegExp {
   const text = plain(tidy(phrase));

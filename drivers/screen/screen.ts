@@ -57,6 +57,8 @@ export interface ScreenNode {
   scrollable?: true;
   /** A modal dialog: nothing outside it can be used. */
   modal?: true;
+  /** It is drawn, but the page says that it is not for use: a carousel's copy, or what lies behind a dialog. */
+  inert?: true;
   /** An image that failed to load. */
   broken?: true;
 }

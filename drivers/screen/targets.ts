@@ -1,8 +1,9 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
+import { codeBoxesAround } from './code-boxes.ts';
 import { bare, plain } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
-import { anchorsOf, innermost, nearestTo, wholeTextMatches } from './within.ts';
+import { anchorsOf, innermost, nearestTo, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
 /** Which nodes suit an action. Those beat other controls, which beat plain text. */
 export const SUITS = {
@@ -26,9 +27,25 @@ export function findTargets(screen: Screen, target: Target, suit: Suit = 'any'):
     const scoped = object.within === undefined || tier.length === 0 ? tier : inside(screen, tier, object.within);
     const onTop = modal ? scoped.filter((node) => tree.lineage(node).includes(modal)) : [];
     const found = onTop.length > 0 ? onTop : scoped;
-    if (found.length > 0) return object.nth === undefined ? found : found.slice(object.nth, object.nth + 1);
+    if (found.length === 0) continue;
+    if (object.nth !== undefined) return found.slice(object.nth, object.nth + 1);
+    return found.length > 1 ? withoutEchoes(screen, found, suit) : found;
   }
   return [];
+}
+
+/** Leaves out what a user would not count as a second match: an inert copy, or the later boxes of one code. */
+function withoutEchoes(screen: Screen, found: ScreenNode[], suit: Suit): ScreenNode[] {
+  const live = found.filter(
+    (node) =>
+      !treeOf(screen)
+        .lineage(node)
+        .some(({ inert }) => inert),
+  );
+  const [first] = live;
+  if (!first) return found;
+  const boxes = suit === 'fill' ? codeBoxesAround(screen, first) : [];
+  return live.every((node) => boxes.includes(node)) ? [first] : live;
 }
 
 /** Candidates from the best kind of match to the weakest, each worked out only if needed. */
@@ -61,6 +78,14 @@ function* tiers(
   for (const group of isNarrowed ? [() => true] : [SUITS[suit], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(tree, members.filter(test));
+  }
+  // A row or a card is called by the name of its item, and a dialog or a section by its heading.
+  if (role && RECORD_ROLES.has(role) && typeof name === 'string') {
+    const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.lineage(node)));
+    yield innermost(
+      tree,
+      pool.filter((node) => around.has(node)),
+    );
   }
   if (isNarrowed) return;
   yield typeof name === 'string'

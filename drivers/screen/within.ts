@@ -1,8 +1,8 @@
-import { bare, phrasePattern, plain } from './phrases.ts';
+import { bare, folded, phrasePattern, plain } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { descendants, isControl, type Tree, textOf, treeOf } from './tree.ts';
 
-const RECORD_ROLES = new Set([
+export const RECORD_ROLES = new Set([
   'row',
   'listitem',
   'article',
@@ -24,16 +24,15 @@ export function innermost(tree: Tree, nodes: readonly ScreenNode[]): ScreenNode[
 /** The innermost nodes whose whole text, or whose own name, is `text` in any letter case. */
 export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
   const tree = treeOf(screen);
-  const wanted = bare(text).toLowerCase();
-  const fold = (other: string): string => bare(other).toLowerCase();
+  const wanted = folded(text);
   const found = tree.nodes.flatMap((node) => {
     if (node.role !== 'text')
-      return [node.name, ...(node.aliases ?? [])].some((name) => name && fold(name) === wanted) ? [node] : [];
+      return [node.name, ...(node.aliases ?? [])].some((name) => name && folded(name) === wanted) ? [node] : [];
     // A whole text starts with its first run, which spares building the text of every container.
-    const start = fold(node.name ?? '');
+    const start = folded(node.name ?? '');
     if (start === '' || !wanted.startsWith(start)) return [];
-    const whole = tree.lineage(node).find((outer) => fold(textOf(outer)).length >= wanted.length);
-    return whole && fold(textOf(whole)) === wanted ? [whole] : [];
+    const whole = tree.lineage(node).find((outer) => folded(textOf(outer)).length >= wanted.length);
+    return whole && folded(textOf(whole)) === wanted ? [whole] : [];
   });
   return innermost(tree, found);
 }

@@ -1,4 +1,4 @@
-import { Miss } from '../driver.ts';
+import { Miss, type Purpose } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Rect } from './page/protocol.ts';
 import type { PageCalls } from './page-calls.ts';
@@ -11,6 +11,9 @@ export interface Spot {
   box: Rect;
   scrolled: boolean;
 }
+
+/** The page was wiring itself up, and may be loading more for that. */
+export class StillStarting extends Miss {}
 
 /** Where a frame starts in the tab. With a point, also checks that nothing above the frame covers it. */
 async function originOf(
@@ -31,9 +34,15 @@ async function originOf(
 }
 
 /** Scrolls a node into view, and finds a point at which a press would reach it. */
-export async function spotOf(calls: PageCalls, place: FramePlace, node: ScreenNode): Promise<Spot> {
-  const aimed = await calls.call(place.frame, 'aim', node.ref);
-  if ('miss' in aimed) throw new Miss(aimed.miss, aimed.why);
+export async function spotOf(
+  calls: PageCalls,
+  place: FramePlace,
+  node: ScreenNode,
+  purpose: Purpose = 'other',
+): Promise<Spot> {
+  const aimed = await calls.call(place.frame, 'aim', node.ref, purpose);
+  if ('miss' in aimed)
+    throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new Miss(aimed.miss, aimed.why);
   if (!place.parent) return aimed;
   const origin = await originOf(calls, place, aimed).catch(async (error: unknown) => {
     if (!(error instanceof Miss)) throw error;

@@ -1,18 +1,22 @@
 import type { Page } from 'playwright';
 import type { Direction } from '../../manifests/trail.ts';
-import { type Aim, Miss, type UploadFile } from '../driver.ts';
+import { type Aim, Miss, type Purpose, type UploadFile } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
-import { type Spot, spotOf } from './geometry.ts';
+import { type Spot, StillStarting, spotOf } from './geometry.ts';
 import { type PageCalls, unlessInterrupted } from './page-calls.ts';
 import type { ScreenReader } from './screen-reader.ts';
 import type { Tabs } from './tabs.ts';
 
 /** Drag libraries start only after a few moves, and sort only on moves over the new place. */
 const DRAG_MOVES = 8;
+/** In pixels. */
+const DROP_OVERSHOOT = 20;
+/** A longer text is prose, which no mask formats. */
+const MAX_KEYED_LENGTH = 40;
 const FILE_CHOOSER_TIMEOUT_MS = 5000;
 
 /** Real pointer and keyboard input, aimed at the nodes of a Screen. */
-export class Gestures {
+export abstract class Gestures {
   protected readonly tabs: Tabs;
   protected readonly calls: PageCalls;
   protected readonly reader: ScreenReader;
@@ -24,16 +28,17 @@ export class Gestures {
     this.reader = reader;
   }
 
+  abstract settle(): Promise<void>;
+
   get page(): Page {
     return this.tabs.active.page;
   }
 
-  async aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim> {
-    const place = this.reader.placeOf(node);
-    if (purpose === 'activate' && (await this.calls.call(place.frame, 'awaitHandlers', node.ref))) {
-      throw new Miss('changed', 'the page was still starting');
-    }
-    const spot = await spotOf(this.calls, place, node);
+  async aim(node: ScreenNode, purpose: Purpose): Promise<Aim> {
+    const spot = await spotOf(this.calls, this.reader.placeOf(node), node, purpose).catch(async (error: unknown) => {
+      if (error instanceof StillStarting) await this.settle();
+      throw error;
+    });
     this.#aimed = { ref: node.ref, spot };
     const { width, height } = this.page.viewportSize() ?? { width: 1, height: 1 };
     const { box } = spot;
@@ -64,14 +69,19 @@ export class Gestures {
     await this.#input(async ({ mouse }) => {
       await mouse.move(start.x, start.y);
       await mouse.down();
-      await mouse.move(start.x + DRAG_MOVES, start.y + DRAG_MOVES, { steps: 2 });
     });
+    // Libraries lift, sort and drop in timers and frames, and some only after the item has been held for a moment.
+    await this.settle();
+    await this.#input(({ mouse }) => mouse.move(start.x + DRAG_MOVES, start.y + DRAG_MOVES, { steps: 2 }));
+    await this.settle();
     if (end.scrolled) end = await this.#spot(to);
     // A little past the middle, which is where a sortable list decides to swap.
-    const y = end.y + Math.sign(end.y - start.y) * Math.min(end.box.height / 4, 20);
+    const x = end.x + Math.sign(end.x - start.x) * Math.min(end.box.width / 4, DROP_OVERSHOOT);
+    const y = end.y + Math.sign(end.y - start.y) * Math.min(end.box.height / 4, DROP_OVERSHOOT);
+    await this.#input(({ mouse }) => mouse.move(x, y, { steps: DRAG_MOVES }));
+    await this.settle();
     await this.#input(async ({ mouse }) => {
-      await mouse.move(end.x, y, { steps: DRAG_MOVES });
-      await mouse.move(end.x, y);
+      await mouse.move(x, y);
       await mouse.up();
     });
   }
@@ -81,9 +91,10 @@ export class Gestures {
     const state = await this.calls.call(frame, 'selectContents', node.ref);
     if (state === 'unfocused') throw new Miss('unreachable', 'it does not take the focus');
     if (state === 'picker') return this.calls.call(frame, 'pick', node.ref, text);
+    const isKeyed = how === 'by-key' || (state === 'keyed' && text.length <= MAX_KEYED_LENGTH);
     await this.#input(async ({ keyboard }) => {
-      if (text === '' || (how === 'by-key' && node.value)) await keyboard.press('Delete');
-      if (how === 'at-once') return text === '' ? undefined : keyboard.insertText(text);
+      if (text === '' || (isKeyed && node.value)) await keyboard.press('Delete');
+      if (!isKeyed) return text === '' ? undefined : keyboard.insertText(text);
       // As keys these would submit the form or move the focus, unseen by the guard.
       for (const part of text.split(/([\r\n\t]+)/))
         await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));

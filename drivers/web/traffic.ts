@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Request, Response } from 'playwright';
-import { canonicalPath } from '../../evidence/routes.ts';
 import { type Activity, isWrite, type RequestRecord } from '../activity.ts';
+import { isNamedLikePoll, LongPolls } from './long-polls.ts';
 import type { Perimeter } from './perimeter.ts';
 import { isProxyFailure } from './proxy.ts';
 import { parseBody } from './request-body.ts';
@@ -24,7 +24,7 @@ const KINDS: Record<string, RequestRecord['kind']> = {
 
 interface Flight {
   record: RequestRecord;
-  route: string;
+  startedAt: number;
   waitUntil: number;
 }
 
@@ -37,7 +37,7 @@ export class Traffic {
   readonly #flights = new Map<Request, Flight>();
   readonly #events = new EventEmitter();
   readonly #background = new Set<string>();
-  readonly #longPolls = new Set<string>();
+  readonly #longPolls = new LongPolls();
   #loadedInStep = 0;
 
   constructor(context: BrowserContext, activity: Activity, perimeter: Perimeter) {
@@ -47,6 +47,9 @@ export class Traffic {
     context.on('response', (response) => this.#answer(response));
     context.on('requestfinished', (request) => this.#end(request));
     context.on('requestfailed', (request) => this.#fail(request));
+    context.on('page', (page) =>
+      page.on('websocket', (socket) => socket.on('framesent', () => activity.socketSteps.add(activity.step))),
+    );
   }
 
   /** The page is waiting for a new document, and answers nothing meanwhile. */
@@ -71,10 +74,7 @@ export class Traffic {
       const timer = setTimeout(() => this.#events.emit('change'), wait);
       await once(this.#events, 'change', { signal }).finally(() => clearTimeout(timer));
     }
-    for (const { record, route } of this.#flights.values()) {
-      const outlasted = record.origin === 'load' || (record.origin === 'action' && !isWrite(record));
-      if (record.kind === 'call' && outlasted) this.#longPolls.add(route);
-    }
+    for (const { record } of this.#flights.values()) if (record.kind === 'call') this.#longPolls.noteOutlasting(record);
   }
 
   #start(request: Request): void {
@@ -83,18 +83,19 @@ export class Traffic {
     const { step } = this.#activity;
     const method = request.method();
     const kind = request.isNavigationRequest() ? navigationKind(request) : (KINDS[request.resourceType()] ?? 'media');
-    const route = `${method} ${canonicalPath(new URL(url).pathname)}`;
-    const isBackground = this.#background.delete(url) || (kind === 'call' && this.#longPolls.has(route));
     const isLoading = step === 0 || (kind !== 'navigation' && this.#loadedInStep === step);
-    const origin = isBackground ? 'background' : isLoading ? 'load' : 'action';
     const body = isWrite({ method, url })
       ? parseBody(request.postData(), request.headers()['content-type'])
       : undefined;
-    const record: RequestRecord = { method, url, body, kind, step, origin };
+    const record: RequestRecord = { method, url, body, kind, step, origin: isLoading ? 'load' : 'action' };
+    if (this.#background.delete(url) || (kind === 'call' && this.#longPolls.isRenewal(record)))
+      record.origin = 'background';
     this.#activity.addRequest(record);
-    const patience = kind === 'call' && origin === 'action' && isWrite(record) ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
-    const isAwaited = !isBackground && patience > 0;
-    this.#flights.set(request, { record, route, waitUntil: isAwaited ? Date.now() + patience : 0 });
+    const isCommit = kind === 'call' && record.origin === 'action' && isWrite(record) && !isNamedLikePoll(record);
+    const patience = isCommit ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
+    const isAwaited = record.origin !== 'background' && patience > 0;
+    const startedAt = Date.now();
+    this.#flights.set(request, { record, startedAt, waitUntil: isAwaited ? startedAt + patience : 0 });
     if (isAwaited) this.version += 1;
   }
 
@@ -107,6 +108,10 @@ export class Traffic {
     if (isProxyFailure(status)) record.failure = this.#perimeter.allows(record.url) ? 'network' : 'withheld';
     else record.status = status;
     if (headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action']) record.wall = true;
+    // It is a gateway in front of the app that asks the browser itself for a password.
+    const asksForPassword = status === 401 && /^basic\b/i.test(headers['www-authenticate'] ?? '');
+    if (asksForPassword && (!isWrite(record) || record.kind === 'navigation')) record.wall = true;
+    if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - flight.startedAt, this.#activity.step);
     if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
     if (status >= 400 && !record.failure && !record.url.endsWith('/favicon.ico')) {
       this.#activity.find('http_error', `${record.method} ${record.url} answered ${status}`);

@@ -134,6 +134,7 @@ async function equip(
     readSecret,
     redactor,
     timeZone: browser.timezone ?? 'UTC',
+    locale: browser.locale ?? 'en-US',
   });
   const guard = new Guard(
     {

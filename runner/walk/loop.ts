@@ -151,7 +151,9 @@ export class Loop {
       if (actsOnApp(step)) judge.lastAction = index;
     });
     const remarks = this.#remarksOn(index);
-    const hasSent = activity.requests.some((request) => request.step === index && request.origin === 'action');
+    const hasSent =
+      activity.socketSteps.has(index) ||
+      activity.requests.some((request) => request.step === index && request.origin === 'action');
     const changed = remarks.length > 0 || hasSent || (before !== screen && fingerprint(before) !== fingerprint(screen));
     // A click that seems to do nothing may have moved the focus, which a later key needs.
     if (!miss || step.optional) this.walked.push(step);

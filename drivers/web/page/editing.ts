@@ -1,5 +1,6 @@
 import type { Direction } from '../../../manifests/trail.ts';
 import { elementOf, focusedElement, lineage } from './elements.ts';
+import { listensToKeys } from './listeners.ts';
 import type { Rect } from './protocol.ts';
 import { beginAction } from './timers.ts';
 
@@ -14,7 +15,7 @@ function announce(element: Element): void {
 }
 
 /** Focuses a field and selects what it holds, so that typing replaces it. */
-export function selectContents(ref: number): 'selected' | 'picker' | 'unfocused' {
+export function selectContents(ref: number): 'selected' | 'keyed' | 'picker' | 'unfocused' {
   const element = elementOf(ref);
   element?.focus();
   const focused = focusedElement();
@@ -22,7 +23,8 @@ export function selectContents(ref: number): 'selected' | 'picker' | 'unfocused'
   if (focused instanceof HTMLInputElement && PICKED_TYPES.has(focused.type)) return 'picker';
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
   else getSelection()?.selectAllChildren(focused);
-  return 'selected';
+  const isMasked = focused instanceof HTMLInputElement && (focused.type === 'tel' || listensToKeys(focused));
+  return isMasked ? 'keyed' : 'selected';
 }
 
 export function pick(ref: number, value: string): void {

@@ -5,7 +5,7 @@ import { choose, pick, rectsOf, scroll, selectContents, visibleWidth } from './e
 import { elementOf } from './elements.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
-import { aim, awaitHandlers, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
+import { aim, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
@@ -13,7 +13,7 @@ import { watchTimers } from './timers.ts';
 
 const api = {
   ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleWidth },
-  ...{ aim, reveal, throughFrame, awaitHandlers, expectPress, endPress },
+  ...{ aim, reveal, throughFrame, expectPress, endPress },
   ...{ selectContents, pick, choose, scroll },
 };
 

@@ -1,9 +1,10 @@
+import type { Purpose } from '../../driver.ts';
 import { elementOf, hasArea, isShown, labelsOf, lineage } from './elements.ts';
 import { hasHandler } from './listeners.ts';
 import { roleOf } from './naming.ts';
 import { listen, nextFrame, now } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
-import { isStartUpPending } from './timers.ts';
+import { isStartUpPending, START_UP_DELAY_MS } from './timers.ts';
 
 const CONTROLS =
   'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
@@ -78,7 +79,9 @@ function surfaceOf(element: Element): Element {
   return labelsOf(element).find(isShown) ?? lineage(element).find(hasArea) ?? element;
 }
 
-export function aim(ref: number): Aimed {
+export async function aim(ref: number, purpose: Purpose): Promise<Aimed> {
+  if (purpose !== 'other' && (await awaitHandlers(ref, purpose === 'enter')))
+    return { miss: 'starting', why: 'the page was still starting' };
   const element = elementOf(ref);
   if (!element) return GONE;
   const surface = surfaceOf(element);
@@ -113,12 +116,18 @@ export function throughFrame(ref: number, point?: { x: number; y: number }): (Re
   return { x, y, width, height, cover: hit === frame ? undefined : describeCover(hit) };
 }
 
-/** Waits while a control that no script hears yet may still be wired up. Says whether it waited. */
-export async function awaitHandlers(ref: number): Promise<boolean> {
+/**
+ * Waits while a control that no script hears yet may still be wired up, and says whether it waited. What is entered
+ * into a form before then would be lost, so a field waits for its form's button.
+ */
+async function awaitHandlers(ref: number, isEntering: boolean): Promise<boolean> {
   const element = elementOf(ref);
+  const form = (element as HTMLInputElement | undefined)?.form;
+  if (!element || element.closest('a[href]') || (isEntering && !form) || !isStartUpPending()) return false;
+  const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
   const start = now();
   let waited = false;
-  while (element && !element.closest('a[href]') && !hasHandler(element) && isStartUpPending() && now() - start < 3000) {
+  while (element.isConnected && !controls.some(hasHandler) && isStartUpPending() && now() - start < START_UP_DELAY_MS) {
     await nextFrame();
     waited = true;
   }

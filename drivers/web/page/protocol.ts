@@ -29,4 +29,5 @@ export interface Rect {
 }
 
 export type Aimed =
-  { x: number; y: number; box: Rect; scrolled: boolean } | { miss: 'changed' | 'unreachable'; why: string };
+  | { x: number; y: number; box: Rect; scrolled: boolean }
+  | { miss: 'changed' | 'unreachable' | 'starting'; why: string };

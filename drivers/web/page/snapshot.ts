@@ -166,6 +166,12 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   if (element instanceof HTMLImageElement && element.complete && element.naturalWidth === 0 && element.currentSrc)
     node.broken = true;
   if (node.role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]')) node.modal = true;
+  if (
+    node.children &&
+    element.matches('[inert], [aria-hidden=true]') &&
+    (isInteractive || element.querySelector(CONTROL_INSIDE))
+  )
+    node.inert = true;
   if (settings.mask.some((selector) => element.matches(selector))) node.sensitive = true;
   const selectors = settings.selectors.filter((selector) => element.matches(selector));
   if (selectors.length > 0) node.selectors = selectors;
@@ -179,6 +185,7 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
       node.sensitive ||
       node.selectors ||
       node.scrollable ||
+      node.inert ||
       node.focused,
   );
 }

@@ -13,7 +13,7 @@ const TYPING_DELAY_MS = 1000;
 const REACTION_DELAY_MS = 400;
 const REACTION_DEPTH = 3;
 /** A page that wires itself up later than this is not waited for. */
-const START_UP_DELAY_MS = 3000;
+export const START_UP_DELAY_MS = 3000;
 
 const pending = new Map<unknown, Timer>();
 let running: Timer | undefined;

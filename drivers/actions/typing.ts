@@ -1,0 +1,66 @@
+import { isWrite } from '../activity.ts';
+import { Miss } from '../driver.ts';
+import { codeBoxesAround } from '../screen/code-boxes.ts';
+import type { ScreenNode } from '../screen/screen.ts';
+import { treeOf } from '../screen/tree.ts';
+import type { ActionContext } from './context.ts';
+import { whenReady } from './locate.ts';
+
+/** A mask may put a dialling code in front of a number this long. In front of a shorter one, a digit changes it. */
+const MIN_PREFIXED_LENGTH = 6;
+
+/** Fields add brackets, spaces and decimals of their own, so only what was meant is compared. */
+export function holds(actual: string, typed: string): boolean {
+  const [left = '', right = ''] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
+  if (/^-?\d+\.?\d*$/.test(typed) && /\d/.test(actual)) {
+    if (Number(actual.replace(/[^\d.-]/g, '')) === Number(typed)) return true;
+    // Without its point or its sign, it is another number.
+    if (/[.-]/.test(typed) && /^\d+$/.test(actual)) return false;
+  }
+  return left === right
+    ? right !== '' || typed === '' || actual !== ''
+    : right.length >= MIN_PREFIXED_LENGTH && /^\d+$/.test(left) && left.endsWith(right);
+}
+
+/** Types, and reads the value back. Some fields accept only single keys, so that is the second try. */
+export async function typeInto({ driver, activity }: ActionContext, node: ScreenNode, text: string): Promise<void> {
+  const sentBefore = activity.requests.length;
+  let current: ScreenNode | undefined = node;
+  const arrived = async (): Promise<boolean> => {
+    const screen = await driver.observe();
+    current = treeOf(screen).byRef(node.ref);
+    // A field that has gone took the value with it, and so did one that sent it and was emptied.
+    if (current?.value === undefined || screen.dialog || holds(current.value, text)) return true;
+    const isSent = activity.requests.slice(sentBefore).some((sent) => sent.origin === 'action' && isWrite(sent));
+    return isSent && current.value === '';
+  };
+  for (const how of ['at-once', 'by-key'] as const) {
+    await driver.type(current ?? node, text, how);
+    if (await arrived()) return;
+    await driver.settle();
+    if (await arrived()) return;
+  }
+  const why = current?.field?.invalid;
+  throw new Miss('rejected', `the field did not keep the value${why ? `: ${why}` : ''}`);
+}
+
+/** The last box may submit, so a code is never typed again. The app may redraw its boxes after each key. */
+export async function typeIntoBoxes(context: ActionContext, boxes: readonly ScreenNode[], code: string): Promise<void> {
+  const { driver, privacy } = context;
+  const typeKey = (index: number): Promise<void> =>
+    whenReady(context, async (screen) => {
+      const { nodes, byRef } = treeOf(screen);
+      const member = byRef(boxes[index]?.ref ?? 0) ?? nodes.find((node) => codeBoxesAround(screen, node).length > 0);
+      const row = member ? codeBoxesAround(screen, member) : [];
+      const box = row[index];
+      if (!box) throw new Miss('absent', 'its boxes went before the code was whole');
+      for (const other of row) privacy.markSecretField(other);
+      if (row[index - 1]?.value === '') throw new Miss('unreachable', 'a box did not keep its character');
+      await driver.type(box, code.charAt(index), 'by-key');
+    });
+  try {
+    for (let index = 0; index < code.length; index++) await typeKey(index);
+  } catch (error) {
+    throw error instanceof Miss ? new Miss('rejected', error.message) : error;
+  }
+}

@@ -1,0 +1,39 @@
+import type { Screen, ScreenNode } from './screen.ts';
+import { descendants, isControl, textOf, treeOf } from './tree.ts';
+
+/** How far a caption can be from its control: in its own wrapper, and that in a row of the form. */
+const MAX_LEVELS = 4;
+
+/**
+ * The control that a group or a plain text stands for, where the page does not tie them: the only one in the group, the
+ * only one that shares a container with that text alone, or the one that comes straight after it.
+ */
+export function controlBehind(
+  screen: Screen,
+  node: ScreenNode,
+  suits: (node: ScreenNode) => boolean,
+): ScreenNode | undefined {
+  if (suits(node)) return node;
+  const inside = descendants(node).filter(suits);
+  if (inside.length > 0 || isControl(node)) return inside.length === 1 ? inside[0] : undefined;
+  const line = treeOf(screen).lineage(node).slice(1, MAX_LEVELS);
+  for (const outer of line) {
+    const [only, another] = descendants(outer).filter(suits);
+    if (another) break;
+    const hasOtherText = (inner: ScreenNode): boolean =>
+      inner !== node && !isControl(inner) && (inner.children?.some(hasOtherText) ?? /\p{L}/u.test(textOf(inner)));
+    if (hasOtherText(outer)) break;
+    if (only) return only;
+  }
+  const next = nextAfter(screen, node);
+  // A checkbox stands before its text, so the one that follows belongs to the next line.
+  return next && suits(next) && next.checked === undefined ? next : undefined;
+}
+
+/** The first control or words after a caption, within its surroundings. */
+export function nextAfter(screen: Screen, caption: ScreenNode): ScreenNode | undefined {
+  const around = descendants(treeOf(screen).lineage(caption).slice(0, MAX_LEVELS).at(-1) ?? caption);
+  return around
+    .slice(around.indexOf(caption) + descendants(caption).length)
+    .find((node) => isControl(node) || (node.role === 'text' && /[\p{L}\p{N}]/u.test(textOf(node))));
+}
