@@ -2,6 +2,7 @@ import { type Day, monthIn } from '../data/days.ts';
 import { Miss } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, isPressable, nameOf, textOf, treeOf } from '../screen/tree.ts';
+import { innermost } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
 import { activate, type Found, readsBack, whenReady } from './locate.ts';
 
@@ -60,10 +61,10 @@ function calendarOn(screen: Screen, opened: Found, wanted: Day, locale: string):
 }
 
 /** Only inside the popup, because the form around it may have a Next of its own. */
-function arrowOf({ parts, monthsAhead }: Calendar): ScreenNode {
+function arrowOf({ screen, parts, monthsAhead }: Calendar): ScreenNode {
   const wordsOf = (node: ScreenNode): string => [nameOf(node), textOf(node), node.hint].join(' ');
   for (const part of parts) {
-    const controls = descendants(part).filter(isPressable);
+    const controls = innermost(treeOf(screen), descendants(part).filter(isPressable));
     const arrows = controls.filter((node) => TURNS[monthsAhead > 0 ? 'forward' : 'backward'].test(wordsOf(node)));
     const nameless = controls.filter((node) => nameOf(node) === '');
     const arrow =

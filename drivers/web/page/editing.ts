@@ -49,7 +49,8 @@ export function scroll(direction: Direction, ref?: number): boolean {
   const start = ref === undefined ? undefined : elementOf(ref);
   const scrolls = (element: Element): boolean =>
     element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
-  const box = (start && lineage(start).find(scrolls)) ?? document.scrollingElement ?? document.documentElement;
+  const box = (start && lineage(start).find(scrolls)) ?? document.scrollingElement;
+  if (!box) return false;
   const before = box.scrollTop;
   const view = box.clientHeight * SCROLL_SHARE;
   beginAction();

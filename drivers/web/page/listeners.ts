@@ -23,13 +23,17 @@ export function listensToPointer(element: Element): boolean {
   return pointerTargets.has(element) || Boolean(onclick ?? ondblclick ?? onmousedown);
 }
 
+/** Whether the element is in a form with nowhere of its own to go. */
+export function needsScript(element: Element): boolean {
+  const { form } = element as HTMLInputElement;
+  return form instanceof HTMLFormElement && !form.hasAttribute('action') && !form.hasAttribute('method');
+}
+
 /**
  * Whether the app would hear the element being activated. Analytics and consent scripts listen to the whole document
- * before the app has started, so for a form with nowhere of its own to go, those do not count.
+ * before the app has started, so in a form that needs a script, those do not count.
  */
 export function hasHandler(element: Element): boolean {
-  const { form } = element as HTMLInputElement;
-  const needsScript = form && !form.hasAttribute('action') && !form.hasAttribute('method');
   const hears = (target: object): boolean => listensToPointer(target as Element) || keyTargets.has(target);
   const hearsSubmit = (target: object): boolean =>
     submitTargets.has(target) || Boolean((target as HTMLElement).onsubmit);
@@ -37,7 +41,7 @@ export function hasHandler(element: Element): boolean {
   return (
     line.some(hears) ||
     [...line, document, window].some(hearsSubmit) ||
-    (!needsScript && [document, window].some(hears))
+    (!needsScript(element) && [document, window].some(hears))
   );
 }
 

@@ -1,10 +1,9 @@
 import type { Purpose } from '../../driver.ts';
 import { elementOf, hasArea, isShown, labelsOf, lineage } from './elements.ts';
-import { hasHandler } from './listeners.ts';
 import { roleOf } from './naming.ts';
-import { listen, nextFrame, now } from './natives.ts';
+import { listen } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
-import { isStartUpPending, START_UP_DELAY_MS } from './timers.ts';
+import { awaitHandlers } from './start-up.ts';
 
 const CONTROLS =
   'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
@@ -114,24 +113,6 @@ export function throughFrame(ref: number, point?: { x: number; y: number }): (Re
   ];
   const hit = point ? elementAt(x + point.x, y + point.y) : frame;
   return { x, y, width, height, cover: hit === frame ? undefined : describeCover(hit) };
-}
-
-/**
- * Waits while a control that no script hears yet may still be wired up, and says whether it waited. What is entered
- * into a form before then would be lost, so a field waits for its form's button.
- */
-async function awaitHandlers(ref: number, isEntering: boolean): Promise<boolean> {
-  const element = elementOf(ref);
-  const form = (element as HTMLInputElement | undefined)?.form;
-  if (!element || element.closest('a[href]') || (isEntering && !form) || !isStartUpPending()) return false;
-  const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
-  const start = now();
-  let waited = false;
-  while (element.isConnected && !controls.some(hasHandler) && isStartUpPending() && now() - start < START_UP_DELAY_MS) {
-    await nextFrame();
-    waited = true;
-  }
-  return waited;
 }
 
 /** The page can move between aiming and pressing. From now, a press that would land elsewhere is swallowed. */

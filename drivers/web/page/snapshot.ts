@@ -41,8 +41,9 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const url = location.protocol === 'about:' && window !== top ? origin : location.href;
   const page = { url, title: document.title, nextRef: firstFreeRef };
   const start = now();
-  if (hasLast && last.version === screenVersion() && start < last.validUntil && last.values === fieldValues())
-    return page;
+  // No event says that the focus has gone into a frame.
+  const isAsLast = last.version === screenVersion() && focused === focusedElement() && last.values === fieldValues();
+  if (hasLast && start < last.validUntil && isAsLast) return page;
   startNumbering(firstFreeRef);
   visited = 0;
   fields = [];
@@ -100,7 +101,7 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
 
   const isPointer = style.cursor === 'pointer';
   const node: ScreenNode = { ref: refOf(element), role: roleOf(element), field: fieldOf(element) };
-  const isOpaque = OPAQUE.has(tag) || node.field !== undefined || element.getAttribute('hidden') === 'until-found';
+  const isOpaque = OPAQUE.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
   const children = isOpaque ? [] : readChildren(element, !isInvisible && !isSvgMetadata(element), isPointer);
   if (isInvisible && tag !== 'input') {
     for (const child of children) into.push(child);

@@ -14,7 +14,11 @@ const REACTION_DELAY_MS = 400;
 const REACTION_DEPTH = 3;
 /** A page that wires itself up later than this is not waited for. */
 export const START_UP_DELAY_MS = 3000;
+/** Counted from when the page was asked for. */
+const LATEST_START_MS = 4000;
 
+const startUpIntervals = new Set<unknown>();
+let startUpRequests = 0;
 const pending = new Map<unknown, Timer>();
 let running: Timer | undefined;
 let actionAt = 0;
@@ -48,6 +52,11 @@ export function isStartUpPending(): boolean {
   return [...pending.values()].some(
     ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= START_UP_DELAY_MS && depth === 0,
   );
+}
+
+/** Weaker signs of a start that is not over, which a page with a clock or a poll gives for ever. */
+export function mayStillStart(): boolean {
+  return now() < LATEST_START_MS && (startUpRequests > 0 || startUpIntervals.size > 0);
 }
 
 function tracked(
@@ -91,17 +100,25 @@ export function watchTimers(): void {
   });
   intercept(window, 'setInterval', ([callback, ...rest], proceed) => {
     const timer = { setAt: now(), delay: 0, depth: REACTION_DEPTH };
-    return proceed([typeof callback === 'function' ? tracked(callback as () => unknown, timer) : callback, ...rest]);
+    const id = proceed([
+      typeof callback === 'function' ? tracked(callback as () => unknown, timer) : callback,
+      ...rest,
+    ]);
+    if (now() < firstActionAt) startUpIntervals.add(id);
+    return id;
   });
   for (const name of ['clearTimeout', 'clearInterval'] as const) {
     intercept(window, name, (args, proceed) => {
       pending.delete(args[0]);
+      startUpIntervals.delete(args[0]);
       return proceed(args);
     });
   }
   intercept(window, 'fetch', (args, proceed) => {
     noteRequest(args[0]);
-    return proceed(args);
+    if (now() >= firstActionAt) return proceed(args);
+    startUpRequests++;
+    return (proceed(args) as Promise<Response>).finally(() => startUpRequests--);
   });
   intercept(XMLHttpRequest.prototype, 'open', (args, proceed) => {
     noteRequest(args[1]);

@@ -68,7 +68,7 @@ test('a CSS hover menu opens, two levels deep', () =>
 
 test('an alert does not hang the walk, which follows a sign-in popup and returns', () =>
   passes(
-    `<button onclick="alert('One moment'); open('/popup', 'auth', 'width=400,height=400')">Sign in</button><button onclick="say('Went on')">Go on</button>`,
+    `<button onclick="alert('One moment'); window.open('/popup', 'auth', 'width=400,height=400')">Sign in</button><button onclick="say('Went on')">Go on</button>`,
     [{ click: 'Sign in' }, { fill: { User: 'ada' } }, { click: 'Allow' }, { click: 'Go on' }],
     [{ text: 'Hello ada' }, { text: 'Went on' }],
     {

@@ -1,0 +1,23 @@
+import { elementOf } from './elements.ts';
+import { hasHandler, needsScript } from './listeners.ts';
+import { nextFrame, now } from './natives.ts';
+import { isStartUpPending, mayStillStart, START_UP_DELAY_MS } from './timers.ts';
+
+/**
+ * Waits while a control that no script hears yet may still be wired up, and says whether it waited. What is entered
+ * into a form before then would be lost, so a field waits for its form's button.
+ */
+export async function awaitHandlers(ref: number, isEntering: boolean): Promise<boolean> {
+  const element = elementOf(ref);
+  const form = (element as HTMLInputElement | undefined)?.form;
+  if (!element || element.closest('a[href]') || (isEntering && !form)) return false;
+  const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
+  const isStarting = (): boolean => isStartUpPending() || (needsScript(element) && mayStillStart());
+  const start = now();
+  let waited = false;
+  while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < START_UP_DELAY_MS) {
+    await nextFrame();
+    waited = true;
+  }
+  return waited;
+}
