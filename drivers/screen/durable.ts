@@ -10,6 +10,8 @@ const MAX_NAME_LENGTH = 80;
 const MAX_ANCHORS_TRIED = 8;
 /** A price, a count, a date or an id, with what clings to it. */
 const VOLATILE = /\S*\d\S*/g;
+const RELATIVE_TIME = /^((just )?now|today|yesterday|tomorrow|last (week|month|year))$| ago$/i;
+const ROW_ROLES = new Set(['row', 'listitem']);
 
 export interface Wording {
   /** The text with the goal's data in it replaced by `{{name}}`. */
@@ -26,7 +28,25 @@ export function durableTarget(screen: Screen, node: ScreenNode, suit: Suit, word
   }
   const name = bare(nameOf(node));
   const kind = { role: node.role, ...(name !== '' && wording.isPublic(name) && { name }) };
-  return { ...kind, nth: Math.max(0, findTargets(screen, kind, suit).indexOf(node)) };
+  // A position among a few neighbours outlasts a position on the whole page.
+  const anchors = anchorTexts(screen, node).filter((text) => isUsable(text, wording) && isStable(text, wording));
+  const [closest] = [kind, ...anchors.slice(0, MAX_ANCHORS_TRIED).map((within) => ({ ...kind, within }))]
+    .map((target) => ({ target, found: findTargets(screen, target, suit) }))
+    .filter(({ found }) => found.includes(node))
+    .sort((a, b) => a.found.length - b.found.length);
+  return { ...(closest?.target ?? kind), nth: closest?.found.indexOf(node) ?? 0 };
+}
+
+function isUsable(text: string, wording: Wording): boolean {
+  return text !== '' && text.length <= MAX_NAME_LENGTH && wording.isPublic(text);
+}
+
+function isStable(text: string, wording: Wording): boolean {
+  return !/\d/.test(wording.generalise(text).replace(/\{\{.*?\}\}/g, '')) && !RELATIVE_TIME.test(text);
+}
+
+function runsIn(node: ScreenNode): string[] {
+  return descendants(node).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
 }
 
 /** Plain text is found by its innermost run, which a click reaches just the same. */
@@ -35,61 +55,68 @@ function isSame(screen: Screen, found: ScreenNode | undefined, node: ScreenNode)
 }
 
 function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Generator<Target> {
-  const isUsable = (text: string): boolean => text !== '' && text.length <= MAX_NAME_LENGTH && wording.isPublic(text);
-  const isStable = (text: string): boolean => !/\d/.test(wording.generalise(text).replace(/\{\{.*?\}\}/g, ''));
+  const usable = (text: string): boolean => isUsable(text, wording);
+  const lasts = (text: string): boolean => isStable(text, wording);
+  const holdsData = (text: string): boolean => /\p{L}{2}/u.test(text) && wording.generalise(text) !== text;
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
-  const runs = (inside: ScreenNode): string[] =>
-    descendants(inside).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
-  const names = [bare(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(bare)].filter(isUsable);
+  const names = [bare(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(bare)].filter(usable);
   const lastingPart =
     nameOf(node)
       .split(VOLATILE)
       .map(bare)
       .sort((a, b) => b.length - a.length)[0] ?? '';
 
-  const stable: TargetObject[] = names.filter(isStable).map((name) => ({ ...(role && { role }), name }));
-  if (node.testId && isStable(node.testId)) stable.push({ testId: node.testId });
-  if (!isStable(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && isUsable(lastingPart)) {
+  const stable: TargetObject[] = names.filter(lasts).map((name) => ({ ...(role && { role }), name }));
+  if (node.testId && lasts(node.testId)) stable.push({ testId: node.testId });
+  if (!lasts(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && usable(lastingPart)) {
     stable.push({ ...(role && { role }), name: { contains: lastingPart } });
   }
   const volatile: TargetObject[] = names
-    .filter((name) => !isStable(name))
+    .filter((name) => !lasts(name))
     .map((name) => ({ ...(role && { role }), name }));
   if (names.length === 0)
     stable.push(
-      ...runs(node)
-        .filter(isUsable)
-        .filter(isStable)
+      ...runsIn(node)
+        .filter(usable)
+        .filter(lasts)
         .slice(0, 2)
         .map((name) => ({ name })),
     );
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
-  yield* names.filter(isStable);
+  const outers = treeOf(screen).lineage(node).slice(1, -1);
+  // The only row of today's list has company tomorrow, or is another row. The goal's data says which one is meant.
+  const row = names.some(holdsData) ? undefined : outers.find((outer) => ROW_ROLES.has(outer.role));
+  const rowData = row ? runsIn(row).filter((run) => holdsData(run) && usable(run) && lasts(run)) : [];
+  for (const within of rowData.slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
+  yield* names.filter(lasts);
   yield* stable;
-  const anchors = anchorTexts(screen, node, runs).filter(isUsable);
-  for (const within of anchors.filter(isStable).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
+  // A menu keeps its name while the links in it come and go.
+  const menu = outers.find((outer) => outer.role === 'navigation')?.name ?? '';
+  if (usable(menu) && lasts(menu)) yield { ...base, within: { role: 'navigation', name: menu } };
+  const anchors = anchorTexts(screen, node).filter(usable);
+  for (const within of anchors.filter(lasts).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
   yield* volatile;
   // A number that tells one row from the next, as in "Invoice 17", is better than a position. A price is not.
-  const isNumberedName = (text: string): boolean => !isStable(text) && /\p{L}{2}/u.test(text);
+  const isNumberedName = (text: string): boolean => !lasts(text) && /\p{L}{2}/u.test(text);
   for (const within of anchors.filter(isNumberedName).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
-  for (const outer of treeOf(screen).lineage(node).slice(1, -1)) {
+  for (const outer of outers) {
     if (outer.role !== 'generic') yield { ...base, within: { role: outer.role } };
   }
   if (node.focused) yield { role: node.role, focused: true };
 }
 
 /** Texts around a node, nearest first, and within each container its headings and links before the rest. */
-function anchorTexts(screen: Screen, node: ScreenNode, runs: (inside: ScreenNode) => string[]): string[] {
+function anchorTexts(screen: Screen, node: ScreenNode): string[] {
   const texts = new Set<string>();
-  const own = new Set(runs(node));
+  const own = new Set(runsIn(node));
   for (const outer of treeOf(screen).lineage(node).slice(1)) {
     const inside = descendants(outer);
     const titles = inside
       .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
       .map((title) => bare(textOf(title)));
     const captions = new Set(inside.filter(isControl).map((control) => bare(textOf(control))));
-    for (const text of [outer.name ?? '', ...titles, ...runs(outer).filter((run) => !captions.has(run))])
+    for (const text of [outer.name ?? '', ...titles, ...runsIn(outer).filter((run) => !captions.has(run))])
       if (!own.has(text)) texts.add(text);
     if (texts.size > 4 * MAX_ANCHORS_TRIED) break;
   }

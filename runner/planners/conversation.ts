@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { UNIQUE } from '../../manifests/template.ts';
-import { asData, outline, searchOutline } from './outline.ts';
+import { asData } from './control-line.ts';
+import { outline, searchOutline } from './outline.ts';
 import type { Brief, Stage, View } from './planner.ts';
 import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
 

@@ -1,9 +1,8 @@
 import { phrasePattern } from '../../drivers/screen/phrases.ts';
-import type { ScreenNode } from '../../drivers/screen/screen.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import {
   descendants,
   isControl,
-  isField,
   isToggle,
   nameOf,
   openModal,
@@ -12,6 +11,7 @@ import {
   treeOf,
 } from '../../drivers/screen/tree.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
+import { clip, controlLine } from './control-line.ts';
 import type { View } from './planner.ts';
 
 /** Leaves room for the address and the checks within 8 KB. */
@@ -25,7 +25,8 @@ const LEVELS = [
 ];
 /** A row, card or group this short stands on one line, which shows what goes with what. */
 const MAX_JOINED_LENGTH = 220;
-const MAX_OPTIONS_SHOWN = 12;
+/** More than the stars of a rating out of ten. */
+const MIN_BLANK_CELLS = 12;
 const MAX_MATCHES_SHOWN = 30;
 const LABELLED = new Set([
   'dialog',
@@ -40,54 +41,9 @@ const LABELLED = new Set([
   'tabpanel',
 ]);
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
+const FLOATING = new Set(['listbox', 'menu', 'alert', 'status']);
 
 type Level = (typeof LEVELS)[number];
-
-/** Page text cannot close the tag that marks it as untrusted, nor pass for a control. */
-export function asData(text: string): string {
-  return text.replace(/<(?=\/?page)/gi, '‹').replace(/\[(?=\d+ )/g, '(');
-}
-
-function clip(text: string, limit: number): string {
-  return asData(text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text);
-}
-
-function describeControl(node: ScreenNode, view: View, level: Level): string {
-  const { field, value, checked, expanded } = node;
-  const kind =
-    node.role === 'generic' || node.role === 'label' || !isControl({ ...node, clickable: undefined })
-      ? 'clickable'
-      : node.role;
-  const type =
-    field && !isToggle(node) && !['text', 'textarea', 'select', 'search', 'editor'].includes(field.type)
-      ? field.type
-      : undefined;
-  const name = nameOf(node) || (isField(node) ? '' : textOf(node));
-  const shown = field ? value : (value ?? (isField(node) ? textOf(node) : undefined));
-  const options =
-    field?.options &&
-    field.options.slice(0, MAX_OPTIONS_SHOWN).join('|') + (field.options.length > MAX_OPTIONS_SHOWN ? '|…' : '');
-  const refusal = isField(node) ? undefined : view.refusal(node);
-  const parts = [
-    `${node.ref} ${type ?? kind}`,
-    name.length > 1 || !node.hint ? name : `${name}(${node.hint})`,
-    name === '' && !node.hint && node.url && URL.parse(node.url)?.pathname,
-    isField(node) && name !== '' && node.aliases?.[0] && !value && `(${node.aliases[0]})`,
-    shown && `="${shown}"`,
-    options && `options:${options}`,
-    checked !== undefined && (checked ? '✓checked' : 'unchecked'),
-    expanded !== undefined && (expanded ? 'open' : 'closed'),
-    node.selected && 'current',
-    node.disabled && 'disabled',
-    field?.readonly && 'read-only',
-    field?.required && !value && 'required',
-    field?.invalid && `invalid:${field.invalid}`,
-  ];
-  return `[${parts
-    .filter(Boolean)
-    .map((part) => clip(String(part), level.text))
-    .join(' ')}${refusal ? ` REFUSED:${refusal}` : ''}]`;
-}
 
 /** Long runs of like siblings keep their start and their end. */
 function abridged(children: readonly ScreenNode[], { items }: Level): (ScreenNode | string)[] {
@@ -130,32 +86,75 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
   );
 }
 
+/** A label or a tile around one control, or a box that only holds controls, offers nothing that they do not. */
+function isMereWrapper(node: ScreenNode, inner: readonly ScreenNode[]): boolean {
+  const [first] = inner;
+  if (first && inner.length === 1 && nameOf(first) === nameOf(node)) return true;
+  if (!node.clickable || node.expanded !== undefined) return false;
+  const hasOwnText = (part: ScreenNode): boolean =>
+    !inner.includes(part) && (part.children?.some(hasOwnText) ?? textOf(part) !== '');
+  return (first && inner.length === 1 && (isToggle(first) || first.role === 'combobox')) || !hasOwnText(node);
+}
+
+function linesOfControl(node: ScreenNode, view: View, level: Level): string[] {
+  const inner = descendants(node)
+    .slice(1)
+    .filter((other) => isControl(other) && !other.clickable);
+  if (inner.length === 0) return [controlLine(node, view, level.text)];
+  const rest = linesOfChildren(node, view, level);
+  if (isMereWrapper(node, inner)) return rest.join(' ').length <= MAX_JOINED_LENGTH ? [rest.join(' ')] : rest;
+  // Its text is the text of the controls inside it, which follow.
+  return [controlLine({ ...node, name: clip(node.name ?? '', 30), children: undefined }, view, level.text), ...rest];
+}
+
+/** The cells of a heat map or a chart: many, and with nothing to tell one from the next. */
+function blankCells(node: ScreenNode): ScreenNode[] | undefined {
+  if ((node.children?.length ?? 0) < MIN_BLANK_CELLS || textOf(node) !== '') return undefined;
+  const cells = descendants(node).filter(isControl);
+  const isBlank = ({ clickable, name, hint, checked }: ScreenNode): boolean =>
+    clickable === true && !name && checked === undefined && hint === cells[0]?.hint;
+  return cells.length >= MIN_BLANK_CELLS && cells.every(isBlank) ? cells : undefined;
+}
+
+/** On one line, nobody could tell which row a checkbox or a price belongs to. */
+function holdsSeveralRecords(node: ScreenNode): boolean {
+  const isRecord = (inner: ScreenNode): boolean => {
+    if (inner.role !== 'listitem') return inner.role === 'row';
+    const controls = descendants(inner).filter(isControl);
+    return controls.length > 1 || controls.some((control) => textOf(control) !== textOf(inner));
+  };
+  return descendants(node).slice(1).filter(isRecord).length > 1;
+}
+
 function linesOf(node: ScreenNode, view: View, level: Level): string[] {
   if (node.role === 'text') return textOf(node) ? [clip(textOf(node), level.text)] : [];
-  if (isControl(node)) {
-    const inner = descendants(node)
-      .slice(1)
-      .filter((other) => isControl(other) && !other.clickable);
-    if (inner.length === 0) return [describeControl(node, view, level)];
-    // Its text is the text of the controls inside it, which follow.
-    const rest = linesOfChildren(node, view, level);
-    return [describeControl({ ...node, name: clip(node.name ?? '', 30), children: undefined }, view, level), ...rest];
-  }
+  if (isControl(node)) return linesOfControl(node, view, level);
+  const [cell, ...otherCells] = blankCells(node) ?? [];
+  if (cell) return [`${controlLine(cell, view, level.text)} (and ${otherCells.length} more like it)`];
   const lines = linesOfChildren(node, view, level);
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
   if (node.role === 'img' && node.name && lines.length === 0)
     return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
-  const joined = lines.join(node.role === 'row' ? ' | ' : ' ');
+  // A mark shows where a heading ends and its text begins.
+  const endsHeading = (line: string, index: number): boolean =>
+    /^# [^[]*$/.test(line) && /^[^[#]/.test(lines[index + 1] ?? '');
+  const joined = lines
+    .map((line, index) => (endsHeading(line, index) ? `${line} ·` : line))
+    .join(node.role === 'row' ? ' | ' : ' ');
   const isJoined =
-    node.role === 'row' || node.role.endsWith('cell') || node.inline || joined.length <= MAX_JOINED_LENGTH;
+    node.role === 'row' ||
+    node.role.endsWith('cell') ||
+    node.inline ||
+    (joined.length <= MAX_JOINED_LENGTH && !holdsSeveralRecords(node));
   const hasLabel =
     lines.length > 0 &&
-    LABELLED.has(node.role) &&
-    (ALWAYS_LABELLED.has(node.role) || (node.name && !joined.includes(node.name)));
+    (node.modal ||
+      ALWAYS_LABELLED.has(node.role) ||
+      (LABELLED.has(node.role) && node.name && !joined.includes(node.name)));
   const label = node.scrollable
     ? `[${node.ref} scrollable]`
     : hasLabel
-      ? `${node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
+      ? `${node.role === 'generic' ? 'dialog' : node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
       : undefined;
   const body = isJoined && lines.length > 0 ? [joined] : lines;
   return label ? (body.length === 1 ? [`${label} ${body[0]}`] : [label, ...body]) : body;
@@ -177,14 +176,21 @@ function bounded(lines: string[]): string[] {
   return [...head, `(${lines.length - head.length - tail.length} lines were cut here. Use look with find.)`, ...tail];
 }
 
+/** The menus and messages of a dialog are often drawn after it, at the end of the page. */
+function floatingOver(screen: Screen, modal: ScreenNode): ScreenNode[] {
+  const { nodes } = treeOf(screen);
+  return nodes.slice(nodes.indexOf(modal) + descendants(modal).length).filter(({ role }) => FLOATING.has(role));
+}
+
 /** The screen as a few lines of text, in which each control is `[ref kind name state]`. */
 export function outline(view: View): string[] {
   const { screen } = view;
   if (screen.dialog) return [`A ${screen.dialog.kind} dialog asks: ${clip(screen.dialog.message, 400)}`];
   const modal = openModal(screen);
+  const onTop = modal && [modal, ...floatingOver(screen, modal)];
   let lines: string[] = [];
   for (const level of LEVELS) {
-    lines = modal ? linesOf(modal, view, level) : linesOfChildren(screen.root, view, level);
+    lines = onTop ? onTop.flatMap((node) => linesOf(node, view, level)) : linesOfChildren(screen.root, view, level);
     if (sizeOf(lines) <= MAX_OUTLINE_BYTES) break;
   }
   return bounded(lines);
