@@ -6,7 +6,6 @@ import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
 
 /** What a run holds for as long as it lasts: the browsers, or the link to a simulator. */
 export interface Platform {
-  containment: 'enforced' | 'attested';
   /** How many goals it can walk at once. */
   maxWorkers: number;
   /** Starts one goal's session, with nothing left over from any other. */

@@ -8,6 +8,8 @@ export interface PlatformOptions {
   access: Access;
   variables: Variables;
   headed: boolean;
+  /** The folder that holds .greenroom, if there is one yet. */
+  root?: string | undefined;
 }
 
 /** Loads the manifest's platform, and no other. */

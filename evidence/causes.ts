@@ -54,6 +54,10 @@ export const CAUSES = {
   preflight_failed: blocked('environment', 'Check that the URL is the pre-production build.'),
   app_unreachable: blocked('environment', 'Start the app, or correct baseUrl or --url.'),
   app_command_failed: blocked('environment', 'Run the command by hand. It gets only the variables that app.env names.'),
+  simulator_unavailable: blocked(
+    'environment',
+    'Start Appium with its XCUITest driver, and check the build and the device under "ios" in the manifest.',
+  ),
   address_in_use: blocked('environment', 'Stop what answers there, or pass --url to walk it as it is.'),
   protection_wall: blocked(
     'environment',
@@ -94,6 +98,7 @@ export const CAUSES = {
   limit_exceeded: inconclusive('runner', 'Start the goal from a smaller page, or split it.'),
   model_error: inconclusive('runner', 'Check the key, ANTHROPIC_BASE_URL and --model with: greenroom doctor'),
   browser_error: inconclusive('runner', 'Walk again. If it repeats, run: greenroom doctor'),
+  simulator_error: inconclusive('runner', "Walk again. If it repeats, read the Appium server's log."),
   evidence_lost: inconclusive('runner', 'Free some disk space, or pass another --out.'),
   internal_error: inconclusive('runner', 'This is a fault in Greenroom. Report it with the bundle.'),
   interrupted: inconclusive('runner', 'Walk again.'),

@@ -5,6 +5,7 @@ import { suggest } from './fields.ts';
 import { dataInScope, oraclesOf, prerequisitesOf, reachable, statesNamedBy } from './goals.ts';
 import { whyNotAllowed } from './host-checks.ts';
 import type { Oracle } from './oracle.ts';
+import { capabilitiesOf } from './platforms.ts';
 import { UNIQUE, variablesIn } from './template.ts';
 import type { KeyPath, Problem } from './yaml-file.ts';
 
@@ -128,7 +129,7 @@ function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
 }
 
 function startProblems({ start }: GoalDefinition, environment: Environment): Problem[] {
-  if (!start || variablesIn(start).length > 0) return [];
+  if (!start || variablesIn(start).length > 0 || !capabilitiesOf(environment).hasPages) return [];
   const url = URL.canParse(start, environment.baseUrl) ? new URL(start, environment.baseUrl) : undefined;
   const message = url?.protocol.startsWith('http')
     ? whyNotAllowed(url.href, environment)

@@ -12,6 +12,7 @@ import {
   text,
 } from './fields.ts';
 import { hostListProblems, whyNotAllowed } from './host-checks.ts';
+import type { IosSettings } from './ios-environment.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
 import { hostEntry, requestPatternSchema, urlGlob } from './request-pattern.ts';
 import type { Problem } from './yaml-file.ts';
@@ -84,6 +85,7 @@ export const retentionSchema = closed({
 
 export const environmentSchema = closed({
   version: formatVersion,
+  platform: z.literal('web').optional(),
   isolated: z.literal(
     true,
     'Greenroom walks only builds that are cut off from production. If this one is, write "isolated: true".',
@@ -127,7 +129,11 @@ export const environmentSchema = closed({
   retention: retentionSchema.optional(),
 });
 
-export type Environment = z.output<typeof environmentSchema>;
+/** On iOS, `baseUrl` is a made-up address and the keys that only the web has are empty. */
+export interface Environment extends Omit<z.output<typeof environmentSchema>, 'platform'> {
+  platform?: 'web' | 'ios' | undefined;
+  ios?: IosSettings;
+}
 export type Retention = z.output<typeof retentionSchema>;
 export type BrowserSettings = z.output<typeof browserSchema>;
 

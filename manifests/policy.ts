@@ -5,9 +5,11 @@ import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { type Contract, contractSchema } from './contract.ts';
 import { contractProblems, unknownStates, unknownVariables } from './contract-checks.ts';
-import { type Environment, environmentProblems, environmentSchema } from './environment.ts';
+import { type Environment, environmentProblems } from './environment.ts';
 import { dataInScope } from './goals.ts';
 import { InputError } from './input-error.ts';
+import { unsupportedInContract, unsupportedInStep, unsupportedOracles } from './platform-checks.ts';
+import { anyEnvironmentSchema, capabilitiesOf } from './platforms.ts';
 import { type Step, trailSchema } from './trail.ts';
 import { MAX_FILE_BYTES, parseYamlFile, type YamlFile } from './yaml-file.ts';
 
@@ -78,8 +80,8 @@ function missing(stem: string): never {
 }
 
 export async function loadEnvironment(source: FileSource): Promise<PolicyFile<Environment>> {
-  const environment = (await readOne(source, 'environment', environmentSchema)) ?? missing('environment');
-  environment.reject(environmentProblems(environment.value));
+  const environment = (await readOne(source, 'environment', anyEnvironmentSchema)) ?? missing('environment');
+  if (capabilitiesOf(environment.value).hasPages) environment.reject(environmentProblems(environment.value));
   return environment;
 }
 
@@ -87,8 +89,11 @@ export async function loadPolicy(source: FileSource): Promise<Policy> {
   const environment = await loadEnvironment(source);
   const contract = (await readOne(source, 'state-contract', contractSchema)) ?? missing('state-contract');
   const { preflight } = environment.value;
+  const platform = capabilitiesOf(environment.value);
+  contract.reject(unsupportedInContract(contract.value, platform));
   contract.reject(contractProblems(contract.value, environment.value));
   environment.reject([
+    ...unsupportedOracles(preflight, platform, ['preflight']),
     ...unknownStates(preflight, contract.value, ['preflight']),
     ...unknownVariables(preflight, [], ['preflight']),
   ]);
@@ -110,12 +115,14 @@ export function trailPath(goalName: string): string {
 export async function loadTrail(
   source: FileSource,
   goalName: string,
-  { contract }: Policy,
+  { contract, environment }: Policy,
 ): Promise<Trail | undefined> {
   const file = await readOne(source, `trails/${goalName}`, trailSchema);
   const goal = contract.value.goals[goalName];
   if (!file || !goal) return undefined;
   const known = Object.keys(dataInScope(goal, contract.value));
+  const platform = capabilitiesOf(environment.value);
+  file.reject(file.value.steps.flatMap((step, index) => unsupportedInStep(step, platform, ['steps', index])));
   file.reject(file.value.steps.flatMap((step, index) => unknownVariables(step, known, ['steps', index])));
   return { path: file.name, steps: file.value.steps };
 }

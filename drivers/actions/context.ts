@@ -1,3 +1,4 @@
+import type { Capabilities } from '../../manifests/platforms.ts';
 import type { ActionKind, ActionValues } from '../../manifests/trail.ts';
 import type { Activity } from '../activity.ts';
 import type { GoalData } from '../data/goal-data.ts';
@@ -11,6 +12,7 @@ import type { TypedValue } from './restore.ts';
 /** What lasts for a whole goal. */
 export interface Hands {
   driver: Driver;
+  capabilities: Capabilities;
   guard: Guard;
   activity: Activity;
   data: GoalData;

@@ -14,7 +14,6 @@ export function webPlatform(options: PlatformOptions): Platform {
   const network = new Network(options);
   pool.warmUp();
   return {
-    containment: 'enforced',
     maxWorkers: Number.POSITIVE_INFINITY,
     start: async (session) =>
       new WebDriver(await openSession(await pool.lease(), network, options.environment.mask, session)),

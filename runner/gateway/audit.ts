@@ -2,6 +2,7 @@ import type { Handoff } from '../../evidence/handoff.ts';
 import { expandGoals } from '../../manifests/goals.ts';
 import { whyNotAllowed } from '../../manifests/host-checks.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { goalsAffectedBy } from '../../manifests/sources.ts';
 import type { Repository } from './github.ts';
@@ -79,12 +80,16 @@ export async function objectionsTo(handoff: Handoff, base: string, github: Repos
     used.environmentSha256 === policy.environment.sha256 &&
     used.contractSha256 === policy.contract.sha256;
   const isAllowed = (address: string): boolean =>
-    URL.canParse(address) && !whyNotAllowed(address, policy.environment.value);
+    address === policy.environment.value.baseUrl ||
+    (URL.canParse(address) && !whyNotAllowed(address, policy.environment.value));
+  const { containment } = capabilitiesOf(policy.environment.value);
   const leftOut = await goalsLeftOut(handoff, policy, tip, github);
   return [
     sourceCommit === null && 'The work tree was not clean, so the walk is of no known commit. Walk a clean checkout.',
     !isBasePolicy && `The walk did not use the policy that ${base} has now. Run the workflow again.`,
     !url.split(' ').every(isAllowed) && `The manifest of ${base} does not allow the URL walked. Walk one that it does.`,
+    handoff.provenance.containment !== containment &&
+      `Under the manifest of ${base}, containment is ${containment}, and the handoff says otherwise. Run the workflow again.`,
     leftOut.length > 0 && `Goals that ${base} requires were left out: ${leftOut.join(', ')}. Walk them too.`,
   ].filter((objection) => objection !== false);
 }

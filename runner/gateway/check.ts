@@ -6,7 +6,7 @@ import { mergeHandoffs } from '../../evidence/merge.ts';
 import { annotationsOf } from '../../evidence/reports/annotations.ts';
 import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import { markdownText } from '../../evidence/reports/markdown-text.ts';
-import { tally } from '../../evidence/reports/wording.ts';
+import { caveats, tally } from '../../evidence/reports/wording.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { objectionsTo, proposalOf } from './audit.ts';
 import { Expiring } from './expiring.ts';
@@ -48,6 +48,7 @@ function outputOf(handoff: Handoff, digests: string[], objections: string[], dir
   const line = (text: string): string => markdownText(text.slice(0, MAX_LINE_LENGTH));
   const summary = [
     ...objections.map((objection) => `**Not accepted:** ${line(objection)}`),
+    ...caveats(handoff).map(line),
     `URL walked: ${line(handoff.provenance.url)}`,
     `Bundle digest (SHA-256): ${digests.map((digest) => `\`${digest}\``).join(', ')}`,
   ];

@@ -6,6 +6,7 @@ import { CAUSES, Halt } from '../../evidence/causes.ts';
 import { resolveAccess } from '../../manifests/access.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { readSecret, type Variables } from '../../manifests/secret.ts';
 import { troubleBehind } from '../../oracles/traffic-causes.ts';
 import { secretReferences } from '../ci/secret-references.ts';
@@ -18,7 +19,7 @@ import { minimalEnvironment } from './first-look.ts';
 const MODEL_TIMEOUT_MS = 30_000;
 
 export interface CheckResult {
-  subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'App' | 'Model';
+  subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'Simulator' | 'App' | 'Model';
   /** `note` is nothing to fix: the thing is optional, or could not be checked yet. */
   status: 'ok' | 'problem' | 'note';
   /** For a problem, it ends with the fix. */
@@ -126,16 +127,18 @@ export async function* checkUp(
     ? await Promise.allSettled([resolveAccess(environment, plan.policy.source, secretReader(variables))])
     : [];
   const access = resolved?.status === 'fulfilled' ? resolved.value : { headersFor: () => ({}) };
-  const platform = await openPlatform({ environment, access, variables, headed: false });
+  const platform = await openPlatform({ environment, access, variables, headed: false, root: plan?.root });
+  const { runsIn, hasPages } = capabilitiesOf(environment);
   try {
-    yield await result('Browser', () => checkBrowser(platform, environment));
-    yield await result('App', () =>
-      resolved?.status === 'rejected'
-        ? problemFrom(resolved.reason)
-        : plan
-          ? checkApp(platform, environment, options.url !== undefined)
-          : unchecked,
-    );
+    yield await result(runsIn, () => checkBrowser(platform, environment));
+    if (hasPages)
+      yield await result('App', () =>
+        resolved?.status === 'rejected'
+          ? problemFrom(resolved.reason)
+          : plan
+            ? checkApp(platform, environment, options.url !== undefined)
+            : unchecked,
+      );
   } finally {
     await platform.close();
   }

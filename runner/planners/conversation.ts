@@ -140,7 +140,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
 }
 
-function describeBrief({ intent, grants, data, hasInbox, handover }: Brief): string[] {
+function describeBrief({ intent, grants, data, hasInbox, missingActions = [], handover }: Brief): string[] {
   const entries = Object.entries(data)
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {
@@ -151,6 +151,7 @@ function describeBrief({ intent, grants, data, hasInbox, handover }: Brief): str
     `Goal: ${intent}`,
     `Granted: ${grants.join(', ') || 'no purchase, sign-up or deletion'}`,
     `Data: ${entries.join(' ') || 'none'}`,
+    ...(missingActions.length > 0 ? [`These steps do not exist here: ${missingActions.join(', ')}.`] : []),
     ...(hasInbox
       ? [
           'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',

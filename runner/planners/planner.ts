@@ -35,6 +35,8 @@ export interface Brief {
   through: readonly Oracle[][];
   expect: readonly Oracle[];
   hasInbox: boolean;
+  /** The kinds of step that this platform does not have. */
+  missingActions?: readonly string[];
   /** Whether the manifest lets a walk go to this address. */
   allows(url: string): boolean;
   /** The steps so far, if another planner took them, and why it stopped. */

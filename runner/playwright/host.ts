@@ -7,6 +7,7 @@ import type { DataEntry } from '../../manifests/data.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { type Goal, oraclesOf } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { requirePages } from '../../manifests/platforms.ts';
 import { findProjectRoot, loadEnvironment, workTree } from '../../manifests/policy.ts';
 import { secretReferences } from '../ci/secret-references.ts';
 import type { WalkOptions } from '../run/options.ts';
@@ -81,7 +82,9 @@ function rootFor(file: string): string {
 }
 
 async function manifestFor(file: string): Promise<Environment> {
-  return (await loadEnvironment(workTree(rootFor(file)))).value;
+  const { value } = await loadEnvironment(workTree(rootFor(file)));
+  requirePages(value, 'A Playwright test', 'Run: greenroom walk');
+  return value;
 }
 
 function optionsFor({ file, url, headed, newFolder }: TestSetting, id: string | undefined): WalkOptions {

@@ -7,6 +7,7 @@ import type { Environment } from '../../manifests/environment.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { whyNotAllowed } from '../../manifests/host-checks.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { capabilitiesOf, requirePages } from '../../manifests/platforms.ts';
 import {
   type FileSource,
   findProjectRoot,
@@ -61,6 +62,7 @@ const limits = z.object({
 
 export function environmentAt(environment: Environment, url: string | undefined): Environment {
   if (url === undefined) return environment;
+  requirePages(environment, '--url', 'Leave it out.');
   const problem =
     /^https?:\/\//i.test(url) && URL.canParse(url)
       ? whyNotAllowed(url, environment)
@@ -116,6 +118,7 @@ export async function planRun(options: WalkOptions, { useBase = true } = {}): Pr
     whyNoCommands(options, base, variables),
   );
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
+  if (site) requirePages(environment, '--serve', 'Leave it out.');
   if (site) (await import('../ci/static-site.ts')).checkStaticSite(site, environment.baseUrl);
   const selection = await chooseGoals(policy, base, options);
   const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
@@ -133,7 +136,7 @@ export async function planRun(options: WalkOptions, { useBase = true } = {}): Pr
       contractSha256: policy.contract.sha256,
     },
     url: environment.baseUrl,
-    containment: 'enforced',
+    containment: capabilitiesOf(environment).containment,
     models: [],
     versions: { greenroom: VERSION, node: process.versions.node },
   };

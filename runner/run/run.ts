@@ -69,8 +69,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
     if (plan.stopper) throw new Halt(plan.stopper.code, plan.stopper.message);
     if (plan.site)
       stopSite = await (await import('../ci/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
-    platform = await openPlatform({ environment, access: await access, variables, headed });
-    provenance.containment = platform.containment;
+    platform = await openPlatform({ environment, access: await access, variables, headed, root });
     app = new App(plan, platform, {
       signal,
       readSecret,

@@ -10,6 +10,7 @@ import { type Attempt, conclusion, unwalked } from '../../evidence/handoff.ts';
 import { Redactor, type Tally } from '../../evidence/redaction.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
 import { formatHost, hostOf, hostPolicy } from '../../manifests/hosts.ts';
+import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { formatEvents } from './event-log.ts';
@@ -49,13 +50,14 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
   let hands: Hands | undefined;
   const stop = (reason: unknown): void => ending.abort(reason);
   const onRunEnd = (): void => stop(setting.signal.reason);
-  const timer = setTimeout(() => {
+  let timer: NodeJS.Timeout | undefined;
+  const onTimeUp = (): void => {
     const { code, message } = walk?.planner?.trouble?.() ?? {
       code: 'budget_spent',
       message: `The goal was not reached within its ${goal.budget.seconds} seconds.`,
     };
     stop(new Halt(code, message));
-  }, goal.budget.seconds * 1000);
+  };
   setting.signal.addEventListener('abort', onRunEnd);
 
   let ended: Cause | undefined;
@@ -63,6 +65,8 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     setting.signal.throwIfAborted();
     const onStep: WalkRequest['onStep'] = (step) => ending.signal.aborted || request.onStep(redactor.record(step));
     hands = await equip(setting, request, activity, redactor, start);
+    // A simulator can take minutes to start, which is not the goal's time.
+    timer = setTimeout(onTimeUp, goal.budget.seconds * 1000);
     const { createWalk = (...parts) => new GoalWalk(...parts) } = request;
     walk = createWalk(setting, { ...request, onStep }, hands, ending.signal);
     ended = await until(ending.signal, walk.run());
@@ -127,6 +131,7 @@ async function equip(
   const { platform, environment, states, files, readSecret, dryRun } = setting;
   const { goal, trail, identity, inherited = [], mailSince = start } = request;
   const { baseUrl, inbox } = environment;
+  const capabilities = capabilitiesOf(environment);
   const browser = { ...environment.browser, ...goal.browser };
   const data = await GoalData.create(goal.data, inherited, {
     baseUrl,
@@ -142,7 +147,7 @@ async function equip(
       grants: goal.grants,
       repeat: goal.repeat,
       dryRun,
-      seesTraffic: platform.containment === 'enforced',
+      seesTraffic: capabilities.containment === 'enforced',
     },
     activity,
   );
@@ -150,7 +155,7 @@ async function equip(
   const driver: Driver = await platform.start({ activity, guard, identity, browser, selectors });
   const isAllowed = (url: string): boolean => hostPolicy(environment)(hostOf(url)) === 'allowed';
   return {
-    ...{ driver, guard, activity, data, typed: [], privacy: new Privacy(redactor) },
+    ...{ driver, capabilities, guard, activity, data, typed: [], privacy: new Privacy(redactor) },
     inbox: inbox === undefined ? undefined : { url: inbox, baseUrl, since: mailSince, isAllowed, used: new Set() },
   };
 }

@@ -213,6 +213,7 @@ export class GoalWalk {
       through: privacy.redactor.record(goal.through.map((state) => withoutStates({ state }, states))),
       expect: privacy.redactor.record(goal.expect.flatMap((oracle) => withoutStates(oracle, states))),
       hasInbox: inbox !== undefined,
+      missingActions: this.#hands.capabilities.missingActions,
       allows: (url) => /^https?:/.test(url) && URL.canParse(url) && hostPolicy(environment)(hostOf(url)) === 'allowed',
       handover: privacy.redactor.record(handover),
     };

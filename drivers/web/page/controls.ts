@@ -1,11 +1,11 @@
 import type { Field, ScreenNode } from '../../screen/screen.ts';
+import { SENSITIVE_FIELD } from '../../screen/sensitive.ts';
 import { refOf } from './elements.ts';
 import { isEditor } from './naming.ts';
 
 type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const SENSITIVE_HINT = /password|cc-(number|csc|exp)|one-time-code/;
-const SENSITIVE_KEY = /passw|pwd|secret|card.?(num|no\b)|cc.?num|cv[cv]|\bcsc\b|security code/i;
 const BUTTON_TYPES = new Set(['button', 'submit', 'reset', 'image']);
 
 /** A show-password toggle changes the type, but not what the field holds. */
@@ -41,7 +41,7 @@ export function valueIn(element: Element): string {
 
 function isSensitive(element: Element, { type, key = '', autocomplete = '' }: Field, name = ''): boolean {
   if (type === 'password') passwordFields.add(element);
-  return passwordFields.has(element) || SENSITIVE_HINT.test(autocomplete) || SENSITIVE_KEY.test(`${key} ${name}`);
+  return passwordFields.has(element) || SENSITIVE_HINT.test(autocomplete) || SENSITIVE_FIELD.test(`${key} ${name}`);
 }
 
 function ariaFlag(value: string | null): boolean | undefined {

@@ -8,6 +8,7 @@ import type { Handoff } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
 import { expandGoals } from '../../../manifests/goals.ts';
 import { InputError } from '../../../manifests/input-error.ts';
+import { requirePages } from '../../../manifests/platforms.ts';
 import { findProjectRoot, loadPolicy, type Policy, workTree } from '../../../manifests/policy.ts';
 import { writeWhole } from '../../run/trail-keeper.ts';
 import { type CommandContext, interruptible } from '../context.ts';
@@ -27,6 +28,7 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
   if (prove && bundle !== undefined) throw new InputError('--prove walks again, and reads no bundle. Leave it out.');
   const root = findProjectRoot(context.cwd);
   const policy = await loadPolicy(workTree(root));
+  requirePages(policy.environment.value, 'A footprint', 'Its traffic is not recorded, so read the log of your proxy.');
   const lock = await readLock(policy.source);
   if (!lock && (check || prove))
     throw new InputError(`There is no ${LOCK_PATH}. Walk, then run: greenroom footprint --accept`);

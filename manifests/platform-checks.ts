@@ -1,0 +1,89 @@
+import type { Contract, GoalDefinition } from './contract.ts';
+import { type Oracle, oracleKind } from './oracle.ts';
+import type { Capabilities } from './platforms.ts';
+import { actionKind, type Step } from './trail.ts';
+import type { KeyPath, Problem } from './yaml-file.ts';
+
+/** These hold `{ Label: value }`, where a key is a field's name and not a part of a target. */
+const BY_LABEL = new Set<PropertyKey>(['value', 'fill', 'select']);
+
+function when(isWrong: unknown, path: KeyPath, message: string): Problem[] {
+  return isWrong ? [{ path, message }] : [];
+}
+
+function cssIn(value: unknown, { name, hasPages }: Capabilities, path: KeyPath): Problem[] {
+  const look = (item: unknown, at: KeyPath): Problem[] => {
+    if (item === null || typeof item !== 'object') return [];
+    if (!Array.isArray(item) && BY_LABEL.has(at.at(-1) ?? '')) return [];
+    return Object.entries(item).flatMap(([key, inner]) => [
+      ...when(key === 'css', [...at, key], `${name} has no CSS. Use "testId", which is the accessibility identifier.`),
+      ...look(inner, [...at, key]),
+    ]);
+  };
+  return hasPages ? [] : look(value, path);
+}
+
+export function unsupportedOracles(oracles: readonly Oracle[], platform: Capabilities, path: KeyPath): Problem[] {
+  const kindsIn = (oracle: Oracle, at: KeyPath): Problem[] => [
+    ...when(
+      platform.missingOracles.includes(oracleKind(oracle)),
+      at,
+      `${platform.name} has no "${oracleKind(oracle)}" oracle. Check what the screen shows, with text, title, visible, value or count.`,
+    ),
+    ...(oracle.not ? kindsIn(oracle.not, [...at, 'not']) : []),
+    ...(oracle.any ?? []).flatMap((inner, index) => kindsIn(inner, [...at, 'any', index])),
+  ];
+  return [...oracles.flatMap((oracle, index) => kindsIn(oracle, [...path, index])), ...cssIn(oracles, platform, path)];
+}
+
+export function unsupportedInStep(step: Step, platform: Capabilities, path: KeyPath = []): Problem[] {
+  const { name, hasPages, missingActions } = platform;
+  const kind = actionKind(step);
+  const isOtherKey = !hasPages && step.press !== undefined && !/^(enter|return)$/i.test(step.press.trim());
+  return [
+    ...when(missingActions.includes(kind), path, `${name} has no "${kind}" step. Use the app's own controls.`),
+    ...when(isOtherKey, path, `On ${name}, "press" takes only Enter. Use "fill" or "click".`),
+    ...cssIn(step, platform, path),
+  ];
+}
+
+function fatalFindings(fatal: readonly string[], { name }: Capabilities, path: KeyPath): Problem[] {
+  return when(fatal.length > 0, [...path, 'fatal'], `On ${name}, no console or request is watched. Remove "fatal".`);
+}
+
+function needsPages(goal: GoalDefinition, platform: Capabilities, path: KeyPath): Problem[] {
+  const { name } = platform;
+  const isDeepLink = goal.start === undefined || /^[a-z][a-z\d+.-]*:\S/i.test(goal.start);
+  const data = Object.entries(goal.data).flatMap(([key, entry]) => {
+    if (typeof entry === 'string') return [];
+    const at = [...path, 'data', key];
+    return [
+      ...when(entry.file, at, `${name} has no "upload" step, so a file cannot be used. Remove it.`),
+      ...when(entry.capture?.url, at, `A screen on ${name} has no address. Capture from "text" or "target".`),
+      ...cssIn(entry.capture, platform, [...at, 'capture']),
+    ];
+  });
+  return [
+    ...when(
+      !isDeepLink,
+      [...path, 'start'],
+      `${name} has no paths. Write a deep link such as shop://cart, or no start.`,
+    ),
+    ...when(goal.as, [...path, 'as'], `On ${name}, a sign-in is not carried over. Sign in within this goal.`),
+    ...when(Object.keys(goal.browser).length > 0, [...path, 'browser'], `${name} has no browser. Remove this key.`),
+    ...fatalFindings(goal.fatal, platform, path),
+    ...data,
+  ];
+}
+
+/** What a contract asks for that its platform cannot do. Skipping it would pass a goal that was not verified. */
+export function unsupportedInContract({ states, goals, fatal }: Contract, platform: Capabilities): Problem[] {
+  return [
+    ...(platform.hasPages ? [] : fatalFindings(fatal, platform, [])),
+    ...Object.entries(states).flatMap(([name, oracles]) => unsupportedOracles(oracles, platform, ['states', name])),
+    ...Object.entries(goals).flatMap(([name, goal]) => [
+      ...(platform.hasPages ? [] : needsPages(goal, platform, ['goals', name])),
+      ...unsupportedOracles(goal.expect, platform, ['goals', name, 'expect']),
+    ]),
+  ];
+}
