@@ -3,10 +3,11 @@ import { Argument, Command, InvalidArgumentError } from 'commander';
 import { run } from '../real-apps/hosting/processes.ts';
 import { Bench, findBrowser } from './bench.ts';
 import { type Contest, type Measure, type Sample, TIME } from './measure.ts';
+import { firstWalk } from './measures/first-walk.ts';
 import { replay } from './measures/replay.ts';
 import { tablesOf } from './table.ts';
 
-const MEASURES: Record<string, Measure> = { replay };
+const MEASURES: Record<string, Measure> = { replay, 'first-walk': firstWalk };
 /** Odd, so that the median is a run that happened, and enough that two disturbed runs do not move it far. */
 const DEFAULT_ROUNDS = 7;
 

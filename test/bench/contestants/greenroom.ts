@@ -5,6 +5,7 @@ import type { Handoff } from '../../../evidence/handoff.ts';
 import { CLI, projectAt, REPOSITORY } from '../../fixtures/project.ts';
 import { type Bench, screenshotsIn } from '../bench.ts';
 import { type Sample, TIME } from '../measure.ts';
+import { lastMatch } from '../scripted-model.ts';
 
 export type Project = ReturnType<typeof projectAt>;
 
@@ -18,6 +19,9 @@ export function shopProject(bench: Bench, url: string): Project {
   });
   return project;
 }
+
+/** The ref of the last control that the model was shown, such as `button Sign in`. */
+export const refOf = (shown: string, control: string): string => lastMatch(shown, `\\[(\\d+) ${control}`);
 
 interface WalkOptions {
   /** The planner that must have walked every goal. */
