@@ -1,3 +1,5 @@
+import type { Span } from './spellings.ts';
+
 /** Names under which a credential or card detail is kept: in a query, in JSON, in a log line or in a goal's data. */
 const KEY_WORDS =
   'pass(?:word|wd|phrase|code)|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|authorization|cookie|credentials?|session[_-]?id|signature|bypass|otp|cvc|cvv|card[_-]?number';
@@ -5,17 +7,21 @@ const KEY_WORDS =
 export const SENSITIVE_KEY = new RegExp(`(?:${KEY_WORDS})$`, 'i');
 
 /** In each, the last group is the part to take out. Every repeat is bounded or anchored, so matching stays linear. */
-export const KEYED_VALUES: readonly RegExp[] = [
-  new RegExp(`((?:${KEY_WORDS})\\\\?["']\\s{0,3}[:=]\\s{0,3}\\\\?["'])([^"'\\\\]+)`, 'gi'),
+const KEYED_VALUES: readonly RegExp[] = [
+  ...['"', "'"].map(
+    (quote) =>
+      new RegExp(`((?:${KEY_WORDS})["']\\s{0,3}[:=]\\s{0,3}${quote})((?:[^${quote}\\\\]|\\\\.){1,10000})`, 'gi'),
+  ),
+  /(cookie: ?)([\w.-]{1,100}=[^\s;"]*(?:; ?[\w.-]{1,100}=[^\s;"]*){0,100})/gi,
   new RegExp(`((?:${KEY_WORDS})=)([^\\s&#"']+)`, 'gi'),
   // In prose and in logged objects, only a value that does not read as a word: "Password: required" stays.
   new RegExp(`((?:${KEY_WORDS}): ?["']?)(?=[^\\s,"'}]{0,200}[\\d_])([^\\s,"'}]{8,})`, 'gi'),
   /([?&#](?:code|key|sig|auth|jwt|sid|ticket)=)([^\s&#"']{12,})/gi,
-  /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\d=_])([\w.~+/=-]{12,})/g,
+  /(\b(?:[Bb]earer|Basic) )(?=[\w.~+/=-]{0,200}[\d=_])([\w.~+/=-]{12,})/g,
   /(:\/\/[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)/g,
 ];
 
-export const CREDENTIAL_SHAPES = new RegExp(
+const CREDENTIAL_SHAPES = new RegExp(
   [
     '-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?',
     '(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{4,}\\.[\\w-]*',
@@ -39,4 +45,18 @@ export function passesLuhn(candidate: string): boolean {
     digits.reduce((sum, digit, index) => sum + (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)), 0) % 10 ===
     0
   );
+}
+
+/** Reports what looks like a credential or a card number, whether or not its value is known. */
+export function credentialsIn(text: string, note: (kind: string, span: Span) => void): void {
+  const scan = (kind: string, pattern: RegExp, isReal: (value: string) => boolean = Boolean): void => {
+    // Not matchAll, which copies the pattern for each of a page's thousands of short texts.
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const value = (kind === 'keyed' ? match[2] : match[0]) ?? '';
+      if (isReal(value)) note(kind, [pattern.lastIndex - value.length, pattern.lastIndex]);
+    }
+  };
+  scan('credential', CREDENTIAL_SHAPES);
+  scan('card', CARD_CANDIDATE, passesLuhn);
+  for (const pattern of KEYED_VALUES) scan('keyed', pattern);
 }

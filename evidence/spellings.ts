@@ -1,0 +1,92 @@
+/** A start and an end in a text. */
+export type Span = readonly [number, number];
+
+/** A text with some of its escapes undone. */
+export interface Decoded {
+  text: string;
+  /** Where a position in this text lies in the original. */
+  origin(position: number): number;
+}
+
+/** JSON in a URL in another URL is three layers, and the value itself may hold what looks like more. */
+const MAX_LAYERS = 6;
+/** A shorter run of base64 turns up by chance in unrelated text. */
+const MIN_BASE64_LENGTH = 7;
+const HTML_NAMES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
+
+const MORE = '%[89ab][\\da-f]';
+const PERCENT = `%[0-7][\\da-f]|%[cd][\\da-f]${MORE}|%e[\\da-f](?:${MORE}){2}|%f[0-4](?:${MORE}){3}`;
+const ENTITY = `&(?:#\\d{1,7}|#x[\\da-f]{1,6}|${Object.keys(HTML_NAMES).join('|')});`;
+/** One escaped character of a URL, of HTML or of JSON. */
+const ESCAPE = new RegExp(`${PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
+/** What encoders and pages add, drop or swap freely: backslashes, and the many forms of a space. */
+const FILLER = /(?! [^\s+\\])[\s+\\](?:[\s+\\]|(?<=\\)[nrt]){0,200}/g;
+
+const UNESCAPERS: Record<string, (escaped: string) => string> = {
+  '%': (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString(),
+  '\\': (escaped) => String.fromCharCode(Number.parseInt(escaped.slice(-4), 16)),
+  '&': (escaped) => {
+    const point = Number(`0${escaped.slice(2, -1)}`);
+    return (
+      HTML_NAMES[escaped.slice(1, -1).toLowerCase()] ?? (point <= 0x10ffff ? String.fromCodePoint(point) : escaped)
+    );
+  },
+};
+
+function rewrite(source: Decoded, pattern: RegExp, replacement: (match: string) => string): Decoded {
+  /** From each of these positions on, the source is this much further along. */
+  const positions = [0];
+  const shifts = [0];
+  let shift = 0;
+  const text = source.text.replace(pattern, (match, offset: number) => {
+    const result = replacement(match);
+    positions.push(offset - shift + result.length);
+    shift += match.length - result.length;
+    shifts.push(shift);
+    return result;
+  });
+  if (text === source.text) return source;
+  const origin = (position: number): number => {
+    let [low, high] = [0, positions.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((positions[middle] ?? 0) <= position) low = middle;
+      else high = middle;
+    }
+    return source.origin(position + (shifts[low] ?? 0));
+  };
+  return { text, origin };
+}
+
+/**
+ * A text as it stands, with its escapes undone, and with its filler evened out too. A value and any spelling of it
+ * agree in one of the three. Decoding the text stays linear, where a pattern of every spelling would backtrack.
+ */
+export function decodings(text: string): [Decoded, Decoded, Decoded] {
+  const plain = { text, origin: (position: number): number => position };
+  let unescaped: Decoded = plain;
+  for (let layer = 0; layer < MAX_LAYERS; layer++) {
+    const inner = rewrite(unescaped, ESCAPE, (escaped) => UNESCAPERS[escaped.charAt(0)]?.(escaped) ?? escaped);
+    if (inner === unescaped) break;
+    unescaped = inner;
+  }
+  return [plain, unescaped, rewrite(unescaped, FILLER, (filler) => (/[^\\]/.test(filler) ? ' ' : ''))];
+}
+
+/** Inside a longer base64 text a value has three spellings, one for each alignment. Latin-1 is what `btoa` takes. */
+export function base64Spellings(value: string): string[] {
+  const wrapped = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
+  const encodings = /[^\0-\xff]/.test(value) ? (['utf8'] as const) : (['utf8', 'latin1'] as const);
+  const spellings = [...new Set(wrapped)]
+    .flatMap((text) => encodings.map((encoding) => Buffer.from(text, encoding)))
+    .flatMap((bytes) => {
+      const inner = [0, 1, 2].map((shift) =>
+        Buffer.concat([Buffer.alloc(shift), bytes])
+          .toString('base64')
+          .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
+      );
+      const alone = bytes.length >= 3 ? [bytes.toString('base64').replace(/=+$/, '')] : [];
+      return [...alone, ...inner.filter((text) => text.length >= MIN_BASE64_LENGTH)];
+    });
+  return [...new Set(spellings.flatMap((text) => [text, text.replaceAll('+', '-').replaceAll('/', '_')]))];
+}
