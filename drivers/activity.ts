@@ -8,6 +8,11 @@ const MAX_REQUESTS = 50_000;
 /** Of each other kind of record. A page in a loop can make them without end. */
 const MAX_RECORDS = 200;
 const MAX_EVENTS = 5000;
+/** Long enough for a stack's first lines. A longer message is left out whole, because a cut could split a secret. */
+const MAX_MESSAGE_LENGTH = 20_000;
+
+export const withinLimit = (message: string): string =>
+  message.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : message;
 
 export interface RequestRecord extends SentRequest {
   /** `call` is fetch or XHR. `frame` is a navigation of anything but the top page. */
@@ -61,7 +66,7 @@ export class Activity {
 
   log(type: LogEvent['type'], message: string, step = this.step): void {
     const room = this.events.length < MAX_EVENTS || type === 'claim' || type === 'outcome';
-    if (room) this.events.push({ time: Date.now(), type, step, message });
+    if (room) this.events.push({ time: Date.now(), type, step, message: withinLimit(message) });
   }
 
   addRequest(request: RequestRecord): void {
@@ -79,7 +84,8 @@ export class Activity {
     this.log('contained', `${attempt.rule} ${attempt.channel} ${attempt.url ?? attempt.host}`);
   }
 
-  find(kind: Finding['kind'], message: string): void {
+  find(kind: Finding['kind'], text: string): void {
+    const message = withinLimit(text);
     const sameKind = this.findings.filter((finding) => finding.kind === kind);
     const known = sameKind.find((finding) => finding.message === message);
     if (known) known.count += 1;

@@ -32,8 +32,10 @@ export class Privacy {
       if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select')
         this.redactor.learn(content);
     }
+    // These draw what they hold or are called without any text inside them.
     const holding = nodes.filter(
-      ({ field, value, aliases, name }) => field && this.#isSecret([value, name, ...(aliases ?? [])].join('\n')),
+      ({ role, children, field, value, aliases = [], name }) =>
+        role !== 'text' && !children && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n')),
     );
     this.#last = {
       screen,
@@ -86,10 +88,30 @@ export class Privacy {
     const redacted = this.redactor.text(textOf(node));
     if (redacted === textOf(node)) return [];
     if (node.role === 'text') return [node];
-    const inner = node.children?.flatMap((child) => this.#secretTexts(child)) ?? [];
-    if (redacted.split(REDACTED).length - 1 <= inner.length) return inner;
-    const runs = descendants(node).filter(({ role }) => role === 'text');
-    const broken = runs.filter((run) => !redacted.includes(textOf(run)));
-    return broken.length > 0 || inner.length > 0 ? [...inner, ...broken] : runs;
+    const children = node.children ?? [];
+    const inParts = children.map((child) => this.redactor.text(textOf(child))).join('');
+    return squeezed(inParts) === squeezed(redacted)
+      ? children.flatMap((child) => this.#secretTexts(child))
+      : runsLostFrom(node, redacted);
   }
+}
+
+const squeezed = (text: string): string => text.replace(/\s/g, '');
+
+/** The runs from the first that redaction changed to the last. */
+function runsLostFrom(node: ScreenNode, redacted: string): ScreenNode[] {
+  const runs = descendants(node).filter(({ role }) => role === 'text');
+  const kept = squeezed(redacted);
+  let [head, tail] = [0, kept.length];
+  const first = runs.findIndex((run) => {
+    const text = squeezed(textOf(run));
+    head += text.length;
+    return !kept.startsWith(text, head - text.length);
+  });
+  const last = runs.findLastIndex((run) => {
+    const text = squeezed(textOf(run));
+    tail -= text.length;
+    return !kept.endsWith(text, tail + text.length);
+  });
+  return runs.slice(Math.max(0, first), last + 1);
 }

@@ -44,7 +44,7 @@ function unrepaired(requests: readonly RequestRecord[]): RequestRecord[] {
     .toReversed()
     .filter((request) => {
       const key = `${request.step} ${request.method} ${request.url}`;
-      if (request.status !== undefined && request.status < 400) repaired.add(key);
+      if (request.status !== undefined && request.status < 400 && !request.failure) repaired.add(key);
       return !repaired.has(key);
     })
     .reverse();

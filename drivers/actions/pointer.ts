@@ -2,7 +2,7 @@ import { describeTarget, type Target } from '../../manifests/target.ts';
 import { isDirection } from '../../manifests/trail.ts';
 import { Miss } from '../driver.ts';
 import { findTargets } from '../screen/targets.ts';
-import { treeOf } from '../screen/tree.ts';
+import { descendants, treeOf } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
 import { activate, approach, scrollUntil, withTarget } from './locate.ts';
 import { restoreTypedValues } from './restore.ts';
@@ -46,6 +46,12 @@ export const drag: Action<'drag'> = {
       approach(context, found, 'other').then(() => found),
     );
     await withTarget(context, to, 'any', async ({ screen, node }) => {
+      // Selected text moves with a drag, as it would through the clipboard.
+      if (
+        descendants(node).some(({ field }) => field && !/checkbox|radio/.test(field.type)) &&
+        context.privacy.hidden(screen).length > 0
+      )
+        throw new Miss('invalid', 'nothing is dragged into a field on a page that shows a secret');
       // A press and a release on one control are a click, and a drop on a bin is a deletion.
       context.guard.admitClick(source.screen, source.node, 1);
       context.guard.admitClick(screen, node, 1);

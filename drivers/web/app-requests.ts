@@ -2,6 +2,7 @@ import type { APIRequestContext } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import type { AppReply, AppRequest } from '../driver.ts';
+import { findLiveKey } from '../guard/live-keys.ts';
 import type { Checkpoint } from './interception.ts';
 import { isProxyFailure } from './proxy.ts';
 import { parseBody } from './request-body.ts';
@@ -24,6 +25,10 @@ export async function requestApp(
     }
     const isFirstOrigin = new URL(url).origin === new URL(request.url).origin;
     const headers = { ...headersFor(url), ...(isFirstOrigin && request.headers) };
+    if (findLiveKey(JSON.stringify([url, headers, json]))) {
+      perimeter.record('live_key', url, 'greenroom', via);
+      throw new Halt('live_payment_key', `A request to ${host} carried a LIVE payment key. It was not sent.`);
+    }
     const response = await client
       .fetch(url, { method, headers, data: json as object | undefined, maxRedirects: 0, timeout: TIMEOUT_MS })
       // The rest of Playwright's message lists the request's headers.
@@ -36,10 +41,17 @@ export async function requestApp(
     const { location } = response.headers();
     const body = parseBody(await response.text());
     await response.dispose();
-    if (isProxyFailure(status)) throw new Halt('app_unreachable', `Nothing answers at ${host}.`);
+    if (isProxyFailure(status)) {
+      const obstacle = perimeter.obstacleTo(url);
+      throw new Halt(
+        'app_unreachable',
+        obstacle ? `${host} was not reached: ${obstacle}.` : `Nothing answers at ${host}.`,
+      );
+    }
     if (status < 300 || status > 399 || !location || request.firstHopOnly)
       return { status, json: typeof body === 'string' ? undefined : body };
     via.push(url);
+    if (!URL.parse(location, url)?.hostname) return { status, json: undefined };
     url = new URL(location, url).href;
     if (status < 307) [method, json] = ['GET', undefined];
   }

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser } from 'playwright';
+import { Halt } from '../../evidence/causes.ts';
 import { type Checkpoint, Interception } from './interception.ts';
-import { type LaunchOptions, launchBrowser } from './launch.ts';
+import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
 
 /** A browser that one goal has to itself. */
 export interface Lease {
@@ -18,6 +19,8 @@ export class BrowserPool {
   readonly #options: LaunchOptions;
   readonly #idle: Promise<Lease>[] = [];
   readonly #launched: Promise<Lease>[] = [];
+  /** A browser that hangs is killed only after half a minute, which the next goal need not wait for. */
+  readonly #closing: Promise<unknown>[] = [];
 
   constructor(options: LaunchOptions) {
     this.#options = options;
@@ -37,7 +40,7 @@ export class BrowserPool {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#launched.map(async (lease) => (await lease).browser.close()));
+    await Promise.allSettled([...this.#closing, ...this.#launched.map(async (lease) => (await lease).browser.close())]);
   }
 
   #launch(): Promise<Lease> {
@@ -56,9 +59,10 @@ export class BrowserPool {
       onLost?.(message);
     };
     browser.on('disconnected', () => lose('The browser crashed or was closed.'));
-    const interception = await Interception.attach(browser, () =>
-      lose("The browser crashed, or Greenroom's watch on its requests was lost."),
-    );
+    const interception = await closingIfStalled(
+      browser,
+      Interception.attach(browser, () => lose("The browser crashed, or Greenroom's watch on its requests was lost.")),
+    ).catch((error: Error) => Promise.reject(new Halt('browser_error', error.message.split('\n')[0] ?? '')));
     const lease: Lease = {
       browser,
       interception,
@@ -80,7 +84,7 @@ export class BrowserPool {
         interception.checkpoint = undefined;
         onLost = undefined;
         if (isClean) this.#idle.push(Promise.resolve(lease));
-        else await browser.close();
+        else this.#closing.push(Promise.allSettled([browser.close()]));
       },
     };
     return lease;

@@ -4,7 +4,7 @@ import type { Rect } from './page/protocol.ts';
 import type { PageCalls } from './page-calls.ts';
 import type { FramePlace, ScreenReader } from './screen-reader.ts';
 
-/** In the coordinates of the tab's viewport. */
+/** The point is in CSS pixels of what is on screen, and the box in pixels of a screenshot. */
 export interface Spot {
   x: number;
   y: number;
@@ -16,19 +16,15 @@ export interface Spot {
 export class StillStarting extends Miss {}
 
 /** Where a frame starts in the tab. With a point, also checks that nothing above the frame covers it. */
-async function originOf(
-  calls: PageCalls,
-  place: FramePlace,
-  point?: { x: number; y: number },
-): Promise<{ x: number; y: number }> {
-  const origin = { x: 0, y: 0 };
+async function originOf(calls: PageCalls, place: FramePlace, point?: { x: number; y: number }): Promise<Origin> {
+  let origin = { x: 0, y: 0, scale: 1 };
   for (let link = place.parent; link; link = link.place.parent) {
-    const inner = point && { x: point.x + origin.x, y: point.y + origin.y };
+    const inner = point && seenFrom(origin, { ...point, width: 0, height: 0 });
     const frame = await calls.call(link.place.frame, 'throughFrame', link.ref, inner);
     if (!frame) throw new Miss('changed', 'its frame is no longer on the page');
     if (frame.cover) throw new Miss('unreachable', frame.cover);
-    origin.x += frame.x;
-    origin.y += frame.y;
+    const { x, y, scale } = frame;
+    origin = { x: x + origin.x * scale, y: y + origin.y * scale, scale: origin.scale * scale };
   }
   return origin;
 }
@@ -40,6 +36,23 @@ export async function spotOf(
   node: ScreenNode,
   purpose: Purpose = 'other',
 ): Promise<Spot> {
+  const page = place.frame.page();
+  const { width = 0, height = 0 } = page.viewportSize() ?? {};
+  const onScreen = async (): Promise<Spot & { isVisible: boolean }> => {
+    const spot = await spotInLayout(calls, place, node, purpose);
+    const { x: left, y: top, scale } = await calls.call(page.mainFrame(), 'visibleArea');
+    const [x, y] = [spot.x - left, spot.y - top];
+    const box = seenFrom({ x: -left * scale, y: -top * scale, scale }, spot.box);
+    return { ...spot, x, y, box, isVisible: x >= 0 && y >= 0 && x * scale <= width && y * scale <= height };
+  };
+  const spot = await onScreen();
+  if (spot.isVisible) return spot;
+  // A phone shows only a part of a page that is too wide for it.
+  await calls.call(place.frame, 'reveal', node.ref);
+  return { ...(await onScreen()), scrolled: true };
+}
+
+async function spotInLayout(calls: PageCalls, place: FramePlace, node: ScreenNode, purpose: Purpose): Promise<Spot> {
   const aimed = await calls.call(place.frame, 'aim', node.ref, purpose);
   if ('miss' in aimed)
     throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new Miss(aimed.miss, aimed.why);
@@ -52,10 +65,21 @@ export async function spotOf(
   });
   // A press is routed to a frame by the last picture drawn, which must show where the frame is now.
   for (let frames = 0; frames < 2; frames++) await calls.call(place.frame.page().mainFrame(), 'nextFrame');
-  const box = { ...aimed.box, x: aimed.box.x + origin.x, y: aimed.box.y + origin.y };
-  return { x: aimed.x + origin.x, y: aimed.y + origin.y, box, scrolled: aimed.scrolled };
+  const { x, y } = seenFrom(origin, { ...aimed, width: 0, height: 0 });
+  return { x, y, box: seenFrom(origin, aimed.box), scrolled: aimed.scrolled };
 }
 
+interface Origin {
+  x: number;
+  y: number;
+  scale: number;
+}
+
+function seenFrom({ x, y, scale }: Origin, rect: Rect): Rect {
+  return { x: x + rect.x * scale, y: y + rect.y * scale, width: rect.width * scale, height: rect.height * scale };
+}
+
+/** In the pixels of a screenshot. */
 export async function rectsOf(calls: PageCalls, reader: ScreenReader, nodes: readonly ScreenNode[]): Promise<Rect[]> {
   const byFrame = new Map<FramePlace['frame'], { place: FramePlace; refs: number[] }>();
   for (const node of nodes) {
@@ -65,8 +89,12 @@ export async function rectsOf(calls: PageCalls, reader: ScreenReader, nodes: rea
     group.refs.push(node.ref);
   }
   const groups = [...byFrame.values()].map(async ({ place, refs }) => {
-    const [rects, origin] = await Promise.all([calls.call(place.frame, 'rectsOf', refs), originOf(calls, place)]);
-    return rects.map((rect) => ({ ...rect, x: rect.x + origin.x, y: rect.y + origin.y }));
+    const [rects, origin, { x, y, scale }] = await Promise.all([
+      calls.call(place.frame, 'rectsOf', refs),
+      originOf(calls, place),
+      calls.call(place.frame.page().mainFrame(), 'visibleArea'),
+    ]);
+    return rects.map((rect) => seenFrom({ x: -x * scale, y: -y * scale, scale }, seenFrom(origin, rect)));
   });
   return (await Promise.all(groups)).flat();
 }

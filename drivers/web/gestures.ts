@@ -87,6 +87,13 @@ export abstract class Gestures {
   }
 
   async type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void> {
+    if (!node.sensitive) return this.#type(node, text, how);
+    const { frame } = this.reader.placeOf(node);
+    await this.calls.call(frame, 'confineTyping', node.ref);
+    await this.#type(node, text, how).finally(() => unlessInterrupted(this.calls.call(frame, 'confineTyping')));
+  }
+
+  async #type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void> {
     const { frame } = this.reader.placeOf(node);
     const state = await this.calls.call(frame, 'selectContents', node.ref);
     if (state === 'unfocused') throw new Miss('unreachable', 'it does not take the focus');

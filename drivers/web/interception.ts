@@ -26,6 +26,8 @@ export interface Checkpoint {
 
 interface PausedRequest {
   requestId: string;
+  /** The same for every hop, also where a redirect to another origin starts the request afresh. */
+  networkId?: string;
   redirectedRequestId?: string;
   resourceType: string;
   request: { url: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
@@ -59,6 +61,12 @@ export class Interception {
     await this.#session.send('Browser.getVersion');
   }
 
+  /** Chromium replaces a network process that crashes, and tells a page only that its requests failed. */
+  async networkProcess(): Promise<number | undefined> {
+    const { processInfo } = await this.#session.send('SystemInfo.getProcessInfo');
+    return processInfo.find(({ type }) => /network/i.test(type))?.id;
+  }
+
   #answer(paused: PausedRequest): void {
     const { requestId, request } = paused;
     const { checkpoint } = this;
@@ -84,12 +92,13 @@ export class Interception {
   }
 
   #admits(
-    { requestId, redirectedRequestId = '', resourceType, request }: PausedRequest,
+    { requestId, networkId, redirectedRequestId = '', resourceType, request }: PausedRequest,
     { perimeter, guard, activity }: Checkpoint,
   ): boolean {
     const { url, method } = request;
-    const via = this.#chains.get(redirectedRequestId) ?? [];
-    this.#chains.set(requestId, [...via, url]);
+    const earlier = this.#chains.get(networkId ?? redirectedRequestId) ?? [];
+    const via = earlier.at(-1) === url ? earlier.slice(0, -1) : earlier;
+    this.#chains.set(networkId ?? requestId, [...via, url]);
     if (this.#chains.size > MAX_REMEMBERED_CHAINS) this.#chains.delete(this.#chains.keys().next().value ?? '');
     if (!/^https?:/.test(url)) return !url.startsWith('file:');
 

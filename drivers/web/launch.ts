@@ -59,6 +59,12 @@ export async function launchBrowser({ variables, headed }: LaunchOptions): Promi
   }
 }
 
+/** A deadline for a call that has none of its own. Closing the browser, by force if need be, rejects the call. */
+export function closingIfStalled<Result>(browser: Browser, call: Promise<Result>): Promise<Result> {
+  const timer = setTimeout(() => Promise.allSettled([browser.close()]), LAUNCH_TIMEOUT_MS);
+  return call.finally(() => clearTimeout(timer));
+}
+
 function whyNotLaunched(message: string, chosen: string | undefined): string {
   if (/executable doesn't exist/i.test(message)) {
     return chosen

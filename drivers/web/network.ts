@@ -32,7 +32,12 @@ export class Network {
 
   async open(activity: Activity): Promise<Gate> {
     const perimeter = new Perimeter(this.#policy, activity);
-    const proxy = await startProxy({ perimeter, upstream: this.#upstream, vetTunnel: this.#vetTunnel });
+    const proxy = await startProxy({
+      perimeter,
+      upstream: this.#upstream,
+      vetTunnel: this.#vetTunnel,
+      onUnvetted: (url, reason) => perimeter.noteObstacle(url, reason),
+    });
     return {
       perimeter,
       headersFor: this.#access.headersFor,

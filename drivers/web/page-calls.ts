@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import { Miss } from '../driver.ts';
@@ -8,6 +9,7 @@ import type { Traffic } from './traffic.ts';
 
 /** Longer than any wait inside the page, with room for a busy machine. */
 const FROZEN_AFTER_MS = 15_000;
+const PING_TIMEOUT_MS = 3000;
 const NAVIGATION_TIMEOUT_MS = 30_000;
 const PAGE_MOVED_ON =
   /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
@@ -21,12 +23,14 @@ export class PageCalls {
   readonly #traffic: Traffic;
   readonly #ended: AbortSignal;
   readonly #script: string;
+  readonly #pingBrowser: () => Promise<void>;
 
-  constructor(tabs: Tabs, traffic: Traffic, ended: AbortSignal, script: string) {
+  constructor(tabs: Tabs, traffic: Traffic, ended: AbortSignal, script: string, pingBrowser: () => Promise<void>) {
     this.#tabs = tabs;
     this.#traffic = traffic;
     this.#ended = ended;
     this.#script = script;
+    this.#pingBrowser = pingBrowser;
   }
 
   /** Calls a function of the page script in one frame. */
@@ -59,8 +63,7 @@ export class PageCalls {
       const onEnd = (): void => fail(this.#ended.reason);
       let timer = setTimeout(() => {
         const navigation = this.#traffic.pendingNavigation;
-        if (!navigation)
-          return fail(new Halt('page_frozen', `The page did not respond for ${FROZEN_AFTER_MS / 1000} s.`));
+        if (!navigation) return void this.#whyFrozen().then(fail);
         const unanswered = new Halt(
           'app_unreachable',
           `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`,
@@ -78,6 +81,18 @@ export class PageCalls {
         .then(resolve, (error: Error) => reject(this.#explain(error)))
         .finally(release);
     });
+  }
+
+  /** Only while the browser itself still answers is it the page that is at fault. */
+  async #whyFrozen(): Promise<Halt> {
+    const silence = `did not respond for ${FROZEN_AFTER_MS / 1000} s.`;
+    const pinged = this.#pingBrowser().then(
+      () => true,
+      () => false,
+    );
+    return (await Promise.race([pinged, delay(PING_TIMEOUT_MS, false, { ref: false })]))
+      ? new Halt('page_frozen', `The page ${silence}`)
+      : new Halt('browser_error', `The browser ${silence}`);
   }
 
   #explain(error: Error): unknown {

@@ -8,8 +8,8 @@ import type { Perimeter } from './perimeter.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
 const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
-/** Long enough for a stack's first lines. Cutting any shorter could split a secret and leave half of it unredacted. */
-const MAX_MESSAGE_LENGTH = 20_000;
+/** The page script does not run in workers, where this message is the only sign of a WebTransport. */
+const WEBTRANSPORT_FAILURE = /^Failed to establish a connection to (https:\S+): net::/;
 /** The traffic log has these, with their addresses, or they are Greenroom's own doing. */
 const NOT_THE_APPS = new RegExp(
   `^Failed to load resource|ERR_BLOCKED_BY_CLIENT|ERR_TUNNEL_CONNECTION_FAILED|Establishing a tunnel|${SERVICE_WORKER_REFUSAL}`,
@@ -30,11 +30,12 @@ export function listenToPages(
     notice: (text) => activity.notice(text),
     background: onBackground,
     serviceWorker: (url) => /^https?:/.test(url) && perimeter.record('service_worker', url, 'service-worker'),
-    socket: ({ url, channel }) => URL.canParse(url) && perimeter.admit(url, channel),
+    socket: ({ url, channel }) => perimeter.notice(url, channel),
   };
   const find = (kind: 'console_error' | 'uncaught_exception', text: string): void => {
-    if (!NOT_THE_APPS.test(text))
-      activity.find(kind, text.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : text);
+    const [, transport] = WEBTRANSPORT_FAILURE.exec(text) ?? [];
+    if (transport) perimeter.notice(transport, 'webtransport');
+    else if (!NOT_THE_APPS.test(text)) activity.find(kind, text);
   };
   context.on('console', (message: ConsoleMessage) => {
     const text = message.text();
@@ -45,5 +46,6 @@ export function listenToPages(
     const { kind, value } = JSON.parse(text.slice(MARKER.length)) as { kind: keyof Reports; value: never };
     handlers[kind](value);
   });
+  context.on('page', (page) => page.on('websocket', (socket) => perimeter.notice(socket.url(), 'websocket')));
   context.on('weberror', (error) => find('uncaught_exception', `${error.error().name}: ${error.error().message}`));
 }

@@ -10,6 +10,7 @@ import type { Upstream } from './upstream.ts';
 /** The proxy answers with one of these when it cannot reach the host. No app does. */
 export const isProxyFailure = (status: number): boolean => status >= 590;
 const REFUSED_STATUS = 598;
+const UNVETTED_STATUS = 599;
 
 /** Full Chromium calls these for itself. They are refused all the same, and a page's request to one is still intercepted. */
 const isBrowserService = hostMatcher([
@@ -36,6 +37,7 @@ export interface ProxyOptions {
   upstream: Upstream;
   /** Rejects if a tunnel to this `host:port` must not be opened. */
   vetTunnel?: ((authority: string) => Promise<void>) | undefined;
+  onUnvetted?(url: string, reason: string): void;
 }
 
 export interface DenyingProxy {
@@ -45,7 +47,7 @@ export interface DenyingProxy {
 }
 
 /** The second layer: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
-export async function startProxy({ perimeter, upstream, vetTunnel }: ProxyOptions): Promise<DenyingProxy> {
+export async function startProxy({ perimeter, upstream, vetTunnel, onUnvetted }: ProxyOptions): Promise<DenyingProxy> {
   const server = new Server({
     host: '127.0.0.1',
     port: 0,
@@ -56,7 +58,11 @@ export async function startProxy({ perimeter, upstream, vetTunnel }: ProxyOption
         ? perimeter.admit(url, 'browser')
         : perimeter.admit(url, isHttp ? 'request' : 'connection');
       if (!isAdmitted) throw new RequestError('Refused by Greenroom', REFUSED_STATUS);
-      if (!isHttp) await vetTunnel?.(request.url ?? '');
+      await (isHttp ? undefined : vetTunnel?.(request.url ?? ''))?.catch((error: Error) => {
+        onUnvetted?.(url, error.message);
+        // Any other error would be answered 500, which would read as the app's reply.
+        throw new RequestError('Not verified by Greenroom', UNVETTED_STATUS);
+      });
       return { upstreamProxyUrl: upstream(host, isHttp), httpAgent, dnsLookup: dnsLookup as typeof lookup };
     },
   });

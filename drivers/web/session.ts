@@ -1,12 +1,14 @@
 import { setMaxListeners } from 'node:events';
-import type { BrowserContext, BrowserContextOptions } from 'playwright';
+import type { BrowserContext, BrowserContextOptions, CDPSession } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import type { BrowserSettings } from '../../manifests/environment.ts';
 import type { SessionOptions } from '../driver.ts';
 import type { Lease } from './browser-pool.ts';
 import { restoreSessionStorage, type WebIdentity } from './identity.ts';
 import type { Checkpoint } from './interception.ts';
+import { closingIfStalled } from './launch.ts';
 import type { Network } from './network.ts';
+import { watchNetwork } from './network-reports.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
 import { devices } from './playwright.ts';
@@ -66,32 +68,45 @@ export async function openSession(
   let context: BrowserContext | undefined;
   let openTabs: Tabs | undefined;
   let closing: Promise<void> | undefined;
+  let networkProcess: number | undefined;
+  const cleanUp = async (): Promise<void> => {
+    const [now] = await Promise.all([lease.interception.networkProcess(), closeContext(context, openTabs, lease)]);
+    if (networkProcess === undefined || now === networkProcess) return;
+    const message = "The browser's network process crashed.";
+    activity.halt({ code: 'browser_error', message });
+    throw new Halt('browser_error', message);
+  };
   const close = (): Promise<void> => {
     ending.abort(new Halt('interrupted', 'The session was closed.'));
-    closing ??= lease
-      .release(() => closeContext(context, openTabs, lease), CLOSE_TIMEOUT_MS)
-      .finally(() => gate.close());
+    closing ??= lease.release(cleanUp, CLOSE_TIMEOUT_MS).finally(() => gate.close());
     return closing;
   };
   lease.take(checkpoint, lose);
 
   try {
     const storageState = options.identity && { cookies, origins };
-    context = await lease.browser.newContext({
-      ...emulation(settings),
-      ...gate.contextOptions,
-      storageState,
-      acceptDownloads: false,
-    });
+    context = await closingIfStalled(
+      lease.browser,
+      lease.browser.newContext({
+        ...emulation(settings),
+        ...gate.contextOptions,
+        storageState,
+        acceptDownloads: false,
+      }),
+    );
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
     const traffic = new Traffic(context, activity, gate.perimeter);
-    const tabs = new Tabs(context, activity, () => lose('The page crashed.'));
+    const watch = (cdp: CDPSession): Promise<void> =>
+      watchNetwork(cdp, gate.perimeter, (url, status) => traffic.noteErrorStatus(url, status));
+    const tabs = new Tabs(context, activity, () => lose('The page crashed.'), watch);
     openTabs = tabs;
-    const calls = new PageCalls(tabs, traffic, ending.signal, script);
+    const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
     listenToPages(context, activity, gate.perimeter, (url) => traffic.markBackground(url));
-    await context.addInitScript(script);
+    await closingIfStalled(lease.browser, context.addInitScript(script));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());
-    await calls.bounded(() => Promise.all([tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]));
+    [networkProcess] = await calls.bounded(() =>
+      Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
+    );
     return { tabs, calls, traffic, checkpoint, ended: ending.signal, close };
   } catch (error) {
     await close();

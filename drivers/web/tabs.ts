@@ -20,14 +20,21 @@ export class Tabs {
   readonly #context: BrowserContext;
   readonly #activity: Activity;
   readonly #onCrash: () => void;
+  readonly #watch: (cdp: CDPSession) => Promise<void>;
   #tabs: Tab[] = [];
   #opening = 0;
   #alertStep = Number.NEGATIVE_INFINITY;
 
-  constructor(context: BrowserContext, activity: Activity, onCrash: () => void) {
+  constructor(
+    context: BrowserContext,
+    activity: Activity,
+    onCrash: () => void,
+    watch: (cdp: CDPSession) => Promise<void>,
+  ) {
     this.#context = context;
     this.#activity = activity;
     this.#onCrash = onCrash;
+    this.#watch = watch;
     context.on('page', (page) => this.#adopt(page));
     context.on('dialog', (dialog) => this.#hold(dialog));
   }
@@ -85,7 +92,7 @@ export class Tabs {
     cdp.on('Page.windowOpen', () => {
       this.#opening += 1;
     });
-    await cdp.send('Page.enable');
+    await Promise.all([cdp.send('Page.enable'), this.#watch(cdp)]);
     return cdp;
   }
 

@@ -17,6 +17,8 @@ const PATIENCE_MS: Record<RequestRecord['kind'], number> = {
   stream: 0,
 };
 const WRITE_PATIENCE_MS = 10_000;
+const NETWORK_ERROR =
+  /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET|INCOMPLETE_CHUNKED|CONTENT_LENGTH)/;
 const KINDS: Record<string, RequestRecord['kind']> = {
   ...{ fetch: 'call', xhr: 'call', ping: 'beacon', cspviolationreport: 'beacon' },
   ...{ eventsource: 'stream', media: 'stream', script: 'code', stylesheet: 'code' },
@@ -26,6 +28,8 @@ interface Flight {
   record: RequestRecord;
   startedAt: number;
   waitUntil: number;
+  /** An error status that the page may not be shown. */
+  hiddenStatus?: number;
 }
 
 /** Records each request and its reply, and knows which are worth waiting for. It enforces nothing. */
@@ -66,6 +70,10 @@ export class Traffic {
     this.#events.emit('change');
   }
 
+  noteErrorStatus(url: string, status: number): void {
+    for (const flight of this.#flights.values()) if (flight.record.url === url) flight.hiddenStatus = status;
+  }
+
   /** Resolves when no request is worth waiting for. */
   async idle(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
@@ -79,7 +87,7 @@ export class Traffic {
 
   #start(request: Request): void {
     const url = request.url();
-    if (!/^https?:/.test(url)) return;
+    if (!/^https?:/.test(url) || !URL.canParse(url)) return;
     const { step } = this.#activity;
     const method = request.method();
     const kind = request.isNavigationRequest() ? navigationKind(request) : (KINDS[request.resourceType()] ?? 'media');
@@ -91,7 +99,7 @@ export class Traffic {
     if (this.#background.delete(url) || (kind === 'call' && this.#longPolls.isRenewal(record)))
       record.origin = 'background';
     this.#activity.addRequest(record);
-    const isCommit = kind === 'call' && record.origin === 'action' && isWrite(record) && !isNamedLikePoll(record);
+    const isCommit = kind === 'call' && step > 0 && isWrite(record) && !isNamedLikePoll(record);
     const patience = isCommit ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
     const isAwaited = record.origin !== 'background' && patience > 0;
     const startedAt = Date.now();
@@ -105,17 +113,13 @@ export class Traffic {
     const { record } = flight;
     const status = response.status();
     const headers = response.headers();
-    if (isProxyFailure(status)) record.failure = this.#perimeter.allows(record.url) ? 'network' : 'withheld';
-    else record.status = status;
+    this.#setStatus(record, status);
     if (headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action']) record.wall = true;
     // It is a gateway in front of the app that asks the browser itself for a password.
     const asksForPassword = status === 401 && /^basic\b/i.test(headers['www-authenticate'] ?? '');
     if (asksForPassword && (!isWrite(record) || record.kind === 'navigation')) record.wall = true;
     if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - flight.startedAt, this.#activity.step);
     if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
-    if (status >= 400 && !record.failure && !record.url.endsWith('/favicon.ico')) {
-      this.#activity.find('http_error', `${record.method} ${record.url} answered ${status}`);
-    }
     // The reply to a write says all that matters. Its body, like a stream's, may never end.
     const remaining = headers['content-type']?.includes('event-stream')
       ? 0
@@ -124,17 +128,25 @@ export class Traffic {
     this.#events.emit('change');
   }
 
+  #setStatus(record: RequestRecord, status: number): void {
+    if (isProxyFailure(status)) record.failure = this.#perimeter.allows(record.url) ? 'network' : 'withheld';
+    else record.status = status;
+    if (status >= 400 && !record.failure && !record.url.endsWith('/favicon.ico')) {
+      this.#activity.find('http_error', `${record.method} ${record.url} answered ${status}`);
+    }
+  }
+
   #fail(request: Request): void {
-    const record = this.#flights.get(request)?.record;
+    const { record, hiddenStatus } = this.#flights.get(request) ?? {};
     const error = request.failure()?.errorText ?? '';
+    const isNetwork = NETWORK_ERROR.test(error);
+    if (record && record.status === undefined && hiddenStatus) this.#setStatus(record, hiddenStatus);
+    // The connection broke part of the way through the reply.
+    if (record?.status !== undefined && isNetwork) Object.assign(record, { failure: 'network', error });
     if (record && record.status === undefined && !record.failure) {
       const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#perimeter.allows(record.url);
-      const isNetwork =
-        /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET)/.test(
-          error,
-        );
       record.failure = isOurs ? 'withheld' : isNetwork ? 'network' : 'aborted';
-      record.error = error;
+      record.error = this.#perimeter.obstacleTo(record.url) ?? error;
       if (!isOurs && error !== 'net::ERR_ABORTED')
         this.#activity.find('request_failed', `${record.method} ${record.url}: ${error}`);
       if (error.includes('PROXY_CONNECTION_FAILED'))

@@ -139,7 +139,7 @@ export class WebDriver extends Gestures implements Driver {
     const areas = [...before, ...(await measure())];
     const picture = Buffer.from(data, 'base64');
     if (areas.length === 0) return picture;
-    return paintOver(picture, areas, await this.calls.call(page.mainFrame(), 'visibleWidth'));
+    return paintOver(picture, areas, page.viewportSize()?.width ?? 1);
   }
 
   async answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void> {

@@ -1,5 +1,15 @@
 #!/usr/bin/env node
-import { runProgram } from './program.ts';
+import { EXIT_CODES } from '../../evidence/causes.ts';
+
+// Node's own exit code for an uncaught error is 1, which would say that the app has failed. The browser and the app
+// end with this process, and the last handoff on disk says that the run was interrupted.
+process.on('uncaughtException', (error: NodeJS.ErrnoException | undefined) => {
+  // Nothing has redacted the message, so only where it came from is shown.
+  const frames = error?.stack?.match(/^ {4}at .*:\d+:\d+\)?$/gm) ?? [];
+  const heading = `Stopped by a fault in Greenroom or its installation (${error?.code ?? error?.name}). Report it with these lines.`;
+  process.stderr.write(`${[heading, ...frames].join('\n')}\n`);
+  process.exit(EXIT_CODES.inconclusive);
+});
 
 // A reader that has seen enough, such as `head`, must not end a walk half way.
 for (const stream of [process.stdout, process.stderr]) {
@@ -8,5 +18,8 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+// It stands if the work below never settles.
+process.exitCode = EXIT_CODES.inconclusive;
+const { runProgram } = await import('./program.ts');
 const { stdin, stdout, stderr, env } = process;
 process.exitCode = await runProgram(process.argv.slice(2), { cwd: process.cwd(), env, stdin, stdout, stderr });

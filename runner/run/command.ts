@@ -2,10 +2,13 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
+import { withinLimit } from '../../drivers/activity.ts';
 
 /** Enough for a stack trace and what led to it. */
 const KEPT_LINES = 200;
 const GRACE_MS = 3000;
+/** A process exits before its last output has been read. One that it started may keep the pipes open for ever. */
+const LAST_OUTPUT_MS = 200;
 /** Runs the command beside a watcher that ends the whole group when Greenroom's pipe closes, as it does on SIGKILL. */
 const SUPERVISOR =
   '(trap "" TERM; read _ <&3; kill -TERM 0; sleep 3; kill -KILL 0) >/dev/null 2>&1 & exec sh -c "$1" 3<&-';
@@ -35,10 +38,20 @@ export class Command {
           });
     for (const input of [this.#child.stdout, this.#child.stderr]) {
       if (input)
-        createInterface({ input }).on('line', (text) => this.output.push(text) > KEPT_LINES && this.output.shift());
+        createInterface({ input }).on(
+          'line',
+          (text) => this.output.push(withinLimit(text)) > KEPT_LINES && this.output.shift(),
+        );
     }
+    const drained = Promise.allSettled(
+      [this.#child.stdout, this.#child.stderr].map((pipe) => pipe && once(pipe, 'end')),
+    );
     this.ended = once(this.#child, 'exit').then(
-      ([code, signal]) => (code === 0 ? undefined : code === null ? `signal ${signal}` : `exit code ${code}`),
+      async ([code, signal]) => {
+        if (code === 0) return undefined;
+        await Promise.race([drained, delay(LAST_OUTPUT_MS)]);
+        return code === null ? `signal ${signal}` : `exit code ${code}`;
+      },
       (error: Error) => error.message,
     );
   }

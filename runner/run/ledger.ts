@@ -89,6 +89,8 @@ export class Ledger {
       for (const result of this.#results.values())
         if (!result.cause) Object.assign(result, conclusion(causeOf(error), []));
       const handoff = this.#handoff(true);
+      // The files that were written before the failure say otherwise. It has been reported, so a second is no news.
+      await Promise.allSettled([this.#bundle.seal(handoff)]);
       return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
     }
   }

@@ -64,7 +64,10 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
   try {
     setting.signal.throwIfAborted();
     const onStep: WalkRequest['onStep'] = (step) => ending.signal.aborted || request.onStep(redactor.record(step));
-    hands = await equip(setting, request, activity, redactor, start);
+    const equipping = equip(setting, request, activity, redactor, start);
+    // A session that comes too late is given back, and the platform ends whatever is left when the run does.
+    void Promise.allSettled([equipping.then(({ driver }) => (ending.signal.aborted ? driver.close() : undefined))]);
+    hands = await until(ending.signal, equipping);
     // A simulator can take minutes to start, which is not the goal's time.
     timer = setTimeout(onTimeUp, goal.budget.seconds * 1000);
     const { createWalk = (...parts) => new GoalWalk(...parts) } = request;

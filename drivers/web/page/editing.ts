@@ -1,6 +1,7 @@
 import type { Direction } from '../../../manifests/trail.ts';
 import { elementOf, focusedElement, lineage } from './elements.ts';
 import { listensToKeys } from './listeners.ts';
+import { settings } from './natives.ts';
 import type { Rect } from './protocol.ts';
 import { beginAction } from './timers.ts';
 
@@ -68,12 +69,16 @@ export function rectsOf(refs: number[]): Rect[] {
     if (!element) return [];
     const content = new Range();
     content.selectNodeContents(element);
-    return [element, content].map((part) => {
+    // A picture deeper inside a masked element may be placed outside it.
+    const inner = settings.mask.some((selector) => element.matches(selector)) ? element.querySelectorAll('*') : [];
+    return [element, content, ...inner].map((part) => {
       const { x, y, width, height } = part.getBoundingClientRect();
       return { x, y, width, height };
     });
   });
 }
 
-/** In CSS pixels. A phone zooms out on a page that was not made for it, so this can exceed the viewport. */
-export const visibleWidth = (): number => innerWidth;
+/** The part of the page that is on screen. A phone zooms out on a page that was not made for it, and pans over a wide one. */
+export function visibleArea(): { x: number; y: number; scale: number } {
+  return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0, scale: visualViewport?.scale ?? 1 };
+}

@@ -1,7 +1,7 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
 import { calm } from './calm.ts';
 import { nextChange, watchChanges } from './changes.ts';
-import { choose, pick, rectsOf, scroll, selectContents, visibleWidth } from './editing.ts';
+import { choose, pick, rectsOf, scroll, selectContents, visibleArea } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
@@ -10,11 +10,13 @@ import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { watchTimers } from './timers.ts';
+import { confineTyping, watchTyping } from './typing.ts';
 
 const api = {
-  ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleWidth },
+  ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, endPress },
   ...{ selectContents, pick, choose, scroll },
+  ...{ confineTyping },
 };
 
 export type PageApi = typeof api;
@@ -23,6 +25,7 @@ if (!(Symbol.for(PAGE_API) in window)) {
   Object.defineProperty(window, Symbol.for(PAGE_API), { value: Object.freeze(api) });
   watchSideChannels();
   watchPresses();
+  watchTyping();
   watchChanges();
   watchTimers();
   watchListeners();

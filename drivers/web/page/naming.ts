@@ -1,4 +1,5 @@
 import { labelsOf, renderedChildren } from './elements.ts';
+import { settings } from './natives.ts';
 
 const TAG_ROLES: Record<string, string> = {
   ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, 'heading'])),
@@ -84,6 +85,8 @@ const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, 
 /** The text that an element lends to a name: with alt texts and labels, and without hidden parts or fields. */
 function spoken(element: Element, isTop = true): string {
   if (!isTop) {
+    // A masked part would leave the driver in the name of the control around it.
+    if (settings.mask.some((selector) => element.matches(selector))) return '';
     if (element.ariaHidden === 'true' || element.matches('input, select, textarea, script, style')) return '';
     const { display, visibility } = getComputedStyle(element);
     if (display === 'none' || visibility === 'hidden') return '';

@@ -102,17 +102,21 @@ export function reveal(ref: number): void {
 }
 
 /** Where a frame's content starts, and what covers the given point of it. */
-export function throughFrame(ref: number, point?: { x: number; y: number }): (Rect & { cover?: string }) | undefined {
+export function throughFrame(
+  ref: number,
+  point?: { x: number; y: number },
+): (Rect & { scale: number; cover?: string }) | undefined {
   const frame = elementOf(ref);
   if (!frame) return undefined;
   const { left, top, width, height } = frame.getBoundingClientRect();
+  const scale = width / frame.offsetWidth || 1;
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const [x, y] = [
-    left + frame.clientLeft + Number.parseFloat(paddingLeft),
-    top + frame.clientTop + Number.parseFloat(paddingTop),
+    left + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    top + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
   ];
-  const hit = point ? elementAt(x + point.x, y + point.y) : frame;
-  return { x, y, width, height, cover: hit === frame ? undefined : describeCover(hit) };
+  const hit = point ? elementAt(x + point.x * scale, y + point.y * scale) : frame;
+  return { x, y, width, height, scale, cover: hit === frame ? undefined : describeCover(hit) };
 }
 
 /** The page can move between aiming and pressing. From now, a press that would land elsewhere is swallowed. */

@@ -12,16 +12,27 @@ export function watchSideChannels(): void {
       }
     }
   };
+  const reportPeers = (description: unknown): void => {
+    const { sdp, candidate } = (description ?? {}) as { sdp?: string; candidate?: string };
+    for (const [, address = '', port] of String(sdp ?? candidate).matchAll(/candidate:(?:\S+ ){4}(\S+) (\d+)/g))
+      report('socket', {
+        url: `https://${address.includes(':') ? `[${address}]` : address}:${port}`,
+        channel: 'webrtc',
+      });
+  };
   watchConstructor('RTCPeerConnection', reportServers);
   watchConstructor('webkitRTCPeerConnection', reportServers);
   watchConstructor('WebTransport', (url) => report('socket', { url: String(url), channel: 'webtransport' }));
   // Its script is asked for by the page and delivered to the worker, so the page never hears that request end.
   watchConstructor('SharedWorker', (script) => report('background', addressOf(script)));
   if (globalThis.RTCPeerConnection) {
-    intercept(RTCPeerConnection.prototype, 'setConfiguration', (args, proceed) => {
-      reportServers(args[0]);
-      return proceed(args);
-    });
+    const notes = { setConfiguration: reportServers, addIceCandidate: reportPeers, setRemoteDescription: reportPeers };
+    for (const [method, note] of Object.entries(notes)) {
+      intercept(RTCPeerConnection.prototype, method as keyof typeof notes, (args, proceed) => {
+        note(args[0]);
+        return proceed(args);
+      });
+    }
   }
   if (globalThis.ServiceWorkerContainer) {
     intercept(ServiceWorkerContainer.prototype, 'register', ([script]) => {

@@ -1,4 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk';
+import * as z from 'zod';
 import { type Cause, Halt } from '../../../evidence/causes.ts';
 import type { ModelRoute } from '../../../evidence/handoff.ts';
 import type { Variables } from '../../../manifests/secret.ts';
@@ -11,6 +12,28 @@ const MAX_RETRIES = 3;
 const MAX_RETRY_AFTER_SECONDS = 30;
 /** Thinking counts against it. A reply itself is a few hundred tokens. */
 const MAX_TOKENS = 8192;
+/** Long enough for a reply that thinks. A connection that has gone quiet is then tried afresh. */
+const CALL_TIMEOUT_MS = 90_000;
+/** When a goal's time runs out, a call that has had this share of the model's time, or this long, is the reason. */
+const SILENCE = { share: 0.5, ms: 30_000 };
+
+const tokens = z.int().min(0).nullish();
+/** What is read from a reply. Servers that only resemble the Messages API leave out much of the rest. */
+const usableReply = z.object({
+  model: z.string().min(1),
+  content: z.array(
+    z.union([
+      z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string() }),
+      z.object({ type: z.string().refine((type) => type !== 'tool_use') }),
+    ]),
+  ),
+  usage: z.object({
+    input_tokens: tokens,
+    output_tokens: tokens,
+    cache_read_input_tokens: tokens,
+    cache_creation_input_tokens: tokens,
+  }),
+});
 
 const FIXES: Record<number, string> = {
   401: 'Check ANTHROPIC_API_KEY.',
@@ -24,12 +47,12 @@ export type Prompt = Pick<Anthropic.MessageCreateParamsNonStreaming, 'system' | 
 
 /** One route to a model. Whatever goes wrong on it is `model_error`. */
 export class ModelClient {
-  /** Why the call under way has not been answered, if the endpoint is to blame. */
-  trouble: Cause | undefined;
   readonly #client: Anthropic;
   readonly #model: string;
   readonly #isKeyless: boolean;
+  readonly #createdAt = Date.now();
   #hasAnswered = false;
+  #call: { sentAt: number; status?: number } | undefined;
 
   constructor(variables: Variables, model = variables.GREENROOM_MODEL || DEFAULT_MODEL) {
     this.#model = model;
@@ -41,10 +64,21 @@ export class ModelClient {
       baseURL: variables.ANTHROPIC_BASE_URL || 'https://api.anthropic.com',
       ...(keyless && { ...keyless, apiKey: null, authToken: null }),
       maxRetries: MAX_RETRIES,
+      timeout: CALL_TIMEOUT_MS,
       // Its debug log would print requests.
       logLevel: 'off',
       fetch: (url, init) => this.#fetch(url, init),
     });
+  }
+
+  /** Why the call under way has not been answered, if the endpoint is to blame. */
+  get trouble(): Cause | undefined {
+    if (!this.#call) return undefined;
+    if (this.#call.status) return this.#cause(`keeps answering ${this.#call.status}.`);
+    const patience = Math.min(SILENCE.ms, (Date.now() - this.#createdAt) * SILENCE.share);
+    return this.#hasAnswered && Date.now() - this.#call.sentAt < patience
+      ? undefined
+      : this.#cause('has not answered.');
   }
 
   /** Without any credential that the address may hold. */
@@ -58,7 +92,7 @@ export class ModelClient {
   }
 
   async send(prompt: Prompt, signal: AbortSignal): Promise<Anthropic.Message> {
-    if (!this.#hasAnswered) this.trouble = this.#cause('has not answered.');
+    this.#call = { sentAt: Date.now() };
     try {
       const settings = {
         model: this.#model,
@@ -67,10 +101,9 @@ export class ModelClient {
         cache_control: { type: 'ephemeral' },
       } as const;
       const reply = await this.#client.messages.create({ ...settings, ...prompt }, { signal });
-      if (!Array.isArray(reply?.content) || !reply.usage || !reply.model)
-        throw new Error('the reply is not a Messages API reply');
+      if (!usableReply.safeParse(reply).success) throw new Error('the reply is not a Messages API reply');
       this.#hasAnswered = true;
-      this.trouble = undefined;
+      this.#call = undefined;
       return reply;
     } catch (error) {
       signal.throwIfAborted();
@@ -92,8 +125,10 @@ export class ModelClient {
   async #fetch(url: string | URL | Request, init: RequestInit | undefined): Promise<Response> {
     const response = await fetch(url, init);
     if (response.ok) return response;
-    this.trouble = this.#cause(`keeps answering ${response.status}.`);
-    if (!(Number(response.headers.get('retry-after')) > MAX_RETRY_AFTER_SECONDS)) return response;
+    if (this.#call) this.#call.status = response.status;
+    const after = response.headers.get('retry-after') ?? '';
+    const seconds = Number(after) || (Date.parse(after) - Date.now()) / 1000;
+    if (!(seconds > MAX_RETRY_AFTER_SECONDS)) return response;
     return new Response(response.body, {
       status: response.status,
       headers: [...response.headers, ['x-should-retry', 'false']],

@@ -14,13 +14,8 @@ const MAX_CONVERSATION_TOKENS = 40_000;
 const MAX_IDLE_REPLIES = 8;
 /** Replies in a row that were cut short or malformed. */
 const MAX_UNUSABLE_REPLIES = 2;
-const UNUSABLE = new Set([
-  'max_tokens',
-  'model_context_window_exceeded',
-  'schema_enforcement_failed',
-  'server_timeout',
-  'compaction',
-]);
+/** After any other stop reason, a call in the reply may be incomplete. Some servers give none. */
+const WHOLE = new Set(['tool_use', 'end_turn', 'stop_sequence', 'pause_turn']);
 
 const TOOL_DEFINITIONS = Object.entries(TOOLS).map(([name, { description, input }]): Anthropic.Tool => {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
@@ -54,7 +49,7 @@ export class ModelPlanner implements Planner {
           'model_error',
           `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`,
         );
-      if (UNUSABLE.has(reply.stop_reason ?? '')) {
+      if (reply.stop_reason && !WHOLE.has(reply.stop_reason)) {
         if (++unusable > MAX_UNUSABLE_REPLIES)
           throw new Halt(
             'model_error',
