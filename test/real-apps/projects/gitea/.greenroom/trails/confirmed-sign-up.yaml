@@ -6,3 +6,5 @@ steps:
       Confirm Password: "{{password}}"
   - click: Register Account
   - mail: { to: "{{email}}" }
+  - fill: { Password: "{{password}}" }
+  - click: Confirm Password
