@@ -4,6 +4,7 @@ import { Halt } from '../../evidence/causes.ts';
 import { describeTarget } from '../../manifests/target.ts';
 import { checkSecretField } from '../data/secret-fields.ts';
 import { Miss } from '../driver.ts';
+import { tidy } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
 import { fillField } from './fields.ts';
 
@@ -23,6 +24,13 @@ const MAIL_PATIENCE_MS = 30_000;
 const POLL_MS = 250;
 /** A value this long in a link is its token. */
 const MIN_TOKEN_LENGTH = 16;
+/** From the surest: after the word, digits that are no year, or capitals with a digit; then six digits anywhere. */
+const CODE_SHAPES = [
+  /\b(?:code|otp|pin)\b.{0,80}?\b(\d{3}[ -]\d{3}(?![ -]?\d)|\d{5,8}|(?!20\d\d)\d{4})\b/is,
+  /\b(?:[Cc]ode|CODE|OTP)\b.{0,80}?\b((?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,8})\b/s,
+  /\b(\d{6})\b/,
+  /\b(?:code|otp|pin)\b\D{0,60}?\b(\d{4})\b/i,
+];
 
 const listing = z.object({
   messages: z.array(
@@ -76,10 +84,17 @@ async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, su
   throw new Miss('absent', `no new message for ${to} arrived within ${MAIL_PATIENCE_MS / 1000} s`);
 }
 
+/** Templates escape these in an address. */
+function unescaped(html: string): string {
+  return html.replace(/&(?:amp|#(x[\da-f]{1,4}|\d{1,5}));/gi, (_entity, code?: string) =>
+    code ? String.fromCodePoint(Number(`0${code}`)) : '&',
+  );
+}
+
 /** With no words to go by, the link that carries a token is the one that the message is about. */
 function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
   const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(
-    ([, href = '', label = '']) => ({ href: href.replaceAll('&amp;', '&'), label }),
+    ([, href = '', label = '']) => ({ href: unescaped(href), label: tidy(unescaped(label.replace(/<[^>]*>/g, ''))) }),
   );
   const written = (Text.match(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,]/g) ?? []).map((href) => ({ href, label: '' }));
   const wanted = [...anchors, ...written].filter(
@@ -106,9 +121,9 @@ function tokensIn(link: string): string[] {
 
 function codeIn({ Subject, Text }: Message): string {
   const text = `${Subject}\n${Text}`.replace(/https?:\S+/g, '');
-  const code = /\b(?:code|otp|pin)\b\D{0,60}?\b(\d{4,8})\b/i.exec(text)?.[1] ?? /\b\d{6}\b/.exec(text)?.[0];
-  if (!code) throw new Miss('absent', 'the message has no code of four to eight digits');
-  return code;
+  const code = CODE_SHAPES.map((shape) => shape.exec(text)?.[1]).find(Boolean);
+  if (!code) throw new Miss('absent', 'the message has no code of four to eight characters');
+  return code.replace(/[ -]/, '');
 }
 
 export const mail: Action<'mail'> = {

@@ -4,6 +4,8 @@ import type { Ending, Planner, Stage, StepResult } from './planner.ts';
 
 /** Long enough for a banner that a script brings up a second after the page. */
 const OPTIONAL_PATIENCE_MS = 2000;
+/** The target of an optional step is there, so skipping the step would be a guess. */
+const NOT_SKIPPED = new Set(['ambiguous', 'rejected']);
 
 /** Replays recorded steps. It never guesses: a step that cannot be done as written is drift. */
 export class TrailPlanner implements Planner {
@@ -22,7 +24,7 @@ export class TrailPlanner implements Planner {
   async take(stage: Stage, step: Step, index: number): Promise<Cause | undefined> {
     let result = await stage.propose(step, step.optional ? { patienceMs: OPTIONAL_PATIENCE_MS } : {});
     if (result.miss && !step.optional && (await makeUpFor(stage, this.#unspent))) result = await stage.propose(step);
-    if (result.miss && !step.optional) return driftAt(index, result);
+    if (result.miss && (!step.optional || NOT_SKIPPED.has(result.miss.reason))) return driftAt(index, result);
     const wasLost = step.click !== undefined && !result.miss && !result.changed;
     this.#unspent = [...this.#unspent.filter(({ optional }) => optional), ...(result.miss || wasLost ? [step] : [])];
     return undefined;

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { CAUSES, type CauseCode, causeOf, Halt } from '../../evidence/causes.ts';
-import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
+import { type Attempt, addUsage, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
 import { secretReferences } from '../ci/secret-references.ts';
@@ -11,7 +11,9 @@ import type { App } from './app.ts';
 import type { Ledger } from './ledger.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
+import { resetGroups } from './reset-groups.ts';
 import { loadSavedIdentity } from './saved-identity.ts';
+import { isStillSignedIn } from './session-probe.ts';
 import { keepTrail } from './trail-keeper.ts';
 
 /** Another try would end the same way, or was not wanted. */
@@ -32,7 +34,12 @@ function isWorthRetrying({ cause }: Attempt): boolean {
   );
 }
 
-type Inheritance = Pick<Walked, 'identity' | 'variables'> & { startedAt: number };
+interface Inheritance extends Walked {
+  goal: Goal;
+  startedAt: number;
+  /** How many resets there had been when its session was last known to work. */
+  resets: number;
+}
 
 /** Takes each goal from its prerequisites, through its tries, to its result. */
 export class GoalRunner {
@@ -45,6 +52,9 @@ export class GoalRunner {
   readonly #passed = new Map<string, Inheritance>();
   readonly #needed: Set<string>;
   readonly #identities: Set<unknown>;
+  /** The goals that start from a reset app. */
+  readonly #fresh: Set<Goal | undefined>;
+  #resets = 0;
 
   constructor(plan: Plan, options: WalkOptions, setting: WalkSetting, app: App, ledger: Ledger) {
     this.#plan = plan;
@@ -54,6 +64,7 @@ export class GoalRunner {
     this.#ledger = ledger;
     this.#needed = new Set(plan.goals.flatMap(prerequisitesOf));
     this.#identities = new Set(plan.goals.map((goal) => goal.as));
+    this.#fresh = new Set(plan.environment.reset ? resetGroups(plan.goals).map(([first]) => first) : []);
   }
 
   /** The manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
@@ -86,21 +97,22 @@ export class GoalRunner {
   async #walk(goal: Goal): Promise<GoalResult> {
     const { retries = 0, updateTrails = false, dryRun = false } = this.#options;
     const startedAt = Date.now();
-    const request = await this.#requestFor(goal);
+    const { folder: home, mailSince } = await this.#requestFor(goal);
     const attempts: Attempt[] = [];
     let walked: Walked;
     for (;;) {
-      // What a goal needs was left in the app by another, and a reset would wipe it.
-      if (goal.needs.length === 0) await this.#app.reset();
-      const folder = attempts.length === 0 ? request.folder : `${request.folder}/attempt-${attempts.length + 1}`;
-      walked = await attemptGoal(this.#setting, { ...request, ...this.#plan.test?.(goal), folder });
+      if (this.#fresh.has(goal)) {
+        this.#resets += 1;
+        await this.#app.reset();
+      }
+      walked = await this.#attempt(goal, attempts.length === 0 ? home : `${home}/attempt-${attempts.length + 1}`);
       if (attempts.length >= retries || !isWorthRetrying(walked.attempt) || this.#setting.signal.aborted) break;
       attempts.push(walked.attempt);
     }
-    const { attempt, identity, variables, proposedOracles } = walked;
+    const { attempt, proposedOracles } = walked;
     const trail = await keepTrail(goal, walked, { ...this.#plan, bundle: this.#setting.bundle, updateTrails, dryRun });
     if (!attempt.cause && this.#needed.has(goal.id))
-      this.#passed.set(goal.id, { identity, variables, startedAt: request.mailSince ?? startedAt });
+      this.#passed.set(goal.id, { ...walked, goal, startedAt: mailSince ?? startedAt, resets: this.#resets });
     const result = this.#ledger.resultOf(goal, attempt);
     const proposal =
       proposedOracles && stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 });
@@ -110,6 +122,39 @@ export class GoalRunner {
       flaky: !attempt.cause && attempts.length > 0,
       trail: this.#setting.redactor.record(trail),
       proposal,
+    };
+  }
+
+  /** A reset, or a goal that signs out, can end the session that goals share. Then its sign-in is walked again. */
+  async #attempt(goal: Goal, folder: string, overrides: Partial<WalkRequest> = {}): Promise<Walked> {
+    const walk = async (): Promise<Walked> =>
+      attemptGoal(this.#setting, {
+        ...(await this.#requestFor(goal)),
+        ...this.#plan.test?.(goal),
+        ...overrides,
+        folder,
+      });
+    const signIn = typeof goal.as === 'string' ? this.#passed.get(goal.as) : undefined;
+    if (!signIn) return walk();
+    const wasReset = signIn.resets < this.#resets;
+    if (!wasReset || (await isStillSignedIn(this.#setting, signIn.goal, signIn, `${folder}/session`))) {
+      signIn.resets = this.#resets;
+      const walked = await walk();
+      // Without a reset, walking a goal with grants again would repeat what it committed.
+      if (walked.attempt.cause?.code !== 'sign_in_failed' || signIn.goal.grants.length > 0) return walked;
+    }
+    const renewed = await this.#attempt(signIn.goal, `${folder}/sign-in`, { onStep: () => undefined });
+    const { cause, committed, usage } = renewed.attempt;
+    if (cause)
+      throw new Halt(
+        'sign_in_failed',
+        `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,
+      );
+    this.#passed.set(signIn.goal.id, { ...signIn, ...renewed, resets: this.#resets });
+    const { attempt, ...rest } = await walk();
+    return {
+      ...rest,
+      attempt: { ...attempt, committed: [...committed, ...attempt.committed], usage: addUsage(usage, attempt.usage) },
     };
   }
 

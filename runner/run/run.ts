@@ -86,8 +86,8 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
     };
     const runner = new GoalRunner(plan, options, setting, app, ledger);
     const stopper = await runner.preflight();
-    const workers = Math.min(plan.workers, platform.maxWorkers);
-    await schedule(goals, workers, async (goal) => {
+    const pace = { workers: Math.min(plan.workers, platform.maxWorkers), hasReset: environment.reset !== undefined };
+    await schedule(goals, pace, async (goal) => {
       if (!stopper) onProgress?.({ type: 'start', goal: goal.id });
       await finish(goal, stopper ? ledger.resultOf(goal, asPreflightFailure(stopper)) : await runner.run(goal));
     });
@@ -99,7 +99,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
       const proposedSetting = { ...setting, states: contract.value.states, files: source };
       const quiet = { ...options, updateTrails: false, onProgress: undefined };
       const adviser = new GoalRunner({ ...plan, ...advisory }, quiet, proposedSetting, app, ledger);
-      await schedule(advisory.goals, workers, async (goal) => ledger.recordAdvisory(await adviser.run(goal)));
+      await schedule(advisory.goals, pace, async (goal) => ledger.recordAdvisory(await adviser.run(goal)));
     }
   } catch (error) {
     for (const goal of unfinished) await finish(goal, ledger.stopped(goal, causeOf(error)));

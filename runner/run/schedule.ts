@@ -1,12 +1,20 @@
 import PQueue from 'p-queue';
 import { type Goal, prerequisitesOf } from '../../manifests/goals.ts';
+import { resetGroups } from './reset-groups.ts';
 
-/** Runs each goal after those that it needs, apart from those that share a lock with it, and at most `workers` at once. */
+/**
+ * Runs each goal after those that it needs, apart from those that share a lock with it, and at most `workers` at once.
+ * A reset would wipe the data of any goal that is under way, so with one they run in turn.
+ */
 export async function schedule(
   goals: readonly Goal[],
-  workers: number,
+  { workers, hasReset }: { workers: number; hasReset: boolean },
   walk: (goal: Goal) => Promise<void>,
 ): Promise<void> {
+  if (hasReset) {
+    for (const goal of resetGroups(goals).flat()) await walk(goal);
+    return;
+  }
   const queue = new PQueue({ concurrency: workers });
   const byId = new Map(goals.map((goal) => [goal.id, goal]));
   const scheduled = new Map<Goal, Promise<void>>();

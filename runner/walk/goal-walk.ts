@@ -18,11 +18,13 @@ import { claimOf } from './claims.ts';
 import { Loop } from './loop.ts';
 import { Recorder } from './recorder.ts';
 import type { WalkRequest, WalkSetting } from './setting.ts';
-import { whySignedOut } from './signed-in.ts';
+import { signedOut, whyEndedSignedOut, whySignedOut } from './signed-in.ts';
 
 /** A payment can take this long. */
 const WRITE_PATIENCE_MS = 30_000;
 const POLL_MS = 50;
+/** What a walk that was not signed in would look like. */
+const UNREACHED = new Set<unknown>(['oracle_false', 'state_missed', 'trail_drifted', 'not_reached']);
 
 /** One goal, from opening the app to reading its oracles. What it has learned stays readable however it ends. */
 export class GoalWalk {
@@ -92,6 +94,9 @@ export class GoalWalk {
     const ending = cause ?? unanswered ?? (await this.awaitWrites());
     this.endScreen = await driver.observe();
     await this.recorder.of(this.endScreen, 'end');
+    const isUnreached = goal.as && UNREACHED.has(this.cause(ending)?.code);
+    const why = isUnreached && whyEndedSignedOut(screen, this.endScreen, this.recorder.steps, this.#hands.activity);
+    if (why) throw signedOut(goal, why);
     if (keepIdentity && !this.cause(ending)) this.identity = await driver.identity();
     return ending;
   }
@@ -152,18 +157,13 @@ export class GoalWalk {
       goal.start &&
       data.text(goal.start, /^\{\{[^}]*\}\}$/.test(goal.start) ? String : (value) => encodeURIComponent(value));
     const url = new URL(start ?? baseUrl, baseUrl).href;
-    const signedOut = (reason: string): Halt =>
-      new Halt(
-        'sign_in_failed',
-        `The ${typeof goal.as === 'string' ? `session from "${goal.as}"` : 'saved storage state'} does not sign the walk in: ${reason}.`,
-      );
     const screen = await this.loop.open(url, `open ${goal.start ?? new URL(url).pathname}`).catch((error: unknown) => {
       const isWall =
         error instanceof Halt &&
         error.code === 'protection_wall' &&
         goal.as &&
         activity.requests.some(({ status }) => status === 401);
-      throw isWall ? signedOut(error.message.replace(/\.$/, '')) : error;
+      throw isWall ? signedOut(goal, error.message.replace(/\.$/, '')) : error;
     });
     this.startScreen = screen;
     if (!goal.as) return screen;
@@ -174,7 +174,7 @@ export class GoalWalk {
         : undefined;
     const reason =
       proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
-    if (reason) throw signedOut(reason);
+    if (reason) throw signedOut(goal, reason);
     return driver.observe();
   }
 

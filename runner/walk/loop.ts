@@ -21,6 +21,7 @@ import type { Judge } from '../../oracles/judge.ts';
 import { actionWrites, fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
 import type { Brief, ProposalOptions, Stage, StepResult, View } from '../planners/planner.ts';
 import { Circles } from './circles.ts';
+import { answeredConsent } from './consent.ts';
 import type { Recorder } from './recorder.ts';
 import { viewOf, withVariableNames } from './view.ts';
 
@@ -156,7 +157,8 @@ export class Loop {
       activity.requests.some((request) => request.step === index && request.origin === 'action');
     const changed = remarks.length > 0 || hasSent || (before !== screen && fingerprint(before) !== fingerprint(screen));
     // A click that seems to do nothing may have moved the focus, which a later key needs.
-    if (!miss || step.optional) this.walked.push(step);
+    const isConsent = !isReplay && !miss && step.click && answeredConsent(before, screen, data.forMatching(step.click));
+    if (!miss || step.optional) this.walked.push(isConsent ? { ...step, optional: true } : step);
     const triesLeft = isReplay ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
     if (triesLeft === 0)
       throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
