@@ -1,0 +1,33 @@
+import { Miss } from '../driver.ts';
+import { plain } from '../screen/phrases.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { descendants, nameOf, openModal } from '../screen/tree.ts';
+
+/** XCUITest does not say which button of an alert cancels it, and its place differs from alert to alert. */
+const DECLINES =
+  /^(cancel|no|no,? thanks|not now|later|close|dismiss|don't .+|ask app not to track|abbrechen|nein|nicht erlauben|annuler|non|ne pas autoriser|cancelar|não|no permitir|annulla|annuleer|avbryt|anuluj|отмена|отменить|キャンセル|取消|취소)$/i;
+
+export interface Alert {
+  message: string;
+  /** The button that gives the answer. */
+  button: ScreenNode;
+  field: ScreenNode | undefined;
+}
+
+/** The alert or sheet on top, and how to answer it. It never guesses between buttons. */
+export function alertToAnswer(screen: Screen, accept: boolean): Alert {
+  const modal = openModal(screen);
+  if (!modal) throw new Miss('absent', 'no dialog is open');
+  const inside = descendants(modal);
+  const buttons = inside.filter(({ role }) => role === 'button');
+  const fitting = buttons.filter((button) => DECLINES.test(plain(nameOf(button))) !== accept);
+  // An alert that only tells something has one button, which serves for either answer.
+  const [button, another] = buttons.length === 1 ? buttons : fitting;
+  if (!button || another) {
+    const names = buttons.map((each) => `"${nameOf(each)}"`).join(', ');
+    throw new Miss('ambiguous', `it is not clear which button that means. Click one of: ${names}`);
+  }
+  const inButtons = new Set(buttons.flatMap((each) => descendants(each)));
+  const words = inside.filter((node) => node.role === 'text' && !inButtons.has(node));
+  return { button, message: words.map(nameOf).join(' '), field: inside.find(({ field }) => field) };
+}

@@ -1,0 +1,169 @@
+import * as z from 'zod';
+import { Halt } from '../../evidence/causes.ts';
+import type { Rect } from './source.ts';
+
+/** The first session on a Mac builds WebDriverAgent. This is as long as `fetch` waits for a reply. */
+const START_TIMEOUT_MS = 300_000;
+/** Reading a crowded screen can take tens of seconds. */
+const COMMAND_TIMEOUT_MS = 60_000;
+const ELEMENT_KEY = 'element-6066-11e4-a52e-4f735466cecf';
+
+const envelope = z.object({ value: z.unknown() });
+const failure = z.object({ error: z.string(), message: z.string().default('') });
+const element = z.object({ [ELEMENT_KEY]: z.string() }).transform((reference) => reference[ELEMENT_KEY]);
+const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const anything = z.unknown();
+
+/** Appium answered, and said no. Unless a caller knows better, that is our trouble and not the app's. */
+export class CommandFailed extends Halt {
+  /** WebDriver's name for the error, such as "no such element". */
+  readonly error: string;
+
+  constructor(error: string, detail: string) {
+    super('simulator_error', `Appium answered "${error}". ${detail}`.trim());
+    this.error = error;
+  }
+}
+
+interface Call {
+  method: 'GET' | 'POST' | 'DELETE';
+  url: string;
+  body?: object | undefined;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** Asks Appium to keep the body out of its log, and keeps Appium's words out of ours. */
+  isSensitive?: boolean;
+}
+
+async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
+  const { method, url, body, timeoutMs = COMMAND_TIMEOUT_MS, signal, isSensitive = false } = call;
+  const server = `The Appium server at ${new URL(url).origin}`;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  let response: Response | undefined;
+  let reply: unknown;
+  try {
+    response = await fetch(url, {
+      method,
+      headers: { 'content-type': 'application/json', ...(isSensitive && { 'x-appium-is-sensitive': 'true' }) },
+      body: body && JSON.stringify(body),
+      redirect: 'manual',
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    });
+    reply = await response.json();
+  } catch (error) {
+    const within = timeout.aborted ? ` within ${timeoutMs / 1000} s` : '';
+    if (!(error instanceof SyntaxError)) throw new Halt('simulator_error', `${server} did not answer${within}.`);
+  }
+  const wrapped = envelope.safeParse(reply);
+  const refusal = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
+  if (refusal) throw new CommandFailed(refusal.error, isSensitive ? '' : (refusal.message.split('\n')[0] ?? ''));
+  const result = schema.safeParse(wrapped.data?.value);
+  if (response?.ok && wrapped.success && result.success) return result.data;
+  throw new Halt('simulator_error', `${server} answered ${response?.status}, and not as WebDriver does.`);
+}
+
+export async function appiumVersion(server: string): Promise<string> {
+  const status = z.object({ build: z.object({ version: z.string() }) });
+  return (await send({ method: 'GET', url: `${server}/status` }, status)).build.version;
+}
+
+/** One W3C WebDriver session. No command is sent twice, because a tap whose reply was lost may have bought something. */
+export class AppiumSession {
+  readonly #url: string;
+  readonly #ending = new AbortController();
+
+  private constructor(url: string) {
+    this.#url = url;
+  }
+
+  static async open(server: string, capabilities: object): Promise<AppiumSession> {
+    const body = { capabilities: { alwaysMatch: capabilities, firstMatch: [{}] } };
+    const { sessionId } = await send(
+      { method: 'POST', url: `${server}/session`, body, timeoutMs: START_TIMEOUT_MS },
+      z.object({ sessionId: z.string() }),
+    );
+    return new AppiumSession(`${server}/session/${encodeURIComponent(sessionId)}`);
+  }
+
+  /** One of the XCUITest driver's own commands. */
+  mobile(name: string, options: object = {}): Promise<unknown> {
+    return this.#send('POST', '/execute/sync', { script: `mobile: ${name}`, args: [options] }, anything);
+  }
+
+  configure(settings: object): Promise<void> {
+    return this.#post('/appium/settings', { settings });
+  }
+
+  source(): Promise<string> {
+    return this.#get('/source', z.string());
+  }
+
+  /** A PNG. */
+  async screenshot(): Promise<Uint8Array> {
+    return Buffer.from(await this.#get('/screenshot', z.string()), 'base64');
+  }
+
+  /** The id of each element that matches. */
+  find(xpath: string): Promise<string[]> {
+    return this.#send('POST', '/elements', { using: 'xpath', value: xpath }, z.array(element));
+  }
+
+  /** Where the element is that has the keyboard, if one has. */
+  focusedRect(): Promise<Rect | undefined> {
+    return this.#get('/element/active', element)
+      .then((id) => this.#get(`${pathOf(id)}/rect`, rect))
+      .catch((error: unknown) => (isGone(error) ? undefined : Promise.reject(error)));
+  }
+
+  attribute(id: string, name: string): Promise<unknown> {
+    return this.#get(`${pathOf(id)}/attribute/${name}`, anything);
+  }
+
+  tap(id: string): Promise<void> {
+    return this.#post(`${pathOf(id)}/click`);
+  }
+
+  touch(stroke: object): Promise<void> {
+    return this.#post('/actions', stroke);
+  }
+
+  clear(id: string): Promise<void> {
+    return this.#post(`${pathOf(id)}/clear`);
+  }
+
+  async sendKeys(id: string, text: string): Promise<void> {
+    await this.#send('POST', `${pathOf(id)}/value`, { text }, anything, true);
+  }
+
+  /** Cuts off what is under way, so that nothing is tapped after the walk is over. */
+  async end(): Promise<void> {
+    if (this.#ending.signal.aborted) return;
+    this.#ending.abort();
+    await send({ method: 'DELETE', url: this.#url }, anything);
+  }
+
+  #get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+    return this.#send('GET', path, undefined, schema);
+  }
+
+  async #post(path: string, body: object = {}): Promise<void> {
+    await this.#send('POST', path, body, anything);
+  }
+
+  #send<Value>(
+    method: Call['method'],
+    path: string,
+    body: object | undefined,
+    schema: z.ZodType<Value>,
+    isSensitive = false,
+  ): Promise<Value> {
+    return send({ method, url: this.#url + path, body, isSensitive, signal: this.#ending.signal }, schema);
+  }
+}
+
+const pathOf = (id: string): string => `/element/${encodeURIComponent(id)}`;
+
+/** The element has left the screen. */
+export function isGone(error: unknown): boolean {
+  return error instanceof CommandFailed && ['no such element', 'stale element reference'].includes(error.error);
+}

@@ -1,0 +1,183 @@
+import type { Direction } from '../../manifests/trail.ts';
+import { type Aim, Miss } from '../driver.ts';
+import type { Guard } from '../guard/guard.ts';
+import type { ScreenNode } from '../screen/screen.ts';
+import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
+import type { AppUnderTest } from './app-under-test.ts';
+import { type AppiumSession, CommandFailed, isGone } from './appium.ts';
+import type { ScreenReader } from './screen-reader.ts';
+import { centreOf, contains, xpathOf } from './source.ts';
+import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
+
+/** At half a screen each, a list of some hundreds of rows. */
+const MAX_SWIPES_TO_END = 50;
+/** In points. A swipe in a lower pane would be taken for a tap. */
+const MIN_PANE_HEIGHT = 60;
+/** Longer than the press that lifts an item. */
+const LIFT_MS = 800;
+/** Control characters and WebDriver's codes for keys. As Return, one would submit unseen by the guard. */
+const KEY_CODES = /[\p{Cc}\uE000-\uE05D]/u;
+
+export interface GestureParts {
+  session: AppiumSession;
+  app: AppUnderTest;
+  reader: ScreenReader;
+  guard: Guard;
+}
+
+/** Taps, typing and swipes, aimed at the nodes of a Screen. */
+export class Gestures {
+  protected readonly parts: GestureParts;
+  #aimed: { node: ScreenNode; id: string } | undefined;
+
+  constructor(parts: GestureParts) {
+    this.parts = parts;
+  }
+
+  async aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim> {
+    const { reader } = this.parts;
+    const { screen, bounds, keyboard } = reader.last;
+    const tree = treeOf(screen);
+    const current = tree.byRef(node.ref);
+    if (!current) throw new Miss('changed', 'it is no longer on the screen');
+    const modal = openModal(screen);
+    if (modal && !tree.lineage(current).includes(modal))
+      throw new Miss('unreachable', 'an alert or a sheet covers it. Answer that first');
+    const { rect } = reader.elementOf(node);
+    if (purpose === 'activate' || node.field) {
+      const id = await this.#find(node);
+      if (!(await this.#isHittable(id))) {
+        const pane = tree.lineage(current).find(({ scrollable }) => scrollable);
+        const isLow = centreOf(rect).y > centreOf(exposed(bounds, bounds, keyboard)).y;
+        // It may be under a bar or the keyboard.
+        if (pane && (await this.scroll(isLow ? 'down' : 'up', pane))) throw new Miss('changed', 'something covers it');
+        throw new Miss('unreachable', 'something covers it');
+      }
+      this.#aimed = { node, id };
+    }
+    const { width, height } = bounds;
+    return {
+      box: { x: rect.x / width, y: rect.y / height, width: rect.width / width, height: rect.height / height },
+      scrolled: false,
+    };
+  }
+
+  async click(node: ScreenNode, count: 1 | 2): Promise<void> {
+    const { session } = this.parts;
+    this.#admitWhatIsUnderFinger(node, count);
+    const elementId = await this.#idOf(node);
+    await this.act(() => (count === 1 ? session.tap(elementId) : session.mobile('doubleTap', { elementId })));
+  }
+
+  async drag(from: ScreenNode, to: ScreenNode): Promise<void> {
+    const { session, reader } = this.parts;
+    for (const node of [from, to]) this.#admitWhatIsUnderFinger(node, 1);
+    await this.#find(from);
+    const [start, end] = [centreOf(reader.elementOf(from).rect), centreOf(reader.elementOf(to).rect)];
+    await this.act(() => session.touch(stroke(start, end, LIFT_MS)));
+  }
+
+  /** XCUITest always types key by key. */
+  async type(node: ScreenNode, text: string): Promise<void> {
+    const { session, reader } = this.parts;
+    const type = node.field?.type;
+    if (KEY_CODES.test(type === 'textarea' ? text.replaceAll('\n', '') : text))
+      throw new Miss('rejected', 'the value holds a line break or another control character, which would act as a key');
+    if (type === 'range' && !/^(100|\d\d?)%$/.test(text))
+      throw new Miss('rejected', 'a slider takes a value such as 40%');
+    const id = await this.#idOf(node);
+    const isSetWhole = type === 'wheel' || type === 'range';
+    await this.act(async () => {
+      if (node.value && !isSetWhole) await session.clear(id);
+      if (text !== '') await session.sendKeys(id, type === 'range' ? String(Number.parseInt(text, 10) / 100) : text);
+    }).catch((error: unknown) => {
+      const isRefused = error instanceof CommandFailed && error.error === 'invalid element state';
+      throw isRefused ? new Miss('rejected', 'the field did not take the value') : error;
+    });
+    reader.noteTyped(node, text);
+  }
+
+  /** Enter is the only key. It goes to the very field that the guard saw focused. */
+  async press(): Promise<void> {
+    const { session, reader } = this.parts;
+    const focused = focusedNode(reader.last.screen);
+    if (!focused?.field) throw new Miss('invalid', 'no field has the keyboard. Fill or click one first');
+    const id = await this.#find(focused);
+    await this.act(() => session.sendKeys(id, '\n'));
+  }
+
+  async scroll(direction: Direction, node?: ScreenNode): Promise<boolean> {
+    const way = direction === 'top' || direction === 'up' ? 'up' : 'down';
+    const limit = direction === way ? 1 : MAX_SWIPES_TO_END;
+    let swipes = 0;
+    while (swipes < limit && (await this.#swipe(way, node))) swipes += 1;
+    return swipes > 0;
+  }
+
+  /** Sends input, after which what was read before is out of date. */
+  protected async act(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await this.parts.app.watching(work);
+    } catch (error) {
+      throw isGone(error) ? new Miss('changed', 'it left the screen') : error;
+    } finally {
+      this.parts.reader.expire();
+    }
+  }
+
+  async #swipe(direction: 'up' | 'down', node: ScreenNode | undefined): Promise<boolean> {
+    const { session, reader } = this.parts;
+    const { screen, bounds, keyboard, layout } = await reader.read();
+    const tree = treeOf(screen);
+    const panes = descendants(openModal(screen) ?? screen.root).filter(({ scrollable }) => scrollable);
+    const given = node && tree.byRef(node.ref);
+    const areaOf = (pane: ScreenNode): number => reader.elementOf(pane).rect.width * reader.elementOf(pane).rect.height;
+    const pane = given
+      ? tree.lineage(given).find((outer) => panes.includes(outer))
+      : panes.toSorted((a, b) => areaOf(a) - areaOf(b)).at(-1);
+    if (!pane || (direction === 'up' && isAtTop(reader.elementOf(pane)))) return false;
+    const area = exposed(reader.elementOf(pane).rect, bounds, keyboard);
+    if (area.height < MIN_PANE_HEIGHT || area.width <= 0) return false;
+    await this.act(() => session.touch(scrollStroke(area, direction)));
+    return (await reader.read()).layout !== layout;
+  }
+
+  /** A tap lands in the middle, where a row or a card may have a button of its own. */
+  #admitWhatIsUnderFinger(node: ScreenNode, count: 1 | 2): void {
+    const { reader, guard } = this.parts;
+    const { screen } = reader.last;
+    const point = centreOf(reader.elementOf(node).rect);
+    const current = treeOf(screen).byRef(node.ref) ?? node;
+    const inner = descendants(current)
+      .slice(1)
+      .findLast((other) => (isPressable(other) || isToggle(other)) && contains(reader.elementOf(other).rect, point));
+    const admitted = inner ? guard.recognise(screen, current).map(({ grant }) => grant) : [];
+    if (inner && guard.recognise(screen, inner).some(({ grant }) => !admitted.includes(grant)))
+      guard.admitClick(screen, inner, count);
+  }
+
+  /** The element that `aim` just found, which is used once. */
+  async #idOf(node: ScreenNode): Promise<string> {
+    const aimed = this.#aimed;
+    this.#aimed = undefined;
+    return aimed?.node === node ? aimed.id : this.#find(node);
+  }
+
+  async #find(node: ScreenNode): Promise<string> {
+    const { session, reader, app } = this.parts;
+    // Wrappers can share an element's name and place, and the innermost comes last.
+    const id = (await app.watching(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
+    if (id) return id;
+    reader.expire();
+    throw new Miss('changed', 'it moved or changed');
+  }
+
+  /** A sheet of another process can cover the app and be in no source. A tap would then land on the sheet. */
+  async #isHittable(id: string): Promise<boolean> {
+    const { session, app } = this.parts;
+    const answer = await app
+      .watching(() => session.attribute(id, 'hittable'))
+      .catch((error: unknown) => Promise.reject(isGone(error) ? new Miss('changed', 'it left the screen') : error));
+    return String(answer) === 'true';
+  }
+}

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { causeOf, Halt } from '../../evidence/causes.ts';
+import type { IosSettings } from '../../manifests/ios-environment.ts';
+import type { Platform } from '../driver.ts';
+import type { PlatformOptions } from '../platform.ts';
+import { AppiumSession, appiumVersion } from './appium.ts';
+import { IosDriver } from './ios-driver.ts';
+
+const UDID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** Longer than a model thinks between two steps. After it, Appium ends a session whose run was killed. */
+const IDLE_SECONDS = 900;
+/** Appium's default of a minute is too short for a first build of WebDriverAgent. */
+const AGENT_LAUNCH_MS = 240_000;
+/** React Native nests deeper than the default of 50, and XCTest fails a little above this. */
+const MAX_DEPTH = 60;
+
+function capabilitiesFor(settings: IosSettings, { root = '.', headed }: PlatformOptions): object {
+  const { build, bundleId, device, version, arguments: args, variables } = settings;
+  const options = {
+    automationName: 'XCUITest',
+    ...(build && { app: resolve(root, build), enforceAppInstall: true }),
+    bundleId,
+    [UDID.test(device) ? 'udid' : 'deviceName']: device,
+    platformVersion: version,
+    // The session launches the app too, and that launch must point at the same services.
+    processArguments: { args, env: variables },
+    isHeadless: !headed,
+    newCommandTimeout: IDLE_SECONDS,
+    wdaLaunchTimeout: AGENT_LAUNCH_MS,
+    'settings[snapshotMaxDepth]': MAX_DEPTH,
+  };
+  const prefixed = Object.entries(options).map(([name, value]) => [`appium:${name}`, value]);
+  return { platformName: 'iOS', ...Object.fromEntries(prefixed) };
+}
+
+export function iosPlatform(settings: IosSettings, options: PlatformOptions): Platform {
+  const server = settings.appium.replace(/\/+$/, '');
+  const versions: Record<string, string> = {};
+  return {
+    // A simulator has one screen.
+    maxWorkers: 1,
+    async start(sessionOptions) {
+      try {
+        versions.appium ??= await appiumVersion(server);
+        const session = await AppiumSession.open(server, capabilitiesFor(settings, options));
+        return new IosDriver(session, settings, options.environment, sessionOptions);
+      } catch (error) {
+        throw new Halt('simulator_unavailable', `No session could be started. ${causeOf(error).message}`);
+      }
+    },
+    request: () => Promise.reject(new Halt('internal_error', 'An iOS app has no address to send a request to.')),
+    versions: () => versions,
+    close: async () => undefined,
+  };
+}

@@ -1,0 +1,94 @@
+import type { Field, ScreenNode } from '../screen/screen.ts';
+import { SENSITIVE_FIELD } from '../screen/sensitive.ts';
+import type { NativeElement } from './source.ts';
+
+const ROLES: Record<string, string> = {
+  Alert: 'alertdialog',
+  Sheet: 'dialog',
+  Dialog: 'dialog',
+  Popover: 'dialog',
+  Button: 'button',
+  Link: 'link',
+  Tab: 'tab',
+  MenuItem: 'menuitem',
+  Switch: 'switch',
+  Toggle: 'switch',
+  CheckBox: 'checkbox',
+  RadioButton: 'radio',
+  TextField: 'textbox',
+  SecureTextField: 'textbox',
+  TextView: 'textbox',
+  SearchField: 'searchbox',
+  PickerWheel: 'spinbutton',
+  Slider: 'slider',
+  Cell: 'row',
+  Table: 'table',
+  CollectionView: 'list',
+  TabBar: 'tablist',
+  Image: 'img',
+  ActivityIndicator: 'progressbar',
+  ProgressIndicator: 'progressbar',
+};
+
+/** SwiftUI and React Native leave many elements untyped, and say what they are in their traits. */
+const ROLES_BY_TRAIT: Record<string, string> = { Button: 'button', Link: 'link', Header: 'heading' };
+
+const FIELD_TYPES: Record<string, Field['type']> = {
+  TextField: 'text',
+  SecureTextField: 'password',
+  TextView: 'textarea',
+  SearchField: 'search',
+  PickerWheel: 'wheel',
+  Slider: 'range',
+};
+
+const TOGGLES = new Set(['switch', 'checkbox', 'radio']);
+const SCROLLING = new Set(['ScrollView', 'Table', 'CollectionView', 'WebView']);
+
+const own = <Value>(table: Record<string, Value>, key: string): Value | undefined =>
+  Object.hasOwn(table, key) ? table[key] : undefined;
+
+export function roleOf({ type, traits }: NativeElement): string {
+  const byTrait = traits.map((trait) => own(ROLES_BY_TRAIT, trait)).find(Boolean);
+  return (type === 'Image' ? byTrait : undefined) ?? own(ROLES, type) ?? byTrait ?? 'generic';
+}
+
+/** An element with no identifier of its own repeats its label there. */
+export const identifierOf = ({ name, label }: NativeElement): string => (name === label ? '' : name);
+
+/** The bar beside a list, whose label is translated and whose value says how far the list has been scrolled. */
+export function isScrollBar({ type, value, rect, traits }: NativeElement): boolean {
+  return (
+    type === 'Other' && /^\d+\s?%$/.test(value) && Math.min(rect.width, rect.height) <= 40 && !traits.includes('Button')
+  );
+}
+
+function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
+  const { label, value, placeholder } = element;
+  const key = identifierOf(element);
+  const isSensitive = type === 'password' || SENSITIVE_FIELD.test(`${key} ${label} ${placeholder}`);
+  return {
+    ...((label || placeholder) && { name: label || placeholder }),
+    ...(label && placeholder && { aliases: [placeholder] }),
+    // An empty field reports its placeholder as its value.
+    value: value === placeholder ? '' : value,
+    field: { type, ...(key && { key }) },
+    ...(isSensitive && { sensitive: true }),
+  };
+}
+
+/** What an element says of itself, apart from its name and what is inside it. */
+export function stateOf(element: NativeElement, role: string): Partial<ScreenNode> {
+  const { type, value, traits, isEnabled } = element;
+  const fieldType = own(FIELD_TYPES, type);
+  const testId = identifierOf(element);
+  return {
+    ...(testId && { testId, hint: testId }),
+    ...(!isEnabled && { disabled: true }),
+    ...(TOGGLES.has(role) && { checked: value === '1' }),
+    ...((traits.includes('Selected') || (type === 'Button' && value === '1')) && { selected: true }),
+    ...(SCROLLING.has(type) && { scrollable: true }),
+    ...(role.endsWith('dialog') && { modal: true }),
+    ...(fieldType && fieldOf(element, fieldType)),
+  };
+}

@@ -1,0 +1,109 @@
+import { XMLParser } from 'fast-xml-parser';
+import { Halt } from '../../evidence/causes.ts';
+
+/** About 30,000 elements, which XCUITest itself would take minutes to list. */
+const MAX_SOURCE_LENGTH = 8 * 1024 * 1024;
+const TAG_PREFIX = 'XCUIElementType';
+
+/** In points. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** An element as XCUITest reports it. An attribute that it lacks is empty. */
+export interface NativeElement {
+  tag: string;
+  /** Its type without the prefix, such as Button. */
+  type: string;
+  /** The accessibility identifier, else the label. */
+  name: string;
+  label: string;
+  value: string;
+  placeholder: string;
+  traits: string[];
+  isVisible: boolean;
+  isEnabled: boolean;
+  isAccessible: boolean;
+  /** On an application. */
+  bundleId: string;
+  rect: Rect;
+  children: NativeElement[];
+}
+
+type Parsed = Record<string, Parsed[]> & { ':@'?: Record<string, string> };
+
+const parser = new XMLParser({
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: '',
+  ignoreDeclaration: true,
+  trimValues: false,
+  // Line breaks in a label come as numeric references.
+  htmlEntities: true,
+  processEntities: { maxTotalExpansions: MAX_SOURCE_LENGTH, maxExpandedLength: MAX_SOURCE_LENGTH },
+});
+
+function elementsOf(items: Parsed[]): NativeElement[] {
+  return items.flatMap((item) => {
+    const tag = Object.keys(item).find((key) => key !== ':@');
+    if (!tag || tag === '#text') return [];
+    const attributes = item[':@'] ?? {};
+    const { type = tag, name = '', label = '', value = '', placeholderValue = '', traits = '' } = attributes;
+    const number = (key: string): number => Number(attributes[key]) || 0;
+    return {
+      ...{ tag, name, label, value, type: type.replace(TAG_PREFIX, ''), placeholder: placeholderValue },
+      traits: traits.split(/,\s*/),
+      isVisible: attributes.visible !== 'false',
+      isEnabled: attributes.enabled !== 'false',
+      isAccessible: attributes.accessible === 'true',
+      bundleId: attributes.bundleId ?? '',
+      rect: { x: number('x'), y: number('y'), width: number('width'), height: number('height') },
+      children: elementsOf(item[tag] ?? []),
+    };
+  });
+}
+
+/** The application that the XML of GET /source describes. */
+export function parseSource(xml: string): NativeElement {
+  if (xml.length > MAX_SOURCE_LENGTH) throw new Halt('limit_exceeded', "The screen's source is over 8 MiB.");
+  let roots: NativeElement[];
+  try {
+    roots = elementsOf(parser.parse(xml, true) as Parsed[]);
+  } catch {
+    // The parser's own message quotes the screen.
+    throw new Halt('simulator_error', "Appium's source of the screen is not well-formed XML.");
+  }
+  const application = roots.flatMap(flatten).find(({ type }) => type === 'Application');
+  if (application?.rect.width && application.rect.height) return application;
+  throw new Halt('simulator_error', "Appium's source of the screen holds no application.");
+}
+
+/** An element and all inside it, in order. */
+export function flatten(element: NativeElement): NativeElement[] {
+  return [element, ...element.children.flatMap(flatten)];
+}
+
+export const centreOf = ({ x, y, width, height }: Rect): { x: number; y: number } => ({
+  x: x + width / 2,
+  y: y + height / 2,
+});
+
+export function contains({ x, y, width, height }: Rect, point: { x: number; y: number }): boolean {
+  return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+}
+
+/** XPath has no escapes, so a text with both kinds of quote is put together from parts. */
+function literal(text: string): string {
+  return text.includes('"') ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `"${text}"`;
+}
+
+/** Finds the element only while it says what it said, where it was. What the guard admitted is what is tapped. */
+export function xpathOf({ tag, name, label, rect }: NativeElement): string {
+  const tests = Object.entries({ ...rect, name, label })
+    .filter(([, value]) => value !== '')
+    .map(([key, value]) => `@${key}=${literal(String(value))}`);
+  return `//${tag}[${tests.join(' and ')} and not(@visible="false")]`;
+}

@@ -1,0 +1,62 @@
+import { isScrollBar } from './roles.ts';
+import type { NativeElement, Rect } from './source.ts';
+
+/** The suggestions over the keys, which repeat what is being typed. */
+const SUGGESTIONS_HEIGHT = 60;
+/** Of a pane's height. What was at one edge stays in view, and the finger keeps clear of the bars. */
+const SCROLL_SHARE = 0.5;
+/** A slow move and a rest before lifting leave no momentum, so no row flies past unseen. */
+const MOVE_MS = 400;
+const REST_MS = 200;
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+const moveTo = ({ x, y }: Point, duration: number): object => ({
+  type: 'pointerMove',
+  origin: 'viewport',
+  duration,
+  x: Math.round(x),
+  y: Math.round(y),
+});
+
+/** The body of POST /actions for one finger that goes from one point to another. */
+export function stroke(from: Point, to: Point, holdMs = 0): object {
+  const actions = [
+    moveTo(from, 0),
+    { type: 'pointerDown', button: 0 },
+    { type: 'pause', duration: holdMs },
+    moveTo(to, MOVE_MS),
+    { type: 'pause', duration: REST_MS },
+    { type: 'pointerUp', button: 0 },
+  ];
+  return { actions: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions }] };
+}
+
+export function withSuggestions(keyboard: Rect): Rect {
+  return { ...keyboard, y: keyboard.y - SUGGESTIONS_HEIGHT, height: keyboard.height + SUGGESTIONS_HEIGHT };
+}
+
+/** The part of an area that is on the screen and not under the keyboard. */
+export function exposed(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
+  const y = Math.max(area.y, bounds.y);
+  const x = Math.max(area.x, bounds.x);
+  const bottom = Math.min(area.y + area.height, keyboard ? withSuggestions(keyboard).y : bounds.y + bounds.height);
+  return { x, y, width: Math.min(area.x + area.width, bounds.x + bounds.width) - x, height: bottom - y };
+}
+
+export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'down'): object {
+  const [upper, lower] = [-1, 1].map((side) => ({
+    x: x + width / 2,
+    y: y + (height * (1 + side * SCROLL_SHARE)) / 2,
+  })) as [Point, Point];
+  return direction === 'down' ? stroke(lower, upper) : stroke(upper, lower);
+}
+
+/** Pulling a list down from its top would refresh it, or dismiss the sheet that it is on. */
+export function isAtTop({ children }: NativeElement): boolean {
+  const bar = children.find((child) => isScrollBar(child) && child.rect.height > child.rect.width);
+  return bar !== undefined && Number.parseInt(bar.value, 10) === 0;
+}

@@ -1,0 +1,139 @@
+import type { ScreenNode } from '../screen/screen.ts';
+import { descendants, isControl, isPressable, isToggle, textOf, tidy } from '../screen/tree.ts';
+import { identifierOf, isScrollBar, roleOf, stateOf } from './roles.ts';
+import { centreOf, flatten, type NativeElement } from './source.ts';
+
+/** The keyboard's keys would type and submit unseen by the guard, and the status bar is not the app's. */
+const LEFT_OUT = new Set(['Keyboard', 'Key', 'StatusBar']);
+
+/** Turns XCUITest's elements into the common tree, with refs that last from one reading of a screen to the next. */
+export class TreeBuilder {
+  readonly #mask: readonly string[];
+  readonly #refs = new Map<string, number>();
+  readonly #elements = new WeakMap<ScreenNode, NativeElement>();
+  /** In this reading: how many elements so far look the same. */
+  #twins = new Map<string, number>();
+
+  constructor(mask: readonly string[]) {
+    this.#mask = mask;
+  }
+
+  elementOf(node: ScreenNode): NativeElement | undefined {
+    return this.#elements.get(node);
+  }
+
+  /** The frame of one process. */
+  build(application: NativeElement, url: string): { frame: ScreenNode; title: string } {
+    this.#twins = new Map();
+    const bar = flatten(application).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
+    const title = bar && titleIn(bar);
+    const scope = `${url} ${title?.label}`;
+    const frame = {
+      ref: this.#refFor(application, url),
+      role: 'frame',
+      url,
+      children: this.#inside(application, scope),
+    };
+    this.#elements.set(frame, application);
+    const isMasked = descendants(frame).some((node) => node.sensitive && this.#holds(node, title));
+    return { frame, title: isMasked ? '' : tidy(title?.label ?? '') };
+  }
+
+  #holds(node: ScreenNode, inner: NativeElement | undefined): boolean {
+    return descendants(node).some((other) => this.elementOf(other) === inner);
+  }
+
+  /** XCUITest has no lasting ids, so an element is known by what it is called, and by its screen and row. */
+  #refFor({ type, name, placeholder }: NativeElement, scope: string): number {
+    const look = JSON.stringify([scope, type, name, placeholder]);
+    const twins = this.#twins.get(look) ?? 0;
+    this.#twins.set(look, twins + 1);
+    const ref = this.#refs.get(look + twins) ?? this.#refs.size + 1;
+    this.#refs.set(look + twins, ref);
+    return ref;
+  }
+
+  /**
+   * A navigation bar titles what it stands over, and a button at its end, such as Done, sends the fields below it. So
+   * they go where a form has its heading and its button, which is where the guard looks.
+   */
+  #inside({ children, rect }: NativeElement, scope: string): ScreenNode[] {
+    const isBar = ({ type }: NativeElement): boolean => type === 'NavigationBar';
+    const inBar = children.filter(isBar).flatMap((bar) => this.#bar(bar, scope));
+    const isTrailing = (node: ScreenNode): boolean =>
+      descendants(node).some(isPressable) && (this.elementOf(node)?.rect.x ?? 0) > centreOf(rect).x;
+    return [
+      ...inBar.filter((node) => !isTrailing(node)),
+      ...children.flatMap((child) => (isBar(child) ? [] : this.#nodes(child, scope))),
+      ...inBar.filter(isTrailing),
+    ];
+  }
+
+  #bar(bar: NativeElement, scope: string): ScreenNode[] {
+    titleIn(bar)?.traits.push('Header');
+    return bar.children.flatMap((child) => this.#nodes(child, scope));
+  }
+
+  #nodes(element: NativeElement, scope: string): ScreenNode[] {
+    if (LEFT_OUT.has(element.type) || isScrollBar(element)) return [];
+    const role = roleOf(element);
+    const innerScope = role === 'row' ? `${scope} ${flatten(element).find(({ label }) => label)?.label}` : scope;
+    const ref = this.#refFor(element, innerScope);
+    const inner = this.#inside(element, innerScope);
+    const isMasked = this.#mask.includes(element.name) || this.#mask.includes(element.label);
+    // A container can be reported hidden while what it holds shows.
+    if (!element.isVisible && inner.length === 0) return [];
+    const node: ScreenNode = { ref, role, ...stateOf(element, role), ...(isMasked && { sensitive: true }) };
+    this.#elements.set(node, element);
+    return node.field ? [node, ...inner.filter(isPressable)] : this.#fill(node, element, inner);
+  }
+
+  #fill(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
+    const { ref, role } = node;
+    // A label repeats the text inside, so it would give away a part that is masked.
+    const label = inner.some(holdsMasked) ? '' : tidy(element.label);
+    // A switch's row is a switch too, and only the small one inside it reacts to a tap.
+    const knob = isToggle(node) ? inner.find(isToggle) : undefined;
+    if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
+    const parts = inner.filter((part) => part !== knob);
+    const shownValue = node.checked === undefined && !node.selected && parts.length === 0 ? tidy(element.value) : '';
+    // The label of a container repeats the text inside it.
+    const words = role === 'img' || parts.some(textOf) ? [] : [...new Set([label, shownValue])].filter(Boolean);
+    const texts = words.map((name): ScreenNode => ({ ref, role: 'text', name }));
+    for (const text of texts) this.#elements.set(text, this.elementOf(node) ?? element);
+    const children = [...texts, ...parts];
+    if (children.length > 0) node.children = children;
+    if (role === 'row') return [asRow(node, label)];
+    if (label && (role !== 'generic' || node.sensitive)) node.name = label;
+    if (role !== 'generic') return [node];
+
+    if (element.type === 'Other' && element.isAccessible && !element.traits.includes('StaticText') && texts.length > 0)
+      return [Object.assign(node, { clickable: true, name: label || undefined })];
+    if (children.length > 1) node.shape = children.length;
+    const saysSomething = identifierOf(element) || node.scrollable || node.sensitive || node.disabled;
+    return saysSomething || children.length > 1 ? [node] : children;
+  }
+}
+
+const holdsMasked = (node: ScreenNode): boolean => descendants(node).some(({ sensitive }) => sensitive);
+
+function titleIn(bar: NativeElement): NativeElement | undefined {
+  const outsideButtons = (element: NativeElement): NativeElement[] =>
+    element.type === 'Button' ? [] : [element, ...element.children.flatMap(outsideButtons)];
+  return outsideButtons(bar).find(({ type, label, isVisible }) => type === 'StaticText' && label && isVisible);
+}
+
+/** A row is named by its own words, and not by those of its buttons. One that holds a field is only a place for it. */
+function asRow(row: ScreenNode, label: string): ScreenNode {
+  const prose = (node: ScreenNode): string[] =>
+    node.role === 'text'
+      ? [textOf(node)]
+      : node.sensitive || (isControl(node) && !node.clickable)
+        ? []
+        : (node.children?.flatMap(prose) ?? []);
+  const words = row.children?.flatMap(prose) ?? [];
+  const name = label || words.join(' ');
+  const holdsInput = descendants(row).some((node) => node.field || isToggle(node));
+  if (name === '' || holdsInput) return row;
+  return Object.assign(row, { name, clickable: true, ...(words[0] && words[0] !== name && { aliases: [words[0]] }) });
+}
