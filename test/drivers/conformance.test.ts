@@ -19,7 +19,7 @@ import { alert, button, cell, field, page, table, text, toggle } from './ios/sta
 
 const ROWS = Array.from({ length: 40 }, (_, index) => `Note ${index + 1}`);
 
-const HTML = `<!doctype html><title>Notes</title><h1>Notes</h1><p id="said"></p><p id="visits"></p><p hidden>Unseen</p>
+const HTML = `<!doctype html><title>Notes</title><h1>Notes</h1><p id="said">Ready</p><p id="visits"></p><p hidden>Unseen</p>
   <script>
     const say = (words) => { said.textContent = words; };
     visits.textContent = 'Visit ' + (localStorage.visits = Number(localStorage.visits ?? 0) + 1);
@@ -163,7 +163,11 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
     const { driver, step } = await start();
     await expect(step({ back: true })).rejects.toMatchObject({ reason: 'invalid' });
     await step({ click: 'All notes' });
-    expect([await driver.scroll('up'), await driver.scroll('down'), await driver.scroll('top')]).toEqual([false, true, true]);
+    expect([await driver.scroll('up'), await driver.scroll('down'), await driver.scroll('top')]).toEqual([
+      false,
+      true,
+      true,
+    ]);
     await step({ click: 'Note 38' });
     expect((await driver.observe()).title).toBe('Note 38');
     await step({ back: true });

@@ -54,7 +54,9 @@ test('a checkout passes with its grant, records a trail, and replays it with no 
   expect(second.handoff.provenance).toMatchObject({ containment: 'attested', url: 'app://com.example.shop/' });
   expect(second.goal.traffic).toEqual({ hosts: [], writes: [] });
   for (const report of ['handoff.md', 'report.html'])
-    expect(readFileSync(join(second.dir, report), 'utf8')).toMatch(/attested, not enforced, and traffic was not recorded/);
+    expect(readFileSync(join(second.dir, report), 'utf8')).toMatch(
+      /attested, not enforced, and traffic was not recorded/,
+    );
   expect(everythingIn(project.root) + JSON.stringify(model.turns)).not.toContain(PASSWORD);
   expect(everythingIn(second.dir)).not.toContain(CARD);
   const typings = standIn.commands.filter(({ body }) => body.text === PASSWORD);
@@ -77,7 +79,9 @@ test('without a grant nothing is bought and no account is made, whichever proces
     apple: { trail: [{ click: 'Sign in with Apple' }], expect: [{ title: 'Products' }] },
   });
   const { goals, exitCode } = await project.walk({ env });
-  expect(Object.values(goals).map(({ cause, refusals }) => [cause?.code, refusals[0]?.grant, refusals[0]?.what])).toEqual([
+  expect(
+    Object.values(goals).map(({ cause, refusals }) => [cause?.code, refusals[0]?.grant, refusals[0]?.what]),
+  ).toEqual([
     ['action_refused', 'purchase', 'button "Place order"'],
     ['action_refused', 'purchase', 'button "Subscribe" in a dialog'],
     ['action_refused', 'purchase', 'button "Subscribe" in a dialog'],
@@ -139,11 +143,19 @@ test("a crash is the app's failure, and trouble with Appium is not", async () =>
   const failing = (when, message) => (route) => when(route) && Promise.reject(new Error(message));
   const isDead = (route) => route === 'GET /source' && !standIn.device.isRunning;
   expect(await walk()).toMatch(/^failed app_crashed/);
-  expect(await walk(failing(isDead, 'The application under test is not running, possibly crashed'))).toMatch(/^failed app_crashed/);
-  expect(await walk(failing((route) => route === 'POST /element/click', 'socket hang up'))).toMatch(/^inconclusive simulator_error/);
-  expect(await walk(failing((route) => route === 'POST /session', 'No such device'))).toMatch(/^blocked simulator_unavailable: .*No such device/);
+  expect(await walk(failing(isDead, 'The application under test is not running, possibly crashed'))).toMatch(
+    /^failed app_crashed/,
+  );
+  expect(await walk(failing((route) => route === 'POST /element/click', 'socket hang up'))).toMatch(
+    /^inconclusive simulator_error/,
+  );
+  expect(await walk(failing((route) => route === 'POST /session', 'No such device'))).toMatch(
+    /^blocked simulator_unavailable: .*No such device/,
+  );
   expect(standIn.sessions.size).toBe(0);
-  expect(await walk((route) => route === 'POST /element/click' && standIn.close())).toMatch(/^inconclusive simulator_error: .*did not answer/);
+  expect(await walk((route) => route === 'POST /element/click' && standIn.close())).toMatch(
+    /^inconclusive simulator_error: .*did not answer/,
+  );
   expect(await walk()).toMatch(/^blocked simulator_unavailable: .*did not answer/);
 });
 

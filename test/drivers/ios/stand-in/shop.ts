@@ -55,7 +55,10 @@ export function shopApp() {
           button('Nearby', () => {
             const answer = (label) => button(label, dismissing(go(label === 'Don’t Allow' ? 'more' : 'thanks')));
             device.system = () =>
-              alert('Allow “Shop” to use your location?', ['Allow Once', 'Allow While Using App', 'Don’t Allow'].map(answer));
+              alert(
+                'Allow “Shop” to use your location?',
+                ['Allow Once', 'Allow While Using App', 'Don’t Allow'].map(answer),
+              );
           }),
           button('Manage', () => {
             device.system = () =>

@@ -31,7 +31,14 @@ export class Simulator {
   }
 
   stop() {
-    Object.assign(this, { state: {}, isRunning: false, offset: 0, focus: undefined, alert: undefined, system: undefined });
+    Object.assign(this, {
+      state: {},
+      isRunning: false,
+      offset: 0,
+      focus: undefined,
+      alert: undefined,
+      system: undefined,
+    });
   }
 
   launch(options) {
@@ -79,7 +86,9 @@ export class Simulator {
   #under(point, ability) {
     const all = everyView(this.front());
     const layer = all.findLast(({ type }) => type === 'Alert' || type === 'Sheet');
-    return (layer ? everyView(layer) : all).findLast((item) => item.visible && ability(item) && holds(item.rect, point));
+    return (layer ? everyView(layer) : all).findLast(
+      (item) => item.visible && ability(item) && holds(item.rect, point),
+    );
   }
 
   tap({ rect }, count = 1) {

@@ -62,7 +62,9 @@ export function application(bundleId, children, offset = 0) {
 export function attributesOf(item) {
   const { type, label, name = label, rect, visible, enabled = true, traits, bundleId, placeholderValue, input } = item;
   const typed = input && (input[0][input[1]] ?? '');
-  const value = input ? (type === 'SecureTextField' ? '•'.repeat(typed.length) : typed) || placeholderValue : item.value;
+  const value = input
+    ? (type === 'SecureTextField' ? '•'.repeat(typed.length) : typed) || placeholderValue
+    : item.value;
   const accessible = item.accessible ?? item.children.length === 0;
   const all = { value, name, label, enabled, visible, accessible, ...rect, traits, bundleId, placeholderValue };
   const given = Object.entries(all).filter(([, each]) => each !== undefined && each !== '');
