@@ -82,7 +82,7 @@ export class Conversation {
         pin,
         ...(pin !== undefined && { patienceMs: SEEN_PATIENCE_MS }),
       });
-      const outcome = miss ? `FAILED. ${miss.message}` : changed ? '' : 'nothing changed';
+      const outcome = miss ? `FAILED. ${miss.message}` : changed || step.waitFor ? '' : 'nothing changed';
       this.log.push(outcome ? `${summary}: ${outcome}` : summary);
       lines.push(...(outcome ? [`${summary}: ${outcome}.`] : []), ...remarks);
       isError = miss !== undefined;
@@ -113,10 +113,11 @@ export class Conversation {
     this.#shown = { view, lines };
     const { url, title } = view.screen;
     const isSamePlace = extent === 'changes' && before?.view.screen.url === url;
-    const address = isSamePlace
+    const changes = isSamePlace ? changesBetween(before.lines, lines) : undefined;
+    const address = changes
       ? []
       : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
-    const body = (isSamePlace && changesBetween(before.lines, lines)) || lines;
+    const body = changes ?? lines;
     const unseen = remarks
       .map(asData)
       .filter((remark) => !body.some((line) => line.includes(remark.replace(/^The app said: /, ''))));
@@ -134,7 +135,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   const isReplaced = (line: string): boolean => added.some((other) => other.includes(/\[\d+ /.exec(line)?.[0] ?? '\n'));
   const gone = before.filter((line) => !current.has(line) && !isReplaced(line));
   if (gone.length > MAX_GONE_LISTED && gone.length > after.length) return undefined;
-  const listed = gone.slice(0, MAX_GONE_LISTED).map((line) => `- ${line.slice(0, 60).toWellFormed()}`);
+  const listed = gone.slice(0, MAX_GONE_LISTED).map((line) => `- ${line.replace(/^(.{40}\S*) .{10,}/su, '$1 …')}`);
   const more = gone.length > MAX_GONE_LISTED ? [`- and ${gone.length - MAX_GONE_LISTED} more lines`] : [];
   const changes = [...listed, ...more, ...added.map((line) => `+ ${line}`)];
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
@@ -149,10 +150,10 @@ function describeBrief({ intent, grants, data, hasInbox, missingActions = [], ha
     });
   return [
     `Goal: ${intent}`,
-    `Granted: ${grants.join(', ') || 'no purchase, sign-up or deletion'}`,
+    `Granted: ${grants.join(', ') || 'nothing'}`,
     `Data: ${entries.join(' ') || 'none'}`,
     ...(missingActions.length > 0 ? [`These steps do not exist here: ${missingActions.join(', ')}.`] : []),
-    ...(hasInbox
+    ...(hasInbox && Object.values(data).some(({ value = '@' }) => value.includes('@'))
       ? [
           'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',
         ]
