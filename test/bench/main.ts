@@ -3,11 +3,24 @@ import { Argument, Command, InvalidArgumentError } from 'commander';
 import { run } from '../real-apps/hosting/processes.ts';
 import { Bench, findBrowser } from './bench.ts';
 import { type Contest, type Measure, type Sample, TIME } from './measure.ts';
+import { commands } from './measures/commands.ts';
 import { firstWalk } from './measures/first-walk.ts';
+import { largePage } from './measures/large-page.ts';
 import { replay } from './measures/replay.ts';
+import { scale } from './measures/scale.ts';
+import { signedIn } from './measures/signed-in.ts';
+import { startUp } from './measures/start-up.ts';
 import { tablesOf } from './table.ts';
 
-const MEASURES: Record<string, Measure> = { replay, 'first-walk': firstWalk };
+const MEASURES: Record<string, Measure> = {
+  replay,
+  'first-walk': firstWalk,
+  'signed-in': signedIn,
+  'start-up': startUp,
+  'large-page': largePage,
+  scale,
+  commands,
+};
 /** Odd, so that the median is a run that happened, and enough that two disturbed runs do not move it far. */
 const DEFAULT_ROUNDS = 7;
 
@@ -24,9 +37,13 @@ const wholeNumberFrom =
     return Number(text);
   };
 
-async function compete({ contestants }: Contest, rounds: number, isLong: boolean): Promise<Record<string, Sample[]>> {
+async function compete(
+  { contestants }: Contest,
+  rounds: number,
+  warmsOnlyFirst = false,
+): Promise<Record<string, Sample[]>> {
   const names = Object.keys(contestants);
-  for (const name of isLong ? names.slice(0, 1) : names) {
+  for (const name of warmsOnlyFirst ? names.slice(0, 1) : names) {
     console.error(`warm-up: ${name}`);
     await contestants[name]();
   }
@@ -46,11 +63,11 @@ async function compete({ contestants }: Contest, rounds: number, isLong: boolean
 async function take(measure: Measure, options: Options): Promise<string> {
   const bench = new Bench((await measure.node?.()) ?? process.execPath, options.goals);
   try {
-    const rounds = options.rounds ?? measure.longRounds ?? DEFAULT_ROUNDS;
+    const rounds = options.rounds ?? measure.rounds ?? DEFAULT_ROUNDS;
     const node = (await run(bench.node, ['--version'])).trim();
     const conditions = `Node ${node}; rounds: ${rounds}; load average at the start: ${loadavg()[0].toFixed(1)}.`;
     const contest = await measure.prepare(bench);
-    const samples = await compete(contest, rounds, measure.longRounds !== undefined);
+    const samples = await compete(contest, rounds, measure.warmsOnlyFirst);
     return `${conditions}\n\n${tablesOf(samples, contest.targets)}`;
   } finally {
     await bench.close();
@@ -61,7 +78,7 @@ const command = new Command('npm run bench --')
   .description('Runs Greenroom beside its peers, and prints medians, ranges and ratios as Markdown.')
   .addArgument(new Argument('[measures...]', 'what to measure (default: all)').choices(Object.keys(MEASURES)))
   .option('--rounds <n>', `timed rounds (default: ${DEFAULT_ROUNDS}, or fewer for a long measure)`, wholeNumberFrom(1))
-  .option('--goals <n>', 'the largest suite of scale and commands', wholeNumberFrom(10), 500)
+  .option('--goals <n>', 'goals in the largest suite', wholeNumberFrom(10), 500)
   .parse();
 
 const browser = (await run(findBrowser(), ['--version'])).trim();

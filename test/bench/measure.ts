@@ -22,8 +22,10 @@ export interface Contest {
 
 export interface Measure {
   title: string;
-  /** In place of the default, where one round takes minutes. Then only the first contestant warms up. */
-  longRounds?: number;
+  /** In place of the default, where a round is long. */
+  rounds?: number;
+  /** For contestants that are one program at several sizes. */
+  warmsOnlyFirst?: boolean;
   /** Finds the Node that every contestant runs on, where the benchmark's own may not do. */
   node?(): Promise<string>;
   prepare(bench: Bench): Promise<Contest>;

@@ -42,8 +42,9 @@ export async function startScriptedModel(bench: Bench): Promise<ScriptedModel> {
     const { model, messages } = JSON.parse(request);
     const turn = sizes.push(Buffer.byteLength(request));
     const decide = script[turn - 1];
-    if (!decide) throw new Error(`The script has no reply to call ${turn}:\n${request.slice(-3000)}`);
-    const calls = decide(textOf(messages.filter(({ role }) => role === 'user')));
+    const shown = textOf(messages.filter(({ role }) => role === 'user'));
+    if (!decide) throw new Error(`The scripted model expected no call ${turn}. It last saw:\n${shown.slice(-3000)}`);
+    const calls = decide(shown);
     const content = calls.map((call, index) => ({ type: 'tool_use', id: `toolu_${turn}_${index}`, ...call }));
     return {
       id: `msg_${turn}`,

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { REPOSITORY } from '../../fixtures/project.ts';
 import { run } from '../../real-apps/hosting/processes.ts';
@@ -41,6 +41,16 @@ async function browsersFolder(bench: Bench, installed: string): Promise<string> 
   return folder;
 }
 
+/** The shop's order ids are too short for `e2e` to know them as ids, so it would wait for the old one and give up. */
+function forgetOrderId(recording: string): void {
+  for (const name of readdirSync(recording).filter((name) => name.endsWith('.json'))) {
+    const entry = JSON.parse(readFileSync(join(recording, name), 'utf8'), (key, value) =>
+      key === 'endAnchors' ? value.filter(({ text }) => !text?.endsWith('is on its way.')) : value,
+    );
+    writeFileSync(join(recording, name), JSON.stringify(entry));
+  }
+}
+
 /** `replay` needs the recording that `firstWalk` leaves. */
 export async function e2e(
   bench: Bench,
@@ -64,9 +74,11 @@ export async function e2e(
   };
   let recording = '';
   return {
-    firstWalk() {
+    async firstWalk() {
       recording = bench.folder();
-      return model.play(SCRIPT, () => runWith(recording));
+      const sample = await model.play(SCRIPT, () => runWith(recording));
+      forgetOrderId(recording);
+      return sample;
     },
     // With an empty script, a replay that falls back on the model fails.
     replay: () => model.play([], () => runWith(recording)),

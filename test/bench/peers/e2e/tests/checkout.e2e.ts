@@ -5,11 +5,12 @@ const { intent, params } = JSON.parse(process.env.CHECKOUT);
 /** Counted from 1, the actions that end one of Greenroom's steps: not the earlier fields of a form. */
 const STEP_ENDS = [2, 3, 4, 5, 6, 12, 13];
 const OPENS_CART = 5;
+const WHOLE_WALK_MS = 120_000;
 
 test('checkout', async ({ app, agent, browser, screen }) => {
   await app.open('/login');
   await app.screenshot();
-  const order = browser.waitForResponse('**/api/orders');
+  const order = browser.waitForResponse('**/api/orders', { timeout: WHOLE_WALK_MS });
   let done = 0;
   await agent.act(intent, {
     params,
