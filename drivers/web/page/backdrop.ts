@@ -16,6 +16,12 @@ function isBackdrop(element: Element, style: CSSStyleDeclaration = getComputedSt
 /** Many dialogs do not say that they are modal, and some have no role. A user knows one by its backdrop. */
 export function hasBackdrop(element: Element, role: string, style: CSSStyleDeclaration): boolean {
   if (!role.endsWith('dialog')) return isBackdrop(element, style) && element.querySelector('button, input') !== null;
-  const { parentElement, previousElementSibling } = element;
-  return [parentElement, previousElementSibling].some((other) => other && isBackdrop(other));
+  // Empty elements that trap the focus may stand between the two.
+  for (
+    let before = element.previousElementSibling;
+    before?.textContent.trim() === '';
+    before = before.previousElementSibling
+  )
+    if (isBackdrop(before)) return true;
+  return element.parentElement !== null && isBackdrop(element.parentElement);
 }

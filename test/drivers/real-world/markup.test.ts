@@ -15,7 +15,7 @@ test.each([
   ['no role', `<div style="${SHEET}"><div>${nameForm('Dialog')}</div></div>`],
   [
     'no aria-modal',
-    `<div style="${SHEET}"></div><div role="dialog" style="position: fixed; top: 40%">${nameForm('Dialog')}</div>`,
+    `<div style="${SHEET}"></div><span tabindex="0"></span><div role="dialog" style="position: fixed; top: 40%">${nameForm('Dialog')}</div>`,
   ],
 ])('a dialog with %s is known by its backdrop, and its fields beat those under it', async (_kind, dialog) => {
   const trail = [{ fill: { Name: 'Ada' } }, { click: 'Save' }];

@@ -35,7 +35,7 @@ goals:
       - request: { method: POST, path: /api/cart/mine/items, status: 200, times: 1 }
 
   checkout:
-    intent: Buy one black Stainless Steel Thermos, with Standard shipping and Cash On Delivery.
+    intent: Buy the black Stainless Steel Thermos, with Standard shipping and Cash On Delivery.
     as: sign-in
     grants: [purchase]
     data:
