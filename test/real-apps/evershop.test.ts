@@ -2,8 +2,10 @@ import { expect, test } from 'vitest';
 import { start } from './apps/evershop.ts';
 import { allPassed, endings, REPLAY_TIMEOUT_MS, REPLAYS, realProject } from './walking.ts';
 
-/** Each round signs up once and signs in once, and EverShop allows 8 of those in 15 minutes. */
-const ROUNDS_PER_START = 4;
+/** Sign-ins and sign-ups that EverShop allows in 15 minutes. */
+const RATE_LIMIT = 8;
+/** A round has three, because the page signs a new customer in. */
+const ROUNDS_PER_START = Math.floor(RATE_LIMIT / 3);
 
 async function startShop() {
   const shop = await start();
@@ -47,7 +49,7 @@ test('without grants, the order and the sign-up are refused, and nothing else is
 test("the shop's limit on sign-ins blocks the walk, and does not fail it", async () => {
   const { project } = await startShop();
   const signIn = async () => (await project.replay({ goals: ['sign-in'] }))['sign-in'];
-  for (let allowed = 0; allowed < 2 * ROUNDS_PER_START; allowed++) await signIn();
+  for (let allowed = 0; allowed < RATE_LIMIT; allowed++) await signIn();
   const goal = await signIn();
   expect([goal.outcome, goal.cause?.code]).toEqual(['blocked', 'rate_limited']);
 });
