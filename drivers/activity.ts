@@ -50,10 +50,14 @@ export class Activity {
   readonly events: LogEvent[] = [];
   /** A refusal, or a fault in the platform. The first one stands. */
   stop: Cause | undefined;
+  /** An unlisted host is still never reached, but the walk goes on. */
+  toleratesUnlisted = false;
 
   /** Whether the walk must take no further action. */
   get halted(): boolean {
-    return this.stop !== undefined || this.violations.length > 0;
+    return (
+      this.stop !== undefined || this.violations.some(({ rule }) => rule !== 'unlisted' || !this.toleratesUnlisted)
+    );
   }
 
   get violations(): Contained[] {

@@ -25,6 +25,7 @@ export const CAUSES = {
   oracle_false: failed('app', 'Compare expected with observed. Fix the app, or the oracle if the change is intended.'),
   state_missed: failed('app', 'Look at the steps for where the state should have held. Fix the app, or "through".'),
   server_error: failed('app', "Read the app's server log for that request."),
+  defects_found: failed('app', 'Follow the steps of each finding in the report, and fix it.'),
   fatal_finding: failed('app', 'Fix the finding, or take its kind out of "fatal".'),
   app_crashed: failed('app', "Read the app's crash log."),
 

@@ -5,6 +5,8 @@ import { oracleSchema } from '../manifests/oracle.ts';
 import { stepSchema } from '../manifests/trail.ts';
 import { CAUSES, type Cause, type CauseCode, OUTCOMES, type Outcome } from './causes.ts';
 
+import { explorationSchema } from './exploration.ts';
+
 const text = z.string();
 const count = z.int().min(0);
 const grant = z.enum(GRANTS);
@@ -120,6 +122,8 @@ const attempt = z.strictObject({
   redactions: z.record(text, count),
   /** The goal's event log. */
   events: evidencePath.optional(),
+  /** For `greenroom explore`. */
+  exploration: explorationSchema(evidencePath).optional(),
   usage,
 });
 

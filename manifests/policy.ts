@@ -71,8 +71,11 @@ async function readOne<Value>(
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;
   if (second) throw new InputError(`Both ${first.name} and ${second.name} exist. Remove one.`);
-  const sha256 = createHash('sha256').update(first.bytes).digest('hex');
-  return { ...parseYamlFile(first.name, first.bytes, schema), sha256 };
+  return parsed(first.name, first.bytes, schema);
+}
+
+function parsed<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
+  return { ...parseYamlFile(name, bytes, schema), sha256: createHash('sha256').update(bytes).digest('hex') };
 }
 
 function missing(stem: string): never {
@@ -85,13 +88,14 @@ export async function loadEnvironment(source: FileSource): Promise<PolicyFile<En
   return environment;
 }
 
-export async function loadPolicy(source: FileSource): Promise<Policy> {
+export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
-  const contract = (await readOne(source, 'state-contract', contractSchema)) ?? missing('state-contract');
+  const written = await readOne(source, 'state-contract', contractSchema);
+  const contract = written ?? (needsContract ? missing('state-contract') : parsed('no contract', Buffer.from('goals: {}'), contractSchema));
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
-  contract.reject(contractProblems(contract.value, environment.value));
+  written?.reject(contractProblems(contract.value, environment.value));
   environment.reject([
     ...unsupportedOracles(preflight, platform, ['preflight']),
     ...unknownStates(preflight, contract.value, ['preflight']),

@@ -7,6 +7,7 @@ import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { type Activity, isWrite } from '../activity.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isControl, isField, nameOf, textOf, tidy, treeOf } from '../screen/tree.ts';
+import { graphqlCalls } from './graphql.ts';
 import { isDialog } from './layout.ts';
 import { buttonForEnter, type Opener, recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
 import { recogniseRequest } from './recognise-request.ts';
@@ -18,6 +19,8 @@ export interface GuardPolicy extends Pick<Environment, 'guarded' | 'unguarded' |
   dryRun: boolean;
   /** Whether the platform reports requests. If not, an activated control counts as having gone through. */
   seesTraffic: boolean;
+  /** For exploring: guarded requests, or all writes too, are dropped and the walk goes on. */
+  withholds?: 'guarded' | 'writes' | undefined;
 }
 
 interface Allowed extends GuardedAction {
@@ -92,11 +95,16 @@ export class Guard {
     this.#admit(this.recogniseAccepting(message), what, what);
   }
 
+  get withholdsWrites(): boolean {
+    return this.#policy.withholds === 'writes';
+  }
+
   /** Whether a request may leave. A refusal also halts the walk. */
   admitRequest(request: OutgoingRequest): boolean {
     const listed = (recognition?: Recognition): boolean =>
       recognition?.requests.some((pattern) => matchesRequest(pattern, request)) ?? false;
     const recognised = request.method === 'OPTIONS' ? [] : this.#merge(listed, () => recogniseRequest(request));
+    if (this.#policy.withholds) return recognised.length === 0 && !(this.withholdsWrites && mayWrite(request));
     if (recognised.length === 0) return true;
     const { host, pathname } = new URL(request.url);
     const key = `${request.method} ${host}${canonicalPath(pathname)}`;
@@ -211,6 +219,14 @@ const namesOf = (control: ScreenNode): string[] =>
 function describe(screen: Screen, control: ScreenNode): string {
   const isInDialog = treeOf(screen).lineage(control).some(isDialog);
   return `${control.role} "${nameOf(control)}"${isInDialog ? ' in a dialog' : ''}`;
+}
+
+/** A GraphQL query is sent by POST, and only reads. */
+function mayWrite(request: OutgoingRequest): boolean {
+  const calls = /graphql|\bgql\b/i.test(new URL(request.url).pathname) ? graphqlCalls(request.body) : undefined;
+  const isQuery =
+    calls?.length === [request.body].flat().length && calls.every(({ mutations }) => mutations.length === 0);
+  return isWrite(request) && !isQuery;
 }
 
 /** A click on the text or the icon of a control is a click on the control. */

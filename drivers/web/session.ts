@@ -102,7 +102,9 @@ export async function openSession(
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
     listenToPages(context, activity, gate.perimeter, (url) => traffic.markBackground(url));
-    await closingIfStalled(lease.browser, context.addInitScript(script));
+    // Nothing tells a socket's message that reads from one that writes.
+    const muting = guard.withholdsWrites ? 'WebSocket.prototype.send = () => {};' : '';
+    await closingIfStalled(lease.browser, context.addInitScript(muting + script));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());
     [networkProcess] = await calls.bounded(() =>
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),

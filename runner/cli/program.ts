@@ -52,6 +52,30 @@ function defineCommands(command: Define): void {
   command('gateway', 'serve model calls and GitHub Checks to CI jobs', () => import('./commands/gateway.ts'))
     .option('--config <file>', 'its configuration', 'gateway.yaml')
     .option('--app-manifest', "print the GitHub App's manifest, and start nothing");
+  command('explore', 'cover the app with no goal, and report what is broken', () => import('./commands/explore.ts'))
+    .option('--url <url>', 'explore this address in place of baseUrl')
+    .option('--start <path>', 'the page to begin at (default: baseUrl)')
+    .option('--as <goal>', 'walk this sign-in goal first, and explore in its session')
+    .option('--steps <n>', 'stop after this many steps (default: 200)', Number)
+    .option('--seconds <n>', 'stop after this long (default: 120)', Number)
+    .option('--allow-writes', 'send forms and other writes, except purchases, sign-ups and deletions')
+    .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/RUN)')
+    .option('--json', 'print the handoff alone on standard output')
+    .option('--headed', 'show the browser')
+    .option('--env-file <path>', 'read secrets from this file too');
+  command(
+    'mcp',
+    'let a coding agent be the planner, over MCP on standard input and output',
+    () => import('./commands/mcp.ts'),
+  )
+    .option('--project <dir>', 'where to look for .greenroom (default: the working directory)')
+    .option('--url <url>', 'walk this address in place of baseUrl')
+    .option('--base-ref <ref>', 'take the policy from this branch or commit, whatever the work tree says')
+    .option('--idle <seconds>', 'end a walk when the client has sent nothing for this long (default: 600)', Number)
+    .option('--update-trails', 'overwrite the trail of a goal that passes')
+    .option('--dry-run', 'rehearse: withhold every grant')
+    .option('--headed', 'show the browser')
+    .option('--env-file <path>', 'read secrets from this file too');
   command(
     'validate',
     'check the manifest, the contract and the trails, and launch nothing',

@@ -14,6 +14,8 @@ export interface Planner {
   plan(stage: Stage): Promise<Ending>;
   /** What has gone wrong with the planner's own means, if that is why time runs out. */
   trouble?(): Cause | undefined;
+  /** Time so far that is not charged to the goal's seconds. */
+  thinkingMs?(): number;
 }
 
 /** With no cause, the planner has no more to do and the oracles decide. */

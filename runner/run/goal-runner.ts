@@ -75,6 +75,7 @@ export class GoalRunner {
       goal: { ...goalSchema.parse({ smoke: true }), expect: environment.preflight, id: 'preflight', name: 'preflight' },
       folder: 'preflight',
       claimKind: 'preflight',
+      withholds: this.#plan.withholds,
       trail: undefined,
       pathfinder: async () => undefined,
       sourceOf: (_list, index) => ({
@@ -115,7 +116,9 @@ export class GoalRunner {
       this.#passed.set(goal.id, { ...walked, goal, startedAt: mailSince ?? startedAt, resets: this.#resets });
     const result = this.#ledger.resultOf(goal, attempt);
     const proposal =
-      proposedOracles && stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 });
+      proposedOracles && !attempt.exploration
+        ? stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 })
+        : undefined;
     return {
       ...result,
       attempts,
@@ -131,6 +134,7 @@ export class GoalRunner {
       attemptGoal(this.#setting, {
         ...(await this.#requestFor(goal)),
         ...this.#plan.test?.(goal),
+        ...this.#plan.conduct?.(goal),
         ...overrides,
         folder,
       });

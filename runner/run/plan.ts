@@ -50,6 +50,10 @@ export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   workers: number;
   /** For a run inside a Playwright test, which never becomes `latest`: how the test takes part in a goal's walk. */
   test?: (goal: Goal) => Partial<WalkRequest>;
+  /** For a command that walks a goal in its own way. */
+  conduct?: (goal: Goal) => Partial<WalkRequest>;
+  /** What the preflight's page may not send. */
+  withholds?: WalkRequest['withholds'];
   provenance: Provenance;
 }
 
@@ -100,7 +104,7 @@ async function loadTrails(
 }
 
 /** Throws an InputError if the options or the files are wrong, and a Halt if the base gives no policy. */
-export async function planRun(options: WalkOptions, { useBase = true } = {}): Promise<Plan> {
+export async function planRun(options: WalkOptions, { useBase = true, needsContract = true } = {}): Promise<Plan> {
   const [problem] = limits.safeParse(options).error?.issues ?? [];
   if (problem) throw new InputError(problem.message);
   const cwd = resolve(options.cwd ?? '.');
@@ -110,7 +114,7 @@ export async function planRun(options: WalkOptions, { useBase = true } = {}): Pr
   const base = useBase ? await openBase(cwd, options.baseRef, given) : undefined;
   const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
   const commit = sourceCommit(root, given);
-  const policy = base?.policy ?? (await loadPolicy(workTree(root)));
+  const policy = base?.policy ?? (await loadPolicy(workTree(root), needsContract));
   const variables = withListedSecrets(given, [policy.environment.value, policy.contract.value]);
   const { environment, stopper } = withoutCommands(
     environmentAt(policy.environment.value, options.url),

@@ -51,7 +51,14 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
   const stop = (reason: unknown): void => ending.abort(reason);
   const onRunEnd = (): void => stop(setting.signal.reason);
   let timer: NodeJS.Timeout | undefined;
+  let excusedMs = 0;
   const onTimeUp = (): void => {
+    const owedMs = (walk?.planner?.thinkingMs?.() ?? 0) - excusedMs;
+    if (owedMs > 0) {
+      excusedMs += owedMs;
+      timer = setTimeout(onTimeUp, owedMs);
+      return;
+    }
     const { code, message } = walk?.planner?.trouble?.() ?? {
       code: 'budget_spent',
       message: `The goal was not reached within its ${goal.budget.seconds} seconds.`,
@@ -103,6 +110,7 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     ...(walk && {
       planner: walk.loop.planner,
       account: walk.account,
+      exploration: walk.exploration,
       steps: walk.recorder.steps,
       usage: walk.loop.usage,
     }),
@@ -149,6 +157,7 @@ async function equip(
       ...environment,
       grants: goal.grants,
       repeat: goal.repeat,
+      withholds: request.withholds,
       dryRun,
       seesTraffic: capabilities.containment === 'enforced',
     },

@@ -2,6 +2,7 @@ import type { Hands } from '../../drivers/actions/context.ts';
 import type { Identity } from '../../drivers/driver.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { type Cause, Halt } from '../../evidence/causes.ts';
+import type { Exploration } from '../../evidence/exploration.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
 import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
@@ -36,6 +37,7 @@ export class GoalWalk {
   /** Why the trail handed over, if it did. */
   drift: Cause | undefined;
   identity: Identity | undefined;
+  exploration: Exploration | undefined;
   endScreen: Screen | undefined;
   startScreen: Screen | undefined;
   readonly #setting: WalkSetting;
@@ -60,7 +62,7 @@ export class GoalWalk {
       redact: (text) => hands.privacy.redactor.text(text),
     };
     this.judge = new Judge(this.sources, goal.expect, goal.through);
-    this.#isExpected = expectedReplies(oraclesOf(goal, states), hands.data);
+    this.#isExpected = request.isExploring ? () => true : expectedReplies(oraclesOf(goal, states), hands.data);
     this.recorder = new Recorder(hands.driver, hands.privacy, bundle, folder);
     const onStep = request.onStep;
     this.loop = new Loop({
@@ -71,6 +73,7 @@ export class GoalWalk {
       onStep,
       judge: this.judge,
       recorder: this.recorder,
+      mayCircle: request.isExploring,
       isExpected: this.#isExpected,
     });
   }
@@ -199,11 +202,11 @@ export class GoalWalk {
     );
   }
 
-  async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
+  protected brief(handover?: Brief['handover']): Brief {
     const { goal } = this.#request;
     const { states, environment } = this.#setting;
     const { data, privacy, inbox } = this.#hands;
-    const brief: Brief = {
+    return {
       intent: privacy.redactor.text(goal.intent ?? goal.name),
       grants: goal.grants,
       data: data.describe(),
@@ -217,10 +220,13 @@ export class GoalWalk {
       allows: (url) => /^https?:/.test(url) && URL.canParse(url) && hostPolicy(environment)(hostOf(url)) === 'allowed',
       handover: privacy.redactor.record(handover),
     };
+  }
+
+  async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
     this.planner = planner;
     const { walked } = this.loop;
     const earlier = walked.length;
-    const ending = await planner.plan(this.loop.stageFor(planner.name, brief));
+    const ending = await planner.plan(this.loop.stageFor(planner.name, this.brief(handover)));
     if (ending.route) walked.splice(earlier, Infinity, ...ending.route);
     this.account = ending.account;
     return ending;

@@ -36,6 +36,7 @@ export interface LoopParts {
   judge: Judge;
   recorder: Recorder;
   isExpected: IsExpected;
+  mayCircle?: boolean | undefined;
   signal: AbortSignal;
   onStep(step: StepRecord): void;
   onModel(route: ModelRoute): void;
@@ -159,7 +160,7 @@ export class Loop {
     // A click that seems to do nothing may have moved the focus, which a later key needs.
     const isConsent = !isReplay && !miss && step.click && answeredConsent(before, screen, data.forMatching(step.click));
     if (!miss || step.optional) this.walked.push(isConsent ? { ...step, optional: true } : step);
-    const triesLeft = isReplay ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
+    const triesLeft = isReplay || this.#parts.mayCircle ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
     if (triesLeft === 0)
       throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
     if (triesLeft === 1) remarks.push('You have done this here before. Once more ends the walk.');

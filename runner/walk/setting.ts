@@ -1,5 +1,6 @@
 import type { Variable } from '../../drivers/data/goal-data.ts';
 import type { Identity, Platform } from '../../drivers/driver.ts';
+import type { GuardPolicy } from '../../drivers/guard/guard.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { Claim, ModelRoute, StepRecord } from '../../evidence/handoff.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
@@ -49,6 +50,10 @@ export interface WalkRequest {
   /** For a walk that a test conducts: its own kind of walk, and the CSS selectors of the steps to come. */
   createWalk?(...parts: ConstructorParameters<typeof GoalWalk>): GoalWalk;
   selectors?: readonly string[];
+  /** Requests that are dropped without ending the walk. */
+  withholds?: GuardPolicy['withholds'];
+  /** An exploration goes on past server errors, unlisted hosts and pages that it has seen. */
+  isExploring?: boolean;
   claimKind?: Claim['kind'];
   sourceOf(list: 'through' | 'expect', index: number): Claim['source'];
   onStep(step: StepRecord): void;

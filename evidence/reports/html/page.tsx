@@ -15,6 +15,7 @@ import {
   usageOf,
   worstFirst,
 } from '../wording.ts';
+import { EXPLORATION_STYLES, ExplorationPart } from './exploration.tsx';
 import { GoalDetails } from './goal.tsx';
 import { Facts, OutcomeIcon } from './parts.tsx';
 import { Spotlight } from './spotlight.tsx';
@@ -29,11 +30,15 @@ export function htmlReport(handoff: Handoff): string {
 }
 
 function Page({ handoff }: { handoff: Handoff }): VNode {
-  const styles = `'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`;
+  const exploration = handoff.goals.find((goal) => goal.exploration)?.exploration;
+  const sheet = STYLES + (exploration ? EXPLORATION_STYLES : '');
+  const styles = `'sha256-${createHash('sha256').update(sheet).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
   // Of goals that all passed, the longest walk shows the most.
   const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
+  // An exploration's findings and map speak for it, unless something stopped it.
+  const isSpotlit = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
   return (
     <html lang="en">
       <head>
@@ -43,19 +48,20 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
         <meta name="referrer" content="no-referrer" />
         <title>{`Greenroom: ${handoff.verdict} (${tally(goals)})`}</title>
         <link rel="icon" href="data:," />
-        <style>{STYLES}</style>
+        <style>{sheet}</style>
       </head>
       <body>
         <Verdict handoff={handoff} />
         <main>
-          {worst && <Spotlight goal={worst} />}
+          {worst && isSpotlit && <Spotlight goal={worst} />}
+          {exploration && <ExplorationPart exploration={exploration} />}
           {worst && <h2>Goals</h2>}
           {goals.map((goal, index) => (
             <GoalDetails
               key={goal.id}
               goal={goal}
-              isInSpotlight={goal === worst}
-              isOpen={index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
+              isInSpotlight={goal === worst && isSpotlit}
+              isOpen={!goal.exploration && index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
             />
           ))}
           <Proposed handoff={handoff} />

@@ -29,11 +29,8 @@ export class Atlas<Move extends Option> {
     this.#discount = discount;
   }
 
-  /** Says whether the place is new. */
-  visit(place: string, moves: readonly Move[]): boolean {
-    const isNew = !this.#places.has(place);
+  visit(place: string, moves: readonly Move[]): void {
     this.#places.set(place, moves);
-    return isNew;
   }
 
   /** `to` is given for a move that only leads somewhere, and so may be taken again. */
@@ -47,6 +44,22 @@ export class Atlas<Move extends Option> {
   /** The moves that have not been tried. */
   get frontier(): Move[] {
     return [...this.#places.values()].flat().filter(({ key }) => !this.#tried.has(key));
+  }
+
+  neighboursOf(place: string): string[] {
+    return (this.#places.get(place) ?? []).flatMap(({ key }) => this.#roads.get(key) ?? []);
+  }
+
+  /** The last step of the shortest known way to each place, nearest first. A start has none. */
+  waysFrom(starts: readonly string[]): Map<string, { from: string; move: Move } | undefined> {
+    const ways = new Map<string, { from: string; move: Move } | undefined>(starts.map((start) => [start, undefined]));
+    for (const from of ways.keys()) {
+      for (const move of this.#places.get(from) ?? []) {
+        const to = this.#roads.get(move.key);
+        if (to !== undefined && !ways.has(to)) ways.set(to, { from, move });
+      }
+    }
+    return ways;
   }
 
   /** The first step toward the untried move that is worth most from here. Of equals, the one offered first wins. */

@@ -4,7 +4,7 @@ import type { Errand } from './errands.ts';
 import { pull } from './leads.ts';
 import { clickOn, type Move, targetFor } from './move.ts';
 import { contextOf, isAbout, isRisky, mayUse } from './restraint.ts';
-import { type Control, type Sights, wordsOfAddress } from './sights.ts';
+import { type Control, pathOf, type Sights, wordsOfAddress } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
 import { has, likeness, share, without, wordsOf } from './words.ts';
 
@@ -17,7 +17,11 @@ const isOpener = ({ node, wording }: Control): boolean =>
   node.expanded === false ||
   node.role === 'tab' ||
   node.role === 'menu' ||
-  (node.expanded === undefined && wording.words.length <= 6 && has(wording, CONTROLS.menu));
+  (node.expanded === undefined &&
+    !node.submits &&
+    wording.words.length <= 6 &&
+    has(wording, CONTROLS.menu) &&
+    !has(wording, CONTROLS.submit));
 
 /** How surely a control leads toward an errand. */
 function toward(control: Control, errand: Errand, sights: Sights): number {
@@ -27,6 +31,13 @@ function toward(control: Control, errand: Errand, sights: Sights): number {
   const rank = ways.findIndex((phrases) => has(wording, phrases));
   const way = (WAY_SCORES[rank] ?? 0) / (1 + Math.max(0, words.length - 3) / 4);
   if (errand.task.startsWith('sign')) return way;
+  // On the object's own page, its name leads nowhere new, and what lies beneath that page does.
+  const isThere = endsBy === 'control' && errand.object.length > 0 && share(errand.object, sights.headings) === 1;
+  if (isThere && url)
+    return (
+      Math.max(way, share(errand.verb, words)) *
+      (pathOf(url).startsWith(`${pathOf(sights.view.screen.url)}/`) ? 1.5 : 1)
+    );
   const said =
     errand.task === 'buy'
       ? []
@@ -132,7 +143,7 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
     const leads = isToggle(node) ? 0 : toward(control, errand, sights) * weight;
     way = Math.max(way, leads);
     // A button may change something, so a word in common is not reason enough to press it.
-    if (!isIdle && !node.submits && leads >= 0.3 * weight && !has(wording, TASKS.addToCart.does))
+    if (!isIdle && !node.submits && leads >= 0.45 * weight && !has(wording, TASKS.addToCart.does))
       offer(leads + drawn / 4, { begins: errand });
   }
   const isNamed = agenda.values.some(({ text, subject }) => !subject && text === control.label);

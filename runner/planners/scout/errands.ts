@@ -129,6 +129,7 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   });
   const [amount = ''] = phrase;
   const count = /^[1-9]$/.test(amount) ? Number(amount) : COUNTS.indexOf(amount) + 1;
+  // In "the project called X" and in "the project X", X is the object.
   const slots = phrase.filter((word) => word.startsWith('qq'));
   const isTelling = (word: string): boolean =>
     without(wordsOf(word), task === 'buy' ? [...VAGUE, ...WHOLE_ORDER] : VAGUE).length > 0;

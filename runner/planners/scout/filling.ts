@@ -102,6 +102,16 @@ export function looseValue(errand: Errand, agenda: Agenda): Value | undefined {
   return unnamed.find((value) => !isRenewed(value)) ?? unnamed[0];
 }
 
+/** A plain value that a field is likely to accept. */
+export function standInFor(field: FormField): string | undefined {
+  const details = field.node.field;
+  const subject = field.subject && SUBJECTS[field.subject];
+  const standIn = subject ? ('standIn' in subject ? subject.standIn : undefined) : STAND_INS[details?.type ?? ''];
+  return details?.options
+    ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !NO_CHOICE.test(option)))
+    : standIn;
+}
+
 /** Plain values for the fields that must not stay empty, and the options of lists that the errand names. */
 export function standInsFor(form: Form, taken: readonly Entry[], agenda: Agenda): Entry[] {
   const isRefused = agenda.refusedForms.has(form.key);
@@ -117,11 +127,7 @@ export function standInsFor(form: Form, taken: readonly Entry[], agenda: Agenda)
       /\*\s*$/.test(field.label) ||
       (isRefused && !/optional/i.test(field.label));
     if (!isNeeded || !NO_CHOICE.test(shownIn(field))) return [];
-    const subject = field.subject && SUBJECTS[field.subject];
-    const standIn = subject ? ('standIn' in subject ? subject.standIn : undefined) : STAND_INS[details?.type ?? ''];
-    const template = details?.options
-      ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !NO_CHOICE.test(option)))
-      : standIn;
+    const template = standInFor(field);
     return template ? [{ field, template }] : [];
   });
 }

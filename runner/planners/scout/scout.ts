@@ -27,6 +27,12 @@ const MAX_GUESSES = 12;
 /** The seed decides only between moves that are closer than this. */
 const JITTER = 0.001;
 
+/** What is left of a move's promise each time that it has been taken. */
+const WEAR = 0.6;
+
+/** A menu that every page has is one menu. */
+const habitOf = ({ key, isIdle, control }: Move): string => (isIdle && control && !control.url ? control.label : key);
+
 /** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
 export class Scout implements Planner {
   readonly name = 'scout';
@@ -133,7 +139,8 @@ class Search {
     return true;
   }
 
-  #worthOf({ key, score }: Move): number {
+  #worthOf(move: Move): number {
+    const { key, score } = move;
     const noise =
       this.#seed === 0
         ? 0
@@ -141,7 +148,7 @@ class Search {
             .update(`${this.#seed} ${key.replace(/^\w+:\/\/[^/]+/, '')}`)
             .digest()
             .readUInt8() / 255;
-    return score * 0.7 ** (this.#taken.get(key) ?? 0) * (1 + JITTER * noise);
+    return score * WEAR ** (this.#taken.get(habitOf(move)) ?? 0) * (1 + JITTER * noise);
   }
 
   async #take(move: Move): Promise<boolean> {
@@ -151,8 +158,8 @@ class Search {
     this.#isInStep = Boolean(
       move.finishes ?? move.fills ?? move.isPreparing ?? (move.isIdle ? undefined : move.begins),
     );
-    const tries = (this.#taken.get(move.key) ?? 0) + 1;
-    this.#taken.set(move.key, tries);
+    const tries = (this.#taken.get(habitOf(move)) ?? 0) + 1;
+    this.#taken.set(habitOf(move), tries);
     const result = await this.#stage.propose(step, { patienceMs: step.mail ? undefined : PATIENCE_MS });
     const to = new Sights(await this.#stage.look());
     const unmet = await this.#stage.unmet();

@@ -75,7 +75,7 @@ const tasks = {
     endsBy: 'form',
   },
   edit: {
-    says: 'chang*, set, sets, updat*, renam*, edit*, modify, correct, reset',
+    says: 'chang*, set, sets, updat*, renam*, edit*, modify, correct, reset, give ~ name, give ~ title',
     does: 'save, update, apply, change, rename, submit, done',
     ways: ['^edit, ^rename, ^change, pencil', 'settings, preferences', `${ACCOUNT}, ${MORE}`],
     endsBy: 'form',
@@ -119,6 +119,10 @@ export const CONTROLS = {
   /** Not used unless the intent has the word too. */
   risky: `sign out, log out, logout, signout, log off, delete, remove, destroy, clear, reset, cancel, archive, transfer, leave,
     disable, deactivate, unsubscribe, revoke, block, ban, discard, regenerate, refund, forgot*, ^back$, ^previous`,
+  /** In an address: following it ends something, or changes data. */
+  ending: 'logout, log out, signout, sign out, logoff, delete, remove, destroy, unsubscribe, cancel',
+  changing:
+    'cart add, add to cart, add item, toggle, vote, upvote, like$, follow$, unfollow, approve, activate, mark as, mark read',
   /** Forms that ask for what a goal's data holds, and are seldom what it is for. */
   aside: 'newsletter, subscribe, coupon, promo*, discount, voucher, gift card',
 };

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { stepSchema } from '../manifests/trail.ts';
+
+/** Each kind of defect that exploring looks for, as a heading names it. The gravest come first. */
+export const DEFECT_KINDS = {
+  'server-error': 'Server error',
+  exception: 'Uncaught exception',
+  'unlisted-host': 'Unlisted host',
+  'broken-link': 'Broken link',
+  'broken-image': 'Broken image',
+  'broken-resource': 'Missing script, style or font',
+  accessibility: 'Accessibility violation',
+} as const;
+
+export type DefectKind = keyof typeof DEFECT_KINDS;
+
+const index = z.int().min(0);
+
+export function explorationSchema(picture: z.ZodString) {
+  const state = z.strictObject({
+    url: z.string(),
+    title: z.string(),
+    screenshot: picture.nullable(),
+    /** The state before it on the shortest way from the start, and the step from there. */
+    from: z.strictObject({ state: index, by: z.string() }).optional(),
+    leadsTo: z.array(index),
+  });
+  const defect = z.strictObject({
+    kind: z.enum(Object.keys(DEFECT_KINDS) as [DefectKind]),
+    message: z.string(),
+    /** An index into `states`. */
+    state: index,
+    /** The page that shows it, or that has the broken link. */
+    url: z.string(),
+    screenshot: picture.nullable(),
+    /** The shortest way to it that was found, as a trail would hold it and in words. */
+    steps: z.array(z.strictObject({ summary: z.string(), action: stepSchema })),
+    /** The other pages on which it was seen. */
+    alsoOn: z.array(z.string()),
+  });
+  return z.strictObject({
+    states: z.array(state),
+    defects: z.array(defect),
+    /** Controls that the budget left untried. */
+    untried: index,
+    /** Requests that were not let out, as method and path. */
+    withheld: z.array(z.string()),
+  });
+}
+
+export type Exploration = z.output<ReturnType<typeof explorationSchema>>;
+export type Defect = Exploration['defects'][number];

@@ -1,0 +1,174 @@
+import type { Hands } from '../../drivers/actions/context.ts';
+import { isWrite } from '../../drivers/activity.ts';
+import { type Cause, Halt } from '../../evidence/causes.ts';
+import { DEFECT_KINDS, type DefectKind } from '../../evidence/exploration.ts';
+import type { Claim } from '../../evidence/handoff.ts';
+import { plural } from '../../evidence/reports/wording.ts';
+import { violationCause } from '../../oracles/outcome.ts';
+import { fatalReply } from '../../oracles/traffic-causes.ts';
+import type { Stage } from '../planners/planner.ts';
+import { Atlas } from '../planners/scout/atlas.ts';
+import { Route } from '../planners/scout/route.ts';
+import { pathOf, Sights } from '../planners/scout/sights.ts';
+import { GoalWalk } from '../walk/goal-walk.ts';
+import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
+import { Chart } from './chart.ts';
+import { Inspector } from './inspector.ts';
+import { type Probe, Probes } from './probes.ts';
+
+/** What is left of a probe's worth for each step of the way to it. */
+const DISCOUNT = 0.8;
+/** The page has just been read. */
+const PATIENCE_MS = 300;
+/** A catalogue may have thousands, and staging is not built for a crawler. */
+const MAX_LINKS_REQUESTED = 200;
+/** A probe is a form's filling and sending, and the dismissal of a dialog. */
+const MAX_STEPS_PER_PROBE = 3;
+
+export interface ExploreBudget {
+  steps: number;
+  seconds: number;
+}
+
+/** The scout's search with no goal: every untried control is worth the same, so the nearest comes first. */
+export class ExploreWalk extends GoalWalk {
+  readonly #hands: Hands;
+  readonly #allowedHosts: readonly string[];
+  readonly #budget: ExploreBudget;
+  readonly #mayWrite: boolean;
+  readonly #atlas = new Atlas<Probe>(DISCOUNT);
+  readonly #chart = new Chart();
+  readonly #inspector: Inspector;
+  readonly #starts: string[] = [];
+  readonly #requested = new Set<string>();
+
+  constructor(setting: WalkSetting, request: WalkRequest, hands: Hands, signal: AbortSignal, budget: ExploreBudget) {
+    super(setting, request, hands, signal);
+    this.#hands = hands;
+    this.#allowedHosts = setting.environment.allowedHosts;
+    this.#budget = budget;
+    this.#mayWrite = request.withholds !== 'writes';
+    this.#inspector = new Inspector(hands);
+    hands.activity.toleratesUnlisted = true;
+  }
+
+  override async run(): Promise<undefined> {
+    const deadline = Date.now() + this.#budget.seconds * 1000;
+    const stage = this.loop.stageFor('scout', this.brief());
+    const probes = new Probes(stage.brief.allows, this.#mayWrite);
+    await this.open();
+    let sights = await this.#arrive(stage, probes);
+    const route = new Route(sights.id);
+    this.#starts.push(sights.id);
+    while (Date.now() < deadline && this.recorder.steps.length <= this.#budget.steps - MAX_STEPS_PER_PROBE + 1) {
+      const from = sights;
+      await this.#requestSkipped(probes, deadline);
+      this.#atlas.visit(from.id, probes.on(from));
+      const heading = this.#atlas.next(from.id, route.retreats);
+      if (!heading) break;
+      if ('move' in heading) {
+        const { move } = heading;
+        const hasMissed = await this.#try(stage, move);
+        sights = await this.#arrive(stage, probes, { from: from.id, probe: move });
+        this.#atlas.note(move, hasMissed || sights.id === from.id ? undefined : sights.id);
+        route.add({ step: {}, from, isIdle: true }, sights);
+      } else if (heading.retreat === 'back') {
+        await stage.propose({ back: true });
+        sights = await this.#arrive(stage, probes);
+        route.add({ step: { back: true }, from, isIdle: true }, sights);
+      } else {
+        await stage.restart();
+        sights = await this.#arrive(stage, probes);
+        route.restarted(sights);
+        this.#starts.push(sights.id);
+      }
+    }
+    return undefined;
+  }
+
+  /** What was found before an interruption is still reported. */
+  override cause(ending: Cause | undefined): Cause | undefined {
+    const { activity } = this.#hands;
+    this.loop.walked.length = 0;
+    const withheld = activity.requests.filter((request) => request.failure === 'withheld' && isWrite(request));
+    this.exploration = {
+      ...this.#chart.draw(this.#atlas, this.#starts),
+      untried: new Set(this.#atlas.frontier.map(({ key }) => key)).size,
+      withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
+    };
+    const { defects, states } = this.exploration;
+    const violation = violationCause(activity.violations, this.#allowedHosts);
+    const stop = (violation?.code === 'unlisted_host' ? undefined : violation) ?? activity.stop ?? ending;
+    if (stop || defects.every(({ kind }) => kind === 'unlisted-host')) return stop ?? violation;
+    return {
+      code: 'defects_found',
+      message: `Exploring found ${plural(defects.length, 'defect')} in ${plural(states.length, 'state')}.`,
+    };
+  }
+
+  override claims(events: string): Claim[] {
+    const { defects = [], states = [] } = this.exploration ?? {};
+    const claim = { kind: 'expect' as const, oracles: [] };
+    return (states.length === 0 ? [] : (Object.keys(DEFECT_KINDS) as DefectKind[])).flatMap((kind): Claim[] => {
+      const summary = `no ${DEFECT_KINDS[kind].toLowerCase()}`;
+      const found = defects.filter((defect) => defect.kind === kind);
+      if (found.length === 0)
+        return [
+          { ...claim, summary, holds: true, observed: `none in ${plural(states.length, 'state')}`, evidence: [events] },
+        ];
+      return found.map(({ url, message, screenshot }) => ({
+        ...claim,
+        summary: `${summary} on ${pathOf(url)}`,
+        holds: false,
+        observed: message,
+        evidence: [screenshot ?? events],
+      }));
+    });
+  }
+
+  /** Says whether a step could not be done. */
+  async #try(stage: Stage, probe: Probe): Promise<boolean> {
+    for (const step of probe.steps()) if ((await stage.propose(step, { patienceMs: PATIENCE_MS })).miss) return true;
+    if ((await stage.look()).screen.dialog) await stage.propose({ dialog: 'dismiss' });
+    return false;
+  }
+
+  /** Takes note of where a step has led, and of what went wrong on the way. */
+  async #arrive(stage: Stage, probes: Probes, by?: { from: string; probe: Probe }): Promise<Sights> {
+    const { requests } = this.#hands.activity;
+    const trouble = fatalReply(
+      requests,
+      ({ status = 0, step }) =>
+        status === 500 || status === 501 || status > 504 || (step > 0 && status < 500 && status !== 429 && status > 0),
+    );
+    if (trouble) throw new Halt(trouble.code, trouble.message);
+    const sights = new Sights(await stage.look());
+    const { id: place, view } = sights;
+    const { url, title } = view.screen;
+    const screenshot = this.recorder.latest ?? null;
+    const isNew = !this.#chart.places.has(place);
+    if (isNew) this.#chart.places.set(place, { url, title, screenshot });
+    // The server's own error page is no part of the app's design.
+    const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
+    this.#atlas.visit(place, probes.on(sights));
+    const cause = by?.probe.link ? undefined : by;
+    for (const sign of this.#inspector.signs(view.screen))
+      this.#chart.sightings.push({ sign, place, screenshot, by: cause });
+    if (isNew && !isErrorPage)
+      for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
+    return sights;
+  }
+
+  async #requestSkipped(probes: Probes, deadline: number): Promise<void> {
+    for (const url of probes.skipped) {
+      if (this.#requested.has(url) || this.#requested.size >= MAX_LINKS_REQUESTED || Date.now() > deadline) continue;
+      this.#requested.add(url);
+      const { status } = await this.#hands.driver.request({
+        url,
+        firstHopOnly: true,
+        headers: { accept: 'text/html' },
+      });
+      if (status === 404 || status === 410 || status === 500) probes.insistOn(url);
+    }
+  }
+}

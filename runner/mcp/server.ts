@@ -1,0 +1,72 @@
+import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import PQueue from 'p-queue';
+import * as z from 'zod';
+import { causeOf } from '../../evidence/causes.ts';
+import type { ToolReply } from '../planners/conversation.ts';
+import { INSTRUCTIONS, TOOLS } from '../planners/tools.ts';
+import { VERSION } from '../version.ts';
+import type { Desk } from './desk.ts';
+
+const OVERVIEW = 'Call list_goals, then start_goal. The reply that ends the walk gives its outcome.';
+
+const startInput = z.strictObject({
+  goal: z.string().optional().describe('An id from list_goals'),
+  intent: z.string().optional().describe('In place of a goal: a sentence. Such a walk has no grants and cannot pass.'),
+});
+const handoffInput = z.strictObject({ format: z.enum(['markdown', 'json']).default('markdown') });
+
+function resultOf({ text, image, isError }: ToolReply): CallToolResult {
+  const picture = image
+    ? [{ type: 'image' as const, mimeType: 'image/jpeg', data: Buffer.from(image).toString('base64') }]
+    : [];
+  return { content: [{ type: 'text', text }, ...picture], ...(isError && { isError }) };
+}
+
+/** The model planner's own tools, and three to choose a goal and read its result. None takes an address or a grant. */
+export function createServer(desk: Desk): McpServer {
+  const server = new McpServer(
+    { name: 'greenroom', version: VERSION },
+    { instructions: `${OVERVIEW}\n${INSTRUCTIONS}` },
+  );
+  // A client may send calls side by side, and there is one page.
+  const queue = new PQueue({ concurrency: 1 });
+  const inTurn = (work: () => Promise<ToolReply>): Promise<CallToolResult> =>
+    queue.add(work).then(resultOf, (error: unknown) => resultOf({ text: causeOf(error).message, isError: true }));
+  const readOnly = { readOnlyHint: true };
+
+  server.registerTool(
+    'list_goals',
+    {
+      description: "List the goals of the project's state contract.",
+      inputSchema: z.object({}),
+      annotations: readOnly,
+    },
+    () => inTurn(() => desk.listGoals()),
+  );
+  server.registerTool(
+    'start_goal',
+    {
+      description: 'Open the app in a contained browser, and show the goal and the first page. Then use act.',
+      inputSchema: startInput,
+    },
+    (input) => inTurn(() => desk.start(input)),
+  );
+  for (const [name, { description, input }] of Object.entries(TOOLS)) {
+    const inputSchema: z.ZodObject = input;
+    server.registerTool(
+      name,
+      { description, inputSchema, ...(name === 'look' && { annotations: readOnly }) },
+      (given) => inTurn(() => desk.call(name, given)),
+    );
+  }
+  server.registerTool(
+    'read_handoff',
+    {
+      description: "Read the last walk's outcome, checks and evidence.",
+      inputSchema: handoffInput,
+      annotations: readOnly,
+    },
+    ({ format }) => inTurn(() => desk.handoff(format)),
+  );
+  return server;
+}
