@@ -43,6 +43,8 @@ const [{ metafile }] = await Promise.all([
     metafile: true,
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
+    // proxy-chain knows its own errors by the name of their class, and answers any other with 500.
+    keepNames: true,
     lineLimit: 200,
     format: 'esm',
     platform: 'node',
