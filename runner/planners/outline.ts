@@ -1,15 +1,6 @@
 import { phrasePattern } from '../../drivers/screen/phrases.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
-import {
-  descendants,
-  isControl,
-  isToggle,
-  nameOf,
-  openModal,
-  textOf,
-  tidy,
-  treeOf,
-} from '../../drivers/screen/tree.ts';
+import { descendants, isControl, nameOf, openModal, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import { clip, controlLine } from './control-line.ts';
 import type { View } from './planner.ts';
@@ -45,6 +36,9 @@ const FLOATING = new Set(['listbox', 'menu', 'alert', 'status']);
 
 type Level = (typeof LEVELS)[number];
 
+/** A line that starts with + or - would read as one that has come or gone. */
+const prose = (text: string, level: Level): string => clip(text.replace(/^[+-] (?=\p{L})/u, '• '), level.text);
+
 /** Long runs of like siblings keep their start and their end. */
 function abridged(children: readonly ScreenNode[], { items }: Level): (ScreenNode | string)[] {
   if (children.length <= items) return [...children];
@@ -64,7 +58,7 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
   const lines: string[] = [];
   let run = '';
   const endRun = (): void => {
-    if (tidy(run)) lines.push(clip(tidy(run), level.text));
+    if (tidy(run)) lines.push(prose(tidy(run), level));
     run = '';
   };
   for (const child of abridged(node.children ?? [], level)) {
@@ -93,7 +87,7 @@ function isMereWrapper(node: ScreenNode, inner: readonly ScreenNode[]): boolean 
   if (!node.clickable || node.expanded !== undefined) return false;
   const hasOwnText = (part: ScreenNode): boolean =>
     !inner.includes(part) && (part.children?.some(hasOwnText) ?? textOf(part) !== '');
-  return (first && inner.length === 1 && (isToggle(first) || first.role === 'combobox')) || !hasOwnText(node);
+  return (inner.length === 1 && (node.role === 'label' || first?.role === 'combobox')) || !hasOwnText(node);
 }
 
 function linesOfControl(node: ScreenNode, view: View, level: Level): string[] {
@@ -127,7 +121,7 @@ function holdsSeveralRecords(node: ScreenNode): boolean {
 }
 
 function linesOf(node: ScreenNode, view: View, level: Level): string[] {
-  if (node.role === 'text') return textOf(node) ? [clip(textOf(node), level.text)] : [];
+  if (node.role === 'text') return textOf(node) ? [prose(textOf(node), level)] : [];
   if (isControl(node)) return linesOfControl(node, view, level);
   const [cell, ...otherCells] = blankCells(node) ?? [];
   if (cell) return [`${controlLine(cell, view, level.text)} (and ${otherCells.length} more like it)`];

@@ -23,7 +23,8 @@ test('each thing is shown once, and each row of a list apart', async () => {
     <label style="cursor: pointer; display: block"><span role="radio" aria-checked="false" aria-label="Standard" style="display: inline-block; width: 9px; height: 9px"></span> Standard</label>
     <p><label>City * <input placeholder="City"></label></p>
     <p><a href="/stars" class="ui basic label">3</a></p>
-    <section><h2>Your cart</h2><p>Two items</p></section>
+    <section><h2>Your cart</h2><p>Two items</p></section><p>- No returns</p>
+    <div style="cursor: pointer"><input type="checkbox" aria-label="Select"> Invoice</div>
     <ul><li><input type="checkbox"><label>Milk</label></li><li><input type="checkbox"><label>Tea</label></li></ul>`);
   expect(lines).toEqual([
     '[clickable (day)] (and 363 more like it)',
@@ -31,6 +32,10 @@ test('each thing is shown once, and each row of a list apart', async () => {
     '[textbox City *]',
     '[link 3(/stars)]',
     '# Your cart · Two items',
+    '• No returns',
+    '[clickable Invoice]',
+    '[checkbox Select unchecked]',
+    'Invoice',
     '[checkbox unchecked] Milk',
     '[checkbox unchecked] Tea',
   ]);
