@@ -13,10 +13,14 @@ export default defineConfig({
           ...timeouts,
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/real-apps/**', '**/*.thorough.test.ts', '**/node_modules/**'],
+          exclude: ['test/real-apps/**', '**/*.thorough.test.ts', '**/*.appium.test.ts', '**/node_modules/**'],
         },
       },
       { extends: true, test: { ...timeouts, name: 'thorough', include: ['test/**/*.thorough.test.ts'] } },
+      {
+        extends: true,
+        test: { ...timeouts, name: 'appium', include: ['test/**/*.appium.test.ts'], hookTimeout: 900_000 },
+      },
       {
         extends: true,
         test: { name: 'real-apps', include: ['test/real-apps/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 },

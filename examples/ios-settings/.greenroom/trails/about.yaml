@@ -1,0 +1,3 @@
+steps:
+  - click: General
+  - click: About
