@@ -48,8 +48,9 @@ export function requirePages(environment: Environment, what: string, instead: st
 
 /** The manifest of any platform. `platform` picks the schema, so each keeps its own keys and messages. */
 export const anyEnvironmentSchema: z.ZodType<Environment> = z.preprocess(
-  (manifest) => {
-    const { platform } = manifest as { platform?: unknown };
+  (manifest, context) => {
+    const { platform, ios } = manifest as { platform?: unknown; ios?: unknown };
+    if (ios && !platform) context.addIssue({ code: 'custom', path: ['ios'], message: 'Add "platform: ios" too.' });
     return typeof platform === 'string' ? { ...(manifest as object), platform: platform.toLowerCase() } : manifest;
   },
   z.discriminatedUnion('platform', [environmentSchema, iosEnvironmentSchema], {

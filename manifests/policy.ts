@@ -91,7 +91,9 @@ export async function loadEnvironment(source: FileSource): Promise<PolicyFile<En
 export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
   const written = await readOne(source, 'state-contract', contractSchema);
-  const contract = written ?? (needsContract ? missing('state-contract') : parsed('no contract', Buffer.from('goals: {}'), contractSchema));
+  const contract =
+    written ??
+    (needsContract ? missing('state-contract') : parsed('no contract', Buffer.from('goals: {}'), contractSchema));
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));

@@ -9,6 +9,7 @@ import { Wording } from './phrases.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { MAX_PROMPT } from './surroundings.ts';
+import { bySystemSheet } from './system-sheet.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
 export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[] {
@@ -20,6 +21,7 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
   if (control.isChoice) return [];
   return recognisedFrom({
     ...reasonsOf(byRequest(control)),
+    ...bySystemSheet(control),
     ...byPrompt(control),
     ...reasonsOf(
       recognisedFrom({

@@ -1,5 +1,5 @@
 import type { Direction } from '../../manifests/trail.ts';
-import { type Aim, Miss } from '../driver.ts';
+import { type Aim, Miss, type Purpose } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
@@ -34,7 +34,7 @@ export class Gestures {
     this.parts = parts;
   }
 
-  async aim(node: ScreenNode, purpose: 'activate' | 'other'): Promise<Aim> {
+  async aim(node: ScreenNode, purpose: Purpose): Promise<Aim> {
     const { reader } = this.parts;
     const { screen, bounds, keyboard } = reader.last;
     const tree = treeOf(screen);
@@ -44,7 +44,7 @@ export class Gestures {
     if (modal && !tree.lineage(current).includes(modal))
       throw new Miss('unreachable', 'an alert or a sheet covers it. Answer that first');
     const { rect } = reader.elementOf(node);
-    if (purpose === 'activate' || node.field) {
+    if (purpose !== 'other') {
       const id = await this.#find(node);
       if (!(await this.#isHittable(id))) {
         const pane = tree.lineage(current).find(({ scrollable }) => scrollable);

@@ -99,7 +99,7 @@ test('gestures and settings are accepted, and refusals keep their WebDriver name
   await expect(session.tap('no-such-id')).rejects.toSatisfy(isGone);
   await expect(session.mobile('queryAppState', { bundleId: 'a.b' })).rejects.toMatchObject({
     code: 'simulator_error',
-    error: 'unknown method',
+    error: 'unsupported operation',
   });
 });
 

@@ -1,0 +1,23 @@
+import type { Control } from './control.ts';
+import type { Reasons } from './recognised.ts';
+
+/** The process that shows the Sign in with Apple sheet, in whatever language. */
+const APPLE_SIGN_IN = /^app:\/\/com\.apple\.authkit/;
+const SYSTEM = /^app:\/\/com\.apple\./;
+
+/** What a button commits because of the sheet that it is on. The system's sheets have no headings and no forms. */
+export function bySystemSheet(control: Control): Reasons {
+  const { screen, name } = control;
+  if (!screen.url.startsWith('app:') || !control.isButton || name.says('harmless')) return {};
+  const { containers, prompt, wideText } = control.around;
+  const outermost = containers.at(-1);
+  const process = (outermost?.modal && outermost.url) || '';
+  const goesOn = control.confirms || name.says('next') || name.words[0] === 'continue';
+  const namesApple = prompt.wording.says('finishSignUp') && prompt.wording.words.includes('apple');
+  return {
+    ...((APPLE_SIGN_IN.test(process) || (goesOn && namesApple)) && { signup: 'it is on the Sign in with Apple sheet' }),
+    ...(SYSTEM.test(process) &&
+      wideText.priced &&
+      !wideText.says('done') && { purchase: 'it is on a sheet of the system that shows a price' }),
+  };
+}
