@@ -1,7 +1,7 @@
 import type { Direction } from '../../manifests/trail.ts';
 import { type Aim, Miss, type Purpose } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
-import type { ScreenNode } from '../screen/screen.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
 import type { AppUnderTest } from './app-under-test.ts';
 import { type AppiumSession, CommandFailed, isGone } from './appium.ts';
@@ -28,7 +28,7 @@ export interface GestureParts {
 /** Taps, typing and swipes, aimed at the nodes of a Screen. */
 export class Gestures {
   protected readonly parts: GestureParts;
-  #aimed: { node: ScreenNode; id: string } | undefined;
+  #aimed: { node: ScreenNode; id: string; screen: Screen } | undefined;
 
   constructor(parts: GestureParts) {
     this.parts = parts;
@@ -53,7 +53,7 @@ export class Gestures {
         if (pane && (await this.scroll(isLow ? 'down' : 'up', pane))) throw new Miss('changed', 'something covers it');
         throw new Miss('unreachable', 'something covers it');
       }
-      this.#aimed = { node, id };
+      this.#aimed = { node, id, screen };
     }
     const { width, height } = bounds;
     return {
@@ -64,6 +64,8 @@ export class Gestures {
 
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
     const { session } = this.parts;
+    // An alert may have come up since it was aimed at, and the tap would land on that.
+    if (this.#aimed && this.#aimed.screen !== this.parts.reader.last.screen) await this.aim(node, 'activate');
     this.#admitWhatIsUnderFinger(node, count);
     const elementId = await this.#idOf(node);
     await this.act(() => (count === 1 ? session.tap(elementId) : session.mobile('doubleTap', { elementId })));

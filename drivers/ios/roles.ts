@@ -43,12 +43,16 @@ const FIELD_TYPES: Record<string, Field['type']> = {
 };
 
 const TOGGLES = new Set(['switch', 'checkbox', 'radio']);
+/** In points, with the margin that XCUITest counts in. */
+const BAR_WIDTH = 40;
 const SCROLLING = new Set(['ScrollView', 'Table', 'CollectionView', 'WebView']);
 
 const own = <Value>(table: Record<string, Value>, key: string): Value | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined;
 
 export function roleOf({ type, traits }: NativeElement): string {
+  // One that cannot be edited only shows text.
+  if (type === 'TextView' && traits.includes('StaticText')) return 'generic';
   const byTrait = traits.map((trait) => own(ROLES_BY_TRAIT, trait)).find(Boolean);
   return (type === 'Image' ? byTrait : undefined) ?? own(ROLES, type) ?? byTrait ?? 'generic';
 }
@@ -56,11 +60,13 @@ export function roleOf({ type, traits }: NativeElement): string {
 /** An element with no identifier of its own repeats its label there. */
 export const identifierOf = ({ name, label }: NativeElement): string => (name === label ? '' : name);
 
-/** The bar beside a list, whose label is translated and whose value says how far the list has been scrolled. */
-export function isScrollBar({ type, value, rect, traits }: NativeElement): boolean {
-  return (
-    type === 'Other' && /^\d+\s?%$/.test(value) && Math.min(rect.width, rect.height) <= 40 && !traits.includes('Button')
-  );
+/** The bars beside a list, whose labels are translated and whose values say how far it has been scrolled. */
+export function scrollBarsOf({ type, children }: NativeElement): NativeElement[] {
+  const isBar = (child: NativeElement): boolean =>
+    child.type === 'Other' &&
+    /^\d+\s?%$/.test(child.value) &&
+    Math.min(child.rect.width, child.rect.height) <= BAR_WIDTH;
+  return SCROLLING.has(type) ? children.filter(isBar) : [];
 }
 
 function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
@@ -80,7 +86,7 @@ function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
 /** What an element says of itself, apart from its name and what is inside it. */
 export function stateOf(element: NativeElement, role: string): Partial<ScreenNode> {
   const { type, value, traits, isEnabled } = element;
-  const fieldType = own(FIELD_TYPES, type);
+  const fieldType = role !== 'generic' && own(FIELD_TYPES, type);
   const testId = identifierOf(element);
   return {
     ...(testId && { testId, hint: testId }),

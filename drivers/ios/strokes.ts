@@ -1,4 +1,4 @@
-import { isScrollBar } from './roles.ts';
+import { scrollBarsOf } from './roles.ts';
 import type { NativeElement, Rect } from './source.ts';
 
 /** The suggestions over the keys, which repeat what is being typed. */
@@ -56,7 +56,7 @@ export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'd
 }
 
 /** Pulling a list down from its top would refresh it, or dismiss the sheet that it is on. */
-export function isAtTop({ children }: NativeElement): boolean {
-  const bar = children.find((child) => isScrollBar(child) && child.rect.height > child.rect.width);
+export function isAtTop(list: NativeElement): boolean {
+  const bar = scrollBarsOf(list).find(({ rect }) => rect.height > rect.width);
   return bar !== undefined && Number.parseInt(bar.value, 10) === 0;
 }

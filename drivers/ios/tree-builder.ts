@@ -1,6 +1,6 @@
 import type { ScreenNode } from '../screen/screen.ts';
 import { descendants, isControl, isPressable, isToggle, textOf, tidy } from '../screen/tree.ts';
-import { identifierOf, isScrollBar, roleOf, stateOf } from './roles.ts';
+import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
 import { centreOf, flatten, type NativeElement } from './source.ts';
 
 /** The keyboard's keys would type and submit unseen by the guard, and the status bar is not the app's. */
@@ -57,11 +57,13 @@ export class TreeBuilder {
    * A navigation bar titles what it stands over, and a button at its end, such as Done, sends the fields below it. So
    * they go where a form has its heading and its button, which is where the guard looks.
    */
-  #inside({ children, rect }: NativeElement, scope: string): ScreenNode[] {
+  #inside(parent: NativeElement, scope: string): ScreenNode[] {
+    const scrollBars = scrollBarsOf(parent);
+    const children = parent.children.filter((child) => !scrollBars.includes(child));
     const isBar = ({ type }: NativeElement): boolean => type === 'NavigationBar';
     const inBar = children.filter(isBar).flatMap((bar) => this.#bar(bar, scope));
     const isTrailing = (node: ScreenNode): boolean =>
-      descendants(node).some(isPressable) && (this.elementOf(node)?.rect.x ?? 0) > centreOf(rect).x;
+      descendants(node).some(isPressable) && (this.elementOf(node)?.rect.x ?? 0) > centreOf(parent.rect).x;
     return [
       ...inBar.filter((node) => !isTrailing(node)),
       ...children.flatMap((child) => (isBar(child) ? [] : this.#nodes(child, scope))),
@@ -75,7 +77,7 @@ export class TreeBuilder {
   }
 
   #nodes(element: NativeElement, scope: string): ScreenNode[] {
-    if (LEFT_OUT.has(element.type) || isScrollBar(element)) return [];
+    if (LEFT_OUT.has(element.type)) return [];
     const role = roleOf(element);
     const innerScope = role === 'row' ? `${scope} ${flatten(element).find(({ label }) => label)?.label}` : scope;
     const ref = this.#refFor(element, innerScope);
@@ -90,8 +92,7 @@ export class TreeBuilder {
 
   #fill(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
     const { ref, role } = node;
-    // A label repeats the text inside, so it would give away a part that is masked.
-    const label = inner.some(holdsMasked) ? '' : tidy(element.label);
+    const label = ownLabel(element, inner);
     // A switch's row is a switch too, and only the small one inside it reacts to a tap.
     const knob = isToggle(node) ? inner.find(isToggle) : undefined;
     if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
@@ -115,7 +116,13 @@ export class TreeBuilder {
   }
 }
 
-const holdsMasked = (node: ScreenNode): boolean => descendants(node).some(({ sensitive }) => sensitive);
+/** A container's label repeats what is inside, which must not turn a masked part or a typed value into text. */
+function ownLabel({ label, isVisible }: NativeElement, inner: ScreenNode[]): string {
+  if (label === '' || !isVisible) return '';
+  const isGivenAway = ({ sensitive, value }: ScreenNode): boolean =>
+    Boolean(sensitive || (value && label.includes(value)));
+  return inner.some((node) => descendants(node).some(isGivenAway)) ? '' : tidy(label);
+}
 
 function titleIn(bar: NativeElement): NativeElement | undefined {
   const outsideButtons = (element: NativeElement): NativeElement[] =>

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { goalSchema } from '../../manifests/contract.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { requirePages } from '../../manifests/platforms.ts';
 import type { WalkOptions, WalkResult } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';
 import { carryOut } from '../run/run.ts';
@@ -39,6 +40,7 @@ export async function explore(options: ExploreOptions = {}): Promise<WalkResult>
   const { as, allowWrites } = options;
   const selection = as === undefined ? { intent: ID } : { goals: [as] };
   const plan = await planRun({ ...options, ...selection, workers: 1 }, { needsContract: as !== undefined });
+  requirePages(plan.environment, 'explore', 'Walk a goal, or pass --intent to walk.');
   const signIns = as === undefined ? [] : plan.goals;
   if (as !== undefined && (!signIns.some(({ id }) => id === as) || signIns.some(({ id }) => id === ID)))
     throw new InputError(`--as takes a sign-in goal that has no matrix and is not called "${ID}".`);

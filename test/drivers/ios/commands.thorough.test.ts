@@ -21,6 +21,7 @@ test('what needs a web app is refused, and launches nothing', async () => {
   const refusals = [
     [['walk', '--url', standIn.url], /--url needs a web app, and this project's is on iOS/],
     [['walk', '--serve', '.'], /--serve needs a web app/],
+    [['explore'], /explore needs a web app/],
     [['footprint', '--accept'], /footprint needs a web app/],
     [['export', 'latest'], /cannot drive an iOS app/],
     [['init', '--isolated', '--url', standIn.url], /init overwrites nothing/],
@@ -86,14 +87,17 @@ test("a walk loads its own platform's code, and not the other's", async () => {
       .flatMap((name) => JSON.parse(project.read(`loaded/${name}`)).result)
       .map(({ url }) => url);
     const own = urls.filter((url) => url.startsWith(`file://${join(REPOSITORY, 'dist')}`));
-    // The bundler heads each module with its path.
-    return own.map((url) => readFileSync(new URL(url), 'utf8').match(/^\/\/ drivers\/(ios|web)\//gm) ?? []).join();
+    const loaded = own.map((url) => readFileSync(new URL(url), 'utf8')).join();
+    return {
+      web: loaded.includes('Page.captureScreenshot'),
+      ios: /XCUIElementType|element-6066|mobile: \$/.test(loaded),
+    };
   };
   const site = await startSite({ '/': '<h1>Welcome</h1>' });
   const web = await loadedBy(
     createProject(site.url, { goals: { smoke: { smoke: true, expect: [{ text: 'Welcome' }] } } }),
   );
   const ios = await loadedBy((await iosProject({ smoke })).project);
-  expect([web.includes('web'), web.includes('ios')]).toEqual([true, false]);
-  expect([ios.includes('web'), ios.includes('ios')]).toEqual([false, true]);
+  expect(web).toEqual({ web: true, ios: false });
+  expect(ios).toEqual({ web: false, ios: true });
 });

@@ -87,6 +87,13 @@ test('a placeholder is no value, and neither what is typed nor a scroll bar is t
   expect(textOf(screen.root)).toBe('Profile');
 });
 
+test('a wrapper does not repeat a typed value as text, and what only shows text is text', async () => {
+  const wrapper = view('Other', 'Name Ada', { children: [field('Name', { name: 'Ada' }, 'name')] });
+  const terms = view('TextView', '', { value: 'Terms apply', traits: 'StaticText' });
+  const screen = await readerOf()(group(wrapper, terms, view('Other', 'Upload', { value: '45%' })));
+  expect(textOf(screen.root)).toBe('Terms apply Upload 45%');
+});
+
 test('an alert is never answered by a guess', async () => {
   const answers = async (...labels) => {
     const screen = await readerOf()(
