@@ -62,7 +62,7 @@ export interface Driver {
   press(key: string): Promise<void>;
   /** Scrolls a node, or else the page, and says whether it moved. */
   scroll(direction: Direction, node?: ScreenNode): Promise<boolean>;
-  upload(node: ScreenNode, file: UploadFile): Promise<void>;
+  upload(node: ScreenNode, files: readonly UploadFile[]): Promise<void>;
   /** Answers `seen` and no other, so that a dialog which opens meanwhile cannot slip past the guard. */
   answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void>;
   back(): Promise<void>;

@@ -8,6 +8,7 @@ import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../scre
 import type { Action, ActionContext } from './context.ts';
 import { activate, approach, type Found, readsBack, withTarget } from './locate.ts';
 import { chooseFromList, isOption, noSuchOption, WIDGET_LEVELS } from './option-lists.ts';
+import { typeInto } from './typing.ts';
 
 function toggleAt({ screen, node }: Found): ScreenNode | undefined {
   return controlBehind(screen, node, SUITS.toggle);
@@ -59,6 +60,10 @@ export async function chooseOption(context: ActionContext, target: Target, templ
   const found = await withTarget(context, target, 'fill', async (match) => {
     const list = { screen: match.screen, node: listAt(match) };
     const options = list.node.field?.options;
+    if (list.node.field?.suggests) {
+      await approach(context, list, 'enter');
+      return typeInto(context, list.node, label).then(() => undefined);
+    }
     if (!options) {
       if (!list.node.expanded && !descendants(list.node).some(isOption)) await activate(context, list);
       return list;
@@ -70,6 +75,7 @@ export async function chooseOption(context: ActionContext, target: Target, templ
     await context.driver.choose(list.node, index);
     return list;
   });
+  if (!found) return;
   const optionRef = found.node.field?.options ? undefined : await chooseFromList(context, found, label);
   if (!(await readsBack(context, found.node, (now) => showsChoice(now, label, optionRef))))
     throw new Miss('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);

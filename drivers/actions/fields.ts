@@ -48,7 +48,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
       const value = match && !another ? fieldAt({ screen: now, node: match })?.value : undefined;
       return value !== undefined && !holds(value, text) && (value === '' || value === node.value);
     },
-    redo: (again) => fillField(again, target, '', async () => resolved),
+    redo: (again) => fillField(again, target, '', resolve),
   });
 }
 
@@ -111,8 +111,11 @@ export const upload: Action<'upload'> = {
   describe: describeEntries,
   acts: true,
   async perform(entries, context) {
-    for (const { target, value } of listEntries(entries)) {
-      const file = await context.data.file(value);
+    const listed = listEntries(entries);
+    // A second choice would replace the first, so the files for one target are given together.
+    for (const [name, { target }] of new Map(listed.map((entry) => [describeTarget(entry.target), entry]))) {
+      const own = listed.filter((entry) => describeTarget(entry.target) === name);
+      const files = await Promise.all(own.map(({ value }) => context.data.file(value)));
       await withTarget(context, target, 'upload', async ({ screen, node }) => {
         const found = { screen, node: controlBehind(screen, node, SUITS.upload) ?? node };
         // Anything but a file field is clicked, to open its chooser.
@@ -120,7 +123,7 @@ export const upload: Action<'upload'> = {
           await approach(context, found, 'activate');
           context.guard.admitClick(found.screen, found.node, 1);
         }
-        await context.driver.upload(found.node, file);
+        await context.driver.upload(found.node, files);
       });
     }
   },

@@ -74,6 +74,8 @@ export interface Field {
   readonly?: true;
   /** Why the field's value is not accepted. */
   invalid?: string;
+  /** The browser suggests values for it from a list that the page does not draw. */
+  suggests?: true;
   /** The labels of a native list. */
   options?: string[];
 }

@@ -13,6 +13,8 @@ export const RECORD_ROLES = new Set([
   'figure',
   'frame',
 ]);
+/** Two parts that each have a price are two products. */
+const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
 /** Drops each node that has another of them inside it. */
@@ -57,12 +59,30 @@ export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
 export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
   const line = tree.lineage(anchor);
   return line.slice(0, -1).find((node) => {
-    if (node.inline || CELL_ROLES.has(node.role) || !(RECORD_ROLES.has(node.role) || hasTwin(tree, node))) return false;
+    if (!isRecord(tree, node)) return false;
     return (
       bare(textOf(node)).length > bare(anchorText).length ||
       descendants(node).some((inner) => isControl(inner) && !line.includes(inner))
     );
   });
+}
+
+function isRecord(tree: Tree, node: ScreenNode): boolean {
+  return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasTwin(tree, node));
+}
+
+/** A card's head and foot can look like two rows. They are not, if each card beside it has the control only in that other part. */
+function isHeadOfCard(tree: Tree, part: ScreenNode, holders: Set<ScreenNode>): boolean {
+  const card = tree.parentOf(part);
+  if (!card?.children || RECORD_ROLES.has(part.role)) return false;
+  if (card.children.every((child) => PRICE.test(textOf(child)))) return false;
+  const others = (tree.parentOf(card)?.children ?? []).filter(
+    (other) => other !== card && other.role === card.role && other.shape === card.shape && holders.has(other),
+  );
+  const place = card.children.indexOf(part);
+  const isAlike = ({ children = [] }: ScreenNode): boolean =>
+    children.length === card.children?.length && !holders.has(children[place] as ScreenNode);
+  return others.length > 0 && others.every(isAlike);
 }
 
 function hasTwin(tree: Tree, node: ScreenNode): boolean {
@@ -94,8 +114,15 @@ export function nearestTo(
   const containers = anchors.flatMap((anchor) => {
     const line = tree.lineage(anchor);
     const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
-    const container = line.find((node) => holders.has(node) || node === limit);
-    return container && holders.has(container) ? [container] : [];
+    const container = line.find((node) => holders.has(node));
+    if (!container) return [];
+    if (!limit || line.indexOf(container) <= line.indexOf(limit)) return [container];
+    const paths = lines
+      .filter((path) => path.includes(container))
+      .map((path) => path.slice(1, path.indexOf(container)));
+    const isBorrowed = paths.some((path) => path.some((node) => isRecord(tree, node)));
+    const part = line[line.indexOf(container) - 1];
+    return !isBorrowed || (paths.length === 1 && part && isHeadOfCard(tree, part, holders)) ? [container] : [];
   });
   const smallest = new Set(innermost(tree, containers));
   return candidates.filter((_node, index) => lines[index]?.some((node) => smallest.has(node)));

@@ -132,19 +132,19 @@ export abstract class Gestures {
     );
   }
 
-  async upload(node: ScreenNode, { name, bytes }: UploadFile): Promise<void> {
+  async upload(node: ScreenNode, files: readonly UploadFile[]): Promise<void> {
     // With no type given, Playwright takes it from the name.
-    const file = { name, mimeType: '', buffer: Buffer.from(bytes) };
+    const payloads = files.map(({ name, bytes }) => ({ name, mimeType: '', buffer: Buffer.from(bytes) }));
     if (node.field?.type === 'file') {
       const input = await this.reader.handleOf(this.reader.placeOf(node).frame, node.ref);
-      return this.#input(() => input.setInputFiles(file));
+      return this.#input(() => input.setInputFiles(payloads));
     }
     const opening = this.page.waitForEvent('filechooser', { timeout: FILE_CHOOSER_TIMEOUT_MS });
     const [chooser] = await Promise.all([
       opening.catch(() => Promise.reject(new Miss('rejected', 'it opened no file chooser'))),
       this.click(node, 1),
     ]);
-    await this.#input(() => chooser.setFiles(file));
+    await this.#input(() => chooser.setFiles(payloads));
   }
 
   /** The spot that `aim` just found, which is used once. */

@@ -98,7 +98,7 @@ export class GoalWalk {
     this.endScreen = await driver.observe();
     await this.recorder.of(this.endScreen, 'end');
     const isUnreached = goal.as && UNREACHED.has(this.cause(ending)?.code);
-    const why = isUnreached && whyEndedSignedOut(screen, this.endScreen, this.recorder.steps, this.#hands.activity);
+    const why = isUnreached && whyEndedSignedOut(goal, this.endScreen, this.recorder.steps, this.#hands.activity);
     if (why) throw signedOut(goal, why);
     if (keepIdentity && !this.cause(ending)) this.identity = await driver.identity();
     return ending;

@@ -25,6 +25,7 @@ export function fieldOf(element: Element): Field | undefined {
     autocomplete: native.getAttribute('autocomplete') ?? undefined,
     maxLength: maxLength > 0 ? maxLength : undefined,
     required: native.required || native.ariaRequired === 'true' || undefined,
+    suggests: native.hasAttribute('list') || undefined,
     readonly: readOnly || undefined,
     invalid: isInvalid ? native.validationMessage || 'invalid' : undefined,
     options: native instanceof HTMLSelectElement ? [...native.options].map((option) => option.label) : undefined,

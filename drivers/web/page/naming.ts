@@ -77,7 +77,10 @@ function nativeRole(element: Element): string {
 }
 
 export function isEditor(element: Element): boolean {
-  return element.hasAttribute('contenteditable') && (element as HTMLElement).isContentEditable;
+  return (
+    (element.hasAttribute('contenteditable') || element.localName === 'body') &&
+    (element as HTMLElement).isContentEditable
+  );
 }
 
 const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, ' ').trim() ?? '';

@@ -55,7 +55,14 @@ function describeCover(hit: Element | null): string {
     lineage(hit).find(
       (element) => /fixed|sticky/.test(getComputedStyle(element).position) || element.matches('dialog, [role=dialog]'),
     ) ?? hit;
-  const words = (cover.ariaLabel ?? (cover as HTMLElement).innerText ?? '').replace(/\s+/g, ' ').trim();
+  const words = (
+    cover.ariaLabel ||
+    (cover as HTMLElement).innerText ||
+    (cover.querySelector('iframe') ?? cover).getAttribute('title') ||
+    ''
+  )
+    .replace(/\s+/g, ' ')
+    .trim();
   return `it is covered by <${cover.localName}${cover.id ? `#${cover.id}` : ''}>${words ? ` "${words.slice(0, 2000)}"` : ''}`;
 }
 

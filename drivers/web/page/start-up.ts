@@ -12,7 +12,8 @@ export async function awaitHandlers(ref: number, isEntering: boolean): Promise<b
   const form = (element as HTMLInputElement | undefined)?.form;
   if (!element || element.closest('a[href]') || (isEntering && !form)) return false;
   const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
-  const isStarting = (): boolean => isStartUpPending() || (needsScript(element) && mayStillStart());
+  const isIdleAlone = needsScript(element) || (element.localName === 'button' && !form);
+  const isStarting = (): boolean => isStartUpPending() || (isIdleAlone && mayStillStart());
   const start = now();
   let waited = false;
   while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < START_UP_DELAY_MS) {

@@ -39,10 +39,11 @@ test('a saved state signs in, and one that the app no longer accepts is sign_in_
       redirected: account(old),
       inline: account(old, '/inline'),
       later: { as: old, trail: [{ click: 'Account' }], expect: [{ text: 'Hello Ada', timeout: 0 }] },
+      offered: { ...account(old, '/public'), expect: [{ text: 'Hello Ada', timeout: 0 }] },
       expired: account({ storageState: 'expired.json' }),
       missing: account({ storageState: 'missing.json' }),
     },
   });
   const { fresh, ...others } = outcomesOf(await project.walk({ workers: 1 }));
-  expect([fresh, Object.values(others)]).toEqual(['passed', Array(5).fill('sign_in_failed')]);
+  expect([fresh, Object.values(others)]).toEqual(['passed', Array(6).fill('sign_in_failed')]);
 });
