@@ -85,8 +85,14 @@ export function failedWrite(
   isExpected: IsExpected,
 ): Cause | undefined {
   const writes = unrepaired(actionWrites(requests)).filter((request) => !isExpected(request));
+  // The page that an action opens may be the one that commits. A 4xx there is often only a check for a session.
+  const onArrival = unrepaired(
+    requests.filter(
+      (request) => request.origin === 'load' && request.step > 0 && request.kind === 'call' && isWrite(request),
+    ),
+  );
   return (
-    firstOf(writes, troubleBehind) ??
+    firstOf([...writes, ...onArrival.filter((request) => !isExpected(request))], troubleBehind) ??
     firstOf(writes, (request) => {
       const { status = 0, failure, step } = request;
       if (step < lastAction || (status < 400 && failure !== 'aborted')) return undefined;

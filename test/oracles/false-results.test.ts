@@ -20,6 +20,7 @@ test('a page that claims success does not pass while its write has not gone thro
       rejected: buttonPage(post('/422')),
       aborted: buttonPage(`fetch('/never', { method: 'POST', signal: AbortSignal.timeout(100) }).catch(() => {})`),
       'on-the-next-page': buttonPage(`location = '/next'; return`),
+      'at-a-gateway-on-the-next-page': buttonPage(`location = '/other'; return`),
       'after-a-slow-query': buttonPage(post('/graphql', 'mutation'), `<script>${post('/graphql', 'query')}</script>`),
       'from-a-worker': buttonPage(
         `new Worker(URL.createObjectURL(new Blob([\`fetch('\${origin}/late-500', { method: 'POST' })\`]))); await new Promise((done) => setTimeout(done, 300))`,
@@ -36,6 +37,8 @@ test('a page that claims success does not pass while its write has not gone thro
           '/never': () => undefined,
         },
         '/next': `Done<script>${post('/late-500')}</script>`,
+        '/other': `Done<script>${post('/503')}</script>`,
+        '/503': 503,
         '/graphql': ({ body }) => (body === 'query' ? undefined : 500),
       },
     },
@@ -48,6 +51,7 @@ test('a page that claims success does not pass while its write has not gone thro
     rejected: 'write_rejected',
     aborted: 'write_rejected',
     'on-the-next-page': 'server_error',
+    'at-a-gateway-on-the-next-page': 'app_unreachable',
     'after-a-slow-query': 'server_error',
     'from-a-worker': 'server_error',
   });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BROWSERS, wrapBrowser } from '../../fixtures/browsers.ts';
+import { act, startModel } from '../../fixtures/model-server.ts';
 import { buttonPage, CLICK_GO, walkPages, walkSite } from '../../fixtures/one-goal.ts';
 import { processTree, survivorsOf } from '../../fixtures/processes.ts';
 import { told } from '../../fixtures/project.ts';
@@ -152,4 +153,12 @@ test('past a limit, a walk ends or its record stops growing', { timeout: 150_000
   expect(events.length + JSON.stringify(goals.messages.findings).length).toBeLessThan(100_000);
   expect(told(goals.steps)).toMatch(/^inconclusive budget_spent/);
   expect(goals.steps.steps).toHaveLength(3);
+});
+
+test('a model that falls silent is blamed when the time runs out', async () => {
+  const model = await startModel([act(['hover', 'Go']), () => new Promise(() => {})]);
+  const goal = { intent: 'Press Go.', expect: CLICK_GO.expect, budget: { seconds: 12 } };
+  const walked = await walkSite({ '/': buttonPage() }, goal, { env: model.env });
+
+  expect(told(walked.goal)).toMatch(/^inconclusive model_error.*has not answered/);
 });

@@ -67,13 +67,6 @@ test('two answers of 429 are retried, and no action is repeated', async () => {
   expect(model.turns).toHaveLength(4);
 });
 
-test('a model that falls silent is blamed when the time runs out', async () => {
-  const model = await startModel([act(['hover', 'Go']), () => new Promise(() => {})]);
-  const walked = await walkSite({ '/': page }, { ...goal, budget: { seconds: 7 } }, { env: model.env });
-
-  expect(told(walked.goal)).toMatch(/^inconclusive model_error.*has not answered/);
-});
-
 test('no key, or an endpoint that is not a model, gets the fix in a sentence', async () => {
   const other = await startSite({ 'POST /v1/messages': 'Welcome' });
   const withoutKey = await walkSite({ '/': page }, goal, { planner: 'model' });
