@@ -2,7 +2,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { run } from '../real-apps/hosting/processes.ts';
 import { Bench, findBrowser } from './bench.ts';
-import { type Contest, type Measure, type Sample, TIME } from './measure.ts';
+import type { Measure } from './measure.ts';
 import { commands } from './measures/commands.ts';
 import { firstWalk } from './measures/first-walk.ts';
 import { largePage } from './measures/large-page.ts';
@@ -10,6 +10,7 @@ import { replay } from './measures/replay.ts';
 import { scale } from './measures/scale.ts';
 import { signedIn } from './measures/signed-in.ts';
 import { startUp } from './measures/start-up.ts';
+import { compete } from './rounds.ts';
 import { tablesOf } from './table.ts';
 
 const MEASURES: Record<string, Measure> = {
@@ -37,29 +38,6 @@ const wholeNumberFrom =
     return Number(text);
   };
 
-async function compete(
-  { contestants }: Contest,
-  rounds: number,
-  warmsOnlyFirst = false,
-): Promise<Record<string, Sample[]>> {
-  const names = Object.keys(contestants);
-  for (const name of warmsOnlyFirst ? names.slice(0, 1) : names) {
-    console.error(`warm-up: ${name}`);
-    await contestants[name]();
-  }
-  const samples = Object.fromEntries(names.map((name): [string, Sample[]] => [name, []]));
-  for (let round = 0; round < rounds; round++) {
-    // Each round starts one contestant later, so that none is always first.
-    for (const place of names.keys()) {
-      const name = names[(place + round) % names.length];
-      const sample = await contestants[name]();
-      samples[name].push(sample);
-      console.error(`round ${round + 1} of ${rounds}: ${name}: ${Math.round(sample[TIME])} ms`);
-    }
-  }
-  return samples;
-}
-
 async function take(measure: Measure, options: Options): Promise<string> {
   const bench = new Bench((await measure.node?.()) ?? process.execPath, options.goals);
   try {
@@ -68,6 +46,7 @@ async function take(measure: Measure, options: Options): Promise<string> {
     const conditions = `Node ${node}; rounds: ${rounds}; load average at the start: ${loadavg()[0].toFixed(1)}.`;
     const contest = await measure.prepare(bench);
     const samples = await compete(contest, rounds, measure.warmsOnlyFirst);
+    if (Object.values(samples).some((each) => each.length === 0)) process.exitCode = 1;
     return `${conditions}\n\n${tablesOf(samples, contest.targets)}`;
   } finally {
     await bench.close();

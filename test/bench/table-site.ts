@@ -1,10 +1,18 @@
 import { listen } from '../../examples/shop/server/http.mjs';
+import { act } from '../fixtures/model-server.ts';
 import { projectAt } from '../fixtures/project.ts';
 import type { Bench } from './bench.ts';
 import type { Project } from './contestants/greenroom.ts';
+import { lastMatch, type ToolCall } from './scripted-model.ts';
+
+export const TABLE_SIZES = { '20 rows': 20, '5,000 rows': 5000 };
 
 /** Near the top, so that no size of page scrolls, and each shows them in its observation. */
 export const OPENED_ROWS = [1, 2, 3, 4, 5, 6];
+
+/** The move that opens a row, given what the planner has been shown. */
+export const openRow = (shown: string, row: number): ToolCall =>
+  act(['click', lastMatch(shown, `Invoice ${row}\\b.*?\\[(\\d+) button Open`)]);
 
 function pageOf(rows: number): string {
   const row = (_: unknown, index: number): string =>

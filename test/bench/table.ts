@@ -24,10 +24,14 @@ export function tablesOf(samples: Record<string, Sample[]>, targets: Target[]): 
   const results = table([
     ['Contestant', ...figures],
     ['---', ...figures.map(() => '--:')],
-    ...Object.keys(samples).map((name) => [name, ...figures.map((figure) => spread(valuesOf(name, figure)))]),
+    ...Object.keys(samples).map((name) => [
+      samples[name].length > 0 ? name : `${name}: **failed**`,
+      ...figures.map((figure) => spread(valuesOf(name, figure))),
+    ]),
   ]);
   const verdicts = targets.map(({ name, value, bound }) => {
     const got = value((contestant, figure = TIME) => median(valuesOf(contestant, figure)));
+    if (Number.isNaN(got)) return [name, 'not measured', bound?.join(' ') ?? '', ''];
     return [name, shown(got), bound?.join(' ') ?? '', bound ? (HOLDS[bound[0]](got, bound[1]) ? 'yes' : '**no**') : ''];
   });
   const heading = [

@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
-import { act } from '../../fixtures/model-server.ts';
 import { timeWalk } from '../contestants/greenroom.ts';
 import { type Contestant, type Measure, median, type Sample, type Target } from '../measure.ts';
-import { type Decision, lastMatch, startScriptedModel } from '../scripted-model.ts';
-import { OPENED_ROWS, startTableSite } from '../table-site.ts';
+import { type Decision, startScriptedModel } from '../scripted-model.ts';
+import { OPENED_ROWS, openRow, startTableSite, TABLE_SIZES } from '../table-site.ts';
 
 const STEP = 'one step, ms';
 const OBSERVATION = 'largest observation, KB';
-const SIZES = { '20 rows': 20, '5,000 rows': 5000 };
 
 const stepRatio = (planner: string): Target => ({
   name: `A ${planner} step on 5,000 rows ÷ on 20`,
@@ -20,7 +18,7 @@ export const largePage: Measure = {
   async prepare(bench) {
     const model = await startScriptedModel(bench);
     const contestants: Record<string, Contestant> = {};
-    for (const [size, rows] of Object.entries(SIZES)) {
+    for (const [size, rows] of Object.entries(TABLE_SIZES)) {
       const { project, opened } = await startTableSite(bench, rows);
       /** A step is the time from one click to the next as the server sees them, so it leaves nothing out. */
       async function walk(by: string, env?: Record<string, string>): Promise<Sample> {
@@ -40,7 +38,7 @@ export const largePage: Measure = {
           (row): Decision =>
             (shown) => {
               shownBytes.push(Buffer.byteLength(shown));
-              return [act(['click', lastMatch(shown, `Invoice ${row}\\b.*?\\[(\\d+) button Open`)])];
+              return [openRow(shown, row)];
             },
         );
         const sample = await model.play(script, () => walk('model', model.env));
