@@ -10,7 +10,10 @@ import type { Upstream } from './upstream.ts';
 /** The proxy answers with one of these when it cannot reach the host. No app does. */
 export const isProxyFailure = (status: number): boolean => status >= 590;
 const REFUSED_STATUS = 598;
-const UNVETTED_STATUS = 599;
+
+/** Any other error is answered 500, which would read as the app's reply. It is known by its name, which bundling changes. */
+const refusal = (): Error =>
+  Object.assign(new RequestError('Refused by Greenroom', REFUSED_STATUS), { name: 'RequestError' });
 
 /** Full Chromium calls these for itself. They are refused all the same, and a page's request to one is still intercepted. */
 const isBrowserService = hostMatcher([
@@ -57,11 +60,10 @@ export async function startProxy({ perimeter, upstream, vetTunnel, onUnvetted }:
       const isAdmitted = isBrowserService(host)
         ? perimeter.admit(url, 'browser')
         : perimeter.admit(url, isHttp ? 'request' : 'connection');
-      if (!isAdmitted) throw new RequestError('Refused by Greenroom', REFUSED_STATUS);
+      if (!isAdmitted) throw refusal();
       await (isHttp ? undefined : vetTunnel?.(request.url ?? ''))?.catch((error: Error) => {
         onUnvetted?.(url, error.message);
-        // Any other error would be answered 500, which would read as the app's reply.
-        throw new RequestError('Not verified by Greenroom', UNVETTED_STATUS);
+        throw refusal();
       });
       return { upstreamProxyUrl: upstream(host, isHttp), httpAgent, dnsLookup: dnsLookup as typeof lookup };
     },
@@ -70,6 +72,7 @@ export async function startProxy({ perimeter, upstream, vetTunnel, onUnvetted }:
   let closing: Promise<void> | undefined;
   return {
     setting: { server: `http://127.0.0.1:${server.port}`, bypass: '<-loopback>' },
-    close: () => (closing ??= server.close(true)),
+    close: () =>
+      (closing ??= server.server.listening ? server.close(true) : Promise.resolve(server.closeConnections())),
   };
 }

@@ -26,7 +26,8 @@ describe.each(Object.entries(BROWSERS))('%s', (name, path) => {
       // Chromium sends reports only for a certificate that it trusts, and by default a minute later.
       const flags = tls ? [`--ignore-certificate-errors-spki-list=${spki}`, '--short-reporting-delay'] : [];
       const site = await egressSite(tls);
-      const isOptional = (channel) => [...site.needsProfile, ...UNRELIABLE].includes(channel);
+      const unsupported = name === 'headless shell' ? ['reporting-api'] : [];
+      const isOptional = (channel) => [...site.needsProfile, ...UNRELIABLE, ...unsupported].includes(channel);
 
       const control = await launchUnguarded(path, flags);
       const fired = [];
