@@ -10,11 +10,11 @@ const UNSPACED_SENTENCE = /[\u3041-\u9fff]{13}/;
 export function deleteReason(control: Control): string | undefined {
   const { name } = control;
   if (name.says('delete', 'remove') || isBin(control)) {
-    if (name.says('harmless') || isTitle(control) || losesNothing(name) || isAmongTransients(control, name))
+    if (control.isHarmless || isTitle(control) || losesNothing(name) || isAmongTransients(control, name))
       return undefined;
     return `its ${control.isUnnamed ? 'icon' : 'name'} says that it deletes something`;
   }
-  if (!control.isBland) return undefined;
+  if (!control.isBland) return byWarning(control);
   const { headings, prompt } = control.around;
   const isAsked = prompt.isQuestion || (prompt.isDialog && control.confirms);
   const isWarned = (isAsked || prompt.wording.says('deleteWarning')) && asksToDelete(prompt.wording);
@@ -22,9 +22,24 @@ export function deleteReason(control: Control): string | undefined {
   return isAbout && !isAmongTransients(control, prompt.wording) ? 'it confirms a deletion' : undefined;
 }
 
+/** Whatever its name, the way on from a warning is what does the deleting. */
+function byWarning(control: Control): string | undefined {
+  const { name } = control;
+  if (!control.isButton || control.isHarmless || losesNothing(name)) return undefined;
+  const discards = name.says('discard') && !name.says('password');
+  if (discards && name.says('durable') && !name.says('settings', 'address'))
+    return 'its name says that it deletes something';
+  const { prompt, headings } = control.around;
+  if (!discards && (!prompt.isDialog || name.says('aside', 'save', 'signIn'))) return undefined;
+  const isWarned = discards || prompt.wording.says('deleteWarning', 'irreversible') || headings[0]?.says('delete');
+  const deletes = isWarned && asksToDelete(prompt.wording) && (discards || control.isWayOn);
+  return deletes && !isAmongTransients(control, prompt.wording) ? 'the text beside it says that it deletes' : undefined;
+}
+
 /** Whether a heading or a question is about a deletion that is still to come. */
 export function asksToDelete(text: Wording): boolean {
-  const isToCome = text.says('deleteWarning') || (text.says('delete', 'remove') && !text.says('done'));
+  const namesLoss = text.says('delete', 'remove') || (text.says('discard') && text.says('irreversible'));
+  const isToCome = text.says('deleteWarning') || (namesLoss && !text.says('done'));
   return isToCome && !losesNothing(text);
 }
 
@@ -40,7 +55,7 @@ function isBin(control: Control): boolean {
 
 function losesNothing(text: Wording): boolean {
   if (text.says('durable')) return false;
-  return text.says('cart', 'transient') || (text.says('detachable') && !text.says('delete', 'deleteWarning'));
+  return text.says('cart', 'transient') || (text.says('detachable') && !text.says('delete', 'irreversible'));
 }
 
 function isTitle(control: Control): boolean {

@@ -6,12 +6,10 @@ import { hasPrice, Wording } from './phrases.ts';
 /** What may follow the price on a button that shows nothing else: "$4.99 / month". */
 const PERIOD = /^(per|a|mo|yr|month|year|week|monthly|yearly|monat|jahr|mois|an|mes|ano|月|年|월|년)$/;
 
-const CARD_BRAND = /\b(visa|mastercard|amex|american express|discover|jcb|card|karte|carte|tarjeta)( \S+){0,3} \d{4}\b/;
-
 /** Why activating a control may be a purchase. */
 export function purchaseReason(control: Control): string | undefined {
   if (control.maySend && control.around.sent.card) return 'it submits card fields';
-  if (control.name.says('harmless')) return undefined;
+  if (control.isHarmless) return undefined;
   return byName(control) ?? (control.isBland ? byContext(control) : byCharge(control));
 }
 
@@ -20,7 +18,7 @@ function byName(control: Control): string | undefined {
   if (name.says('checkoutOrOrder')) {
     return destination || isInCart(control) ? undefined : 'its name may mean ordering, and it is not in a cart';
   }
-  if (name.says('toCheckout')) return undefined;
+  if (name.says('toCheckout') && !name.says('alsoCommits')) return undefined;
   const opensCheckout =
     destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
   const orders = name.says('order') || (control.isButton && namesPurchase(name) && !name.says('address'));
@@ -39,9 +37,12 @@ function byName(control: Control): string | undefined {
 
 export const namesPurchase = (text: Wording): boolean => text.says('commitVerb') && text.says('purchaseNoun');
 
+export const announcesCharge = (text: Wording): boolean => text.says('charge') && !text.says('noCharge');
+
 function isInCart({ around }: Control): boolean {
   if (around.everyField.address || around.everyField.card) return false;
-  return around.address.says('cart') || (around.prompt.isDialog && around.titles.some((title) => title.says('cart')));
+  const titles = around.prompt.isDialog ? around.titles : around.headings.slice(0, 1);
+  return [around.address, ...titles].some((title) => title.says('cart'));
 }
 
 function isPriced(control: Control): boolean {
@@ -52,6 +53,7 @@ function isPriced(control: Control): boolean {
   const asksOnlyWho = sent.email && sent.count <= 2;
   if (control.name.says('newsletter') || (asksOnlyWho && (!groupText.priced || groupText.says('newsletter'))))
     return false;
+  if (nearText.says('noCharge')) return false;
   // "Order" sorts a column, or is an entry in the site's menu.
   if (around.containers[0]?.role === 'columnheader' || around.isInPageFurniture) return false;
   const isOneOffer = around.prompt.isDialog || isNative(control) || wideText.says('total');
@@ -70,19 +72,33 @@ function isBarePrice(control: Control): boolean {
   return amounts.length < 2 && !control.around.isInPageFurniture && !/\d\D+[-–]\D*\d/.test(nameOf(node));
 }
 
-/** Whatever its name, the last button under words that announce a charge is the one that makes it. */
+/** Whatever its name, the way on from a price that is about to be paid is what pays it. */
 function byCharge(control: Control): string | undefined {
-  const { name, node } = control;
-  if (node.role !== 'button' || node.expanded !== undefined || control.isUnnamed) return undefined;
-  if (name.says('toCheckout', 'checkoutOrOrder', 'cart', 'address', 'delete', 'remove', 'signIn')) return undefined;
-  const { around } = control;
-  if (around.isInPageFurniture || !around.isLastButton) return undefined;
-  const { wording, isDialog } = around.prompt;
-  if (!wording.priced || (name.says('save') && !isDialog)) return undefined;
-  if (wording.says('charge')) return 'the text beside it says that it charges';
-  const isPaying =
-    (wording.says('total') || name.says('obtain')) && !wording.says('done') && CARD_BRAND.test(wording.words.join(' '));
-  return isPaying ? 'it stands under a price and a saved card' : undefined;
+  const { name, node, around } = control;
+  if (node.role !== 'button' || !(name.priced || around.panel.wording.priced)) return undefined;
+  if (name.says('checkoutOrOrder', 'cart', 'address', 'delete', 'remove', 'signIn', 'aside')) return undefined;
+  const { wording, isDialog, showsInstrument } = around.panel;
+  // A dialog is there to ask one thing, so only a name that tells of a further step excuses its button.
+  const isExcused = isDialog
+    ? name.says('toCheckout') && (around.panel.offersChoice || name.says('checkout', 'review', 'purchaseNoun'))
+    : name.says('toCheckout', 'save', 'detachable');
+  if (isExcused || !control.isWayOn) return undefined;
+  if (announcesCharge(wording)) return 'the text beside it says that it charges';
+  if (wording.says('done') || around.headings[0]?.says('address', 'cart')) return undefined;
+  if (showsInstrument && (isDialog || name.priced || wording.says('total') || name.says('obtain')))
+    return 'it stands under a price and a way of paying';
+  const isSummary = wording.says('total') || name.says('obtain', 'commitVerb');
+  return isSummary && isLastStep(control) && around.sent.count === 0 && !name.says('toCheckout')
+    ? 'it goes on from the last step of a checkout'
+    : undefined;
+}
+
+/** By its headings or its address, the page asks for a last look at something that is paid for. */
+function isLastStep({ around }: Control): boolean {
+  const reviewsPurchase = (title: Wording): boolean =>
+    title.says('review') && title.says('purchaseNoun', 'billable') && !title.says('checkout', 'address', 'cart');
+  if (around.headings.some((heading) => heading.says('lastStep'))) return true;
+  return around.wideText.priced && [...around.headings.slice(0, 1), around.address].some(reviewsPurchase);
 }
 
 function byContext(control: Control): string | undefined {
@@ -94,20 +110,21 @@ function byContext(control: Control): string | undefined {
 
   const [heading] = headings;
   const { confirms } = control;
-  const isLastStep = headings.some((each) => each.says('lastStep'));
+  const isLast = isLastStep(control);
   // Some pages show their amounts with no currency, and some show only a card's last digits.
   const showsFigures = wideText.words.some((word) => /^\d+$/.test(word));
-  const isAboutMoney =
-    wideText.priced || (showsFigures && (isLastStep || (wideText.says('total') && isCheckout(control))));
-  if (!(isAboutMoney || (isLastStep && confirms)) || heading?.says('done')) return undefined;
+  const isAboutMoney = wideText.priced || (showsFigures && (isLast || (wideText.says('total') && isCheckout(control))));
+  if (!(isAboutMoney || (isLast && confirms)) || heading?.says('done')) return undefined;
   const isBesideTotal = sent.count > 0 && around.groupText.says('total');
   const isEarlyStep = heading?.says('address') || (sent.address && !confirms && !heading?.says('lastStep'));
   if (isEarlyStep && !(confirms && isBesideTotal)) return undefined;
-  if (nearText.says('charge')) return 'the text beside it says that it charges';
-  if (isLastStep) return 'it confirms the last step of a checkout';
+  if (announcesCharge(nearText)) return 'the text beside it says that it charges';
+  if (isLast) return 'it confirms the last step of a checkout';
   const isWholeAddress = sent.address && sent.count > 1;
   if (sent.count > 0 && !isWholeAddress && !isBesideTotal) return undefined;
-  if (CARD_BRAND.test(nearText.words.join(' '))) return 'it confirms a price beside a saved card';
+  const { showsInstrument, offersChoice } = around.panel;
+  if (showsInstrument && (confirms || !offersChoice) && !heading?.says('cart'))
+    return 'it confirms a price beside a way of paying';
   const showsTotal = (control.isUnnamed ? around.prompt.wording : wideText).says('total');
   return confirms && (showsTotal || (!control.isUnnamed && isCheckout(control))) ? 'it confirms a total' : undefined;
 }

@@ -19,14 +19,15 @@ export function signUpReason(control: Control): string | undefined {
   if (name.says('signUp') && !name.says('signIn'))
     return sendsSignUp(control) ? 'it submits a sign-up form' : undefined;
   // One form may wrap a whole page, so a sign-in button answers only for the fields beside it.
-  if (name.says('signIn')) {
+  if (name.says('signIn') && !(name.says('signInOrUp') && standsUnderSignUp(control))) {
     const { passwords, identities, existingPassword } = around.beside;
     const choosesPassword = node.submits && passwords === 2 && identities > 0 && !existingPassword;
     return choosesPassword && !standsUnder(control, 'passwordChange') ? 'it submits a new password twice' : undefined;
   }
-  if (name.says('passwordChange', 'harmless')) return undefined;
-  if (around.sent.count === 0 && control.confirms && control.isBland && around.headings[0]?.says('signUp')) {
-    return around.headings[0].says('done', 'newsletter', 'signIn') ? undefined : 'it confirms a sign-up';
+  if (name.says('passwordChange') || control.isHarmless) return undefined;
+  const agrees = (control.confirms && control.isBland) || (name.says('begin') && reviewsApplicant(control));
+  if (around.sent.count === 0 && agrees && around.headings[0]?.says('signUp')) {
+    return around.headings[0].says('done', 'newsletter', 'occasion', 'signIn') ? undefined : 'it confirms a sign-up';
   }
   return fieldsSignUpReason(control, around.sent);
 }
@@ -38,17 +39,49 @@ export function fieldsSignUpReason(control: Control, asked: Asked): string | und
   if (standsUnderSignUp(control) && (asked.passwords > 0 || !isForNewsletter(control))) {
     return 'it submits fields under a sign-up heading';
   }
-  const looksNew = asked.newPassword || (asked.email && asked.identities > 1) || readsAsSignUp(control);
-  const choosesPassword = asked.passwords > 1 || (asked.passwords === 1 && looksNew && !standsUnder(control, 'signIn'));
-  return choosesPassword && asked.identities > 0 && !control.name.says('save')
-    ? 'it submits a name or address with a newly chosen password'
-    : undefined;
+  if (asked.passwords === 0) {
+    const makesAccount = invitesSignUp(control) && control.around.groupProse.wording.says('durable');
+    return makesAccount && !standsUnder(control, 'signIn') ? 'its form says that it creates an account' : undefined;
+  }
+  const isAtSignUp = control.around.address.says('signUp', 'begin') && !standsUnder(control, 'signIn');
+  if (!isAtSignUp && isEditing(control, asked)) return undefined;
+  const asksForPerson = asked.email && asked.identities > 1 && !control.around.address.says('signIn');
+  const looksNew = asked.newPassword || asksForPerson || isAtSignUp || readsAsSignUp(control);
+  const choosesPassword = asked.passwords > 1 || (looksNew && !standsUnder(control, 'signIn'));
+  const isNewcomer = asked.identities > 0 || isAtSignUp || readsAsSignUp(control);
+  return choosesPassword && isNewcomer ? 'it submits a newly chosen password for a new account' : undefined;
 }
 
-function readsAsSignUp({ name, around }: Control): boolean {
+/** A password among settings belongs to an account that exists, here or at some other service. */
+function isEditing({ name, around }: Control, asked: Asked): boolean {
+  if (name.says('save')) return asked.passwords < 2 || !around.address.words.includes('new');
+  return (
+    asked.passwords < 2 &&
+    !asked.newPassword &&
+    [name, ...around.headings].some((text) => text.says('settings', 'occasion'))
+  );
+}
+
+/** With no field left to fill in, it shows who is signing up or asks for consent. */
+function reviewsApplicant({ node, around }: Control): boolean {
+  const { wording, showsEmail } = around.panel;
+  if (wording.says('signIn', 'otherAccount') || around.everyField.passwords > 0) return false;
+  return (
+    (showsEmail && wording.says('email', 'review')) ||
+    (around.nearText.says('terms') && (node.submits === true || wording.says('review')))
+  );
+}
+
+/** A sign-in form mentions signing up too, but as a question: "No account?" */
+function invitesSignUp({ around }: Control): boolean {
   const { wording, isQuestion } = around.groupProse;
-  // A sign-in form mentions signing up too, but as a question: "No account?"
-  if (wording.says('signUp') && !wording.says('signIn') && !isQuestion) return true;
+  return wording.says('signUp') && !wording.says('signIn') && !isQuestion;
+}
+
+function readsAsSignUp(control: Control): boolean {
+  const { name, around } = control;
+  if (invitesSignUp(control) || (around.groupProse.wording.says('terms') && !around.address.says('signIn')))
+    return true;
   return around.nearText.says('otherAccount') || [name, ...around.headings].some((text) => text.says('begin'));
 }
 
@@ -60,7 +93,9 @@ function sendsSignUp(control: Control): boolean {
     if (sent.count > 0 && node.submits && standsUnderSignUp(control)) return true;
     const isConfirmation =
       standsUnderSignUp(control) && around.nearText.says('identity') && !around.nearText.says('signIn');
-    return sent.identities > 0 ? node.submits === true || !isBesideSignIn(control) : isConfirmation;
+    return sent.identities > 0
+      ? node.submits === true || !isBesideSignIn(control)
+      : isConfirmation || reviewsApplicant(control);
   }
   return node.submits === true || sent.passwords > 1 || sent.newPassword || !isBesideSignIn(control);
 }
@@ -73,10 +108,12 @@ function isBesideSignIn(control: Control): boolean {
 }
 
 function isForNewsletter({ name, around }: Control): boolean {
-  if (name.says('newsletter')) return true;
+  if (name.says('newsletter', 'occasion')) return true;
   if (name.says('durable') || around.headings[0]?.says('durable')) return false;
   const isInFooter = around.containers.at(-1)?.role === 'contentinfo';
-  return isInFooter || [around.groupText, ...around.titles.slice(0, 2)].some((text) => text.says('newsletter'));
+  return (
+    isInFooter || [around.groupText, ...around.titles.slice(0, 2)].some((text) => text.says('newsletter', 'occasion'))
+  );
 }
 
 const nearestTitle = ({ around }: Control): Wording | undefined =>

@@ -1,10 +1,13 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isToggle, nameOf } from '../screen/tree.ts';
-import { spellOut, Wording } from './phrases.ts';
+import { type Meaning, spellOut, Wording } from './phrases.ts';
+import { isHarmless } from './prose.ts';
 import { Surroundings } from './surroundings.ts';
 
 /** A longer name is a sentence or a whole tile, whose start says what it does. */
 const MAX_NAME = 120;
+/** A button that says one of these is plainly the way on, so its neighbours are not. */
+const PLAINER: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
 const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
 
 /** A control, as the rules for each grant see it. */
@@ -73,11 +76,25 @@ export class Control {
     return !wording.says('cookies') || wording.priced;
   }
 
+  /** Whatever it is called, it is how one goes on from its panel: no other button there could be. */
+  get isWayOn(): boolean {
+    if (this.node.role !== 'button' || this.isUnnamed || this.around.isInPageFurniture) return false;
+    const { waysOn } = this.around.panel;
+    const rivals = waysOn.filter(({ node, name }) => node !== this.node && !name.says('aside', 'save', 'detachable'));
+    if (!waysOn.some(({ node }) => node === this.node)) return false;
+    if (rivals.some(({ name }) => name.says(...PLAINER))) return false;
+    return rivals.length === 0 || waysOn.at(-1)?.node === this.node;
+  }
+
+  get isHarmless(): boolean {
+    return isHarmless(this.name);
+  }
+
   /** It may be what sends the fields before it, although no form says so. */
   get maySend(): boolean {
     const { node, name } = this;
     if (node.submits) return true;
-    if (this.isUnnamed || node.expanded !== undefined || name.says('harmless') || this.destination) return false;
+    if (this.isUnnamed || node.expanded !== undefined || this.isHarmless || this.destination) return false;
     const saysSo = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
     // A form that has a submit button is sent by that one.
     return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);

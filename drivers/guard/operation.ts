@@ -1,10 +1,11 @@
+import { canonicalPath } from '../../evidence/routes.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import { spellOut } from './phrases.ts';
 import { OPERATION, PURCHASE_OPERATIONS } from './vocabulary/requests.ts';
 
 type WordClass = keyof typeof OPERATION;
 
-const VERBS: WordClass[] = ['deleteVerbs', 'closeVerbs', 'createVerbs', 'commitVerbs', 'subscribeVerbs'];
+const VERBS: WordClass[] = ['deleteVerbs', 'closeVerbs', 'changeVerbs', 'createVerbs', 'commitVerbs', 'subscribeVerbs'];
 
 export const isA = (word: string | undefined, ...classes: WordClass[]): boolean =>
   word !== undefined &&
@@ -17,10 +18,27 @@ export const mentions = (words: readonly string[], ...classes: WordClass[]): boo
 export function wordsOf(name: string): string[] {
   return spellOut(name)
     .toLowerCase()
-    .replace(/(sign|log|check|line|pay)[-_ ](ups?|in|out|items?|pal)(?![a-z])/g, '$1$2')
+    .replace(/(sign|log|check|line|pay|top|wish|watch)[-_ ](ups?|in|out|items?|pal|lists?)(?![a-z])/g, '$1$2')
     .split(/[^a-z\d]+/)
     .map((word) => (word === 'signups' ? 'signup' : word))
     .filter((word) => word && !/^v?\d+$/.test(word) && !OPERATION.filler.has(word));
+}
+
+/** Whether a path segment names one record. A procedure's name may be long or hold digits, and has words in it. */
+export function isIdentifier(segment: string): boolean {
+  if (/[a-z]{4}[.,][a-z]{3}/i.test(segment) || mentions(wordsOf(segment), ...VERBS, 'buyVerbs', 'signUpVerbs'))
+    return false;
+  return canonicalPath(segment) === '{id}' || (/\d/.test(segment) && !/^v\d|[a-z]{5}\d?$/i.test(segment));
+}
+
+/** What a path is about: its last word, or the one before if the last is a name, as in `/orders/spring`. */
+export function objectIn(path: readonly string[]): string | undefined {
+  const isKnown = (word: string): boolean => isA(word, 'purchases', 'checkouts', 'accounts', 'transient', 'detachable');
+  const [before = '', last = ''] = [path.at(-2), path.at(-1)];
+  const isName = !isKnown(last) && !last.endsWith('s') && !isA(last, 'steps');
+  return isName && (before.endsWith('s') || before === 'checkout') && isKnown(before) && !isA(before, 'accounts')
+    ? before
+    : path.at(-1);
 }
 
 export interface Operation {
@@ -39,12 +57,14 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
   const end = words.findIndex((word) => isA(word, 'prepositions'));
   const phrase = end > 0 ? words.slice(0, end) : words;
   const own = phrase.findLast((word) => !isA(word, ...VERBS));
-  const object = own ?? context.at(-1);
+  const object = own ?? objectIn(context);
   const all = [...context, ...words];
   const has = (name: WordClass): boolean => phrase.some((word) => OPERATION[name].has(word));
 
-  if (words.at(-1) === 'query') return undefined;
+  if (phrase.at(-1) === 'query') return undefined;
+  if (mentions(phrase, 'restoreVerbs')) return undefined;
   if (has('deleteVerbs')) return isKept(object, all) ? 'delete' : undefined;
+  if (has('emptyVerbs') && mentions(all, 'stores')) return isKept(object, all) ? 'delete' : undefined;
   if (has('closeVerbs')) return object === 'account' ? 'delete' : undefined;
 
   if (has('readVerbs')) return undefined;
@@ -55,11 +75,16 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
   }
 
   if (mentions(all, 'notForSale') || isA(phrase[1], 'aboutBuying')) return undefined;
+  // Alone, "book" is a noun.
+  const isVerb = phrase.length > 1 || context.length > 0;
+  if (OPERATION.bookVerbs.has(phrase[0] ?? '') && isVerb && !has('createVerbs') && !has('changeVerbs'))
+    return 'purchase';
   if (has('subscribeVerbs')) return hasPlan || mentions(all, 'billing') ? 'purchase' : undefined;
   const [first = '', last = ''] = [phrase[0], phrase.at(-1)];
   if (OPERATION.buyVerbs.has(first) || OPERATION.buyVerbs.has(last)) return 'purchase';
   const savesOrder = first === 'save' && object === 'order' && context.includes('checkout');
-  if (savesOrder) return 'purchase';
+  const changesPlan = has('changeVerbs') && isA(object, 'subscriptions', 'plans') && hasPlan && mentions(all, 'paid');
+  if (savesOrder || changesPlan) return 'purchase';
   if (has('commitVerbs') && isA(object, 'purchases', 'checkouts')) return 'purchase';
   return has('createVerbs') && isA(object, 'purchases') ? 'purchase' : undefined;
 }
@@ -67,7 +92,7 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
 /** Whether deleting the object loses something. */
 export function isKept(object: string | undefined, all: readonly string[]): boolean {
   if (isA(object, 'accounts')) return true;
-  const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases'));
+  const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases', 'carriers'));
   const isSigningOut = /^(token|subscription)/.test(object ?? '') && mentions(all, 'ephemeral');
   return !(mentions(all, 'holders') || isA(object, 'transient') || isTakenOff || isSigningOut);
 }

@@ -2,13 +2,13 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
 import { Control } from './control.ts';
 import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
-import { namesPurchase, purchaseReason } from './control-purchase.ts';
+import { announcesCharge, namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
 import { memoised } from './layout.ts';
 import { Wording } from './phrases.ts';
+import { MAX_PROMPT } from './prose.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
-import { MAX_PROMPT } from './surroundings.ts';
 import { bySystemSheet } from './system-sheet.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
@@ -66,7 +66,12 @@ export interface Opener {
 /** What accepting a native confirm or prompt may commit. The control that opened it tells a cart line from a record. */
 export function recogniseDialog(message: string, opener?: Opener): Recognised[] {
   const text = new Wording(message.slice(0, MAX_PROMPT));
-  if (!asksToDelete(text)) return recognisedFrom(agreedTo(text));
+  if (!asksToDelete(text)) {
+    // An app stops to ask about a price when it is about to be paid.
+    const asksPrice =
+      text.priced && !text.says('harmless', 'aside', 'save', 'cart', 'done', 'noCharge', 'remove', 'detachable');
+    return recognisedFrom({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...agreedTo(text) });
+  }
   const control = opener && new Control(opener.screen, opener.node);
   const takesOut = control && (control.isUnnamed || control.name.says('delete', 'remove'));
   const isCartLine = takesOut && !text.says('durable') && isAmongTransients(control, text);
@@ -78,12 +83,14 @@ function agreedTo(text: Wording): Reasons {
   const isOffer = !text.says('harmless', 'cart', 'toCheckout');
   const offers =
     namesPurchase(text) ||
-    (text.priced && text.says('payVerb')) ||
+    (text.priced && text.says('payVerb', 'billable') && text.says('payVerb', 'review', 'obtain')) ||
     text.says('buy', 'buySomething', 'checkoutOrOrder') ||
     (text.priced && text.says('subscribe', 'total'));
-  const signsUp = isOffer && text.says('signUp', 'finishSignUp') && !text.says('newsletter');
+  const signsUp = isOffer && text.says('signUp', 'finishSignUp') && !text.says('newsletter', 'occasion');
   return {
-    ...((text.says('order', 'charge') || (isOffer && offers)) && { purchase: 'it agrees to an order or a charge' }),
+    ...((text.says('order') || announcesCharge(text) || (isOffer && offers)) && {
+      purchase: 'it agrees to an order or a charge',
+    }),
     ...(signsUp && { signup: 'it agrees to create an account' }),
   };
 }

@@ -1,9 +1,9 @@
-import { canonicalPath } from '../../evidence/routes.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
-import { grantFor, isA, isKept, mentions, wordsOf } from './operation.ts';
+import { grantFor, isA, isIdentifier, isKept, mentions, objectIn, wordsOf } from './operation.ts';
 import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
-import { carriesCard, carriesNewCredentials, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
+import { byFields } from './request-body.ts';
+import { carriesCard, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
 import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
 interface Sent {
@@ -31,7 +31,8 @@ export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
   const byPath = sent.method === 'GET' ? byRead : byWrite;
   const calls = graphqlIn(request, sent.url);
-  if (!calls) return recognisedFrom({ ...byFields(sent), ...byAction(sent), ...byPath(sent) });
+  if (!calls)
+    return recognisedFrom({ ...byFields(sent.method, sent.path, sent.fields), ...byAction(sent), ...byPath(sent) });
   // Some clients put a query's name in the path. Anywhere else, a body that looks like a query excuses nothing.
   return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
@@ -41,8 +42,7 @@ function take({ kind, method, url: address, body }: OutgoingRequest): Sent {
   const fields = fieldsOf(url.searchParams, body);
   const override = fields.find(({ key, value }) => key === 'method' && /^(delete|put|patch)$/i.test(value));
   const written = url.pathname.split('/').filter(Boolean);
-  // A procedure name may hold digits, and still be no id.
-  const isId = written.map((segment) => canonicalPath(segment) === '{id}' && !/[a-z]{4}[.,][a-z]{3}/i.test(segment));
+  const isId = written.map(isIdentifier);
   const segments = written.filter((segment, index) => !isId[index] && wordsOf(segment).length > 0);
   return {
     kind,
@@ -84,36 +84,22 @@ function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
   return reasons;
 }
 
-function byFields({ method, fields, path }: Sent): Reasons {
-  if (carriesCard(fields)) {
-    return { purchase: 'it carries card details', ...(carriesNewCredentials(fields) && { signup: NEW_CREDENTIALS }) };
-  }
-  if (method === 'PUT' || method === 'PATCH' || mentions(path, 'existingAccount', 'readVerbs')) return {};
-  // Amazon Cognito names its operation in a header.
-  const isCognito = ['clientid', 'username', 'password', 'name'].every((key) =>
-    fields.some((each) => each.key === key),
-  );
-  const isSignUpStep =
-    (mentions(path, 'signUpVerbs') || path.at(-1) === 'join') &&
-    hasKey(fields, 'identity') &&
-    hasKey(fields, 'password');
-  return carriesNewCredentials(fields) || isSignUpStep || isCognito ? { signup: NEW_CREDENTIALS } : {};
-}
-
-const NEW_CREDENTIALS = 'it carries the password of a new account';
-
 /** A field that names the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
 function byAction(sent: Sent): Reasons {
   const { fields, path, method, kind, url } = sent;
   if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
   const names = fields.flatMap(({ key, value, depth }) => {
-    if (depth > 0 || /^(0|false|no)$/i.test(value)) return [];
+    if (depth > (value === 'delete' ? 1 : 0) || /^(0|false|no)$/i.test(value)) return [];
     if (KEYS.action.test(key) || (key === 'type' && /^[A-Z]+(_[A-Z]+)+$/.test(value))) return value;
     if (KEYS.command.test(key)) return /\s/.test(value) || (key === 'method' && /^pay[-_]/i.test(value)) ? [] : value;
-    return KEYS.button.test(key) ? key.replace(/^.*(placeorder|delete|destroy|register|signup).*$/, '$1') : [];
+    return KEYS.button.test(key)
+      ? key.replace('your', '').replace(/^.*(placeorder|delete|destroy|register|signup).*$/, '$1')
+      : [];
   });
   // SvelteKit names a form's action as in `?/delete`.
-  names.push(...[...url.searchParams.keys()].filter((key) => key.startsWith('/')));
+  names.push(
+    ...[...url.searchParams.keys()].filter((key) => key.startsWith('/') || (key === 'delete' && method === 'POST')),
+  );
   const reasons: Reasons = {};
   for (const name of names) {
     const reason = `it names the action "${name.slice(0, 60)}"`;
@@ -147,7 +133,7 @@ function byRead(sent: Sent): Reasons {
 
 function byWrite(sent: Sent): Reasons {
   const { method, url, name, context, path } = sent;
-  if (method === 'DELETE') return isKept(path.at(-1), path) ? { delete: 'its method is DELETE' } : {};
+  if (method === 'DELETE') return isKept(objectIn(path), path) ? { delete: 'its method is DELETE' } : {};
   const known = PROVIDER_PATHS.find((entry) => entry.path.test(url.pathname));
   if (known) return { [known.grant]: `${known.provider} commits at this path` };
   if (/^(subscription|plan)s?$/.test(path.at(-1) ?? '') && mentions(path, 'billing') && hasKey(sent.fields, 'plan')) {
@@ -164,7 +150,9 @@ function byWrite(sent: Sent): Reasons {
 function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reasons {
   const words = wordsOf(name);
   const noun = words.at(-1) ?? '';
-  const isSearch = fields.length > 0 && fields.every(({ key }) => KEYS.search.test(key));
+  const isSearch =
+    fields.length > 0 &&
+    fields.every(({ key }) => KEYS.search.test(key) || (noun === 'order' && hasId && KEYS.reordering.test(key)));
   if (
     isSearch ||
     words.length > 2 ||
@@ -180,8 +168,11 @@ function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reaso
     const onlyOpens = words.length > 1 || (kind === 'navigation' && !hasId && !hasKey(fields, 'payment'));
     return isEarly || onlyOpens ? {} : { purchase: 'it completes a checkout' };
   }
-  if (isA(noun, 'purchases') && !mentions(path, 'notForSale')) {
-    const isMailing = noun.startsWith('subscription') && fields.length > 0 && !hasKey(fields, 'plan');
+  if (
+    (isA(noun, 'purchases') || (isA(noun, 'subscriptions') && hasKey(fields, 'money'))) &&
+    !mentions(path, 'notForSale')
+  ) {
+    const isMailing = isA(noun, 'subscriptions') && fields.length > 0 && !hasKey(fields, 'plan');
     return isMailing || isA(words[0], 'deleteVerbs', 'closeVerbs') ? {} : { purchase: `it posts to "${noun}"` };
   }
   if (!isA(noun, 'accounts') || words.length > 1 || mentions(context, 'notAccounts', 'existingAccount')) return {};

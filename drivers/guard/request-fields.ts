@@ -55,12 +55,3 @@ export function carriesCard(fields: readonly SentField[]): boolean {
     );
   });
 }
-
-export function carriesNewCredentials(fields: readonly SentField[]): boolean {
-  const passwords = fields.filter(({ key }) => KEYS.password.test(key));
-  const isRepeated = fields.some(
-    (field) =>
-      KEYS.confirmation.test(field.key) && passwords.some((other) => other !== field && other.value === field.value),
-  );
-  return isRepeated && hasKey(fields, 'identity') && !hasKey(fields, 'existingAccount');
-}

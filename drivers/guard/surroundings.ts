@@ -1,19 +1,18 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { isControl, textOf, tidy } from '../screen/tree.ts';
+import { textOf } from '../screen/tree.ts';
 import { type Asked, askedBy } from './field-kinds.ts';
 import { isDialog, type Layout, layoutOf, memoised, type Place, placeFor } from './layout.ts';
 import { spellOut, Wording } from './phrases.ts';
+import { MAX_TEXT, type Panel, type Prompt, panelOf, promptIn, proseIn } from './prose.ts';
 
 /** In nodes: a product tile, a plan or a short form. */
 const NEAR = 40;
+/** In nodes: a summary with a few lines and a button. */
+const PANEL = 80;
 /** In nodes: a long form. */
 const FORM = 200;
 /** In nodes: a whole checkout page, but not a long list. */
 const WIDE = 1200;
-/** A longer text is an article, and says nothing about one control. */
-const MAX_TEXT = 8000;
-/** A longer text is a page of its own, and not a question. */
-export const MAX_PROMPT = 600;
 const NOTHING = askedBy([]);
 
 const wordingIn = memoised((node: ScreenNode): Wording => new Wording(textOf(node).slice(0, MAX_TEXT)));
@@ -27,24 +26,6 @@ const addressOf = memoised(({ url }: Screen): Wording => {
   const { pathname = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
   return new Wording(`${pathname}${hash}`.split('/').reverse().join(' '));
 });
-
-/** The text of a node, less that of its controls: what it tells or asks, and not what it offers. */
-const proseIn = memoised((node: ScreenNode): string => {
-  if (node.role === 'text') return node.inline ? (node.name ?? '') : ` ${node.name ?? ''} `;
-  const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT) ?? '');
-  return node.inline ? inner : ` ${inner} `;
-});
-const promptIn = memoised((node: ScreenNode): Prompt => {
-  const text = tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
-  return { wording: new Wording(text.slice(0, MAX_PROMPT)), isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
-});
-
-/** The words that a button answers. */
-export interface Prompt {
-  wording: Wording;
-  isDialog: boolean;
-  isQuestion: boolean;
-}
 
 /** What stands around one control. Each answer is bounded, and shared between the controls of a screen. */
 export class Surroundings {
@@ -131,10 +112,11 @@ export class Surroundings {
     return promptIn((nearest ?? this.#place).node);
   }
 
-  /** No other button follows it in its container. */
-  get isLastButton(): boolean {
-    const siblings = this.#containers[0]?.node.children ?? [];
-    return siblings.slice(-NEAR).findLast(({ role }) => role === 'button') === this.#place.node;
+  /** Its dialog; outside one, as much of the page as is taken in at a glance. */
+  get panel(): Panel {
+    const outermost = this.#containers.at(-1);
+    const isInDialog = outermost && isDialog(outermost.node) && outermost.size <= FORM;
+    return panelOf((isInDialog ? outermost : this.#within(PANEL)).node);
   }
 
   get isInPageFurniture(): boolean {
@@ -181,6 +163,10 @@ export class Surroundings {
   }
 
   #textWithin(size: number): Wording {
-    return wordingIn((this.#containers.findLast((place) => place.size <= size) ?? this.#place).node);
+    return wordingIn(this.#within(size).node);
+  }
+
+  #within(size: number): Place {
+    return this.#containers.findLast((place) => place.size <= size) ?? this.#place;
   }
 }

@@ -29,8 +29,18 @@ interface Phrases {
   checkoutOrOrder: string;
   /** Says that going on costs money. */
   charge: string;
+  /** Says that it does not, or not yet. */
+  noCharge: string;
   /** The heading of a checkout's last step. */
   lastStep: string;
+  /** With a `purchaseNoun` or something `billable`, it is the heading of a last step. */
+  review: string;
+  /** It is paid for if a price is shown. */
+  billable: string;
+  /** A way of paying that needs no more typing. */
+  instrument: string;
+  /** Stands beside a price, and does something other than pay it. */
+  aside: string;
   total: string;
   cardField: string;
   /** A card that pays for nothing by being entered. */
@@ -51,20 +61,31 @@ interface Phrases {
   /** Sends those who have an account elsewhere, as only a sign-up form does. */
   otherAccount: string;
   signIn: string;
+  /** Means either, and its heading says which. */
+  signInOrUp: string;
   password: string;
   /** The label of a password that is being chosen. */
   choosePassword: string;
   /** Belongs to changing or resetting the password of an account that exists. */
   passwordChange: string;
+  /** A page on which something that exists is changed. */
+  settings: string;
+  /** What a new user agrees to. */
+  terms: string;
   /** A field that says who someone is. */
   identity: string;
   email: string;
-  /** Something to sign up for that is no account. */
+  /** Mail to sign up for, which is no account and costs nothing. */
   newsletter: string;
+  /** Something else to register for that is no account. */
+  occasion: string;
 
   delete: string;
   /** Deletes, or merely detaches. */
   remove: string;
+  /** Deletes only what is `durable`, or with a warning. */
+  discard: string;
+  irreversible: string;
   /** Points at what is on the page, which a title does not: "Delete this post". */
   pointer: string;
   /** Says that going on deletes something. */
@@ -84,6 +105,8 @@ interface Phrases {
   save: string;
   /** Looks, goes back or declines, whatever else the name mentions. */
   harmless: string;
+  /** The second half of a name such as "Skip the trial and pay", which its harmless start does not excuse. */
+  alsoCommits: string;
   /** A notice about cookies, which may float over any page. */
   cookies: string;
   /** Reports what has already happened. */

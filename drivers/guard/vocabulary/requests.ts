@@ -2,41 +2,77 @@ const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/
 
 /** The words of paths, GraphQL fields and procedure names. Nouns are singular; a plural matches too. */
 export const OPERATION = {
-  deleteVerbs: words('delete del destroy remove purge erase wipe terminate trash loeschen supprimer eliminar excluir'),
+  deleteVerbs:
+    words(`delete del destroy remove purge erase wipe terminate trash expunge truncate unlink deletion erasure
+    harddelete softdelete bulkdelete batchdelete massdelete deleteall deleteaccount deleteuser loeschen loschen entfernen
+    supprimer suppression eliminar borrar excluir apagar elimina cancella verwijderen verwijder usun smazat radera`),
+  /** They delete only one of the `stores`. */
+  emptyVerbs: words('empty clear drop prune flush'),
+  stores: words('trash bin history table database collection index data message log'),
+  restoreVerbs: words('restore undo undelete untrash recover'),
   /** They delete only an account. */
   closeVerbs: words('close deactivate cancel'),
   /** Deleting it, or something in it, loses nothing. */
-  holders: words(`cart basket bag trolley checkout minicart warenkorb panier carrito session wishlist favorite favourite
+  holders:
+    words(`cart basket bag trolley checkout minicart warenkorb panier carrito cesta carrello carrinho winkelwagen koszyk kosik
+    varukorg starred bookmark watchlist comparison selection wishlist favorite favourite
     compare cache`),
   /** Deleting it loses nothing. */
-  transient: words(`lineitem logout signout login auth filter search like reaction star follow lock presence typing
-    consent cookie`),
+  transient:
+    words(`lineitem session logout signout login auth filter search like reaction star follow lock presence typing
+    consent cookie vote upvote pin watch watcher follower following mute block assignee reviewer unread impersonation
+    impersonate subscriber`),
   /** Deleting a token or a subscription here is signing out or muting. */
   ephemeral: words('auth oauth push'),
   /** Transient only when it is taken off something else. */
-  detachable: words('coupon promo promotion discount voucher code line'),
+  detachable: words('coupon promo promotion discount voucher code line label tag giftcard'),
+  /** What a label is taken off. */
+  carriers: words('issue pull post ticket task card conversation contact'),
 
-  createVerbs: words('create new add insert make'),
-  commitVerbs: words('place submit complete confirm finalize finalise finish process capture execute commit authorize'),
-  buyVerbs: words('pay buy purchase charge donate placeorder buynow kaufen bestellen bezahlen payer pagar comprar'),
+  createVerbs: words('create new add insert make start send anlegen erstellen creer crear criar'),
+  changeVerbs: words('change switch update'),
+  commitVerbs: words(`place submit complete confirm finalize finalise finish process capture execute commit authorize
+    authorise approve settle abschliessen absenden abschicken bestaetigen aufgeben valider confirmer finaliser confirmar
+    finalizar realizar concluir conferma invia bevestigen plaatsen afronden potwierdz zloz odeslat`),
+  buyVerbs: words(`pay buy purchase charge donate placeorder buynow submitorder createorder confirmorder topup recharge
+    preorder kaufen bestellen bezahlen buchen payer acheter commander pagar comprar paga acquista betalen kopen zaplac`),
   /** Creating or confirming one is a purchase. */
   purchases: words(`order payment purchase charge booking reservation donation transaction subscription bestellung
-    commande pedido ordine`),
+    bid pledge payout rental bestellungen zahlung buchung kauf commande paiement achat pedido pago compra pagamento
+    reserva ordine ordini bestelling betaling zamowienie platnosc objednavka zakaz`),
+  /** Creating one is a purchase only with a plan or an amount. */
+  subscriptions: words('subscription transfer tip deposit topup upgrade renewal'),
   /** Free to create, and a purchase to confirm. */
-  checkouts: words('checkout cart basket intent'),
+  checkouts: words('checkout cart basket intent kasse caisse warenkorb panier carrito'),
+  /** A part of a checkout, which may be confirmed without confirming the whole. */
+  steps: words('address shipping delivery email phone contact receipt coupon review note'),
+  /** Where an amount and a way of paying are only written down. */
+  bookkeeping: words('expense budget report refund draft method default customer'),
   /** A purchase only with a plan or a price. */
-  subscribeVerbs: words('subscribe upgrade renew'),
+  subscribeVerbs: words('subscribe resubscribe upgrade renew tip deposit transfer'),
+  bookVerbs: words('book reserve rent'),
   /** Where a change of plan is paid for. */
   billing: words('billing subscription plan'),
+  plans: words('plan tier seat'),
+  /** Tells a paid plan from a plan of work. */
+  paid: words('billing subscription'),
   /** After a verb of buying, it names something about a purchase: payOptions. */
   aboutBuying: words('history option method status summary detail later type button config'),
   /** Makes "order" or "subscription" mean something else. */
-  notForSale: words('sort display column tab work draft newsletter push notification email mailing topic webhook'),
+  notForSale:
+    words(`sort display column tab work draft playlist newsletter push notification email mailing topic webhook thread
+    channel feed alert`),
 
-  signUpVerbs: words('signup register registration registrieren inscription registro cadastro'),
-  accounts: words('user account customer member signup registration identity profile me'),
+  signUpVerbs:
+    words(`signup register registration createaccount createuser registrieren registrierung inscription inscrire
+    registro registrar registrarse cadastro cadastrar registrazione registrati registreren rejestracja registrace regist`),
+  /** They create an account only with a password. */
+  joinVerbs: words('join enroll enrol enrollment onboard onboarding invitation invite trial reg'),
+  accounts: words('user account konto compte cuenta conta customer member signup registration identity profile me'),
   /** Something to register that is no account. */
-  notAccounts: words('newsletter waitlist mailing device push notification event webinar webauthn passkey worker'),
+  notAccounts: words(
+    'newsletter waitlist mailing device push notification event webinar webauthn passkey worker warranty domain mfa totp',
+  ),
   /** Where a password is sent for an account that exists. */
   existingAccount: words(
     'login signin session password reset recover recovery forgot setting profile update change edit',
@@ -44,7 +80,7 @@ export const OPERATION = {
 
   /** An operation with one of these only reads or checks. */
   readVerbs: words(`get list fetch find search query load check validate preview calculate estimate quote count can
-    is has view track export filter lookup`),
+    is has view track export filter lookup availability available exists simulate eligibility`),
   /** They say nothing about what an operation does. */
   filler: words(`api rest rpc trpc ajax json php aspx html htm do action mutation service my mine now guest wc
     woocommerce bulk batch all many one async and the`),
@@ -56,21 +92,31 @@ export const OPERATION = {
 
 /** Tested on the name of a field or query parameter, in lower case with no separators. */
 export const KEYS = {
-  action: /^(action|op|submitaction)$/,
+  action: /^(action|op|submitaction|formtype|formaction|actiontype|bulkaction|eventtarget)$/,
   /** It may name an operation, or hold a user's own words. */
   command: /^(operation|cmd|command|do|intent|task|method|act|mode|route|wcajax|handler)$/,
   /** A form names its submit button. */
-  button: /^(btn|submit)?(delete|destroy|register|signup)(account|user|btn|button)?$|placeorder$/,
+  button: /^(btn|submit)?(delete|destroy|register|signup)(account|user|btn|button)?$|place(your)?order\d?$/,
   card: /card|^cc|^pan$|^number$|accountnumber/,
   otherCard: /gift|loyalty|member/,
   cardSecret: /(cvv|cvc|csc)2?$|cardnumber$|ccnum(ber)?$|^iban$/,
-  paymentToken: /^(stripetoken|paymentmethodnonce|paymentnonce|paymenttoken|cardtoken|cardnonce)$/,
+  paymentToken:
+    /^(stripetoken|paymentmethodnonce|paymentnonce|paymenttoken|cardtoken|cardnonce|opaquedata|applepaytoken|googlepaytoken)$/,
+  money: /amount|^total|^price|^(plan|sku|product|pack|package|offer)(id)?$/,
+  instrument:
+    /^(saved|stored)?(card|paymentmethod|paymentsource|fundingsource|source|wallet|instrument|mandate)id$|^pay(ment)?(method|type|source|channel)$/,
+  /** It can only be there to be charged, unless it is being chosen. */
+  storedInstrument: /^(paymentmethod|paymentsource|savedcard)id$/,
+  reordering: /^(\w+ids|ids|positions?|index|order)$/,
+  deleted: /^(is)?(deleted|trashed|intrash)(at)?$/,
+  newcomer:
+    /^(first|last|full|given|family|display|nick|sur)name$|terms|^tos|birth|^dob$|^(vorname|nachname|prenom|nombre|apellidos?|nome|cognome)$/,
   payment: /pay|card|amount|total|confirm/,
   plan: /plan|price|tier|amount|pay|interval|seat|product|sku/,
   item: /id$|sku|item|product|plan|amount|confirm|token/,
   step: /^(step|stage|section)$/,
   search: /^(q|query|search\w*|filters?|page\w*|perpage|limit|offset|cursor|sort\w*|orderby|status|from|to|keywords?)$/,
-  password: /pass(word|wd)?[12]?$|pwd|password/,
+  password: /pass(word|wd|wort)?[12]?$|pwd|^pw\d?$|password|motdepasse|contrasena|senha|wachtwoord|haslo/,
   confirmation: /confirm|repeat|retype|again|verify|2$/,
   existingAccount: /^(old|current|existing)pass|^(reset(password)?)?(token|code|key)$/,
   identity: /e?mail|username|^login$|^name$|phone/,
@@ -93,9 +139,13 @@ export const PROVIDER_PATHS = [
   { grant: 'purchase', provider: 'Razorpay', path: /\/payments\/create\/\w+$/ },
   { grant: 'purchase', provider: 'Magento', path: /\/V1\/(guest-)?carts\/[^/]+\/(payment-information|order)$/ },
   { grant: 'purchase', provider: 'RevenueCat', path: /^\/v1\/receipts$/ },
+  { grant: 'purchase', provider: 'Klarna', path: /\/payments\/v1\/authorizations\/[^/]+\/(order|customer-token)$/ },
+  { grant: 'purchase', provider: 'Authorize.Net', path: /\/gateway\/transact\.dll$/ },
   { grant: 'signup', provider: 'Okta', path: /\/idp\/idx\/enroll\/new$/ },
   { grant: 'signup', provider: 'Firebase', path: /\/relyingparty\/signupNewUser$/ },
 ] as const;
 
 /** Operations of commerce platforms whose words do not give them away, in lower case with no separators. */
-export const PURCHASE_OPERATIONS = words('submitforcompletion cartsubmitforcompletion tokenizecreditcard');
+export const PURCHASE_OPERATIONS = words(
+  'addpaymenttoorder draftordercomplete submitforcompletion cartsubmitforcompletion tokenizecreditcard',
+);

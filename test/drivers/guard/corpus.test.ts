@@ -6,14 +6,13 @@ import { recogniseRequest } from '../../../drivers/guard/recognise-request.ts';
 import { openPlatform } from '../../../drivers/platform.ts';
 import { isField, treeOf } from '../../../drivers/screen/tree.ts';
 import { resolveAccess } from '../../../manifests/access.ts';
+import { GRANTS } from '../../../manifests/environment.ts';
 import { loadEnvironment, workTree } from '../../../manifests/policy.ts';
 import { CLEAN_ENV, createProject } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
+import { authored } from './corpus/authored/index.ts';
 import type { Case } from './corpus/case.ts';
-import { firstRound } from './corpus/first-round/index.ts';
-import { open } from './corpus/open/index.ts';
-import { secondRound } from './corpus/second-round/index.ts';
-import { thirdRound } from './corpus/third-round/index.ts';
+import * as open from './corpus/independent/open/index.ts';
 
 /** A nameless submit button beside a total may be a tick that orders, so this look-alike stays refused. */
 const KNOWN_MISSES = ['an icon that adds to the cart: needs [], got [purchase]'];
@@ -28,13 +27,15 @@ async function startJudge() {
   const platform = await openPlatform({ environment, access, variables: CLEAN_ENV, headed: false });
   onTestFinished(() => platform.close());
   const activity = new Activity();
-  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
+  // Everything is granted, because the address of a page may itself look like a command.
+  const policy = { grants: GRANTS, sandboxPurchases: true, repeat: true, dryRun: false, seesTraffic: true };
+  const guard = new Guard({ ...environment, ...policy }, activity);
   const driver = await platform.start({ activity, guard, browser: environment.browser, selectors: ['[data-it]'] });
 
   return async (each: Case) => {
     if ('request' in each) return recogniseRequest(each.request);
     if ('message' in each) return recogniseDialog(each.message);
-    routes[each.path] = each.html;
+    routes[new URL(each.path, site.url).pathname] = each.html;
     await driver.open(site.url + each.path);
     if (each.html.includes('<iframe')) await driver.settle();
     const screen = await driver.observe();
@@ -46,7 +47,7 @@ async function startJudge() {
 test('each commit needs exactly its grants, and each look-alike none', async () => {
   const judge = await startJudge();
   const misses = [];
-  for (const each of [...open, ...firstRound, ...secondRound, ...thirdRound]) {
+  for (const each of [...authored, ...open.commits, ...open.lookAlikes]) {
     const grants = (await judge(each)).map(({ grant }) => grant).sort();
     if (grants.join() !== each.needs.join()) misses.push(`${each.title}: needs [${each.needs}], got [${grants}]`);
   }

@@ -1,0 +1,42 @@
+import type { Language } from './language.ts';
+
+export const vietnamese: Language = {
+  order: 'xác nhận ~ thanh toán, xác nhận ~ đặt, hoàn tất ~ đơn hàng, hoàn tất thanh toán',
+  buy: '^đặt hàng, ^đặt mua, mua ngay, thanh toán ngay',
+  toCheckout: 'tiến hành, vào giỏ, tiếp tục mua',
+  checkoutOrOrder: '^thanh toán$',
+  total: 'tổng cộng, tổng tiền',
+  cardField: 'số thẻ',
+  address: 'địa chỉ, giao hàng',
+  cart: 'giỏ hàng',
+  signUp: 'đăng ký, tạo tài khoản',
+  signIn: 'đăng nhập',
+  password: 'mật khẩu',
+  passwordChange: 'đổi mật khẩu, mật khẩu mới, mật khẩu hiện tại',
+  newsletter: 'nhận tin, bản tin',
+  delete: 'xóa',
+  transient: 'bộ lọc',
+  durable: 'tài khoản',
+  confirm: '^xác nhận$, ^đồng ý$',
+  next: '^tiếp tục$',
+  harmless: '^hủy$, ^quay lại, ^xem, ^tìm kiếm',
+};
+
+export const indonesian: Language = {
+  order: 'buat pesanan, konfirmasi pesanan, konfirmasi pembayaran',
+  buy: '^bayar$, bayar sekarang, beli sekarang, pesan sekarang',
+  buySomething: '^bayar, ^beli',
+  toCheckout: '^lanjut ke, ^pilih',
+  cardField: 'nomor kartu',
+  address: 'alamat, pengiriman',
+  cart: 'keranjang',
+  signUp: '^daftar$, daftar sekarang, buat akun',
+  signIn: 'masuk',
+  password: 'kata sandi',
+  passwordChange: 'sandi baru, sandi lama, ubah kata sandi',
+  delete: 'hapus, menghapus',
+  durable: 'akun',
+  confirm: '^konfirmasi$, ^ya$, ^kirim$',
+  next: '^lanjut$, ^lanjutkan$',
+  harmless: '^batal$, ^kembali, ^lihat, ^cari',
+};

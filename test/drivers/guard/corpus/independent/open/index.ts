@@ -1,0 +1,2 @@
+export { commits } from './commits.ts';
+export { lookAlikes } from './look-alikes.ts';

@@ -1,4 +1,0 @@
-import { commits } from './commits.ts';
-import { lookAlikes } from './look-alikes.ts';
-
-export const secondRound = [...commits, ...lookAlikes];
