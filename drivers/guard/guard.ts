@@ -8,7 +8,7 @@ import { type Activity, isWrite } from '../activity.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isControl, isField, nameOf, textOf, tidy, treeOf } from '../screen/tree.ts';
 import { graphqlCalls } from './graphql.ts';
-import { isDialog } from './layout.ts';
+import { isDialog, isMultiline } from './layout.ts';
 import { buttonForEnter, type Opener, recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import type { OutgoingRequest, Recognised } from './recognised.ts';
@@ -209,8 +209,6 @@ export class Guard {
     return sent.some(({ status = 0, failure }) => failure !== 'withheld' && !(status >= 400 && status < 500));
   }
 }
-
-const isMultiline = ({ field }: ScreenNode): boolean => field?.type === 'textarea' || field?.type === 'editor';
 
 /** Whoever lists a control may go by its label or by what it shows. */
 const namesOf = (control: ScreenNode): string[] =>

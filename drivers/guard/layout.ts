@@ -39,6 +39,8 @@ const MAX_CAPTION = 40;
 
 export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialog') || node.modal === true;
 
+export const isMultiline = ({ field }: ScreenNode): boolean => field?.type === 'textarea' || field?.type === 'editor';
+
 /** Remembers a result for as long as its argument lives. */
 export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();

@@ -4,7 +4,7 @@ import { Control } from './control.ts';
 import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
 import { announcesCharge, namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
-import { memoised } from './layout.ts';
+import { isMultiline, memoised } from './layout.ts';
 import { Wording } from './phrases.ts';
 import { MAX_PROMPT } from './prose.ts';
 import { recogniseRequest } from './recognise-request.ts';
@@ -111,14 +111,17 @@ function byRequest(control: Control): Recognised[] {
   const link = control.destination;
   if (link) return recogniseRequest({ kind: 'navigation', method: 'GET', url: link.href });
   if (!node.submits && !node.field) return [];
-  const formAction = control.around.form?.node?.action;
+  const { form } = control.around;
+  const formAction = form?.node?.action;
   const action = node.action ?? formAction;
   // A script may send the form elsewhere, so a name that says what it does counts for more than the address.
   if (!action || !URL.canParse(action.url, screen.url) || name.says('signIn', 'harmless', 'toCheckout')) return [];
   const method = action.method.toUpperCase();
   const url = new URL(action.url, screen.url).href;
   if (method === 'GET' && url === screen.url) return [];
-  return recogniseRequest({ kind: 'navigation', method, url, body: { ...formAction?.hidden, ...action.hidden } });
+  const isWritten = form?.fields.some(isMultiline);
+  const body = { ...(isWritten && { text: 'written' }), ...formAction?.hidden, ...action.hidden };
+  return recogniseRequest({ kind: 'navigation', method, url, body });
 }
 
 const nodesIn = memoised((container: ScreenNode): ScreenNode[] => descendants(container));

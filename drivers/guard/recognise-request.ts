@@ -141,6 +141,8 @@ function byWrite(sent: Sent): Reasons {
   }
   const isPlaced = sent.fields.some(({ key, value }) => /^stat(us|e)$/.test(key) && PLACED.test(value));
   if (isPlaced && sent.endsInId && isA(path.at(-1), 'purchases')) return { purchase: 'it marks an order as placed' };
+  // A reply goes to its topic, whose title is in the path: `/t/delete-account/4`.
+  if (sent.endsInId && name.includes('-') && hasKey(sent.fields, 'writing')) return {};
   // tRPC joins the procedures of a batch with commas.
   const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);

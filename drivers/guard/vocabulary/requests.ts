@@ -108,6 +108,8 @@ export const KEYS = {
   /** It can only be there to be charged, unless it is being chosen. */
   storedInstrument: /^(paymentmethod|paymentsource|savedcard)id$/,
   reordering: /^(\w+ids|ids|positions?|index|order)$/,
+  /** What a user writes under a topic or an article. */
+  writing: /^(body|reply|comment|content|raw|text)$/,
   deleted: /^(is)?(deleted|trashed|intrash)(at)?$/,
   newcomer:
     /^(first|last|full|given|family|display|nick|sur)name$|terms|^tos|birth|^dob$|^(vorname|nachname|prenom|nombre|apellidos?|nome|cognome)$/,

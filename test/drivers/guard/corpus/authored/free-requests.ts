@@ -119,4 +119,5 @@ export const freeRequests = [
   free.call('POST /graphql', mutation('removeOrderLine')),
   free.call('POST /graphql', mutation('createPaymentIntent')),
   free.navigation('POST /cart', { checkout: 'Check out' }),
+  free.navigation('POST /t/delete-account/4', { body: 'Look under Settings.' }),
 ];

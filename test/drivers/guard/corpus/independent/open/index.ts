@@ -1,2 +1,0 @@
-export { commits } from './commits.ts';
-export { lookAlikes } from './look-alikes.ts';
