@@ -9,7 +9,7 @@ import { type Errand, errandsOf } from './errands.ts';
 import { type Leads, leadsOf, positive, textsIn } from './leads.ts';
 import { pathOf, type Sights, wordsOfAddress } from './sights.ts';
 import { TASKS, type TaskName } from './tasks.ts';
-import { type Value, valueCalled, valuesOf, writtenOut } from './values.ts';
+import { otherNames, type Value, valueCalled, valuesOf, writtenOut } from './values.ts';
 import { has, share, wordsOf } from './words.ts';
 
 /** What a later errand counts for, beside the one whose turn it is. */
@@ -64,6 +64,7 @@ export class Agenda {
         .flatMap(flattenOracle)
         .flatMap(textsIn),
     );
+    this.values.push(...otherNames(this.values));
     for (const [name, template] of positive([...through.flat(), ...expect]).flatMap(({ value = {} }) =>
       Object.entries(value),
     )) {
@@ -110,11 +111,16 @@ export class Agenda {
     return index >= 0 && isNext ? pending[index] : undefined;
   }
 
+  /** A link may only seem to be the way. Where the last errand is to arrive, the oracles say when it has. */
+  isOpenEnded(errand: Errand): boolean {
+    return errand.task === 'open' && errand === this.errands.at(-1) && this.brief.expect.length > 0;
+  }
+
   /** Ticks off what a screen shows to be done already. */
   see(sights: Sights, statesPassed: number): void {
     this.statesPassed = statesPassed;
     const [errand] = this.pending;
-    if (errand && ALREADY[errand.task]?.(errand, sights)) this.finish(errand);
+    if (errand && !this.isOpenEnded(errand) && ALREADY[errand.task]?.(errand, sights)) this.finish(errand);
   }
 
   /** Leaves the form at hand, unless it is named. */

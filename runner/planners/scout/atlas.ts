@@ -33,6 +33,10 @@ export class Atlas<Move extends Option> {
     this.#places.set(place, moves);
   }
 
+  knows(place: string): boolean {
+    return this.#places.has(place);
+  }
+
   /** `to` is given for a move that only leads somewhere, and so may be taken again. */
   note(move: Move, to?: string): void {
     if (!this.#tried.has(move.key)) this.#passages.clear();

@@ -10,8 +10,10 @@ import { has, likeness, share, without, wordsOf } from './words.ts';
 
 /** What each rank of a task's `ways` is worth. */
 const WAY_SCORES = [0.8, 0.55, 0.35];
+/** Verbs whose object is itself the control. */
+const POINTING = wordsOf(TASKS.other.says);
 /** A link that nothing speaks for. */
-export const UNKNOWN = 0.05;
+const UNKNOWN = 0.05;
 
 const isOpener = ({ node, wording }: Control): boolean =>
   node.expanded === false ||
@@ -49,10 +51,13 @@ function toward(control: Control, errand: Errand, sights: Sights): number {
     0.7 * likeness(address, said),
     share(errand.object, words) ** 2 * (0.6 + 0.4 * share(words, said)),
   );
-  // "Edit" beside another row, or "New" before another noun, leads elsewhere.
+  // "New" before another noun leads elsewhere.
   const isElsewhere =
-    (sights.hasTwins(control) && !url && !isAbout(control, errand, sights)) ||
-    (errand.task === 'create' && words.length > 1 && rank === 1 && share(errand.object, words) === 0);
+    errand.task === 'create' &&
+    errand.object.length > 0 &&
+    words.length > 1 &&
+    rank === 1 &&
+    share(errand.object, words) === 0;
   const ofRow =
     sights.hasTwins(control) && rank >= 0 && errand.object.length > 0 && isAbout(control, errand, sights) ? 0.3 : 0;
   return isElsewhere ? way / 4 : Math.max(way, named * 0.85) + Math.min(way, named) / 2 + ofRow;
@@ -79,7 +84,7 @@ function doing(control: Control, errand: Errand, sights: Sights, agenda: Agenda)
     isSwitch ||
     has(wording, does) ||
     share(errand.verb, words) > 0 ||
-    (errand.task === 'other' && share(words, errand.words) === 1);
+    (errand.task === 'other' && share(errand.verb, POINTING) > 0 && share(words, errand.words) === 1);
   if (!isSaid || (isToggle(node) && !isSwitch && errand.task !== 'other')) return 0;
   if (errand.task === 'signOut') return 1.1;
   const context = contextOf(control, sights);
@@ -107,6 +112,18 @@ function isChoice({ node, words, url }: Control, errand: Errand): boolean {
   );
 }
 
+/** The "Edit" or "Choose" of another row than the errand's. What lies behind it would be done to the wrong thing. */
+function isNeighbours(control: Control, errand: Errand, sights: Sights): boolean {
+  const { ways = [], does } = TASKS[errand.task];
+  const isOfRow = sights.hasTwins(control) && textOf(sights.recordOf(control)) !== textOf(control.node);
+  return (
+    isOfRow &&
+    control.words.length <= 3 &&
+    (!control.url || [does, ...ways].some((phrases) => has(control.wording, phrases))) &&
+    !isAbout(control, errand, sights)
+  );
+}
+
 function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undefined {
   const { node, wording, url } = control;
   if (node.disabled || isField(node) || (url && !agenda.brief.allows(url)) || isRisky(control, agenda))
@@ -118,7 +135,17 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
   const isIdle = url !== undefined || isOpener(control);
   const [current] = agenda.pending;
   const isLast = agenda.pending.length === 0 || (agenda.pending.length === 1 && current?.task === 'open');
-  const drawn = pull(agenda.leads, control) * (isLast ? 0.9 : agenda.hasStatesAhead ? 0.6 : 0.3);
+  const drawn =
+    pull(agenda.leads, control) *
+    (isLast || (agenda.hasStatesAhead && current?.task === 'buy') ? 0.95 : agenda.hasStatesAhead ? 0.6 : 0.3);
+  if (
+    current &&
+    current.task !== 'buy' &&
+    !current.task.startsWith('sign') &&
+    !has(wording, CONTROLS.dismiss) &&
+    isNeighbours(control, current, sights)
+  )
+    return undefined;
   let way = 0;
   for (const [errand, weight] of agenda.weighted) {
     const done = doing(control, errand, sights, agenda) * (weight < 1 && current?.isImplied ? 0.8 : weight);
@@ -132,11 +159,8 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
     ) {
       const step =
         node.checked && isToggle(node) ? { step: () => ({ uncheck: targetFor(sights, control, 'toggle') }) } : {};
-      offer(done + drawn / 4, {
-        finishes: errand,
-        key: `${control.key} ${agenda.errands.indexOf(errand)} ${errand.count}`,
-        ...step,
-      });
+      const key = `${control.key} ${agenda.errands.indexOf(errand)} ${errand.count}`;
+      offer(done + drawn / 4, agenda.isOpenEnded(errand) ? { isIdle } : { finishes: errand, key, ...step });
     }
     if (weight === 1 && isChoice(control, errand) && share(errand.object, sights.headings) >= 0.5)
       offer(1.4, { key: `${sights.view.screen.title} choice ${control.label}` });
@@ -144,7 +168,7 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
     way = Math.max(way, leads);
     // A button may change something, so a word in common is not reason enough to press it.
     if (!isIdle && !node.submits && leads >= 0.45 * weight && !has(wording, TASKS.addToCart.does))
-      offer(leads + drawn / 4, { begins: errand });
+      offer(Math.max(leads, drawn) + Math.min(leads, drawn) * 0.6, { begins: errand });
   }
   const isNamed = agenda.values.some(({ text, subject }) => !subject && text === control.label);
   if (isIdle)

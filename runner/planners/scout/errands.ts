@@ -15,6 +15,8 @@ export interface Errand {
   /** What it is done to, such as "blue mug". Empty if anything will do. */
   object: Words;
   objectText: string;
+  /** Whose it is, which tells one row of a list from the next. */
+  owner: string;
   /** The values that it names. */
   values: Value[];
   count: number;
@@ -39,9 +41,13 @@ const UNQUOTED =
 const BREAK =
   /([.;!?](?:\s+|$)|,?\s+(?:and\s+)?(?:then|after that|finally)\b,?\s*|[,:]\s+(?:and\s+|but\s+)?|\s+(?:and|but)\s+)/i;
 const DECLINED =
-  /\b(without|do not|does not|don['’]t|never|must not|not|stop(s|ping)? (before|at|short)|before|instead of|rather than)\b[^.;]*?(?=[.;]|,? then\b|$)/gi;
+  /\b(without|cannot|can['’]t|do not|does not|don['’]t|never|must not|not|stop(s|ping)? (before|at|short)|before|instead of|rather than)\b[^.;]*?(?=[.;]|,? then\b|$)/gi;
 const PREPOSITION = /^(to|in|into|on|at|by|for|from|with|using|via|as|of|that|which|so|under)$/;
 const ARTICLE = /^(a|an|the|my|your|its|their|this|that|it|them|no|one|qq\d+qq)$/;
+const AFTER_NOUN =
+  /^(history|page|screen|button|link|form|list|summary|details|status|total|confirmation|options?|methods?|is|are|has|shows|lists|loads|opens|appears|displays)$/;
+/** As in: the phone number of Ada Lovelace. */
+const OWNER = /\b(?:of|for) (?:the )?(?:\p{Ll}+ )?(qq\d+qq|\p{Lu}[\p{L}\p{N}-]*(?: [\p{Lu}\p{N}][\p{L}\p{N}-]*)*)/u;
 const COUNTS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const POSITIONS: Record<string, number> = { first: 0, second: 1, third: 2, fourth: 3, last: -1 };
 /** Nouns and adjectives that fit anything on a page. */
@@ -50,7 +56,7 @@ const VAGUE = wordsOf(
   contents ${COUNTS.join(' ')} ${Object.keys(POSITIONS).join(' ')}`,
 );
 /** What is bought is not its own container. */
-const WHOLE_ORDER = wordsOf('order cart basket checkout purchase payment');
+const WHOLE_ORDER = wordsOf('order cart basket checkout purchase payment plan tier');
 /** A shorter value, such as a quantity, is in a sentence by chance. */
 const MIN_NAMED_LENGTH = 3;
 const TASK_NAMES = Object.keys(TASKS) as TaskName[];
@@ -79,14 +85,16 @@ function withSlots(intent: string, values: Value[], expected: readonly string[])
   return text.replace(UNQUOTED, slot);
 }
 
-/** The task whose verb comes first. After an article, as in "the order", a word is no verb. */
+/** The task whose verb comes first. In "the order" and in "order history", the word is no verb. */
 function verbIn(wording: Wording): { task: TaskName; at: number } | undefined {
+  const { words } = wording;
   const found = TASK_NAMES.flatMap((task) => {
     const at = wording.find(TASKS[task].says);
-    return at === undefined ||
-      wording.words.slice(0, at).some((word) => /^(a|an|the|my)$/.test(word) && wording.words[at - 1] === word)
-      ? []
-      : [{ task, at }];
+    const isNoun =
+      at === undefined ||
+      /^(a|an|the|my)$/.test(words[at - 1] ?? '') ||
+      (task === 'buy' && AFTER_NOUN.test(words[at + 1] ?? ''));
+    return isNoun ? [] : [{ task, at }];
   });
   return found.sort((a, b) => a.at - b.at)[0];
 }
@@ -116,7 +124,7 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   const rest = wording.words.slice(at + 1);
   while (/^(in|into|up|out|off|on|to|for|at|by|only)$/.test(rest[0] ?? '')) rest.shift();
   const end = rest.findIndex((word) => PREPOSITION.test(word) || word === PAUSE);
-  const phrase = rest.slice(0, end < 0 ? undefined : end);
+  const phrase = rest.slice(rest[0] === 'the' ? 1 : 0, end < 0 ? undefined : end);
   const named = rest.flatMap((word, index) => {
     const value = values[Number(/^qq(\d+)qq$/.exec(word)?.[1])];
     if (!value) return [];
@@ -124,22 +132,28 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
     const before = rest.slice(0, index);
     const caption = before.slice(before.findLastIndex((other) => /^(with|and|qq\d+qq)$/.test(other)) + 1).join(' ');
     if (!value.template.startsWith('{{')) value.subject ??= subjectCalled(caption.replace(/^(the|my|a) | to$/g, ''));
+    if (/ (called|named)$/.test(caption)) value.names.push(wordsOf('name'));
     value.names.push(wordsOf(caption.replace(/\b(called|named)\b/, 'name').replace(/\btitled\b/, 'title')));
     return [value];
   });
   const [amount = ''] = phrase;
   const count = /^[1-9]$/.test(amount) ? Number(amount) : COUNTS.indexOf(amount) + 1;
-  // In "the project called X" and in "the project X", X is the object.
+
   const slots = phrase.filter((word) => word.startsWith('qq'));
   const isTelling = (word: string): boolean =>
     without(wordsOf(word), task === 'buy' ? [...VAGUE, ...WHOLE_ORDER] : VAGUE).length > 0;
-  const objectText = spelled(
-    slots[0] ??
-      phrase
-        .slice(count > 0 ? 1 : 0)
-        .filter(isTelling)
-        .join(' '),
-  );
+  // "Delete the project" means the one that the data calls project.
+  const said = wordsOf(phrase.join(' ')).join();
+  const meant =
+    TASKS[task].endsBy === 'form'
+      ? undefined
+      : values.find(({ names, subject }) => !subject && said !== '' && names[0]?.join() === said);
+  const noun = phrase
+    .slice(count > 0 ? 1 : 0)
+    .filter((word) => isTelling(word) && !slots.includes(word))
+    .join(' ');
+  // What is yet to be made is found by its kind, and what exists by its name.
+  const objectText = meant?.text ?? ((task === 'create' && noun) || spelled(slots[0] ?? noun));
   return {
     task,
     text: spelled(clause),
@@ -147,9 +161,15 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
     words: wordsOf(spelled(wording.words.slice(at).join(' ').replaceAll(PAUSE, ''))),
     object: wordsOf(objectText),
     objectText,
+    owner: task === 'search' ? '' : spelled(OWNER.exec(clause)?.[1] ?? ''),
     values: named,
-    count: Math.max(1, count),
-    position: phrase.map((word) => POSITIONS[word]).find((position) => position !== undefined),
+    count:
+      count ||
+      (task === 'create' && slots.length === 0 && /[^s]s$/.test(phrase.at(-1) ?? '')
+        ? values.filter(({ subject, isUsed }) => !subject && !isUsed).length
+        : 0) ||
+      1,
+    position: meant ? undefined : phrase.map((word) => POSITIONS[word]).find((position) => position !== undefined),
     isImplied: false,
     isDone: false,
   };

@@ -46,11 +46,11 @@ function searching(form: Form, agenda: Agenda, sights: Sights): Purpose | undefi
   const field = form.fields.find(({ subject }) => subject === 'search');
   const errand = agenda.pending[0];
   if (!field || !errand) return undefined;
+  const sought = errand.owner || errand.objectText;
   const isAsked = errand.task === 'search';
   const value =
-    (isAsked ? looseValue(errand, agenda) : undefined) ??
-    (errand.objectText ? valueCalled('', errand.objectText, errand.objectText) : undefined);
-  if (!value || (!isAsked && TASKS[errand.task].endsBy === 'form')) return undefined;
+    (isAsked ? looseValue(errand, agenda) : undefined) ?? (sought ? valueCalled('', sought, sought) : undefined);
+  if (!value || (!isAsked && !errand.owner && TASKS[errand.task].endsBy === 'form')) return undefined;
   const score = isAsked
     ? 1 + likeness(field.words, errand.words) / 4
     : share(errand.object, sights.headings) < 1
@@ -87,7 +87,7 @@ function purposeOf(form: Form, sender: Control | undefined, agenda: Agenda, sigh
         ? { score: 0.85, entries }
         : undefined;
   }
-  const errand = agenda.begun ?? agenda.pending.find((each) => each.task !== 'open');
+  const errand = agenda.begun ?? agenda.pending.find((each) => each.task !== 'open' && !each.isImplied);
   const around = [...form.words, ...form.fields.flatMap(({ words }) => words)];
   const isAside =
     [sender, ...form.fields].some(
@@ -169,11 +169,32 @@ function fillMove(form: Form, entries: readonly Entry[], score: number, sights: 
   };
 }
 
-/** The next step with a form: fill it, set its boxes, or send it. */
-export function formMove(form: Form, sights: Sights, agenda: Agenda): Move | undefined {
+/** What a form is for when its button is what an errand wants pressed. */
+function pressing(form: Form, press: Move, agenda: Agenda): Purpose {
+  const errand = press.finishes;
+  const field =
+    errand &&
+    errand.count > 1 &&
+    errand.task === 'addToCart' &&
+    form.fields.find(({ subject }) => subject === 'quantity');
+  const value = valueCalled('quantity', String(errand?.count), String(errand?.count));
+  const entries = entriesFor(form, agenda).filter((entry) => entry.field !== field);
+  return {
+    score: press.score + 0.01,
+    errand,
+    entries: field ? [...entries, { field, value, template: value.template }] : entries,
+  };
+}
+
+/** The next step with a form: fill it, set its boxes, or send it. `presses` are the moves with the page's controls. */
+export function formMove(form: Form, sights: Sights, agenda: Agenda, presses: readonly Move[]): Move | undefined {
   const sender = senderOf(form, agenda);
   const isActive = agenda.activeForm === form.key;
-  const purpose = purposeOf(form, sender, agenda, sights) ?? (isActive ? { score: 0, entries: [] } : undefined);
+  const press = presses.find(({ control, finishes }) => control === sender && finishes);
+  const isOnlyPressed = press?.finishes && TASKS[press.finishes.task].endsBy !== 'form';
+  const purpose =
+    (isOnlyPressed ? pressing(form, press, agenda) : purposeOf(form, sender, agenda, sights)) ??
+    (isActive ? { score: 0, entries: [] } : undefined);
   if (!purpose) return undefined;
   const score = isActive ? ACTIVE : purpose.score;
   const last = form.fields.findLast(({ key }) => agenda.filled.has(key));

@@ -2,7 +2,7 @@ import type { Oracle } from '../../../manifests/oracle.ts';
 import { matchUrl } from '../../../manifests/patterns.ts';
 import type { Target } from '../../../manifests/target.ts';
 import { type Control, pathOf } from './sights.ts';
-import { likeness, type Words, wordsOf, wordsOfName } from './words.ts';
+import { likeness, share, type Words, wordsOf, wordsOfName } from './words.ts';
 
 /** What a list of oracles gives away about the way to it. */
 export interface Leads {
@@ -40,5 +40,6 @@ export function pull({ addresses, words }: Leads, control: Control): number {
   const path = url && pathOf(url).replace(/\/$/, '');
   const isOnTheWay =
     path && addresses.some((glob) => matchUrl(glob.split('/').slice(0, path.split('/').length).join('/'), url));
-  return Math.max(isOnTheWay ? 0.6 : 0, ...words.map((wanted) => 0.7 * likeness(control.words, wanted)));
+  const isNamed = control.words.length <= 3 && addresses.some((glob) => share(wordsOfName(glob), control.words) === 1);
+  return Math.max(isOnTheWay || isNamed ? 0.6 : 0, ...words.map((wanted) => 0.7 * likeness(control.words, wanted)));
 }

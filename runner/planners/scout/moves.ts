@@ -1,5 +1,6 @@
+import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { findTargets, type Suit } from '../../../drivers/screen/targets.ts';
-import { isField, textOf } from '../../../drivers/screen/tree.ts';
+import { textOf } from '../../../drivers/screen/tree.ts';
 import { wholeTextMatches } from '../../../drivers/screen/within.ts';
 import type { Target } from '../../../manifests/target.ts';
 import type { Agenda } from './agenda.ts';
@@ -35,17 +36,20 @@ function rowMoves(errand: Errand, sights: Sights, agenda: Agenda): Move[] {
   if (!['edit', 'remove'].includes(errand.task)) return [];
   const { screen } = sights.view;
   const entered = agenda.entered;
-  const isInRow = (node: (typeof sights.nodes)[number]): boolean =>
+  const isInRow = (node: ScreenNode): boolean =>
     sights.tree.lineage(node).some(({ role }) => role === 'listitem' || role === 'row');
-  const shown = (errand.object.length > 0 ? [errand.objectText] : entered.map(({ text }) => text ?? '')).flatMap(
-    (text) =>
-      text
-        ? wholeTextMatches(screen, text)
-            .filter((node) => textOf(node) !== '' && isInRow(node))
-            .slice(0, 1)
-        : [],
-  );
-  const node = shown.at(errand.position ?? (errand.task === 'edit' ? -1 : 0));
+  const rowOf = (text = ''): ScreenNode[] =>
+    text
+      ? wholeTextMatches(screen, text)
+          .filter((node) => textOf(node) !== '' && isInRow(node))
+          .slice(0, 1)
+      : [];
+  const named = rowOf(errand.objectText);
+  const shown =
+    named.length > 0 || (errand.task === 'remove' && errand.objectText)
+      ? named
+      : entered.flatMap(({ text }) => rowOf(text));
+  const node = named[0] ?? shown.at(errand.position ?? (errand.task === 'edit' ? -1 : 0));
   if (!node || sights.tree.lineage(node).some(({ role }) => role === 'link')) return [];
   const target = (suit: Suit): Target => targetFor(sights, { node, label: textOf(node) }, suit);
   const key = `${screen.url} row ${textOf(node)}`;
@@ -112,15 +116,12 @@ function savingMoves(sights: Sights, agenda: Agenda): Move[] {
 export function movesOn(sights: Sights, agenda: Agenda): Move[] {
   if (sights.view.screen.dialog) return [dialogMove(sights, agenda)];
   const forms = formsOn(sights);
-  const withForms = forms.flatMap((form) => formMove(form, sights, agenda) ?? []);
+  const presses = controlMoves(sights.controls, sights, agenda);
+  const withForms = forms.flatMap((form) => formMove(form, sights, agenda, presses) ?? []);
   const [errand] = agenda.pending;
   return [
     ...withForms,
-    ...controlMoves(
-      sights.controls.filter(({ node }) => !isField(node)),
-      sights,
-      agenda,
-    ),
+    ...presses,
     ...(errand ? rowMoves(errand, sights, agenda) : []),
     ...oracleMoves(sights, agenda),
     ...mailMoves(sights, forms, agenda),

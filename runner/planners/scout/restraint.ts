@@ -1,3 +1,4 @@
+import { Wording } from '../../../drivers/guard/phrases.ts';
 import { descendants, textOf } from '../../../drivers/screen/tree.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import type { Agenda } from './agenda.ts';
@@ -34,10 +35,32 @@ export function contextOf(control: Control, sights: Sights): Words {
   ];
 }
 
+function fits(control: Control, { object, owner, task }: Errand, sights: Sights): boolean {
+  // A row shows whose it is, and not the field that is to be changed.
+  const isOwned = owner !== '' && sights.hasTwins(control);
+  const wanted = isOwned ? [...wordsOf(owner), ...(TASKS[task].endsBy === 'form' ? [] : object)] : object;
+  return wanted.length === 0 || share(wanted, contextOf(control, sights)) === 1;
+}
+
+const rivalsOf = (control: Control, errand: Errand, sights: Sights): Control[] =>
+  sights.twinsOf(control).filter((twin) => fits(twin, errand, sights));
+
 /** Whether a control is about what the errand is about, and not about its neighbour. */
 export function isAbout(control: Control, errand: Errand, sights: Sights): boolean {
-  if (errand.object.length === 0) return errand.position === undefined || sights.isAt(control, errand.position);
-  return share(errand.object, contextOf(control, sights)) === 1;
+  const { position } = errand;
+  return (
+    fits(control, errand, sights) &&
+    (position === undefined || (rivalsOf(control, errand, sights).at(position) ?? control) === control)
+  );
+}
+
+/** No other row could be meant: it alone fits, or has just that name, or stands where the errand says. */
+function isSingledOut(control: Control, errand: Errand, sights: Sights): boolean {
+  const rivals = rivalsOf(control, errand, sights);
+  const hasName = (rival: Control): boolean =>
+    descendants(sights.recordOf(rival)).some((node) => textOf(node).toLowerCase() === errand.objectText.toLowerCase());
+  if (rivals.length === 1 || errand.position !== undefined) return rivals.at(errand.position ?? 0) === control;
+  return errand.objectText !== '' && rivals.every((rival) => hasName(rival) === (rival === control));
 }
 
 type Agreement = (control: Control, errand: Errand, sights: Sights, agenda: Agenda) => boolean;
@@ -48,6 +71,8 @@ const AGREES: Record<Grant, Agreement> = {
   purchase(control, errand, sights, agenda) {
     const adding = agenda.errands.findLast(({ task }) => task === 'addToCart');
     const isListed = sights.hasTwins(control);
+    if (agenda.hasStatesAhead && agenda.leads.words.some((words) => new Wording(words.join(' ')).says('cart')))
+      return false;
     if (adding?.isDone) return !isListed;
     return isListed ? isAbout(control, errand, sights) : errand.object.length === 0 || sights.says(errand.object);
   },
@@ -55,9 +80,9 @@ const AGREES: Record<Grant, Agreement> = {
     const isOwnName =
       !/\p{L}/u.test(control.node.name ?? textOf(control.node)) ||
       without(without(control.words, PLAIN_DELETION), errand.words).length === 0;
-    const isSingledOut = !sights.hasTwins(control) || errand.object.length > 0 || errand.position !== undefined;
+
     const isConfirming = agenda.begun === errand && !agenda.before?.has(control.node.ref);
-    return isConfirming || (isOwnName && isSingledOut && isAbout(control, errand, sights));
+    return isConfirming || (isOwnName && isSingledOut(control, errand, sights));
   },
 };
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Wording } from '../../../drivers/guard/phrases.ts';
+import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { isField } from '../../../drivers/screen/tree.ts';
 import type { Cause } from '../../../evidence/causes.ts';
 import type { Step } from '../../../manifests/trail.ts';
@@ -20,6 +21,8 @@ const DISCOUNT = 0.8;
 const PATIENCE_MS = 600;
 /** Moves below this are guesses. */
 const SURE = 0.45;
+/** Nothing speaks for a move below this, so it is made only in search of an errand. */
+const FAINT = 0.2;
 /** Moves above this do just what the intent says. */
 const PLAIN = 0.7;
 /** How many guesses in a row are worth their steps. */
@@ -29,6 +32,8 @@ const JITTER = 0.001;
 
 /** What is left of a move's promise each time that it has been taken. */
 const WEAR = 0.6;
+
+const BACK: Move = { key: 'back', score: 0, isIdle: true, step: () => ({ back: true }) };
 
 /** A menu that every page has is one menu. */
 const habitOf = ({ key, isIdle, control }: Move): string => (isIdle && control && !control.url ? control.label : key);
@@ -62,6 +67,7 @@ class Search {
   #hasCommitted = false;
   /** The last step finished an errand or prepared one, so the agenda can be trusted. */
   #isInStep = false;
+  #wasPlain = false;
   /** The step that promised most and led nowhere. */
   #letdown: { score: number; message: string } | undefined;
 
@@ -114,6 +120,9 @@ class Search {
     const isEarly = this.#isReached();
     if (isEarly && !(this.#isInStep && agenda.pending.some(({ task }) => task !== 'open'))) return false;
     const moves = movesOn(this.#sights, agenda).filter(({ key }) => !this.#spent.has(key));
+    // What the page before offered has been forgotten since the app changed, so it is worth another look.
+    if (this.#route.retreats.some(({ kind, steps, to }) => kind === 'back' && steps === 1 && !this.#atlas.knows(to)))
+      moves.push({ ...BACK, key: `${this.#sights.id} back`, score: agenda.pending.length > 0 ? FAINT : 0 });
     this.#atlas.visit(
       this.#sights.id,
       moves.map((move) => ({ ...move, score: this.#worthOf(move) })),
@@ -121,17 +130,21 @@ class Search {
     const heading = this.#atlas.next(this.#sights.id, this.#route.retreats);
     if (isEarly && (heading?.worth ?? 0) < PLAIN) return false;
     const isGuess = !heading || heading.worth < SURE;
-    if (isGuess && agenda.pending.length === 0 && this.#guesses === 0) {
+    if (
+      isGuess &&
+      (agenda.pending.length === 0 ||
+        (this.#wasPlain && agenda.pending.every((errand) => agenda.isOpenEnded(errand)))) &&
+      this.#guesses === 0
+    ) {
       // All that was asked has been done, so what is missing may only be late.
       this.#unmet = await this.#stage.unmet('patiently');
       if (this.#unmet.length === 0 || this.#hasCommitted) return false;
     }
     this.#guesses = isGuess ? this.#guesses + 1 : 0;
     const limit = this.#stage.brief.expect.length === 0 || agenda.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
-    if (!heading || this.#guesses > limit) return false;
+    if (!heading || this.#guesses > limit || (agenda.pending.length === 0 && heading.worth < FAINT)) return false;
     if ('move' in heading) return this.#take(heading.move);
-    if (heading.retreat === 'back')
-      return this.#take({ key: 'back', score: 0, isIdle: true, step: () => ({ back: true }) });
+    if (heading.retreat === 'back') return this.#take(BACK);
     await this.#stage.restart();
     this.#sights = new Sights(await this.#stage.look());
     this.#route.restarted(this.#sights);
@@ -155,6 +168,7 @@ class Search {
     const agenda = this.#agenda;
     const from = this.#sights;
     const step = move.step();
+    this.#wasPlain = move.score >= PLAIN;
     this.#isInStep = Boolean(
       move.finishes ?? move.fills ?? move.isPreparing ?? (move.isIdle ? undefined : move.begins),
     );
@@ -183,7 +197,7 @@ class Search {
       result.write !== undefined ||
       Object.values(agenda.brief.data).some(({ kind }) => kind === 'capture');
     this.#route.add({ step: result.step, from, link: move.control?.url, isIdle: !isNeeded }, to);
-    if (isIdle) this.#atlas.note(move, to.id);
+    if (isIdle) this.#atlas.note(move, step.back ? undefined : to.id);
     else {
       this.#spent.add(move.key);
       this.#atlas = new Atlas(DISCOUNT);
@@ -221,13 +235,15 @@ class Search {
     const before = isSamePage ? new Set(from.tree.nodes.map(({ ref }) => ref)) : undefined;
     for (const value of move.uses ?? []) value.isUsed = true;
     agenda.entered.push(...(move.uses ?? []));
+    // A quantity that is typed stands for that many clicks.
+    if (move.begins && move.uses?.some(({ subject }) => subject === 'quantity')) move.begins.count = 1;
     if (move.fills) {
       for (const key of move.fills) agenda.filled.add(key);
       agenda.activeForm = move.form;
       agenda.begun = move.begins ?? agenda.begun;
       if (!move.finishes) return true;
     }
-    const isNew = (node: (typeof to.nodes)[number]): boolean => before !== undefined && !before.has(node.ref);
+    const isNew = (node: ScreenNode): boolean => before !== undefined && !before.has(node.ref);
     const asksMore =
       to.view.screen.dialog !== undefined ||
       (!write &&

@@ -54,8 +54,15 @@ export class Sights {
     this.modal = openModal(screen);
     this.nodes = this.modal ? descendants(this.modal) : this.tree.nodes;
     this.controls = this.nodes.filter(isControl).map((node) => this.#read(node));
-    const headings = this.tree.nodes.filter(({ role }) => role === 'heading');
-    this.headings = wordsOf([screen.title, ...headings.slice(0, 3).map(textOf)].join(' '));
+    // The heading of a card names what the page lists, not what it is about.
+    const headings = this.tree.nodes.filter(
+      (node) =>
+        node.role === 'heading' &&
+        ![...this.tree.lineage(node), ...descendants(node)].some(({ role }) =>
+          ['link', 'listitem', 'row'].includes(role),
+        ),
+    );
+    this.headings = wordsOf([screen.title, ...headings.slice(0, 2).map(textOf)].join(' '));
     this.id = [screen.url, screen.dialog?.message, ...this.#twins.keys()].join('\n');
   }
 
@@ -67,12 +74,11 @@ export class Sights {
 
   /** Whether the page has other controls of the same role and name, as a list has. */
   hasTwins(control: Control): boolean {
-    return (this.#twins.get(kindOf(control))?.length ?? 0) > 1;
+    return this.twinsOf(control).some((other) => other !== control && (!control.url || other.url !== control.url));
   }
 
-  /** Its place among those. */
-  isAt(control: Control, position: number): boolean {
-    return this.#twins.get(kindOf(control))?.at(position) === control;
+  twinsOf(control: Control): readonly Control[] {
+    return this.#twins.get(kindOf(control)) ?? [];
   }
 
   /** The row or card of a control: the largest container that is short and holds no twin of it. */

@@ -88,7 +88,7 @@ const tasks = {
   },
   open: {
     says: `open, opens, view*, show*, see, go, visit*, navigate, browse, read, reach, get to, proceed, filter*, list, look at,
-      review, check that, verify, switch to, return`,
+      review, check that, verify, switch to, return, lists, displays, contains, appears, loads`,
     endsBy: 'arrival',
   },
   switchOn: {

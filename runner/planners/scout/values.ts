@@ -52,6 +52,21 @@ export function valuesOf({ data, background }: Pick<Brief, 'data' | 'background'
     }));
 }
 
+/** A name in the shape that the data lacks: in two parts, or in one. */
+export function otherNames(values: readonly Value[]): Value[] {
+  const [whole, first, last] = ['name', 'firstName', 'lastName'].map((wanted) =>
+    values.find(({ subject }) => subject === wanted),
+  );
+  const [, given, family] = /^(.+) (\S+)$/.exec(first || last ? '' : (whole?.text ?? '')) ?? [];
+  const parts =
+    given && family ? [valueCalled('first name', given, given), valueCalled('last name', family, family)] : [];
+  const joined =
+    first && last && !whole
+      ? [valueCalled('full name', `${first.template} ${last.template}`, `${first.text} ${last.text}`)]
+      : [];
+  return [...parts, ...joined].map((value) => ({ ...value, isUsed: true }));
+}
+
 /** With each `{{name}}` written out. One that is secret or not yet known becomes a wildcard. */
 export function writtenOut<Item>(item: Item, data: Brief['data']): Item {
   const fill = (template: string): string => fillTemplate(template, (name) => data[name]?.value ?? '*');
