@@ -85,7 +85,7 @@ async function unlock(context: ActionContext, found: Found): Promise<never> {
   throw new Miss('unreachable', 'it is read-only. If it opens a list, use "select"');
 }
 
-export function describeEntries(entries: FieldEntries): string {
+function describeEntries(entries: FieldEntries): string {
   return listEntries(entries)
     .map(({ target }) => describeTarget(target))
     .join(', ');

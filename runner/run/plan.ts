@@ -128,8 +128,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);
   const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);
-  // A reset would wipe the data of any goal that is under way.
-  const workers = options.workers ?? (environment.reset ? 1 : Math.min(MAX_DEFAULT_WORKERS, availableParallelism()));
+  const workers = options.workers ?? Math.min(MAX_DEFAULT_WORKERS, availableParallelism());
   const provenance: Provenance = {
     sourceCommit: await commit,
     baseCommit: base?.commit ?? null,

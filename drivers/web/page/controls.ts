@@ -32,7 +32,7 @@ export function fieldOf(element: Element): Field | undefined {
   };
 }
 
-export function valueIn(element: Element): string {
+function valueIn(element: Element): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => option.label).join(', ');
   if (element instanceof HTMLInputElement && element.type === 'file')

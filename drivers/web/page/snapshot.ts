@@ -11,7 +11,7 @@ import { now, settings, stringify } from './natives.ts';
 import { isHidden, isStyledInput } from './visibility.ts';
 
 /** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
-export const MAX_ELEMENTS = 200_000;
+const MAX_ELEMENTS = 200_000;
 /** An element that listens for clicks and holds more text than this is listening for its children. */
 const MAX_CLICKABLE_TEXT = 120;
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
