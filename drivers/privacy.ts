@@ -1,15 +1,26 @@
 import { REDACTED, type Redactor } from '../evidence/redaction.ts';
 import { mapStrings } from '../manifests/template.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
-import { descendants, textOf, treeOf } from './screen/tree.ts';
+import { descendants, finder, textOf, treeOf } from './screen/tree.ts';
 
 /** A shorter value, such as a card's security code, would take unrelated numbers with it. Its field is still hidden. */
 export const MIN_LEARNED_LENGTH = 6;
+
+const fieldsAndMasks = finder(
+  (node) => node.sensitive === true || node.field !== undefined || node.value !== undefined,
+);
+
+interface KnownRow {
+  holding: ScreenNode[];
+  /** As planners see it. */
+  copy?: ScreenNode;
+}
 
 /** Decides what of a screen may be seen outside the driver: by a planner, or in a screenshot. */
 export class Privacy {
   readonly redactor: Redactor;
   readonly #secretFields = new Set<number>();
+  #rows = new WeakMap<ScreenNode, KnownRow>();
   #last: { screen: Screen; known: number; nodes: ScreenNode[] } | undefined;
 
   constructor(redactor: Redactor) {
@@ -25,31 +36,51 @@ export class Privacy {
   /** The nodes that show something secret. Reading a screen also teaches the redactor what its password fields hold. */
   hidden(screen: Screen): ScreenNode[] {
     if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
-    const { nodes } = treeOf(screen);
-    const marked = nodes.filter((node) => (node.sensitive || this.#secretFields.has(node.ref)) && node.value !== '');
+    const marked = fieldsAndMasks(screen).filter(
+      (node) => (node.sensitive || this.#secretFields.has(node.ref)) && node.value !== '',
+    );
     for (const node of marked) {
       const content = node.value ?? textOf(node);
       if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select')
         this.redactor.learn(content);
     }
-    // These draw what they hold or are called without any text inside them.
-    const holding = nodes.filter(
-      ({ role, children, field, value, aliases = [], name }) =>
-        role !== 'text' && !children && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n')),
-    );
+    if (this.#last?.known !== this.redactor.size) this.#rows = new WeakMap();
     this.#last = {
       screen,
       known: this.redactor.size,
-      nodes: [...marked, ...holding, ...this.#secretTexts(screen.root)],
+      nodes: [...marked, ...this.#holdingSecrets(screen.root), ...this.#secretTexts(screen.root)],
     };
     return this.#last.nodes;
+  }
+
+  /** The nodes that draw a secret as their value or name, with no text inside them. */
+  #holdingSecrets(node: ScreenNode): ScreenNode[] {
+    const { role, children, field, value, aliases = [], name } = node;
+    if (children)
+      return children.flatMap((child) => (child.isRow ? this.#row(child).holding : this.#holdingSecrets(child)));
+    return role !== 'text' && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n'))
+      ? [node]
+      : [];
+  }
+
+  #row(row: ScreenNode): KnownRow {
+    const known = this.#rows.get(row) ?? { holding: this.#holdingSecrets(row) };
+    this.#rows.set(row, known);
+    return known;
   }
 
   /** A copy for planners, with the same refs. */
   view(screen: Screen): Screen {
     const hidden = new Set(this.hidden(screen));
+    const affected = new Set([...hidden].flatMap((node) => treeOf(screen).lineage(node)));
     const redact = <Value>(value: Value): Value => mapStrings(value, (text) => this.redactor.text(text));
     const copy = (node: ScreenNode, isMasked: boolean): ScreenNode => {
+      if (!node.isRow || isMasked || affected.has(node)) return copyAfresh(node, isMasked);
+      const row = this.#row(node);
+      row.copy ??= copyAfresh(node, false);
+      return row.copy;
+    };
+    const copyAfresh = (node: ScreenNode, isMasked: boolean): ScreenNode => {
       if (node.role === 'text') {
         if (!isMasked && !hidden.has(node)) return node;
         const name = this.redactor.text(node.name ?? '');

@@ -61,10 +61,10 @@ function calendarOn(screen: Screen, opened: Found, wanted: Day, locale: string):
 }
 
 /** Only inside the popup, because the form around it may have a Next of its own. */
-function arrowOf({ screen, parts, monthsAhead }: Calendar): ScreenNode {
+function arrowOf({ parts, monthsAhead }: Calendar): ScreenNode {
   const wordsOf = (node: ScreenNode): string => [nameOf(node), textOf(node), node.hint].join(' ');
   for (const part of parts) {
-    const controls = innermost(treeOf(screen), descendants(part).filter(isPressable));
+    const controls = innermost(descendants(part).filter(isPressable));
     const arrows = controls.filter((node) => TURNS[monthsAhead > 0 ? 'forward' : 'backward'].test(wordsOf(node)));
     const nameless = controls.filter((node) => nameOf(node) === '');
     const arrow =

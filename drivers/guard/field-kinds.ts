@@ -1,5 +1,6 @@
 import type { ScreenNode } from '../screen/screen.ts';
-import { captionOf, memoised } from './layout.ts';
+import { memoised } from '../screen/tree.ts';
+import { captionOf } from './layout.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
 
 /** What a group of fields asks for. */

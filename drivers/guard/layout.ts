@@ -1,5 +1,5 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { isField, nameOf } from '../screen/tree.ts';
+import { descendants, isField, memoised, nameOf, treeOf } from '../screen/tree.ts';
 
 interface Heading {
   text: string;
@@ -24,7 +24,7 @@ export interface Place {
 }
 
 export interface Layout {
-  places: Map<ScreenNode, Place>;
+  placeOf(node: ScreenNode): Place | undefined;
   /** In page order. A frame counts as a field, because a card widget may show nothing more of itself. */
   fields: ScreenNode[];
   forms: Map<number, { node?: ScreenNode; fields: ScreenNode[]; submit?: ScreenNode }>;
@@ -41,34 +41,46 @@ export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialo
 
 export const isMultiline = ({ field }: ScreenNode): boolean => field?.type === 'textarea' || field?.type === 'editor';
 
-/** Remembers a result for as long as its argument lives. */
-export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
-
 const captions = new WeakMap<ScreenNode, string>();
 
 /** The text just before a field that has no name, which people read as its label. */
 export const captionOf = (field: ScreenNode): string | undefined => captions.get(field)?.slice(-MAX_CAPTION);
 
+const isActor = (node: ScreenNode): boolean =>
+  isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'));
+
+/** A row with no field, form or heading changes nothing around it, so its inside can wait until it is asked about. */
+const plainRow = memoised((row: ScreenNode): { size: number; hasActor: boolean } | null => {
+  const nodes = descendants(row);
+  const matters = (node: ScreenNode): boolean =>
+    isField(node) || node.role === 'frame' || node.role === 'heading' || (node.form ?? node.action) !== undefined;
+  return nodes.some(matters) ? null : { size: nodes.length, hasActor: nodes.some(isActor) };
+});
+
 /** One pass over a screen, after which the context of any control is a short climb. */
-export const layoutOf = memoised(({ root }: Screen): Layout => {
-  const layout: Layout = { places: new Map(), fields: [], forms: new Map() };
+export const layoutOf = memoised((screen: Screen): Layout => {
+  const places = new Map<ScreenNode, Place>();
+  const layout: Layout = { placeOf, fields: [], forms: new Map() };
+  let visited = 0;
   let actors = 0;
   let lastText = '';
 
   /** Gives the heading that whatever follows the node stands under. */
   function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
-    const { places, fields } = layout;
-    const [sizeBefore, actorsBefore] = [places.size, actors];
+    const { fields } = layout;
+    const [sizeBefore, actorsBefore] = [visited++, actors];
     const place = placeFor(node, parent, heading, fields.length);
     places.set(node, place);
+    const plain = node.isRow && plainRow(node);
+    if (plain) {
+      visited += plain.size - 1;
+      actors += Number(plain.hasActor);
+      place.size = plain.size;
+      lastText = '';
+      return heading;
+    }
     if (isField(node) || (node.role === 'frame' && parent)) fields.push(node);
-    if (isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'))) actors += 1;
+    if (isActor(node)) actors += 1;
     joinForm(layout, node);
     if (isField(node) && !node.name) captions.set(node, lastText);
     if (isField(node) || node.name?.trim()) lastText = node.role === 'text' ? (node.name ?? '') : '';
@@ -79,14 +91,24 @@ export const layoutOf = memoised(({ root }: Screen): Layout => {
       const next = visit(child, place, current);
       if (next !== current && next) current = { text: next.text, outer: titleOver(current, inherited) };
     }
-    place.size = places.size - sizeBefore;
+    place.size = visited - sizeBefore;
     place.fieldsTo = fields.length;
     if (node.role === 'heading') return { text: nameOf(node), outer: undefined };
     // A mere header lends its heading to what follows; a section with controls of its own keeps it.
     return actors === actorsBefore && !place.isSelfContained ? current : heading;
   }
 
-  visit(root, undefined, undefined);
+  function placeOf(node: ScreenNode): Place | undefined {
+    if (places.has(node)) return places.get(node);
+    const parentNode = treeOf(screen).parentOf(node);
+    const parent = parentNode && placeOf(parentNode);
+    if (!parent) return undefined;
+    const place = placeFor(node, parent, parent.isSelfContained ? undefined : parent.heading, parent.fieldsFrom);
+    places.set(node, Object.assign(place, { size: descendants(node).length }));
+    return place;
+  }
+
+  visit(screen.root, undefined, undefined);
   return layout;
 });
 

@@ -1,6 +1,6 @@
 import type { ScreenNode } from '../screen/screen.ts';
-import { descendants, isControl, nameOf, tidy } from '../screen/tree.ts';
-import { isDialog, memoised } from './layout.ts';
+import { descendants, isControl, memoised, nameOf, tidy } from '../screen/tree.ts';
+import { isDialog } from './layout.ts';
 import { Wording } from './phrases.ts';
 
 /** A longer text is an article, and says nothing about one control. */

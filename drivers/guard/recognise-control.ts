@@ -1,10 +1,10 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { descendants } from '../screen/tree.ts';
+import { descendants, memoised } from '../screen/tree.ts';
 import { Control } from './control.ts';
 import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
 import { announcesCharge, namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
-import { isMultiline, memoised } from './layout.ts';
+import { isMultiline } from './layout.ts';
 import { Wording } from './phrases.ts';
 import { MAX_PROMPT } from './prose.ts';
 import { recogniseRequest } from './recognise-request.ts';

@@ -1,7 +1,7 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { textOf } from '../screen/tree.ts';
+import { memoised, textOf } from '../screen/tree.ts';
 import { type Asked, askedBy } from './field-kinds.ts';
-import { isDialog, type Layout, layoutOf, memoised, type Place, placeFor } from './layout.ts';
+import { isDialog, type Layout, layoutOf, type Place, placeFor } from './layout.ts';
 import { spellOut, Wording } from './phrases.ts';
 import { MAX_TEXT, type Panel, type Prompt, panelOf, promptIn, proseIn } from './prose.ts';
 
@@ -38,7 +38,7 @@ export class Surroundings {
   constructor(screen: Screen, node: ScreenNode) {
     this.#screen = screen;
     this.#layout = layoutOf(screen);
-    this.#place = this.#layout.places.get(node) ?? placeFor(node);
+    this.#place = this.#layout.placeOf(node) ?? placeFor(node);
     for (let place = this.#place.parent; place; place = place.parent) {
       this.#containers.push(place);
       if (place.isSelfContained) break;
@@ -84,7 +84,7 @@ export class Surroundings {
     const { form } = this;
     if (!form) return askedIn(this.#layout)(this.#place);
     const own = askedByForm(form);
-    const place = form.node && this.#layout.places.get(form.node);
+    const place = form.node && this.#layout.placeOf(form.node);
     // The fields of a frame belong to no form outside it.
     return place && askedIn(this.#layout)(place).card ? { ...own, card: true } : own;
   }

@@ -1,27 +1,38 @@
 import { createHash } from 'node:crypto';
-import type { Screen } from './screen.ts';
-import { treeOf } from './tree.ts';
+import type { Screen, ScreenNode } from './screen.ts';
+import { memoised } from './tree.ts';
 
 /** What changes by itself: a time of day, or a timestamp. */
 const CLOCK = /\d{1,2}:\d\d(:\d\d)?([.,]\d+)?|\d{9,}/g;
 
-const states = new WeakMap<Screen, string>();
-
-function stateOf(screen: Screen): string {
-  let state = states.get(screen);
-  if (state === undefined) {
-    state = `${screen.url}\n${screen.dialog?.message}`;
-    for (const { role, name = '', value = '', checked, expanded, selected, disabled } of treeOf(screen).nodes) {
-      state += role === 'text' ? name : `\n${role} ${name} ${value} ${checked}${expanded}${selected}${disabled}`;
-    }
-    states.set(screen, state);
-  }
-  return state;
+function fingerprinter(ignored: RegExp): (screen: Screen) => string {
+  const digest = (state: string): string => createHash('sha1').update(state.replace(ignored, '')).digest('hex');
+  const describe = ({
+    role,
+    name = '',
+    value = '',
+    checked,
+    expanded,
+    selected,
+    disabled,
+    children = [],
+  }: ScreenNode): string =>
+    role === 'text'
+      ? name
+      : `\n${role} ${name} ${value} ${checked}${expanded}${selected}${disabled}${children.map(stateOf).join('')}`;
+  // In letters, so that no pattern of digits can bite into it.
+  const rowState = memoised((row: ScreenNode) =>
+    digest(describe(row))
+      .slice(0, 12)
+      .replace(/\d/g, (digit) => 'ghijklmnop'.charAt(Number(digit))),
+  );
+  const stateOf = (node: ScreenNode): string => (node.isRow ? rowState(node) : describe(node));
+  return memoised(({ url, dialog, root }: Screen) => digest(`${url}\n${dialog?.message}${stateOf(root)}`));
 }
+
+const FINGERPRINTERS = { exact: fingerprinter(CLOCK), loose: fingerprinter(/\d+/g) };
 
 /** Equal for two screens that a user would call the same. `loose` also ignores every number. */
 export function fingerprint(screen: Screen, precision: 'exact' | 'loose' = 'exact'): string {
-  return createHash('sha1')
-    .update(stateOf(screen).replace(precision === 'exact' ? CLOCK : /\d+/g, ''))
-    .digest('base64');
+  return FINGERPRINTERS[precision](screen);
 }

@@ -53,6 +53,8 @@ export interface ScreenNode {
   hint?: string;
   /** Equal for siblings that are built from one template, such as the cards of a list. */
   shape?: number;
+  /** A row of a long list. While it is unchanged, later screens hold this very object, so facts about it are worth keeping. */
+  isRow?: true;
   /** It has more content above or below what it shows. */
   scrollable?: true;
   /** A modal dialog: nothing outside it can be used. */

@@ -3,7 +3,7 @@ import { codeBoxesAround } from './code-boxes.ts';
 import { bare, plain } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
-import { anchorsOf, innermost, nearestTo, RECORD_ROLES, wholeTextMatches } from './within.ts';
+import { anchorsOf, innermost, nearestTo, nodesNear, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
 /** Which nodes suit an action. Those beat other controls, which beat plain text. */
 export const SUITS = {
@@ -61,12 +61,12 @@ function* tiers(
     (!testId || node.testId === testId) &&
     (!css || (node.selectors?.includes(css) ?? false)) &&
     (focused === undefined || (node === focus) === focused);
-  const pool = tree.nodes.filter(passes);
-  if (name === undefined) return yield pool;
+  if (name === undefined) return yield tree.nodes.filter(passes);
 
   const isNarrowed = Boolean(role ?? testId ?? css ?? focused);
   const wanted = typeof name === 'string' ? bare(name) : plain(name.contains);
   const folded = wanted.toLowerCase();
+  const pool = nodesNear(screen, folded, passes);
   const otherNames = (node: ScreenNode): string[] => [...(node.aliases ?? []), isField(node) ? '' : textOf(node)];
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
@@ -77,23 +77,17 @@ function* tiers(
       : [(node) => [nameOf(node), ...otherNames(node)].some((other) => plain(other).toLowerCase().includes(folded))];
   for (const group of isNarrowed ? [() => true] : [SUITS[suit], isControl]) {
     const members = pool.filter(group);
-    for (const test of tests) yield innermost(tree, members.filter(test));
+    for (const test of tests) yield innermost(members.filter(test));
   }
   // A row or a card is called by the name of its item, and a dialog or a section by its heading.
   if (role && RECORD_ROLES.has(role) && typeof name === 'string') {
     const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.lineage(node)));
-    yield innermost(
-      tree,
-      pool.filter((node) => around.has(node)),
-    );
+    yield innermost(pool.filter((node) => around.has(node)));
   }
   if (isNarrowed) return;
   yield typeof name === 'string'
     ? wholeTextMatches(screen, name)
-    : innermost(
-        tree,
-        pool.filter((node) => node.role === 'text' && tests[0]?.(node)),
-      );
+    : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
 }
 
 function inside(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {

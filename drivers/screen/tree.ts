@@ -32,22 +32,39 @@ export function tidy(text: string): string {
     .trim();
 }
 
-function rawText(node: ScreenNode): string {
-  const inner = node.role === 'text' ? (node.name ?? '') : (node.children?.map(rawText).join('') ?? '');
-  return node.inline ? inner : ` ${inner} `;
+/** Remembers a result for as long as its argument lives. */
+export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
+  };
 }
 
-const texts = new WeakMap<ScreenNode, string>();
+function rawText(node: ScreenNode): string {
+  if (node.role === 'text') return node.name ?? '';
+  return node.children?.map((child) => (child.inline ? rawText(child) : ` ${rawText(child)} `)).join('') ?? '';
+}
 
 /** The visible text in a node. What was typed into a field is not text. */
-export function textOf(node: ScreenNode): string {
-  let text = texts.get(node);
-  if (text === undefined) {
-    text = tidy(rawText(node));
-    texts.set(node, text);
+export const textOf = memoised((node: ScreenNode): string => {
+  // Blocks are joined from their own texts, so a long list is not read again for each container around it.
+  if (node.isRow || !node.children) return tidy(rawText(node));
+  const parts: string[] = [];
+  let run = '';
+  for (const child of node.children) {
+    if (child.inline) run += rawText(child);
+    else {
+      parts.push(run && tidy(run), textOf(child));
+      run = '';
+    }
   }
-  return text;
-}
+  return [...parts, tidy(run)].filter(Boolean).join(' ');
+});
 
 /** The accessible name; empty if there is none. */
 export function nameOf(node: ScreenNode): string {
@@ -59,8 +76,32 @@ export function nameOf(node: ScreenNode): string {
 /** A node and all inside it, in page order. */
 export function descendants(node: ScreenNode, into: ScreenNode[] = []): ScreenNode[] {
   into.push(node);
-  for (const child of node.children ?? []) descendants(child, into);
+  for (const child of node.children ?? []) {
+    if (child.isRow) for (const inner of rowNodes(child)) into.push(inner);
+    else descendants(child, into);
+  }
   return into;
+}
+
+const rowNodes = memoised((row: ScreenNode): ScreenNode[] => descendants(row));
+
+/** The nodes that pass a test, in page order. `mayHold` spares looking into most rows of a long list. */
+export function nodesWhere(
+  top: ScreenNode,
+  test: (node: ScreenNode) => boolean,
+  mayHold: (row: ScreenNode) => boolean,
+  into: ScreenNode[] = [],
+): ScreenNode[] {
+  if (top.isRow && !mayHold(top)) return into;
+  if (test(top)) into.push(top);
+  for (const child of top.children ?? []) nodesWhere(child, test, mayHold, into);
+  return into;
+}
+
+/** Finds the nodes that pass a test which depends on the node alone, so that a row is asked only once. */
+export function finder(test: (node: ScreenNode) => boolean): (screen: Screen) => ScreenNode[] {
+  const mayHold = memoised((row: ScreenNode) => rowNodes(row).some(test));
+  return memoised(({ root }: Screen) => nodesWhere(root, test, mayHold));
 }
 
 export interface Tree {
@@ -71,33 +112,45 @@ export interface Tree {
   byRef(ref: number): ScreenNode | undefined;
 }
 
-const trees = new WeakMap<ScreenNode, Tree>();
+/** A step asks for a few nodes' parents and refs. An index of a large page pays only after about this many. */
+const LOOKUPS_BEFORE_INDEXING = 40;
 
-/** An index over a screen, built once. */
-export function treeOf({ root }: Screen): Tree {
-  const known = trees.get(root);
-  if (known) return known;
+const treeAt = memoised((root: ScreenNode): Tree => {
   const nodes = descendants(root);
-  const parents = new Map<ScreenNode, ScreenNode>();
-  for (const node of nodes) for (const child of node.children ?? []) parents.set(child, node);
+  let lookups = 0;
+  let parents: Map<ScreenNode, ScreenNode> | undefined;
   let refs: Map<number, ScreenNode> | undefined;
-  const tree: Tree = {
+  const parentOf = (node: ScreenNode): ScreenNode | undefined => {
+    if (lookups++ < LOOKUPS_BEFORE_INDEXING) {
+      for (let index = nodes.indexOf(node) - 1; index >= 0; index--)
+        if (nodes[index]?.children?.includes(node)) return nodes[index];
+      return undefined;
+    }
+    if (!parents) {
+      parents = new Map();
+      for (const parent of nodes) for (const child of parent.children ?? []) parents.set(child, parent);
+    }
+    return parents.get(node);
+  };
+  return {
     nodes,
-    parentOf: (node) => parents.get(node),
+    parentOf,
     lineage(node) {
       const line = [];
-      for (let next: ScreenNode | undefined = node; next; next = parents.get(next)) line.push(next);
+      for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) line.push(next);
       return line;
     },
     byRef(ref) {
+      if (lookups++ < LOOKUPS_BEFORE_INDEXING) return nodes.find((node) => node.ref === ref);
       // An element comes before its text, which shares its ref.
       refs ??= new Map(nodes.toReversed().map((node) => [node.ref, node]));
       return refs.get(ref);
     },
   };
-  trees.set(root, tree);
-  return tree;
-}
+});
+
+/** An index over a screen, built once. */
+export const treeOf = ({ root }: Screen): Tree => treeAt(root);
 
 /** Each frame remembers its own focus, so only a chain of focused frames leads to where keys go. */
 export function focusedNode(screen: Screen): ScreenNode | undefined {
@@ -107,7 +160,9 @@ export function focusedNode(screen: Screen): ScreenNode | undefined {
   return tree.nodes.findLast((node) => node.focused && tree.lineage(node).every(isReached));
 }
 
+const modalsOf = finder((node) => node.modal === true && node.children !== undefined);
+
 /** The modal dialog on top, if one is open. */
 export function openModal(screen: Screen): ScreenNode | undefined {
-  return treeOf(screen).nodes.findLast((node) => node.modal && node.children);
+  return modalsOf(screen).at(-1);
 }

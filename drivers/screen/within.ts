@@ -1,6 +1,6 @@
 import { bare, folded, phrasePattern, plain } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
-import { descendants, isControl, type Tree, textOf, treeOf } from './tree.ts';
+import { descendants, isControl, memoised, nodesWhere, type Tree, textOf, tidy, treeOf } from './tree.ts';
 
 export const RECORD_ROLES = new Set([
   'row',
@@ -18,16 +18,30 @@ const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
 /** Drops each node that has another of them inside it. */
-export function innermost(tree: Tree, nodes: readonly ScreenNode[]): ScreenNode[] {
-  const outer = new Set(nodes.flatMap((node) => tree.lineage(node).slice(1)));
-  return [...new Set(nodes)].filter((node) => !outer.has(node));
+export function innermost(nodes: readonly ScreenNode[]): ScreenNode[] {
+  const all = new Set(nodes);
+  const holdsAnother = (node: ScreenNode): boolean =>
+    node.children?.some((child) => all.has(child) || holdsAnother(child)) ?? false;
+  return [...all].filter((node) => !holdsAnother(node));
+}
+
+const wordsOfRow = memoised((row: ScreenNode): string => {
+  const names = descendants(row).flatMap(({ role, name, aliases = [] }) =>
+    role === 'text' ? [] : [name ?? '', ...aliases],
+  );
+  return plain(tidy([textOf(row), ...names].join(' '))).toLowerCase();
+});
+
+/** The nodes that pass a test, leaving out the rows of long lists in which a folded text is nowhere to be seen. */
+export function nodesNear(screen: Screen, text: string, test: (node: ScreenNode) => boolean): ScreenNode[] {
+  return nodesWhere(screen.root, test, (row) => wordsOfRow(row).includes(text));
 }
 
 /** The innermost nodes whose whole text, or whose own name, is `text` in any letter case. */
 export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
   const tree = treeOf(screen);
   const wanted = folded(text);
-  const found = tree.nodes.flatMap((node) => {
+  const found = nodesNear(screen, wanted, ({ name, aliases }) => (name ?? aliases) !== undefined).flatMap((node) => {
     if (node.role !== 'text')
       return [node.name, ...(node.aliases ?? [])].some((name) => name && folded(name) === wanted) ? [node] : [];
     // A whole text starts with its first run, which spares building the text of every container.
@@ -36,7 +50,7 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
     const whole = tree.lineage(node).find((outer) => folded(textOf(outer)).length >= wanted.length);
     return whole && folded(textOf(whole)) === wanted ? [whole] : [];
   });
-  return innermost(tree, found);
+  return innermost(found);
 }
 
 /** The innermost nodes whose text matches. */
@@ -72,16 +86,16 @@ function isRecord(tree: Tree, node: ScreenNode): boolean {
 }
 
 /** A card's head and foot can look like two rows. They are not, if each card beside it has the control only in that other part. */
-function isHeadOfCard(tree: Tree, part: ScreenNode, holders: Set<ScreenNode>): boolean {
+function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
   const card = tree.parentOf(part);
   if (!card?.children || RECORD_ROLES.has(part.role)) return false;
   if (card.children.every((child) => PRICE.test(textOf(child)))) return false;
   const others = (tree.parentOf(card)?.children ?? []).filter(
-    (other) => other !== card && other.role === card.role && other.shape === card.shape && holders.has(other),
+    (other) => other !== card && other.role === card.role && other.shape === card.shape && holds(other),
   );
   const place = card.children.indexOf(part);
   const isAlike = ({ children = [] }: ScreenNode): boolean =>
-    children.length === card.children?.length && !holders.has(children[place] as ScreenNode);
+    children.length === card.children?.length && !holds(children[place] as ScreenNode);
   return others.length > 0 && others.every(isAlike);
 }
 
@@ -109,21 +123,22 @@ export function nearestTo(
   candidates: readonly ScreenNode[],
   anchorText?: string,
 ): ScreenNode[] {
-  const lines = candidates.map((node) => tree.lineage(node));
-  const holders = new Set(lines.flat());
+  const wanted = new Set(candidates);
+  const holds = memoised((node: ScreenNode): boolean => wanted.has(node) || (node.children?.some(holds) ?? false));
+  const heldBy = (container: ScreenNode): ScreenNode[] => descendants(container).filter((node) => wanted.has(node));
   const containers = anchors.flatMap((anchor) => {
     const line = tree.lineage(anchor);
     const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
-    const container = line.find((node) => holders.has(node));
+    const container = line.find((node) => holds(node));
     if (!container) return [];
     if (!limit || line.indexOf(container) <= line.indexOf(limit)) return [container];
-    const paths = lines
-      .filter((path) => path.includes(container))
+    const paths = heldBy(container)
+      .map((node) => tree.lineage(node))
       .map((path) => path.slice(1, path.indexOf(container)));
     const isBorrowed = paths.some((path) => path.some((node) => isRecord(tree, node)));
     const part = line[line.indexOf(container) - 1];
-    return !isBorrowed || (paths.length === 1 && part && isHeadOfCard(tree, part, holders)) ? [container] : [];
+    return !isBorrowed || (paths.length === 1 && part && isHeadOfCard(tree, part, holds)) ? [container] : [];
   });
-  const smallest = new Set(innermost(tree, containers));
-  return candidates.filter((_node, index) => lines[index]?.some((node) => smallest.has(node)));
+  const nearest = new Set(innermost(containers).flatMap(heldBy));
+  return candidates.filter((node) => nearest.has(node));
 }

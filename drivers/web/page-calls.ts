@@ -50,7 +50,8 @@ export class PageCalls {
     });
   }
 
-  bounded<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** `own` is for work of ours that keeps the page busy, for which the page is not to blame. */
+  bounded<Result>(work: () => Promise<Result>, own?: { name: string; limitMs: number }): Promise<Result> {
     const { events } = this.#tabs;
     return new Promise<Result>((resolve, reject) => {
       this.#ended.throwIfAborted();
@@ -62,6 +63,7 @@ export class PageCalls {
       const onDialog = (): void => fail(new DialogOpened());
       const onEnd = (): void => fail(this.#ended.reason);
       let timer = setTimeout(() => {
+        if (own) return fail(new Halt('limit_exceeded', `${own.name} of this page took over ${own.limitMs / 1000} s.`));
         const navigation = this.#traffic.pendingNavigation;
         if (!navigation) return void this.#whyFrozen().then(fail);
         const unanswered = new Halt(
@@ -69,7 +71,7 @@ export class PageCalls {
           `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`,
         );
         timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - FROZEN_AFTER_MS);
-      }, FROZEN_AFTER_MS);
+      }, own?.limitMs ?? FROZEN_AFTER_MS);
       const release = (): void => {
         clearTimeout(timer);
         events.off('dialog', onDialog);

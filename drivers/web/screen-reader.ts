@@ -2,8 +2,7 @@ import type { ElementHandle, Frame } from 'playwright';
 import { Halt } from '../../evidence/causes.ts';
 import { Miss } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { descendants } from '../screen/tree.ts';
-import { PAGE_API } from './page/protocol.ts';
+import { KEPT_ROLE, PAGE_API } from './page/protocol.ts';
 import { type PageCalls, unlessInterrupted } from './page-calls.ts';
 
 /** A frame, and the element in its parent that holds it. */
@@ -15,6 +14,8 @@ export interface FramePlace {
 interface Reading {
   children: ScreenNode[];
   frames: ScreenNode[];
+  /** By ref. */
+  rows: Map<number, { node: ScreenNode; frames: ScreenNode[] }>;
 }
 
 /** Joins the snapshots of a tab's frames into one Screen, and remembers which frame each ref is in. */
@@ -82,7 +83,7 @@ export class ScreenReader {
     if (tooLarge) throw new Halt('limit_exceeded', `${url} shows more than 200,000 elements.`);
     if (nextRef > this.#nextRef) this.#ranges.push({ from: this.#nextRef, place });
     this.#nextRef = nextRef;
-    const reading = json === undefined && previous ? previous : parse(json ?? '[]');
+    const reading = json === undefined && previous ? previous : parse(json ?? '[]', previous);
     this.#readings.set(frame, reading);
     parts.push(url, title, reading);
     places.push(place);
@@ -113,15 +114,37 @@ export class ScreenReader {
   }
 }
 
-function parse(json: string): Reading {
-  const children = JSON.parse(json) as ScreenNode[];
-  const all = json.includes('"role":"frame"') ? descendants({ ref: 0, role: 'generic', children }) : [];
-  return { children, frames: all.filter(({ role }) => role === 'frame') };
+/** Puts the rows that the page did not send again back in their places. */
+function parse(json: string, previous: Reading | undefined): Reading {
+  const reading: Reading = {
+    children: JSON.parse(json) as ScreenNode[],
+    frames: [],
+    rows: previous?.rows ?? new Map(),
+  };
+  const visit = (nodes: ScreenNode[]): void => {
+    for (const [index, node] of nodes.entries()) {
+      const kept = node.role === KEPT_ROLE ? reading.rows.get(node.ref) : undefined;
+      const framesBefore = reading.frames.length;
+      if (kept) {
+        nodes[index] = kept.node;
+        reading.frames.push(...kept.frames);
+        continue;
+      }
+      if (node.role === 'frame') reading.frames.push(node);
+      if (node.children) visit(node.children);
+      if (node.isRow) reading.rows.set(node.ref, { node, frames: reading.frames.slice(framesBefore) });
+    }
+  };
+  if (!json.includes(`"role":"${KEPT_ROLE}"`)) reading.rows = new Map();
+  visit(reading.children);
+  return reading;
 }
 
 /** Copies rather than edits, because an earlier Screen may still hold these nodes. */
 function graft(nodes: ScreenNode[], contents: Map<ScreenNode, ScreenNode>): ScreenNode[] {
-  return nodes.map(
-    (node) => contents.get(node) ?? (node.children ? { ...node, children: graft(node.children, contents) } : node),
-  );
+  const grafted = nodes.map((node) => {
+    const children = node.children && graft(node.children, contents);
+    return contents.get(node) ?? (children === node.children ? node : { ...node, children });
+  });
+  return grafted.every((node, index) => node === nodes[index]) ? nodes : grafted;
 }

@@ -22,6 +22,8 @@ import type { Session } from './session.ts';
 const SETTLE_LIMIT_MS = 10_000;
 /** How often a read is started again because the page navigated under it. A redirect chain in script is seldom longer. */
 const MAX_REREADS = 20;
+/** Its time grows faster than the page: a table of thousands of rows takes tens of seconds. */
+const AUDIT = { name: 'The accessibility audit', limitMs: 120_000 };
 const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
 
 export class WebDriver extends Gestures implements Driver {
@@ -159,7 +161,7 @@ export class WebDriver extends Gestures implements Driver {
 
   async audit(): Promise<AccessibilityViolation[]> {
     await this.observe();
-    return this.calls.bounded(() => audit(this.reader.places.map(({ frame }) => frame)));
+    return this.calls.bounded(() => audit(this.reader.places.map(({ frame }) => frame)), AUDIT);
   }
 
   identity(): Promise<Identity> {

@@ -1,4 +1,5 @@
 import { hasArea, isShown } from './elements.ts';
+import { touch } from './kept-rows.ts';
 import { intercept, later, listen, report, settings } from './natives.ts';
 
 const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
@@ -11,6 +12,7 @@ const EVENTS = [
   'focusin',
   'focusout',
   'mouseover',
+  'mouseout',
   'toggle',
   'resize',
   'hashchange',
@@ -74,6 +76,8 @@ function reportNotices(): void {
 
 const observer = new MutationObserver((records) => {
   changed();
+  for (const { type, target, addedNodes } of records)
+    touch(target, type === 'attributes' || addedNodes[0] instanceof HTMLStyleElement);
   for (const { addedNodes, target } of records.slice(0, 100)) {
     const node = addedNodes[0] ?? target;
     const element = node instanceof Element ? node : node.parentElement;
@@ -96,9 +100,13 @@ export function watchRoot(root: Document | ShadowRoot): void {
 
 export function watchChanges(): void {
   watchRoot(document);
-  for (const type of EVENTS) listen(type, changed, true);
+  const onEvent = (event: Event): void => {
+    changed();
+    touch(event.composedPath()[0] ?? null, event.type === 'change' || event.type === 'toggle');
+  };
+  for (const type of EVENTS) listen(type, onEvent, true);
   for (const type of ['DOMContentLoaded', 'transitionend', 'animationend']) {
-    listen(type, changed, true);
+    listen(type, onEvent, true);
     listen(type, reportNotices, true);
   }
   intercept(Element.prototype, 'attachShadow', (args, proceed) => {

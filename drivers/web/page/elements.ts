@@ -3,9 +3,9 @@ const elements = new Map<number, Element>();
 let nextRef = 0;
 
 /** The driver hands out the numbers, so that no two documents share one. */
-export function startNumbering(from: number): void {
+export function startNumbering(from: number, isAfresh: boolean): void {
   nextRef = from;
-  elements.clear();
+  if (isAfresh) elements.clear();
 }
 
 export const nextFreeRef = (): number => nextRef;

@@ -4,6 +4,9 @@ export const PAGE_API = 'greenroom';
 /** In the error that a refused service worker gets, so that what the app logs about it is not held against the app. */
 export const SERVICE_WORKER_REFUSAL = 'Greenroom blocks service workers';
 
+/** In a snapshot, the role of a node that is as it was in the last one. */
+export const KEPT_ROLE = 'kept';
+
 export interface PageSettings {
   /** Starts each console message that is a report. */
   marker: string;

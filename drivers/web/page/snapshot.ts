@@ -5,6 +5,7 @@ import { screenVersion, watchRoot } from './changes.ts';
 import { actionOf, describeControl, fieldOf } from './controls.ts';
 import { focusedElement, hasArea, nextFreeRef, refOf, renderedChildren, startNumbering } from './elements.ts';
 import { hintOf } from './hints.ts';
+import { forgetAllRows, type Row, rowsOf, standIn, valuesOf } from './kept-rows.ts';
 import { listensToPointer } from './listeners.ts';
 import { namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
@@ -34,17 +35,17 @@ let focused: Element | null = null;
 let fields: Element[] = [];
 let last = { json: '', version: -1, values: '', validUntil: 0 };
 
-const fieldValues = (): string =>
-  fields.map((field) => `${(field as HTMLInputElement).value}${(field as HTMLInputElement).checked}`).join();
-
 export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const url = location.protocol === 'about:' && window !== top ? origin : location.href;
   const page = { url, title: document.title, nextRef: firstFreeRef };
   const start = now();
   // No event says that the focus has gone into a frame.
-  const isAsLast = last.version === screenVersion() && focused === focusedElement() && last.values === fieldValues();
+  const isAsLast = last.version === screenVersion() && focused === focusedElement() && last.values === valuesOf(fields);
   if (hasLast && start < last.validUntil && isAsLast) return page;
-  startNumbering(firstFreeRef);
+  // A stylesheet can change the screen with no event, so before long even what seems unchanged is read again.
+  const isAfresh = !hasLast || start >= last.validUntil;
+  if (isAfresh) forgetAllRows();
+  startNumbering(firstFreeRef, isAfresh);
   visited = 0;
   fields = [];
   focused = focusedElement();
@@ -54,12 +55,11 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   if (visited > MAX_ELEMENTS) return { ...page, tooLarge: true };
   const json = stringify(nodes);
   const isNew = !hasLast || json !== last.json;
-  // A stylesheet can change the screen with no event, so even an unchanged page is read again before long.
   last = {
     json,
     version: screenVersion(),
-    values: fieldValues(),
-    validUntil: now() + Math.max(200, 10 * (now() - start)),
+    values: valuesOf(fields),
+    validUntil: isAfresh ? now() + Math.max(200, 10 * (now() - start)) : last.validUntil,
   };
   return { ...page, nextRef: nextFreeRef(), json: isNew ? json : undefined };
 }
@@ -68,9 +68,11 @@ function readChildren(element: Element, hasText: boolean, isPointer: boolean): S
   const nodes: ScreenNode[] = [];
   if (element.shadowRoot) watchRoot(element.shadowRoot);
   const isFolded = element.localName === 'details' && !(element as HTMLDetailsElement).open;
+  const rows = rowsOf(element);
   for (const child of renderedChildren(element)) {
     if (isFolded && (child as Element).localName !== 'summary') continue;
-    if (child.nodeType === Node.ELEMENT_NODE) readElement(child as Element, nodes, isPointer);
+    if (rows && child.nodeType === Node.ELEMENT_NODE) readRow(child as Element, nodes, isPointer, rows);
+    else if (child.nodeType === Node.ELEMENT_NODE) readElement(child as Element, nodes, isPointer);
     else if (child.nodeType === Node.TEXT_NODE && hasText) {
       const previous = nodes.at(-1);
       const name = child.nodeValue ?? '';
@@ -83,6 +85,24 @@ function readChildren(element: Element, hasText: boolean, isPointer: boolean): S
     }
   }
   return nodes;
+}
+
+function readRow(element: Element, into: ScreenNode[], isInPointer: boolean, rows: Map<Element, Row>): void {
+  const known = rows.get(element);
+  if (known && (known.fields.length === 0 || known.values === valuesOf(known.fields))) {
+    if (known.ref !== undefined) into.push(standIn(known.ref));
+    visited += known.elements;
+    fields.push(...known.fields);
+    return;
+  }
+  const before = { nodes: into.length, visited, fields: fields.length };
+  readElement(element, into, isInPointer);
+  const [node, another] = into.slice(before.nodes);
+  // Text runs on into its neighbours, and so cannot stand alone.
+  if (another || node?.inline || node?.role === 'text') return;
+  if (node) node.isRow = true;
+  const own = fields.slice(before.fields);
+  rows.set(element, { ref: node?.ref, elements: visited - before.visited, fields: own, values: valuesOf(own) });
 }
 
 function readElement(element: Element, into: ScreenNode[], isInPointer: boolean): void {
