@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { EXIT_CODES } from '../../evidence/causes.ts';
 
 // Node's own exit code for an uncaught error is 1, which would say that the app has failed. The browser and the app
@@ -17,6 +18,9 @@ for (const stream of [process.stdout, process.stderr]) {
     if (error.code !== 'EPIPE') throw error;
   });
 }
+
+// From Node 22 on, this spares compiling Playwright afresh on each run.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 // It stands if the work below never settles.
 process.exitCode = EXIT_CODES.inconclusive;

@@ -13,6 +13,7 @@ import type { WalkSetting } from '../walk/setting.ts';
 import { App } from './app.ts';
 import { GoalRunner } from './goal-runner.ts';
 import { Ledger } from './ledger.ts';
+import { loadAhead } from './load-ahead.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 import { schedule } from './schedule.ts';
@@ -70,6 +71,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
     if (plan.site)
       stopSite = await (await import('../ci/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
     platform = await openPlatform({ environment, access: await access, variables, headed, root });
+    loadAhead(plan, options);
     app = new App(plan, platform, {
       signal,
       readSecret,

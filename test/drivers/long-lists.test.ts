@@ -28,17 +28,27 @@ test('whatever changes a row of a long list is seen at once, from inside the row
   ];
   const project = createProject(site.url, {
     states: Object.fromEntries(steps.map(([, oracle], index) => [`after-${index}`, now(oracle)])),
-    goals: { list: { through: steps.map((_, index) => `after-${index}`), expect: now({ count: { name: 'More', is: 0 } }), trail: steps.map(([step]) => step) } },
+    goals: {
+      list: {
+        through: steps.map((_, index) => `after-${index}`),
+        expect: now({ count: { name: 'More', is: 0 } }),
+        trail: steps.map(([step]) => step),
+      },
+    },
   });
   const { goal } = await project.walk();
   expect(told(goal)).toBe('passed');
-  expect(goal.claims.slice(0, -1).map(({ evidence }) => evidence[0])).toEqual(goal.steps.slice(1).map(({ screenshot }) => screenshot));
+  expect(goal.claims.slice(0, -1).map(({ evidence }) => evidence[0])).toEqual(
+    goal.steps.slice(1).map(({ screenshot }) => screenshot),
+  );
 });
 
 test('a secret that comes to stand in one row is kept from the model', async () => {
   const site = await startSite({ '/': PAGE });
   const model = await startModel([act(['click', 'Leak']), call('look', {}), call('finish', { account: '' })]);
-  const project = createProject(site.url, { goals: { list: { data: { key: { secret: 'KEY' } }, expect: [{ text: 'Never', timeout: 0 }] } } });
+  const project = createProject(site.url, {
+    goals: { list: { data: { key: { secret: 'KEY' } }, expect: [{ text: 'Never', timeout: 0 }] } },
+  });
   await project.walk({ env: { ...model.env, KEY: 'hunter2-secret' } });
   expect(model.turns.at(-1).news).toContain('[redacted]');
   expect(model.turns.at(-1).shown).not.toContain('hunter2');

@@ -1,0 +1,23 @@
+import { loadPainter } from '../../drivers/masking.ts';
+import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
+import { isSecretEntry } from '../../manifests/data.ts';
+import { pathfinder } from '../planners/choose.ts';
+import { formatEvents } from '../walk/event-log.ts';
+import type { WalkOptions } from './options.ts';
+import type { Plan } from './plan.ts';
+
+/** Loads what the goals will need while the browser is starting. What fails here fails again where it is used. */
+export function loadAhead(
+  { goals, trails, variables }: Plan,
+  { planner: choice = 'auto', model, seed }: WalkOptions,
+): void {
+  const willMask = goals.some(({ data }) =>
+    Object.entries(data).some(([name, entry]) => isSecretEntry(entry) || SENSITIVE_KEY.test(name)),
+  );
+  const willPlan = goals.some(({ name, smoke }) => !smoke && (choice !== 'auto' || !trails.has(name)));
+  void Promise.allSettled([
+    formatEvents([]),
+    willMask && loadPainter(),
+    willPlan && pathfinder({ choice, model, seed, variables }),
+  ]);
+}
