@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod';
 
-export function nearest(word: string, known: readonly string[]): string | undefined {
+function nearest(word: string, known: readonly string[]): string | undefined {
   const folded = known.map((name) => name.toLowerCase());
   return known[folded.indexOf(closest(word.toLowerCase(), folded))];
 }

@@ -58,7 +58,7 @@ export interface Oracle extends Partial<OracleValues> {
   timeout?: number;
 }
 
-export const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
+const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
 
 export const oracleSchema: z.ZodType<Oracle> = closed({
   ...z.object(leafShape).partial().shape,

@@ -15,7 +15,7 @@ const PAGE_MOVED_ON =
   /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
 
 /** A native dialog has paused the page, so the call will not return until it is answered. */
-export class DialogOpened extends Error {}
+class DialogOpened extends Error {}
 
 /** Every call into the browser goes through here, so that none can wait for ever. */
 export class PageCalls {

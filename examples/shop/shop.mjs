@@ -7,8 +7,7 @@ import { siteRoutes } from './server/site.mjs';
 import { createStore } from './server/store.mjs';
 import { startTracker } from './server/tracker.mjs';
 
-export { defects, faultNames } from './server/faults.mjs';
-export { demoAccount } from './server/store.mjs';
+export { defects } from './server/faults.mjs';
 
 /**
  * Starts a shop with fresh data on 127.0.0.1.

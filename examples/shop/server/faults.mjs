@@ -96,7 +96,7 @@ const faults = {
   defects: planted,
 };
 
-export const faultNames = Object.keys(faults);
+const faultNames = Object.keys(faults);
 
 /** What the fault `defects` plants. Each can be found signed out, without sending a write. */
 export const defects = planted.map(({ kind, page, description }) => ({ kind, page, description }));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 
-export const demoAccount = { name: 'Ada', email: 'ada@example.test', password: 'correct-horse-battery' };
+const demoAccount = { name: 'Ada', email: 'ada@example.test', password: 'correct-horse-battery' };
 
 /** All of the shop's data, in memory. A cart belongs to a session, so walks that share an account do not meet. */
 export function createStore() {

@@ -39,7 +39,7 @@ function isAlike(a: string, b: string): boolean {
   );
 }
 
-export const among = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
+const among = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
 
 /** The share of `words` that `others` has. None of none is 0. */
 export function share(words: Words, others: Words): number {

@@ -80,7 +80,7 @@ function eventsHandled(database: Postgres): Promise<string> {
 }
 
 /** Builds the app and seeds the database that each start copies. It takes a few minutes the first time. */
-export async function install(): Promise<{ app: string; template: string }> {
+async function install(): Promise<{ app: string; template: string }> {
   const postgres = await installPostgres();
   const app = await cached(`evershop-${version}`, build);
   const template = await cached(`evershop-${version}-postgres-${postgres}`, (folder) => seed(app, folder));

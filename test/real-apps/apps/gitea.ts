@@ -24,7 +24,7 @@ const packages = ['gitea=1.25.5', 'mailpit=1.30.1'];
 const user = { name: 'ada', email: 'ada@example.test', password: 'correct-horse-battery' };
 
 /** Returns the folder that holds the two programs. */
-export async function install(): Promise<string> {
+async function install(): Promise<string> {
   const folder = await cached(packages.join('-').replaceAll('=', '-'), async (folder) => {
     const args = ['create', '-y', '-p', join(folder, 'env'), '--override-channels', '-c', 'conda-forge', ...packages];
     await run('micromamba', args).catch((cause) => {

@@ -16,7 +16,7 @@ export interface TodoMvc {
 const version = '0.1.1';
 const frameworks = ['react', 'vue', 'angularjs', 'backbone', 'emberjs', 'vanillajs', 'knockoutjs'];
 
-export function install(): Promise<string> {
+function install(): Promise<string> {
   return cached(`todomvc-${version}`, (folder) => installFromNpm(folder, [`todomvc@${version}`]));
 }
 
