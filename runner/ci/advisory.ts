@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Cause } from '../../evidence/causes.ts';
 import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/contract.ts';
 import { expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
-import { secretReferences } from './secret-references.ts';
+import { secretReferences } from '../../manifests/secret.ts';
 
 /** A change chooses how many advisory goals there are, so the job's time and tokens need a bound. */
 const MAX_ADVISORY_GOALS = 20;

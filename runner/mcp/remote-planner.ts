@@ -1,7 +1,7 @@
 import { Halt } from '../../evidence/causes.ts';
 import { Conversation, type ToolReply } from '../planners/conversation.ts';
 import type { Ending, Planner, Stage } from '../planners/planner.ts';
-import { until } from '../walk/attempt.ts';
+import { until } from '../until.ts';
 
 interface Call {
   name: string;

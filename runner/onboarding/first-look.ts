@@ -10,7 +10,7 @@ import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { fatalReply } from '../../oracles/traffic-causes.ts';
-import { until } from '../walk/attempt.ts';
+import { until } from '../until.ts';
 
 export interface FirstLook {
   /** Redacted. */

@@ -9,7 +9,7 @@ import { type Goal, oraclesOf } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import { findProjectRoot, loadEnvironment, workTree } from '../../manifests/policy.ts';
-import { secretReferences } from '../ci/secret-references.ts';
+import { secretReferences } from '../../manifests/secret.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { environmentAt, type Plan, planRun } from '../run/plan.ts';
 import { carryOut } from '../run/run.ts';

@@ -6,7 +6,7 @@ import { resolveHeaders, type SecretReader } from '../../manifests/access.ts';
 import { childEnvironment } from '../../manifests/child-environment.ts';
 import { hostOf, isLoopback } from '../../manifests/hosts.ts';
 import { violationCause } from '../../oracles/outcome.ts';
-import { until } from '../walk/attempt.ts';
+import { until } from '../until.ts';
 import { Command } from './command.ts';
 import type { Plan } from './plan.ts';
 

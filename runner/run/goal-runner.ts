@@ -3,7 +3,7 @@ import { CAUSES, type CauseCode, causeOf, Halt } from '../../evidence/causes.ts'
 import { type Attempt, addUsage, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
-import { secretReferences } from '../ci/secret-references.ts';
+import { secretReferences } from '../../manifests/secret.ts';
 import { pathfinder } from '../planners/choose.ts';
 import { attemptGoal, type Walked } from '../walk/attempt.ts';
 import type { WalkRequest, WalkSetting } from '../walk/setting.ts';

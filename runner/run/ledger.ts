@@ -1,5 +1,6 @@
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, causeOf, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
+import { formatEvents } from '../../evidence/event-log.ts';
 import { EVENT_LOG, type LogEvent } from '../../evidence/events.ts';
 import {
   type Attempt,
@@ -11,7 +12,6 @@ import {
 } from '../../evidence/handoff.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
-import { formatEvents } from '../walk/event-log.ts';
 import type { WalkResult } from './options.ts';
 import type { Plan } from './plan.ts';
 

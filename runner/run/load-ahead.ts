@@ -1,8 +1,8 @@
 import { loadPainter } from '../../drivers/masking.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
+import { formatEvents } from '../../evidence/event-log.ts';
 import { isSecretEntry } from '../../manifests/data.ts';
 import { pathfinder } from '../planners/choose.ts';
-import { formatEvents } from '../walk/event-log.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 

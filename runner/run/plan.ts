@@ -123,7 +123,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   );
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
   if (site) requirePages(environment, '--serve', 'Leave it out.');
-  if (site) (await import('../ci/static-site.ts')).checkStaticSite(site, environment.baseUrl);
+  if (site) (await import('./static-site.ts')).checkStaticSite(site, environment.baseUrl);
   const selection = await chooseGoals(policy, base, options);
   const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);

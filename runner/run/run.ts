@@ -68,8 +68,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
   let stopSite: (() => Promise<void>) | undefined;
   try {
     if (plan.stopper) throw new Halt(plan.stopper.code, plan.stopper.message);
-    if (plan.site)
-      stopSite = await (await import('../ci/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
+    if (plan.site) stopSite = await (await import('./static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
     platform = await openPlatform({ environment, access: await access, variables, headed, root });
     loadAhead(plan, options);
     app = new App(plan, platform, {

@@ -1,5 +1,4 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -7,6 +6,7 @@ import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
 import type { Walked } from '../walk/attempt.ts';
+import { writeWhole } from '../write-whole.ts';
 import type { Plan } from './plan.ts';
 
 export interface TrailSettings {
@@ -53,11 +53,4 @@ export async function keepTrail(
 async function diffOf(before: readonly Step[], after: string, path: string): Promise<string> {
   const { createTwoFilesPatch } = await import('diff');
   return createTwoFilesPatch(path, path, formatTrail(before), after).replace(/^(Index: .*|=+)\n/gm, '');
-}
-
-export async function writeWhole(file: string, text: string): Promise<void> {
-  const draft = `${file}.${crypto.randomUUID()}~`;
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(draft, text);
-  await rename(draft, file);
 }

@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import { newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, EXIT_CODES } from '../../evidence/causes.ts';
+import { formatEvents } from '../../evidence/event-log.ts';
 import { EVENT_LOG } from '../../evidence/events.ts';
 import { type Handoff, unwalked } from '../../evidence/handoff.ts';
 import { absentGoal } from '../../evidence/merge.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
 import { VERSION } from '../version.ts';
-import { formatEvents } from '../walk/event-log.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { sourceCommit } from './provenance.ts';
 

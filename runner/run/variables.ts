@@ -7,8 +7,7 @@ import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import { RUNNER_CREDENTIAL } from '../../manifests/child-environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { readSecret, type Variables } from '../../manifests/secret.ts';
-import { secretReferences } from '../ci/secret-references.ts';
+import { readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 
 /** Tests and local model servers use keys such as "x", which are not worth losing that text for. */
 const MIN_CREDENTIAL_LENGTH = 8;

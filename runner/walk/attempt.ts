@@ -5,6 +5,7 @@ import { type Driver, type Identity, Miss } from '../../drivers/driver.ts';
 import { Guard } from '../../drivers/guard/guard.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import { type Cause, causeOf, Halt } from '../../evidence/causes.ts';
+import { formatEvents } from '../../evidence/event-log.ts';
 import { EVENT_LOG } from '../../evidence/events.ts';
 import { type Attempt, conclusion, unwalked } from '../../evidence/handoff.ts';
 import { Redactor, type Tally } from '../../evidence/redaction.ts';
@@ -13,7 +14,7 @@ import { formatHost, hostOf, hostPolicy } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { Step } from '../../manifests/trail.ts';
-import { formatEvents } from './event-log.ts';
+import { until } from '../until.ts';
 import { GoalWalk } from './goal-walk.ts';
 import { proposeOracles } from './proposal.ts';
 import type { WalkRequest, WalkSetting } from './setting.ts';
@@ -27,16 +28,6 @@ export interface Walked {
   variables: Map<string, Variable>;
   /** For a goal with no oracles: some that would tell its end from its start. */
   proposedOracles?: ReturnType<typeof proposeOracles>;
-}
-
-/** Settles as soon as the signal aborts, whatever the work is waiting for. */
-export function until<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
 }
 
 /** Walks a goal once. It never throws: whatever goes wrong is the attempt's cause. */

@@ -10,7 +10,7 @@ import { expandGoals } from '../../../manifests/goals.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import { requirePages } from '../../../manifests/platforms.ts';
 import { findProjectRoot, loadPolicy, type Policy, workTree } from '../../../manifests/policy.ts';
-import { writeWhole } from '../../run/trail-keeper.ts';
+import { writeWhole } from '../../write-whole.ts';
 import { type CommandContext, interruptible } from '../context.ts';
 
 interface Args {

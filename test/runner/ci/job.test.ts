@@ -5,7 +5,7 @@ import { decodeJwt } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import { keylessAccess } from '../../../runner/ci/model-access.ts';
 import { reportToCi } from '../../../runner/ci/report.ts';
-import { checkStaticSite, serveStaticSite } from '../../../runner/ci/static-site.ts';
+import { checkStaticSite, serveStaticSite } from '../../../runner/run/static-site.ts';
 import { handoffSaying, scratchFolder } from '../../evidence/samples.ts';
 import { startIssuer } from '../../fixtures/ci/issuer.ts';
 import { freePort, jsonServer } from '../../fixtures/ci/loopback.ts';

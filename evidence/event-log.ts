@@ -1,4 +1,4 @@
-import type { LogEvent } from '../../evidence/events.ts';
+import type { LogEvent } from './events.ts';
 
 const WARNINGS = new Set<LogEvent['type']>(['contained', 'refusal', 'finding']);
 
