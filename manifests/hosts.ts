@@ -26,6 +26,8 @@ export function hostOf(url: string | URL): Required<Host> {
   return { name: normaliseName(hostname), port: Number(port || DEFAULT_PORTS[protocol] || 0) };
 }
 
+export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+
 export const isLoopback = (name: string): boolean => /(^|\.)localhost$|^127\.[\d.]+$|^\[::1\]$/.test(name);
 
 /** As a user would list it: default ports are left out. */

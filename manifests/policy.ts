@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -10,6 +9,7 @@ import { dataInScope } from './goals.ts';
 import { InputError } from './input-error.ts';
 import { unsupportedInContract, unsupportedInStep, unsupportedOracles } from './platform-checks.ts';
 import { anyEnvironmentSchema, capabilitiesOf } from './platforms.ts';
+import { sha256 } from './sha256.ts';
 import { type Step, trailSchema } from './trail.ts';
 import { MAX_FILE_BYTES, parseYamlFile, type YamlFile } from './yaml-file.ts';
 
@@ -75,7 +75,7 @@ async function readOne<Value>(
 }
 
 function parsed<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
-  return { ...parseYamlFile(name, bytes, schema), sha256: createHash('sha256').update(bytes).digest('hex') };
+  return { ...parseYamlFile(name, bytes, schema), sha256: sha256(bytes) };
 }
 
 function missing(stem: string): never {

@@ -1,23 +1,25 @@
 import { Miss } from '../driver.ts';
 import { focusedNode } from '../screen/tree.ts';
 import type { Action } from './context.ts';
+import { requireNoDialog } from './open-dialog.ts';
 import { restoreTypedValues } from './restore.ts';
 
 const NAMES =
   'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Shift Control Alt Meta ControlOrMeta';
 const SPELLINGS: Record<string, string> = {
   ...Object.fromEntries(NAMES.split(' ').map((name) => [name.toLowerCase(), name])),
-  ...{
-    return: 'Enter',
-    numpadenter: 'Enter',
-    '\n': 'Enter',
-    '\r': 'Enter',
-    ' ': 'Space',
-    esc: 'Escape',
-    ctrl: 'Control',
-    cmd: 'Meta',
-  },
-  ...{ up: 'ArrowUp', down: 'ArrowDown', left: 'ArrowLeft', right: 'ArrowRight' },
+  return: 'Enter',
+  numpadenter: 'Enter',
+  '\n': 'Enter',
+  '\r': 'Enter',
+  ' ': 'Space',
+  esc: 'Escape',
+  ctrl: 'Control',
+  cmd: 'Meta',
+  up: 'ArrowUp',
+  down: 'ArrowDown',
+  left: 'ArrowLeft',
+  right: 'ArrowRight',
 };
 /** The clipboard would carry a secret to any field. */
 const COPIES = /(Control|Meta).*\+((Key)?[cx]|Insert)$|Shift.*\+Delete$/i;
@@ -33,8 +35,7 @@ export const press: Action<'press'> = {
       .map((key) => SPELLINGS[key.toLowerCase()] ?? SPELLINGS[key.trim().toLowerCase()] ?? key.trim());
     const chord = keys.join('+');
     let screen = await driver.observe();
-    if (screen.dialog)
-      throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
+    requireNoDialog(screen);
     if (COPIES.test(chord) && privacy.hidden(screen).length > 0)
       throw new Miss('invalid', 'nothing is copied from a page that shows a secret');
     let focused = focusedNode(screen);

@@ -5,6 +5,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { findTargets, type Suit } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { ActionContext } from './context.ts';
+import { requireNoDialog } from './open-dialog.ts';
 
 /** A change wakes the wait at once. This is for what gives no sign, such as a frame or a stylesheet. */
 const POLL_MS = 100;
@@ -37,8 +38,7 @@ export async function whenReady<Result>(
     if (activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
     try {
       const screen = await driver.observe();
-      if (screen.dialog)
-        throw new Miss('invalid', `a dialog asks "${screen.dialog.message}". Accept or dismiss it first`);
+      requireNoDialog(screen);
       return await use(screen);
     } catch (error) {
       if (!(error instanceof Miss)) throw error;

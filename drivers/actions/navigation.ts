@@ -1,23 +1,25 @@
 import { Miss } from '../driver.ts';
-import type { Action, ActionContext } from './context.ts';
+import type { Action } from './context.ts';
+import { requireNoDialog } from './open-dialog.ts';
 
 const POLL_MS = 100;
-
-async function requireNoDialog({ driver }: ActionContext): Promise<void> {
-  const { dialog } = await driver.observe();
-  if (dialog) throw new Miss('invalid', `a dialog asks "${dialog.message}". Accept or dismiss it first`);
-}
 
 export const back: Action<'back'> = {
   describe: () => '',
   acts: true,
-  perform: (_value, context) => requireNoDialog(context).then(() => context.driver.back()),
+  async perform(_value, { driver }) {
+    requireNoDialog(await driver.observe());
+    await driver.back();
+  },
 };
 
 export const reload: Action<'reload'> = {
   describe: () => '',
   acts: true,
-  perform: (_value, context) => requireNoDialog(context).then(() => context.driver.reload()),
+  async perform(_value, { driver }) {
+    requireNoDialog(await driver.observe());
+    await driver.reload();
+  },
 };
 
 export const dialog: Action<'dialog'> = {

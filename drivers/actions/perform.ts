@@ -10,9 +10,22 @@ import { back, dialog, reload } from './navigation.ts';
 import { click, doubleClick, drag, hover, scroll, waitFor } from './pointer.ts';
 
 const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
-  ...{ click, doubleClick, hover, drag, scroll, waitFor },
-  ...{ fill, select, check, uncheck, upload, press },
-  ...{ dialog, back, reload, mail },
+  click,
+  doubleClick,
+  hover,
+  drag,
+  scroll,
+  waitFor,
+  fill,
+  select,
+  check,
+  uncheck,
+  upload,
+  press,
+  dialog,
+  back,
+  reload,
+  mail,
 };
 
 /** After these, the app may empty a form because it was sent. */

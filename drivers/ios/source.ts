@@ -54,7 +54,12 @@ function elementsOf(items: Parsed[]): NativeElement[] {
     const { type = tag, name = '', label = '', value = '', placeholderValue = '', traits = '' } = attributes;
     const number = (key: string): number => Number(attributes[key]) || 0;
     return {
-      ...{ tag, name, label, value, type: type.replace(TAG_PREFIX, ''), placeholder: placeholderValue },
+      tag,
+      name,
+      label,
+      value,
+      type: type.replace(TAG_PREFIX, ''),
+      placeholder: placeholderValue,
       traits: traits.split(/,\s*/),
       isVisible: attributes.visible !== 'false',
       isEnabled: attributes.enabled !== 'false',

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../manifests/input-error.ts';
@@ -37,10 +36,6 @@ export function readRegularFile(dir: string, path: string): Buffer {
   } finally {
     closeSync(descriptor);
   }
-}
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
 }
 
 /** The code of a failed system call, such as ENOSPC. Any other error is thrown again. */

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, readRegularFile, sha256, systemCode } from './files.ts';
+import { sha256 } from '../../manifests/sha256.ts';
+import { entriesOf, readRegularFile, systemCode } from './files.ts';
 import { type Digests, parseIntegrity } from './integrity.ts';
 import {
   GITIGNORE_FILE,

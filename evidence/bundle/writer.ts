@@ -2,13 +2,14 @@ import { appendFileSync } from 'node:fs';
 import { chmod, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../manifests/input-error.ts';
+import { sha256 } from '../../manifests/sha256.ts';
 import { Halt } from '../causes.ts';
 import { bundlePath, type Handoff } from '../handoff.ts';
 import { plainJson, plainText } from '../plain-text.ts';
 import { htmlReport } from '../reports/html/page.tsx';
 import { junitReport } from '../reports/junit.ts';
 import { markdownReport } from '../reports/markdown.ts';
-import { sha256, systemCode } from './files.ts';
+import { systemCode } from './files.ts';
 import { formatIntegrity } from './integrity.ts';
 import {
   GITIGNORE,

@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { sha256 } from '../../manifests/sha256.ts';
 import { Budget } from './budget.ts';
 import { Expiring } from './expiring.ts';
 import type { Identity } from './identity.ts';
@@ -13,10 +14,6 @@ const RUN_LIFETIME_MS = 6 * 24 * 3_600_000;
 export interface Run extends Identity {
   key: string;
   budget: Budget;
-}
-
-function digestOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
 }
 
 /** The runs that have proved who they are. All tokens of one run, whichever shard holds them, share its budget. */
@@ -38,12 +35,12 @@ export class Runs {
 
   issueToken(run: Run): TokenReply {
     const token = `greenroom_${randomBytes(32).toString('base64url')}`;
-    this.#byToken.set(digestOf(token), run, TOKEN_LIFETIME_MS);
+    this.#byToken.set(sha256(token), run, TOKEN_LIFETIME_MS);
     return { token, expiresAt: Math.floor((Date.now() + TOKEN_LIFETIME_MS) / 1000) };
   }
 
   authenticate(token: string, key: string): Run {
-    const run = this.#byToken.get(digestOf(token));
+    const run = this.#byToken.get(sha256(token));
     if (!run) throw new Refusal('authentication_error', 'This token is unknown or has expired. Exchange a new one.');
     if (run.key !== key) {
       throw new Refusal('permission_error', "This token belongs to another run. Exchange this run's own OIDC token.");

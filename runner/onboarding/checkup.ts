@@ -1,6 +1,5 @@
 import { Activity } from '../../drivers/activity.ts';
 import type { Platform } from '../../drivers/driver.ts';
-import { Guard } from '../../drivers/guard/guard.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { CAUSES, Halt } from '../../evidence/causes.ts';
 import { resolveAccess } from '../../manifests/access.ts';
@@ -13,6 +12,7 @@ import { hasModel } from '../planners/model/settings.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';
 import { loadVariables, redactorFor, secretReader } from '../run/variables.ts';
+import { NO_ACCESS, startBareSession } from './bare-session.ts';
 import { minimalEnvironment } from './first-look.ts';
 
 const MODEL_TIMEOUT_MS = 30_000;
@@ -56,9 +56,7 @@ function checkSecrets({ environment, policy, variables }: Plan): Finding {
 }
 
 async function checkBrowser(platform: Platform, environment: Environment): Promise<Finding> {
-  const activity = new Activity();
-  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
-  await (await platform.start({ activity, guard, browser: environment.browser, selectors: [] })).close();
+  await (await startBareSession(platform, environment, new Activity())).close();
   return ok(
     Object.entries(platform.versions())
       .map((entry) => entry.join(' '))
@@ -125,7 +123,7 @@ export async function* checkUp(
   const [resolved] = plan
     ? await Promise.allSettled([resolveAccess(environment, plan.policy.source, secretReader(variables))])
     : [];
-  const access = resolved?.status === 'fulfilled' ? resolved.value : { headersFor: () => ({}) };
+  const access = resolved?.status === 'fulfilled' ? resolved.value : NO_ACCESS;
   const platform = await openPlatform({ environment, access, variables, headed: false, root: plan?.root });
   const { runsIn, hasPages } = capabilitiesOf(environment);
   try {

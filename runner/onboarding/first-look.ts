@@ -1,16 +1,16 @@
 import { Activity } from '../../drivers/activity.ts';
-import { Guard } from '../../drivers/guard/guard.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { CAUSES, Halt } from '../../evidence/causes.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import { type Environment, environmentProblems, environmentSchema } from '../../manifests/environment.ts';
-import { formatHost, hostOf } from '../../manifests/hosts.ts';
+import { formatHost, hostOf, isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { fatalReply } from '../../oracles/traffic-causes.ts';
 import { until } from '../until.ts';
+import { NO_ACCESS, startBareSession } from './bare-session.ts';
 
 export interface FirstLook {
   /** Redacted. */
@@ -23,8 +23,7 @@ export interface FirstLook {
 
 /** A manifest that allows the URL's own host and nothing else. */
 export function minimalEnvironment(url: string): Environment {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new InputError('--url: Write a full URL, such as http://127.0.0.1:3000.');
+  if (!isWebUrl(url)) throw new InputError('--url: Write a full URL, such as http://127.0.0.1:3000.');
   const environment = environmentSchema.parse({
     isolated: true,
     baseUrl: url,
@@ -41,11 +40,10 @@ export async function firstLook(
   variables: Variables,
   signal: AbortSignal,
 ): Promise<FirstLook> {
-  const platform = await openPlatform({ environment, variables, access: { headersFor: () => ({}) }, headed: false });
+  const platform = await openPlatform({ environment, variables, access: NO_ACCESS, headed: false });
   const activity = new Activity();
-  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
   const look = async (): Promise<Screen> => {
-    const driver = await platform.start({ activity, guard, browser: {}, selectors: [] });
+    const driver = await startBareSession(platform, environment, activity);
     try {
       await driver.open(environment.baseUrl);
       await driver.settle();

@@ -76,7 +76,10 @@ export class TestWalk extends GoalWalk {
     const expect = [...this.#goal.expect, ...this.#checked.map(({ oracle }) => oracle)];
     const reading = { holds: false, observed: 'it never held' };
     return decide({
-      ...{ activity, ending, allowedHosts, fatal: this.#goal.fatal },
+      activity,
+      ending,
+      allowedHosts,
+      fatal: this.#goal.fatal,
       isTrailComplete: true,
       verdicts: this.#checked,
       missedStates: this.#awaited.flat().map((oracle) => ({ oracle, reading })),

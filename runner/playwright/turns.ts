@@ -3,9 +3,9 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
-import { sha256 } from '../../evidence/bundle/files.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { hostOf, isLoopback } from '../../manifests/hosts.ts';
+import { sha256 } from '../../manifests/sha256.ts';
 
 /** Nothing signals that another process has let go. */
 const POLL_MS = 100;

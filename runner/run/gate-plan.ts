@@ -1,8 +1,7 @@
 import type { Cause } from '../../evidence/causes.ts';
 import type { Handoff } from '../../evidence/handoff.ts';
 import type { Environment } from '../../manifests/environment.ts';
-import type { Goal } from '../../manifests/goals.ts';
-import { withPrerequisites } from '../../manifests/goals.ts';
+import { type Goal, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { FOLDER, loadTrail, type Policy, type Trail } from '../../manifests/policy.ts';
 import { planAdvisory } from '../ci/advisory.ts';

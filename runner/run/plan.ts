@@ -6,6 +6,7 @@ import type { Handoff, Provenance } from '../../evidence/handoff.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { whyNotAllowed } from '../../manifests/host-checks.ts';
+import { isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { capabilitiesOf, requirePages } from '../../manifests/platforms.ts';
 import {
@@ -67,10 +68,9 @@ const limits = z.object({
 export function environmentAt(environment: Environment, url: string | undefined): Environment {
   if (url === undefined) return environment;
   requirePages(environment, '--url', 'Leave it out.');
-  const problem =
-    /^https?:\/\//i.test(url) && URL.canParse(url)
-      ? whyNotAllowed(url, environment)
-      : 'Write a full URL, such as https://staging.shop.example.';
+  const problem = isWebUrl(url)
+    ? whyNotAllowed(url, environment)
+    : 'Write a full URL, such as https://staging.shop.example.';
   if (problem) throw new InputError(`--url: ${problem}`);
   return { ...environment, baseUrl: url };
 }
@@ -143,11 +143,12 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
     models: [],
     versions: { greenroom: VERSION, node: process.versions.node },
   };
-  const gate = { proposed, stopper, site };
   return {
     ...selection,
     ...trails,
-    ...gate,
+    proposed,
+    stopper,
+    site,
     list: 'goals',
     root,
     cwd,

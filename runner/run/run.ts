@@ -80,7 +80,13 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
     });
     await app.start(options.url !== undefined);
     const setting: WalkSetting = {
-      ...{ platform, environment, bundle, redactor, readSecret, dryRun, signal },
+      platform,
+      environment,
+      bundle,
+      redactor,
+      readSecret,
+      dryRun,
+      signal,
       states: policy.contract.value.states,
       files: policy.source,
       onModel: (route) => ledger.noteModel(route),

@@ -22,7 +22,12 @@ export async function isStillSignedIn(
   const probe = await attemptGoal(setting, {
     goal: {
       ...goalSchema.parse({ smoke: true }),
-      ...{ id: signIn.id, name: signIn.name, as: signIn.id, browser: signIn.browser, start, expect },
+      id: signIn.id,
+      name: signIn.name,
+      as: signIn.id,
+      browser: signIn.browser,
+      start,
+      expect,
     },
     folder,
     identity,

@@ -158,7 +158,13 @@ async function equip(
   const driver: Driver = await platform.start({ activity, guard, identity, browser, selectors });
   const isAllowed = (url: string): boolean => hostPolicy(environment)(hostOf(url)) === 'allowed';
   return {
-    ...{ driver, capabilities, guard, activity, data, typed: [], privacy: new Privacy(redactor) },
+    driver,
+    capabilities,
+    guard,
+    activity,
+    data,
+    typed: [],
+    privacy: new Privacy(redactor),
     inbox: inbox === undefined ? undefined : { url: inbox, baseUrl, since: mailSince, isAllowed, used: new Set() },
   };
 }

@@ -81,7 +81,9 @@ test('trouble on the way to the app is never its failure', async () => {
       workers: 2,
       hosts: [gone.host, gateway.host],
       routes: {
-        ...{ '/503': 503, '/429': 429, '/reset': (_request, response) => response.destroy() },
+        '/503': 503,
+        '/429': 429,
+        '/reset': (_request, response) => response.destroy(),
         '/cut': (_request, response) =>
           void response.writeHead(200).write('{', () => setTimeout(() => response.destroy(), 100)),
       },

@@ -2,7 +2,6 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sha256 } from '../../../evidence/bundle/files.ts';
 import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/layout.ts';
 import { type Bundle, locateBundle, openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
@@ -11,6 +10,7 @@ import { plainJson, plainText } from '../../../evidence/plain-text.ts';
 import { htmlReport } from '../../../evidence/reports/html/page.tsx';
 import { junitReport } from '../../../evidence/reports/junit.ts';
 import { markdownReport } from '../../../evidence/reports/markdown.ts';
+import { sha256 } from '../../../manifests/sha256.ts';
 import type { CommandContext } from '../context.ts';
 
 const FORMATS = {

@@ -77,8 +77,11 @@ test('a wall or a rate limit is blocked, not failed', async () => {
     ]),
   );
   expect(outcomesOf(await createProject(site.url, { goals }).walk({ workers: 1 }))).toEqual({
-    ...{ sso: 'protection_wall', basic: 'protection_wall', bot: 'protection_wall' },
-    ...{ busy: 'rate_limited', data: 'rate_limited' },
+    sso: 'protection_wall',
+    basic: 'protection_wall',
+    bot: 'protection_wall',
+    busy: 'rate_limited',
+    data: 'rate_limited',
   });
 });
 
@@ -91,7 +94,9 @@ test("locale and time zone are pinned, and a goal's own browser settings win", a
     env: { TZ: 'Asia/Tokyo', LANG: 'ja_JP.UTF-8' },
   });
   await passes(html, undefined, 'de-DE Pacific/Kiritimati 412 true {{today}}', {
-    ...{ smoke: true, data, browser: { device: 'pixel 7', timezone: 'Pacific/Kiritimati' } },
+    smoke: true,
+    data,
+    browser: { device: 'pixel 7', timezone: 'Pacific/Kiritimati' },
     environment: { browser: { locale: 'de-DE', timezone: 'Europe/Berlin' } },
   });
 });

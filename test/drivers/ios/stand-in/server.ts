@@ -75,7 +75,11 @@ export async function startStandIn(render) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
   const standIn = {
-    ...{ device, sessions, url, capabilities: [], commands: [] },
+    device,
+    sessions,
+    url,
+    capabilities: [],
+    commands: [],
     /** Called with each command before it is carried out. */
     before: undefined,
     manifest: {
