@@ -19,6 +19,8 @@ class DialogOpened extends Error {}
 
 /** Every call into the browser goes through here, so that none can wait for ever. */
 export class PageCalls {
+  /** How many calls have been made. */
+  count = 0;
   readonly #tabs: Tabs;
   readonly #traffic: Traffic;
   readonly #ended: AbortSignal;
@@ -53,6 +55,7 @@ export class PageCalls {
   /** `own` is for work of ours that keeps the page busy, for which the page is not to blame. */
   bounded<Result>(work: () => Promise<Result>, own?: { name: string; limitMs: number }): Promise<Result> {
     const { events } = this.#tabs;
+    this.count += 1;
     return new Promise<Result>((resolve, reject) => {
       this.#ended.throwIfAborted();
       if (this.#tabs.dialog) throw new DialogOpened();

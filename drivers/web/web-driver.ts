@@ -24,6 +24,8 @@ const SETTLE_LIMIT_MS = 10_000;
 const MAX_REREADS = 20;
 /** Its time grows faster than the page: a table of thousands of rows takes tens of seconds. */
 const AUDIT = { name: 'The accessibility audit', limitMs: 120_000 };
+/** With nothing done in between, a second look within this is the same look. It is well under a frame. */
+const SAME_MOMENT_MS = 5;
 const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
 
 export class WebDriver extends Gestures implements Driver {
@@ -31,6 +33,7 @@ export class WebDriver extends Gestures implements Driver {
   readonly #permanentBusySigns: string[] = [];
   #lastPicture: Uint8Array | undefined;
   #paused: Screen | undefined;
+  #observed: { screen: Screen; calls: number; at: number } | undefined;
 
   constructor(session: Session) {
     super(session.tabs, session.calls, new ScreenReader(session.calls));
@@ -67,12 +70,15 @@ export class WebDriver extends Gestures implements Driver {
         };
         return this.#paused;
       }
+      const last = this.#observed;
+      if (last?.calls === this.calls.count && performance.now() - last.at < SAME_MOMENT_MS) return last.screen;
       for (const tab of this.tabs.all) {
         const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
         if (!screen) break;
         // A blank popup is not where the walk goes on.
         if (screen.url === 'about:blank' && !screen.root.children?.length && tab !== this.tabs.all.at(-1)) continue;
         this.tabs.activate(tab);
+        this.#observed = { screen, calls: this.calls.count, at: performance.now() };
         return screen;
       }
     }
