@@ -43,6 +43,8 @@ export interface Driver {
   observe(): Promise<Screen>;
   /** Waits until the app has finished reacting to the last action. */
   settle(): Promise<void>;
+  /** Milliseconds until what the app has put off since the last action is due, where the platform can tell. */
+  reactionDueIn?(): Promise<number>;
   /** Waits for a sign that the screen may have changed, for at most `ms`. */
   changed(ms: number): Promise<void>;
   /** Turns to another open window whose screen passes the test, if there is one. */

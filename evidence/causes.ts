@@ -94,7 +94,10 @@ export const CAUSES = {
     'environment',
     'Check whether that request went through, and why the app took so long.',
   ),
-  oracle_unclear: inconclusive('policy', 'Narrow the oracle with "within", or correct the capture that it uses.'),
+  oracle_unclear: inconclusive(
+    'policy',
+    'Look at the last screenshot. Make the oracle more exact, or correct the capture that it uses.',
+  ),
   page_frozen: inconclusive('app', 'Try the last step by hand, and look for a script that never ends.'),
   limit_exceeded: inconclusive('runner', 'Start the goal from a smaller page, or split it.'),
   model_error: inconclusive('runner', 'Check the key, ANTHROPIC_BASE_URL and --model with: greenroom doctor'),

@@ -1,5 +1,6 @@
 import type { Screen } from '../drivers/screen/screen.ts';
 import type { Oracle } from '../manifests/oracle.ts';
+import { holdsOnNothing, isOpenToMore, whyNoWitness } from './absence.ts';
 import type { Reading, Scene, Sources } from './check.ts';
 import { evaluate, leavesOf, withoutStates } from './evaluate.ts';
 
@@ -25,11 +26,14 @@ export class Judge {
   readonly #expect: readonly Oracle[];
   readonly #through: readonly string[];
   #missed: Reading = NOT_READ;
+  /** Every oracle could hold on a blank page or an error page. */
+  #needsWitness: boolean;
 
   constructor(sources: Sources, expect: readonly Oracle[], through: readonly string[]) {
     this.#sources = sources;
     this.#expect = expect;
     this.#through = through;
+    this.#needsWitness = expect.flatMap((oracle) => this.spellOut(oracle)).every(holdsOnNothing);
   }
 
   /** The states of `through` that have not held yet. */
@@ -58,7 +62,26 @@ export class Judge {
       }
       if (!thorough && verdicts.some(({ reading }) => reading !== NOT_READ && !reading.holds)) break;
     }
-    return verdicts;
+    return this.#unlessUnwitnessed(verdicts, screen);
+  }
+
+  /** Whether something that the app has yet to show or send could undo a pass. */
+  get isOpenToMore(): boolean {
+    return this.#expect.some((oracle) => this.#isOpenToMore(oracle));
+  }
+
+  /** Polls again for those oracles only. What the others saw may have been shown for just a moment. */
+  async confirm(verdicts: readonly Verdict[], isOver: () => boolean): Promise<Verdict[]> {
+    const open = verdicts.filter(({ oracle }) => this.#isOpenToMore(oracle));
+    const judge = new Judge(
+      this.#sources,
+      open.map(({ oracle }) => oracle),
+      [],
+    );
+    judge.lastAction = this.lastAction;
+    judge.#needsWitness = this.#needsWitness;
+    const again = await judge.poll(isOver);
+    return verdicts.map((verdict) => again[open.indexOf(verdict)] ?? verdict);
   }
 
   /** An oracle with its states written out. */
@@ -93,6 +116,18 @@ export class Judge {
       do await driver.changed(POLL_MS);
       while (wasCostly && Date.now() - roundStart < COSTLY_POLL_MS && !screen.dialog);
     }
+  }
+
+  #unlessUnwitnessed(verdicts: Verdict[], screen: Screen): Verdict[] {
+    const isInDoubt = this.#needsWitness && verdicts.every(({ reading }) => reading.holds);
+    const why = isInDoubt && whyNoWitness(screen, this.#sources.activity.requests);
+    if (!why) return verdicts;
+    const observed = `${why}, so this proves nothing. Add an oracle for something that the page shows.`;
+    return verdicts.map(({ oracle }) => ({ oracle, reading: { holds: false, unclear: true, observed } }));
+  }
+
+  #isOpenToMore(oracle: Oracle): boolean {
+    return leavesOf(oracle, this.#sources.states).some(isOpenToMore);
   }
 
   #isCostly(oracle: Oracle): boolean {

@@ -122,6 +122,10 @@ export class WebDriver extends Gestures implements Driver {
     } while (Date.now() - start < SETTLE_LIMIT_MS);
   }
 
+  async reactionDueIn(): Promise<number> {
+    return (await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'reactionDueIn'))) ?? 0;
+  }
+
   async changed(ms: number): Promise<void> {
     await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'nextChange', ms));
   }

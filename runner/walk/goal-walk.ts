@@ -15,6 +15,7 @@ import { decide } from '../../oracles/outcome.ts';
 import { failedWrite, fatalReply, type IsExpected, unansweredWrite } from '../../oracles/traffic-causes.ts';
 import type { Brief, Ending, Planner } from '../planners/planner.ts';
 import { TrailPlanner } from '../planners/trail.ts';
+import { awaitAftermath } from './aftermath.ts';
 import { claimOf } from './claims.ts';
 import { Loop } from './loop.ts';
 import { Recorder } from './recorder.ts';
@@ -94,9 +95,10 @@ export class GoalWalk {
       this.#verdicts = cause
         ? await this.judge.read(await driver.observe())
         : await this.judge.poll(() => this.#isDecided());
-    const ending = cause ?? unanswered ?? (await this.awaitWrites());
+    let ending = cause ?? unanswered ?? (await this.awaitWrites());
     this.endScreen = await driver.observe();
     await this.recorder.of(this.endScreen, 'end');
+    if (!this.cause(ending)) ending = await this.#confirmPass();
     const isUnreached = goal.as && UNREACHED.has(this.cause(ending)?.code);
     const why = isUnreached && whyEndedSignedOut(goal, this.endScreen, this.recorder.steps, this.#hands.activity);
     if (why) throw signedOut(goal, why);
@@ -179,6 +181,17 @@ export class GoalWalk {
       proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
     if (reason) throw signedOut(goal, reason);
     return driver.observe();
+  }
+
+  /** What the last action set going may yet fail, reach an unlisted host, or bring what should be absent. */
+  async #confirmPass(): Promise<Cause | undefined> {
+    const { judge } = this;
+    if (!(await awaitAftermath(this.#hands, judge.lastAction, judge.isOpenToMore ? ['action', 'load'] : ['action'])))
+      return undefined;
+    const unanswered = await this.awaitWrites();
+    this.#verdicts = await judge.confirm(this.#verdicts, () => this.#isDecided());
+    if (this.cause(unanswered)) await this.recorder.of(await this.#hands.driver.observe(), 'late');
+    return unanswered;
   }
 
   async #plan(): Promise<Ending> {

@@ -9,14 +9,14 @@ import { aim, endPress, expectPress, reveal, throughFrame, watchPresses } from '
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
-import { watchTimers } from './timers.ts';
+import { reactionDueIn, watchTimers } from './timers.ts';
 import { confineTyping, watchTyping } from './typing.ts';
 
 const api = {
   ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, endPress },
   ...{ selectContents, pick, choose, scroll },
-  ...{ confineTyping },
+  ...{ confineTyping, reactionDueIn },
 };
 
 export type PageApi = typeof api;

@@ -11,6 +11,8 @@ interface Timer {
 const TYPING_DELAY_MS = 1000;
 /** Covers the usual debounce of a search box, and leaves out a toast's time to live. */
 const REACTION_DELAY_MS = 400;
+/** Covers an autosave or a delayed redirect, and still leaves out a toast's time to live. */
+const LATE_REACTION_MS = 1500;
 const REACTION_DEPTH = 3;
 /** A page that wires itself up later than this is not waited for. */
 export const START_UP_DELAY_MS = 3000;
@@ -46,6 +48,14 @@ export function isReactionPending(): boolean {
   return [...pending.values()].some(
     ({ setAt, delay, depth }) => setAt >= actionAt && delay <= longest && depth < REACTION_DEPTH,
   );
+}
+
+/** Milliseconds until the last of the timers that the last action, or loading, set for a little later. */
+export function reactionDueIn(): number {
+  const late = [...pending.values()].filter(
+    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= LATE_REACTION_MS && depth === 0,
+  );
+  return late.reduce((latest, { setAt, delay }) => Math.max(latest, setAt + delay - now()), 0);
 }
 
 export function isStartUpPending(): boolean {
