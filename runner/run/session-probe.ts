@@ -1,8 +1,9 @@
 import { goalSchema } from '../../manifests/contract.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { leavesOf } from '../../oracles/evaluate.ts';
-import { attemptGoal, type Walked } from '../walk/attempt.ts';
+import { attemptGoal } from '../walk/attempt.ts';
 import type { WalkSetting } from '../walk/setting.ts';
+import type { Walked } from '../walk/write-up.ts';
 
 /** The page has settled, and a wrong "no" costs only another sign-in. */
 const PROBE_TIMEOUT_SECONDS = 0;

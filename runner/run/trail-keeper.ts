@@ -5,7 +5,7 @@ import { REDACTED } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
-import type { Walked } from '../walk/attempt.ts';
+import type { Walked } from '../walk/write-up.ts';
 import { writeWhole } from '../write-whole.ts';
 import type { Plan } from './plan.ts';
 
