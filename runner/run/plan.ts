@@ -8,7 +8,7 @@ import type { Goal } from '../../manifests/goals.ts';
 import { whyNotAllowed } from '../../manifests/host-checks.ts';
 import { isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { capabilitiesOf, requirePages } from '../../manifests/platforms.ts';
+import { requirePages } from '../../manifests/platforms.ts';
 import {
   type FileSource,
   findProjectRoot,
@@ -19,16 +19,16 @@ import {
   workTree,
 } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { type Base, openBase } from '../ci/base.ts';
+import { openBase } from '../ci/base.ts';
 import { proposedFiles } from '../ci/files.ts';
 import { gatewayClient } from '../ci/gateway-client.ts';
-import { canMintIdentity } from '../ci/oidc.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
-import { VERSION } from '../version.ts';
 import type { WalkRequest } from '../walk/setting.ts';
-import { chooseGoals, type GoalSet, type Proposed, readProposed, withoutCommands } from './gate-plan.ts';
+import { chooseGoals } from './choose-goals.ts';
+import { withoutCommands } from './forbidden-commands.ts';
 import type { WalkOptions } from './options.ts';
-import { sourceCommit } from './provenance.ts';
+import { type GoalSet, type Proposed, readProposed } from './proposed.ts';
+import { provenanceOf, sourceCommit } from './provenance.ts';
 import type { Selection } from './selection.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
 
@@ -75,12 +75,6 @@ export function environmentAt(environment: Environment, url: string | undefined)
   return { ...environment, baseUrl: url };
 }
 
-function whyNoCommands({ commands }: WalkOptions, base: Base | undefined, variables: Variables): string | undefined {
-  if (commands === false) return '--no-commands forbids that';
-  // A process can read its parent's environment, so withholding the variables from it is not enough.
-  return base && canMintIdentity(variables) ? "that code could then mint this job's OIDC token" : undefined;
-}
-
 /** A trail may use data that only the proposed contract has. Its goal cannot be replayed, but the others can. */
 async function loadTrails(
   files: FileSource,
@@ -119,7 +113,8 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   const { environment, stopper } = withoutCommands(
     environmentAt(policy.environment.value, options.url),
     options,
-    whyNoCommands(options, base, variables),
+    base,
+    variables,
   );
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
   if (site) requirePages(environment, '--serve', 'Leave it out.');
@@ -129,20 +124,6 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   const files = base ? proposedFiles(base) : workTree(root);
   const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);
   const workers = options.workers ?? Math.min(MAX_DEFAULT_WORKERS, availableParallelism());
-  const provenance: Provenance = {
-    sourceCommit: await commit,
-    baseCommit: base?.commit ?? null,
-    ...(base && { baseRef: base.ref }),
-    policy: {
-      source: base ? 'base' : 'worktree',
-      environmentSha256: policy.environment.sha256,
-      contractSha256: policy.contract.sha256,
-    },
-    url: environment.baseUrl,
-    containment: capabilitiesOf(environment).containment,
-    models: [],
-    versions: { greenroom: VERSION, node: process.versions.node },
-  };
   return {
     ...selection,
     ...trails,
@@ -156,6 +137,6 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
     environment,
     variables,
     workers,
-    provenance,
+    provenance: provenanceOf(await commit, base, policy, environment),
   };
 }

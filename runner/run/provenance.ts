@@ -1,7 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import type { Provenance } from '../../evidence/handoff.ts';
 import { childEnvironment } from '../../manifests/child-environment.ts';
+import type { Environment } from '../../manifests/environment.ts';
+import { capabilitiesOf } from '../../manifests/platforms.ts';
+import type { Policy } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
+import type { Base } from '../ci/base.ts';
+import { VERSION } from '../version.ts';
 
 const GIT_TIMEOUT_MS = 20_000;
 
@@ -27,4 +33,26 @@ export async function sourceCommit(root: string, variables: Variables): Promise<
     () => 'not a repository',
   );
   return /^[^#\n]/m.test(status) ? null : (/^# branch\.oid ([\da-f]+)$/m.exec(status)?.[1] ?? null);
+}
+
+export function provenanceOf(
+  sourceCommit: string | null,
+  base: Base | undefined,
+  policy: Policy,
+  environment: Environment,
+): Provenance {
+  return {
+    sourceCommit,
+    baseCommit: base?.commit ?? null,
+    ...(base && { baseRef: base.ref }),
+    policy: {
+      source: base ? 'base' : 'worktree',
+      environmentSha256: policy.environment.sha256,
+      contractSha256: policy.contract.sha256,
+    },
+    url: environment.baseUrl,
+    containment: capabilitiesOf(environment).containment,
+    models: [],
+    versions: { greenroom: VERSION, node: process.versions.node },
+  };
 }

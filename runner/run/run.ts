@@ -5,20 +5,19 @@ import { openPlatform } from '../../drivers/platform.ts';
 import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, Halt } from '../../evidence/causes.ts';
-import { type Attempt, conclusion, type GoalResult } from '../../evidence/handoff.ts';
+import type { GoalResult } from '../../evidence/handoff.ts';
 import { resolveAccess } from '../../manifests/access.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { WalkSetting } from '../walk/setting.ts';
 import { App } from './app.ts';
-import { GoalRunner } from './goal-runner.ts';
 import { Ledger } from './ledger.ts';
 import { loadAhead } from './load-ahead.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
-import { schedule } from './schedule.ts';
 import { blockedByBase } from './unreadable-base.ts';
 import { redactorFor, secretReader } from './variables.ts';
+import { walkGoals } from './walk-goals.ts';
 
 /**
  * Walks goals and writes their bundle. It rejects only with an InputError, before anything is launched. Everything
@@ -36,6 +35,7 @@ export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
   return carryOut(plan, from === undefined ? options : { ...options, planner: 'trail' });
 }
 
+/** Opens the bundle, starts what the goals need, walks them, and stops and seals whatever happens. */
 export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkResult> {
   const { root, cwd, policy, environment, variables, goals, provenance } = plan;
   const { onProgress, dryRun = false, headed = false } = options;
@@ -50,12 +50,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
   await ledger.checkpoint();
   onProgress?.({ type: 'run', goals: goals.map(({ id }) => id), url: redactor.text(environment.baseUrl) });
 
-  const ending = new AbortController();
-  const { signal } = ending;
-  const interrupt = (): void => ending.abort(new Halt('interrupted', 'The run was interrupted.'));
-  setMaxListeners(0, signal);
-  if (options.signal?.aborted) interrupt();
-  options.signal?.addEventListener('abort', interrupt);
+  const { signal, end, release } = runEnding(options.signal);
   const unfinished = new Set(goals);
   const finish = async (goal: Goal, result: GoalResult): Promise<void> => {
     unfinished.delete(goal);
@@ -76,7 +71,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
       readSecret,
       note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
       log: (lines) => lines.length > 0 && ledger.log('app', lines.join('\n')),
-      onDeath: (cause) => ending.abort(cause),
+      onDeath: end,
     });
     await app.start(options.url !== undefined);
     const setting: WalkSetting = {
@@ -91,48 +86,35 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
       files: policy.source,
       onModel: (route) => ledger.noteModel(route),
     };
-    const runner = new GoalRunner(plan, options, setting, app, ledger);
-    const stopper = await runner.preflight();
-    const pace = { workers: Math.min(plan.workers, platform.maxWorkers), hasReset: environment.reset !== undefined };
-    await schedule(goals, pace, async (goal) => {
-      if (!stopper) onProgress?.({ type: 'start', goal: goal.id });
-      await finish(goal, stopper ? ledger.resultOf(goal, asPreflightFailure(stopper)) : await runner.run(goal));
-    });
-    // Last, so that nothing they leave in the app can sway a goal that counts.
-    const advisory = plan.proposed?.advisory;
-    if (advisory?.goals.length && !stopper) {
-      onProgress?.({ type: 'note', message: 'Walking the new and changed goals, as advisory.' });
-      const { contract, source } = advisory.policy;
-      const proposedSetting = { ...setting, states: contract.value.states, files: source };
-      const quiet = { ...options, updateTrails: false, onProgress: undefined };
-      const adviser = new GoalRunner({ ...plan, ...advisory }, quiet, proposedSetting, app, ledger);
-      await schedule(advisory.goals, pace, async (goal) => ledger.recordAdvisory(await adviser.run(goal)));
-    }
+    await walkGoals(plan, options, { setting, app, ledger }, finish);
   } catch (error) {
     for (const goal of unfinished) await finish(goal, ledger.stopped(goal, causeOf(error)));
   }
-  options.signal?.removeEventListener('abort', interrupt);
+  release();
   Object.assign(provenance.versions, platform?.versions());
   const closing = platform?.close();
   await Promise.all([app?.stop(), stopSite?.()]);
   const [result] = await Promise.all([ledger.seal(), closing]);
-  if (plan.test) return result;
-  await Promise.all([rememberLatest(root, bundle.dir), applyRetention(root, environment.retention)]).catch(
-    (error: Error) => onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
-  );
+  if (!plan.test) await tidyRuns(plan, bundle.dir, options);
   return result;
 }
 
-/** A build that cannot show what it is has not been found wrong, so it is blocked and not failed. */
-function asPreflightFailure(attempt: Attempt): Attempt {
-  const { cause, outcome } = attempt;
-  if (!cause || (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code)))
-    return attempt;
+/** The run's own signal, whose reason is always a Halt. Until it is released, the caller's signal interrupts it. */
+function runEnding(given: AbortSignal | undefined): { signal: AbortSignal; end(cause: Halt): void; release(): void } {
+  const ending = new AbortController();
+  const interrupt = (): void => ending.abort(new Halt('interrupted', 'The run was interrupted.'));
+  setMaxListeners(0, ending.signal);
+  if (given?.aborted) interrupt();
+  given?.addEventListener('abort', interrupt);
   return {
-    ...attempt,
-    ...conclusion(
-      { code: 'preflight_failed', message: `The preflight did not hold, so no goal was walked. ${cause.message}` },
-      cause.evidence,
-    ),
+    signal: ending.signal,
+    end: (cause) => ending.abort(cause),
+    release: () => given?.removeEventListener('abort', interrupt),
   };
+}
+
+async function tidyRuns({ root, environment }: Plan, latest: string, { onProgress }: WalkOptions): Promise<void> {
+  await Promise.all([rememberLatest(root, latest), applyRetention(root, environment.retention)]).catch((error: Error) =>
+    onProgress?.({ type: 'note', message: `Earlier runs could not be tidied: ${error.message}` }),
+  );
 }

@@ -20,29 +20,23 @@ export function isWanted(goal: Goal, { goals: names = [], tags = [], intent }: W
   return names.some((name) => isNamed(goal, name)) || tags.some((tag) => hasTag(goal, tag));
 }
 
+function requireKnown(all: readonly Goal[], names: readonly string[], tags: readonly string[]): void {
+  const name = names.find((wanted) => !all.some((goal) => isNamed(goal, wanted)));
+  if (name !== undefined) {
+    const ids = all.map(({ id }) => id);
+    throw new InputError(`There is no goal "${name}". ${suggest(name, ids, '')}`);
+  }
+  const tag = tags.find((wanted) => !all.some((goal) => hasTag(goal, wanted)));
+  if (tag !== undefined) {
+    const known = all.flatMap((goal) => goal.tags);
+    throw new InputError(`No goal has the tag "${tag}". ${suggest(tag, known, 'Add "tags" to a goal.')}`);
+  }
+}
+
 export function selectGoals(contract: Contract, options: WalkOptions): Selection {
   const { goals: names = [], tags = [], intent } = options;
   const all = expandGoals(contract);
-  for (const name of names) {
-    if (!all.some((goal) => isNamed(goal, name)))
-      throw new InputError(
-        `There is no goal "${name}". ${suggest(
-          name,
-          all.map(({ id }) => id),
-          '',
-        )}`,
-      );
-  }
-  for (const tag of tags) {
-    if (!all.some((goal) => hasTag(goal, tag)))
-      throw new InputError(
-        `No goal has the tag "${tag}". ${suggest(
-          tag,
-          all.flatMap((goal) => goal.tags),
-          'Add "tags" to a goal.',
-        )}`,
-      );
-  }
+  requireKnown(all, names, tags);
   const isFiltered = names.length + tags.length > 0;
   if (intent !== undefined && (isFiltered || intent.trim() === ''))
     throw new InputError('--intent takes a sentence, and goes without --goal and --tag.');
