@@ -3,7 +3,8 @@ import type { Outcome } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
 import { duration, plural, remarks, stepCount } from '../../evidence/reports/wording.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import type { Progress } from '../run/options.ts';
+import type { Progress, WalkOptions } from '../run/options.ts';
+import { interruptible } from './context.ts';
 
 export type Paint = (style: Outcome | 'dim' | 'bold', text: string) => string;
 
@@ -32,7 +33,15 @@ export class ProgressDisplay {
     this.paint = (style, text) => (hasColour ? styleText(STYLES[style], text, { stream }) : text);
   }
 
-  show(event: Progress): void {
+  /** Shows a run's progress for as long as it lasts, and lets a signal to the process interrupt it. */
+  follow<Result>(run: (hooks: Pick<WalkOptions, 'signal' | 'onProgress'>) => Promise<Result>): Promise<Result> {
+    return interruptible((signal) => run({ signal, onProgress: (event) => this.#show(event) })).finally(() => {
+      this.#underWay.clear();
+      this.print([]);
+    });
+  }
+
+  #show(event: Progress): void {
     switch (event.type) {
       case 'run':
         this.print([`Walking ${plural(event.goals.length, 'goal')} at ${plainText(event.url)}`]);
@@ -72,11 +81,6 @@ export class ProgressDisplay {
     const live = [...this.#underWay].map(([goal, status]) => this.paint('dim', clipped(`  ${goal}: ${status}`)));
     this.#drawn = live.length;
     this.#stream.write(erase + [...lines, ...live].map((line) => `${line}\n`).join(''));
-  }
-
-  end(): void {
-    this.#underWay.clear();
-    this.print([]);
   }
 
   #status(goal: string, status: string, isWorthALine: boolean): void {

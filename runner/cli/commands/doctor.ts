@@ -12,12 +12,9 @@ export async function run(
 ): Promise<number> {
   let exitCode = 0;
   for await (const { subject, status, message, isBadInput } of checkUp({ ...args, cwd, env })) {
-    stdout.write(
-      `${MARKS[status]} ${subject.padEnd(8)} ${message
-        .split('\n')
-        .map(plainText)
-        .join(`\n${' '.repeat(11)}`)}\n`,
-    );
+    const label = `${MARKS[status]} ${subject.padEnd(8)} `;
+    const lines = message.split('\n').map(plainText);
+    stdout.write(`${label}${lines.join(`\n${' '.repeat(11)}`)}\n`);
     if (status === 'problem') exitCode ||= isBadInput ? EXIT_BAD_INPUT : EXIT_CODES.blocked;
   }
   return exitCode;

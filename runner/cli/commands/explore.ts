@@ -2,7 +2,7 @@ import { DEFECT_KINDS, type Exploration } from '../../../evidence/exploration.ts
 import { plainJson, plainText } from '../../../evidence/plain-text.ts';
 import { addressOf, describeCoverage, describeWay } from '../../../evidence/reports/exploration-wording.ts';
 import { type ExploreOptions, explore } from '../../explore/explore.ts';
-import { type CommandContext, interruptible } from '../context.ts';
+import type { CommandContext } from '../context.ts';
 import { type Paint, ProgressDisplay } from '../progress.ts';
 import { summary } from '../summary.ts';
 
@@ -21,9 +21,7 @@ export async function run(
   { cwd, env, stdout, stderr }: CommandContext,
 ): Promise<number> {
   const display = new ProgressDisplay(json ? stderr : stdout, env);
-  const result = await interruptible((signal) =>
-    explore({ ...options, cwd, env, signal, onProgress: (event) => display.show(event) }),
-  ).finally(() => display.end());
+  const result = await display.follow((hooks) => explore({ ...options, cwd, env, ...hooks }));
   const exploration = result.handoff.goals.at(-1)?.exploration;
   display.print([...(exploration ? findings(exploration, display.paint) : []), ...summary(result, cwd, display.paint)]);
   if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);

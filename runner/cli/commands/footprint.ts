@@ -1,17 +1,16 @@
 import { join } from 'node:path';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { EXIT_CODES } from '../../../evidence/causes.ts';
-import { changesBetween, type Footprint, formatLock, LOCK_PATH, readLock } from '../../../evidence/footprint/lock.ts';
-import { measure } from '../../../evidence/footprint/measure.ts';
-import { narrowHosts, unusedPolicy } from '../../../evidence/footprint/narrow.ts';
+import { compareWithLock } from '../../../evidence/footprint/compare.ts';
+import { type Footprint, formatLock, LOCK_PATH, readLock } from '../../../evidence/footprint/lock.ts';
+import { narrowHosts } from '../../../evidence/footprint/narrow.ts';
 import type { Handoff } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
-import { expandGoals } from '../../../manifests/goals.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import { requirePages } from '../../../manifests/platforms.ts';
-import { findProjectRoot, loadPolicy, type Policy, workTree } from '../../../manifests/policy.ts';
+import { findProjectRoot, loadPolicy, workTree } from '../../../manifests/policy.ts';
 import { writeWhole } from '../../write-whole.ts';
-import { type CommandContext, interruptible } from '../context.ts';
+import type { CommandContext } from '../context.ts';
 
 interface Args {
   bundle?: string;
@@ -42,7 +41,7 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
     );
   }
 
-  const { footprint, lines, hasDrifted, unfinished } = compare(handoff, policy, lock);
+  const { footprint, lines, hasDrifted, unfinished } = compareWithLock(handoff, policy, lock);
   const isAccepted = accept && unfinished.length === 0;
   if (isAccepted) await writeWhole(join(root, LOCK_PATH), formatLock(footprint));
   const ending = [
@@ -58,41 +57,6 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
   if (unfinished.length > 0 && (check || prove || accept))
     return prove ? EXIT_CODES[handoff.verdict] : EXIT_CODES.inconclusive;
   return 0;
-}
-
-/** `footprint` is the lock as this run would leave it: a goal that was not walked keeps its entry. */
-function compare(
-  handoff: Handoff,
-  { environment, contract }: Policy,
-  lock: Footprint = new Map(),
-): { footprint: Footprint; lines: string[]; hasDrifted: boolean; unfinished: string[] } {
-  const goals = expandGoals(contract.value);
-  const ids = new Set(goals.map(({ id }) => id));
-  const measured = measure(handoff, environment.value, lock);
-  const skipped = [...ids].filter((id) => !measured.has(id));
-  if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
-  const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));
-  const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
-  // What a walk that stopped early did not do says nothing.
-  const changes = changesBetween(lock, footprint).filter(
-    ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),
-  );
-  const unused = unusedPolicy(
-    new Map([...footprint].filter(([id]) => !unfinished.includes(id))),
-    environment.value,
-    goals,
-    handoff.provenance.url,
-  );
-  const lines = [
-    ...changes.flatMap(({ goal, sign, what }, index) => [
-      ...(goal === changes[index - 1]?.goal ? [] : [goal]),
-      `  ${sign} ${what}`,
-    ]),
-    ...unused.hosts.map((host) => `Unused: no goal reaches the allowed host ${host}`),
-    ...unused.grants.map(({ goal, grant }) => `Unused: ${goal} grants ${grant}, and did not need it`),
-    ...(skipped.length > 0 ? [`Not in this run, so not compared: ${skipped.join(', ')}`] : []),
-  ];
-  return { footprint, lines, hasDrifted: changes.length > 0, unfinished };
 }
 
 async function walkNarrowed(
@@ -115,12 +79,12 @@ async function walkNarrowed(
   }));
   const display = new ProgressDisplay(stdout, env);
   display.print([plainText(`Allowed hosts, narrowed to the lock: ${allowedHosts.join(', ')}`)]);
-  const result = await interruptible((signal) =>
+  const result = await display.follow((hooks) =>
     carryOut(
       { ...plan, goals, proposed: undefined, environment: { ...plan.environment, allowedHosts } },
-      { ...options, signal, onProgress: (event) => display.show(event) },
+      { ...options, ...hooks },
     ),
-  ).finally(() => display.end());
+  );
   display.print([...summary(result, cwd, display.paint), '']);
   return result.handoff;
 }

@@ -19,7 +19,6 @@ export async function run({ bundles, out, json }: Args, { cwd, env, stdout, stde
   const merged = await mergeBundles(parts, resolve(cwd, out));
   const { verdict, run } = merged.handoff;
   const display = new ProgressDisplay(json ? stderr : stdout, env);
-  display.end();
   display.print(summary({ ...merged, exitCode: EXIT_CODES[verdict] }, cwd, display.paint));
   if (json) stdout.write(`${plainJson(merged.handoff, 2)}\n`);
   if (!run.dryRun) await summarise(merged, env);

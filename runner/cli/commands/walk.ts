@@ -1,7 +1,7 @@
 import { plainJson } from '../../../evidence/plain-text.ts';
 import type { WalkOptions } from '../../run/options.ts';
 import { walk } from '../../run/run.ts';
-import { type CommandContext, interruptible } from '../context.ts';
+import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
 import { summary } from '../summary.ts';
 
@@ -16,9 +16,7 @@ export async function run(
   { cwd, env, stdout, stderr }: CommandContext,
 ): Promise<number> {
   const display = new ProgressDisplay(json ? stderr : stdout, env);
-  const result = await interruptible((signal) =>
-    walk({ ...options, goals: goal, tags: tag, cwd, env, signal, onProgress: (event) => display.show(event) }),
-  ).finally(() => display.end());
+  const result = await display.follow((hooks) => walk({ ...options, goals: goal, tags: tag, cwd, env, ...hooks }));
   display.print(summary(result, cwd, display.paint));
   if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);
   const { digest } = result;
