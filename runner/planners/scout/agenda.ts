@@ -48,11 +48,17 @@ export class Agenda {
   /** Something covered the last target. */
   isCovered = false;
   /** A switch that was set with nothing sent. */
-  isUnsaved: ScreenNode | undefined;
+  unsaved: ScreenNode | undefined;
   /** What a trail's next step needs, while it is searched for. */
   #sought: Leads | undefined;
 
-  constructor(brief: Brief) {
+  /** The first page's address, if it is not the app's root and has pages beneath it. */
+  readonly #scope: string | undefined;
+
+  constructor(brief: Brief, first: Sights) {
+    const start = first.view.screen.url.replace(/\/?([?#].*)?$/, '');
+    const beneath = new Set(first.controls.flatMap(({ url }) => (url?.startsWith(`${start}/`) ? url : [])));
+    this.#scope = beneath.size > 1 && !brief.handover ? start : undefined;
     const { data, through, expect, intent } = brief;
     this.brief = brief;
     this.#leads = writtenOut([...through, expect], data).map(leadsOf);
@@ -88,6 +94,12 @@ export class Agenda {
     return this.#sought ?? (this.#leads[this.statesPassed] as Leads);
   }
 
+  /** The last errand was a guarded one and is done, so wandering on could only lose its result. */
+  get hasCommitted(): boolean {
+    const last = this.errands.at(-1);
+    return last?.isDone === true && TASKS[last.task].grant !== undefined;
+  }
+
   get hasStatesAhead(): boolean {
     return this.statesPassed < this.brief.through.length;
   }
@@ -114,6 +126,10 @@ export class Agenda {
   /** A link may only seem to be the way. Where the last errand is to arrive, the oracles say when it has. */
   isOpenEnded(errand: Errand): boolean {
     return errand.task === 'open' && errand === this.errands.at(-1) && this.brief.expect.length > 0;
+  }
+
+  isInScope(url: string): boolean {
+    return this.#scope === undefined || url.startsWith(this.#scope);
   }
 
   /** Ticks off what a screen shows to be done already. */

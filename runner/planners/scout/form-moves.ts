@@ -1,26 +1,18 @@
 import { compactEntries, type Step } from '../../../manifests/trail.ts';
 import type { Agenda } from './agenda.ts';
-import type { Errand } from './errands.ts';
-import { type Entry, entriesFor, looseValue, standInsFor, togglesFor } from './filling.ts';
-import { type Form, isSearch, passwordsOf, shownIn } from './forms.ts';
+import { type Entry, standInsFor, togglesFor } from './filling.ts';
+import { pressing, purposeOf } from './form-purpose.ts';
+import { type Form, isSearch, shownIn } from './forms.ts';
 import { clickOn, type Move, targetFor } from './move.ts';
 import { isRisky, mayUse } from './restraint.ts';
 import type { Control, Sights } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
-import { valueCalled } from './values.ts';
-import { has, likeness, share } from './words.ts';
+import { has, likeness } from './words.ts';
 
 /** A form that has been begun is finished before anything else. */
 const ACTIVE = 1.6;
 /** A longer form has a button, even if that stands outside it. */
 const MAX_FIELDS_FOR_ENTER = 3;
-const TYPED_INTO = new Set(['text', 'search', 'textarea', 'editor']);
-
-interface Purpose {
-  score: number;
-  entries: Entry[];
-  errand?: Errand | undefined;
-}
 
 function senderOf(form: Form, agenda: Agenda): Control | undefined {
   const errand = agenda.pending.find(({ isImplied }) => !isImplied);
@@ -40,103 +32,6 @@ function senderOf(form: Form, agenda: Agenda): Control | undefined {
         (button.node.role === 'button' || button.words.length <= 3) && !isRisky(button, agenda) && rank(button) > 0.25,
     )
     .sort((a, b) => rank(b) - rank(a))[0];
-}
-
-function searching(form: Form, agenda: Agenda, sights: Sights): Purpose | undefined {
-  const field = form.fields.find(({ subject }) => subject === 'search');
-  const errand = agenda.pending[0];
-  if (!field || !errand) return undefined;
-  const sought = errand.owner || errand.objectText;
-  const isAsked = errand.task === 'search';
-  const value =
-    (isAsked ? looseValue(errand, agenda) : undefined) ?? (sought ? valueCalled('', sought, sought) : undefined);
-  if (!value || (!isAsked && !errand.owner && TASKS[errand.task].endsBy === 'form')) return undefined;
-  const score = isAsked
-    ? 1 + likeness(field.words, errand.words) / 4
-    : share(errand.object, sights.headings) < 1
-      ? 0.3
-      : 0;
-  return { score, entries: [{ field, value, template: value.template }], errand: isAsked ? errand : undefined };
-}
-
-/** A form with a password is for signing in, unless it says or shows that it makes an account or changes one. */
-function accountTask(form: Form, sender: Control | undefined, sights: Sights): 'signIn' | 'signUp' | undefined {
-  const passwords = passwordsOf(form);
-  if (sender && sights.view.commits(sender.node).includes('signup')) return 'signUp';
-  if (
-    passwords.length === 1 &&
-    form.fields.length <= 3 &&
-    passwords[0]?.subject === 'password' &&
-    !sender?.wording.says('signUp')
-  )
-    return 'signIn';
-  return passwords.length > 0 && sender?.wording.says('signUp') ? 'signUp' : undefined;
-}
-
-function purposeOf(form: Form, sender: Control | undefined, agenda: Agenda, sights: Sights): Purpose | undefined {
-  if (isSearch(form)) return searching(form, agenda, sights);
-  const entries = entriesFor(form, agenda);
-  const task = accountTask(form, sender, sights);
-  if (task) {
-    const errand = agenda.pending.find((each) => each.task === task);
-    const hasPassword = entries.some(({ field }) => passwordsOf(form).includes(field));
-    const isWall = task === 'signIn' && hasPassword && !agenda.pending.some((each) => each.task === 'signUp');
-    return errand && (hasPassword || task === 'signUp')
-      ? { score: 1.3, entries, errand }
-      : isWall
-        ? { score: 0.85, entries }
-        : undefined;
-  }
-  const errand = agenda.begun ?? agenda.pending.find((each) => each.task !== 'open' && !each.isImplied);
-  const around = [...form.words, ...form.fields.flatMap(({ words }) => words)];
-  const isAside =
-    [sender, ...form.fields].some(
-      (part) => part && has(part.wording, CONTROLS.aside) && share(part.words, errand?.words ?? []) === 0,
-    ) && form.fields.length <= 2;
-  if (isAside && entries.every(({ value }) => value?.subject !== 'coupon')) return undefined;
-  const isOpened =
-    errand !== undefined && errand === agenda.begun && form.fields.some(({ node }) => !agenda.before?.has(node.ref));
-  const isForErrand = errand !== undefined && TASKS[errand.task].endsBy === 'form';
-  const named = errand ? Math.max(share(errand.object, around), 0.8 * share(errand.object, sights.headings)) : 0;
-  const fresh = entries.filter(({ value, field }) => !value?.isUsed && shownIn(field) !== value?.text).length;
-  const isBegun = form.fields.some(({ key }) => agenda.filled.has(key));
-  if (errand && fresh === 0 && !isBegun && (errand.task === 'create' || errand.task === 'edit')) {
-    const open = form.fields.filter(
-      ({ node, subject }) => subject !== 'search' && TYPED_INTO.has(node.field?.type ?? ''),
-    );
-    const field =
-      errand.task === 'create'
-        ? open.find((each) => shownIn(each) === '')
-        : open.find((each) => (isOpened && shownIn(each) !== '') || share(each.words, errand.words) === 1);
-    const value =
-      looseValue(errand, agenda) ??
-      (errand.values.length === 0 && !sender ? valueCalled('', `Test ${errand.count} {{unique}}`, '') : undefined);
-    if (field && value && (open.length === 1 || named > 0.5 || isOpened))
-      return {
-        score: isOpened ? 1.3 : sender ? 0.4 + 0.7 * named : 1,
-        errand,
-        entries: [...entries.filter((entry) => entry.field !== field), { field, value, template: value.template }],
-      };
-  }
-  const isSaid =
-    errand && sender && (has(sender.wording, TASKS[errand.task].does) || share(errand.verb, sender.words) > 0);
-  const isCheckout =
-    errand?.task === 'buy' && form.fields.some(({ subject }) => subject?.match(/^(card|address|postcode)/));
-  const isOnward = sender !== undefined && has(sender.wording, CONTROLS.onward);
-  const score = Math.max(
-    fresh > 0 ? Math.min(1.25, 0.75 + 0.15 * fresh + 0.3 * named) : 0,
-    isOpened || isCheckout ? 1.2 : 0,
-    isSaid && errand.task === 'create' && named > 0.5 && errand.values.length === 0 ? 0.9 * named : 0,
-    isOnward ? 0.55 : 0,
-  );
-  const finishes = isForErrand
-    ? !isOnward && (isSaid || fresh > 0 || isOpened || agenda.activeForm === form.key)
-    : isSaid;
-  return {
-    score,
-    entries,
-    errand: finishes && (!errand?.task.startsWith('sign') || passwordsOf(form).length > 0) ? errand : undefined,
-  };
 }
 
 /** A list or a file takes a step of its own, as it may redraw the form. Text fields up to it go together. */
@@ -166,23 +61,6 @@ function fillMove(form: Form, entries: readonly Entry[], score: number, sights: 
     form: form.key,
     fills: batch.map(({ field }) => field.key),
     uses: batch.flatMap(({ value }) => value ?? []),
-  };
-}
-
-/** What a form is for when its button is what an errand wants pressed. */
-function pressing(form: Form, press: Move, agenda: Agenda): Purpose {
-  const errand = press.finishes;
-  const field =
-    errand &&
-    errand.count > 1 &&
-    errand.task === 'addToCart' &&
-    form.fields.find(({ subject }) => subject === 'quantity');
-  const value = valueCalled('quantity', String(errand?.count), String(errand?.count));
-  const entries = entriesFor(form, agenda).filter((entry) => entry.field !== field);
-  return {
-    score: press.score + 0.01,
-    errand,
-    entries: field ? [...entries, { field, value, template: value.template }] : entries,
   };
 }
 

@@ -3,12 +3,14 @@ import { findTargets } from '../../../drivers/screen/targets.ts';
 import { isField, isPressable, isToggle } from '../../../drivers/screen/tree.ts';
 import { describeTarget, type Target } from '../../../manifests/target.ts';
 import { actionKind, compactEntries, listEntries, type Step } from '../../../manifests/trail.ts';
+import type { Brief } from '../planner.ts';
 import type { Agenda } from './agenda.ts';
 import { fitOf, MIN_FIT } from './filling.ts';
 import { formsOn } from './forms.ts';
 import { namesIn } from './leads.ts';
 import { targetFor } from './move.ts';
 import { contextOf, isRisky, mayUse } from './restraint.ts';
+import type { Search } from './search.ts';
 import { type Control, type Sights, wordsOfAddress } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
 import { valueCalled, writtenOut } from './values.ts';
@@ -34,7 +36,7 @@ const isFound = (target: Target, sights: Sights, { brief }: Agenda, suit: 'fill'
   findTargets(sights.view.screen, writtenOut(target, brief.data), suit).length === 1;
 
 /** Whether each of a step's targets is on the screen, once. */
-export function fitsAsWritten(step: Step, sights: Sights, agenda: Agenda): boolean {
+function fitsAsWritten(step: Step, sights: Sights, agenda: Agenda): boolean {
   const suit = ENTERED.some((kind) => step[kind]) ? 'fill' : 'press';
   return targetsOf(step).every((target) => isFound(target, sights, agenda, suit));
 }
@@ -47,10 +49,12 @@ function renamedControl(target: Target, step: Step, sights: Sights, agenda: Agen
   const filledForms = new Set(
     sights.nodes.flatMap(({ form, value, field }) => (value && !field?.options ? [form] : [])),
   );
+  // A name may grow or shrink. One with a word exchanged is another thing: the white mug for the blue.
   const resemblance = (control: Control): number =>
     Math.max(
-      likeness(control.words, words),
-      likeness(words, control.words),
+      share(control.words, words) === 1 || share(words, control.words) === 1
+        ? 0.3 + 0.7 * Math.min(likeness(control.words, words), likeness(words, control.words))
+        : 0,
       control.url ? 0.8 * likeness(wordsOfAddress(control.url), words) : 0,
     ) +
     (meanings.some((phrases) => has(control.wording, phrases)) ? 0.6 : 0) +
@@ -73,7 +77,7 @@ function renamedControl(target: Target, step: Step, sights: Sights, agenda: Agen
 }
 
 /** The step with each lost target replaced by the control that has taken its place, if there plainly is one. */
-export function mended(step: Step, sights: Sights, agenda: Agenda): Step | undefined {
+function mended(step: Step, sights: Sights, agenda: Agenda): Step | undefined {
   const kind = actionKind(step);
   const entered = ENTERED.find((each) => each === kind);
   if (!entered) {
@@ -101,4 +105,43 @@ export function mended(step: Step, sights: Sights, agenda: Agenda): Step | undef
     return field ? [{ ...entry, target: targetFor(sights, field, entered === 'upload' ? entered : 'fill') }] : [];
   });
   return renamed.length > 0 ? { [entered]: compactEntries(renamed) } : undefined;
+}
+
+/** A page may have been dropped from the flow. A step that chooses or enters something is never left out. */
+function mayBeLeftOut({ click }: Step): boolean {
+  if (click === undefined || (typeof click === 'object' && click.within)) return false;
+  return (
+    has(
+      new Wording(namesIn(click).join(' ')),
+      [CONTROLS.onward, CONTROLS.dismiss, CONTROLS.menu, ...(TASKS.buy.ways ?? [])].join(','),
+    ) && !has(new Wording(describeTarget(click)), '^add, add to')
+  );
+}
+
+/** Follows what is left of a trail, mending, leaving out or searching for a step that no longer fits. Says whether it got to the end. */
+export async function followTrail(
+  search: Search,
+  { done, remaining }: NonNullable<Brief['handover']>,
+): Promise<boolean> {
+  const { agenda } = search;
+  for (const summary of done) agenda.noteTrailStep(summary);
+  for (let index = 0; index < remaining.length; ) {
+    const [step, next] = remaining.slice(index) as [Step, Step?];
+    const { sights } = search;
+    const fitting = fitsAsWritten(step, sights, agenda) ? step : mended(step, sights, agenda);
+    // The trail has already waited for the step that drifted.
+    const result = fitting && (await search.follow(fitting, index > 0 && !step.optional));
+    if (result?.write === 'rejected') return false;
+    const isGone =
+      !result && mayBeLeftOut(step) && next !== undefined && !next.press && fitsAsWritten(next, sights, agenda);
+    if ((result && !result.miss) || step.optional || isGone) index += 1;
+    else {
+      agenda.seek(step);
+      await search.checkOracles();
+      if (!(await search.advance())) return false;
+    }
+  }
+  agenda.seek(undefined);
+  await search.checkOracles();
+  return true;
 }

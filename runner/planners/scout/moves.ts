@@ -100,13 +100,13 @@ function mailMoves(sights: Sights, forms: readonly Form[], agenda: Agenda): Move
 
 /** After a switch has been set, its form still has to be saved. */
 function savingMoves(sights: Sights, agenda: Agenda): Move[] {
-  const saves = agenda.isUnsaved
+  const saves = agenda.unsaved
     ? sights.controls.filter(({ node, wording }) => !node.disabled && has(wording, '^save, ^update, ^apply'))
     : [];
   return saves
     .filter((control) => mayUse(control, sights, agenda))
     .map((control) =>
-      clickOn(sights, control, control.node.form === agenda.isUnsaved?.form ? 1.45 : 0.6, {
+      clickOn(sights, control, control.node.form === agenda.unsaved?.form ? 1.45 : 0.6, {
         key: `${control.key} save`,
       }),
     );
@@ -116,7 +116,7 @@ function savingMoves(sights: Sights, agenda: Agenda): Move[] {
 export function movesOn(sights: Sights, agenda: Agenda): Move[] {
   if (sights.view.screen.dialog) return [dialogMove(sights, agenda)];
   const forms = formsOn(sights);
-  const presses = controlMoves(sights.controls, sights, agenda);
+  const presses = controlMoves(sights, agenda);
   const withForms = forms.flatMap((form) => formMove(form, sights, agenda, presses) ?? []);
   const [errand] = agenda.pending;
   return [

@@ -1,4 +1,6 @@
+import { memoised } from '../../../drivers/guard/layout.ts';
 import { Wording } from '../../../drivers/guard/phrases.ts';
+import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, textOf } from '../../../drivers/screen/tree.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import type { Agenda } from './agenda.ts';
@@ -42,25 +44,35 @@ function fits(control: Control, { object, owner, task }: Errand, sights: Sights)
   return wanted.length === 0 || share(wanted, contextOf(control, sights)) === 1;
 }
 
-const rivalsOf = (control: Control, errand: Errand, sights: Sights): Control[] =>
-  sights.twinsOf(control).filter((twin) => fits(twin, errand, sights));
+/** Worked out once for a whole list, which may have thousands of rows. */
+const rivalsAmong = memoised((sights: Sights) =>
+  memoised((errand: Errand) =>
+    memoised((twins: readonly Control[]) => {
+      const fitting = twins.filter((twin) => fits(twin, errand, sights));
+      const isName = (node: ScreenNode): boolean => textOf(node).toLowerCase() === errand.objectText.toLowerCase();
+      return {
+        fitting,
+        named: errand.objectText ? fitting.filter((twin) => descendants(sights.recordOf(twin)).some(isName)) : [],
+      };
+    }),
+  ),
+);
 
 /** Whether a control is about what the errand is about, and not about its neighbour. */
 export function isAbout(control: Control, errand: Errand, sights: Sights): boolean {
   const { position } = errand;
   return (
     fits(control, errand, sights) &&
-    (position === undefined || (rivalsOf(control, errand, sights).at(position) ?? control) === control)
+    (position === undefined ||
+      (rivalsAmong(sights)(errand)(sights.twinsOf(control)).fitting.at(position) ?? control) === control)
   );
 }
 
 /** No other row could be meant: it alone fits, or has just that name, or stands where the errand says. */
 function isSingledOut(control: Control, errand: Errand, sights: Sights): boolean {
-  const rivals = rivalsOf(control, errand, sights);
-  const hasName = (rival: Control): boolean =>
-    descendants(sights.recordOf(rival)).some((node) => textOf(node).toLowerCase() === errand.objectText.toLowerCase());
-  if (rivals.length === 1 || errand.position !== undefined) return rivals.at(errand.position ?? 0) === control;
-  return errand.objectText !== '' && rivals.every((rival) => hasName(rival) === (rival === control));
+  const { fitting, named } = rivalsAmong(sights)(errand)(sights.twinsOf(control));
+  if (fitting.length === 1 || errand.position !== undefined) return fitting.at(errand.position ?? 0) === control;
+  return named.length === 1 && named[0] === control;
 }
 
 type Agreement = (control: Control, errand: Errand, sights: Sights, agenda: Agenda) => boolean;

@@ -114,8 +114,12 @@ export const CONTROLS = {
   dismiss: `^reject, ^decline, necessary, essential, ^accept, ^agree, ^i agree, ^allow all, got it, ^close, ^dismiss, no thanks,
     not now, maybe later, ^skip, ^ok$`,
   menu: `menu, hamburger, dropdown, navigation, ${ACCOUNT}, ${MORE}`,
+  /** Words of a control that only shows something. */
+  showing: 'view, show, open, see, go, toggle, expand, details, all, main, user, site, settings, icon',
   nextPage: '^next, load more, show more, older, view all, see all',
   consent: 'agree, accept, terms, consent, i confirm, i understand, i have read',
+  /** In what an app says when it turns a step down. */
+  complaint: 'required, invalid, must, please, incorrect',
   /** Not used unless the intent has the word too. */
   risky: `sign out, log out, logout, signout, log off, delete, remove, destroy, clear, reset, cancel, archive, transfer, leave,
     disable, deactivate, unsubscribe, revoke, block, ban, discard, regenerate, refund, forgot*, ^back$, ^previous`,

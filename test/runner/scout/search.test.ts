@@ -91,6 +91,17 @@ test('while it searches, it presses nothing that was not asked for and stays on 
   expect([goal.outcome, site.writes(), other.connections]).toEqual(['inconclusive', [], 0]);
 });
 
+test('it does not make one thing when asked for another', async () => {
+  const { site } = await scouting(
+    {
+      '/': '<form method="post"><label>Project name <input name="name"></label><button>Create project</button></form>',
+    },
+    { intent: 'Add a label called "urgent".', expect: NEVER },
+  );
+
+  expect(site.writes()).toEqual([]);
+});
+
 const row = (name) =>
   `<tr><td>${name}</td><td><button onclick="confirm('Delete ${name}?') && fetch('/gone?${name}',{method:'DELETE'}).then(() => this.closest('tr').remove())">Delete</button></td></tr>`;
 const INVOICES = {
