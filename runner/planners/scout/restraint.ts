@@ -1,7 +1,6 @@
-import { memoised } from '../../../drivers/guard/layout.ts';
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
-import { descendants, textOf } from '../../../drivers/screen/tree.ts';
+import { descendants, memoised, textOf } from '../../../drivers/screen/tree.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
