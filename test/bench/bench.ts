@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { browserOnPath } from '../../drivers/web/browser-path.ts';
+import { run } from '../fixtures/programs.ts';
 import { CLEAN_ENV } from '../fixtures/project.ts';
-import { run } from '../real-apps/hosting/processes.ts';
 
 const NO_CALLS_HOME = { DO_NOT_TRACK: '1', E2E_TELEMETRY_DISABLED: '1', NO_UPDATE_NOTIFIER: '1' };
 /** Every server is at 127.0.0.1, so no contestant's browser needs to resolve a name. */

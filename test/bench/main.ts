@@ -1,8 +1,9 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
-import { run } from '../real-apps/hosting/processes.ts';
+import { run } from '../fixtures/programs.ts';
 import { Bench, findBrowser } from './bench.ts';
 import type { Measure } from './measure.ts';
+import { bundle } from './measures/bundle.ts';
 import { commands } from './measures/commands.ts';
 import { firstWalk } from './measures/first-walk.ts';
 import { largePage } from './measures/large-page.ts';
@@ -21,6 +22,7 @@ const MEASURES: Record<string, Measure> = {
   'large-page': largePage,
   scale,
   commands,
+  bundle,
 };
 /** Odd, so that the median is a run that happened, and enough that two disturbed runs do not move it far. */
 const DEFAULT_ROUNDS = 7;

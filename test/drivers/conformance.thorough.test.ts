@@ -1,5 +1,5 @@
 // What every Driver must do, checked on one small app that is written once for each platform.
-import { once } from 'node:events';
+
 import { createServer } from 'node:http';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -13,6 +13,7 @@ import { findTargets } from '../../drivers/screen/targets.ts';
 import { focusedNode, textOf } from '../../drivers/screen/tree.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import { anyEnvironmentSchema, capabilitiesOf } from '../../manifests/platforms.ts';
+import { listen } from '../fixtures/loopback.ts';
 import { CLEAN_ENV } from '../fixtures/project.ts';
 import { startStandIn } from './ios/stand-in/server.ts';
 import { alert, button, cell, field, page, table, text, toggle } from './ios/stand-in/views.ts';
@@ -67,11 +68,10 @@ const APPS = {
     const server = createServer(({ url }, response) =>
       response.setHeader('content-type', 'text/html').end(url === '/list' ? LIST : HTML),
     );
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    const host = `127.0.0.1:${server.address().port}`;
+    const { host, close } = await listen(server);
     return {
       manifest: { isolated: true, baseUrl: `http://${host}/`, allowedHosts: [host] },
-      close: () => server.close().closeAllConnections(),
+      close,
     };
   },
   ios: () => startStandIn(nativeApp),

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { endings, runAction } from '../fixtures/ci/action.ts';
 import { startControlPlane } from '../fixtures/ci/control-plane.ts';
-import { freePort } from '../fixtures/ci/loopback.ts';
 import { CONTRACT, ENVIRONMENT, newRepository } from '../fixtures/ci/repositories.ts';
+import { freePort } from '../fixtures/loopback.ts';
 import { everythingIn, projectAt, scratchFolder } from '../fixtures/project.ts';
 
 const smoke = (changes = {}) => ({ smoke: true, expect: [{ text: 'Welcome' }], ...changes });

@@ -1,8 +1,9 @@
 // Starts one real app, to look at or to walk by hand: npx tsx test/real-apps/serve.ts gitea
+
+import type { Stop } from '../fixtures/programs.ts';
 import * as evershop from './apps/evershop.ts';
 import * as gitea from './apps/gitea.ts';
 import * as todomvc from './apps/todomvc.ts';
-import type { Stop } from './hosting/processes.ts';
 
 const starters = new Map<string, () => Promise<{ stop: Stop }>>([
   ['evershop', evershop.start],

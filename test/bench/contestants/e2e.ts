@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { run } from '../../fixtures/programs.ts';
 import { REPOSITORY } from '../../fixtures/project.ts';
-import { run } from '../../real-apps/hosting/processes.ts';
 import { type Bench, screenshotsIn } from '../bench.ts';
 import { INTENT, PAYMENT, SIGN_IN } from '../checkout.ts';
 import { type Contestant, TIME } from '../measure.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { cached, installFromNpm } from '../../real-apps/hosting/cache.ts';
-import { run } from '../../real-apps/hosting/processes.ts';
+import { cached, installFromNpm } from '../../fixtures/install-cache.ts';
+import { run } from '../../fixtures/programs.ts';
 
 const NODE = '24.16.0';
 /** `e2e` with the engine and the model client that its release was built against. */

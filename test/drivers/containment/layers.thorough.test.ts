@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { Server } from 'node:net';
@@ -7,6 +6,7 @@ import { chromium } from 'playwright';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BROWSERS, launchUnguardedProfile, wrapBrowser } from '../../fixtures/browsers.ts';
 import { issueCertificate } from '../../fixtures/certificates.ts';
+import { listen } from '../../fixtures/loopback.ts';
 import { buttonPage, CLICK_GO, walkSite } from '../../fixtures/one-goal.ts';
 import { createProject, scratchFolder, shopProject, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
@@ -19,9 +19,9 @@ async function secureSite(tls, page) {
     site.served++;
     response.setHeader('content-type', 'text/html').end(page);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return Object.assign(site, { url: `https://127.0.0.1:${server.address().port}` });
+  const { host, close } = await listen(server);
+  onTestFinished(close);
+  return Object.assign(site, { url: `https://${host}` });
 }
 
 describe.each(Object.entries(BROWSERS))('%s', (_name, path) => {

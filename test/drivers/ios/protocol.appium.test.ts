@@ -1,4 +1,5 @@
 // The wire protocol, against a real Appium server. Its fake driver has one fixed screen and no "mobile:" commands.
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,9 +11,10 @@ import { IosDriver } from '../../../drivers/ios/ios-driver.ts';
 import { flatten, parseSource, xpathOf } from '../../../drivers/ios/source.ts';
 import { scrollStroke } from '../../../drivers/ios/strokes.ts';
 import { findTargets } from '../../../drivers/screen/targets.ts';
+import { cached, installFromNpm } from '../../fixtures/install-cache.ts';
+import { freePort } from '../../fixtures/loopback.ts';
+import { expectOk, startServer } from '../../fixtures/programs.ts';
 import { told } from '../../fixtures/project.ts';
-import { cached, installFromNpm } from '../../real-apps/hosting/cache.ts';
-import { expectOk, freePort, startServer } from '../../real-apps/hosting/processes.ts';
 import { iosProject } from './project.ts';
 import { application, button, field, page, SCREEN, text, xmlOf } from './stand-in/views.ts';
 

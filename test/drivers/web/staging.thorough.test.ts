@@ -1,63 +1,27 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { join } from 'node:path';
 import { Server } from 'proxy-chain';
 import { expect, onTestFinished, test } from 'vitest';
 import { outcomesOf } from '../../fixtures/accounts.ts';
+import { issueCertificate } from '../../fixtures/certificates.ts';
+import { listen } from '../../fixtures/loopback.ts';
 import { passes, walkPage } from '../../fixtures/pages.ts';
-import { createProject, everythingIn, scratchFolder, told } from '../../fixtures/project.ts';
+import { createProject, everythingIn, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
 
 const home = { smoke: true, expect: [{ text: 'Home' }] };
 
 /** A new CA, and an HTTPS server with a certificate from it for `name`. */
 async function startSecureSite(name = 'localhost', page = 'Home') {
-  const cwd = scratchFolder();
-  const issue = (file, ...rest) =>
-    execFileSync(
-      'openssl',
-      [
-        'req',
-        '-x509',
-        '-newkey',
-        'ec',
-        '-pkeyopt',
-        'ec_paramgen_curve:P-256',
-        '-nodes',
-        '-keyout',
-        `${file}.key`,
-        '-out',
-        `${file}.pem`,
-        '-subj',
-        `/CN=${file}`,
-        ...rest,
-      ],
-      { cwd, stdio: 'ignore' },
-    );
-  const read = (file) => readFileSync(join(cwd, file), 'utf8');
-  issue('ca');
-  issue(
-    'site',
-    '-CA',
-    'ca.pem',
-    '-CAkey',
-    'ca.key',
-    '-addext',
-    `subjectAltName=DNS:${name}`,
-    '-addext',
-    'basicConstraints=CA:FALSE',
-  );
+  const { ca, tls } = issueCertificate(`DNS:${name}`);
   const requests = [];
-  const server = createServer({ key: read('site.key'), cert: read('site.pem') }, (request, response) => {
+  const server = createServer(tls, (request, response) => {
     requests.push(request.url);
     response.setHeader('content-type', 'text/html').end(page);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `https://localhost:${server.address().port}`, ca: read('ca.pem'), requests, server };
+  const { port, close } = await listen(server);
+  onTestFinished(close);
+  return { url: `https://localhost:${port}`, ca, requests, server };
 }
 
 const secureProject = (site, ca, environment = {}) =>

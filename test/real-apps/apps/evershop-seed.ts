@@ -1,4 +1,4 @@
-import { expectOk } from '../hosting/processes.ts';
+import { expectOk } from '../../fixtures/programs.ts';
 
 export const admin = { name: 'Shop Admin', email: 'admin@example.test', password: 'admin-horse-42' };
 export const customer = { name: 'Ada Example', email: 'ada@example.test', password: 'correct-horse-42' };

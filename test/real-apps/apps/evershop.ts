@@ -1,9 +1,10 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cached, installFromNpm } from '../hosting/cache.ts';
+import { cached, installFromNpm } from '../../fixtures/install-cache.ts';
+import { freePort } from '../../fixtures/loopback.ts';
+import { expectOk, type ProcessOptions, run, type Stop, startServer } from '../../fixtures/programs.ts';
 import { startInstance } from '../hosting/instance.ts';
 import { installPostgres, type Postgres, startPostgres } from '../hosting/postgres.ts';
-import { expectOk, freePort, type ProcessOptions, run, type Stop, startServer } from '../hosting/processes.ts';
 import { admin, customer, seedThroughApi } from './evershop-seed.ts';
 
 export interface EverShop {

@@ -1,16 +1,9 @@
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cached } from '../hosting/cache.ts';
+import { cached } from '../../fixtures/install-cache.ts';
+import { freePort } from '../../fixtures/loopback.ts';
+import { expectOk, giveToUnprivileged, run, type Stop, startServer, unprivileged } from '../../fixtures/programs.ts';
 import { startInstance } from '../hosting/instance.ts';
-import {
-  expectOk,
-  freePort,
-  giveToUnprivileged,
-  run,
-  type Stop,
-  startServer,
-  unprivileged,
-} from '../hosting/processes.ts';
 
 export interface Gitea {
   url: string;

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
-import type { Server } from 'node:http';
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { cached, installFromNpm } from '../hosting/cache.ts';
-import type { Stop } from '../hosting/processes.ts';
+import { cached, installFromNpm } from '../../fixtures/install-cache.ts';
+import { listen } from '../../fixtures/loopback.ts';
+import type { Stop } from '../../fixtures/programs.ts';
 
 export interface TodoMvc {
   url: string;
@@ -23,11 +22,6 @@ function install(): Promise<string> {
 /** The items live in the browser's storage, so each new context starts empty. */
 export async function start(): Promise<TodoMvc> {
   const app = createRequire(join(await install(), 'package.json'))('todomvc');
-  const server: Server = app.listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const stop = async (): Promise<void> => {
-    server.close().closeAllConnections();
-    await once(server, 'close');
-  };
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, frameworks, stop };
+  const { host, close } = await listen(createServer(app));
+  return { url: `http://${host}`, frameworks, stop: close };
 }

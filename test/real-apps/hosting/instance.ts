@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Stop } from './processes.ts';
+import type { Stop } from '../../fixtures/programs.ts';
 
 /**
  * Runs `start` with a new temporary folder. `stop()` undoes what `start` passed to `onStop`, last first, and removes

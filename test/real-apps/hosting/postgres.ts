@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { freePort } from '../../fixtures/loopback.ts';
+import { giveToUnprivileged, isRoot, run, type Stop, startServer, unprivileged } from '../../fixtures/programs.ts';
 import { startInstance } from './instance.ts';
-import { freePort, giveToUnprivileged, isRoot, run, type Stop, startServer, unprivileged } from './processes.ts';
 
 export interface Postgres {
   port: number;

@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest';
 import { mergeBaseOf, openBase } from '../../../runner/ci/base.ts';
 import { changesSince, proposedFiles } from '../../../runner/ci/files.ts';
 import { scratchFolder } from '../../evidence/samples.ts';
-import { freePort } from '../../fixtures/ci/loopback.ts';
 import {
   CONTRACT,
   ENVIRONMENT,
@@ -14,6 +13,7 @@ import {
   goal,
   newRepository,
 } from '../../fixtures/ci/repositories.ts';
+import { freePort } from '../../fixtures/loopback.ts';
 
 const policy = { [ENVIRONMENT]: environment, [CONTRACT]: { goals: { kept: goal() } } };
 const loosened = { [CONTRACT]: { goals: { other: goal() } } };

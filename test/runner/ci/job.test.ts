@@ -8,8 +8,9 @@ import { reportToCi } from '../../../runner/ci/report.ts';
 import { checkStaticSite, serveStaticSite } from '../../../runner/run/static-site.ts';
 import { handoffSaying, scratchFolder } from '../../evidence/samples.ts';
 import { startIssuer } from '../../fixtures/ci/issuer.ts';
-import { freePort, jsonServer } from '../../fixtures/ci/loopback.ts';
+import { jsonServer } from '../../fixtures/ci/json-server.ts';
 import { GIT_VARIABLES, newRepository } from '../../fixtures/ci/repositories.ts';
+import { freePort } from '../../fixtures/loopback.ts';
 
 test("a job gets its summary, annotations and outputs, and a page's words stay words", async () => {
   const folder = scratchFolder();
