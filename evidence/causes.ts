@@ -52,6 +52,7 @@ export const CAUSES = {
     'policy',
     'Name the field under the secret\'s "fields", or the host under its "hosts", if it belongs there.',
   ),
+  invalid_setting: blocked('policy', 'Correct that key in the manifest, the contract or the trail.'),
   preflight_failed: blocked('environment', 'Check that the URL is the pre-production build.'),
   app_unreachable: blocked('environment', 'Start the app, or correct baseUrl or --url.'),
   app_command_failed: blocked('environment', 'Run the command by hand. It gets only the variables that app.env names.'),

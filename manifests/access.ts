@@ -47,7 +47,7 @@ export async function resolveAccess(environment: Environment, source: FileSource
   };
 }
 
-async function readCa(source: FileSource, path: string): Promise<string> {
+export async function readCa(source: FileSource, path: string): Promise<string> {
   const pem = new TextDecoder().decode(await source.read(path, MAX_FILE_BYTES));
   if (pem.includes('-----BEGIN CERTIFICATE-----')) return pem;
   throw new InputError(

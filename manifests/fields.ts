@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod';
 
-function nearest(word: string, known: readonly string[]): string | undefined {
+export function nearest(word: string, known: readonly string[]): string | undefined {
   const folded = known.map((name) => name.toLowerCase());
   return known[folded.indexOf(closest(word.toLowerCase(), folded))];
 }
@@ -12,12 +12,15 @@ export function suggest(word: string, known: readonly string[], whenNone: string
 }
 
 /** An object whose unknown keys are errors that name the nearest known key. */
-export function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function closed<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  whenNoObject?: string,
+): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
         ? `Unknown key "${issue.keys[0]}". Did you mean "${nearest(issue.keys[0] ?? '', Object.keys(shape))}"?`
-        : undefined,
+        : whenNoObject,
   });
 }
 

@@ -1,10 +1,13 @@
 import * as z from 'zod';
 import { anyText, closed, environmentName, identifier, keyword, list, numeric, oneKindOf, text } from './fields.ts';
 import { requestPatternShape, urlGlob } from './request-pattern.ts';
+import { knownRole } from './roles.ts';
 import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './target.ts';
 
 const status = numeric(z.int().min(100).max(599));
 const amount = numeric(z.int().min(0));
+/** A misspelt role matches nothing, which would blame the app, or pass under `not`. */
+const role = knownRole.optional();
 const flag = z.boolean().optional();
 
 export const secretReference = closed({ secret: environmentName });
@@ -22,13 +25,13 @@ const leafShape = {
   text,
   visible: z.union([
     text,
-    closed({ ...targetShape, checked: flag, disabled: flag, expanded: flag, selected: flag }).refine(
+    closed({ ...targetShape, role, checked: flag, disabled: flag, expanded: flag, selected: flag }).refine(
       picksSomething,
       PICKS_NOTHING,
     ),
   ]),
   value: z.record(z.string(), anyText).refine((fields) => Object.keys(fields).length > 0, 'Name at least one field.'),
-  count: closed({ ...targetShape, is: amount }).refine(picksSomething, PICKS_NOTHING),
+  count: closed({ ...targetShape, role, is: amount }).refine(picksSomething, PICKS_NOTHING),
   request: closed({ ...requestPatternShape, status: status.optional(), times: amount.optional() }),
   api: closed({
     path: urlGlob,

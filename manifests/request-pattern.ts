@@ -27,6 +27,10 @@ export const requestPatternShape = {
 export const requestPatternSchema = z.union([
   z
     .string()
+    .regex(
+      /^\s*(\S+\s+)?\S+\s*$/,
+      'Write one method and one path, as in "POST /api/orders". List each request by itself.',
+    )
     .transform((line): unknown => {
       const [path, method] = line.trim().split(/\s+/).reverse();
       return { method, path };

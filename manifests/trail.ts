@@ -3,9 +3,11 @@ import * as z from 'zod';
 import { anyText, closed, formatVersion, keyword, oneKindOf, text } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
 
+const entry = closed({ target: targetSchema, value: anyText });
+
 /** `{ Email: value }`, or the long form for a target that is not a plain name. */
 const entries = z
-  .union([z.array(closed({ target: targetSchema, value: anyText })), z.record(z.string(), anyText)])
+  .union([z.array(entry), entry.transform((only) => [only]), z.record(z.string(), anyText)])
   .refine((value) => Object.keys(value).length > 0, 'Name at least one field.');
 
 const DIRECTIONS = ['up', 'down', 'top', 'bottom'] as const;
@@ -20,7 +22,7 @@ const actionShape = {
   check: targetSchema,
   uncheck: targetSchema,
   press: text,
-  drag: closed({ from: targetSchema, to: targetSchema }),
+  drag: closed({ from: targetSchema, to: targetSchema }, 'Write it as: drag: { from: TARGET, to: TARGET }'),
   /** A direction, a direction within a list, or a target to scroll to. */
   scroll: z.union([closed({ direction: keyword(DIRECTIONS), within: targetSchema.optional() }), targetSchema]),
   upload: entries,
@@ -52,7 +54,10 @@ export const stepSchema: z.ZodType<Step> = z.union([
   stepObject,
 ]);
 
-export const trailSchema = closed({ version: formatVersion, steps: z.array(stepSchema) });
+export const trailSchema = closed(
+  { version: formatVersion, steps: z.array(stepSchema) },
+  'Start the file with "steps:", and list the steps under it.',
+);
 
 export function actionKind(step: Step): ActionKind {
   return ACTION_KINDS.find((kind) => kind in step) as ActionKind;

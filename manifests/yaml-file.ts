@@ -38,13 +38,14 @@ export interface YamlFile<Value> {
 /** Reads YAML, and so JSON, against a schema. `name` is the path shown in errors. */
 export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): YamlFile<Value> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(decode(name, bytes), { lineCounter, prettyErrors: false, merge: true });
+  const source = decode(name, bytes);
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const failAt = (offset: number, message: string): never => {
     throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
-  const [syntax] = document.errors;
+  const [syntax] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
-  keepWhatWasTyped(document, failAt);
+  keepWhatWasTyped(document, source, failAt);
 
   const lineOf = (path: KeyPath): number => lineCounter.linePos(offsetOf(document, path)).line || 1;
   const reject = (problems: readonly Problem[]): void => {
@@ -61,6 +62,7 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
 const GENERAL_SYNTAX_FIX = 'Check the indentation, and put quotes around text that holds ":", "#", "*" or "{".';
 const SYNTAX_FIXES: Record<string, string> = {
   DUPLICATE_KEY: 'Remove or rename one of them.',
+  TAG_RESOLVE_FAILED: 'Put quotes around text that starts with "!".',
   TAB_AS_INDENT: 'Indent with spaces.',
   RESOURCE_EXHAUSTION: `Nest at most ${MAX_NESTING} levels deep.`,
 };
@@ -74,7 +76,11 @@ function decode(name: string, bytes: Uint8Array): string {
   }
 }
 
-function keepWhatWasTyped(document: Document, failAt: (offset: number, message: string) => never): void {
+function keepWhatWasTyped(
+  document: Document,
+  source: string,
+  failAt: (offset: number, message: string) => never,
+): void {
   const startOf = (node: Node): number => node.range?.[0] ?? 0;
   visit(document, {
     Collection(_key, node, ancestors) {
@@ -88,6 +94,14 @@ function keepWhatWasTyped(document: Document, failAt: (offset: number, message: 
       if (!node.resolve(document)) failAt(startOf(node), `YAML reads *${node.source} as an alias. Put it in quotes.`);
     },
     Scalar(_key, node) {
+      // "Order #12 placed" would be read as "Order", which holds on more pages than it should.
+      const end = node.range?.[1] ?? 0;
+      if (
+        node.type === 'PLAIN' &&
+        typeof node.value === 'string' &&
+        /^ #[\p{L}\p{N}{*]/u.test(source.slice(end, end + 3))
+      )
+        failAt(end, 'YAML reads " #" as the start of a comment. Put the text in quotes, or a space after the "#".');
       // A postcode 01234 and a price 29.90 must not lose their zeros.
       if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
     },

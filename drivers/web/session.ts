@@ -12,6 +12,7 @@ import { watchNetwork } from './network-reports.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
 import { devices } from './playwright.ts';
+import { checkSelectors } from './selectors.ts';
 import { Tabs } from './tabs.ts';
 import { Traffic } from './traffic.ts';
 
@@ -34,8 +35,8 @@ function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: Bro
   const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device?.toLowerCase())?.[1];
   if (device && !known)
     throw new Halt(
-      'browser_error',
-      `There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`,
+      'invalid_setting',
+      `browser.device: There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`,
     );
   return {
     ...known,
@@ -109,6 +110,7 @@ export async function openSession(
     [networkProcess] = await calls.bounded(() =>
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
     );
+    await calls.bounded(() => checkSelectors(page, { mask, css: selectors }));
     return { tabs, calls, traffic, checkpoint, ended: ending.signal, close };
   } catch (error) {
     await close();

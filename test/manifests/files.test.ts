@@ -55,6 +55,16 @@ test.each([
   ['contract', `${CONTRACT}    needs: [home]`, /state-contract.yaml:5: .*wait for itself/],
   ['contract', `${CONTRACT}    start: http://127.0.0.1:8/`, /state-contract.yaml:5: .*not allowed/],
   ['contract', CONTRACT.replace('home', '../home'), /state-contract.yaml:2: .*letters, digits/],
+  [
+    'manifest',
+    `${MANIFEST}guarded: { delete: { requests: ["POST /a, POST /b"] } }`,
+    /yaml:4: .*one method and one path/,
+  ],
+  ['contract', `${CONTRACT}      - text: Order #12 placed`, /state-contract.yaml:5: .*comment.*quotes/],
+  ['contract', `${CONTRACT}    data: { code: !abc }`, /state-contract.yaml:5: .*quotes/],
+  ['contract', `${CONTRACT}      - not: { visible: { role: dialogue } }`, /yaml:5: .*Did you mean "dialog"/],
+  ['trail', 'steps:\n  - drag: [A, B]', /home.yaml:2: .*from: TARGET, to: TARGET/],
+  ['trail', '- click: Go', /home.yaml:1: .*"steps:"/],
   ['trail', 'steps:\n  - clik: Go', /home.yaml:2: .*Did you mean "click"/],
   ['trail', 'steps:\n  - goto: /admin', /home.yaml:2: .*Unknown key "goto"/],
   ['trail', 'steps:\n  - back\n  - fill: { Email: {{email}} }', /home.yaml:3: .*Put it in quotes/],
@@ -100,7 +110,7 @@ test('files are read as people save and type them, from a folder below', async (
   );
   project.write(
     '.greenroom/trails/home.yaml',
-    saved('steps:\n  - fill: [{ target: { role: Textbox }, value: 01234 }]\n  - press: tab\n'),
+    saved('steps:\n  - fill: { target: { role: Textbox }, value: 01234 }\n  - press: tab\n'),
   );
   project.write('src/deep/file', '');
   const { goal } = await project.walk({ cwd: join(project.root, 'src/deep') });

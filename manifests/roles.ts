@@ -1,0 +1,16 @@
+import { nearest, text } from './fields.ts';
+
+/** ARIA's roles, and last those that a screen has beside them. */
+const ROLES =
+  `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell group
+  heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem menuitemcheckbox
+  menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowgroup rowheader scrollbar
+  search searchbox separator slider spinbutton status strong subscript suggestion superscript switch tab table tablist
+  tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem frame label text`.split(/\s+/);
+
+export const knownRole = text
+  .transform((role) => role.toLowerCase())
+  .refine((role) => ROLES.includes(role) || /^(doc|graphics)-/.test(role), {
+    error: ({ input }) => `"${input}" is not an ARIA role. Did you mean "${nearest(String(input), ROLES)}"?`,
+  });
