@@ -241,10 +241,14 @@ export function conclusion(
 
 /** An attempt that ended, or has not ended, before its first step. */
 export function unwalked(cause: Cause, evidence: string[] = []): Attempt {
-  const lists = { steps: [], claims: [], contained: [], refusals: [], committed: [], findings: [] };
   return {
     ...conclusion(cause, evidence),
-    ...lists,
+    steps: [],
+    claims: [],
+    contained: [],
+    refusals: [],
+    committed: [],
+    findings: [],
     planner: 'none',
     healed: false,
     durationMs: 0,
@@ -253,4 +257,9 @@ export function unwalked(cause: Cause, evidence: string[] = []): Attempt {
     redactions: {},
     usage: NO_USAGE,
   };
+}
+
+/** The result of a goal that was never started, of which only the id is known. */
+export function absentGoal(id: string, cause: Cause): GoalResult {
+  return { id, name: id, intent: '', start: '', grants: [], ...unwalked(cause), flaky: false, attempts: [] };
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../manifests/input-error.ts';
-import { type Cause, OUTCOMES, verdictOf } from './causes.ts';
-import { type GoalResult, type Handoff, unwalked } from './handoff.ts';
+import { OUTCOMES, verdictOf } from './causes.ts';
+import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
 
 /** What the parts of one run have in common, by the name that an error gives it. */
 const SHARED: Record<string, (part: Handoff) => unknown> = {
@@ -36,11 +36,6 @@ function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
     if (!other || rank(result) < rank(other)) worst.set(result.id, result);
   }
   return worst;
-}
-
-/** The result of a goal that was never started, of which only the id is known. */
-export function absentGoal(id: string, cause: Cause): GoalResult {
-  return { id, name: id, intent: '', start: '', grants: [], ...unwalked(cause), flaky: false, attempts: [] };
 }
 
 /** Joins the handoffs of one run's shards. Each result that was walked is the very object that its shard holds. */

@@ -9,9 +9,29 @@ const SPARED = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 
 
 /** Keys of a record whose values are Greenroom's own vocabulary or paths. A secret such as "123" must leave them whole. */
 const STRUCTURAL_KEYS = new Set([
-  ...['outcome', 'planner', 'code', 'next', 'kind', 'rule', 'channel', 'grant', 'by', 'type', 'variable', 'secret'],
-  ...['screenshot', 'evidence', 'events', 'file', 'method', 'role', 'direction', 'dialog', 'impact'],
-  ...['status', 'proposed'],
+  'outcome',
+  'planner',
+  'code',
+  'next',
+  'kind',
+  'rule',
+  'channel',
+  'grant',
+  'by',
+  'type',
+  'variable',
+  'secret',
+  'screenshot',
+  'evidence',
+  'events',
+  'file',
+  'method',
+  'role',
+  'direction',
+  'dialog',
+  'impact',
+  'status',
+  'proposed',
 ]);
 
 /** Under these, keys are names from a page or a user, so a field called "code" is not structure. */

@@ -33,6 +33,11 @@ function matrixRows(matrix: Record<string, string[]>): Record<string, string>[] 
   );
 }
 
+/** Whether --goal means this one: by its id, or by the name of its matrix. */
+export function isNamed({ id, name }: Pick<Goal, 'id' | 'name'>, wanted: string): boolean {
+  return id === wanted || name === wanted;
+}
+
 /** The goals that must pass first, by name. */
 export function prerequisitesOf(goal: GoalDefinition): string[] {
   return typeof goal.as === 'string' ? [goal.as, ...goal.needs] : goal.needs;

@@ -33,7 +33,7 @@ const SYMPTOMS = new Set<CauseCode>([
   'write_unanswered',
 ]);
 
-/** The design's rules for outcomes, in order. Undefined is a pass. */
+/** The rules for outcomes, in order. Undefined is a pass. */
 export function decide(facts: WalkFacts): Cause | undefined {
   const { activity, ending, isExpected } = facts;
   const { requests } = activity;

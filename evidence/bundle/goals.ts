@@ -1,4 +1,5 @@
 import { suggest } from '../../manifests/fields.ts';
+import { isNamed } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Step } from '../../manifests/trail.ts';
 import type { GoalResult, StepRecord } from '../handoff.ts';
@@ -6,7 +7,6 @@ import { plainText } from '../plain-text.ts';
 
 /** The goals that --goal names, by id or by the name of their matrix. With no names, all. */
 export function pickGoals(goals: readonly GoalResult[], names: readonly string[] = []): GoalResult[] {
-  const isNamed = (goal: GoalResult, name: string): boolean => goal.id === name || goal.name === name;
   const unknown = names.find((name) => !goals.some((goal) => isNamed(goal, name)));
   if (unknown !== undefined) {
     const ids = goals.map(({ id }) => id);

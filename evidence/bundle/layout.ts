@@ -1,5 +1,7 @@
 export const HANDOFF_FILE = 'handoff.json';
 export const REPORT_FILE = 'report.html';
+export const MARKDOWN_FILE = 'handoff.md';
+export const JUNIT_FILE = 'junit.xml';
 export const INTEGRITY_FILE = 'integrity.json';
 /** Names each file before it is written, so that an interrupted bundle can be told from a user's folder. Sealing removes it. */
 export const JOURNAL_FILE = '.greenroom-unsealed';

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Retention } from '../../manifests/environment.ts';
 import { FOLDER } from '../../manifests/policy.ts';
+import { writeWhole } from '../write-whole.ts';
 import { systemCode } from './files.ts';
 import { GITIGNORE, GITIGNORE_FILE, JOURNAL_FILE } from './layout.ts';
 import { removeEntries, surveyBundle } from './removal.ts';
@@ -44,12 +45,8 @@ export async function rememberLatest(root: string, dir: string): Promise<void> {
     const isLink = lstatSync(pointer, { throwIfNoEntry: false })?.isSymbolicLink();
     if (isOrdinary || isLink) await rm(pointer, { recursive: true, force: true });
     if (isOrdinary) return;
-    await mkdir(pointer, { recursive: true });
-    for (const [name, content] of Object.entries({ [GITIGNORE_FILE]: GITIGNORE, path: bundle })) {
-      const draft = join(pointer, newRunId());
-      await writeFile(draft, content);
-      await rename(draft, join(pointer, name));
-    }
+    await writeWhole(join(pointer, GITIGNORE_FILE), GITIGNORE);
+    await writeWhole(join(pointer, 'path'), bundle);
   } catch (error) {
     // A read-only checkout is a reason to use --out, and a run beside this one may have just become the latest.
     if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTEMPTY'].includes(systemCode(error))) throw error;

@@ -5,8 +5,9 @@ import { InputError } from '../../manifests/input-error.ts';
 import { sha256 } from '../../manifests/sha256.ts';
 import { Halt } from '../causes.ts';
 import { bundlePath, type Handoff } from '../handoff.ts';
-import { plainJson, plainText } from '../plain-text.ts';
+import { plainText } from '../plain-text.ts';
 import { htmlReport } from '../reports/html/page.tsx';
+import { jsonReport } from '../reports/json.ts';
 import { junitReport } from '../reports/junit.ts';
 import { markdownReport } from '../reports/markdown.ts';
 import { systemCode } from './files.ts';
@@ -17,6 +18,8 @@ import {
   HANDOFF_FILE,
   INTEGRITY_FILE,
   JOURNAL_FILE,
+  JUNIT_FILE,
+  MARKDOWN_FILE,
   PRIVATE_FILE,
   PRIVATE_FOLDER,
   REPORT_FILE,
@@ -62,7 +65,7 @@ export class BundleWriter {
     await this.#inTurn(async () => {
       const newest = this.#unsaved;
       this.#unsaved = undefined;
-      if (newest) await this.#replace(HANDOFF_FILE, `${plainJson(newest, 2)}\n`);
+      if (newest) await this.#replace(HANDOFF_FILE, jsonReport(newest));
     });
   }
 
@@ -70,9 +73,9 @@ export class BundleWriter {
   seal(handoff: Handoff): Promise<string> {
     this.#isSealed = true;
     return this.#inTurn(async () => {
-      await this.#replace(HANDOFF_FILE, `${plainJson(handoff, 2)}\n`);
-      await this.#replace('handoff.md', markdownReport(handoff));
-      await this.#replace('junit.xml', junitReport(handoff));
+      await this.#replace(HANDOFF_FILE, jsonReport(handoff));
+      await this.#replace(MARKDOWN_FILE, markdownReport(handoff));
+      await this.#replace(JUNIT_FILE, junitReport(handoff));
       await this.#replace(REPORT_FILE, htmlReport(handoff));
       this.#digests.delete(INTEGRITY_FILE);
       const record = formatIntegrity(this.#digests);

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { HANDOFF_FILE, JUNIT_FILE, MARKDOWN_FILE, REPORT_FILE } from '../../evidence/bundle/layout.ts';
 import { type Bundle, readBundleFile } from '../../evidence/bundle/reader.ts';
 import { newRunId } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -9,14 +10,14 @@ import { mapStrings } from '../../manifests/template.ts';
 import type { SealedRun } from './github-job.ts';
 
 /** Sealing writes these anew. */
-const SEALED_FILE = /^(handoff\.(json|md)|junit\.xml|report\.html)$/;
+const SEALED_FILES = new Set([HANDOFF_FILE, MARKDOWN_FILE, JUNIT_FILE, REPORT_FILE]);
 
 /** Where each of a part's files goes. A goal that counts keeps its folder; names that parts may share move aside. */
 function placesOf({ handoff, digests }: Bundle, aside: string, counted: ReadonlySet<GoalResult>): Map<string, string> {
   const folders = (parent: string, goals: GoalResult[] = []): string[] =>
     goals.filter((goal) => counted.has(goal)).map(({ id }) => `${parent}/${id}`);
   const kept = new Set([...folders('goals', handoff.goals), ...folders('advisory', handoff.advisory)]);
-  const paths = [...digests.keys()].filter((path) => bundlePath.safeParse(path).success && !SEALED_FILE.test(path));
+  const paths = [...digests.keys()].filter((path) => bundlePath.safeParse(path).success && !SEALED_FILES.has(path));
   return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${aside}/${path}`]));
 }
 

@@ -1,7 +1,7 @@
 import type { Handoff } from '../../evidence/handoff.ts';
 import { type Contract, goalSchema } from '../../manifests/contract.ts';
 import { suggest } from '../../manifests/fields.ts';
-import { expandGoals, type Goal, withPrerequisites } from '../../manifests/goals.ts';
+import { expandGoals, type Goal, isNamed, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { WalkOptions } from './options.ts';
 
@@ -11,7 +11,6 @@ export interface Selection {
 }
 
 const hasTag = (goal: Goal, tag: string): boolean => goal.tags.some((own) => own.toLowerCase() === tag.toLowerCase());
-const isNamed = ({ id, name }: Goal, wanted: string): boolean => id === wanted || name === wanted;
 
 /** Whether the command line asks for this goal. */
 export function isWanted(goal: Goal, { goals: names = [], tags = [], intent }: WalkOptions): boolean {

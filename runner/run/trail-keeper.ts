@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
+import { writeWhole } from '../../evidence/write-whole.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
 import type { Walked } from '../walk/write-up.ts';
-import { writeWhole } from '../write-whole.ts';
 import type { Plan } from './plan.ts';
 
 export interface TrailSettings {

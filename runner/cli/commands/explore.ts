@@ -1,6 +1,7 @@
 import { DEFECT_KINDS, type Exploration } from '../../../evidence/exploration.ts';
-import { plainJson, plainText } from '../../../evidence/plain-text.ts';
+import { plainText } from '../../../evidence/plain-text.ts';
 import { addressOf, describeCoverage, describeWay } from '../../../evidence/reports/exploration-wording.ts';
+import { jsonReport } from '../../../evidence/reports/json.ts';
 import { type ExploreOptions, explore } from '../../explore/explore.ts';
 import type { CommandContext } from '../context.ts';
 import { type Paint, ProgressDisplay } from '../progress.ts';
@@ -24,6 +25,6 @@ export async function run(
   const result = await display.follow((hooks) => explore({ ...options, cwd, env, ...hooks }));
   const exploration = result.handoff.goals.at(-1)?.exploration;
   display.print([...(exploration ? findings(exploration, display.paint) : []), ...summary(result, cwd, display.paint)]);
-  if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);
+  if (json) stdout.write(jsonReport(result.handoff));
   return result.exitCode;
 }

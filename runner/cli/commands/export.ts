@@ -5,8 +5,8 @@ import { pickGoals, wasWalked } from '../../../evidence/bundle/goals.ts';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { playwrightTest } from '../../../evidence/export/playwright-test.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
+import { writeWhole } from '../../../evidence/write-whole.ts';
 import { InputError } from '../../../manifests/input-error.ts';
-import { writeWhole } from '../../write-whole.ts';
 import type { CommandContext } from '../context.ts';
 
 /** What a goal's id can be, a matrix row's included. A bundle could say anything, and this becomes a file's name. */

@@ -6,10 +6,10 @@ import { type Footprint, formatLock, LOCK_PATH, readLock } from '../../../eviden
 import { narrowHosts } from '../../../evidence/footprint/narrow.ts';
 import type { Handoff } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
+import { writeWhole } from '../../../evidence/write-whole.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import { requirePages } from '../../../manifests/platforms.ts';
 import { findProjectRoot, loadPolicy, workTree } from '../../../manifests/policy.ts';
-import { writeWhole } from '../../write-whole.ts';
 import type { CommandContext } from '../context.ts';
 
 interface Args {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { EXIT_CODES } from '../../../evidence/causes.ts';
-import { plainJson } from '../../../evidence/plain-text.ts';
+import { jsonReport } from '../../../evidence/reports/json.ts';
 import { setOutputs, summarise } from '../../ci/github-job.ts';
 import { mergeBundles } from '../../ci/merge-bundles.ts';
 import type { CommandContext } from '../context.ts';
@@ -20,7 +20,7 @@ export async function run({ bundles, out, json }: Args, { cwd, env, stdout, stde
   const { verdict, run } = merged.handoff;
   const display = new ProgressDisplay(json ? stderr : stdout, env);
   display.print(summary({ ...merged, exitCode: EXIT_CODES[verdict] }, cwd, display.paint));
-  if (json) stdout.write(`${plainJson(merged.handoff, 2)}\n`);
+  if (json) stdout.write(jsonReport(merged.handoff));
   if (!run.dryRun) await summarise(merged, env);
   await setOutputs(merged, env, { verdict });
   return EXIT_CODES[verdict];

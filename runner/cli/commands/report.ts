@@ -5,9 +5,10 @@ import { pathToFileURL } from 'node:url';
 import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/layout.ts';
 import { type Bundle, locateBundle, openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
-import { evidencePath, type Handoff } from '../../../evidence/handoff.ts';
-import { plainJson, plainText } from '../../../evidence/plain-text.ts';
+import { evidencePath } from '../../../evidence/handoff.ts';
+import { plainText } from '../../../evidence/plain-text.ts';
 import { htmlReport } from '../../../evidence/reports/html/page.tsx';
+import { jsonReport } from '../../../evidence/reports/json.ts';
 import { junitReport } from '../../../evidence/reports/junit.ts';
 import { markdownReport } from '../../../evidence/reports/markdown.ts';
 import { sha256 } from '../../../manifests/sha256.ts';
@@ -17,7 +18,7 @@ const FORMATS = {
   html: htmlReport,
   markdown: markdownReport,
   junit: junitReport,
-  json: (handoff: Handoff): string => `${plainJson(handoff, 2)}\n`,
+  json: jsonReport,
 };
 
 interface Args {

@@ -1,4 +1,4 @@
-import { plainJson } from '../../../evidence/plain-text.ts';
+import { jsonReport } from '../../../evidence/reports/json.ts';
 import type { WalkOptions } from '../../run/options.ts';
 import { walk } from '../../run/run.ts';
 import type { CommandContext } from '../context.ts';
@@ -18,7 +18,7 @@ export async function run(
   const display = new ProgressDisplay(json ? stderr : stdout, env);
   const result = await display.follow((hooks) => walk({ ...options, goals: goal, tags: tag, cwd, env, ...hooks }));
   display.print(summary(result, cwd, display.paint));
-  if (json) stdout.write(`${plainJson(result.handoff, 2)}\n`);
+  if (json) stdout.write(jsonReport(result.handoff));
   const { digest } = result;
   if (!digest || !Object.keys(env).some((name) => name.startsWith('GITHUB_'))) return result.exitCode;
   const { reportToCi } = await import('../../ci/report.ts');

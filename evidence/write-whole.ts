@@ -1,7 +1,7 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
-/** For a file of the user's: it is replaced in one step, so that a failure never leaves half of it. */
+/** Replaces a file in one step, so that a failure never leaves half of it. */
 export async function writeWhole(file: string, text: string): Promise<void> {
   const draft = `${file}.${crypto.randomUUID()}~`;
   await mkdir(dirname(file), { recursive: true });
