@@ -101,3 +101,8 @@ export function hostPolicy(lists: HostLists): HostPolicy {
   ] as const;
   return (host) => rules.find(([, matches]) => matches(host))?.[0] ?? 'unlisted';
 }
+
+/** Whether a link leads to a page on an allowed host. */
+export function isAllowedLink(url: string, lists: HostLists): boolean {
+  return /^https?:/.test(url) && URL.canParse(url) && hostPolicy(lists)(hostOf(url)) === 'allowed';
+}

@@ -4,7 +4,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, isPressable, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { innermost } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { activate, type Found, readsBack, whenReady } from './locate.ts';
+import { activate, type Found, freshSince, readsBack, whenReady } from './locate.ts';
 
 /** Ten years. A date further off is quicker reached through the calendar's own lists. */
 const MAX_TURNS = 120;
@@ -40,7 +40,7 @@ function gridsIn(nodes: readonly ScreenNode[]): ScreenNode[][] {
 /** Calendars share no markup, so one is known by what it shows: a month, a year, and the numbers from 1 on. */
 function calendarOn(screen: Screen, opened: Found, wanted: Day, locale: string): Calendar {
   const tree = treeOf(screen);
-  const isFresh = ({ ref }: ScreenNode): boolean => !treeOf(opened.screen).byRef(ref);
+  const isFresh = freshSince(opened);
   const all = gridsIn(tree.nodes);
   const fresh = all.filter((grid) => grid.some(isFresh));
   const grids = fresh.length > 0 ? fresh : all;
@@ -98,7 +98,7 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
   if (await readsBack(context, opened.node, showsDay)) return;
   const screen = await driver.observe();
   const confirm = treeOf(screen).nodes.find(
-    (node) => isPressable(node) && CONFIRMS.test(nameOf(node)) && !treeOf(opened.screen).byRef(node.ref),
+    (node) => isPressable(node) && CONFIRMS.test(nameOf(node)) && freshSince(opened)(node),
   );
   if (confirm) await activate(context, { screen, node: confirm });
   if (!(await readsBack(context, opened.node, showsDay))) throw new Miss('rejected', 'it did not take that day');

@@ -24,6 +24,11 @@ export interface Found {
   node: ScreenNode;
 }
 
+/** Tells the nodes that have come up since something was found, as a popup's do when its control is clicked. */
+export function freshSince({ screen }: Found): (node: ScreenNode) => boolean {
+  return ({ ref }) => !treeOf(screen).byRef(ref);
+}
+
 /**
  * Calls `use` with each new screen until it accepts one. It is called again after a Miss, so it must throw one only
  * before it has had an effect. `seek` may bring up what is absent.

@@ -4,7 +4,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { nearestTo, wholeTextMatches } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { activate, type Found, scrollUntil, whenReady } from './locate.ts';
+import { activate, type Found, freshSince, scrollUntil, whenReady } from './locate.ts';
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
 const MAX_OPTIONS_NAMED = 12;
@@ -22,7 +22,7 @@ export function noSuchOption(label: string, known: string[]): Miss {
 function optionsNamed(screen: Screen, label: string, opened: Found): ScreenNode[] {
   const tree = treeOf(screen);
   const list = tree.byRef(opened.node.ref);
-  const isFresh = ({ ref }: ScreenNode): boolean => !treeOf(opened.screen).byRef(ref);
+  const isFresh = freshSince(opened);
   const named = tree.nodes.filter(
     (node) => isOption(node) && [nameOf(node), textOf(node)].some((name) => folded(name) === folded(label)),
   );
@@ -40,7 +40,7 @@ function optionsNamed(screen: Screen, label: string, opened: Found): ScreenNode[
 /** A long list shows the option only once it is typed into its search field, or scrolled to. */
 async function bringUp(context: ActionContext, screen: Screen, opened: Found, label: string): Promise<boolean> {
   const tree = treeOf(screen);
-  const isFresh = ({ ref }: ScreenNode): boolean => !treeOf(opened.screen).byRef(ref);
+  const isFresh = freshSince(opened);
   const widget = tree.byRef(opened.node.ref);
   const near = widget ? descendants(tree.lineage(widget)[widget.field ? 0 : 1] ?? widget) : [];
   const filter = tree.nodes.find(

@@ -1,11 +1,15 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { isDirection } from '../../manifests/trail.ts';
 import { Miss } from '../driver.ts';
+import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { descendants, treeOf } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
 import { activate, approach, scrollUntil, withTarget } from './locate.ts';
 import { restoreTypedValues } from './restore.ts';
+
+/** A step that is there only to wait is there because the thing is slow. */
+const WAIT_FOR_FACTOR = 6;
 
 async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
   await restoreTypedValues(context);
@@ -67,8 +71,7 @@ export const scroll: Action<'scroll'> = {
     const { driver, data } = context;
     const spec = isDirection(value) ? { direction: value } : value;
     if (typeof spec === 'string' || !('direction' in spec)) {
-      const isThere = (screen: Parameters<typeof findTargets>[0]): boolean =>
-        findTargets(screen, data.forMatching(spec)).length > 0;
+      const isThere = (screen: Screen): boolean => findTargets(screen, data.forMatching(spec)).length > 0;
       if (!isThere(await driver.observe())) await scrollUntil(context, isThere);
       return withTarget(context, spec, 'any', async ({ node }) => void (await driver.aim(node, 'other')));
     }
@@ -87,10 +90,7 @@ export const waitFor: Action<'waitFor'> = {
   acts: false,
   async perform(target, context) {
     const patienceMs = context.patienceMs * WAIT_FOR_FACTOR;
-    const first = { ...(typeof target === 'string' ? { name: target } : target) };
+    const first = typeof target === 'string' ? { name: target } : target;
     await withTarget({ ...context, patienceMs }, { nth: 0, ...first }, 'any', async () => undefined);
   },
 };
-
-/** A step that is there only to wait is there because the thing is slow. */
-const WAIT_FOR_FACTOR = 6;

@@ -18,8 +18,11 @@ export const proseIn = memoised((node: ScreenNode): string => {
   const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT) ?? '');
   return node.inline ? inner : ` ${inner} `;
 });
+
+const titledProse = (node: ScreenNode): string => tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
+
 export const promptIn = memoised((node: ScreenNode): Prompt => {
-  const text = tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
+  const text = titledProse(node);
   return { wording: new Wording(text.slice(0, MAX_PROMPT)), isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
 });
 
@@ -44,7 +47,7 @@ export interface Panel {
 }
 
 export const panelOf = memoised((node: ScreenNode): Panel => {
-  const text = tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
+  const text = titledProse(node);
   const wording = new Wording(text);
   const nodes = descendants(node);
   const waysOn = nodes

@@ -12,7 +12,7 @@ import { AppUnderTest } from './app-under-test.ts';
 import type { AppiumSession } from './appium.ts';
 import { Gestures } from './gestures.ts';
 import { ScreenReader } from './screen-reader.ts';
-import { centreOf, flatten, type Rect } from './source.ts';
+import { centreOf, navigationBarIn, type Rect } from './source.ts';
 import { stroke, withSuggestions } from './strokes.ts';
 
 /** A screen that never stops moving or spinning is taken as it is after this long. */
@@ -119,9 +119,7 @@ export class IosDriver extends Gestures implements Driver {
     const { screen, layout, bounds } = await reader.read();
     const nodes = descendants(screen.root);
     const button = nodes.findLast(({ role, testId }) => role === 'button' && testId === 'BackButton');
-    const bar = nodes.some(({ modal }) => modal)
-      ? undefined
-      : flatten(reader.elementOf(screen.root)).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
+    const bar = nodes.some(({ modal }) => modal) ? undefined : navigationBarIn(reader.elementOf(screen.root));
     if (bar && button) return this.aim(button, 'activate').then(() => this.click(button, 1));
     if (bar) {
       // Along the bar, because across a row it could set off the row's own swipe action.

@@ -91,6 +91,11 @@ export function flatten(element: NativeElement): NativeElement[] {
   return [element, ...element.children.flatMap(flatten)];
 }
 
+/** The bar on top, where one screen has been pushed over another. */
+export function navigationBarIn(root: NativeElement): NativeElement | undefined {
+  return flatten(root).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
+}
+
 export const centreOf = ({ x, y, width, height }: Rect): { x: number; y: number } => ({
   x: x + width / 2,
   y: y + height / 2,

@@ -1,7 +1,7 @@
 import type { ScreenNode } from '../screen/screen.ts';
 import { descendants, isControl, isPressable, isToggle, textOf, tidy } from '../screen/tree.ts';
 import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
-import { centreOf, flatten, type NativeElement } from './source.ts';
+import { centreOf, flatten, type NativeElement, navigationBarIn } from './source.ts';
 
 /** The keyboard's keys would type and submit unseen by the guard, and the status bar is not the app's. */
 const LEFT_OUT = new Set(['Keyboard', 'Key', 'StatusBar']);
@@ -25,7 +25,7 @@ export class TreeBuilder {
   /** The frame of one process. */
   build(application: NativeElement, url: string): { frame: ScreenNode; title: string } {
     this.#twins = new Map();
-    const bar = flatten(application).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
+    const bar = navigationBarIn(application);
     const title = bar && titleIn(bar);
     const scope = `${url} ${title?.label}`;
     const frame = {

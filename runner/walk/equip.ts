@@ -5,7 +5,7 @@ import { Guard } from '../../drivers/guard/guard.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
-import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
+import { isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { WalkRequest, WalkSetting } from './setting.ts';
@@ -44,7 +44,7 @@ export async function equip(
   );
   const selectors = [...selectorsIn([oraclesOf(goal, states), goal.data, trail]), ...(request.selectors ?? [])];
   const driver = await platform.start({ activity, guard, identity, browser, selectors });
-  const isAllowed = (url: string): boolean => hostPolicy(environment)(hostOf(url)) === 'allowed';
+  const isAllowed = (url: string): boolean => isAllowedLink(url, environment);
   return {
     driver,
     capabilities,

@@ -5,10 +5,8 @@ import { type Cause, Halt } from '../../evidence/causes.ts';
 import type { Exploration } from '../../evidence/exploration.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
-import { hostOf, hostPolicy } from '../../manifests/hosts.ts';
-import { variablesIn } from '../../manifests/template.ts';
 import type { Sources } from '../../oracles/check.ts';
-import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
+import { describeOracle } from '../../oracles/evaluate.ts';
 import { expectedReplies } from '../../oracles/expected-replies.ts';
 import { Judge, type Verdict } from '../../oracles/judge.ts';
 import { decide } from '../../oracles/outcome.ts';
@@ -16,6 +14,7 @@ import { failedWrite, fatalReply, type IsExpected, unansweredWrite } from '../..
 import type { Brief, Ending, Planner } from '../planners/planner.ts';
 import { TrailPlanner } from '../planners/trail.ts';
 import { awaitAftermath } from './aftermath.ts';
+import { briefFor } from './brief.ts';
 import { claimOf } from './claims.ts';
 import { Loop } from './loop.ts';
 import { Recorder } from './recorder.ts';
@@ -216,23 +215,7 @@ export class GoalWalk {
   }
 
   protected brief(handover?: Brief['handover']): Brief {
-    const { goal } = this.#request;
-    const { states, environment } = this.#setting;
-    const { data, privacy, inbox } = this.#hands;
-    return {
-      intent: privacy.redactor.text(goal.intent ?? goal.name),
-      grants: goal.grants,
-      data: data.describe(),
-      background: [...data.variables.keys()].filter(
-        (name) => !(name in goal.data) || variablesIn(goal.start).includes(name),
-      ),
-      through: privacy.redactor.record(goal.through.map((state) => withoutStates({ state }, states))),
-      expect: privacy.redactor.record(goal.expect.flatMap((oracle) => withoutStates(oracle, states))),
-      hasInbox: inbox !== undefined,
-      missingActions: this.#hands.capabilities.missingActions,
-      allows: (url) => /^https?:/.test(url) && URL.canParse(url) && hostPolicy(environment)(hostOf(url)) === 'allowed',
-      handover: privacy.redactor.record(handover),
-    };
+    return briefFor(this.#request.goal, this.#setting, this.#hands, handover);
   }
 
   async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
