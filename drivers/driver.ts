@@ -105,6 +105,8 @@ export interface AppReply {
   status: number;
   /** Undefined unless the body is JSON. */
   json: unknown;
+  /** Where redirects led, if that is another path. */
+  divertedTo?: string | undefined;
 }
 
 export interface AccessibilityViolation {

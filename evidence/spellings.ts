@@ -16,14 +16,19 @@ const HTML_NAMES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '
 
 const MORE = '%[89ab][\\da-f]';
 const PERCENT = `%[0-7][\\da-f]|%[cd][\\da-f]${MORE}|%e[\\da-f](?:${MORE}){2}|%f[0-4](?:${MORE}){3}`;
+/** What `escape` writes, and a form on a page that is not in UTF-8. */
+const OLD_PERCENT = '%u[\\da-f]{4}|%[89a-f][\\da-f]';
 const ENTITY = `&(?:#\\d{1,7}|#x[\\da-f]{1,6}|${Object.keys(HTML_NAMES).join('|')});`;
 /** One escaped character of a URL, of HTML or of JSON. */
-const ESCAPE = new RegExp(`${PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
+const ESCAPE = new RegExp(`${PERCENT}|${OLD_PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
 /** What encoders and pages add, drop or swap freely: backslashes, and the many forms of a space. */
 const FILLER = /(?! [^\s+\\])[\s+\\](?:[\s+\\]|(?<=\\)[nrt]){0,200}/g;
 
 const UNESCAPERS: Record<string, (escaped: string) => string> = {
-  '%': (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString(),
+  '%': (escaped) =>
+    escaped.includes('%', 1)
+      ? Buffer.from(escaped.replaceAll('%', ''), 'hex').toString()
+      : String.fromCharCode(Number.parseInt(escaped.replace(/%u?/i, ''), 16)),
   '\\': (escaped) => String.fromCharCode(Number.parseInt(escaped.slice(-4), 16)),
   '&': (escaped) => {
     const point = Number(`0${escaped.slice(2, -1)}`);

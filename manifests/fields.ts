@@ -29,7 +29,7 @@ export const anyText = z.union([z.string(), z.number(), z.boolean()]).transform(
 
 export const text = anyText.refine((value) => value.trim() !== '', 'This is empty. Write a value or remove the key.');
 
-export function numeric(schema: z.ZodNumber): z.ZodType<number> {
+export function numeric(schema: z.ZodType<number>): z.ZodType<number> {
   return z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
 }
 
@@ -63,9 +63,9 @@ export const environmentName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'Write the name of an environment variable, such as SHOP_PASSWORD, not its value.');
 
-export const formatVersion = z
-  .literal(1, 'This release reads version 1. Upgrade Greenroom or remove the key.')
-  .optional();
+export const formatVersion = numeric(
+  z.literal(1, 'This release reads version 1. Upgrade Greenroom or remove the key.'),
+).optional();
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'Write a full URL, such as http://127.0.0.1:4173.' });
 

@@ -38,11 +38,14 @@ export interface YamlFile<Value> {
 /** Reads YAML, and so JSON, against a schema. `name` is the path shown in errors. */
 export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): YamlFile<Value> {
   const lineCounter = new LineCounter();
-  const source = decode(name, bytes);
+  const source = decode(name, bytes).replace(/\r\n?/g, '\n');
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const failAt = (offset: number, message: string): never => {
     throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
+  const falseSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
+  if (falseSpace >= 0)
+    failAt(falseSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
   const [syntax] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
   keepWhatWasTyped(document, source, failAt);

@@ -63,7 +63,7 @@ export const api: Check<'api'> = {
     const { driver, data, baseUrl, readSecret, activity } = scene;
     const url = new URL(data.text(path, encodeURIComponent), baseUrl).href;
     const firstHopOnly = wanted !== undefined && wanted >= 300 && wanted < 400;
-    const { status, json } = await driver.request({
+    const { status, json, divertedTo } = await driver.request({
       url,
       headers: resolveHeaders(data.forMatching(headers), readSecret),
       firstHopOnly,
@@ -72,6 +72,9 @@ export const api: Check<'api'> = {
     const trouble = status === wanted ? undefined : troubleBehind({ method: 'GET', url, status });
     if (trouble) throw new Halt(trouble.code, trouble.message);
     const hasStatus = wanted === undefined ? status >= 200 && status < 300 : status === wanted;
+    // A sign-in page answers 200 too.
+    if (hasStatus && divertedTo && json === undefined && asked === undefined)
+      return { holds: false, unclear: true, observed: excerpt(`${status}, but from ${divertedTo}`, scene) };
     const body = asked === undefined ? '' : ` ${JSON.stringify(askedPart(json, asked)) ?? 'with no JSON'}`;
     return {
       holds: hasStatus && (asked === undefined || containsSubset(json, data.forMatching(asked))),

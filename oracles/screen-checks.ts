@@ -61,6 +61,7 @@ export const text: Check<'text'> = {
   read(template, scene, { within }) {
     const { screen, data, activity, lastAction } = scene;
     const phrase = data.forMatching(template);
+    if (tidy(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
     const pattern = phrasePattern(phrase);
     const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
     const [shown] = containers.flatMap((container) => nodesSaying(container, pattern));

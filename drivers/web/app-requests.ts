@@ -10,6 +10,8 @@ import { parseBody } from './request-body.ts';
 const MAX_REDIRECTS = 10;
 const TIMEOUT_MS = 15_000;
 
+const pathOf = (url: string): string => new URL(url).pathname.replace(/\/$/, '');
+
 /** Follows redirects by hand, so that each hop meets the host rules and gets only its own host's headers. */
 export async function requestApp(
   client: APIRequestContext,
@@ -49,7 +51,11 @@ export async function requestApp(
       );
     }
     if (status < 300 || status > 399 || !location || request.firstHopOnly)
-      return { status, json: typeof body === 'string' ? undefined : body };
+      return {
+        status,
+        json: typeof body === 'string' ? undefined : body,
+        divertedTo: pathOf(url) === pathOf(request.url) ? undefined : url,
+      };
     via.push(url);
     if (!URL.parse(location, url)?.hostname) return { status, json: undefined };
     url = new URL(location, url).href;

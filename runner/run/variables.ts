@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { Halt } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
@@ -20,7 +19,9 @@ export async function loadVariables(env: Variables, envFile: string | undefined,
   });
   if (bytes.includes(0)) throw new InputError(`${envFile} is not UTF-8 text. Save it as UTF-8.`);
   const set = Object.entries(env).filter(([, value]) => value);
-  return { ...parseEnv(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
+  // Node's own parser loses the entry after an indented comment or a line of spaces.
+  const { parse } = await import('dotenv');
+  return { ...parse(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
 }
 
 /**

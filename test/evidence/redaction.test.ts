@@ -25,6 +25,7 @@ const SPELLINGS = {
       .replace(/[^ -~]|[<>&]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
       .replaceAll('/', '\\/'),
   'a URL component': encodeURIComponent,
+  'the old escape': escape,
   'a URL in a URL': (text) => encodeURIComponent(encodeURIComponent(text)),
   'a form': (text) => new URLSearchParams({ '': text }).toString().slice(1),
   'a form in a URL': (text) => encodeURIComponent(new URLSearchParams({ '': text }).toString().slice(1)),

@@ -52,6 +52,8 @@ const CASES = [
   [{ api: { path: '/api/latest', status: 200, json: { paid: true }, headers: { 'x-view': 'full' } } }, true],
   [{ api: { path: '/api/latest', json: { paid: true } } }, false],
   [{ api: { path: '/api/missing' } }, false],
+  [{ api: { path: '/start', status: 200 } }, false],
+  [{ text: '{{nothing}}' }, false],
   [{ download: 'receipt-*.pdf' }, true],
   [{ download: 'invoice-*.pdf' }, false],
   [{ state: 'thanked' }, true],
@@ -79,7 +81,7 @@ test('each oracle holds where it should, and nowhere else', async () => {
     goals: {
       order: {
         start: '/start',
-        data: { item: 'Blue mug' },
+        data: { item: 'Blue mug', nothing: '' },
         expect: CASES.map(([oracle]) => ({ ...oracle, timeout: 0.3 })),
         trail: [{ click: 'Receipt' }, { click: 'Save' }],
       },

@@ -41,7 +41,7 @@ test('a tag selects a matrix, whose rows share one trail and get their own token
   const goal = { ...addNote('note', '{{size}} {{unique}}'), matrix: { size: ['S', 'XL'] }, tags: ['Nightly'] };
   const project = createProject(site.url, {
     environment: { access: [{ headers: { 'x-key': { secret: 'KEY' } } }] },
-    files: { '.env': '\ufeffKEY="from the file"\r\n' },
+    files: { '.env': '\ufeff  # indented\r\n  \r\nKEY="from the file"\r\n' },
     goals: { add: goal, other: notesShow({ text: 'Note' }) },
   });
   const result = await project.walk({ tags: ['nightly'], envFile: '.env', workers: 1 });
