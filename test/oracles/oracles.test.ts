@@ -96,7 +96,7 @@ test('each oracle holds where it should, and nowhere else', async () => {
   expect(JSON.stringify(goal)).not.toContain('Never stored');
 });
 
-test("outcomes follow the design's rules", async () => {
+test('each ending has its outcome and cause', async () => {
   const post = (status) =>
     `<button onclick="fetch('/reply/${status}', { method: 'POST' }).then(() => document.body.append('Done'))">Send ${status}</button>`;
   const site = await startSite({

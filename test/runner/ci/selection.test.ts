@@ -14,7 +14,7 @@ describe('--changed', () => {
   const goals = goalsOf({
     login: goal({ sources: 'src/login' }),
     seed: goal({ sources: './src/seed/', as: 'login' }),
-    cart: goal({ sources: ['src/cart/**', '!**/*.md', '../shared/**'], needs: 'seed' }),
+    cart: goal({ sources: ['src/cart/**', '!**/*.md', '../common/**'], needs: 'seed' }),
     search: goal({ sources: 'src/search/*.ts' }),
     home: goal(),
   });
@@ -22,7 +22,7 @@ describe('--changed', () => {
   test.each([
     [['src/search/box.ts'], ['search', 'home']],
     [['src/cart/.env'], ['login', 'seed', 'cart', 'home']],
-    [['../shared/money.ts'], ['login', 'seed', 'cart', 'home']],
+    [['../common/money.ts'], ['login', 'seed', 'cart', 'home']],
     [['src/login/form/field.ts'], ['login', 'home']],
     [['src/seed/data.json'], ['login', 'seed', 'home']],
     [['src/search/box.ts', 'package.json'], all],
