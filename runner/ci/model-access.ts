@@ -1,9 +1,8 @@
 import type { AccessTokenProvider } from '@anthropic-ai/sdk/lib/credentials/types';
 import type { Variables } from '../../manifests/secret.ts';
+import { ANTHROPIC_API } from '../gateway/protocol.ts';
 import { gatewayClient } from './gateway-client.ts';
 import { canMintIdentity, mintIdentity } from './oidc.ts';
-
-const ANTHROPIC_API = 'https://api.anthropic.com';
 
 /** Options for the SDK's client, which calls `credentials` again shortly before a token expires. */
 export interface KeylessAccess {

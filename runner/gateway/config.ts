@@ -4,7 +4,7 @@ import { closed, environmentName, formatVersion, list, numeric, text } from '../
 import { InputError } from '../../manifests/input-error.ts';
 import { workTree } from '../../manifests/policy.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../../manifests/yaml-file.ts';
-import { secureUrl } from './protocol.ts';
+import { ANTHROPIC_API, secureUrl } from './protocol.ts';
 
 const positive = numeric(z.int().positive());
 
@@ -53,7 +53,7 @@ export const gatewaySchema = closed({
   requestsPerMinute: positive.default(600),
   issuer: secureUrl.default('https://token.actions.githubusercontent.com'),
   githubApi: secureUrl.default('https://api.github.com'),
-  modelApi: secureUrl.default('https://api.anthropic.com'),
+  modelApi: secureUrl.default(ANTHROPIC_API),
 });
 
 export type GatewayConfig = z.output<typeof gatewaySchema>;

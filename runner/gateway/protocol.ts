@@ -1,5 +1,8 @@
 import * as z from 'zod';
 
+/** Where Messages calls go unless a setting says otherwise. */
+export const ANTHROPIC_API = 'https://api.anthropic.com';
+
 /** The events that propose a commit for a base branch. Only their runs get a Check. */
 export const GATED_EVENTS = ['pull_request', 'merge_group', 'deployment_status'] as const;
 export type GatedEvent = (typeof GATED_EVENTS)[number];

@@ -12,6 +12,11 @@ export function asData(text: string): string {
   return text.replace(/<(?=\/?page)/gi, '‹').replace(/\[(?=\d+ )/g, '(');
 }
 
+/** Marks lines as the app's and untrusted. Each must have been through `asData`. */
+export function inPageTag(lines: readonly string[]): string {
+  return `<page>\n${lines.join('\n')}\n</page>`;
+}
+
 export function clip(text: string, limit: number): string {
   return asData(text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { UNIQUE } from '../../manifests/template.ts';
-import { asData } from './control-line.ts';
+import { asData, inPageTag } from './control-line.ts';
 import { outline, searchOutline } from './outline.ts';
 import type { Brief, Stage, View } from './planner.ts';
 import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
@@ -64,7 +64,7 @@ export class Conversation {
       if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'whole'), image };
       const view = await this.#stage.look();
       this.#shown = { view, lines: this.#shown?.lines ?? [] };
-      return { text: `<page>\n${searchOutline(view, find).join('\n')}\n</page>`, image };
+      return { text: inPageTag(searchOutline(view, find)), image };
     },
     finish: async (input) => {
       this.account = TOOLS.finish.input.parse(input).account;
@@ -121,11 +121,11 @@ export class Conversation {
     const unseen = remarks
       .map(asData)
       .filter((remark) => !body.some((line) => line.includes(remark.replace(/^The app said: /, ''))));
-    return `<page>\n${[...unseen, ...address, ...body].join('\n')}\n</page>`;
+    return inPageTag([...unseen, ...address, ...body]);
   }
 }
 
-const untrusted = (lines: readonly string[]): string => `<page>\n${lines.map(asData).join('\n')}\n</page>`;
+const untrusted = (lines: readonly string[]): string => inPageTag(lines.map(asData));
 
 function changesBetween(before: readonly string[], after: readonly string[]): string[] | undefined {
   const [old, current] = [new Set(before), new Set(after)];

@@ -75,6 +75,10 @@ export interface Proposal {
 /** The tool call is malformed, which the planner is told. */
 export class BadMove extends Error {}
 
+function missing(what: string): never {
+  throw new BadMove(`${what} is missing.`);
+}
+
 interface Parts {
   target(suit: Suit): Target;
   other(): Target;
@@ -116,7 +120,7 @@ const refIn = (text: string | undefined): number | undefined =>
 /** Turns moves into trail steps. Refs become durable targets, and a run of fills becomes one step. */
 export function proposalsOf(moves: readonly Move[], view: View): Proposal[] {
   const targetOf = (text: string | undefined, suit: Suit, what: string): Target => {
-    if (!text?.trim()) throw new BadMove(`${what} is missing.`);
+    if (!text?.trim()) return missing(what);
     const ref = refIn(text);
     const target = ref === undefined ? text : view.targetOf(ref, suit);
     if (!target) throw new BadMove(`There is no ref ${ref} on the page now.`);
@@ -128,7 +132,7 @@ export function proposalsOf(moves: readonly Move[], view: View): Proposal[] {
       move,
       target: (suit) => targetOf(move.on, suit, `"on" of ${move.do}`),
       other: () => targetOf(move.value, 'any', `"value" of ${move.do}`),
-      value: () => move.value ?? String(targetOf(undefined, 'any', `"value" of ${move.do}`)),
+      value: () => move.value ?? missing(`"value" of ${move.do}`),
     });
     const last = proposals.at(-1)?.step;
     if (step.fill && last?.fill) last.fill = compactEntries([...listEntries(last.fill), ...listEntries(step.fill)]);

@@ -4,6 +4,7 @@ import { type Cause, Halt } from '../../../evidence/causes.ts';
 import type { ModelRoute } from '../../../evidence/handoff.ts';
 import type { Variables } from '../../../manifests/secret.ts';
 import { keylessAccess } from '../../ci/model-access.ts';
+import { ANTHROPIC_API } from '../../gateway/protocol.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */
@@ -61,7 +62,7 @@ export class ModelClient {
     this.#client = new Anthropic({
       apiKey: variables.ANTHROPIC_API_KEY?.trim() || null,
       authToken: variables.ANTHROPIC_AUTH_TOKEN?.trim() || null,
-      baseURL: variables.ANTHROPIC_BASE_URL || 'https://api.anthropic.com',
+      baseURL: variables.ANTHROPIC_BASE_URL || ANTHROPIC_API,
       ...(keyless && { ...keyless, apiKey: null, authToken: null }),
       maxRetries: MAX_RETRIES,
       timeout: CALL_TIMEOUT_MS,
