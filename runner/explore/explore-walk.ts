@@ -25,6 +25,8 @@ const MAX_LINKS_REQUESTED = 200;
 /** A probe is a form's filling and sending, and the dismissal of a dialog. */
 const MAX_STEPS_PER_PROBE = 3;
 
+const FILE = /\.(txt|json|xml|rss|atom|csv|pdf|png|jpe?g|gif|webp|svg|js|css)$/i;
+
 export interface ExploreBudget {
   steps: number;
   seconds: number;
@@ -148,13 +150,14 @@ export class ExploreWalk extends GoalWalk {
     const screenshot = this.recorder.latest ?? null;
     const isNew = !this.#chart.places.has(place);
     if (isNew) this.#chart.places.set(place, { url, title, screenshot });
-    // The server's own error page is no part of the app's design.
+    // The server's own error page is no part of the app's design, nor is the browser's way of showing a file.
+    const isFile = FILE.test(pathOf(url)) || (title === '' && sights.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
     this.#atlas.visit(place, probes.on(sights));
     const cause = by?.probe.link ? undefined : by;
     for (const sign of this.#inspector.signs(view.screen))
       this.#chart.sightings.push({ sign, place, screenshot, by: cause });
-    if (isNew && !isErrorPage)
+    if (isNew && !isErrorPage && !isFile)
       for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
     return sights;
   }

@@ -18,11 +18,18 @@ export interface Probe extends Option {
 }
 
 /** What is on a page comes before what it links to, which spares a way back. */
-const SCORES = { control: 1, link: 0.9 };
+const SCORES = {
+  control: 1,
+  link: 0.9,
+  /** A control like one on another page, such as the site's menu. */ again: 0.2,
+};
 /** How many pages of one template are opened. The links to the rest are only requested. */
 const SAMPLES = 2;
 /** A list of this many like cards or rows is built from one template. */
 const MIN_LIST_LENGTH = 4;
+
+/** What surrounds every page. */
+const FRAME_ROLES = ['banner', 'navigation', 'contentinfo'];
 
 /** Chooses what is worth trying, and what is more of the same. */
 export class Probes {
@@ -32,6 +39,9 @@ export class Probes {
   readonly #mayWrite: boolean;
   readonly #samples = new Map<string, Set<string>>();
   readonly #families = new Map<string, string>();
+  /** By ref, since a control's name may change as it is used. */
+  readonly #keys = new Map<number, string>();
+  readonly #firstOfKind = new Map<string, string>();
 
   constructor(allows: (url: string) => boolean, mayWrite: boolean) {
     this.#allows = allows;
@@ -56,20 +66,14 @@ export class Probes {
     const probes = controls.flatMap((control): Probe[] => {
       const { url, label, node } = control;
       if (url && !this.#isSampled(url, lists.get(control))) return [];
-      const key =
-        url ?? `${lists.has(control) ? '' : page} ${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
-      const isInFrame = sights.tree
-        .lineage(node)
-        .some(({ role }) => ['banner', 'navigation', 'contentinfo'].includes(role));
-      return [
-        {
-          key: url || !isInFrame ? key : `${node.role} ${label}`,
-          score: url ? SCORES.link : SCORES.control,
-          label,
-          link: url,
-          steps: () => [clickOn(sights, control, 0).step()],
-        },
-      ];
+      const steps = (): Step[] => [clickOn(sights, control, 0).step()];
+      if (url) return [{ key: url, score: SCORES.link, label, link: url, steps }];
+      const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
+      const isShared = lists.has(control) || sights.tree.lineage(node).some(({ role }) => FRAME_ROLES.includes(role));
+      const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${page} ${kind}`);
+      this.#keys.set(node.ref, key);
+      if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
+      return [{ key, score: this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.again, label, steps }];
     });
     return [...new Map(probes.toReversed().map((probe) => [probe.key, probe])).values()]
       .reverse()
@@ -84,6 +88,7 @@ export class Probes {
       has(wording, CONTROLS.risky.replace('forgot*,', ''))
     )
       return false;
+    if (node.url === view.screen.url && !node.url.endsWith('#')) return false;
     // A link can change data too, and then its address says so.
     if (
       url &&

@@ -188,10 +188,13 @@ export class Search {
     this.#sights = to;
     this.#unmet = unmet;
 
-    const isLost = !result.miss && !result.changed && step.click !== undefined;
+    const isLost = !result.miss && !result.changed && !hasGained && step.click !== undefined;
     agenda.isCovered = isCovered(result);
     // A page may not have been listening yet, or have been covered, so a sure move gets a second try.
     if (tries === 1 && (agenda.isCovered || (isLost && move.score >= SURE))) return true;
+    // What an errand's control did may not show, so a trail repeats it.
+    for (let times = isLost && move.finishes ? tries : 0; times > 0; times--)
+      this.#route.add({ step: result.step, from, isIdle: false }, to);
     if (result.miss || isLost) return this.#giveUp(move, result);
 
     const isAccepted = takeIn(agenda, move, result, from, to);

@@ -121,7 +121,11 @@ export class Sights {
 }
 
 /** Numbers in a name are counts and times, which change by themselves. */
-const kindOf = ({ node, label }: Control): string => `${node.role} ${label.replace(/\d+/g, '')}`;
+function kindOf({ node, label }: Control): string {
+  // A field with no name is known by its classes or the text beside it, which typing may change.
+  const isNameless = isField(node) && !node.name && !node.aliases;
+  return `${node.role} ${isNameless ? (node.field?.key ?? '') : label.replace(/\d+/g, '')}`;
+}
 
 export function pathOf(url: string): string {
   const { pathname = '', hash = '' } = URL.parse(url) ?? {};
