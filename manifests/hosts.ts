@@ -37,6 +37,9 @@ export function formatHost({ name, port }: Host): string {
 
 /** Throws, with the right spelling where there is one. */
 export function parseHostEntry(entry: string): Host {
+  // Not quoted back, since what stands before the sign may be a password.
+  if (entry.includes('@'))
+    throw new Error('A host has no "@". Write the host alone, and any credential under "access".');
   const [, name, port, rest] =
     /^(?:(?:https?|wss?):\/\/)?(\[[^\]]+\]|[^\s:/?#@\\[\]]+)(?::(\d+|\*))?(.*)$/is.exec(entry.trim()) ?? [];
   if (!name || !URL.canParse(`http://${name}`) || Number(port) > 65535 || /^[^/?#]/.test(rest ?? '')) {

@@ -30,6 +30,7 @@ test.each([
   ['manifest', `${MANIFEST}mutedHosts:\n  - *.shop.test`, /environment.yaml:5: .*quotes/],
   ['manifest', MANIFEST.replace('1:9\n', '1:8\n'), /environment.yaml:2: baseUrl: .*Add "127.0.0.1:8"/],
   ['manifest', `${MANIFEST}app: { env: [ANTHROPIC_API_KEY] }`, /environment.yaml:4: .*own credentials/],
+  ['manifest', `${MANIFEST}mutedHosts: ["ada:hunter2@a.test"]`, /^(?!.*hunter2).*environment.yaml:4: .*"access"/],
   ['manifest', `${MANIFEST}version: 2`, /environment.yaml:4: .*Upgrade Greenroom/],
   ['manifest', `${MANIFEST}isolated: true`, /environment.yaml:4: .*Remove or rename/],
   ['manifest', Buffer.from(`\ufeff${MANIFEST}`, 'utf16le'), /Save it as UTF-8/],
