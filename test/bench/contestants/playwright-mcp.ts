@@ -50,7 +50,10 @@ export async function playwrightMcp(bench: Bench, shopUrl: string, model: Script
           const snapshot = isLast && /\[Snapshot\]\((.+)\)/.exec(reply)?.[1];
           return snapshot ? `${reply}\n${readFileSync(join(root, snapshot), 'utf8')}` : reply;
         }
-        const opened = await act({ name: 'browser_navigate', input: { url: `${shopUrl}/login` } }, true);
+        let opened = await act({ name: 'browser_navigate', input: { url: `${shopUrl}/login` } }, true);
+        // Its snapshot can come before the page has drawn itself. Looking again costs the peer no model call.
+        for (let looks = 0; looks < 20 && !opened.includes('textbox'); looks++)
+          opened = await call('browser_snapshot', {});
         const task = `${INTENT}\n${JSON.stringify({ ...SIGN_IN, ...PAYMENT })}\n${opened}`;
         const messages: object[] = [{ role: 'user', content: task }];
         for (;;) {
