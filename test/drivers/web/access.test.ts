@@ -22,14 +22,19 @@ test('a bypass header follows --url, and only that host gets it, on every hop', 
     '/relay': moveTo(() => `${second.url}/api`, 307),
     '/out': moveTo(() => `${second.url}/hop`),
     '/back': moveTo(() => '/end'),
-    '/end': 'Arrived',
+    '/end': ({ headers }) => (headers.accept.includes('text/html') ? 'Arrived' : { arrived: true }),
   });
   const project = createProject(second.url, {
     environment: {
       allowedHosts: [preview.host, second.host],
       access: [{ headers: { 'x-bypass': { secret: 'BYPASS' } } }],
     },
-    goals: { go: { trail: [{ click: 'Go' }], expect: [{ text: 'Arrived' }, { api: { path: '/out' } }] } },
+    goals: {
+      go: {
+        trail: [{ click: 'Go' }],
+        expect: [{ text: 'Arrived' }, { api: { path: '/out', json: { arrived: true } } }],
+      },
+    },
   });
   expect(told((await project.walk({ url: preview.url, env: { BYPASS: 'let-me-in' } })).goal)).toBe('passed');
   expect([valuesOf('x-bypass', preview), valuesOf('x-bypass', second)]).toEqual([['let-me-in'], [undefined]]);
