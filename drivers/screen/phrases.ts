@@ -23,5 +23,7 @@ export function phrasePattern(phrase: string, source: (text: string) => string =
   const text = plain(tidy(phrase));
   const before = (STARTS_WORD.test(text) ? `(?<!${WORD})` : '') + (/^\d/.test(text) ? '(?<!\\d[.,])' : '');
   const after = (ENDS_WORD.test(text) ? `(?!${WORD})` : '') + (/\d$/.test(text) ? '(?![.,]\\d)' : '');
-  return new RegExp(before + source(text) + after, 'iu');
+  // A minus sign makes it another amount. A hyphen inside a range or a code does not.
+  const unsigned = /^(\p{Sc} ?)?\d/u.test(text) ? '(?<!(?<!\\S)[-−])' : '';
+  return new RegExp(unsigned + before + source(text) + after, 'iu');
 }

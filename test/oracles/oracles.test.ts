@@ -3,7 +3,7 @@ import { createProject, told } from '../fixtures/project.ts';
 import { startSite } from '../fixtures/site.ts';
 
 const ORDER_PAGE = `<title>x</title><script>document.title = 'Ada - Dashboard'</script>
-  <h1>Thank <b>you</b></h1><p>11 items left</p>
+  <h1>Thank <b>you</b></h1><p>11 items left</p><p>Refund -$7.50</p><p>Sizes 3-8</p>
   <p hidden>Declined</p><p style="opacity:0">Ghost</p><div style="height:0;overflow:hidden">Folded</div>
   <div class=card><h3>Blue mug</h3><span>$19.99</span></div><div class=card><h3>Red mug</h3><span>$29.99</span></div>
   <dl><dt>Total</dt><dd>$49.98</dd></dl>
@@ -24,6 +24,9 @@ const CASES = [
   [{ text: 'Thank you' }, true],
   [{ text: '1 items left' }, false],
   [{ text: '$19' }, false],
+  [{ text: '$7.50' }, false],
+  [{ text: '-$7.50' }, true],
+  [{ text: '8' }, true],
   [{ text: 'Declined' }, false],
   [{ text: 'Ghost' }, false],
   [{ text: 'Folded' }, false],
