@@ -26,7 +26,7 @@ export interface RequestRecord extends SentRequest {
   /** The platform's own words for the failure. */
   error?: string;
   /** The reply came from a sign-in or bot wall in front of the app. */
-  wall?: boolean;
+  isFromProtection?: boolean;
 }
 
 export const isWrite = ({ method }: SentRequest): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
@@ -78,7 +78,7 @@ export class Activity {
     else this.halt({ code: 'limit_exceeded', message: `The app sent more than ${MAX_REQUESTS} requests.` });
   }
 
-  contain(attempt: Omit<Contained, 'step' | 'count'>): void {
+  addContained(attempt: Omit<Contained, 'step' | 'count'>): void {
     const sameRule = this.contained.filter(({ rule }) => rule === attempt.rule);
     const known = sameRule.find(({ host, channel }) => host === attempt.host && channel === attempt.channel);
     if (known) known.count += 1;
@@ -88,7 +88,7 @@ export class Activity {
     this.log('contained', `${attempt.rule} ${attempt.channel} ${attempt.url ?? attempt.host}`);
   }
 
-  find(kind: Finding['kind'], text: string): void {
+  addFinding(kind: Finding['kind'], text: string): void {
     const message = withinLimit(text);
     const sameKind = this.findings.filter((finding) => finding.kind === kind);
     const known = sameKind.find((finding) => finding.message === message);
@@ -98,13 +98,13 @@ export class Activity {
     this.log('finding', `${kind}: ${message}`);
   }
 
-  notice(text: string): void {
+  addNotice(text: string): void {
     if (this.notices.some((known) => known.step === this.step && known.text === text)) return;
     if (this.notices.push({ text, step: this.step }) > MAX_RECORDS) this.notices.shift();
     this.log('notice', text);
   }
 
-  download(name: string): void {
+  addDownload(name: string): void {
     if (this.downloads.length < MAX_RECORDS) this.downloads.push({ name, step: this.step });
     this.log('download', name);
   }

@@ -46,7 +46,7 @@ export interface Driver {
   /** Milliseconds until what the app has put off since the last action is due, where the platform can tell. */
   reactionDueIn?(): Promise<number>;
   /** Waits for a sign that the screen may have changed, for at most `ms`. */
-  changed(ms: number): Promise<void>;
+  waitForChange(ms: number): Promise<void>;
   /** Turns to another open window whose screen passes the test, if there is one. */
   switchWindow(test: (screen: Screen) => boolean): Promise<boolean>;
   /** A JPEG in which each node that `hide` picks is painted over. */
@@ -106,7 +106,7 @@ export interface AppReply {
   /** Undefined unless the body is JSON. */
   json: unknown;
   /** Where redirects led, if that is another path. */
-  divertedTo?: string | undefined;
+  redirectedTo?: string | undefined;
 }
 
 export interface AccessibilityViolation {
@@ -118,11 +118,11 @@ export interface AccessibilityViolation {
 }
 
 /** An action could not be done, and nothing else was done in its place. */
-export class Miss extends Error {
+export class ActionError extends Error {
   /** `rejected`: a field would not hold the value. `changed`: the screen moved on, so look again. */
-  readonly reason: 'absent' | 'ambiguous' | 'unreachable' | 'changed' | 'stale' | 'rejected' | 'invalid';
+  readonly reason: 'absent' | 'ambiguous' | 'unreachable' | 'covered' | 'changed' | 'stale' | 'rejected' | 'invalid';
 
-  constructor(reason: Miss['reason'], message: string) {
+  constructor(reason: ActionError['reason'], message: string) {
     super(message);
     this.reason = reason;
   }

@@ -10,13 +10,13 @@ interface Area {
   height: number;
 }
 
-export async function loadPainter(): Promise<typeof import('sharp').default> {
+export async function loadSharp(): Promise<typeof import('sharp').default> {
   return (await import('sharp')).default;
 }
 
 /** Paints over areas of an image, and gives a JPEG. The areas are measured on a screen that is `screenWidth` wide. */
 export async function paintOver(image: Uint8Array, areas: readonly Area[], screenWidth: number): Promise<Uint8Array> {
-  const sharp = await loadPainter();
+  const sharp = await loadSharp();
   const picture = sharp(image);
   const size = await picture.metadata();
   const scale = size.width / screenWidth;

@@ -34,7 +34,7 @@ export class Privacy {
   }
 
   /** The nodes that show something secret. Reading a screen also teaches the redactor what its password fields hold. */
-  hidden(screen: Screen): ScreenNode[] {
+  secretNodes(screen: Screen): ScreenNode[] {
     if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
     const marked = fieldsAndMasks(screen).filter(
       (node) => (node.sensitive || this.#secretFields.has(node.ref)) && node.value !== '',
@@ -70,9 +70,9 @@ export class Privacy {
   }
 
   /** A copy for planners, with the same refs. */
-  view(screen: Screen): Screen {
-    const hidden = new Set(this.hidden(screen));
-    const affected = new Set([...hidden].flatMap((node) => treeOf(screen).lineage(node)));
+  redactedCopy(screen: Screen): Screen {
+    const secretNodes = new Set(this.secretNodes(screen));
+    const affected = new Set([...secretNodes].flatMap((node) => treeOf(screen).pathToRoot(node)));
     const redact = <Value>(value: Value): Value => mapStrings(value, (text) => this.redactor.text(text));
     const copy = (node: ScreenNode, isMasked: boolean): ScreenNode => {
       if (!node.isRow || isMasked || affected.has(node)) return copyAfresh(node, isMasked);
@@ -82,14 +82,14 @@ export class Privacy {
     };
     const copyAfresh = (node: ScreenNode, isMasked: boolean): ScreenNode => {
       if (node.role === 'text') {
-        if (!isMasked && !hidden.has(node)) return node;
+        if (!isMasked && !secretNodes.has(node)) return node;
         const name = this.redactor.text(node.name ?? '');
         return { ...node, name: isMasked || name === node.name ? REDACTED : name };
       }
       const masks = isMasked || (node.sensitive === true && !node.field);
       const result = { ...node, children: node.children?.map((child) => copy(child, masks)) };
       if (node.name) result.name = masks ? REDACTED : redact(node.name);
-      if (node.value) result.value = masks || hidden.has(node) ? REDACTED : redact(node.value);
+      if (node.value) result.value = masks || secretNodes.has(node) ? REDACTED : redact(node.value);
       for (const key of ['aliases', 'url', 'hint', 'testId'] as const)
         if (node[key]) Object.assign(result, { [key]: masks ? undefined : redact(node[key]) });
       if (node.field)

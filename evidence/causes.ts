@@ -121,7 +121,7 @@ export interface Cause {
 }
 
 /** Ends a walk with a cause, from wherever that becomes known. */
-export class Halt extends Error implements Cause {
+export class WalkError extends Error implements Cause {
   readonly code: CauseCode;
 
   constructor(code: CauseCode, message: string) {
@@ -132,7 +132,7 @@ export class Halt extends Error implements Cause {
 
 /** Whatever was thrown, as a cause. What nobody foresaw is our fault, never the app's. */
 export function causeOf(error: unknown): Cause {
-  if (error instanceof Halt) return { code: error.code, message: error.message };
+  if (error instanceof WalkError) return { code: error.code, message: error.message };
   return { code: 'internal_error', message: error instanceof Error ? error.message : String(error) };
 }
 

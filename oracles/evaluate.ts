@@ -1,9 +1,9 @@
-import { Miss } from '../drivers/driver.ts';
+import { ActionError } from '../drivers/driver.ts';
 import type { States } from '../manifests/contract.ts';
 import { flattenOracle, type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
-import { accessible, api, download, request } from './app-checks.ts';
-import type { Check, Reading, Scene } from './check.ts';
-import { count, text, title, url, value, visible } from './screen-checks.ts';
+import type { Check, CheckResult, Scene } from './checks/check.ts';
+import { count, text, title, url, value, visible } from './checks/screen.ts';
+import { accessible, api, download, request } from './checks/traffic.ts';
 
 const state: Check<'state'> = {
   describe: (name) => name,
@@ -70,12 +70,12 @@ export function describeOracle(oracle: Oracle): string {
   return `${kind}: ${check.describe(wanted, oracle)}`;
 }
 
-export async function evaluate(oracle: Oracle, scene: Scene): Promise<Reading> {
+export async function evaluate(oracle: Oracle, scene: Scene): Promise<CheckResult> {
   const [check, wanted] = partsOf(oracle, oracleKind(oracle));
   try {
     return await check.read(wanted, scene, oracle);
   } catch (error) {
-    if (error instanceof Miss) return { holds: false, unclear: true, observed: error.message };
+    if (error instanceof ActionError) return { holds: false, unclear: true, observed: error.message };
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import type { GoalData } from '../drivers/data/goal-data.ts';
 import type { Oracle } from '../manifests/oracle.ts';
 import { matchesRequest } from '../manifests/request-pattern.ts';
 import { variablesIn } from '../manifests/template.ts';
-import { filledPattern } from './app-checks.ts';
+import { filledPattern } from './checks/traffic.ts';
 import type { IsExpected } from './traffic-causes.ts';
 
 /** The replies that `oracles` ask for. They come flattened, with those inside `not` and `any`. */

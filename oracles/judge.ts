@@ -1,7 +1,7 @@
 import type { Screen } from '../drivers/screen/screen.ts';
 import type { Oracle } from '../manifests/oracle.ts';
 import { holdsOnNothing, isOpenToMore, whyNoWitness } from './absence.ts';
-import type { Reading, Scene, Sources } from './check.ts';
+import type { CheckResult, Scene, Sources } from './checks/check.ts';
 import { evaluate, leavesOf, withoutStates } from './evaluate.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 5;
@@ -9,23 +9,23 @@ const DEFAULT_TIMEOUT_SECONDS = 5;
 const POLL_MS = 100;
 /** Between two rounds that send a request or run an audit. */
 const COSTLY_POLL_MS = 400;
-const NOT_READ: Reading = { holds: false, observed: 'not checked yet' };
+const NOT_READ: CheckResult = { holds: false, observed: 'not checked yet' };
 
 export interface Verdict {
   oracle: Oracle;
-  reading: Reading;
+  reading: CheckResult;
 }
 
 /** Reads one goal's oracles as its walk goes on. */
-export class Judge {
+export class OracleRunner {
   /** The last step that could have changed the app. */
   lastAction = 0;
   /** For each state of `through` that has held so far, its reading and the step after which it did. */
-  readonly passed: { reading: Reading; step: number }[] = [];
+  readonly passed: { reading: CheckResult; step: number }[] = [];
   readonly #sources: Sources;
   readonly #expect: readonly Oracle[];
   readonly #through: readonly string[];
-  #missed: Reading = NOT_READ;
+  #missed: CheckResult = NOT_READ;
   /** Every oracle could hold on a blank page or an error page. */
   #needsWitness: boolean;
 
@@ -73,7 +73,7 @@ export class Judge {
   /** Polls again for those oracles only. What the others saw may have been shown for just a moment. */
   async confirm(verdicts: readonly Verdict[], isOver: () => boolean): Promise<Verdict[]> {
     const open = verdicts.filter(({ oracle }) => this.#isOpenToMore(oracle));
-    const judge = new Judge(
+    const judge = new OracleRunner(
       this.#sources,
       open.map(({ oracle }) => oracle),
       [],
@@ -113,7 +113,7 @@ export class Judge {
       );
       if (!hasTimeLeft || isOver()) return activity.halted ? verdicts : this.read(screen, true);
       const wasCostly = verdicts.some(({ oracle, reading }) => reading !== NOT_READ && this.#isCostly(oracle));
-      do await driver.changed(POLL_MS);
+      do await driver.waitForChange(POLL_MS);
       while (wasCostly && Date.now() - roundStart < COSTLY_POLL_MS && !screen.dialog);
     }
   }

@@ -4,7 +4,7 @@ import type { Cause } from '../evidence/causes.ts';
 /** Whether a `request` oracle asks for exactly this reply. */
 export type IsExpected = (request: RequestRecord) => boolean;
 
-type Exchange = Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'error' | 'wall'>;
+type Exchange = Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'error' | 'isFromProtection'>;
 
 const WALL_STATUSES = [401, 403, 407];
 
@@ -14,14 +14,14 @@ function named({ method, url }: Exchange): string {
 }
 
 /** A reply that says nothing about the app's health, only about the way to it. */
-export function troubleBehind(request: Exchange): Cause | undefined {
-  const { status = 0, failure, error, wall } = request;
+export function environmentCause(request: Exchange): Cause | undefined {
+  const { status = 0, failure, error, isFromProtection } = request;
   if (failure === 'network') {
     const hint = /CERT|SSL/.test(error ?? '') ? ' If its certificate comes from a private CA, set "caFile".' : '';
     return { code: 'app_unreachable', message: `${named(request)} got no answer${error ? ` (${error})` : ''}.${hint}` };
   }
   const message = `${named(request)} was answered ${status}`;
-  if (wall) return { code: 'protection_wall', message: `${message} by a bot check in front of the app.` };
+  if (isFromProtection) return { code: 'protection_wall', message: `${message} by a bot check in front of the app.` };
   if (status === 429) return { code: 'rate_limited', message: `${message}.` };
   return status >= 502 && status <= 504 ? { code: 'app_unreachable', message: `${message}.` } : undefined;
 }
@@ -54,8 +54,9 @@ function unrepaired(requests: readonly RequestRecord[]): RequestRecord[] {
 export function fatalReply(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
   return firstOf(requests, (request) => {
     const { kind, origin, step, status = 0 } = request;
-    if ((status < 400 && request.failure !== 'network' && !request.wall) || isExpected(request)) return undefined;
-    const trouble = troubleBehind(request);
+    if ((status < 400 && request.failure !== 'network' && !request.isFromProtection) || isExpected(request))
+      return undefined;
+    const trouble = environmentCause(request);
     if (kind === 'navigation' && trouble) return trouble;
     if (kind === 'navigation' && step === 0 && WALL_STATUSES.includes(status)) {
       return { code: 'protection_wall', message: `${named(request)} was answered ${status} before the walk began.` };
@@ -92,7 +93,7 @@ export function failedWrite(
     ),
   );
   return (
-    firstOf([...writes, ...onArrival.filter((request) => !isExpected(request))], troubleBehind) ??
+    firstOf([...writes, ...onArrival.filter((request) => !isExpected(request))], environmentCause) ??
     firstOf(writes, (request) => {
       const { status = 0, failure, step } = request;
       if (step < lastAction || (status < 400 && failure !== 'aborted')) return undefined;
@@ -114,5 +115,5 @@ export function troubleOnTheWay(requests: readonly RequestRecord[], isExpected: 
   const needed = unrepaired(requests).filter(
     (request) => ['call', 'code', 'frame'].includes(request.kind) && !isExpected(request),
   );
-  return firstOf(needed, troubleBehind);
+  return firstOf(needed, environmentCause);
 }

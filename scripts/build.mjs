@@ -29,7 +29,7 @@ const [{ metafile }] = await Promise.all([
       greenroom: 'runner/cli/main.ts',
       index: 'runner/index.ts',
       playwright: 'runner/playwright/index.ts',
-      'browser-check': 'drivers/web/browser-check.ts',
+      'browser-check': 'drivers/web/browser/browser-check.ts',
     },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',

@@ -1,10 +1,10 @@
 import { type Day, monthIn } from '../data/days.ts';
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, isPressable, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { innermost } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { activate, type Found, freshSince, readsBack, whenReady } from './locate.ts';
+import { appearedSince, clickNode, type Found, readsBack, whenReady } from './locate.ts';
 
 /** Ten years. A date further off is quicker reached through the calendar's own lists. */
 const MAX_TURNS = 120;
@@ -40,18 +40,18 @@ function gridsIn(nodes: readonly ScreenNode[]): ScreenNode[][] {
 /** Calendars share no markup, so one is known by what it shows: a month, a year, and the numbers from 1 on. */
 function calendarOn(screen: Screen, opened: Found, wanted: Day, locale: string): Calendar {
   const tree = treeOf(screen);
-  const isFresh = freshSince(opened);
+  const isFresh = appearedSince(opened);
   const all = gridsIn(tree.nodes);
   const fresh = all.filter((grid) => grid.some(isFresh));
   const grids = fresh.length > 0 ? fresh : all;
-  const line = grids[0]?.[0] ? tree.lineage(grids[0][0]) : [];
+  const line = grids[0]?.[0] ? tree.pathToRoot(grids[0][0]) : [];
   const shown = line
     .map((outer) => descendants(outer).map((node) => node.value ?? (node.role === 'text' ? textOf(node) : '')))
     .map((texts) => monthIn(texts.join(' ').replace(/\s+/g, ' '), locale))
     .find(Boolean);
-  if (!shown) throw new Miss('absent', 'it is read-only, and opened no calendar');
+  if (!shown) throw new ActionError('absent', 'it is read-only, and opened no calendar');
   const field = tree.byRef(opened.node.ref);
-  const aroundField = field ? tree.lineage(field) : [];
+  const aroundField = field ? tree.pathToRoot(field) : [];
   return {
     screen,
     grids,
@@ -73,7 +73,7 @@ function arrowOf({ parts, monthsAhead }: Calendar): ScreenNode {
       (nameless.length === 2 ? nameless[monthsAhead > 0 ? 1 : 0] : undefined);
     if (arrow) return arrow;
   }
-  throw new Miss('rejected', 'its calendar has no way to that month');
+  throw new ActionError('rejected', 'its calendar has no way to that month');
 }
 
 /** Turns the calendar that a field has just opened to the month, and picks the day. */
@@ -86,10 +86,12 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
     isPicked = await whenReady(context, async (screen) => {
       calendar = calendarOn(screen, opened, wanted, data.locale);
       const distance = Math.abs(calendar.monthsAhead);
-      if (distance > MAX_TURNS) throw new Miss('rejected', 'that is over ten years from what its calendar shows');
-      if (distance >= Math.abs(before)) throw new Miss('unreachable', 'its calendar does not turn to that month');
+      if (distance > MAX_TURNS)
+        throw new ActionError('rejected', 'that is over ten years from what its calendar shows');
+      if (distance >= Math.abs(before))
+        throw new ActionError('unreachable', 'its calendar does not turn to that month');
       const day = calendar.grids[calendar.monthsAhead]?.[wanted.day - 1];
-      await activate(context, { screen, node: day ?? arrowOf(calendar) });
+      await clickNode(context, { screen, node: day ?? arrowOf(calendar) });
       return day !== undefined;
     });
   }
@@ -98,8 +100,8 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
   if (await readsBack(context, opened.node, showsDay)) return;
   const screen = await driver.observe();
   const confirm = treeOf(screen).nodes.find(
-    (node) => isPressable(node) && CONFIRMS.test(nameOf(node)) && freshSince(opened)(node),
+    (node) => isPressable(node) && CONFIRMS.test(nameOf(node)) && appearedSince(opened)(node),
   );
-  if (confirm) await activate(context, { screen, node: confirm });
-  if (!(await readsBack(context, opened.node, showsDay))) throw new Miss('rejected', 'it did not take that day');
+  if (confirm) await clickNode(context, { screen, node: confirm });
+  if (!(await readsBack(context, opened.node, showsDay))) throw new ActionError('rejected', 'it did not take that day');
 }

@@ -1,24 +1,24 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { Miss } from '../driver.ts';
-import { controlBehind, nextAfter } from '../screen/captions.ts';
-import { bare, folded } from '../screen/phrases.ts';
+import { ActionError } from '../driver.ts';
+import { controlFor, nextAfter } from '../screen/captions.ts';
+import { cleanName, lowerName } from '../screen/phrases.ts';
 import type { ScreenNode } from '../screen/screen.ts';
-import { findTargets, SUITS } from '../screen/targets.ts';
+import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
-import { activate, approach, type Found, readsBack, withTarget } from './locate.ts';
+import { clickNode, ensureActionable, type Found, readsBack, withTarget } from './locate.ts';
 import { chooseFromList, isOption, noSuchOption, WIDGET_LEVELS } from './option-lists.ts';
 import { typeInto } from './typing.ts';
 
 function toggleAt({ screen, node }: Found): ScreenNode | undefined {
-  return controlBehind(screen, node, SUITS.toggle);
+  return controlFor(screen, node, FITS_USE.toggle);
 }
 
 export async function setToggle(context: ActionContext, target: Target, wanted: boolean): Promise<void> {
   const toggle = await withTarget(context, target, 'toggle', async (found) => {
     const node = toggleAt(found);
-    if (node?.checked === undefined) throw new Miss('absent', 'it is not a checkbox, radio button or switch');
-    if (node.checked !== wanted) await activate(context, { screen: found.screen, node });
+    if (node?.checked === undefined) throw new ActionError('absent', 'it is not a checkbox, radio button or switch');
+    if (node.checked !== wanted) await clickNode(context, { screen: found.screen, node });
     return node;
   });
   // A filtered list may reuse the element for its next row, so the row must still be the same one.
@@ -28,7 +28,7 @@ export async function setToggle(context: ActionContext, target: Target, wanted: 
       (match) => toggleAt({ screen, node: match }) === node,
     );
   if (!(await readsBack(context, toggle, isSet)))
-    throw new Miss('rejected', `${describeTarget(target)}: it did not stay ${wanted ? 'checked' : 'unchecked'}`);
+    throw new ActionError('rejected', `${describeTarget(target)}: it did not stay ${wanted ? 'checked' : 'unchecked'}`);
   context.typed.push({ target, redo: (again) => setToggle(again, target, wanted) });
 }
 
@@ -36,23 +36,23 @@ export async function setToggle(context: ActionContext, target: Target, wanted: 
 function listAt({ screen, node }: Found): ScreenNode {
   if (isControl(node) || descendants(node).some(isOption)) return node;
   const isCaption = treeOf(screen)
-    .lineage(node)
+    .pathToRoot(node)
     .slice(0, 2)
     .some(({ role }) => role === 'label');
   const next = nextAfter(screen, node);
-  return controlBehind(screen, node, isField) ?? (next && (isCaption || isControl(next)) ? next : node);
+  return controlFor(screen, node, isField) ?? (next && (isCaption || isControl(next)) ? next : node);
 }
 
 /** A custom list may show its choice beside its input. The option's own text, in a list that is still open, is no sign. */
 function showsChoice({ screen, node }: Found, label: string, optionRef: number | undefined): boolean {
-  if (node.field?.options) return folded(`, ${node.value}, `).includes(`, ${folded(label)},`);
+  if (node.field?.options) return lowerName(`, ${node.value}, `).includes(`, ${lowerName(label)},`);
   const tree = treeOf(screen);
   const option = optionRef === undefined ? undefined : tree.byRef(optionRef);
-  if (option && tree.lineage(option).some(({ selected, checked }) => selected || checked)) return true;
-  const around = tree.lineage(node).slice(0, WIDGET_LEVELS).at(-1) ?? node;
+  if (option && tree.pathToRoot(option).some(({ selected, checked }) => selected || checked)) return true;
+  const around = tree.pathToRoot(node).slice(0, WIDGET_LEVELS).at(-1) ?? node;
   const textBeside = (inner: ScreenNode): string =>
     inner.ref === optionRef ? '' : (inner.value ?? inner.children?.map(textBeside).join(' ') ?? textOf(inner));
-  return [nameOf(node), textBeside(around)].some((shown) => folded(shown).includes(folded(label)));
+  return [nameOf(node), textBeside(around)].some((shown) => lowerName(shown).includes(lowerName(label)));
 }
 
 export async function chooseOption(context: ActionContext, target: Target, template: string): Promise<void> {
@@ -61,24 +61,24 @@ export async function chooseOption(context: ActionContext, target: Target, templ
     const list = { screen: match.screen, node: listAt(match) };
     const options = list.node.field?.options;
     if (list.node.field?.suggests) {
-      await approach(context, list, 'enter');
+      await ensureActionable(context, list, 'enter');
       return typeInto(context, list.node, label).then(() => undefined);
     }
     if (!options) {
-      if (!list.node.expanded && !descendants(list.node).some(isOption)) await activate(context, list);
+      if (!list.node.expanded && !descendants(list.node).some(isOption)) await clickNode(context, list);
       return list;
     }
-    const exact = options.findIndex((option) => bare(option) === bare(label));
-    const index = exact >= 0 ? exact : options.findIndex((option) => folded(option) === folded(label));
+    const exact = options.findIndex((option) => cleanName(option) === cleanName(label));
+    const index = exact >= 0 ? exact : options.findIndex((option) => lowerName(option) === lowerName(label));
     if (index < 0) throw noSuchOption(label, options);
-    await approach(context, list, 'enter');
+    await ensureActionable(context, list, 'enter');
     await context.driver.choose(list.node, index);
     return list;
   });
   if (!found) return;
   const optionRef = found.node.field?.options ? undefined : await chooseFromList(context, found, label);
   if (!(await readsBack(context, found.node, (now) => showsChoice(now, label, optionRef))))
-    throw new Miss('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
+    throw new ActionError('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
   if (optionRef === undefined) context.typed.push({ target, redo: (again) => chooseOption(again, target, template) });
 }
 

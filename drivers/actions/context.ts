@@ -10,7 +10,7 @@ import type { Inbox } from './mail.ts';
 import type { TypedValue } from './restore.ts';
 
 /** What lasts for a whole goal. */
-export interface Hands {
+export interface WalkContext {
   driver: Driver;
   capabilities: Capabilities;
   guard: Guard;
@@ -23,11 +23,11 @@ export interface Hands {
 }
 
 /** What one step is done with. */
-export interface ActionContext extends Hands {
+export interface ActionContext extends WalkContext {
   /** How long a target is waited for. */
-  patienceMs: number;
+  timeoutMs: number;
   /** The ref that the planner saw. If the step's first target turns out to be another node, the step is refused. */
-  pin?: number | undefined;
+  expectedRef?: number | undefined;
   /** Called as each target is about to be acted on. */
   onAim(screen: Screen, aim: Aim): Promise<void>;
 }

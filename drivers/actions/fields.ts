@@ -1,42 +1,42 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { type FieldEntries, listEntries } from '../../manifests/trail.ts';
 import { dayIn, nativeSpelling } from '../data/days.ts';
-import { Miss } from '../driver.ts';
-import { controlBehind, nextAfter } from '../screen/captions.ts';
+import { ActionError } from '../driver.ts';
+import { controlFor, nextAfter } from '../screen/captions.ts';
 import { codeBoxesAround } from '../screen/code-boxes.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { findTargets, SUITS } from '../screen/targets.ts';
+import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isPressable, isToggle } from '../screen/tree.ts';
 import { pickDay } from './calendar.ts';
 import { chooseOption, setToggle } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
-import { activate, approach, type Found, withTarget } from './locate.ts';
+import { clickNode, ensureActionable, type Found, withTarget } from './locate.ts';
 import { holds, typeInto, typeIntoBoxes } from './typing.ts';
 
 type Resolve = (found: Found) => Promise<{ text: string; isSecret: boolean }>;
 
 /** A caption or a group stands for its field, or for the first box of its code. */
 function fieldAt({ screen, node }: Found): ScreenNode | undefined {
-  const own = node.field ? node : controlBehind(screen, node, ({ field }) => field !== undefined);
-  if (own || isControl(node)) return own ?? (SUITS.fill(node) ? node : undefined);
+  const own = node.field ? node : controlFor(screen, node, ({ field }) => field !== undefined);
+  if (own || isControl(node)) return own ?? (FITS_USE.fill(node) ? node : undefined);
   const after = (text: ScreenNode | undefined): ScreenNode | undefined =>
     text?.role === 'text' ? nextAfter(screen, text) : text;
   // A line of instructions may stand between a heading and its boxes.
   const first = descendants(node).find(({ field }) => field) ?? after(nextAfter(screen, node));
-  return first && codeBoxesAround(screen, first).length > 0 ? first : controlBehind(screen, node, SUITS.fill);
+  return first && codeBoxesAround(screen, first).length > 0 ? first : controlFor(screen, node, FITS_USE.fill);
 }
 
 async function typeValue(context: ActionContext, found: Found, target: Target, resolve: Resolve): Promise<void> {
   const { privacy, data } = context;
   const { screen, node } = found;
-  await approach(context, found, 'enter');
+  await ensureActionable(context, found, 'enter');
   const resolved = await resolve(found);
   const text = nativeSpelling(node.field?.type, resolved.text, data.locale);
   const boxes = text.length > 1 ? codeBoxesAround(screen, node) : [];
   const code = text.replace(/[\s-]/g, '');
   if (boxes[0] === node && boxes.length === code.length) return typeIntoBoxes(context, boxes, code);
   if (boxes.length > 0 && node.field?.maxLength === 1)
-    throw new Miss('rejected', `it has ${boxes.length} boxes, and the value has ${code.length} characters`);
+    throw new ActionError('rejected', `it has ${boxes.length} boxes, and the value has ${code.length} characters`);
   if (resolved.isSecret) privacy.markSecretField(node);
   await typeInto(context, node, text);
   // A code may have been submitted as it was typed.
@@ -63,26 +63,26 @@ export async function fillField(
   /** What is left to do once the target has been dealt with. It is not tried again. */
   type Rest = (() => Promise<void>) | undefined;
   const rest = await withTarget(context, target, 'fill', async (match): Promise<Rest> => {
-    const node = fieldAt(match) ?? controlBehind(match.screen, match.node, isPressable) ?? match.node;
+    const node = fieldAt(match) ?? controlFor(match.screen, match.node, isPressable) ?? match.node;
     const found = { screen: match.screen, node };
     if (isToggle(node)) return () => setToggle(context, target, !/^(false|no|off|0|)$/i.test(data.text(template)));
-    if (node.field?.type === 'file') throw new Miss('invalid', 'it takes a file. Use "upload"');
+    if (node.field?.type === 'file') throw new ActionError('invalid', 'it takes a file. Use "upload"');
     if (node.field && !node.field.options && !node.field.readonly)
       return typeValue(context, found, target, resolve).then(() => undefined);
     // A read-only field may become editable once it has the focus, to keep the browser from filling it in.
     if (node.field?.readonly && (data.hasSecret(template) || node.sensitive)) return unlock(context, found);
     const day = node.field?.options ? undefined : dayIn(data.text(template), data.locale);
-    if (day && isControl(node)) return activate(context, found).then(() => () => pickDay(context, found, day));
+    if (day && isControl(node)) return clickNode(context, found).then(() => () => pickDay(context, found, day));
     if (node.field?.readonly && node.role !== 'combobox') return unlock(context, found);
-    if (!SUITS.fill(node)) throw new Miss('absent', 'it is not a field');
+    if (!FITS_USE.fill(node)) throw new ActionError('absent', 'it is not a field');
     return () => chooseOption(context, target, template);
   });
   await rest?.();
 }
 
 async function unlock(context: ActionContext, found: Found): Promise<never> {
-  if (!found.node.focused) await activate(context, found);
-  throw new Miss('unreachable', 'it is read-only. If it opens a list, use "select"');
+  if (!found.node.focused) await clickNode(context, found);
+  throw new ActionError('unreachable', 'it is read-only. If it opens a list, use "select"');
 }
 
 function describeEntries(entries: FieldEntries): string {
@@ -117,10 +117,10 @@ export const upload: Action<'upload'> = {
       const own = listed.filter((entry) => describeTarget(entry.target) === name);
       const files = await Promise.all(own.map(({ value }) => context.data.file(value)));
       await withTarget(context, target, 'upload', async ({ screen, node }) => {
-        const found = { screen, node: controlBehind(screen, node, SUITS.upload) ?? node };
+        const found = { screen, node: controlFor(screen, node, FITS_USE.upload) ?? node };
         // Anything but a file field is clicked, to open its chooser.
         if (found.node.field?.type !== 'file') {
-          await approach(context, found, 'activate');
+          await ensureActionable(context, found, 'activate');
           context.guard.admitClick(found.screen, found.node, 1);
         }
         await context.driver.upload(found.node, files);

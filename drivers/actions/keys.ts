@@ -1,4 +1,4 @@
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import { focusedNode } from '../screen/tree.ts';
 import type { Action } from './context.ts';
 import { requireNoDialog } from './open-dialog.ts';
@@ -36,13 +36,13 @@ export const press: Action<'press'> = {
     const chord = keys.join('+');
     let screen = await driver.observe();
     requireNoDialog(screen);
-    if (COPIES.test(chord) && privacy.hidden(screen).length > 0)
-      throw new Miss('invalid', 'nothing is copied from a page that shows a secret');
+    if (COPIES.test(chord) && privacy.secretNodes(screen).length > 0)
+      throw new ActionError('invalid', 'nothing is copied from a page that shows a secret');
     let focused = focusedNode(screen);
     if (focused && keys.includes('Enter')) {
       await driver
         .aim(focused, 'activate')
-        .catch((error: unknown) => (error instanceof Miss ? undefined : Promise.reject(error)));
+        .catch((error: unknown) => (error instanceof ActionError ? undefined : Promise.reject(error)));
       await restoreTypedValues(context);
       screen = await driver.observe();
       focused = focusedNode(screen);

@@ -1,8 +1,8 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { Miss, type Purpose } from '../driver.ts';
+import { ActionError, type Purpose } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { findTargets, type Suit } from '../screen/targets.ts';
+import { findTargets, type TargetUse } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { ActionContext } from './context.ts';
 import { requireNoDialog } from './open-dialog.ts';
@@ -17,7 +17,7 @@ const SCROLL_PAGE_AFTER_MS = 2500;
 const MAX_SCROLLS = 400;
 /** A page that changes under each try is given this many more, even when time is up. */
 const MAX_LATE_TRIES = 3;
-const WORTH_WAITING = new Set<Miss['reason']>(['absent', 'ambiguous', 'unreachable', 'changed']);
+const WORTH_WAITING = new Set<ActionError['reason']>(['absent', 'ambiguous', 'unreachable', 'covered', 'changed']);
 
 export interface Found {
   screen: Screen;
@@ -25,7 +25,7 @@ export interface Found {
 }
 
 /** Tells the nodes that have come up since something was found, as a popup's do when its control is clicked. */
-export function freshSince({ screen }: Found): (node: ScreenNode) => boolean {
+export function appearedSince({ screen }: Found): (node: ScreenNode) => boolean {
   return ({ ref }) => !treeOf(screen).byRef(ref);
 }
 
@@ -34,24 +34,24 @@ export function freshSince({ screen }: Found): (node: ScreenNode) => boolean {
  * before it has had an effect. `seek` may bring up what is absent.
  */
 export async function whenReady<Result>(
-  { driver, activity, patienceMs }: ActionContext,
+  { driver, activity, timeoutMs }: ActionContext,
   use: (screen: Screen) => Promise<Result>,
   seek?: (waitedMs: number) => Promise<boolean>,
 ): Promise<Result> {
   const start = Date.now();
   for (let lateTries = 0; ; ) {
-    if (activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
+    if (activity.halted) throw new WalkError('interrupted', 'The walk was stopped.');
     try {
       const screen = await driver.observe();
       requireNoDialog(screen);
       return await use(screen);
     } catch (error) {
-      if (!(error instanceof Miss)) throw error;
+      if (!(error instanceof ActionError)) throw error;
       const waited = Date.now() - start;
-      const mayGoOn = waited < patienceMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
+      const mayGoOn = waited < timeoutMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
       if (!WORTH_WAITING.has(error.reason) || !mayGoOn) throw error;
       if (error.reason === 'absent' && (await seek?.(waited))) continue;
-      if (error.reason !== 'changed') await driver.changed(POLL_MS);
+      if (error.reason !== 'changed') await driver.waitForChange(POLL_MS);
     }
   }
 }
@@ -60,36 +60,39 @@ export async function whenReady<Result>(
 export async function withTarget<Result>(
   context: ActionContext,
   target: Target,
-  suit: Suit,
+  suit: TargetUse,
   use: (found: Found) => Promise<Result>,
 ): Promise<Result> {
   const isThere = (screen: Screen): boolean => findTargets(screen, context.data.forMatching(target), suit).length > 0;
   try {
     const attempt = (screen: Screen): Promise<Result> => use(findOne(context, screen, target, suit));
     const result = await whenReady(context, attempt, seeker(context, isThere));
-    context.pin = undefined;
+    context.expectedRef = undefined;
     return result;
   } catch (error) {
-    throw error instanceof Miss ? new Miss(error.reason, `${describeTarget(target)}: ${error.message}`) : error;
+    throw error instanceof ActionError
+      ? new ActionError(error.reason, `${describeTarget(target)}: ${error.message}`)
+      : error;
   }
 }
 
-function findOne({ data, pin }: ActionContext, screen: Screen, target: Target, suit: Suit): Found {
+function findOne({ data, expectedRef }: ActionContext, screen: Screen, target: Target, suit: TargetUse): Found {
   data.capture(screen);
   const nodes = findTargets(screen, data.forMatching(target), suit);
   const [node] = nodes;
   if (
-    pin !== undefined &&
+    expectedRef !== undefined &&
     (nodes.length !== 1 ||
       !node ||
       !treeOf(screen)
-        .lineage(node)
-        .some(({ ref }) => ref === pin))
+        .pathToRoot(node)
+        .some(({ ref }) => ref === expectedRef))
   ) {
-    throw new Miss('stale', 'the page has changed since it was read, so nothing was done');
+    throw new ActionError('stale', 'the page has changed since it was read, so nothing was done');
   }
-  if (!node) throw new Miss('absent', 'nothing on the page matches');
-  if (nodes.length > 1) throw new Miss('ambiguous', `${nodes.length} things on the page match. Add "role" or "within"`);
+  if (!node) throw new ActionError('absent', 'nothing on the page matches');
+  if (nodes.length > 1)
+    throw new ActionError('ambiguous', `${nodes.length} things on the page match. Add "role" or "within"`);
   return { screen, node };
 }
 
@@ -129,27 +132,27 @@ export async function scrollUntil(
 }
 
 /** Makes sure that a user could act on the node now. */
-export async function approach(
+export async function ensureActionable(
   { driver, onAim }: ActionContext,
   { screen, node }: Found,
   purpose: Purpose,
 ): Promise<void> {
   if (
     treeOf(screen)
-      .lineage(node)
+      .pathToRoot(node)
       .some(({ disabled }) => disabled)
   )
-    throw new Miss('unreachable', 'it is disabled');
+    throw new ActionError('unreachable', 'it is disabled');
   const aim = await driver.aim(node, purpose);
   await onAim(screen, aim);
   // A long list reuses its elements for other rows as it scrolls.
   if (aim.scrolled && purpose === 'activate' && (await driver.observe()) !== screen)
-    throw new Miss('changed', 'the page changed as it scrolled');
+    throw new ActionError('changed', 'the page changed as it scrolled');
 }
 
 /** The only way in which any action clicks, so that none goes round the guard. */
-export async function activate(context: ActionContext, found: Found, count: 1 | 2 = 1): Promise<void> {
-  await approach(context, found, 'activate');
+export async function clickNode(context: ActionContext, found: Found, count: 1 | 2 = 1): Promise<void> {
+  await ensureActionable(context, found, 'activate');
   context.guard.admitClick(found.screen, found.node, count);
   await context.driver.click(found.node, count);
 }

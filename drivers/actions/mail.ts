@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import { describeTarget } from '../../manifests/target.ts';
+import { MAIL_TIMEOUT_MS, SLOW_POLL_MS } from '../../manifests/timeouts.ts';
 import { checkSecretField } from '../data/secret-fields.ts';
-import { Miss } from '../driver.ts';
-import { tidy } from '../screen/tree.ts';
+import { ActionError } from '../driver.ts';
+import { collapseSpace } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
 import { fillField } from './fields.ts';
 
@@ -18,10 +19,6 @@ export interface Inbox {
   used: Set<string>;
 }
 
-/** Mail goes through a queue, so it is given longer than a target. */
-const MAIL_PATIENCE_MS = 30_000;
-/** Mailpit's API has no way to wait for a message. */
-const POLL_MS = 250;
 /** A value this long in a link is its token. */
 const MIN_TOKEN_LENGTH = 16;
 /** From the surest: after the word, digits that are no year, or capitals with a digit; then six digits anywhere. */
@@ -54,15 +51,15 @@ async function ask<Reply>(
   const { status, json } = await driver.request({ url: `${inbox.url.replace(/\/$/, '')}/api/v1/${path}` });
   const reply = schema.safeParse(json);
   if (!reply.success)
-    throw new Halt('app_unreachable', `The inbox at ${inbox.url} answered ${status}, and not as Mailpit does.`);
+    throw new WalkError('app_unreachable', `The inbox at ${inbox.url} answered ${status}, and not as Mailpit does.`);
   return reply.data;
 }
 
 async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, subject: string): Promise<Message> {
   for (
-    const deadline = Date.now() + MAIL_PATIENCE_MS;
+    const deadline = Date.now() + MAIL_TIMEOUT_MS;
     Date.now() < deadline && !context.activity.halted;
-    await delay(POLL_MS)
+    await delay(SLOW_POLL_MS)
   ) {
     const { messages } = await ask(
       context,
@@ -81,7 +78,7 @@ async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, su
     inbox.used.add(newest.ID);
     return ask(context, inbox, `message/${encodeURIComponent(newest.ID)}`, message);
   }
-  throw new Miss('absent', `no new message for ${to} arrived within ${MAIL_PATIENCE_MS / 1000} s`);
+  throw new ActionError('absent', `no new message for ${to} arrived within ${MAIL_TIMEOUT_MS / 1000} s`);
 }
 
 /** Templates escape these in an address. */
@@ -94,7 +91,10 @@ function unescaped(html: string): string {
 /** With no words to go by, the link that carries a token is the one that the message is about. */
 function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
   const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(
-    ([, href = '', label = '']) => ({ href: unescaped(href), label: tidy(unescaped(label.replace(/<[^>]*>/g, ''))) }),
+    ([, href = '', label = '']) => ({
+      href: unescaped(href),
+      label: collapseSpace(unescaped(label.replace(/<[^>]*>/g, ''))),
+    }),
   );
   const written = (Text.match(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,]/g) ?? []).map((href) => ({ href, label: '' }));
   const wanted = [...anchors, ...written].filter(
@@ -105,11 +105,14 @@ function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
   );
   const [link, another] = new Set(wanted.map(({ href }) => new URL(href).href).filter(inbox.isAllowed));
   if (another)
-    throw new Miss('ambiguous', 'the message has several such links. Give "link" more of the text or address of one');
+    throw new ActionError(
+      'ambiguous',
+      'the message has several such links. Give "link" more of the text or address of one',
+    );
   if (link) return link;
   // Opening it lets containment name the host, and nothing reaches it.
   if (wanted[0]) return wanted[0].href;
-  throw new Miss('absent', 'the message has no such link');
+  throw new ActionError('absent', 'the message has no such link');
 }
 
 function tokensIn(link: string): string[] {
@@ -122,7 +125,7 @@ function tokensIn(link: string): string[] {
 function codeIn({ Subject, Text }: Message): string {
   const text = `${Subject}\n${Text}`.replace(/https?:\S+/g, '');
   const code = CODE_SHAPES.map((shape) => shape.exec(text)?.[1]).find(Boolean);
-  if (!code) throw new Miss('absent', 'the message has no code of four to eight characters');
+  if (!code) throw new ActionError('absent', 'the message has no code of four to eight characters');
   return code.replace(/[ -]/, '');
 }
 
@@ -131,10 +134,11 @@ export const mail: Action<'mail'> = {
   acts: true,
   async perform({ to, subject = '', link = '', codeInto }, context) {
     const { inbox, data, privacy, driver } = context;
-    if (!inbox) throw new Miss('invalid', 'the manifest names no inbox. Add "inbox" with the address of Mailpit');
+    if (!inbox)
+      throw new ActionError('invalid', 'the manifest names no inbox. Add "inbox" with the address of Mailpit');
     const address = data.forMatching(to);
     if (!/^\{\{[\w-]+\}\}$/.test(data.generalise(address)))
-      throw new Miss('invalid', `${to} is not in the goal's data, so its mail is not read`);
+      throw new ActionError('invalid', `${to} is not in the goal's data, so its mail is not read`);
     const received = await awaitMessage(context, inbox, address, data.text(subject));
     if (!codeInto) {
       const url = linkIn(received, link === 'true' ? '' : data.text(link), inbox);

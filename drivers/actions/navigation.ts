@@ -1,4 +1,4 @@
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import type { Action } from './context.ts';
 import { requireNoDialog } from './open-dialog.ts';
 
@@ -25,16 +25,16 @@ export const reload: Action<'reload'> = {
 export const dialog: Action<'dialog'> = {
   describe: (answer) => (typeof answer === 'string' ? answer : 'accept'),
   acts: true,
-  async perform(answer, { driver, guard, data, patienceMs }) {
+  async perform(answer, { driver, guard, data, timeoutMs }) {
     const isAccepted = answer !== 'dismiss';
     const text = typeof answer === 'object' ? data.text(answer.accept) : undefined;
-    for (const deadline = Date.now() + patienceMs; ; await driver.changed(POLL_MS)) {
+    for (const deadline = Date.now() + timeoutMs; ; await driver.waitForChange(POLL_MS)) {
       const open = (await driver.observe()).dialog;
       if (open && isAccepted) guard.admitDialog(open.message);
       try {
         return await driver.answerDialog(isAccepted, text, open);
       } catch (error) {
-        if (!(error instanceof Miss) || Date.now() >= deadline) throw error;
+        if (!(error instanceof ActionError) || Date.now() >= deadline) throw error;
       }
     }
   },

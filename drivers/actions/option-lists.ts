@@ -1,10 +1,10 @@
-import { Miss } from '../driver.ts';
-import { folded } from '../screen/phrases.ts';
+import { ActionError } from '../driver.ts';
+import { lowerName } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { nearestTo, wholeTextMatches } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { activate, type Found, freshSince, scrollUntil, whenReady } from './locate.ts';
+import { appearedSince, clickNode, type Found, scrollUntil, whenReady } from './locate.ts';
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
 const MAX_OPTIONS_NAMED = 12;
@@ -13,24 +13,24 @@ export const WIDGET_LEVELS = 3;
 
 export const isOption = ({ role }: ScreenNode): boolean => OPTION_ROLES.has(role);
 
-export function noSuchOption(label: string, known: string[]): Miss {
+export function noSuchOption(label: string, known: string[]): ActionError {
   const among = known.length > 0 ? ` among: ${known.slice(0, MAX_OPTIONS_NAMED).join(', ')}` : '';
-  return new Miss('absent', `there is no option "${label}"${among}`);
+  return new ActionError('absent', `there is no option "${label}"${among}`);
 }
 
 /** Options have a role in a well-made widget. In others, they are the text that opening it brought up. */
 function optionsNamed(screen: Screen, label: string, opened: Found): ScreenNode[] {
   const tree = treeOf(screen);
   const list = tree.byRef(opened.node.ref);
-  const isFresh = freshSince(opened);
+  const isFresh = appearedSince(opened);
   const named = tree.nodes.filter(
-    (node) => isOption(node) && [nameOf(node), textOf(node)].some((name) => folded(name) === folded(label)),
+    (node) => isOption(node) && [nameOf(node), textOf(node)].some((name) => lowerName(name) === lowerName(label)),
   );
-  const own = list ? named.filter((node) => tree.lineage(node).includes(list)) : [];
+  const own = list ? named.filter((node) => tree.pathToRoot(node).includes(list)) : [];
   if (own.length > 0) return own;
   if (named.some(isFresh)) return named.filter(isFresh);
   const texts = wholeTextMatches(screen, label).filter((node) => isFresh(node) && !node.field);
-  const inOptions = texts.filter((node) => tree.lineage(node).some(isOption));
+  const inOptions = texts.filter((node) => tree.pathToRoot(node).some(isOption));
   if (texts.length > 0) return inOptions.length > 0 ? inOptions : texts;
   // Of what was there before, only a list that was already open can be this control's.
   const wasOpen = list && (opened.node.expanded || opened.node.focused || !opened.node.role.endsWith('box'));
@@ -38,11 +38,11 @@ function optionsNamed(screen: Screen, label: string, opened: Found): ScreenNode[
 }
 
 /** A long list shows the option only once it is typed into its search field, or scrolled to. */
-async function bringUp(context: ActionContext, screen: Screen, opened: Found, label: string): Promise<boolean> {
+async function revealOption(context: ActionContext, screen: Screen, opened: Found, label: string): Promise<boolean> {
   const tree = treeOf(screen);
-  const isFresh = freshSince(opened);
+  const isFresh = appearedSince(opened);
   const widget = tree.byRef(opened.node.ref);
-  const near = widget ? descendants(tree.lineage(widget)[widget.field ? 0 : 1] ?? widget) : [];
+  const near = widget ? descendants(tree.pathToRoot(widget)[widget.field ? 0 : 1] ?? widget) : [];
   const filter = tree.nodes.find(
     (node) =>
       node.value !== undefined &&
@@ -64,13 +64,13 @@ export async function chooseFromList(context: ActionContext, opened: Found, labe
   await context.driver.settle();
   return whenReady(context, async (screen) => {
     const [option, another] = optionsNamed(screen, label, opened);
-    if (another) throw new Miss('ambiguous', `more than one option is "${label}"`);
+    if (another) throw new ActionError('ambiguous', `more than one option is "${label}"`);
     if (!option) {
-      if (!hasSought) hasSought = await bringUp(context, screen, opened, label);
+      if (!hasSought) hasSought = await revealOption(context, screen, opened, label);
       throw noSuchOption(label, treeOf(screen).nodes.filter(isOption).map(nameOf));
     }
     // In a list of several choices, a second click would take it out again.
-    if (!option.checked) await activate(context, { screen, node: option });
+    if (!option.checked) await clickNode(context, { screen, node: option });
     return option.ref;
   });
 }

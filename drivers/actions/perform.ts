@@ -1,6 +1,6 @@
 import { unsupportedInStep } from '../../manifests/platform-checks.ts';
 import { type ActionKind, type ActionValues, actionKind, type Step } from '../../manifests/trail.ts';
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import { check, uncheck } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
 import { fill, select, upload } from './fields.ts';
@@ -50,7 +50,7 @@ export async function perform(step: Step, context: ActionContext): Promise<void>
   const kind = actionKind(step);
   const [action, value] = partsOf(step, kind);
   const [unsupported] = unsupportedInStep(step, context.capabilities);
-  if (unsupported) throw new Miss('invalid', unsupported.message.replace(/\.$/, ''));
+  if (unsupported) throw new ActionError('invalid', unsupported.message.replace(/\.$/, ''));
   await action.perform(value, context);
   if (MAY_SUBMIT.has(kind) && !/tab$/i.test(step.press ?? '')) context.typed.length = 0;
 }

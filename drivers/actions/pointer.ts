@@ -1,22 +1,20 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
+import { WAIT_FOR_FACTOR } from '../../manifests/timeouts.ts';
 import { isDirection } from '../../manifests/trail.ts';
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { descendants, treeOf } from '../screen/tree.ts';
 import type { Action, ActionContext } from './context.ts';
-import { activate, approach, scrollUntil, withTarget } from './locate.ts';
+import { clickNode, ensureActionable, scrollUntil, withTarget } from './locate.ts';
 import { restoreTypedValues } from './restore.ts';
-
-/** A step that is there only to wait is there because the thing is slow. */
-const WAIT_FOR_FACTOR = 6;
 
 async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
   await restoreTypedValues(context);
   await withTarget(context, target, count === 1 ? 'press' : 'point', async (found) => {
     // Again, because the wait for the target may have been the wait for the script that resets the form.
-    if (await restoreTypedValues(context)) throw new Miss('changed', 'the form was reset');
-    await activate(context, found, count);
+    if (await restoreTypedValues(context)) throw new ActionError('changed', 'the form was reset');
+    await clickNode(context, found, count);
   });
 }
 
@@ -37,7 +35,7 @@ export const hover: Action<'hover'> = {
   acts: false,
   perform: (target, context) =>
     withTarget(context, target, 'point', async (found) => {
-      await approach(context, found, 'other');
+      await ensureActionable(context, found, 'other');
       await context.driver.hover(found.node);
     }),
 };
@@ -47,15 +45,15 @@ export const drag: Action<'drag'> = {
   acts: true,
   async perform({ from, to }, context) {
     const source = await withTarget(context, from, 'any', async (found) =>
-      approach(context, found, 'other').then(() => found),
+      ensureActionable(context, found, 'other').then(() => found),
     );
     await withTarget(context, to, 'any', async ({ screen, node }) => {
       // Selected text moves with a drag, as it would through the clipboard.
       if (
         descendants(node).some(({ field }) => field && !/checkbox|radio/.test(field.type)) &&
-        context.privacy.hidden(screen).length > 0
+        context.privacy.secretNodes(screen).length > 0
       )
-        throw new Miss('invalid', 'nothing is dragged into a field on a page that shows a secret');
+        throw new ActionError('invalid', 'nothing is dragged into a field on a page that shows a secret');
       // A press and a release on one control are a click, and a drop on a bin is a deletion.
       context.guard.admitClick(source.screen, source.node, 1);
       context.guard.admitClick(screen, node, 1);
@@ -89,8 +87,8 @@ export const waitFor: Action<'waitFor'> = {
   describe: describeTarget,
   acts: false,
   async perform(target, context) {
-    const patienceMs = context.patienceMs * WAIT_FOR_FACTOR;
+    const timeoutMs = context.timeoutMs * WAIT_FOR_FACTOR;
     const first = typeof target === 'string' ? { name: target } : target;
-    await withTarget({ ...context, patienceMs }, { nth: 0, ...first }, 'any', async () => undefined);
+    await withTarget({ ...context, timeoutMs }, { nth: 0, ...first }, 'any', async () => undefined);
   },
 };

@@ -19,6 +19,6 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
   if (lost.length === 0) return false;
   const again = latest.filter((entry) => lost.includes(entry) || !entry.isLost);
   typed.splice(0, Infinity, ...latest.filter((entry) => !again.includes(entry)));
-  for (const { redo } of again) await redo({ ...context, pin: undefined, typed: [] });
+  for (const { redo } of again) await redo({ ...context, expectedRef: undefined, typed: [] });
   return true;
 }

@@ -1,5 +1,5 @@
 import { isWrite } from '../activity.ts';
-import { Miss } from '../driver.ts';
+import { ActionError } from '../driver.ts';
 import { codeBoxesAround } from '../screen/code-boxes.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { treeOf } from '../screen/tree.ts';
@@ -41,7 +41,7 @@ export async function typeInto({ driver, activity }: ActionContext, node: Screen
     if (await arrived()) return;
   }
   const why = current?.field?.invalid;
-  throw new Miss('rejected', `the field did not keep the value${why ? `: ${why}` : ''}`);
+  throw new ActionError('rejected', `the field did not keep the value${why ? `: ${why}` : ''}`);
 }
 
 /** The last box may submit, so a code is never typed again. The app may redraw its boxes after each key. */
@@ -53,14 +53,14 @@ export async function typeIntoBoxes(context: ActionContext, boxes: readonly Scre
       const member = byRef(boxes[index]?.ref ?? 0) ?? nodes.find((node) => codeBoxesAround(screen, node).length > 0);
       const row = member ? codeBoxesAround(screen, member) : [];
       const box = row[index];
-      if (!box) throw new Miss('absent', 'its boxes went before the code was whole');
+      if (!box) throw new ActionError('absent', 'its boxes went before the code was whole');
       for (const other of row) privacy.markSecretField(other);
-      if (row[index - 1]?.value === '') throw new Miss('unreachable', 'a box did not keep its character');
+      if (row[index - 1]?.value === '') throw new ActionError('unreachable', 'a box did not keep its character');
       await driver.type(box, code.charAt(index), 'by-key');
     });
   try {
     for (let index = 0; index < code.length; index++) await typeKey(index);
   } catch (error) {
-    throw error instanceof Miss ? new Miss('rejected', error.message) : error;
+    throw error instanceof ActionError ? new ActionError('rejected', error.message) : error;
   }
 }

@@ -1,6 +1,6 @@
 import type { Capture } from '../../manifests/data.ts';
 import { globSource, matchUrl } from '../../manifests/patterns.ts';
-import { phrasePattern, plain } from '../screen/phrases.ts';
+import { asTyped, phrasePattern } from '../screen/phrases.ts';
 import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { textOf } from '../screen/tree.ts';
@@ -11,7 +11,7 @@ const VALUE = '\\S*[^\\s.,;:!?)]';
 /** The value that a capture picks out of a screen, if it is there. */
 export function capturedFrom(screen: Screen, { text, url, target }: Capture): string | undefined {
   if (url) return matchUrl(url, screen.url)?.at(-1);
-  if (text) return phrasePattern(text, (phrase) => globSource(phrase, VALUE)).exec(plain(textOf(screen.root)))?.[1];
+  if (text) return phrasePattern(text, (phrase) => globSource(phrase, VALUE)).exec(asTyped(textOf(screen.root)))?.[1];
   const [node, another] = target ? findTargets(screen, target) : [];
   return node && !another ? node.value || textOf(node) || undefined : undefined;
 }

@@ -1,12 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import { Secret } from '../../manifests/secret.ts';
+import { MIN_CODE_LIFE_MS } from '../../manifests/timeouts.ts';
 
 const NAMED_DAYS: Record<string, number> = { today: 0, tomorrow: 1, yesterday: -1 };
 const UNITS = { d: 'days', w: 'weeks', m: 'months', y: 'years' } as const;
-/** A code with less life left than this could expire before the app checks it. */
-const MIN_CODE_LIFE_MS = 3000;
 
 const spentCodes = new Set<string>();
 
@@ -38,7 +37,7 @@ export async function oneTimeCode(seed: Secret, app: string): Promise<Secret> {
       ? (URI.parse(text) as typeof generator)
       : new TOTP({ secret: text.replace(/[\s-]/g, '') });
   } catch {
-    throw new Halt('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
+    throw new WalkError('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
   }
   const use = (): string => `${app} ${generator.generate()}`;
   while (generator.remaining() < MIN_CODE_LIFE_MS || spentCodes.has(use()))

@@ -8,7 +8,7 @@ import { escapeRegExp } from '../../manifests/patterns.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { Secret } from '../../manifests/secret.ts';
 import { fillTemplate, mapStrings, UNIQUE, variablesIn } from '../../manifests/template.ts';
-import { Miss, type UploadFile } from '../driver.ts';
+import { ActionError, type UploadFile } from '../driver.ts';
 import { MIN_LEARNED_LENGTH } from '../privacy.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { capturedFrom } from './capture.ts';
@@ -93,7 +93,7 @@ export class GoalData {
     return fillTemplate(template, (name) => {
       const value = this.#lookUp(name);
       if (value instanceof Secret)
-        throw new Miss('invalid', `${value} is a secret, which is only ever typed into a field`);
+        throw new ActionError('invalid', `${value} is a secret, which is only ever typed into a field`);
       return encode(value);
     });
   }
@@ -131,10 +131,13 @@ export class GoalData {
       [`{{${name}}}`, name, path, basename(path)].includes(reference.trim()),
     )?.path;
     if (!path)
-      throw new Miss('invalid', `"${reference}" is not a file of this goal. Declare it under "data" as { file: PATH }`);
+      throw new ActionError(
+        'invalid',
+        `"${reference}" is not a file of this goal. Declare it under "data" as { file: PATH }`,
+      );
     const bytes = await this.#context.files.read(path, MAX_UPLOAD_BYTES);
     if (!bytes || bytes.length > MAX_UPLOAD_BYTES)
-      throw new Miss('rejected', `${path} is missing, or larger than 48 MiB`);
+      throw new ActionError('rejected', `${path} is missing, or larger than 48 MiB`);
     return { name: basename(path), bytes };
   }
 
@@ -193,8 +196,9 @@ export class GoalData {
 
   #lookUp(name: string): string | Secret {
     const variable = this.variables.get(name);
-    if (!variable) throw new Miss('invalid', `{{${name}}} is not in the goal's data`);
-    if (variable.value === undefined) throw new Miss('absent', `{{${name}}} has not been captured from any page yet`);
+    if (!variable) throw new ActionError('invalid', `{{${name}}} is not in the goal's data`);
+    if (variable.value === undefined)
+      throw new ActionError('absent', `{{${name}}} has not been captured from any page yet`);
     return variable.value;
   }
 }

@@ -1,8 +1,8 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import type { SourcedData } from '../../manifests/data.ts';
 import { formatHost, hostMatcher, hostOf } from '../../manifests/hosts.ts';
 import { codeBoxesAround } from '../screen/code-boxes.ts';
-import { bare } from '../screen/phrases.ts';
+import { cleanName } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { nameOf, treeOf } from '../screen/tree.ts';
 
@@ -26,20 +26,20 @@ export function checkSecretField(
 ): void {
   const address =
     treeOf(screen)
-      .lineage(node)
+      .pathToRoot(node)
       .find(({ role }) => role === 'frame')?.url ?? screen.url;
   const host = URL.canParse(address) && new URL(address).hostname ? hostOf(address) : { name: 'a frame with no host' };
   const isOwnHost = formatHost(host) === formatHost(hostOf(baseUrl));
   if (!isOwnHost && !hostMatcher(entry.hosts)(host)) {
-    throw new Halt(
+    throw new WalkError(
       'secret_misplaced',
       `{{${name}}} was not typed: the field is on ${formatHost(host)}, which its "hosts" does not name.`,
     );
   }
-  const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => bare(other).toLowerCase());
-  if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(bare(field).toLowerCase())))
+  const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => cleanName(other).toLowerCase());
+  if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(cleanName(field).toLowerCase())))
     return;
-  throw new Halt(
+  throw new WalkError(
     'secret_misplaced',
     `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`,
   );

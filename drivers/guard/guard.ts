@@ -1,4 +1,4 @@
-import { type Cause, Halt } from '../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { GuardedAction } from '../../evidence/handoff.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
 import { type Environment, GRANTS, type Grant, type Recognition } from '../../manifests/environment.ts';
@@ -6,7 +6,7 @@ import { matchesGlob } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { type Activity, isWrite } from '../activity.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { isControl, isField, nameOf, textOf, tidy, treeOf } from '../screen/tree.ts';
+import { collapseSpace, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { graphqlCalls } from './graphql.ts';
 import { isDialog, isMultiline } from './layout.ts';
 import { buttonForEnter, type Opener, recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
@@ -70,7 +70,7 @@ export class Guard {
     const [first] = recognised;
     if (first && count === 2 && !this.#policy.repeat) {
       const message = `Refused a double click on "${nameOf(control)}": it may be ${NOUNS[first.grant]} twice over.`;
-      throw new Halt('repeat_refused', message);
+      throw new WalkError('repeat_refused', message);
     }
   }
 
@@ -129,7 +129,7 @@ export class Guard {
   }
 
   #byName(names: string[], builtIn: () => Recognised[]): Recognised[] {
-    const fold = (text: string): string => tidy(text).toLowerCase();
+    const fold = (text: string): string => collapseSpace(text).toLowerCase();
     const isNamed = (entry: string): boolean => names.some((name) => matchesGlob(fold(entry), fold(name)));
     return this.#merge((recognition) => recognition?.controls.some(isNamed) ?? false, builtIn);
   }
@@ -150,7 +150,7 @@ export class Guard {
 
   #admit(recognised: Recognised[], what: string, key: string): void {
     const refusal = this.#decide(recognised, { by: 'control', what, key });
-    if (refusal) throw new Halt(refusal.code, refusal.message);
+    if (refusal) throw new WalkError(refusal.code, refusal.message);
   }
 
   #decide(recognised: Recognised[], action: Pick<Allowed, 'by' | 'what' | 'key' | 'request'>): Cause | undefined {
@@ -215,7 +215,7 @@ const namesOf = (control: ScreenNode): string[] =>
   [nameOf(control), isControl(control) ? textOf(control) : '', ...(control.aliases ?? [])].filter(Boolean);
 
 function describe(screen: Screen, control: ScreenNode): string {
-  const isInDialog = treeOf(screen).lineage(control).some(isDialog);
+  const isInDialog = treeOf(screen).pathToRoot(control).some(isDialog);
   return `${control.role} "${nameOf(control)}"${isInDialog ? ' in a dialog' : ''}`;
 }
 
@@ -229,5 +229,5 @@ function mayWrite(request: OutgoingRequest): boolean {
 
 /** A click on the text or the icon of a control is a click on the control. */
 function controlAround(screen: Screen, node: ScreenNode): ScreenNode {
-  return treeOf(screen).lineage(node).find(isControl) ?? node;
+  return treeOf(screen).pathToRoot(node).find(isControl) ?? node;
 }

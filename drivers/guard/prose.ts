@@ -1,5 +1,5 @@
 import type { ScreenNode } from '../screen/screen.ts';
-import { descendants, isControl, memoised, nameOf, tidy } from '../screen/tree.ts';
+import { collapseSpace, descendants, isControl, memoised, nameOf } from '../screen/tree.ts';
 import { isDialog } from './layout.ts';
 import { Wording } from './phrases.ts';
 
@@ -19,7 +19,8 @@ export const proseIn = memoised((node: ScreenNode): string => {
   return node.inline ? inner : ` ${inner} `;
 });
 
-const titledProse = (node: ScreenNode): string => tidy(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
+const titledProse = (node: ScreenNode): string =>
+  collapseSpace(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
 
 export const promptIn = memoised((node: ScreenNode): Prompt => {
   const text = titledProse(node);

@@ -1,5 +1,5 @@
-import { Miss } from '../driver.ts';
-import { plain } from '../screen/phrases.ts';
+import { ActionError } from '../driver.ts';
+import { asTyped } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, openModal } from '../screen/tree.ts';
 
@@ -17,15 +17,15 @@ export interface Alert {
 /** The alert or sheet on top, and how to answer it. It never guesses between buttons. */
 export function alertToAnswer(screen: Screen, accept: boolean): Alert {
   const modal = openModal(screen);
-  if (!modal) throw new Miss('absent', 'no dialog is open');
+  if (!modal) throw new ActionError('absent', 'no dialog is open');
   const inside = descendants(modal);
   const buttons = inside.filter(({ role }) => role === 'button');
-  const fitting = buttons.filter((button) => DECLINES.test(plain(nameOf(button))) !== accept);
+  const fitting = buttons.filter((button) => DECLINES.test(asTyped(nameOf(button))) !== accept);
   // An alert that only tells something has one button, which serves for either answer.
   const [button, another] = buttons.length === 1 ? buttons : fitting;
   if (!button || another) {
     const names = buttons.map((each) => `"${nameOf(each)}"`).join(', ');
-    throw new Miss('ambiguous', `it is not clear which button that means. Click one of: ${names}`);
+    throw new ActionError('ambiguous', `it is not clear which button that means. Click one of: ${names}`);
   }
   const inButtons = new Set(buttons.flatMap((each) => descendants(each)));
   const words = inside.filter((node) => node.role === 'text' && !inButtons.has(node));

@@ -1,4 +1,4 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import type { IosSettings } from '../../manifests/ios-environment.ts';
 import { type AppiumSession, CommandFailed } from './appium.ts';
 import { parseSource } from './source.ts';
@@ -59,7 +59,7 @@ export class AppUnderTest {
       if (FOUND_DEAD.test(error.message)) throw this.#crash();
       // If this question fails too, the first failure says more.
       const [check] = await Promise.allSettled([this.requireAlive()]);
-      throw check.status === 'rejected' && (check.reason as Halt).code === 'app_crashed' ? check.reason : error;
+      throw check.status === 'rejected' && (check.reason as WalkError).code === 'app_crashed' ? check.reason : error;
     }
   }
 
@@ -67,11 +67,14 @@ export class AppUnderTest {
   async #identify(): Promise<string> {
     this.#bundleId ??= parseSource(await this.watching(() => this.#session.source())).bundleId;
     if (this.#bundleId) return this.#bundleId;
-    throw new Halt('simulator_unavailable', 'Appium did not say which app the build is. Add "bundleId" under "ios".');
+    throw new WalkError(
+      'simulator_unavailable',
+      'Appium did not say which app the build is. Add "bundleId" under "ios".',
+    );
   }
 
-  #crash(): Halt {
-    return new Halt(
+  #crash(): WalkError {
+    return new WalkError(
       'app_crashed',
       `The app${this.#bundleId ? ` ${this.#bundleId}` : ''} stopped running during the walk.`,
     );

@@ -1,11 +1,8 @@
 import * as z from 'zod';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
+import { APPIUM_COMMAND_TIMEOUT_MS, APPIUM_START_MS } from '../../manifests/timeouts.ts';
 import type { Rect } from './source.ts';
 
-/** The first session on a Mac builds WebDriverAgent. This is as long as `fetch` waits for a reply. */
-const START_TIMEOUT_MS = 300_000;
-/** Reading a crowded screen can take tens of seconds. */
-const COMMAND_TIMEOUT_MS = 60_000;
 const ELEMENT_KEY = 'element-6066-11e4-a52e-4f735466cecf';
 
 const envelope = z.object({ value: z.unknown() });
@@ -15,7 +12,7 @@ const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height:
 const anything = z.unknown();
 
 /** Appium answered, and said no. Unless a caller knows better, that is our trouble and not the app's. */
-export class CommandFailed extends Halt {
+export class CommandFailed extends WalkError {
   /** WebDriver's name for the error, such as "no such element". */
   readonly error: string;
 
@@ -36,7 +33,7 @@ interface Call {
 }
 
 async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
-  const { method, url, body, timeoutMs = COMMAND_TIMEOUT_MS, signal, isSensitive = false } = call;
+  const { method, url, body, timeoutMs = APPIUM_COMMAND_TIMEOUT_MS, signal, isSensitive = false } = call;
   const server = `The Appium server at ${new URL(url).origin}`;
   const timeout = AbortSignal.timeout(timeoutMs);
   let response: Response | undefined;
@@ -52,14 +49,14 @@ async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value>
     reply = await response.json();
   } catch (error) {
     const within = timeout.aborted ? ` within ${timeoutMs / 1000} s` : '';
-    if (!(error instanceof SyntaxError)) throw new Halt('simulator_error', `${server} did not answer${within}.`);
+    if (!(error instanceof SyntaxError)) throw new WalkError('simulator_error', `${server} did not answer${within}.`);
   }
   const wrapped = envelope.safeParse(reply);
   const refusal = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
   if (refusal) throw new CommandFailed(refusal.error, isSensitive ? '' : (refusal.message.split('\n')[0] ?? ''));
   const result = schema.safeParse(wrapped.data?.value);
   if (response?.ok && wrapped.success && result.success) return result.data;
-  throw new Halt('simulator_error', `${server} answered ${response?.status}, and not as WebDriver does.`);
+  throw new WalkError('simulator_error', `${server} answered ${response?.status}, and not as WebDriver does.`);
 }
 
 export async function appiumVersion(server: string): Promise<string> {
@@ -79,7 +76,7 @@ export class AppiumSession {
   static async open(server: string, capabilities: object): Promise<AppiumSession> {
     const body = { capabilities: { alwaysMatch: capabilities, firstMatch: [{}] } };
     const { sessionId } = await send(
-      { method: 'POST', url: `${server}/session`, body, timeoutMs: START_TIMEOUT_MS },
+      { method: 'POST', url: `${server}/session`, body, timeoutMs: APPIUM_START_MS.session },
       z.object({ sessionId: z.string() }),
     );
     return new AppiumSession(`${server}/session/${encodeURIComponent(sessionId)}`);

@@ -1,11 +1,12 @@
+import { TOUCH_MS } from '../../manifests/timeouts.ts';
 import type { Direction } from '../../manifests/trail.ts';
-import { type Aim, Miss, type Purpose } from '../driver.ts';
+import { ActionError, type Aim, type Purpose } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
 import type { AppUnderTest } from './app-under-test.ts';
 import { type AppiumSession, CommandFailed, isGone } from './appium.ts';
-import type { ScreenReader } from './screen-reader.ts';
+import type { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, contains, xpathOf } from './source.ts';
 import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
 
@@ -13,15 +14,13 @@ import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
 const MAX_SWIPES_TO_END = 50;
 /** In points. A swipe in a lower pane would be taken for a tap. */
 const MIN_PANE_HEIGHT = 60;
-/** Longer than the press that lifts an item. */
-const LIFT_MS = 800;
 /** Control characters and WebDriver's codes for keys. As Return, one would submit unseen by the guard. */
 const KEY_CODES = /[\p{Cc}\uE000-\uE05D]/u;
 
 export interface GestureParts {
   session: AppiumSession;
   app: AppUnderTest;
-  reader: ScreenReader;
+  reader: SnapshotReader;
   guard: Guard;
 }
 
@@ -39,19 +38,20 @@ export class Gestures {
     const { screen, bounds, keyboard } = reader.last;
     const tree = treeOf(screen);
     const current = tree.byRef(node.ref);
-    if (!current) throw new Miss('changed', 'it is no longer on the screen');
+    if (!current) throw new ActionError('changed', 'it is no longer on the screen');
     const modal = openModal(screen);
-    if (modal && !tree.lineage(current).includes(modal))
-      throw new Miss('unreachable', 'an alert or a sheet covers it. Answer that first');
+    if (modal && !tree.pathToRoot(current).includes(modal))
+      throw new ActionError('unreachable', 'an alert or a sheet covers it. Answer that first');
     const { rect } = reader.elementOf(node);
     if (purpose !== 'other') {
       const id = await this.#find(node);
       if (!(await this.#isHittable(id))) {
-        const pane = tree.lineage(current).find(({ scrollable }) => scrollable);
+        const pane = tree.pathToRoot(current).find(({ scrollable }) => scrollable);
         const isLow = centreOf(rect).y > centreOf(exposed(bounds, bounds, keyboard)).y;
         // It may be under a bar or the keyboard.
-        if (pane && (await this.scroll(isLow ? 'down' : 'up', pane))) throw new Miss('changed', 'something covers it');
-        throw new Miss('unreachable', 'something covers it');
+        if (pane && (await this.scroll(isLow ? 'down' : 'up', pane)))
+          throw new ActionError('changed', 'something covers it');
+        throw new ActionError('unreachable', 'something covers it');
       }
       this.#aimed = { node, id, screen };
     }
@@ -76,7 +76,7 @@ export class Gestures {
     for (const node of [from, to]) this.#admitWhatIsUnderFinger(node, 1);
     await this.#find(from);
     const [start, end] = [centreOf(reader.elementOf(from).rect), centreOf(reader.elementOf(to).rect)];
-    await this.act(() => session.touch(stroke(start, end, LIFT_MS)));
+    await this.act(() => session.touch(stroke(start, end, TOUCH_MS.longPress)));
   }
 
   /** XCUITest always types key by key. */
@@ -84,9 +84,12 @@ export class Gestures {
     const { session, reader } = this.parts;
     const type = node.field?.type;
     if (KEY_CODES.test(type === 'textarea' ? text.replaceAll('\n', '') : text))
-      throw new Miss('rejected', 'the value holds a line break or another control character, which would act as a key');
+      throw new ActionError(
+        'rejected',
+        'the value holds a line break or another control character, which would act as a key',
+      );
     if (type === 'range' && !/^(100|\d\d?)%$/.test(text))
-      throw new Miss('rejected', 'a slider takes a value such as 40%');
+      throw new ActionError('rejected', 'a slider takes a value such as 40%');
     const id = await this.#idOf(node);
     const isSetWhole = type === 'wheel' || type === 'range';
     await this.act(async () => {
@@ -94,7 +97,7 @@ export class Gestures {
       if (text !== '') await session.sendKeys(id, type === 'range' ? String(Number.parseInt(text, 10) / 100) : text);
     }).catch((error: unknown) => {
       const isRefused = error instanceof CommandFailed && error.error === 'invalid element state';
-      throw isRefused ? new Miss('rejected', 'the field did not take the value') : error;
+      throw isRefused ? new ActionError('rejected', 'the field did not take the value') : error;
     });
     reader.noteTyped(node, text);
   }
@@ -103,7 +106,7 @@ export class Gestures {
   async press(): Promise<void> {
     const { session, reader } = this.parts;
     const focused = focusedNode(reader.last.screen);
-    if (!focused?.field) throw new Miss('invalid', 'no field has the keyboard. Fill or click one first');
+    if (!focused?.field) throw new ActionError('invalid', 'no field has the keyboard. Fill or click one first');
     const id = await this.#find(focused);
     await this.act(() => session.sendKeys(id, '\n'));
   }
@@ -121,7 +124,7 @@ export class Gestures {
     try {
       await this.parts.app.watching(work);
     } catch (error) {
-      throw isGone(error) ? new Miss('changed', 'it left the screen') : error;
+      throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
     } finally {
       this.parts.reader.expire();
     }
@@ -135,7 +138,7 @@ export class Gestures {
     const given = node && tree.byRef(node.ref);
     const areaOf = (pane: ScreenNode): number => reader.elementOf(pane).rect.width * reader.elementOf(pane).rect.height;
     const pane = given
-      ? tree.lineage(given).find((outer) => panes.includes(outer))
+      ? tree.pathToRoot(given).find((outer) => panes.includes(outer))
       : panes.toSorted((a, b) => areaOf(a) - areaOf(b)).at(-1);
     if (!pane || (direction === 'up' && isAtTop(reader.elementOf(pane)))) return false;
     const area = exposed(reader.elementOf(pane).rect, bounds, keyboard);
@@ -171,7 +174,7 @@ export class Gestures {
     const id = (await app.watching(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
     if (id) return id;
     reader.expire();
-    throw new Miss('changed', 'it moved or changed');
+    throw new ActionError('changed', 'it moved or changed');
   }
 
   /** A sheet of another process can cover the app and be in no source. A tap would then land on the sheet. */
@@ -179,7 +182,9 @@ export class Gestures {
     const { session, app } = this.parts;
     const answer = await app
       .watching(() => session.attribute(id, 'hittable'))
-      .catch((error: unknown) => Promise.reject(isGone(error) ? new Miss('changed', 'it left the screen') : error));
+      .catch((error: unknown) =>
+        Promise.reject(isGone(error) ? new ActionError('changed', 'it left the screen') : error),
+      );
     return String(answer) === 'true';
   }
 }

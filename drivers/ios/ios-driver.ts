@@ -2,8 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { causeOf } from '../../evidence/causes.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { IosSettings } from '../../manifests/ios-environment.ts';
+import { QUICK_POLL_MS, SETTLE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
-import { type Driver, Miss, type SessionOptions } from '../driver.ts';
+import { ActionError, type Driver, type SessionOptions } from '../driver.ts';
 import { paintOver } from '../masking.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
@@ -11,17 +12,13 @@ import { alertToAnswer } from './alerts.ts';
 import { AppUnderTest } from './app-under-test.ts';
 import type { AppiumSession } from './appium.ts';
 import { Gestures } from './gestures.ts';
-import { ScreenReader } from './screen-reader.ts';
+import { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, navigationBarIn, type Rect } from './source.ts';
 import { stroke, withSuggestions } from './strokes.ts';
 
-/** A screen that never stops moving or spinning is taken as it is after this long. */
-const SETTLE_LIMIT_MS = 10_000;
-/** XCUITest gives no sign of a change, so the screen is read again after this long. */
-const POLL_MS = 50;
-
 /** The files are checked for these when they are loaded, and each step before it is done. */
-const unsupported = (what: string) => (): Promise<never> => Promise.reject(new Miss('invalid', `iOS has no ${what}`));
+const unsupported = (what: string) => (): Promise<never> =>
+  Promise.reject(new ActionError('invalid', `iOS has no ${what}`));
 
 export class IosDriver extends Gestures implements Driver {
   readonly hover = unsupported('pointer to hover with');
@@ -43,7 +40,7 @@ export class IosDriver extends Gestures implements Driver {
     { guard, activity }: Pick<SessionOptions, 'guard' | 'activity'>,
   ) {
     const app = new AppUnderTest(session, settings);
-    super({ session, app, guard, reader: new ScreenReader(session, app, baseUrl, mask) });
+    super({ session, app, guard, reader: new SnapshotReader(session, app, baseUrl, mask) });
     this.#baseUrl = baseUrl;
     this.#activity = activity;
   }
@@ -60,9 +57,9 @@ export class IosDriver extends Gestures implements Driver {
 
   async settle(): Promise<void> {
     const { reader } = this.parts;
-    const deadline = Date.now() + SETTLE_LIMIT_MS;
+    const deadline = Date.now() + SETTLE_TIMEOUT_MS;
     for (let before = await reader.read(); ; ) {
-      await this.changed(POLL_MS);
+      await this.waitForChange(QUICK_POLL_MS);
       const now = await reader.read();
       if (this.#restless.has(now.screen.url) || (now.layout === before.layout && !now.isBusy)) return;
       if (Date.now() > deadline) return void this.#restless.add(now.screen.url);
@@ -70,7 +67,7 @@ export class IosDriver extends Gestures implements Driver {
     }
   }
 
-  async changed(ms: number): Promise<void> {
+  async waitForChange(ms: number): Promise<void> {
     await delay(ms);
     this.parts.reader.expire();
   }
@@ -99,13 +96,13 @@ export class IosDriver extends Gestures implements Driver {
   async answerDialog(accept: boolean, text: string | undefined): Promise<void> {
     const { field } = alertToAnswer(await this.observe(), accept);
     if (text !== undefined) {
-      if (!field) throw new Miss('invalid', 'the dialog has no field');
+      if (!field) throw new ActionError('invalid', 'the dialog has no field');
       await this.type(field, text);
       await this.settle();
     }
     const screen = await this.observe();
     const { button, message } = alertToAnswer(screen, accept);
-    if (button.disabled) throw new Miss('unreachable', 'its button is disabled');
+    if (button.disabled) throw new ActionError('unreachable', 'its button is disabled');
     await this.aim(button, 'activate');
     const { guard } = this.parts;
     if (accept && guard.recognise(screen, button).length === 0) guard.admitDialog(message);
@@ -127,7 +124,7 @@ export class IosDriver extends Gestures implements Driver {
       await this.act(() => session.touch(stroke({ x: 1, y }, { x: bounds.width - 1, y })));
       await this.settle();
     }
-    if (reader.last.layout === layout) throw new Miss('invalid', 'there is no earlier screen');
+    if (reader.last.layout === layout) throw new ActionError('invalid', 'there is no earlier screen');
   }
 
   /** A session that cannot be ended changes no outcome. Appium ends it once it has been idle for long enough. */

@@ -1,16 +1,13 @@
 import { resolve } from 'node:path';
-import { causeOf, Halt } from '../../evidence/causes.ts';
+import { causeOf, WalkError } from '../../evidence/causes.ts';
 import type { IosSettings } from '../../manifests/ios-environment.ts';
+import { APPIUM_IDLE_SECONDS, APPIUM_START_MS } from '../../manifests/timeouts.ts';
 import type { Platform } from '../driver.ts';
 import type { PlatformOptions } from '../platform.ts';
 import { AppiumSession, appiumVersion } from './appium.ts';
 import { IosDriver } from './ios-driver.ts';
 
 const UDID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-/** Longer than a model thinks between two steps. After it, Appium ends a session whose run was killed. */
-const IDLE_SECONDS = 900;
-/** Appium's default of a minute is too short for a first build of WebDriverAgent. */
-const AGENT_LAUNCH_MS = 240_000;
 /** React Native nests deeper than the default of 50, and XCTest fails a little above this. */
 const MAX_DEPTH = 60;
 
@@ -25,8 +22,8 @@ function capabilitiesFor(settings: IosSettings, { root = '.', headed }: Platform
     // The session launches the app too, and that launch must point at the same services.
     processArguments: { args, env: variables },
     isHeadless: !headed,
-    newCommandTimeout: IDLE_SECONDS,
-    wdaLaunchTimeout: AGENT_LAUNCH_MS,
+    newCommandTimeout: APPIUM_IDLE_SECONDS,
+    wdaLaunchTimeout: APPIUM_START_MS.agent,
     'settings[snapshotMaxDepth]': MAX_DEPTH,
   };
   const prefixed = Object.entries(options).map(([name, value]) => [`appium:${name}`, value]);
@@ -45,10 +42,10 @@ export function iosPlatform(settings: IosSettings, options: PlatformOptions): Pl
         const session = await AppiumSession.open(server, capabilitiesFor(settings, options));
         return new IosDriver(session, settings, options.environment, sessionOptions);
       } catch (error) {
-        throw new Halt('simulator_unavailable', `No session could be started. ${causeOf(error).message}`);
+        throw new WalkError('simulator_unavailable', `No session could be started. ${causeOf(error).message}`);
       }
     },
-    request: () => Promise.reject(new Halt('internal_error', 'An iOS app has no address to send a request to.')),
+    request: () => Promise.reject(new WalkError('internal_error', 'An iOS app has no address to send a request to.')),
     versions: () => versions,
     close: async () => undefined,
   };

@@ -1,5 +1,5 @@
 import { XMLParser } from 'fast-xml-parser';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 
 /** About 30,000 elements, which XCUITest itself would take minutes to list. */
 const MAX_SOURCE_LENGTH = 8 * 1024 * 1024;
@@ -73,17 +73,17 @@ function elementsOf(items: Parsed[]): NativeElement[] {
 
 /** The application that the XML of GET /source describes. */
 export function parseSource(xml: string): NativeElement {
-  if (xml.length > MAX_SOURCE_LENGTH) throw new Halt('limit_exceeded', "The screen's source is over 8 MiB.");
+  if (xml.length > MAX_SOURCE_LENGTH) throw new WalkError('limit_exceeded', "The screen's source is over 8 MiB.");
   let roots: NativeElement[];
   try {
     roots = elementsOf(parser.parse(xml, true) as Parsed[]);
   } catch {
     // The parser's own message quotes the screen.
-    throw new Halt('simulator_error', "Appium's source of the screen is not well-formed XML.");
+    throw new WalkError('simulator_error', "Appium's source of the screen is not well-formed XML.");
   }
   const application = roots.flatMap(flatten).find(({ type }) => type === 'Application');
   if (application?.rect.width && application.rect.height) return application;
-  throw new Halt('simulator_error', "Appium's source of the screen holds no application.");
+  throw new WalkError('simulator_error', "Appium's source of the screen holds no application.");
 }
 
 /** An element and all inside it, in order. */

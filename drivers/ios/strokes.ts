@@ -1,3 +1,4 @@
+import { TOUCH_MS } from '../../manifests/timeouts.ts';
 import { scrollBarsOf } from './roles.ts';
 import type { NativeElement, Rect } from './source.ts';
 
@@ -5,9 +6,6 @@ import type { NativeElement, Rect } from './source.ts';
 const SUGGESTIONS_HEIGHT = 60;
 /** Of a pane's height. What was at one edge stays in view, and the finger keeps clear of the bars. */
 const SCROLL_SHARE = 0.5;
-/** A slow move and a rest before lifting leave no momentum, so no row flies past unseen. */
-const MOVE_MS = 400;
-const REST_MS = 200;
 
 interface Point {
   x: number;
@@ -28,8 +26,8 @@ export function stroke(from: Point, to: Point, holdMs = 0): object {
     moveTo(from, 0),
     { type: 'pointerDown', button: 0 },
     { type: 'pause', duration: holdMs },
-    moveTo(to, MOVE_MS),
-    { type: 'pause', duration: REST_MS },
+    moveTo(to, TOUCH_MS.move),
+    { type: 'pause', duration: TOUCH_MS.rest },
     { type: 'pointerUp', button: 0 },
   ];
   return { actions: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions }] };

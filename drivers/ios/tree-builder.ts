@@ -1,5 +1,5 @@
 import type { ScreenNode } from '../screen/screen.ts';
-import { descendants, isControl, isPressable, isToggle, textOf, tidy } from '../screen/tree.ts';
+import { collapseSpace, descendants, isControl, isPressable, isToggle, textOf } from '../screen/tree.ts';
 import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
 import { centreOf, flatten, type NativeElement, navigationBarIn } from './source.ts';
 
@@ -36,7 +36,7 @@ export class TreeBuilder {
     };
     this.#elements.set(frame, application);
     const isMasked = descendants(frame).some((node) => node.sensitive && this.#holds(node, title));
-    return { frame, title: isMasked ? '' : tidy(title?.label ?? '') };
+    return { frame, title: isMasked ? '' : collapseSpace(title?.label ?? '') };
   }
 
   #holds(node: ScreenNode, inner: NativeElement | undefined): boolean {
@@ -97,7 +97,8 @@ export class TreeBuilder {
     const knob = isToggle(node) ? inner.find(isToggle) : undefined;
     if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
     const parts = inner.filter((part) => part !== knob);
-    const shownValue = node.checked === undefined && !node.selected && parts.length === 0 ? tidy(element.value) : '';
+    const shownValue =
+      node.checked === undefined && !node.selected && parts.length === 0 ? collapseSpace(element.value) : '';
     // The label of a container repeats the text inside it.
     const words = role === 'img' || parts.some(textOf) ? [] : [...new Set([label, shownValue])].filter(Boolean);
     const texts = words.map((name): ScreenNode => ({ ref, role: 'text', name }));
@@ -121,7 +122,7 @@ function ownLabel({ label, isVisible }: NativeElement, inner: ScreenNode[]): str
   if (label === '' || !isVisible) return '';
   const isGivenAway = ({ sensitive, value }: ScreenNode): boolean =>
     Boolean(sensitive || (value && label.includes(value)));
-  return inner.some((node) => descendants(node).some(isGivenAway)) ? '' : tidy(label);
+  return inner.some((node) => descendants(node).some(isGivenAway)) ? '' : collapseSpace(label);
 }
 
 function titleIn(bar: NativeElement): NativeElement | undefined {

@@ -8,7 +8,7 @@ const MAX_LEVELS = 4;
  * The control that a group or a plain text stands for, where the page does not tie them: the only one in the group, the
  * only one that shares a container with that text alone, or the one that comes straight after it.
  */
-export function controlBehind(
+export function controlFor(
   screen: Screen,
   node: ScreenNode,
   suits: (node: ScreenNode) => boolean,
@@ -16,7 +16,7 @@ export function controlBehind(
   if (suits(node)) return node;
   const inside = descendants(node).filter(suits);
   if (inside.length > 0 || isControl(node)) return inside.length === 1 ? inside[0] : undefined;
-  const line = treeOf(screen).lineage(node).slice(1, MAX_LEVELS);
+  const line = treeOf(screen).pathToRoot(node).slice(1, MAX_LEVELS);
   for (const outer of line) {
     const [only, another] = descendants(outer).filter(suits);
     if (another) break;
@@ -32,7 +32,7 @@ export function controlBehind(
 
 /** The first control or words after a caption, within its surroundings. */
 export function nextAfter(screen: Screen, caption: ScreenNode): ScreenNode | undefined {
-  const around = descendants(treeOf(screen).lineage(caption).slice(0, MAX_LEVELS).at(-1) ?? caption);
+  const around = descendants(treeOf(screen).pathToRoot(caption).slice(0, MAX_LEVELS).at(-1) ?? caption);
   return around
     .slice(around.indexOf(caption) + descendants(caption).length)
     .find((node) => isControl(node) || (node.role === 'text' && /[\p{L}\p{N}]/u.test(textOf(node))));

@@ -1,7 +1,7 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
-import { bare } from './phrases.ts';
+import { cleanName } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
-import { findTargets, type Suit } from './targets.ts';
+import { findTargets, type TargetUse } from './targets.ts';
 import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
 
 /** A longer name is a paragraph, which copy edits change. */
@@ -13,7 +13,7 @@ const VOLATILE = /\S*\d\S*/g;
 const RELATIVE_TIME = /^((just )?now|today|yesterday|tomorrow|last (week|month|year))$| ago$/i;
 const ROW_ROLES = new Set(['row', 'listitem']);
 
-export interface Wording {
+export interface TextRules {
   /** The text with the goal's data in it replaced by `{{name}}`. */
   generalise(text: string): string;
   /** Whether the text may be written to a file. */
@@ -21,49 +21,49 @@ export interface Wording {
 }
 
 /** The simplest target that finds this node and no other, and is likely to find it on another day. It holds page text as it is. */
-export function durableTarget(screen: Screen, node: ScreenNode, suit: Suit, wording: Wording): Target {
-  for (const target of candidates(screen, node, wording)) {
-    const found = findTargets(screen, target, suit);
+export function durableTarget(screen: Screen, node: ScreenNode, use: TargetUse, rules: TextRules): Target {
+  for (const target of candidates(screen, node, rules)) {
+    const found = findTargets(screen, target, use);
     if (found.length === 1 && isSame(screen, found[0], node)) return target;
   }
-  const name = bare(nameOf(node));
-  const kind = { role: node.role, ...(name !== '' && wording.isPublic(name) && { name }) };
+  const name = cleanName(nameOf(node));
+  const kind = { role: node.role, ...(name !== '' && rules.isPublic(name) && { name }) };
   // A position among a few neighbours outlasts a position on the whole page.
-  const anchors = anchorTexts(screen, node).filter((text) => isUsable(text, wording) && isStable(text, wording));
+  const anchors = anchorTexts(screen, node).filter((text) => isUsable(text, rules) && isStable(text, rules));
   const [closest] = [kind, ...anchors.slice(0, MAX_ANCHORS_TRIED).map((within) => ({ ...kind, within }))]
-    .map((target) => ({ target, found: findTargets(screen, target, suit) }))
+    .map((target) => ({ target, found: findTargets(screen, target, use) }))
     .filter(({ found }) => found.includes(node))
     .sort((a, b) => a.found.length - b.found.length);
   return { ...(closest?.target ?? kind), nth: closest?.found.indexOf(node) ?? 0 };
 }
 
-function isUsable(text: string, wording: Wording): boolean {
-  return text !== '' && text.length <= MAX_NAME_LENGTH && wording.isPublic(text);
+function isUsable(text: string, rules: TextRules): boolean {
+  return text !== '' && text.length <= MAX_NAME_LENGTH && rules.isPublic(text);
 }
 
-function isStable(text: string, wording: Wording): boolean {
-  return !/\d/.test(wording.generalise(text).replace(/\{\{.*?\}\}/g, '')) && !RELATIVE_TIME.test(text);
+function isStable(text: string, rules: TextRules): boolean {
+  return !/\d/.test(rules.generalise(text).replace(/\{\{.*?\}\}/g, '')) && !RELATIVE_TIME.test(text);
 }
 
 function runsIn(node: ScreenNode): string[] {
-  return descendants(node).flatMap((inner) => (inner.role === 'text' ? [bare(textOf(inner))] : []));
+  return descendants(node).flatMap((inner) => (inner.role === 'text' ? [cleanName(textOf(inner))] : []));
 }
 
 /** Plain text is found by its innermost run, which a click reaches just the same. */
 function isSame(screen: Screen, found: ScreenNode | undefined, node: ScreenNode): boolean {
-  return found === node || (found?.role === 'text' && treeOf(screen).lineage(found).includes(node));
+  return found === node || (found?.role === 'text' && treeOf(screen).pathToRoot(found).includes(node));
 }
 
-function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Generator<Target> {
-  const usable = (text: string): boolean => isUsable(text, wording);
-  const lasts = (text: string): boolean => isStable(text, wording);
-  const holdsData = (text: string): boolean => /\p{L}{2}/u.test(text) && wording.generalise(text) !== text;
+function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Generator<Target> {
+  const usable = (text: string): boolean => isUsable(text, rules);
+  const lasts = (text: string): boolean => isStable(text, rules);
+  const holdsData = (text: string): boolean => /\p{L}{2}/u.test(text) && rules.generalise(text) !== text;
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
-  const names = [bare(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(bare)].filter(usable);
+  const names = [cleanName(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(cleanName)].filter(usable);
   const lastingPart =
     nameOf(node)
       .split(VOLATILE)
-      .map(bare)
+      .map(cleanName)
       .sort((a, b) => b.length - a.length)[0] ?? '';
 
   const stable: TargetObject[] = names.filter(lasts).map((name) => ({ ...(role && { role }), name }));
@@ -84,7 +84,7 @@ function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Genera
     );
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
-  const outers = treeOf(screen).lineage(node).slice(1, -1);
+  const outers = treeOf(screen).pathToRoot(node).slice(1, -1);
   // The only row of today's list has company tomorrow, or is another row. The goal's data says which one is meant.
   const row = names.some(holdsData) ? undefined : outers.find((outer) => ROW_ROLES.has(outer.role));
   const rowData = row ? runsIn(row).filter((run) => holdsData(run) && usable(run) && lasts(run)) : [];
@@ -110,12 +110,12 @@ function* candidates(screen: Screen, node: ScreenNode, wording: Wording): Genera
 function anchorTexts(screen: Screen, node: ScreenNode): string[] {
   const texts = new Set<string>();
   const own = new Set(runsIn(node));
-  for (const outer of treeOf(screen).lineage(node).slice(1)) {
+  for (const outer of treeOf(screen).pathToRoot(node).slice(1)) {
     const inside = descendants(outer);
     const titles = inside
       .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
-      .map((title) => bare(textOf(title)));
-    const captions = new Set(inside.filter(isControl).map((control) => bare(textOf(control))));
+      .map((title) => cleanName(textOf(title)));
+    const captions = new Set(inside.filter(isControl).map((control) => cleanName(textOf(control))));
     for (const text of [outer.name ?? '', ...titles, ...runsIn(outer).filter((run) => !captions.has(run))])
       if (!own.has(text)) texts.add(text);
     if (texts.size > 4 * MAX_ANCHORS_TRIED) break;

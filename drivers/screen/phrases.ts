@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../../manifests/patterns.ts';
-import { tidy } from './tree.ts';
+import { collapseSpace } from './tree.ts';
 
 /** A letter or digit of a script that puts spaces between its words. */
 const WORD = '(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}])[\\p{L}\\p{N}]';
@@ -7,20 +7,20 @@ const STARTS_WORD = new RegExp(`^${WORD}`, 'u');
 const ENDS_WORD = new RegExp(`${WORD}$`, 'u');
 
 /** Typographic quotes and composed accents, as they are typed on a keyboard. */
-export function plain(text: string): string {
+export function asTyped(text: string): string {
   return /[^ -~]/.test(text) ? text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : text;
 }
 
 /** A name as a target writes it: without the mark of a required field or a label's colon. */
-export function bare(name: string): string {
-  return plain(tidy(name)).replace(/(?<=\S)\s?[*:：]\s?[*:：]?$/, '');
+export function cleanName(name: string): string {
+  return asTyped(collapseSpace(name)).replace(/(?<=\S)\s?[*:：]\s?[*:：]?$/, '');
 }
 
-export const folded = (name: string): string => bare(name).toLowerCase();
+export const lowerName = (name: string): string => cleanName(name).toLowerCase();
 
 /** Finds a phrase on word boundaries, in any letter case. "1 item" is not in "11 items", nor "$29" in "$29.99". */
 export function phrasePattern(phrase: string, source: (text: string) => string = escapeRegExp): RegExp {
-  const text = plain(tidy(phrase));
+  const text = asTyped(collapseSpace(phrase));
   const before = (STARTS_WORD.test(text) ? `(?<!${WORD})` : '') + (/^\d/.test(text) ? '(?<!\\d[.,])' : '');
   const after = (ENDS_WORD.test(text) ? `(?!${WORD})` : '') + (/\d$/.test(text) ? '(?![.,]\\d)' : '');
   // A minus sign makes it another amount. A hyphen inside a range or a code does not.

@@ -1,12 +1,12 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
 import { codeBoxesAround } from './code-boxes.ts';
-import { bare, plain } from './phrases.ts';
+import { asTyped, cleanName } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
-import { anchorsOf, innermost, nearestTo, nodesNear, RECORD_ROLES, wholeTextMatches } from './within.ts';
+import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
 /** Which nodes suit an action. Those beat other controls, which beat plain text. */
-export const SUITS = {
+export const FITS_USE = {
   press: (node: ScreenNode): boolean => isPressable(node) || isToggle(node),
   fill: (node: ScreenNode): boolean => isField(node) || isToggle(node),
   toggle: (node: ScreenNode): boolean => isToggle(node) || node.checked !== undefined,
@@ -16,35 +16,35 @@ export const SUITS = {
   any: isControl,
 };
 
-export type Suit = keyof typeof SUITS;
+export type TargetUse = keyof typeof FITS_USE;
 
 /** Every node that a target could mean, in page order. One is a match; more is an ambiguity. */
-export function findTargets(screen: Screen, target: Target, suit: Suit = 'any'): ScreenNode[] {
+export function findTargets(screen: Screen, target: Target, use: TargetUse = 'any'): ScreenNode[] {
   const object = typeof target === 'string' ? { name: target } : target;
   const tree = treeOf(screen);
   const modal = openModal(screen);
-  for (const tier of tiers(screen, object, suit)) {
+  for (const tier of tiers(screen, object, use)) {
     const scoped = object.within === undefined || tier.length === 0 ? tier : inside(screen, tier, object.within);
-    const onTop = modal ? scoped.filter((node) => tree.lineage(node).includes(modal)) : [];
+    const onTop = modal ? scoped.filter((node) => tree.pathToRoot(node).includes(modal)) : [];
     const found = onTop.length > 0 ? onTop : scoped;
     if (found.length === 0) continue;
     if (object.nth !== undefined) return found.slice(object.nth, object.nth + 1);
-    return found.length > 1 ? withoutEchoes(screen, found, suit) : found;
+    return found.length > 1 ? withoutDuplicates(screen, found, use) : found;
   }
   return [];
 }
 
 /** Leaves out what a user would not count as a second match: an inert copy, or the later boxes of one code. */
-function withoutEchoes(screen: Screen, found: ScreenNode[], suit: Suit): ScreenNode[] {
+function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse): ScreenNode[] {
   const live = found.filter(
     (node) =>
       !treeOf(screen)
-        .lineage(node)
+        .pathToRoot(node)
         .some(({ inert }) => inert),
   );
   const [first] = live;
   if (!first) return found;
-  const boxes = suit === 'fill' ? codeBoxesAround(screen, first) : [];
+  const boxes = use === 'fill' ? codeBoxesAround(screen, first) : [];
   return live.every((node) => boxes.includes(node)) ? [first] : live;
 }
 
@@ -52,7 +52,7 @@ function withoutEchoes(screen: Screen, found: ScreenNode[], suit: Suit): ScreenN
 function* tiers(
   screen: Screen,
   { role, name, focused, testId, css }: TargetObject,
-  suit: Suit,
+  use: TargetUse,
 ): Generator<ScreenNode[]> {
   const tree = treeOf(screen);
   const focus = focused === undefined ? undefined : focusedNode(screen);
@@ -64,24 +64,24 @@ function* tiers(
   if (name === undefined) return yield tree.nodes.filter(passes);
 
   const isNarrowed = Boolean(role ?? testId ?? css ?? focused);
-  const wanted = typeof name === 'string' ? bare(name) : plain(name.contains);
+  const wanted = typeof name === 'string' ? cleanName(name) : asTyped(name.contains);
   const folded = wanted.toLowerCase();
-  const pool = nodesNear(screen, folded, passes);
+  const pool = nodesMaybeWithText(screen, folded, passes);
   const otherNames = (node: ScreenNode): string[] => [...(node.aliases ?? []), isField(node) ? '' : textOf(node)];
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
       ? [
-          (node) => bare(nameOf(node)) === wanted,
-          (node) => [nameOf(node), ...otherNames(node)].some((other) => bare(other).toLowerCase() === folded),
+          (node) => cleanName(nameOf(node)) === wanted,
+          (node) => [nameOf(node), ...otherNames(node)].some((other) => cleanName(other).toLowerCase() === folded),
         ]
-      : [(node) => [nameOf(node), ...otherNames(node)].some((other) => plain(other).toLowerCase().includes(folded))];
-  for (const group of isNarrowed ? [() => true] : [SUITS[suit], isControl]) {
+      : [(node) => [nameOf(node), ...otherNames(node)].some((other) => asTyped(other).toLowerCase().includes(folded))];
+  for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));
   }
   // A row or a card is called by the name of its item, and a dialog or a section by its heading.
   if (role && RECORD_ROLES.has(role) && typeof name === 'string') {
-    const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.lineage(node)));
+    const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.pathToRoot(node)));
     yield innermost(pool.filter((node) => around.has(node)));
   }
   if (isNarrowed) return;
@@ -105,7 +105,7 @@ function inside(screen: Screen, candidates: ScreenNode[], within: Target): Scree
   const held = new Set(containers);
   return candidates.filter((node) =>
     tree
-      .lineage(node)
+      .pathToRoot(node)
       .slice(1)
       .some((outer) => held.has(outer)),
   );

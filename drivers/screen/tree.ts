@@ -25,7 +25,7 @@ export const isPressable = (node: ScreenNode): boolean => PRESS_ROLES.has(node.r
 export const isControl = (node: ScreenNode): boolean => isPressable(node) || isToggle(node) || isField(node);
 
 /** One space for each run of white space, with invisible characters dropped. */
-export function tidy(text: string): string {
+export function collapseSpace(text: string): string {
   return text
     .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
     .replace(/\s+/g, ' ')
@@ -53,17 +53,17 @@ function rawText(node: ScreenNode): string {
 /** The visible text in a node. What was typed into a field is not text. */
 export const textOf = memoised((node: ScreenNode): string => {
   // Blocks are joined from their own texts, so a long list is not read again for each container around it.
-  if (node.isRow || !node.children) return tidy(rawText(node));
+  if (node.isRow || !node.children) return collapseSpace(rawText(node));
   const parts: string[] = [];
   let run = '';
   for (const child of node.children) {
     if (child.inline) run += rawText(child);
     else {
-      parts.push(run && tidy(run), textOf(child));
+      parts.push(run && collapseSpace(run), textOf(child));
       run = '';
     }
   }
-  return [...parts, tidy(run)].filter(Boolean).join(' ');
+  return [...parts, collapseSpace(run)].filter(Boolean).join(' ');
 });
 
 /** The accessible name; empty if there is none. */
@@ -108,7 +108,7 @@ export interface Tree {
   nodes: readonly ScreenNode[];
   parentOf(node: ScreenNode): ScreenNode | undefined;
   /** Nearest first, starting with the node itself. */
-  lineage(node: ScreenNode): ScreenNode[];
+  pathToRoot(node: ScreenNode): ScreenNode[];
   byRef(ref: number): ScreenNode | undefined;
 }
 
@@ -135,7 +135,7 @@ const treeAt = memoised((root: ScreenNode): Tree => {
   return {
     nodes,
     parentOf,
-    lineage(node) {
+    pathToRoot(node) {
       const line = [];
       for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) line.push(next);
       return line;
@@ -157,7 +157,7 @@ export function focusedNode(screen: Screen): ScreenNode | undefined {
   const tree = treeOf(screen);
   const isReached = (node: ScreenNode): boolean =>
     node.role !== 'frame' || node === screen.root || node.focused === true;
-  return tree.nodes.findLast((node) => node.focused && tree.lineage(node).every(isReached));
+  return tree.nodes.findLast((node) => node.focused && tree.pathToRoot(node).every(isReached));
 }
 
 const modalsOf = finder((node) => node.modal === true && node.children !== undefined);

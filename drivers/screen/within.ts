@@ -1,6 +1,6 @@
-import { bare, folded, phrasePattern, plain } from './phrases.ts';
+import { asTyped, cleanName, lowerName, phrasePattern } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
-import { descendants, isControl, memoised, nodesWhere, type Tree, textOf, tidy, treeOf } from './tree.ts';
+import { collapseSpace, descendants, isControl, memoised, nodesWhere, type Tree, textOf, treeOf } from './tree.ts';
 
 export const RECORD_ROLES = new Set([
   'row',
@@ -29,41 +29,43 @@ const wordsOfRow = memoised((row: ScreenNode): string => {
   const names = descendants(row).flatMap(({ role, name, aliases = [] }) =>
     role === 'text' ? [] : [name ?? '', ...aliases],
   );
-  return plain(tidy([textOf(row), ...names].join(' '))).toLowerCase();
+  return asTyped(collapseSpace([textOf(row), ...names].join(' '))).toLowerCase();
 });
 
 /** The nodes that pass a test, leaving out the rows of long lists in which a folded text is nowhere to be seen. */
-export function nodesNear(screen: Screen, text: string, test: (node: ScreenNode) => boolean): ScreenNode[] {
+export function nodesMaybeWithText(screen: Screen, text: string, test: (node: ScreenNode) => boolean): ScreenNode[] {
   return nodesWhere(screen.root, test, (row) => wordsOfRow(row).includes(text));
 }
 
 /** The innermost nodes whose whole text, or whose own name, is `text` in any letter case. */
 export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
   const tree = treeOf(screen);
-  const wanted = folded(text);
-  const found = nodesNear(screen, wanted, ({ name, aliases }) => (name ?? aliases) !== undefined).flatMap((node) => {
-    if (node.role !== 'text')
-      return [node.name, ...(node.aliases ?? [])].some((name) => name && folded(name) === wanted) ? [node] : [];
-    // A whole text starts with its first run, which spares building the text of every container.
-    const start = folded(node.name ?? '');
-    if (start === '' || !wanted.startsWith(start)) return [];
-    const whole = tree.lineage(node).find((outer) => folded(textOf(outer)).length >= wanted.length);
-    return whole && folded(textOf(whole)) === wanted ? [whole] : [];
-  });
+  const wanted = lowerName(text);
+  const found = nodesMaybeWithText(screen, wanted, ({ name, aliases }) => (name ?? aliases) !== undefined).flatMap(
+    (node) => {
+      if (node.role !== 'text')
+        return [node.name, ...(node.aliases ?? [])].some((name) => name && lowerName(name) === wanted) ? [node] : [];
+      // A whole text starts with its first run, which spares building the text of every container.
+      const start = lowerName(node.name ?? '');
+      if (start === '' || !wanted.startsWith(start)) return [];
+      const whole = tree.pathToRoot(node).find((outer) => lowerName(textOf(outer)).length >= wanted.length);
+      return whole && lowerName(textOf(whole)) === wanted ? [whole] : [];
+    },
+  );
   return innermost(found);
 }
 
 /** The innermost nodes whose text matches. */
-export function nodesSaying(node: ScreenNode, pattern: RegExp): ScreenNode[] {
-  if (!pattern.test(plain(textOf(node)))) return [];
-  const inner = node.children?.flatMap((child) => nodesSaying(child, pattern)) ?? [];
+export function nodesWithText(node: ScreenNode, pattern: RegExp): ScreenNode[] {
+  if (!pattern.test(asTyped(textOf(node)))) return [];
+  const inner = node.children?.flatMap((child) => nodesWithText(child, pattern)) ?? [];
   return inner.length > 0 ? inner : [node];
 }
 
 /** Where a text is. A whole text beats a substring. */
 export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
   const whole = wholeTextMatches(screen, text);
-  return whole.length > 0 ? whole : nodesSaying(screen.root, phrasePattern(text));
+  return whole.length > 0 ? whole : nodesWithText(screen.root, phrasePattern(text));
 }
 
 /**
@@ -71,11 +73,11 @@ export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
  * product must not borrow its neighbour's button, nor its price.
  */
 export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
-  const line = tree.lineage(anchor);
+  const line = tree.pathToRoot(anchor);
   return line.slice(0, -1).find((node) => {
     if (!isRecord(tree, node)) return false;
     return (
-      bare(textOf(node)).length > bare(anchorText).length ||
+      cleanName(textOf(node)).length > cleanName(anchorText).length ||
       descendants(node).some((inner) => isControl(inner) && !line.includes(inner))
     );
   });
@@ -127,13 +129,13 @@ export function nearestTo(
   const holds = memoised((node: ScreenNode): boolean => wanted.has(node) || (node.children?.some(holds) ?? false));
   const heldBy = (container: ScreenNode): ScreenNode[] => descendants(container).filter((node) => wanted.has(node));
   const containers = anchors.flatMap((anchor) => {
-    const line = tree.lineage(anchor);
+    const line = tree.pathToRoot(anchor);
     const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
     const container = line.find((node) => holds(node));
     if (!container) return [];
     if (!limit || line.indexOf(container) <= line.indexOf(limit)) return [container];
     const paths = heldBy(container)
-      .map((node) => tree.lineage(node))
+      .map((node) => tree.pathToRoot(node))
       .map((path) => path.slice(1, path.indexOf(container)));
     const isBorrowed = paths.some((path) => path.some((node) => isRecord(tree, node)));
     const part = line[line.indexOf(container) - 1];

@@ -1,11 +1,11 @@
-import { Miss, type Purpose } from '../driver.ts';
+import { ActionError, type Purpose } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Rect } from './page/protocol.ts';
 import type { PageCalls } from './page-calls.ts';
-import type { FramePlace, ScreenReader } from './screen-reader.ts';
+import type { FramePlace, SnapshotReader } from './snapshot-reader.ts';
 
 /** The point is in CSS pixels of what is on screen, and the box in pixels of a screenshot. */
-export interface Spot {
+export interface ClickPoint {
   x: number;
   y: number;
   box: Rect;
@@ -13,7 +13,7 @@ export interface Spot {
 }
 
 /** The page was wiring itself up, and may be loading more for that. */
-export class StillStarting extends Miss {}
+export class StillStarting extends ActionError {}
 
 /** Where a frame starts in the tab. With a point, also checks that nothing above the frame covers it. */
 async function originOf(calls: PageCalls, place: FramePlace, point?: { x: number; y: number }): Promise<Origin> {
@@ -21,8 +21,8 @@ async function originOf(calls: PageCalls, place: FramePlace, point?: { x: number
   for (let link = place.parent; link; link = link.place.parent) {
     const inner = point && seenFrom(origin, { ...point, width: 0, height: 0 });
     const frame = await calls.call(link.place.frame, 'throughFrame', link.ref, inner);
-    if (!frame) throw new Miss('changed', 'its frame is no longer on the page');
-    if (frame.cover) throw new Miss('unreachable', frame.cover);
+    if (!frame) throw new ActionError('changed', 'its frame is no longer on the page');
+    if (frame.cover) throw new ActionError('covered', frame.cover);
     const { x, y, scale } = frame;
     origin = { x: x + origin.x * scale, y: y + origin.y * scale, scale: origin.scale * scale };
   }
@@ -30,15 +30,15 @@ async function originOf(calls: PageCalls, place: FramePlace, point?: { x: number
 }
 
 /** Scrolls a node into view, and finds a point at which a press would reach it. */
-export async function spotOf(
+export async function clickPointOf(
   calls: PageCalls,
   place: FramePlace,
   node: ScreenNode,
   purpose: Purpose = 'other',
-): Promise<Spot> {
+): Promise<ClickPoint> {
   const page = place.frame.page();
   const { width = 0, height = 0 } = page.viewportSize() ?? {};
-  const onScreen = async (): Promise<Spot & { isVisible: boolean }> => {
+  const onScreen = async (): Promise<ClickPoint & { isVisible: boolean }> => {
     const spot = await spotInLayout(calls, place, node, purpose);
     const { x: left, y: top, scale } = await calls.call(page.mainFrame(), 'visibleArea');
     const [x, y] = [spot.x - left, spot.y - top];
@@ -52,13 +52,18 @@ export async function spotOf(
   return { ...(await onScreen()), scrolled: true };
 }
 
-async function spotInLayout(calls: PageCalls, place: FramePlace, node: ScreenNode, purpose: Purpose): Promise<Spot> {
+async function spotInLayout(
+  calls: PageCalls,
+  place: FramePlace,
+  node: ScreenNode,
+  purpose: Purpose,
+): Promise<ClickPoint> {
   const aimed = await calls.call(place.frame, 'aim', node.ref, purpose);
   if ('miss' in aimed)
-    throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new Miss(aimed.miss, aimed.why);
+    throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new ActionError(aimed.miss, aimed.why);
   if (!place.parent) return aimed;
   const origin = await originOf(calls, place, aimed).catch(async (error: unknown) => {
-    if (!(error instanceof Miss)) throw error;
+    if (!(error instanceof ActionError)) throw error;
     // In view within its frame, it may still be out of view in the tab. Then the next try finds it.
     await calls.call(place.frame, 'reveal', node.ref);
     throw error;
@@ -80,7 +85,7 @@ function seenFrom({ x, y, scale }: Origin, rect: Rect): Rect {
 }
 
 /** In the pixels of a screenshot. */
-export async function rectsOf(calls: PageCalls, reader: ScreenReader, nodes: readonly ScreenNode[]): Promise<Rect[]> {
+export async function rectsOf(calls: PageCalls, reader: SnapshotReader, nodes: readonly ScreenNode[]): Promise<Rect[]> {
   const byFrame = new Map<FramePlace['frame'], { place: FramePlace; refs: number[] }>();
   for (const node of nodes) {
     const place = reader.placeOf(node);

@@ -1,11 +1,12 @@
 import type { Page } from 'playwright';
+import { FILE_CHOOSER_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Direction } from '../../manifests/trail.ts';
-import { type Aim, Miss, type Purpose, type UploadFile } from '../driver.ts';
+import { ActionError, type Aim, type Purpose, type UploadFile } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
-import { type Spot, StillStarting, spotOf } from './geometry.ts';
+import type { Tabs } from './browser/tabs.ts';
+import { type ClickPoint, clickPointOf, StillStarting } from './geometry.ts';
 import { type PageCalls, unlessInterrupted } from './page-calls.ts';
-import type { ScreenReader } from './screen-reader.ts';
-import type { Tabs } from './tabs.ts';
+import type { SnapshotReader } from './snapshot-reader.ts';
 
 /** Drag libraries start only after a few moves, and sort only on moves over the new place. */
 const DRAG_MOVES = 8;
@@ -13,16 +14,15 @@ const DRAG_MOVES = 8;
 const DROP_OVERSHOOT = 20;
 /** A longer text is prose, which no mask formats. */
 const MAX_KEYED_LENGTH = 40;
-const FILE_CHOOSER_TIMEOUT_MS = 5000;
 
 /** Real pointer and keyboard input, aimed at the nodes of a Screen. */
 export abstract class Gestures {
   protected readonly tabs: Tabs;
   protected readonly calls: PageCalls;
-  protected readonly reader: ScreenReader;
-  #aimed: { ref: number; spot: Spot } | undefined;
+  protected readonly reader: SnapshotReader;
+  #aimed: { ref: number; spot: ClickPoint } | undefined;
 
-  constructor(tabs: Tabs, calls: PageCalls, reader: ScreenReader) {
+  constructor(tabs: Tabs, calls: PageCalls, reader: SnapshotReader) {
     this.tabs = tabs;
     this.calls = calls;
     this.reader = reader;
@@ -35,10 +35,12 @@ export abstract class Gestures {
   }
 
   async aim(node: ScreenNode, purpose: Purpose): Promise<Aim> {
-    const spot = await spotOf(this.calls, this.reader.placeOf(node), node, purpose).catch(async (error: unknown) => {
-      if (error instanceof StillStarting) await this.settle();
-      throw error;
-    });
+    const spot = await clickPointOf(this.calls, this.reader.placeOf(node), node, purpose).catch(
+      async (error: unknown) => {
+        if (error instanceof StillStarting) await this.settle();
+        throw error;
+      },
+    );
     this.#aimed = { ref: node.ref, spot };
     const { width, height } = this.page.viewportSize() ?? { width: 1, height: 1 };
     const { box } = spot;
@@ -54,7 +56,7 @@ export abstract class Gestures {
     await this.calls.call(frame, 'expectPress', node.ref);
     await this.#input(({ mouse }) => mouse.click(x, y, { clickCount: count }));
     if (await unlessInterrupted(this.calls.call(frame, 'endPress')))
-      throw new Miss('unreachable', 'something moved over it');
+      throw new ActionError('unreachable', 'something moved over it');
   }
 
   async hover(node: ScreenNode): Promise<void> {
@@ -96,7 +98,7 @@ export abstract class Gestures {
   async #type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void> {
     const { frame } = this.reader.placeOf(node);
     const state = await this.calls.call(frame, 'selectContents', node.ref);
-    if (state === 'unfocused') throw new Miss('unreachable', 'it does not take the focus');
+    if (state === 'unfocused') throw new ActionError('unreachable', 'it does not take the focus');
     if (state === 'picker') return this.calls.call(frame, 'pick', node.ref, text);
     const isKeyed = how === 'by-key' || (state === 'keyed' && text.length <= MAX_KEYED_LENGTH);
     await this.#input(async ({ keyboard }) => {
@@ -112,13 +114,13 @@ export abstract class Gestures {
     const isChosen = await unlessInterrupted(
       this.calls.call(this.reader.placeOf(node).frame, 'choose', node.ref, index),
     );
-    if (isChosen === false) throw new Miss('rejected', 'that option is disabled');
+    if (isChosen === false) throw new ActionError('rejected', 'that option is disabled');
   }
 
   press(key: string): Promise<void> {
     return this.#input(({ keyboard }) =>
       keyboard.press(key).catch((error: Error) => {
-        throw error.message.includes('Unknown key') ? new Miss('invalid', `there is no key "${key}"`) : error;
+        throw error.message.includes('Unknown key') ? new ActionError('invalid', `there is no key "${key}"`) : error;
       }),
     );
   }
@@ -141,17 +143,17 @@ export abstract class Gestures {
     }
     const opening = this.page.waitForEvent('filechooser', { timeout: FILE_CHOOSER_TIMEOUT_MS });
     const [chooser] = await Promise.all([
-      opening.catch(() => Promise.reject(new Miss('rejected', 'it opened no file chooser'))),
+      opening.catch(() => Promise.reject(new ActionError('rejected', 'it opened no file chooser'))),
       this.click(node, 1),
     ]);
     await this.#input(() => chooser.setFiles(payloads));
   }
 
   /** The spot that `aim` just found, which is used once. */
-  async #spot(node: ScreenNode): Promise<Spot> {
+  async #spot(node: ScreenNode): Promise<ClickPoint> {
     const aimed = this.#aimed;
     this.#aimed = undefined;
-    return aimed?.ref === node.ref ? aimed.spot : spotOf(this.calls, this.reader.placeOf(node), node);
+    return aimed?.ref === node.ref ? aimed.spot : clickPointOf(this.calls, this.reader.placeOf(node), node);
   }
 
   async #input(work: (page: Page) => Promise<unknown>): Promise<void> {

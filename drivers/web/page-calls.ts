@@ -1,15 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Frame } from 'playwright';
-import { Halt } from '../../evidence/causes.ts';
-import { Miss } from '../driver.ts';
+import { WalkError } from '../../evidence/causes.ts';
+import { BROWSER_PING_TIMEOUT_MS, PAGE_FROZEN_MS } from '../../manifests/timeouts.ts';
+import { ActionError } from '../driver.ts';
+import type { Tabs } from './browser/tabs.ts';
+import type { Traffic } from './network/traffic.ts';
 import type { PageApi } from './page/main.ts';
 import { PAGE_API } from './page/protocol.ts';
-import type { Tabs } from './tabs.ts';
-import type { Traffic } from './traffic.ts';
 
-/** Longer than any wait inside the page, with room for a busy machine. */
-const FROZEN_AFTER_MS = 15_000;
-const PING_TIMEOUT_MS = 3000;
 const NAVIGATION_TIMEOUT_MS = 30_000;
 const PAGE_MOVED_ON =
   /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
@@ -66,15 +64,16 @@ export class PageCalls {
       const onDialog = (): void => fail(new DialogOpened());
       const onEnd = (): void => fail(this.#ended.reason);
       let timer = setTimeout(() => {
-        if (own) return fail(new Halt('limit_exceeded', `${own.name} of this page took over ${own.limitMs / 1000} s.`));
+        if (own)
+          return fail(new WalkError('limit_exceeded', `${own.name} of this page took over ${own.limitMs / 1000} s.`));
         const navigation = this.#traffic.pendingNavigation;
         if (!navigation) return void this.#whyFrozen().then(fail);
-        const unanswered = new Halt(
+        const unanswered = new WalkError(
           'app_unreachable',
           `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`,
         );
-        timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - FROZEN_AFTER_MS);
-      }, own?.limitMs ?? FROZEN_AFTER_MS);
+        timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - PAGE_FROZEN_MS);
+      }, own?.limitMs ?? PAGE_FROZEN_MS);
       const release = (): void => {
         clearTimeout(timer);
         events.off('dialog', onDialog);
@@ -89,22 +88,24 @@ export class PageCalls {
   }
 
   /** Only while the browser itself still answers is it the page that is at fault. */
-  async #whyFrozen(): Promise<Halt> {
-    const silence = `did not respond for ${FROZEN_AFTER_MS / 1000} s.`;
+  async #whyFrozen(): Promise<WalkError> {
+    const silence = `did not respond for ${PAGE_FROZEN_MS / 1000} s.`;
     const pinged = this.#pingBrowser().then(
       () => true,
       () => false,
     );
-    return (await Promise.race([pinged, delay(PING_TIMEOUT_MS, false, { ref: false })]))
-      ? new Halt('page_frozen', `The page ${silence}`)
-      : new Halt('browser_error', `The browser ${silence}`);
+    return (await Promise.race([pinged, delay(BROWSER_PING_TIMEOUT_MS, false, { ref: false })]))
+      ? new WalkError('page_frozen', `The page ${silence}`)
+      : new WalkError('browser_error', `The browser ${silence}`);
   }
 
   #explain(error: Error): unknown {
     if (this.#ended.aborted) return this.#ended.reason;
-    if (error instanceof Miss || error instanceof Halt) return error;
+    if (error instanceof ActionError || error instanceof WalkError) return error;
     const [summary = ''] = error.message.split('\n');
-    return PAGE_MOVED_ON.test(summary) ? new Miss('changed', 'the page changed') : new Halt('browser_error', summary);
+    return PAGE_MOVED_ON.test(summary)
+      ? new ActionError('changed', 'the page changed')
+      : new WalkError('browser_error', summary);
   }
 }
 
@@ -113,7 +114,7 @@ export async function unlessInterrupted<Result>(work: Promise<Result>): Promise<
   try {
     return await work;
   } catch (error) {
-    if (error instanceof DialogOpened || (error instanceof Miss && error.reason === 'changed')) return undefined;
+    if (error instanceof DialogOpened || (error instanceof ActionError && error.reason === 'changed')) return undefined;
     throw error;
   }
 }

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
+import type { HostFilter } from './network/host-filter.ts';
 import { type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
-import type { Perimeter } from './perimeter.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
 const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
@@ -23,19 +23,19 @@ export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
 export function listenToPages(
   context: BrowserContext,
   activity: Activity,
-  perimeter: Perimeter,
+  hostFilter: HostFilter,
   onBackground: (url: string) => void,
 ): void {
   const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
-    notice: (text) => activity.notice(text),
+    notice: (text) => activity.addNotice(text),
     background: onBackground,
-    serviceWorker: (url) => /^https?:/.test(url) && perimeter.record('service_worker', url, 'service-worker'),
-    socket: ({ url, channel }) => perimeter.notice(url, channel),
+    serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
+    socket: ({ url, channel }) => hostFilter.notice(url, channel),
   };
   const find = (kind: 'console_error' | 'uncaught_exception', text: string): void => {
     const [, transport] = WEBTRANSPORT_FAILURE.exec(text) ?? [];
-    if (transport) perimeter.notice(transport, 'webtransport');
-    else if (!NOT_THE_APPS.test(text)) activity.find(kind, text);
+    if (transport) hostFilter.notice(transport, 'webtransport');
+    else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text);
   };
   context.on('console', (message: ConsoleMessage) => {
     const text = message.text();
@@ -46,6 +46,6 @@ export function listenToPages(
     const { kind, value } = JSON.parse(text.slice(MARKER.length)) as { kind: keyof Reports; value: never };
     handlers[kind](value);
   });
-  context.on('page', (page) => page.on('websocket', (socket) => perimeter.notice(socket.url(), 'websocket')));
+  context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
   context.on('weberror', (error) => find('uncaught_exception', `${error.error().name}: ${error.error().message}`));
 }

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 
 /** Only the browser can say which selectors it reads. They are listed under the key that names them in the user's files. */
 export async function checkSelectors(page: Page, byKey: Record<string, readonly string[]>): Promise<void> {
@@ -18,7 +18,7 @@ export async function checkSelectors(page: Page, byKey: Record<string, readonly 
       selectors,
     );
     if (invalid === undefined) continue;
-    throw new Halt(
+    throw new WalkError(
       'invalid_setting',
       `${key}: "${invalid}" is not a CSS selector. Write one that document.querySelector accepts.`,
     );

@@ -1,30 +1,28 @@
 import { setMaxListeners } from 'node:events';
 import type { BrowserContext, BrowserContextOptions, CDPSession } from 'playwright';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import type { BrowserSettings } from '../../manifests/environment.ts';
+import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { SessionOptions } from '../driver.ts';
-import type { Lease } from './browser-pool.ts';
-import { restoreSessionStorage, type WebIdentity } from './identity.ts';
-import type { Checkpoint } from './interception.ts';
-import { closingIfStalled } from './launch.ts';
-import type { Network } from './network.ts';
-import { watchNetwork } from './network-reports.ts';
+import type { PooledBrowser } from './browser/browser-pool.ts';
+import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
+import { closingIfStalled } from './browser/launch.ts';
+import { devices } from './browser/playwright.ts';
+import { Tabs } from './browser/tabs.ts';
+import type { RequestPolicy } from './network/interception.ts';
+import type { Network } from './network/network.ts';
+import { watchNetwork } from './network/network-reports.ts';
+import { Traffic } from './network/traffic.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
-import { devices } from './playwright.ts';
 import { checkSelectors } from './selectors.ts';
-import { Tabs } from './tabs.ts';
-import { Traffic } from './traffic.ts';
-
-/** A page that has not closed by then is frozen, and its browser is thrown away. */
-const CLOSE_TIMEOUT_MS = 5000;
 
 /** One goal's contained browser context, and everything that watches it. */
 export interface Session {
   tabs: Tabs;
   calls: PageCalls;
   traffic: Traffic;
-  checkpoint: Checkpoint;
+  requestPolicy: RequestPolicy;
   /** Aborted, with the cause, once the session can no longer be used. */
   ended: AbortSignal;
   close(): Promise<void>;
@@ -34,7 +32,7 @@ export interface Session {
 function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: BrowserSettings): BrowserContextOptions {
   const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device?.toLowerCase())?.[1];
   if (device && !known)
-    throw new Halt(
+    throw new WalkError(
       'invalid_setting',
       `browser.device: There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`,
     );
@@ -48,23 +46,23 @@ function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: Bro
 }
 
 export async function openSession(
-  lease: Lease,
+  lease: PooledBrowser,
   network: Network,
   mask: readonly string[],
   options: SessionOptions,
 ): Promise<Session> {
   const { activity, guard, browser: settings, selectors } = options;
   const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
-  const gate = await network.open(activity);
-  const checkpoint = { ...gate, guard, activity };
+  const proxySession = await network.open(activity);
+  const requestPolicy = { ...proxySession, guard, activity };
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const lose = (message: string): void => {
     if (ending.signal.aborted) return;
     activity.halt({ code: 'browser_error', message });
-    ending.abort(new Halt('browser_error', message));
+    ending.abort(new WalkError('browser_error', message));
     // With no inspection, not even allowed hosts may be reached.
-    void gate.close();
+    void proxySession.close();
   };
   let context: BrowserContext | undefined;
   let openTabs: Tabs | undefined;
@@ -75,14 +73,14 @@ export async function openSession(
     if (networkProcess === undefined || now === networkProcess) return;
     const message = "The browser's network process crashed.";
     activity.halt({ code: 'browser_error', message });
-    throw new Halt('browser_error', message);
+    throw new WalkError('browser_error', message);
   };
   const close = (): Promise<void> => {
-    ending.abort(new Halt('interrupted', 'The session was closed.'));
-    closing ??= lease.release(cleanUp, CLOSE_TIMEOUT_MS).finally(() => gate.close());
+    ending.abort(new WalkError('interrupted', 'The session was closed.'));
+    closing ??= lease.release(cleanUp, PAGE_CLOSE_TIMEOUT_MS).finally(() => proxySession.close());
     return closing;
   };
-  lease.take(checkpoint, lose);
+  lease.take(requestPolicy, lose);
 
   try {
     const storageState = options.identity && { cookies, origins };
@@ -90,19 +88,19 @@ export async function openSession(
       lease.browser,
       lease.browser.newContext({
         ...emulation(settings),
-        ...gate.contextOptions,
+        ...proxySession.contextOptions,
         storageState,
         acceptDownloads: false,
       }),
     );
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
-    const traffic = new Traffic(context, activity, gate.perimeter);
+    const traffic = new Traffic(context, activity, proxySession.hostFilter);
     const watch = (cdp: CDPSession): Promise<void> =>
-      watchNetwork(cdp, gate.perimeter, (url, status) => traffic.noteErrorStatus(url, status));
+      watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status));
     const tabs = new Tabs(context, activity, () => lose('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
-    listenToPages(context, activity, gate.perimeter, (url) => traffic.markBackground(url));
+    listenToPages(context, activity, proxySession.hostFilter, (url) => traffic.markBackground(url));
     // Nothing tells a socket's message that reads from one that writes.
     const muting = guard.withholdsWrites ? 'WebSocket.prototype.send = () => {};' : '';
     await closingIfStalled(lease.browser, context.addInitScript(muting + script));
@@ -111,10 +109,12 @@ export async function openSession(
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
     );
     await calls.bounded(() => checkSelectors(page, { mask, css: selectors }));
-    return { tabs, calls, traffic, checkpoint, ended: ending.signal, close };
+    return { tabs, calls, traffic, requestPolicy, ended: ending.signal, close };
   } catch (error) {
     await close();
-    throw error instanceof Halt ? error : new Halt('browser_error', (error as Error).message.split('\n')[0] ?? '');
+    throw error instanceof WalkError
+      ? error
+      : new WalkError('browser_error', (error as Error).message.split('\n')[0] ?? '');
   }
 }
 
@@ -122,7 +122,7 @@ export async function openSession(
 async function closeContext(
   context: BrowserContext | undefined,
   tabs: Tabs | undefined,
-  { interception }: Lease,
+  { interception }: PooledBrowser,
 ): Promise<void> {
   // A page cannot leave while it waits for an answer, as it does after a refused confirm.
   await Promise.allSettled([tabs?.dialog?.dismiss()]);

@@ -10,7 +10,7 @@ import {
 } from 'playwright/test';
 import type { Grant } from '../../manifests/environment.ts';
 import type { Driver } from '../driver.ts';
-import type { WebDriver } from './web-driver.ts';
+import type { BrowserDriver } from './browser-driver.ts';
 
 export { expect } from 'playwright/test';
 
@@ -45,7 +45,7 @@ export interface TestHost<App, Result> {
   baseUrl(file: string): Promise<string>;
   /** Resolves, with the way to end it, when this test may start and reset the app. */
   takeTurn(setting: TestSetting): Promise<() => Promise<void>>;
-  stage(
+  api(
     setting: TestSetting,
     options: GreenroomOptions & { storageState: string | undefined },
     body: (driver: Driver, app: App) => Promise<boolean>,
@@ -69,44 +69,44 @@ const UNTIMED = { timeout: 0, box: true };
 
 /** Playwright's `test`, whose `page` is one of Greenroom's own contained sessions. */
 export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomTest<App, Result> {
-  return base.extend<GreenroomFixtures<App, Result> & { setting: TestSetting; stage: { driver: WebDriver; app: App } }>(
-    {
-      goal: [undefined, { option: true }],
-      grants: [[], { option: true }],
-      data: [{}, { option: true }],
-      selectors: [[], { option: true }],
-      baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
-      setting: [
-        async ({ baseURL, headless, trace, screenshot }, use, info) => {
-          const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
-          const setting = { ...reportingTo(info), url: baseURL as string, headed: !headless, isRecording };
-          const endTurn = await host.takeTurn(setting);
-          await use(setting).finally(endTurn);
-        },
-        UNTIMED,
-      ],
-      stage: [
-        ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
-          unreported(() =>
-            host.stage(
-              setting,
-              { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
-              (driver, app) => use({ driver: driver as WebDriver, app }).then(() => info.errors.length > 0),
-            ),
-          ),
-        UNTIMED,
-      ],
-      page: ({ stage }, use) => use(stage.driver.page),
-      context: ({ page }, use) => use(page.context()),
-      request: ({ context }, use) => use(context.request),
-      // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-      browser: async ({}, _use) => {
-        throw new Error('A context made from "browser" would not be contained. Use the "page" or "context" fixture.');
+  return base.extend<
+    GreenroomFixtures<App, Result> & { setting: TestSetting; stage: { driver: BrowserDriver; app: App } }
+  >({
+    goal: [undefined, { option: true }],
+    grants: [[], { option: true }],
+    data: [{}, { option: true }],
+    selectors: [[], { option: true }],
+    baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
+    setting: [
+      async ({ baseURL, headless, trace, screenshot }, use, info) => {
+        const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
+        const setting = { ...reportingTo(info), url: baseURL as string, headed: !headless, isRecording };
+        const endTurn = await host.takeTurn(setting);
+        await use(setting).finally(endTurn);
       },
-      app: ({ stage }, use) => use(stage.app),
-      walk: ({ setting }, use) => use((goal) => setting.step(`walk ${goal}`, () => host.walk(setting, goal))),
+      UNTIMED,
+    ],
+    stage: [
+      ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
+        unreported(() =>
+          host.api(
+            setting,
+            { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
+            (driver, app) => use({ driver: driver as BrowserDriver, app }).then(() => info.errors.length > 0),
+          ),
+        ),
+      UNTIMED,
+    ],
+    page: ({ stage }, use) => use(stage.driver.page),
+    context: ({ page }, use) => use(page.context()),
+    request: ({ context }, use) => use(context.request),
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    browser: async ({}, _use) => {
+      throw new Error('A context made from "browser" would not be contained. Use the "page" or "context" fixture.');
     },
-  );
+    app: ({ stage }, use) => use(stage.app),
+    walk: ({ setting }, use) => use((goal) => setting.step(`walk ${goal}`, () => host.walk(setting, goal))),
+  });
 }
 
 function reportingTo(info: TestInfo): Omit<TestSetting, 'url' | 'headed' | 'isRecording'> {

@@ -3,7 +3,7 @@ import { chmod, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../manifests/input-error.ts';
 import { sha256 } from '../../manifests/sha256.ts';
-import { Halt } from '../causes.ts';
+import { WalkError } from '../causes.ts';
 import { bundlePath, type Handoff } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
 import { htmlReport } from '../reports/html/page.tsx';
@@ -54,7 +54,7 @@ export class BundleWriter {
   /** `path` is a bundle path such as goals/checkout/003.jpg. */
   async write(path: string, data: string | Uint8Array): Promise<void> {
     if (!bundlePath.safeParse(path).success) throw new Error(`"${plainText(path)}" is not a path inside a bundle.`);
-    if (this.#isSealed) throw new Halt('evidence_lost', `${path} came after the bundle was sealed.`);
+    if (this.#isSealed) throw new WalkError('evidence_lost', `${path} came after the bundle was sealed.`);
     await this.#inTurn(() => this.#replace(path, data));
   }
 
@@ -91,7 +91,7 @@ export class BundleWriter {
     try {
       return await turn;
     } catch (error) {
-      throw new Halt('evidence_lost', `The evidence could not be written to ${this.dir} (${systemCode(error)}).`);
+      throw new WalkError('evidence_lost', `The evidence could not be written to ${this.dir} (${systemCode(error)}).`);
     }
   }
 

@@ -2,9 +2,9 @@ import { EXIT_CODES } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { GATED_EVENTS } from '../gateway/protocol.ts';
-import { gatewayClient } from './gateway-client.ts';
-import { Git } from './git.ts';
+import { Git } from '../base/git.ts';
+import { gatewayClient } from '../oidc/gateway-client.ts';
+import { GATED_EVENTS } from '../oidc/gateway-protocol.ts';
 import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
 
 /** Returns whether the gateway, if there is one to tell, took the handoff as it is. */

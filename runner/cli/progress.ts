@@ -1,12 +1,11 @@
 import { styleText } from 'node:util';
 import type { Outcome } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
+import type { Paint } from '../../evidence/reports/terminal.ts';
 import { duration, plural, remarks, stepCount } from '../../evidence/reports/wording.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import type { Progress, WalkOptions } from '../run/options.ts';
 import { interruptible } from './context.ts';
-
-export type Paint = (style: Outcome | 'dim' | 'bold', text: string) => string;
 
 const STYLES = {
   passed: 'green',

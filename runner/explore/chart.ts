@@ -1,7 +1,7 @@
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { DEFECT_KINDS, type Defect, type Exploration } from '../../evidence/exploration.ts';
 import type { Step } from '../../manifests/trail.ts';
-import type { Atlas } from '../planners/scout/atlas.ts';
+import type { StateGraph } from '../planners/search/state-graph.ts';
 import type { Sign } from './inspector.ts';
 import type { Probe } from './probes.ts';
 
@@ -25,7 +25,7 @@ export class Chart {
   readonly places = new Map<string, Place>();
   readonly sightings: Sighting[] = [];
 
-  draw(atlas: Atlas<Probe>, starts: readonly string[]): Pick<Exploration, 'states' | 'defects'> {
+  draw(atlas: StateGraph<Probe>, starts: readonly string[]): Pick<Exploration, 'states' | 'defects'> {
     const ways = atlas.waysFrom(starts);
     const ids = [...new Set([...ways.keys(), ...this.places.keys()])];
     const numbers = new Map(ids.map((id, index) => [id, index]));

@@ -1,15 +1,15 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { isWrite } from '../../drivers/activity.ts';
-import { type Cause, Halt } from '../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../evidence/causes.ts';
 import { DEFECT_KINDS, type DefectKind } from '../../evidence/exploration.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { plural } from '../../evidence/reports/wording.ts';
 import { violationCause } from '../../oracles/outcome.ts';
 import { fatalReply } from '../../oracles/traffic-causes.ts';
-import type { Stage } from '../planners/planner.ts';
-import { Atlas } from '../planners/scout/atlas.ts';
-import { Route } from '../planners/scout/route.ts';
-import { pathOf, Sights } from '../planners/scout/sights.ts';
+import type { PlannerApi } from '../planners/planner.ts';
+import { PageModel, pathOf } from '../planners/search/page-model.ts';
+import { Route } from '../planners/search/route.ts';
+import { StateGraph } from '../planners/search/state-graph.ts';
 import { GoalWalk } from '../walk/goal-walk.ts';
 import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
 import { Chart } from './chart.ts';
@@ -34,17 +34,23 @@ export interface ExploreBudget {
 
 /** The scout's search with no goal: every untried control is worth the same, so the nearest comes first. */
 export class ExploreWalk extends GoalWalk {
-  readonly #hands: Hands;
+  readonly #hands: WalkContext;
   readonly #allowedHosts: readonly string[];
   readonly #budget: ExploreBudget;
   readonly #mayWrite: boolean;
-  readonly #atlas = new Atlas<Probe>(DISCOUNT);
+  readonly #atlas = new StateGraph<Probe>(DISCOUNT);
   readonly #chart = new Chart();
   readonly #inspector: Inspector;
   readonly #starts: string[] = [];
   readonly #requested = new Set<string>();
 
-  constructor(setting: WalkSetting, request: WalkRequest, hands: Hands, signal: AbortSignal, budget: ExploreBudget) {
+  constructor(
+    setting: WalkSetting,
+    request: WalkRequest,
+    hands: WalkContext,
+    signal: AbortSignal,
+    budget: ExploreBudget,
+  ) {
     super(setting, request, hands, signal);
     this.#hands = hands;
     this.#allowedHosts = setting.environment.allowedHosts;
@@ -56,33 +62,33 @@ export class ExploreWalk extends GoalWalk {
 
   override async run(): Promise<undefined> {
     const deadline = Date.now() + this.#budget.seconds * 1000;
-    const stage = this.loop.stageFor('scout', this.brief());
-    const probes = new Probes(stage.brief.allows, this.#mayWrite);
+    const api = this.loop.stageFor('scout', this.prompt());
+    const probes = new Probes(api.prompt.allows, this.#mayWrite);
     await this.open();
-    let sights = await this.#arrive(stage, probes);
-    const route = new Route(sights.id);
-    this.#starts.push(sights.id);
+    let page = await this.#arrive(api, probes);
+    const route = new Route(page.id);
+    this.#starts.push(page.id);
     while (Date.now() < deadline && this.recorder.steps.length <= this.#budget.steps - MAX_STEPS_PER_PROBE + 1) {
-      const from = sights;
+      const from = page;
       await this.#requestSkipped(probes, deadline);
       this.#atlas.visit(from.id, probes.on(from));
       const heading = this.#atlas.next(from.id, route.retreats);
       if (!heading) break;
       if ('move' in heading) {
         const { move } = heading;
-        const hasMissed = await this.#try(stage, move);
-        sights = await this.#arrive(stage, probes, { from: from.id, probe: move });
-        this.#atlas.note(move, hasMissed || sights.id === from.id ? undefined : sights.id);
-        route.add({ step: {}, from, isIdle: true }, sights);
+        const hasMissed = await this.#try(api, move);
+        page = await this.#arrive(api, probes, { from: from.id, probe: move });
+        this.#atlas.note(move, hasMissed || page.id === from.id ? undefined : page.id);
+        route.add({ step: {}, from, isIdle: true }, page);
       } else if (heading.retreat === 'back') {
-        await stage.propose({ back: true });
-        sights = await this.#arrive(stage, probes);
-        route.add({ step: { back: true }, from, isIdle: true }, sights);
+        await api.propose({ back: true });
+        page = await this.#arrive(api, probes);
+        route.add({ step: { back: true }, from, isIdle: true }, page);
       } else {
-        await stage.restart();
-        sights = await this.#arrive(stage, probes);
-        route.restarted(sights);
-        this.#starts.push(sights.id);
+        await api.restart();
+        page = await this.#arrive(api, probes);
+        route.restarted(page);
+        this.#starts.push(page.id);
       }
     }
     return undefined;
@@ -129,37 +135,37 @@ export class ExploreWalk extends GoalWalk {
   }
 
   /** Says whether a step could not be done. */
-  async #try(stage: Stage, probe: Probe): Promise<boolean> {
-    for (const step of probe.steps()) if ((await stage.propose(step, { patienceMs: PATIENCE_MS })).miss) return true;
-    if ((await stage.look()).screen.dialog) await stage.propose({ dialog: 'dismiss' });
+  async #try(api: PlannerApi, probe: Probe): Promise<boolean> {
+    for (const step of probe.steps()) if ((await api.propose(step, { timeoutMs: PATIENCE_MS })).error) return true;
+    if ((await api.look()).screen.dialog) await api.propose({ dialog: 'dismiss' });
     return false;
   }
 
   /** Takes note of where a step has led, and of what went wrong on the way. */
-  async #arrive(stage: Stage, probes: Probes, by?: { from: string; probe: Probe }): Promise<Sights> {
+  async #arrive(api: PlannerApi, probes: Probes, by?: { from: string; probe: Probe }): Promise<PageModel> {
     const { requests } = this.#hands.activity;
     const trouble = fatalReply(
       requests,
       ({ status = 0, step }) =>
         status === 500 || status === 501 || status > 504 || (step > 0 && status < 500 && status !== 429 && status > 0),
     );
-    if (trouble) throw new Halt(trouble.code, trouble.message);
-    const sights = new Sights(await stage.look());
-    const { id: place, view } = sights;
+    if (trouble) throw new WalkError(trouble.code, trouble.message);
+    const page = new PageModel(await api.look());
+    const { id: place, view } = page;
     const { url, title } = view.screen;
     const screenshot = this.recorder.latest ?? null;
     const isNew = !this.#chart.places.has(place);
     if (isNew) this.#chart.places.set(place, { url, title, screenshot });
     // The server's own error page is no part of the app's design, nor is the browser's way of showing a file.
-    const isFile = FILE.test(pathOf(url)) || (title === '' && sights.controls.length === 0);
+    const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
-    this.#atlas.visit(place, probes.on(sights));
+    this.#atlas.visit(place, probes.on(page));
     const cause = by?.probe.link ? undefined : by;
     for (const sign of this.#inspector.signs(view.screen))
       this.#chart.sightings.push({ sign, place, screenshot, by: cause });
     if (isNew && !isErrorPage && !isFile)
       for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
-    return sights;
+    return page;
   }
 
   async #requestSkipped(probes: Probes, deadline: number): Promise<void> {

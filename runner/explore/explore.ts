@@ -3,9 +3,10 @@ import { goalSchema } from '../../manifests/contract.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
+import { EXPLORE_GRACE_SECONDS } from '../../manifests/timeouts.ts';
 import type { WalkOptions, WalkResult } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';
-import { carryOut } from '../run/run.ts';
+import { executeRun } from '../run/run.ts';
 import { ExploreWalk } from './explore-walk.ts';
 
 export interface ExploreOptions
@@ -21,8 +22,6 @@ export interface ExploreOptions
 }
 
 const ID = 'explore';
-/** The budget ends the search between two steps. Only a step that hangs meets the goal's own limit. */
-const GRACE_SECONDS = 60;
 
 const limits = z.object({
   steps: z.int('--steps takes a whole number from 3 to 1000.').min(3).max(1000).default(200),
@@ -51,7 +50,7 @@ export async function explore(options: ExploreOptions = {}): Promise<WalkResult>
       intent,
       as,
       start: budget.start,
-      budget: { steps: budget.steps, seconds: budget.seconds + GRACE_SECONDS },
+      budget: { steps: budget.steps, seconds: budget.seconds + EXPLORE_GRACE_SECONDS },
     }),
     id: ID,
     name: ID,
@@ -61,7 +60,7 @@ export async function explore(options: ExploreOptions = {}): Promise<WalkResult>
   // A reset is a write too.
   const environment = { ...plan.environment, reset: undefined };
   const proposed = plan.proposed && { ...plan.proposed, advisory: undefined };
-  return carryOut(
+  return executeRun(
     { ...plan, environment, proposed, withholds, conduct, goals: [...signIns, goal], omitted: [] },
     options,
   );

@@ -1,10 +1,10 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { RequestRecord } from '../../drivers/activity.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { treeOf } from '../../drivers/screen/tree.ts';
 import type { DefectKind } from '../../evidence/exploration.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
-import { troubleBehind } from '../../oracles/traffic-causes.ts';
+import { environmentCause } from '../../oracles/traffic-causes.ts';
 
 /** One sight of a defect. Sights with one key are the same defect. */
 export interface Sign {
@@ -24,14 +24,14 @@ const MAX_ELEMENTS_NAMED = 3;
 
 /** Reads what code can check out of one step: the traffic, the errors and the page. */
 export class Inspector {
-  readonly #hands: Hands;
+  readonly #hands: WalkContext;
   /** How often each record of the activity had been seen at the last look. */
   readonly #counts = new Map<object, number>();
   /** For each element that breaks a rule, the defect that it was first reported in. */
   readonly #elements = new Map<string, Sign>();
   #requestsRead = 0;
 
-  constructor(hands: Hands) {
+  constructor(hands: WalkContext) {
     this.#hands = hands;
   }
 
@@ -109,7 +109,7 @@ function signOf(request: RequestRecord, hasBrokenImage: boolean): Sign | undefin
   const { method, url, status = 0, kind } = request;
   const { pathname, search } = new URL(url);
   const message = `${method} ${pathname}${search} was answered ${status}.`;
-  if (status >= 500 && !troubleBehind(request))
+  if (status >= 500 && !environmentCause(request))
     return sign('server-error', message, `${method} ${canonicalPath(pathname)}`);
   if (!GONE.includes(status) || pathname === '/favicon.ico') return undefined;
   if (kind === 'navigation' || kind === 'frame') return sign('broken-link', message, pathname);

@@ -2,13 +2,13 @@ import { Wording } from '../../drivers/guard/phrases.ts';
 import { isField, isToggle, textOf } from '../../drivers/screen/tree.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
-import type { Option } from '../planners/scout/atlas.ts';
 import { standInFor } from '../planners/scout/filling.ts';
 import { type Form, formsOn, isSearch, passwordsOf } from '../planners/scout/forms.ts';
 import { clickOn, targetFor } from '../planners/scout/move.ts';
-import { type Control, pathOf, type Sights } from '../planners/scout/sights.ts';
 import { CONTROLS } from '../planners/scout/tasks.ts';
 import { has } from '../planners/scout/words.ts';
+import { type Control, type PageModel, pathOf } from '../planners/search/page-model.ts';
+import type { Option } from '../planners/search/state-graph.ts';
 
 /** Something to try on a page. */
 export interface Probe extends Option {
@@ -53,34 +53,34 @@ export class Probes {
     this.#families.set(link, link);
   }
 
-  on(sights: Sights): Probe[] {
-    const page = this.#families.get(sights.view.screen.url) ?? templateOf(sights.view.screen.url);
-    const forms = formsOn(sights).filter(({ fields }) => fields.length > 0);
+  on(page: PageModel): Probe[] {
+    const family = this.#families.get(page.view.screen.url) ?? templateOf(page.view.screen.url);
+    const forms = formsOn(page).filter(({ fields }) => fields.length > 0);
     const senders = new Set(
       forms.flatMap(({ buttons, root }) =>
         buttons.filter(({ node }) => node.submits || (!root.action && buttons.length === 1)),
       ),
     );
-    const controls = sights.controls.filter((control) => !senders.has(control) && this.#isHarmless(control, sights));
-    const lists = listsOf(controls, sights);
+    const controls = page.controls.filter((control) => !senders.has(control) && this.#isHarmless(control, page));
+    const lists = listsOf(controls, page);
     const probes = controls.flatMap((control): Probe[] => {
       const { url, label, node } = control;
       if (url && !this.#isSampled(url, lists.get(control))) return [];
-      const steps = (): Step[] => [clickOn(sights, control, 0).step()];
+      const steps = (): Step[] => [clickOn(page, control, 0).step()];
       if (url) return [{ key: url, score: SCORES.link, label, link: url, steps }];
       const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
-      const isShared = lists.has(control) || sights.tree.lineage(node).some(({ role }) => FRAME_ROLES.includes(role));
-      const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${page} ${kind}`);
+      const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => FRAME_ROLES.includes(role));
+      const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${family} ${kind}`);
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
       return [{ key, score: this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.again, label, steps }];
     });
     return [...new Map(probes.toReversed().map((probe) => [probe.key, probe])).values()]
       .reverse()
-      .concat(forms.flatMap((form) => this.#sending(form, page, sights)));
+      .concat(forms.flatMap((form) => this.#sending(form, family, page)));
   }
 
-  #isHarmless({ node, url, wording }: Control, { view, tree }: Sights): boolean {
+  #isHarmless({ node, url, wording }: Control, { view, tree }: PageModel): boolean {
     if (
       node.disabled ||
       isField(node) ||
@@ -115,7 +115,7 @@ export class Probes {
   }
 
   /** A search is a read. Other forms are sent only when writes were asked for, and never with a guessed password. */
-  #sending(form: Form, page: string, sights: Sights): Probe[] {
+  #sending(form: Form, family: string, page: PageModel): Probe[] {
     const isRead = isSearch(form) && form.root.action?.method !== 'POST';
     const sender = form.buttons.find(({ node }) => node.submits);
     const entries = form.fields.flatMap((field) => {
@@ -127,7 +127,7 @@ export class Probes {
     if (
       !sent ||
       !(isRead || (this.#mayWrite && passwordsOf(form).length === 0)) ||
-      sights.view.commits(sent.node).length > 0 ||
+      page.view.commits(sent.node).length > 0 ||
       has(sent.wording, CONTROLS.risky)
     )
       return [];
@@ -136,16 +136,16 @@ export class Probes {
         ? [
             {
               fill: compactEntries(
-                entries.map(({ field, value }) => ({ target: targetFor(sights, field, 'fill'), value })),
+                entries.map(({ field, value }) => ({ target: targetFor(page, field, 'fill'), value })),
               ),
             },
           ]
         : []),
-      sender ? { click: targetFor(sights, sender, 'press') } : { press: 'Enter' },
+      sender ? { click: targetFor(page, sender, 'press') } : { press: 'Enter' },
     ];
     return [
       {
-        key: `${isRead ? '' : page} form ${form.fields.map(({ label }) => label).join()}`,
+        key: `${isRead ? '' : family} form ${form.fields.map(({ label }) => label).join()}`,
         score: SCORES.link,
         label: sent.label,
         steps,
@@ -164,12 +164,12 @@ function templateOf(url: string): string {
 }
 
 /** For each control in a list of like cards or rows, a name for its kind. A menu is no such list: its items hold only their link. */
-function listsOf(controls: readonly Control[], { tree }: Sights): Map<Control, string> {
+function listsOf(controls: readonly Control[], { tree }: PageModel): Map<Control, string> {
   const groups = new Map<string, Control[]>();
   for (const control of controls) {
     const { node, url, label } = control;
     const card = tree
-      .lineage(node)
+      .pathToRoot(node)
       .slice(0, 6)
       .find(
         (outer) =>

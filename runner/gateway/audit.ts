@@ -5,9 +5,9 @@ import { InputError } from '../../manifests/input-error.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { goalsAffectedBy } from '../../manifests/sources.ts';
+import type { GatedEvent } from '../oidc/gateway-protocol.ts';
 import type { Repository } from './github.ts';
 import type { Identity } from './identity.ts';
-import type { GatedEvent } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 
 /** The commit that a run proposes, and the branch that it proposes it for. */

@@ -8,10 +8,11 @@ import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import { markdownText } from '../../evidence/reports/markdown-text.ts';
 import { caveats, tally } from '../../evidence/reports/wording.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
+import type { CheckReply } from '../oidc/gateway-protocol.ts';
 import { objectionsTo, proposalOf } from './audit.ts';
 import { Expiring } from './expiring.ts';
 import { type CheckRun, type GitHubApp, openRepository } from './github.ts';
-import type { CheckReply } from './protocol.ts';
 import { parseBody, Refusal } from './refusal.ts';
 import type { Run } from './runs.ts';
 
@@ -23,8 +24,6 @@ const MAX_ANNOTATIONS = 50;
 const MAX_LINE_LENGTH = 1000;
 /** The largest matrix that GitHub runs. */
 const MAX_SHARDS = 256;
-/** Long enough to run one failed shard again on the next day. */
-const SHARD_LIFETIME_MS = 24 * 3_600_000;
 
 /** Never `neutral` or `skipped`: a required Check passes on those. */
 const CONCLUSIONS: Record<Outcome, CheckRun['conclusion']> = {
@@ -93,7 +92,7 @@ export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise
     const { repository_id, run_id } = run.claims;
     const { index, total } = report.handoff.shard ?? { index: 1, total: 1 };
     const keyOf = (shard: number): string => [repository_id, run_id, total, shard].join();
-    if (total > 1) shards.set(keyOf(index), report, SHARD_LIFETIME_MS);
+    if (total > 1) shards.set(keyOf(index), report, GATEWAY_LIFETIME_MS.shard);
     const reports = total > 1 ? Array.from({ length: total }, (_, at) => shards.get(keyOf(at + 1))) : [report];
     if (!reports.every((part) => part !== undefined)) return { conclusion: null, objections: [] };
 

@@ -4,7 +4,7 @@ import { closed, environmentName, formatVersion, list, numeric, text } from '../
 import { InputError } from '../../manifests/input-error.ts';
 import { workTree } from '../../manifests/policy.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../../manifests/yaml-file.ts';
-import { ANTHROPIC_API, secureUrl } from './protocol.ts';
+import { ANTHROPIC_API, secureUrl } from '../oidc/gateway-protocol.ts';
 
 const positive = numeric(z.int().positive());
 

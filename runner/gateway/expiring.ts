@@ -1,5 +1,4 @@
-/** Sweeping costs one pass over the entries, so it is not done on every write. */
-const SWEEP_MS = 60_000;
+import { GATEWAY_SWEEP_MS } from '../../manifests/timeouts.ts';
 
 /** A map that forgets, so that the gateway's memory follows its recent traffic. */
 export class Expiring<Value> {
@@ -14,7 +13,7 @@ export class Expiring<Value> {
   set(key: string, value: Value, lifetimeMs: number): Value {
     const now = Date.now();
     if (now >= this.#nextSweep) {
-      this.#nextSweep = now + SWEEP_MS;
+      this.#nextSweep = now + GATEWAY_SWEEP_MS;
       for (const [other, { until }] of this.#entries) if (until <= now) this.#entries.delete(other);
     }
     this.#entries.set(key, { value, until: now + lifetimeMs });

@@ -3,11 +3,11 @@ import { posix } from 'node:path';
 import { request } from '@octokit/request';
 import { SignJWT } from 'jose';
 import type { FileSource } from '../../manifests/policy.ts';
+import { GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import manifest from './app-manifest.json' with { type: 'json' };
 import type { Identity } from './identity.ts';
 import { Refusal } from './refusal.ts';
 
-const TIMEOUT_MS = 30_000;
 /** A comparison lists no more files than this, and does not say that it stopped. */
 const MAX_COMPARED_FILES = 300;
 
@@ -51,7 +51,7 @@ export interface Repository {
 }
 
 function client(api: string, token: string): typeof request {
-  const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS) });
   return request.defaults({ baseUrl: api, headers: { authorization: `Bearer ${token}` }, request: { fetch: timed } });
 }
 

@@ -1,13 +1,9 @@
 import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import * as z from 'zod';
+import { OIDC_SECONDS } from '../../manifests/timeouts.ts';
 import type { GatewayConfig, RepositoryConfig } from './config.ts';
 import { Expiring } from './expiring.ts';
 import { Refusal } from './refusal.ts';
-
-/** GitHub's tokens last about five minutes. */
-const MAX_AGE_SECONDS = 600;
-/** How far two clocks that are both kept in time may differ. */
-const CLOCK_SKEW_SECONDS = 5;
 
 const digits = z.string().regex(/^\d+$/);
 
@@ -45,8 +41,8 @@ export function identityVerifier({ issuer, url, repositories }: GatewayConfig): 
     issuer,
     audience: url,
     algorithms: ['RS256'],
-    maxTokenAge: MAX_AGE_SECONDS,
-    clockTolerance: CLOCK_SKEW_SECONDS,
+    maxTokenAge: OIDC_SECONDS.maxAge,
+    clockTolerance: OIDC_SECONDS.clockSkew,
   };
 
   return async (token) => {
@@ -67,7 +63,7 @@ export function identityVerifier({ issuer, url, repositories }: GatewayConfig): 
     // The record of used tokens does not outlive the process.
     if (claims.iat < startedAt) throw unproven('it is older than this gateway process. Request a new one.');
     if (used.get(claims.jti)) throw unproven('it has been used before. Request a new one.');
-    used.set(claims.jti, true, (MAX_AGE_SECONDS + 3 * CLOCK_SKEW_SECONDS) * 1000);
+    used.set(claims.jti, true, (OIDC_SECONDS.maxAge + 3 * OIDC_SECONDS.clockSkew) * 1000);
     return { claims, repository };
   };
 }

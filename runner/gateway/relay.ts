@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { REDACTED } from '../../evidence/redaction.ts';
 import type { Secret } from '../../manifests/secret.ts';
+import { GATEWAY_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Budget } from './budget.ts';
 import { parseBody, Refusal } from './refusal.ts';
 
@@ -8,8 +9,6 @@ import { parseBody, Refusal } from './refusal.ts';
 const MAX_IMAGE_TOKENS = (2576 / 28) ** 2;
 /** What the provider adds to a prompt in order to describe tools. */
 const PROMPT_OVERHEAD_TOKENS = 1000;
-/** The SDK's own limit for one call. */
-const TIMEOUT_MS = 600_000;
 const REPLY_HEADERS = ['content-type', 'request-id', 'retry-after', 'x-should-retry'];
 
 const textBlock = z.looseObject({ type: z.literal('text') });
@@ -96,7 +95,7 @@ export async function relay(request: Request, budget: Budget, { url, key, models
       },
       body,
       redirect: 'error',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(GATEWAY_TIMEOUT_MS.relay),
     });
     const text = await reply.text();
     used = reply.ok ? tokensIn(text) : 0;

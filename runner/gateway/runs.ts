@@ -1,15 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../manifests/sha256.ts';
+import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
+import { runKey, type TokenReply } from '../oidc/gateway-protocol.ts';
 import { Budget } from './budget.ts';
 import { Expiring } from './expiring.ts';
 import type { Identity } from './identity.ts';
-import { runKey, type TokenReply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
-
-/** A longer job exchanges again. */
-const TOKEN_LIFETIME_MS = 15 * 60_000;
-/** Longer than a job may pause between two exchanges: GitHub ends one after five days at most. */
-const RUN_LIFETIME_MS = 6 * 24 * 3_600_000;
 
 export interface Run extends Identity {
   key: string;
@@ -30,13 +26,13 @@ export class Runs {
     const { repository_id, run_id, run_attempt } = identity.claims;
     const key = runKey(repository_id, run_id, run_attempt);
     const run = this.#byKey.get(key) ?? { ...identity, key, budget: new Budget(this.#tokenBudget) };
-    return this.#byKey.set(key, run, RUN_LIFETIME_MS);
+    return this.#byKey.set(key, run, GATEWAY_LIFETIME_MS.run);
   }
 
   issueToken(run: Run): TokenReply {
     const token = `greenroom_${randomBytes(32).toString('base64url')}`;
-    this.#byToken.set(sha256(token), run, TOKEN_LIFETIME_MS);
-    return { token, expiresAt: Math.floor((Date.now() + TOKEN_LIFETIME_MS) / 1000) };
+    this.#byToken.set(sha256(token), run, GATEWAY_LIFETIME_MS.token);
+    return { token, expiresAt: Math.floor((Date.now() + GATEWAY_LIFETIME_MS.token) / 1000) };
   }
 
   authenticate(token: string, key: string): Run {

@@ -1,6 +1,6 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import { Conversation, type ToolReply } from '../planners/conversation.ts';
-import type { Ending, Planner, Stage } from '../planners/planner.ts';
+import type { Planner, PlannerApi, PlannerResult } from '../planners/planner.ts';
 import { until } from '../until.ts';
 
 interface Call {
@@ -44,12 +44,12 @@ export class RemotePlanner implements Planner {
     return this.#thought + (this.#thinkingSince === undefined ? 0 : Date.now() - this.#thinkingSince);
   }
 
-  async plan(stage: Stage): Promise<Ending> {
-    const conversation = new Conversation(stage);
+  async plan(api: PlannerApi): Promise<PlannerResult> {
+    const conversation = new Conversation(api);
     let reply: ToolReply = { text: await conversation.opening() };
     for (let answer = this.#opening.resolve; !conversation.isOver; ) {
       answer(reply);
-      const call = await this.#awaitCall(stage.signal);
+      const call = await this.#awaitCall(api.signal);
       reply = await conversation.call(call.name, call.input);
       ({ answer } = call);
     }
@@ -59,7 +59,7 @@ export class RemotePlanner implements Planner {
   async #awaitCall(walk: AbortSignal): Promise<Call> {
     const idle = new AbortController();
     const message = `The MCP client sent nothing for ${this.#idleSeconds} seconds, so the walk was ended.`;
-    const timer = setTimeout(() => idle.abort(new Halt('interrupted', message)), this.#idleSeconds * 1000);
+    const timer = setTimeout(() => idle.abort(new WalkError('interrupted', message)), this.#idleSeconds * 1000);
     this.#thinkingSince = Date.now();
     try {
       return await until(walk, until(idle.signal, this.#next.promise));

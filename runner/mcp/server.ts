@@ -5,7 +5,7 @@ import { causeOf } from '../../evidence/causes.ts';
 import type { ToolReply } from '../planners/conversation.ts';
 import { INSTRUCTIONS, TOOLS } from '../planners/tools.ts';
 import { VERSION } from '../version.ts';
-import type { Desk } from './desk.ts';
+import type { McpSession } from './session.ts';
 
 const OVERVIEW = 'Call list_goals, then start_goal. The reply that ends the walk gives its outcome.';
 
@@ -23,7 +23,7 @@ function resultOf({ text, image, isError }: ToolReply): CallToolResult {
 }
 
 /** The model planner's own tools, and three to choose a goal and read its result. None takes an address or a grant. */
-export function createServer(desk: Desk): McpServer {
+export function createServer(session: McpSession): McpServer {
   const server = new McpServer(
     { name: 'greenroom', version: VERSION },
     { instructions: `${OVERVIEW}\n${INSTRUCTIONS}` },
@@ -41,7 +41,7 @@ export function createServer(desk: Desk): McpServer {
       inputSchema: z.object({}),
       annotations: readOnly,
     },
-    () => inTurn(() => desk.listGoals()),
+    () => inTurn(() => session.listGoals()),
   );
   server.registerTool(
     'start_goal',
@@ -49,14 +49,14 @@ export function createServer(desk: Desk): McpServer {
       description: 'Open the app in a contained browser, and show the goal and the first page. Then use act.',
       inputSchema: startInput,
     },
-    (input) => inTurn(() => desk.start(input)),
+    (input) => inTurn(() => session.start(input)),
   );
   for (const [name, { description, input }] of Object.entries(TOOLS)) {
     const inputSchema: z.ZodObject = input;
     server.registerTool(
       name,
       { description, inputSchema, ...(name === 'look' && { annotations: readOnly }) },
-      (given) => inTurn(() => desk.call(name, given)),
+      (given) => inTurn(() => session.call(name, given)),
     );
   }
   server.registerTool(
@@ -66,7 +66,7 @@ export function createServer(desk: Desk): McpServer {
       inputSchema: handoffInput,
       annotations: readOnly,
     },
-    ({ format }) => inTurn(() => desk.handoff(format)),
+    ({ format }) => inTurn(() => session.handoff(format)),
   );
   return server;
 }

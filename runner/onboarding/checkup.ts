@@ -1,21 +1,20 @@
 import { Activity } from '../../drivers/activity.ts';
 import type { Platform } from '../../drivers/driver.ts';
 import { openPlatform } from '../../drivers/platform.ts';
-import { CAUSES, Halt } from '../../evidence/causes.ts';
+import { CAUSES, WalkError } from '../../evidence/causes.ts';
 import { resolveAccess } from '../../manifests/access.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
-import { troubleBehind } from '../../oracles/traffic-causes.ts';
+import { MODEL_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import { environmentCause } from '../../oracles/traffic-causes.ts';
 import { hasModel } from '../planners/model/settings.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';
 import { loadVariables, redactorFor, secretReader } from '../run/variables.ts';
 import { NO_ACCESS, startBareSession } from './bare-session.ts';
 import { minimalEnvironment } from './first-look.ts';
-
-const MODEL_TIMEOUT_MS = 30_000;
 
 export interface CheckResult {
   subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'Simulator' | 'App' | 'Model';
@@ -34,7 +33,7 @@ const problem = (message: string): Finding => ({ status: 'problem', message });
 
 function problemFrom(error: unknown): Finding {
   // These two name their own fix, and their usual next step is this very command.
-  const needsFix = error instanceof Halt && error.code !== 'browser_error' && error.code !== 'model_error';
+  const needsFix = error instanceof WalkError && error.code !== 'browser_error' && error.code !== 'model_error';
   return {
     ...problem(`${(error as Error).message}${needsFix ? ` ${CAUSES[error.code].next}` : ''}`),
     isBadInput: error instanceof InputError,
@@ -72,8 +71,8 @@ async function checkApp(platform: Platform, { baseUrl: url, app }: Environment, 
   }
   if (reply.status === 'rejected') throw reply.reason;
   const { status } = reply.value;
-  const trouble = troubleBehind({ method: 'GET', url, status });
-  if (trouble) throw new Halt(trouble.code, trouble.message);
+  const trouble = environmentCause({ method: 'GET', url, status });
+  if (trouble) throw new WalkError(trouble.code, trouble.message);
   if (status < 400) return ok(`${url} answers ${status}`);
   return problem(
     `${url} answers ${status}. ${[401, 403, 407].includes(status) ? CAUSES.protection_wall.next : "Check baseUrl, and the app's log."}`,
@@ -85,7 +84,7 @@ async function checkModel(variables: Variables, model: string | undefined): Prom
     return note('none is configured, so the scout plans. Set ANTHROPIC_API_KEY to use a model.');
   const { ModelClient } = await import('../planners/model/client.ts');
   const client = new ModelClient(variables, model);
-  const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
+  const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS.doctor);
   const reply = await client
     .send({ messages: [{ role: 'user', content: 'Say OK.' }] }, signal)
     .catch((error: unknown) => {

@@ -2,7 +2,7 @@ import { Activity } from '../../drivers/activity.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
-import { CAUSES, Halt } from '../../evidence/causes.ts';
+import { CAUSES, WalkError } from '../../evidence/causes.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import { type Environment, environmentProblems, environmentSchema } from '../../manifests/environment.ts';
 import { formatHost, hostOf, isWebUrl } from '../../manifests/hosts.ts';
@@ -47,16 +47,19 @@ export async function firstLook(
     try {
       await driver.open(environment.baseUrl);
       await driver.settle();
-      return new Privacy(new Redactor()).view(await driver.observe());
+      return new Privacy(new Redactor()).redactedCopy(await driver.observe());
     } finally {
       await driver.close();
     }
   };
   const screen = await until(signal, look())
-    .catch((error: unknown) => Promise.reject(signal.aborted ? new Halt('interrupted', 'It was interrupted.') : error))
+    .catch((error: unknown) =>
+      Promise.reject(signal.aborted ? new WalkError('interrupted', 'It was interrupted.') : error),
+    )
     .finally(() => platform.close());
   const fatal = fatalReply(activity.requests, () => false);
-  if (fatal?.code === 'app_unreachable' && !fatal.message.includes('caFile')) throw new Halt(fatal.code, fatal.message);
+  if (fatal?.code === 'app_unreachable' && !fatal.message.includes('caFile'))
+    throw new WalkError(fatal.code, fatal.message);
   const leftFor =
     activity.requests.some(({ kind, failure }) => kind === 'navigation' && failure === 'withheld') &&
     activity.violations.find(({ channel }) => channel === 'document');

@@ -1,4 +1,4 @@
-import { nameOf, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
+import { collapseSpace, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { plainJson } from '../../evidence/plain-text.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import type { Environment } from '../../manifests/environment.ts';
@@ -40,7 +40,7 @@ function isLasting(text: string): boolean {
 function smokeOracles({ screen, trouble }: FirstLook): string[] {
   if (trouble) return ['text: Welcome # write something that the first page shows'];
   const { nodes } = treeOf(screen);
-  const title = tidy(screen.title);
+  const title = collapseSpace(screen.title);
   const text = ['heading', 'text']
     .flatMap((role) => nodes.filter((node) => node.role === role).map(textOf))
     .find(isLasting);

@@ -1,4 +1,4 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { hasModel } from './model/settings.ts';
 import type { Planner } from './planner.ts';
@@ -14,13 +14,13 @@ export interface PlannerSettings {
 }
 
 /** The planner that finds a way when there is no trail to follow, or none that works. Each loads only when it is needed. */
-export async function pathfinder({ choice, model, seed, variables }: PlannerSettings): Promise<Planner | undefined> {
+export async function createPlanner({ choice, model, seed, variables }: PlannerSettings): Promise<Planner | undefined> {
   if (choice === 'trail') return undefined;
   if (choice === 'scout' || (choice === 'auto' && !hasModel(variables))) {
     const { Scout } = await import('./scout/scout.ts');
     return new Scout(seed);
   }
-  if (!hasModel(variables)) throw new Halt('no_model', 'No model is configured.');
+  if (!hasModel(variables)) throw new WalkError('no_model', 'No model is configured.');
   const { ModelPlanner } = await import('./model/model-planner.ts');
   return new ModelPlanner(variables, model);
 }

@@ -1,4 +1,4 @@
-import { bare } from '../../drivers/screen/phrases.ts';
+import { cleanName } from '../../drivers/screen/phrases.ts';
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { isControl, isField, isToggle, nameOf, textOf } from '../../drivers/screen/tree.ts';
 import type { View } from './planner.ts';
@@ -31,7 +31,8 @@ function captionOf(node: ScreenNode): string {
   const name = nameOf(node) || (isField(node) ? '' : textOf(node));
   const [alias] = node.aliases ?? [];
   if (name.length > 1) {
-    const isNews = alias && isField(node) && !node.value && bare(alias).toLowerCase() !== bare(name).toLowerCase();
+    const isNews =
+      alias && isField(node) && !node.value && cleanName(alias).toLowerCase() !== cleanName(name).toLowerCase();
     return isNews ? `${name} (${alias})` : name;
   }
   const path = node.url && !/#$|^javascript:/.test(node.url) ? URL.parse(node.url)?.pathname : undefined;

@@ -2,13 +2,12 @@ import * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { UNIQUE } from '../../manifests/template.ts';
+import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import { asData, inPageTag } from './control-line.ts';
 import { outline, searchOutline } from './outline.ts';
-import type { Brief, Stage, View } from './planner.ts';
+import type { GoalPrompt, PlannerApi, View } from './planner.ts';
 import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
 
-/** A planner that has just read the page need not wait long for what it saw there. */
-const SEEN_PATIENCE_MS = 1500;
 /** When more than this share of the lines is new, the whole page is easier to read than its changes. */
 const MAX_CHANGED_SHARE = 0.6;
 const MAX_GONE_LISTED = 8;
@@ -26,21 +25,24 @@ export class Conversation {
   account: string | undefined;
   /** A line for each step, for a planner that has to start afresh. */
   readonly log: string[] = [];
-  readonly #stage: Stage;
+  readonly #stage: PlannerApi;
   #shown: { view: View; lines: string[] } | undefined;
   #unmet = '';
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(api: PlannerApi) {
+    this.#stage = api;
   }
 
   /** The goal, what has been done, and the whole page. */
   async opening(): Promise<string> {
     this.#unmet = '';
     const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
-    return [...describeBrief(this.#stage.brief), ...history, await this.#page('whole'), ...(await this.#checks())].join(
-      '\n',
-    );
+    return [
+      ...describeBrief(this.#stage.prompt),
+      ...history,
+      await this.#page('whole'),
+      ...(await this.#checks()),
+    ].join('\n');
   }
 
   async call(name: string, input: unknown): Promise<ToolReply> {
@@ -77,15 +79,15 @@ export class Conversation {
     const proposals = proposalsOf(moves, this.#shown?.view ?? (await this.#stage.look()));
     const lines: string[] = [];
     let isError = false;
-    for (const [index, { step, pin }] of proposals.entries()) {
-      const { summary, miss, changed, remarks } = await this.#stage.propose(step, {
-        pin,
-        ...(pin !== undefined && { patienceMs: SEEN_PATIENCE_MS }),
+    for (const [index, { step, expectedRef }] of proposals.entries()) {
+      const { summary, error, changed, remarks } = await this.#stage.propose(step, {
+        expectedRef,
+        ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
-      const outcome = miss ? `FAILED. ${miss.message}` : changed || step.waitFor ? '' : 'nothing changed';
+      const outcome = error ? `FAILED. ${error.message}` : changed || step.waitFor ? '' : 'nothing changed';
       this.log.push(outcome ? `${summary}: ${outcome}` : summary);
       lines.push(...(outcome ? [`${summary}: ${outcome}.`] : []), ...remarks);
-      isError = miss !== undefined;
+      isError = error !== undefined;
       if (isError && index + 1 < proposals.length) lines.push('The steps after it were not done.');
       if (isError) break;
     }
@@ -97,7 +99,7 @@ export class Conversation {
     const unmet = (await this.#stage.unmet()).map(asData).join('; ');
     const isSame = unmet === this.#unmet;
     this.#unmet = unmet;
-    if (this.#stage.brief.expect.length === 0) return [];
+    if (this.#stage.prompt.expect.length === 0) return [];
     if (unmet === '') this.isOver = true;
     return unmet === ''
       ? ['Every check holds.']
@@ -141,7 +143,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
 }
 
-function describeBrief({ intent, grants, data, hasInbox, missingActions = [], handover }: Brief): string[] {
+function describeBrief({ intent, grants, data, hasInbox, missingActions = [], handover }: GoalPrompt): string[] {
   const entries = Object.entries(data)
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {
@@ -160,7 +162,7 @@ function describeBrief({ intent, grants, data, hasInbox, missingActions = [], ha
       : []),
     ...(handover
       ? [
-          `A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done, handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`,
+          `A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done.map(describeStep), handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`,
         ]
       : []),
   ];

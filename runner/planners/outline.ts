@@ -1,6 +1,6 @@
 import { phrasePattern } from '../../drivers/screen/phrases.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
-import { descendants, isControl, nameOf, openModal, textOf, tidy, treeOf } from '../../drivers/screen/tree.ts';
+import { collapseSpace, descendants, isControl, nameOf, openModal, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import { clip, controlLine } from './control-line.ts';
 import type { View } from './planner.ts';
@@ -58,7 +58,7 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
   const lines: string[] = [];
   let run = '';
   const endRun = (): void => {
-    if (tidy(run)) lines.push(prose(tidy(run), level));
+    if (collapseSpace(run)) lines.push(prose(collapseSpace(run), level));
     run = '';
   };
   for (const child of abridged(node.children ?? [], level)) {
@@ -204,7 +204,7 @@ export function searchOutline(view: View, text: string): string[] {
   const isSmall = (node: ScreenNode): boolean =>
     (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
   const contextOf = (node: ScreenNode): ScreenNode => {
-    const line = tree.lineage(node).slice(0, 5);
+    const line = tree.pathToRoot(node).slice(0, 5);
     const tooLarge = line.findIndex((outer, index) => index > 0 && !isSmall(outer));
     return line[(tooLarge < 0 ? line.length : tooLarge) - 1] ?? node;
   };

@@ -1,6 +1,6 @@
-import type { Miss } from '../../drivers/driver.ts';
+import type { ActionError } from '../../drivers/driver.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
-import type { Suit } from '../../drivers/screen/targets.ts';
+import type { TargetUse } from '../../drivers/screen/targets.ts';
 import type { Cause } from '../../evidence/causes.ts';
 import type { DataRecord, ModelRoute, PlannerName, Usage } from '../../evidence/handoff.ts';
 import type { Grant } from '../../manifests/environment.ts';
@@ -11,7 +11,7 @@ import type { Step } from '../../manifests/trail.ts';
 /** An untrusted source of steps. It sees the app only through the Stage, and never the driver or a secret. */
 export interface Planner {
   name: PlannerName;
-  plan(stage: Stage): Promise<Ending>;
+  plan(api: PlannerApi): Promise<PlannerResult>;
   /** What has gone wrong with the planner's own means, if that is why time runs out. */
   trouble?(): Cause | undefined;
   /** Time so far that is not charged to the goal's seconds. */
@@ -19,7 +19,7 @@ export interface Planner {
 }
 
 /** With no cause, the planner has no more to do and the oracles decide. */
-export interface Ending {
+export interface PlannerResult {
   cause?: Cause;
   /** In the planner's own words. */
   account?: string;
@@ -27,7 +27,7 @@ export interface Ending {
   route?: readonly Step[];
 }
 
-export interface Brief {
+export interface GoalPrompt {
   intent: string;
   grants: readonly Grant[];
   data: Record<string, DataRecord>;
@@ -42,12 +42,12 @@ export interface Brief {
   /** Whether the manifest lets a walk go to this address. */
   allows(url: string): boolean;
   /** The steps so far, if another planner took them, and why it stopped. */
-  handover?: { done: readonly string[]; reason: string; remaining: readonly Step[] };
+  handover?: { done: readonly Step[]; reason: string; remaining: readonly Step[] };
 }
 
 /** All that a planner can do. Each method throws once the walk has been halted. */
-export interface Stage {
-  readonly brief: Brief;
+export interface PlannerApi {
+  readonly prompt: GoalPrompt;
   /** Aborted when the walk is over. */
   readonly signal: AbortSignal;
   look(): Promise<View>;
@@ -66,8 +66,8 @@ export interface Stage {
 
 export interface ProposalOptions {
   /** The ref that the step's first target was made from. */
-  pin?: number | undefined;
-  patienceMs?: number;
+  expectedRef?: number | undefined;
+  timeoutMs?: number;
 }
 
 /** One screen, redacted. */
@@ -80,7 +80,7 @@ export interface View {
   /** What accepting the open native dialog may commit. */
   dialogCommits(): Grant[];
   /** A durable target for a node of this screen. */
-  targetOf(ref: number, suit: Suit): Target | undefined;
+  targetOf(ref: number, use: TargetUse): Target | undefined;
 }
 
 export interface StepResult {
@@ -90,9 +90,11 @@ export interface StepResult {
   /** Set if the step sent a write. */
   write?: 'accepted' | 'rejected';
   /** Set if the step could not be done. */
-  miss?: { reason: Miss['reason']; message: string };
+  error?: { reason: ActionError['reason']; message: string };
   /** Whether the screen changed, or the app sent, said or saved anything. */
   changed: boolean;
-  /** What happened that the screen may not show: notices, downloads, rejected writes, a warning of going in circles. */
+  /** Messages that the app showed, however briefly. */
+  notices: string[];
+  /** What else the screen may not show: downloads, rejected writes, and a warning that a step is being repeated. */
   remarks: string[];
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Suit } from '../../drivers/screen/targets.ts';
+import type { TargetUse } from '../../drivers/screen/targets.ts';
 import type { Target } from '../../manifests/target.ts';
 import { compactEntries, isDirection, listEntries, type Step } from '../../manifests/trail.ts';
 import type { View } from './planner.ts';
@@ -69,7 +69,7 @@ export type ToolName = keyof typeof TOOLS;
 
 export interface Proposal {
   step: Step;
-  pin?: number | undefined;
+  expectedRef?: number | undefined;
 }
 
 /** The tool call is malformed, which the planner is told. */
@@ -80,7 +80,7 @@ function missing(what: string): never {
 }
 
 interface Parts {
-  target(suit: Suit): Target;
+  target(use: TargetUse): Target;
   other(): Target;
   value(): string;
   move: Move;
@@ -119,10 +119,10 @@ const refIn = (text: string | undefined): number | undefined =>
 
 /** Turns moves into trail steps. Refs become durable targets, and a run of fills becomes one step. */
 export function proposalsOf(moves: readonly Move[], view: View): Proposal[] {
-  const targetOf = (text: string | undefined, suit: Suit, what: string): Target => {
+  const targetOf = (text: string | undefined, use: TargetUse, what: string): Target => {
     if (!text?.trim()) return missing(what);
     const ref = refIn(text);
-    const target = ref === undefined ? text : view.targetOf(ref, suit);
+    const target = ref === undefined ? text : view.targetOf(ref, use);
     if (!target) throw new BadMove(`There is no ref ${ref} on the page now.`);
     return target;
   };
@@ -130,14 +130,15 @@ export function proposalsOf(moves: readonly Move[], view: View): Proposal[] {
   for (const move of moves) {
     const step = STEPS[move.do]({
       move,
-      target: (suit) => targetOf(move.on, suit, `"on" of ${move.do}`),
+      target: (use) => targetOf(move.on, use, `"on" of ${move.do}`),
       other: () => targetOf(move.value, 'any', `"value" of ${move.do}`),
       value: () => move.value ?? missing(`"value" of ${move.do}`),
     });
     const last = proposals.at(-1)?.step;
     if (step.fill && last?.fill) last.fill = compactEntries([...listEntries(last.fill), ...listEntries(step.fill)]);
     // Earlier steps may redraw the page, so only the first is held to the very element that was seen.
-    else proposals.push({ step, pin: proposals.length === 0 && move.do !== 'press' ? refIn(move.on) : undefined });
+    else
+      proposals.push({ step, expectedRef: proposals.length === 0 && move.do !== 'press' ? refIn(move.on) : undefined });
   }
   return proposals;
 }

@@ -1,9 +1,8 @@
 import type { Cause } from '../../evidence/causes.ts';
+import { OPTIONAL_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Step } from '../../manifests/trail.ts';
-import type { Ending, Planner, Stage, StepResult } from './planner.ts';
+import type { Planner, PlannerApi, PlannerResult, StepResult } from './planner.ts';
 
-/** Long enough for a banner that a script brings up a second after the page. */
-const OPTIONAL_PATIENCE_MS = 2000;
 /** The target of an optional step is there, so skipping the step would be a guess. */
 const NOT_SKIPPED = new Set(['ambiguous', 'rejected']);
 
@@ -21,23 +20,23 @@ export class TrailPlanner implements Planner {
   }
 
   /** Does one step, and says why if it could not. */
-  async take(stage: Stage, step: Step, index: number): Promise<Cause | undefined> {
-    let result = await stage.propose(step, step.optional ? { patienceMs: OPTIONAL_PATIENCE_MS } : {});
-    if (result.miss && !step.optional && (await makeUpFor(stage, this.#unspent))) result = await stage.propose(step);
-    if (result.miss && (!step.optional || NOT_SKIPPED.has(result.miss.reason))) return driftAt(index, result);
-    const wasLost = step.click !== undefined && !result.miss && !result.changed;
-    this.#unspent = [...this.#unspent.filter(({ optional }) => optional), ...(result.miss || wasLost ? [step] : [])];
+  async take(api: PlannerApi, step: Step, index: number): Promise<Cause | undefined> {
+    let result = await api.propose(step, step.optional ? { timeoutMs: OPTIONAL_TARGET_TIMEOUT_MS } : {});
+    if (result.error && !step.optional && (await makeUpFor(api, this.#unspent))) result = await api.propose(step);
+    if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason))) return driftAt(index, result);
+    const wasLost = step.click !== undefined && !result.error && !result.changed;
+    this.#unspent = [...this.#unspent.filter(({ optional }) => optional), ...(result.error || wasLost ? [step] : [])];
     return undefined;
   }
 
-  async plan(stage: Stage): Promise<Ending> {
+  async plan(api: PlannerApi): Promise<PlannerResult> {
     for (const [index, step] of this.#steps.entries()) {
-      const drift = await this.take(stage, step, index);
+      const drift = await this.take(api, step, index);
       if (!drift) continue;
       this.remaining = this.#steps.slice(index);
       return { cause: drift };
     }
-    const { dialog } = (await stage.look()).screen;
+    const { dialog } = (await api.look()).screen;
     if (!dialog) return {};
     return {
       cause: {
@@ -49,13 +48,13 @@ export class TrailPlanner implements Planner {
 }
 
 /** A click that sent nothing and changed nothing came before the app was listening, so a second repeats nothing. */
-async function makeUpFor(stage: Stage, steps: readonly Step[]): Promise<boolean> {
+async function makeUpFor(api: PlannerApi, steps: readonly Step[]): Promise<boolean> {
   let helped = false;
-  for (const step of steps) if ((await stage.propose(step, { patienceMs: 0 })).changed) helped = true;
+  for (const step of steps) if ((await api.propose(step, { timeoutMs: 0 })).changed) helped = true;
   return helped;
 }
 
-function driftAt(index: number, { summary, miss }: StepResult): Cause {
-  const code = miss?.reason === 'rejected' ? 'input_rejected' : 'trail_drifted';
-  return { code, message: `Step ${index + 1} of the trail, "${summary}", could not be done. ${miss?.message}.` };
+function driftAt(index: number, { summary, error }: StepResult): Cause {
+  const code = error?.reason === 'rejected' ? 'input_rejected' : 'trail_drifted';
+  return { code, message: `Step ${index + 1} of the trail, "${summary}", could not be done. ${error?.message}.` };
 }

@@ -12,7 +12,7 @@ import { findProjectRoot, loadEnvironment, workTree } from '../../manifests/poli
 import { secretReferences } from '../../manifests/secret.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { environmentAt, type Plan, planRun } from '../run/plan.ts';
-import { carryOut } from '../run/run.ts';
+import { executeRun } from '../run/run.ts';
 import { type App, appFor, checked } from './app.ts';
 import { errorOf, TestWalk } from './test-walk.ts';
 import { takeTurn } from './turns.ts';
@@ -27,7 +27,7 @@ export const testHost: TestHost<App, GoalResult> = {
   baseUrl: async (file) => (await manifestFor(file)).baseUrl,
   takeTurn: async ({ file, url }) => takeTurn(environmentAt(await manifestFor(file), url)),
 
-  async stage(setting, { goal: id, grants, data, selectors, storageState }, body) {
+  async api(setting, { goal: id, grants, data, selectors, storageState }, body) {
     const options = optionsFor(setting, id);
     const plan = await planRun(options, WORK_TREE);
     const base = id === undefined ? undefined : goalNamed(plan, id);
@@ -116,7 +116,7 @@ async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, i
       `Playwright's traces and screenshots would record ${secret.variable}. Add: test.use({ trace: 'off', screenshot: 'off' });`,
     );
   }
-  const { handoff, dir } = await carryOut(plan, options);
+  const { handoff, dir } = await executeRun(plan, options);
   const result = handoff.goals.find((goal) => goal.id === id) as GoalResult;
   if (result.steps.length > 0 || result.cause?.code !== 'no_oracles')
     await setting.attachReport(join(dir, REPORT_FILE));

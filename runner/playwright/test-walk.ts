@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Driver } from '../../drivers/driver.ts';
 import { CAUSES, type Cause, causeOf } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
@@ -7,7 +7,7 @@ import { type Goal, oraclesOf } from '../../manifests/goals.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { expectedReplies } from '../../oracles/expected-replies.ts';
-import { Judge, type Verdict } from '../../oracles/judge.ts';
+import { OracleRunner, type Verdict } from '../../oracles/judge.ts';
 import { decide, violationCause } from '../../oracles/outcome.ts';
 import { TrailPlanner } from '../planners/trail.ts';
 import { claimOf } from '../walk/claims.ts';
@@ -43,7 +43,7 @@ export class TestWalk extends GoalWalk {
   thrown: Cause | undefined;
   readonly #setting: WalkSetting;
   readonly #goal: Goal;
-  readonly #hands: Hands;
+  readonly #hands: WalkContext;
   readonly #body: TestBody;
   readonly #trail = new TrailPlanner([]);
   readonly #checked: (Verdict & { screenshot: string | undefined })[] = [];
@@ -51,7 +51,7 @@ export class TestWalk extends GoalWalk {
   readonly #awaited: Oracle[][] = [];
   #steps = 0;
 
-  constructor(setting: WalkSetting, request: WalkRequest, hands: Hands, signal: AbortSignal, body: TestBody) {
+  constructor(setting: WalkSetting, request: WalkRequest, hands: WalkContext, signal: AbortSignal, body: TestBody) {
     super(setting, request, hands, signal);
     this.#setting = setting;
     this.#goal = request.goal;
@@ -137,8 +137,8 @@ export class TestWalk extends GoalWalk {
     return undefined;
   }
 
-  #judgeOf(oracles: Oracle[]): Judge {
-    return Object.assign(new Judge(this.sources, oracles, []), { lastAction: this.judge.lastAction });
+  #judgeOf(oracles: Oracle[]): OracleRunner {
+    return Object.assign(new OracleRunner(this.sources, oracles, []), { lastAction: this.judge.lastAction });
   }
 
   #isConducted(): boolean {

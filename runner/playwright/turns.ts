@@ -6,9 +6,7 @@ import lockfile from 'proper-lockfile';
 import type { Environment } from '../../manifests/environment.ts';
 import { hostOf, isLoopback } from '../../manifests/hosts.ts';
 import { sha256 } from '../../manifests/sha256.ts';
-
-/** Nothing signals that another process has let go. */
-const POLL_MS = 100;
+import { POLL_MS } from '../../manifests/timeouts.ts';
 
 /**
  * Playwright's workers are processes. Tests take turns where one would stop or reset the app under another, and run

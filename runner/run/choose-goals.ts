@@ -2,11 +2,11 @@ import type { Handoff } from '../../evidence/handoff.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
-import { type Base, mergeBaseOf } from '../ci/base.ts';
-import { changesSince } from '../ci/files.ts';
-import { goalsOfShard, parseShard } from '../ci/shard.ts';
+import { type Base, mergeBaseOf } from '../base/base.ts';
+import { changesSince } from '../base/files.ts';
 import type { WalkOptions } from './options.ts';
 import { type Selection, selectGoals } from './selection.ts';
+import { goalsOfShard, parseShard } from './shard.ts';
 
 function keeping({ goals, omitted }: Selection, kept: readonly Goal[], reason: string): Selection {
   const isKept = new Set(kept);

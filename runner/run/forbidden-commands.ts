@@ -1,8 +1,8 @@
 import type { Cause } from '../../evidence/causes.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import type { Base } from '../ci/base.ts';
-import { canMintIdentity } from '../ci/oidc.ts';
+import type { Base } from '../base/base.ts';
+import { canMintIdentity } from '../oidc/job-token.ts';
 import type { WalkOptions } from './options.ts';
 
 function whyNoCommands({ commands }: WalkOptions, base: Base | undefined, variables: Variables): string | undefined {
@@ -17,7 +17,7 @@ export function withoutCommands(
   options: WalkOptions,
   base: Base | undefined,
   variables: Variables,
-): { environment: Environment; stopper?: Cause } {
+): { environment: Environment; blocker?: Cause } {
   const { url, serve } = options;
   const whyForbidden = whyNoCommands(options, base, variables);
   if (whyForbidden === undefined && serve === undefined) return { environment };
@@ -29,6 +29,6 @@ export function withoutCommands(
   const message = `${needed} would run the checkout's code, and ${whyForbidden}.`;
   return {
     environment: { ...environment, app: app && { ...app, prepare: undefined, start: undefined } },
-    stopper: needed && whyForbidden ? { code: 'command_refused', message } : undefined,
+    blocker: needed && whyForbidden ? { code: 'command_refused', message } : undefined,
   };
 }

@@ -1,21 +1,21 @@
 import { stringify } from 'yaml';
-import { CAUSES, type CauseCode, causeOf, Halt } from '../../evidence/causes.ts';
+import { CAUSES, type CauseCode, causeOf, WalkError } from '../../evidence/causes.ts';
 import { type Attempt, addUsage, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
 import { secretReferences } from '../../manifests/secret.ts';
-import { pathfinder } from '../planners/choose.ts';
+import type { App } from '../app/app.ts';
+import { loadSavedIdentity } from '../auth/saved-state.ts';
+import { isStillSignedIn } from '../auth/session-probe.ts';
+import { createPlanner } from '../planners/choose.ts';
 import { attemptGoal } from '../walk/attempt.ts';
 import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
 import type { Walked } from '../walk/write-up.ts';
-import type { App } from './app.ts';
-import type { Ledger } from './ledger.ts';
+import type { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { resetGroups } from './reset-groups.ts';
-import { loadSavedIdentity } from './saved-identity.ts';
-import { isStillSignedIn } from './session-probe.ts';
-import { keepTrail } from './trail-keeper.ts';
+import { keepTrail } from './save-trail.ts';
 
 /** Another try would end the same way, or was not wanted. */
 const NOT_RETRIED = new Set<CauseCode>([
@@ -48,7 +48,7 @@ export class GoalRunner {
   readonly #options: WalkOptions;
   readonly #setting: WalkSetting;
   readonly #app: App;
-  readonly #ledger: Ledger;
+  readonly #ledger: HandoffBuilder;
   /** What each passed goal leaves to those that need it. It stays in memory. */
   readonly #passed = new Map<string, Inheritance>();
   readonly #needed: Set<string>;
@@ -57,7 +57,7 @@ export class GoalRunner {
   readonly #fresh: Set<Goal | undefined>;
   #resets = 0;
 
-  constructor(plan: Plan, options: WalkOptions, setting: WalkSetting, app: App, ledger: Ledger) {
+  constructor(plan: Plan, options: WalkOptions, setting: WalkSetting, app: App, ledger: HandoffBuilder) {
     this.#plan = plan;
     this.#options = options;
     this.#setting = setting;
@@ -78,7 +78,7 @@ export class GoalRunner {
       claimKind: 'preflight',
       withholds: this.#plan.withholds,
       trail: undefined,
-      pathfinder: async () => undefined,
+      createPlanner: async () => undefined,
       sourceOf: (_list, index) => ({
         file: policy.environment.name,
         line: policy.environment.lineOf(['preflight', index]),
@@ -151,7 +151,7 @@ export class GoalRunner {
     const renewed = await this.#attempt(signIn.goal, `${folder}/sign-in`, { onStep: () => undefined });
     const { cause, committed, usage } = renewed.attempt;
     if (cause)
-      throw new Halt(
+      throw new WalkError(
         'sign_in_failed',
         `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,
       );
@@ -168,11 +168,11 @@ export class GoalRunner {
     const { policy, trails, root, variables, list, refused } = this.#plan;
     this.#setting.signal.throwIfAborted();
     const refusal = refused.get(goal.id);
-    if (refusal) throw new Halt(refusal.code, refusal.message);
+    if (refusal) throw new WalkError(refusal.code, refusal.message);
     const earlier = prerequisitesOf(goal).map((id) => {
       const inheritance = this.#passed.get(id);
       if (inheritance) return inheritance;
-      throw new Halt(
+      throw new WalkError(
         id === goal.as ? 'sign_in_failed' : 'prerequisite_failed',
         `The goal "${id}" did not pass, so this one was not walked.`,
       );
@@ -187,7 +187,7 @@ export class GoalRunner {
       folder: `${list}/${goal.id}`,
       trail: choice === 'auto' || choice === 'trail' ? trail?.steps : undefined,
       isTrailPartial: trail?.isPartial,
-      pathfinder: () => pathfinder({ choice, model, seed, variables }),
+      createPlanner: () => createPlanner({ choice, model, seed, variables }),
       identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
       keepIdentity: this.#identities.has(goal.id),
       inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),

@@ -1,8 +1,8 @@
-import { loadPainter } from '../../drivers/masking.ts';
+import { loadSharp } from '../../drivers/masking.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { formatEvents } from '../../evidence/event-log.ts';
 import { isSecretEntry } from '../../manifests/data.ts';
-import { pathfinder } from '../planners/choose.ts';
+import { createPlanner } from '../planners/choose.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 
@@ -17,7 +17,7 @@ export function loadAhead(
   const willPlan = goals.some(({ name, smoke }) => !smoke && (choice !== 'auto' || !trails.has(name)));
   void Promise.allSettled([
     formatEvents([]),
-    willMask && loadPainter(),
-    willPlan && pathfinder({ choice, model, seed, variables }),
+    willMask && loadSharp(),
+    willPlan && createPlanner({ choice, model, seed, variables }),
   ]);
 }

@@ -19,9 +19,9 @@ import {
   workTree,
 } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { openBase } from '../ci/base.ts';
-import { proposedFiles } from '../ci/files.ts';
-import { gatewayClient } from '../ci/gateway-client.ts';
+import { openBase } from '../base/base.ts';
+import { proposedFiles } from '../base/files.ts';
+import { gatewayClient } from '../oidc/gateway-client.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
 import type { WalkRequest } from '../walk/setting.ts';
 import { chooseGoals } from './choose-goals.ts';
@@ -44,7 +44,7 @@ export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   /** Set when the policy is the base's. */
   proposed?: Proposed;
   /** Why nothing may be launched. */
-  stopper?: Cause;
+  blocker?: Cause;
   /** The folder to serve at `baseUrl`. */
   site?: string;
   variables: Variables;
@@ -110,7 +110,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   const commit = sourceCommit(root, given);
   const policy = base?.policy ?? (await loadPolicy(workTree(root), needsContract));
   const variables = withListedSecrets(given, [policy.environment.value, policy.contract.value]);
-  const { environment, stopper } = withoutCommands(
+  const { environment, blocker } = withoutCommands(
     environmentAt(policy.environment.value, options.url),
     options,
     base,
@@ -118,7 +118,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   );
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
   if (site) requirePages(environment, '--serve', 'Leave it out.');
-  if (site) (await import('./static-site.ts')).checkStaticSite(site, environment.baseUrl);
+  if (site) (await import('../app/static-site.ts')).checkStaticSite(site, environment.baseUrl);
   const selection = await chooseGoals(policy, base, options);
   const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);
@@ -128,7 +128,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
     ...selection,
     ...trails,
     proposed,
-    stopper,
+    blocker,
     site,
     list: 'goals',
     root,

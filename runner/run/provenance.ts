@@ -6,10 +6,9 @@ import type { Environment } from '../../manifests/environment.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import type { Base } from '../ci/base.ts';
+import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import type { Base } from '../base/base.ts';
 import { VERSION } from '../version.ts';
-
-const GIT_TIMEOUT_MS = 20_000;
 
 /** The commit that was walked. Null if there is none, or if the files on disk are not exactly that commit. */
 export async function sourceCommit(root: string, variables: Variables): Promise<string | null> {
@@ -27,7 +26,7 @@ export async function sourceCommit(root: string, variables: Variables): Promise<
   const status = await promisify(execFile)('git', args, {
     cwd: root,
     env: childEnvironment(variables),
-    timeout: GIT_TIMEOUT_MS,
+    timeout: GIT_TIMEOUT_MS.status,
   }).then(
     ({ stdout }) => stdout,
     () => 'not a repository',

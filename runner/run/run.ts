@@ -4,14 +4,14 @@ import type { Platform } from '../../drivers/driver.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
-import { causeOf, Halt } from '../../evidence/causes.ts';
+import { causeOf, WalkError } from '../../evidence/causes.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { resolveAccess } from '../../manifests/access.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { App } from '../app/app.ts';
 import type { WalkSetting } from '../walk/setting.ts';
-import { App } from './app.ts';
-import { Ledger } from './ledger.ts';
+import { HandoffBuilder } from './handoff-builder.ts';
 import { loadAhead } from './load-ahead.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
@@ -29,14 +29,14 @@ export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
   try {
     plan = from === undefined ? await planRun(options) : await (await import('./replay.ts')).planReplay(from, options);
   } catch (error) {
-    if (error instanceof Halt) return blockedByBase(causeOf(error), options);
+    if (error instanceof WalkError) return blockedByBase(causeOf(error), options);
     throw error;
   }
-  return carryOut(plan, from === undefined ? options : { ...options, planner: 'trail' });
+  return executeRun(plan, from === undefined ? options : { ...options, planner: 'trail' });
 }
 
 /** Opens the bundle, starts what the goals need, walks them, and stops and seals whatever happens. */
-export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkResult> {
+export async function executeRun(plan: Plan, options: WalkOptions): Promise<WalkResult> {
   const { root, cwd, policy, environment, variables, goals, provenance } = plan;
   const { onProgress, dryRun = false, headed = false } = options;
   const readSecret = secretReader(variables);
@@ -46,7 +46,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
 
   const run = { id: newRunId(), startedAt: new Date().toISOString(), dryRun };
   const bundle = await BundleWriter.create(options.out ? resolve(cwd, options.out) : join(runsFolder(root), run.id));
-  const ledger = new Ledger(plan, bundle, redactor, run);
+  const ledger = new HandoffBuilder(plan, bundle, redactor, run);
   await ledger.checkpoint();
   onProgress?.({ type: 'run', goals: goals.map(({ id }) => id), url: redactor.text(environment.baseUrl) });
 
@@ -62,8 +62,9 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
   let app: App | undefined;
   let stopSite: (() => Promise<void>) | undefined;
   try {
-    if (plan.stopper) throw new Halt(plan.stopper.code, plan.stopper.message);
-    if (plan.site) stopSite = await (await import('./static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
+    if (plan.blocker) throw new WalkError(plan.blocker.code, plan.blocker.message);
+    if (plan.site)
+      stopSite = await (await import('../app/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
     platform = await openPlatform({ environment, access: await access, variables, headed, root });
     loadAhead(plan, options);
     app = new App(plan, platform, {
@@ -71,7 +72,7 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
       readSecret,
       note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
       log: (lines) => lines.length > 0 && ledger.log('app', lines.join('\n')),
-      onDeath: end,
+      onExit: end,
     });
     await app.start(options.url !== undefined);
     const setting: WalkSetting = {
@@ -100,9 +101,13 @@ export async function carryOut(plan: Plan, options: WalkOptions): Promise<WalkRe
 }
 
 /** The run's own signal, whose reason is always a Halt. Until it is released, the caller's signal interrupts it. */
-function runEnding(given: AbortSignal | undefined): { signal: AbortSignal; end(cause: Halt): void; release(): void } {
+function runEnding(given: AbortSignal | undefined): {
+  signal: AbortSignal;
+  end(cause: WalkError): void;
+  release(): void;
+} {
   const ending = new AbortController();
-  const interrupt = (): void => ending.abort(new Halt('interrupted', 'The run was interrupted.'));
+  const interrupt = (): void => ending.abort(new WalkError('interrupted', 'The run was interrupted.'));
   setMaxListeners(0, ending.signal);
   if (given?.aborted) interrupt();
   given?.addEventListener('abort', interrupt);

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
@@ -39,7 +39,7 @@ export function secretReader(variables: Variables): SecretReader {
   return (variable) => {
     const secret = readSecret(variable, variable, variables);
     if (secret) return secret;
-    throw new Halt(
+    throw new WalkError(
       'missing_secret',
       `The environment variable ${variable} is ${variables[variable] === undefined ? 'not set' : 'empty'}.`,
     );

@@ -1,9 +1,9 @@
 import { type Attempt, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import type { Goal } from '../../manifests/goals.ts';
+import type { App } from '../app/app.ts';
 import type { WalkSetting } from '../walk/setting.ts';
-import type { App } from './app.ts';
 import { GoalRunner } from './goal-runner.ts';
-import type { Ledger } from './ledger.ts';
+import type { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { schedule } from './schedule.ts';
@@ -12,21 +12,21 @@ import { schedule } from './schedule.ts';
 export async function walkGoals(
   plan: Plan,
   options: WalkOptions,
-  { setting, app, ledger }: { setting: WalkSetting; app: App; ledger: Ledger },
+  { setting, app, ledger }: { setting: WalkSetting; app: App; ledger: HandoffBuilder },
   finish: (goal: Goal, result: GoalResult) => Promise<void>,
 ): Promise<void> {
   const { platform, environment } = setting;
   const { onProgress } = options;
   const runner = new GoalRunner(plan, options, setting, app, ledger);
-  const stopper = await runner.preflight();
+  const blocker = await runner.preflight();
   const pace = { workers: Math.min(plan.workers, platform.maxWorkers), hasReset: environment.reset !== undefined };
   await schedule(plan.goals, pace, async (goal) => {
-    if (!stopper) onProgress?.({ type: 'start', goal: goal.id });
-    await finish(goal, stopper ? ledger.resultOf(goal, asPreflightFailure(stopper)) : await runner.run(goal));
+    if (!blocker) onProgress?.({ type: 'start', goal: goal.id });
+    await finish(goal, blocker ? ledger.resultOf(goal, asPreflightFailure(blocker)) : await runner.run(goal));
   });
   // Last, so that nothing they leave in the app can sway a goal that counts.
   const advisory = plan.proposed?.advisory;
-  if (advisory?.goals.length && !stopper) {
+  if (advisory?.goals.length && !blocker) {
     onProgress?.({ type: 'note', message: 'Walking the new and changed goals, as advisory.' });
     const { contract, source } = advisory.policy;
     const proposedSetting = { ...setting, states: contract.value.states, files: source };

@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { isAnswered, type RequestRecord } from '../../drivers/activity.ts';
 
 /** As long as an oracle is given. A read that takes longer is taken for a long poll. */
@@ -10,7 +10,7 @@ const POLL_MS = 50;
  * after a pass, so they are waited for here. Says whether there were any.
  */
 export async function awaitAftermath(
-  { driver, activity }: Pick<Hands, 'driver' | 'activity'>,
+  { driver, activity }: Pick<WalkContext, 'driver' | 'activity'>,
   lastAction: number,
   origins: readonly RequestRecord['origin'][],
 ): Promise<boolean> {
@@ -20,7 +20,7 @@ export async function awaitAftermath(
   const isPending = (): boolean =>
     Date.now() < due || (activity.requests.some(isOpen) && Date.now() < due + READ_PATIENCE_MS);
   if (!isPending()) return false;
-  while (isPending() && !activity.halted) await driver.changed(POLL_MS);
+  while (isPending() && !activity.halted) await driver.waitForChange(POLL_MS);
   await driver.settle();
   return true;
 }

@@ -1,7 +1,7 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { Activity } from '../../drivers/activity.ts';
-import { Miss } from '../../drivers/driver.ts';
-import { type Cause, causeOf, Halt } from '../../evidence/causes.ts';
+import { ActionError } from '../../drivers/driver.ts';
+import { type Cause, causeOf, WalkError } from '../../evidence/causes.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import { until } from '../until.ts';
 import { startClock } from './clock.ts';
@@ -17,7 +17,7 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
   const activity = new Activity();
   const ending = new AbortController();
   let walk: GoalWalk | undefined;
-  let hands: Hands | undefined;
+  let hands: WalkContext | undefined;
   let stopClock: (() => void) | undefined;
   const stop = (reason: unknown): void => ending.abort(reason);
   const onRunEnd = (): void => stop(setting.signal.reason);
@@ -38,13 +38,13 @@ export async function attemptGoal(setting: WalkSetting, request: WalkRequest): P
     ended = await until(ending.signal, walk.run());
   } catch (error) {
     ended =
-      error instanceof Miss
+      error instanceof ActionError
         ? { code: 'not_reached', message: `The walk could not go on: ${error.message}.` }
         : causeOf(error);
   }
   stopClock?.();
   setting.signal.removeEventListener('abort', onRunEnd);
-  stop(new Halt('interrupted', 'The walk is over.'));
+  stop(new WalkError('interrupted', 'The walk is over.'));
   // Requests that closing cuts off are not the app's doing, so the traffic is judged first and only what is new after.
   const causeBeforeClosing = walk ? walk.cause(ended) : ended;
   await hands?.driver.close();

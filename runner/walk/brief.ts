@@ -1,18 +1,18 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { isAllowedLink } from '../../manifests/hosts.ts';
 import { variablesIn } from '../../manifests/template.ts';
 import { withoutStates } from '../../oracles/evaluate.ts';
-import type { Brief } from '../planners/planner.ts';
+import type { GoalPrompt } from '../planners/planner.ts';
 import type { WalkSetting } from './setting.ts';
 
 /** What a planner is told of its goal, redacted. */
 export function briefFor(
   goal: Goal,
   { states, environment }: WalkSetting,
-  { data, privacy, inbox, capabilities }: Hands,
-  handover: Brief['handover'],
-): Brief {
+  { data, privacy, inbox, capabilities }: WalkContext,
+  handover: GoalPrompt['handover'],
+): GoalPrompt {
   return {
     intent: privacy.redactor.text(goal.intent ?? goal.name),
     grants: goal.grants,

@@ -1,11 +1,11 @@
-import { Halt } from '../../evidence/causes.ts';
+import { WalkError } from '../../evidence/causes.ts';
 import type { Planner } from '../planners/planner.ts';
 
 /** Counts a goal's seconds, less those that its planner is excused. Returns how to stop counting. */
 export function startClock(
   seconds: number,
   plannerAtWork: () => Planner | undefined,
-  onTimeUp: (cause: Halt) => void,
+  onTimeUp: (cause: WalkError) => void,
 ): () => void {
   let excusedMs = 0;
   const ring = (): void => {
@@ -20,7 +20,7 @@ export function startClock(
       code: 'budget_spent',
       message: `The goal was not reached within its ${seconds} seconds.`,
     };
-    onTimeUp(new Halt(code, message));
+    onTimeUp(new WalkError(code, message));
   };
   let timer = setTimeout(ring, seconds * 1000);
   return () => clearTimeout(timer);

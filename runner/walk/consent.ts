@@ -13,7 +13,7 @@ export function answeredConsent(before: Screen, after: Screen, target: Target): 
   const [node] = findTargets(before, target, 'press');
   if (!node || before.url !== after.url) return false;
   return treeOf(before)
-    .lineage(node)
+    .pathToRoot(node)
     .slice(0, BANNER_LEVELS)
     .some(
       (outer) =>

@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Activity } from '../../drivers/activity.ts';
 import { GoalData } from '../../drivers/data/goal-data.ts';
 import { Guard } from '../../drivers/guard/guard.ts';
@@ -17,7 +17,7 @@ export async function equip(
   activity: Activity,
   redactor: Redactor,
   start: number,
-): Promise<Hands> {
+): Promise<WalkContext> {
   const { platform, environment, states, files, readSecret, dryRun } = setting;
   const { goal, trail, identity, inherited = [], mailSince = start } = request;
   const { baseUrl, inbox } = environment;

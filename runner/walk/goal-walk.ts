@@ -1,17 +1,18 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Identity } from '../../drivers/driver.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
-import { type Cause, Halt } from '../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { Exploration } from '../../evidence/exploration.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { oraclesOf } from '../../manifests/goals.ts';
-import type { Sources } from '../../oracles/check.ts';
+import type { Sources } from '../../oracles/checks/check.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
 import { expectedReplies } from '../../oracles/expected-replies.ts';
-import { Judge, type Verdict } from '../../oracles/judge.ts';
+import { OracleRunner, type Verdict } from '../../oracles/judge.ts';
 import { decide } from '../../oracles/outcome.ts';
 import { failedWrite, fatalReply, type IsExpected, unansweredWrite } from '../../oracles/traffic-causes.ts';
-import type { Brief, Ending, Planner } from '../planners/planner.ts';
+import { signedOut, whyEndedSignedOut, whySignedOut } from '../auth/signed-out.ts';
+import type { GoalPrompt, Planner, PlannerResult } from '../planners/planner.ts';
 import { TrailPlanner } from '../planners/trail.ts';
 import { awaitAftermath } from './aftermath.ts';
 import { briefFor } from './brief.ts';
@@ -19,7 +20,6 @@ import { claimOf } from './claims.ts';
 import { Loop } from './loop.ts';
 import { Recorder } from './recorder.ts';
 import type { WalkRequest, WalkSetting } from './setting.ts';
-import { signedOut, whyEndedSignedOut, whySignedOut } from './signed-in.ts';
 
 /** A payment can take this long. */
 const WRITE_PATIENCE_MS = 30_000;
@@ -42,13 +42,13 @@ export class GoalWalk {
   startScreen: Screen | undefined;
   readonly #setting: WalkSetting;
   readonly #request: WalkRequest;
-  readonly #hands: Hands;
+  readonly #hands: WalkContext;
   protected readonly sources: Sources;
-  protected readonly judge: Judge;
+  protected readonly judge: OracleRunner;
   readonly #isExpected: IsExpected;
   #verdicts: Verdict[] = [];
 
-  constructor(setting: WalkSetting, request: WalkRequest, hands: Hands, signal: AbortSignal) {
+  constructor(setting: WalkSetting, request: WalkRequest, hands: WalkContext, signal: AbortSignal) {
     const { goal, folder } = request;
     const { states, environment, readSecret, bundle, onModel } = setting;
     this.#setting = setting;
@@ -61,7 +61,7 @@ export class GoalWalk {
       baseUrl: environment.baseUrl,
       redact: (text) => hands.privacy.redactor.text(text),
     };
-    this.judge = new Judge(this.sources, goal.expect, goal.through);
+    this.judge = new OracleRunner(this.sources, goal.expect, goal.through);
     this.#isExpected = request.isExploring ? () => true : expectedReplies(oraclesOf(goal, states), hands.data);
     this.recorder = new Recorder(hands.driver, hands.privacy, bundle, folder);
     const onStep = request.onStep;
@@ -88,7 +88,7 @@ export class GoalWalk {
     if (isMetAtOnce) this.#verdicts = first;
     if (isMetAtOnce && !goal.smoke)
       return { code: 'vacuous', message: 'Every oracle held before the first action, so they prove nothing.' };
-    const { cause } = goal.smoke && (isMetAtOnce || !trail) ? ({} as Ending) : await this.#plan();
+    const { cause } = goal.smoke && (isMetAtOnce || !trail) ? ({} as PlannerResult) : await this.#plan();
     const unanswered = cause ? undefined : await this.awaitWrites();
     if (!isMetAtOnce)
       this.#verdicts = cause
@@ -163,7 +163,7 @@ export class GoalWalk {
     const url = new URL(start ?? baseUrl, baseUrl).href;
     const screen = await this.loop.open(url, `open ${goal.start ?? new URL(url).pathname}`).catch((error: unknown) => {
       const isWall =
-        error instanceof Halt &&
+        error instanceof WalkError &&
         error.code === 'protection_wall' &&
         goal.as &&
         activity.requests.some(({ status }) => status === 401);
@@ -174,7 +174,9 @@ export class GoalWalk {
     const proof = typeof goal.as === 'object' ? goal.as.expect : [];
     const unmet =
       proof.length > 0
-        ? (await new Judge(this.sources, proof, []).poll(() => activity.halted)).find(({ reading }) => !reading.holds)
+        ? (await new OracleRunner(this.sources, proof, []).poll(() => activity.halted)).find(
+            ({ reading }) => !reading.holds,
+          )
         : undefined;
     const reason =
       proof.length > 0 ? unmet && `${describeOracle(unmet.oracle)} does not hold` : whySignedOut(url, screen, activity);
@@ -193,8 +195,8 @@ export class GoalWalk {
     return unanswered;
   }
 
-  async #plan(): Promise<Ending> {
-    const { trail, pathfinder } = this.#request;
+  async #plan(): Promise<PlannerResult> {
+    const { trail, createPlanner } = this.#request;
     const replay = trail && new TrailPlanner(trail);
     const ending = replay && (await this.#work(replay));
     // After a granted action, a second planner might do it again. After a rejected write, the trail is not at fault.
@@ -204,25 +206,25 @@ export class GoalWalk {
       !this.#isDecided() &&
       this.cause(ending.cause)?.code === 'trail_drifted';
     if (ending && !mayHeal) return ending;
-    const planner = await pathfinder();
+    const planner = await createPlanner();
     if (!planner) return ending ?? { cause: { code: 'no_trail', message: 'The goal has no trail to replay.' } };
     this.drift = ending?.cause;
-    const done = this.recorder.steps.slice(1, -1).map(({ summary }) => summary);
+    const done = this.recorder.steps.slice(1, -1).flatMap(({ action }) => action ?? []);
     return this.#work(
       planner,
       replay && this.drift && { done, reason: this.drift.message, remaining: replay.remaining },
     );
   }
 
-  protected brief(handover?: Brief['handover']): Brief {
+  protected prompt(handover?: GoalPrompt['handover']): GoalPrompt {
     return briefFor(this.#request.goal, this.#setting, this.#hands, handover);
   }
 
-  async #work(planner: Planner, handover?: Brief['handover']): Promise<Ending> {
+  async #work(planner: Planner, handover?: GoalPrompt['handover']): Promise<PlannerResult> {
     this.planner = planner;
     const { walked } = this.loop;
     const earlier = walked.length;
-    const ending = await planner.plan(this.loop.stageFor(planner.name, this.brief(handover)));
+    const ending = await planner.plan(this.loop.stageFor(planner.name, this.prompt(handover)));
     if (ending.route) walked.splice(earlier, Infinity, ...ending.route);
     this.account = ending.account;
     return ending;
@@ -243,7 +245,7 @@ export class GoalWalk {
     const open = (): Cause | undefined => unansweredWrite(activity.requests);
     if (!open()) return undefined;
     for (const deadline = Date.now() + WRITE_PATIENCE_MS; open() && !activity.halted && Date.now() < deadline; )
-      await driver.changed(POLL_MS);
+      await driver.waitForChange(POLL_MS);
     await driver.settle();
     return open();
   }

@@ -1,10 +1,10 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { actsOnApp, describeStep, perform } from '../../drivers/actions/perform.ts';
 import { isWrite } from '../../drivers/activity.ts';
-import { Miss } from '../../drivers/driver.ts';
+import { ActionError } from '../../drivers/driver.ts';
 import { fingerprint } from '../../drivers/screen/fingerprint.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
-import { causeOf, Halt } from '../../evidence/causes.ts';
+import { causeOf, WalkError } from '../../evidence/causes.ts';
 import {
   addUsage,
   type ModelRoute,
@@ -17,9 +17,9 @@ import type { Goal } from '../../manifests/goals.ts';
 import { flattenOracle } from '../../manifests/oracle.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
-import type { Judge } from '../../oracles/judge.ts';
+import type { OracleRunner } from '../../oracles/judge.ts';
 import { actionWrites, fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
-import type { Brief, ProposalOptions, Stage, StepResult, View } from '../planners/planner.ts';
+import type { GoalPrompt, PlannerApi, ProposalOptions, StepResult, View } from '../planners/planner.ts';
 import { Circles } from './circles.ts';
 import { answeredConsent } from './consent.ts';
 import type { Recorder } from './recorder.ts';
@@ -32,8 +32,8 @@ const LATE_CHECK_MS = 1500;
 
 export interface LoopParts {
   goal: Goal;
-  hands: Hands;
-  judge: Judge;
+  hands: WalkContext;
+  judge: OracleRunner;
   recorder: Recorder;
   isExpected: IsExpected;
   mayCircle?: boolean | undefined;
@@ -63,7 +63,7 @@ export class Loop {
     return screen;
   }
 
-  stageFor(planner: PlannerName, brief: Brief): Stage {
+  stageFor(planner: PlannerName, prompt: GoalPrompt): PlannerApi {
     const { hands, judge, recorder, signal, goal, onModel } = this.#parts;
     const whileRunning =
       <Args extends unknown[], Result>(method: (...args: Args) => Promise<Result>) =>
@@ -73,7 +73,7 @@ export class Loop {
       };
     this.planner = planner;
     return {
-      brief,
+      prompt,
       signal,
       look: whileRunning(async (): Promise<View> => viewOf(await hands.driver.observe(), hands)),
       screenshot: whileRunning(() => recorder.picture()),
@@ -86,12 +86,12 @@ export class Loop {
       }),
       statesPassed: () => judge.passed.length,
       unmet: whileRunning(async (how?: 'patiently') => {
-        const isSlow = brief.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
+        const isSlow = prompt.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
         const deadline = isSlow ? Number.POSITIVE_INFINITY : Date.now() + LATE_CHECK_MS;
         if (how) await judge.poll(() => hands.activity.halted || Date.now() > deadline);
         const screen = await hands.driver.observe();
         const open = [...judge.pendingStates, ...(await judge.read(screen))].filter(({ reading }) => !reading.holds);
-        const describe = brief.through
+        const describe = prompt.through
           .slice(judge.passed.length)
           .map((state) => `before the end, be on a page with (${state.map(describeOracle).join(', ')})`);
         const atEnd = open
@@ -108,7 +108,10 @@ export class Loop {
         hands.activity.log('model', `${route.answered}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out`);
         const spent = this.usage.inputTokens + this.usage.outputTokens;
         if (spent > goal.budget.tokens)
-          throw new Halt('budget_spent', `The model used ${spent} tokens, and the budget is ${goal.budget.tokens}.`);
+          throw new WalkError(
+            'budget_spent',
+            `The model used ${spent} tokens, and the budget is ${goal.budget.tokens}.`,
+          );
       },
     };
   }
@@ -117,19 +120,22 @@ export class Loop {
     const { hands, signal, isExpected } = this.#parts;
     signal.throwIfAborted();
     const fatal = fatalReply(hands.activity.requests, isExpected);
-    if (hands.activity.halted) throw new Halt('interrupted', 'The walk was stopped.');
-    if (fatal) throw new Halt(fatal.code, fatal.message);
+    if (hands.activity.halted) throw new WalkError('interrupted', 'The walk was stopped.');
+    if (fatal) throw new WalkError(fatal.code, fatal.message);
   }
 
   #beginStep(): number {
     const { hands, recorder, goal } = this.#parts;
     if (recorder.steps.length > goal.budget.steps)
-      throw new Halt('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
+      throw new WalkError('budget_spent', `The goal was not reached within its ${goal.budget.steps} steps.`);
     hands.activity.step = recorder.steps.length;
     return hands.activity.step;
   }
 
-  async #propose(proposed: Step, { pin, patienceMs = TARGET_PATIENCE_MS }: ProposalOptions): Promise<StepResult> {
+  async #propose(
+    proposed: Step,
+    { expectedRef, timeoutMs = TARGET_PATIENCE_MS }: ProposalOptions,
+  ): Promise<StepResult> {
     const { hands, judge, recorder } = this.#parts;
     const { activity, driver, data, privacy } = hands;
     const isReplay = this.planner === 'trail';
@@ -141,8 +147,8 @@ export class Loop {
     const { screen, miss } = await this.#take(record, async () => {
       await perform(step, {
         ...hands,
-        pin,
-        patienceMs,
+        expectedRef,
+        timeoutMs,
         async onAim(aimedAt, aim) {
           if (record.target) return;
           // A state may have come later than the page settled, while the target was being waited for.
@@ -162,7 +168,7 @@ export class Loop {
     if (!miss || step.optional) this.walked.push(isConsent ? { ...step, optional: true } : step);
     const triesLeft = isReplay || this.#parts.mayCircle ? Number.POSITIVE_INFINITY : this.#circles.note(before, step);
     if (triesLeft === 0)
-      throw new Halt('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
+      throw new WalkError('stuck', `The planner keeps trying "${record.summary}", which gets it no further.`);
     if (triesLeft === 1) remarks.push('You have done this here before. Once more ends the walk.');
     const writes = actionWrites(activity.requests).filter((request) => request.step === index);
     const redact = (text: string): string => privacy.redactor.text(text);
@@ -170,8 +176,9 @@ export class Loop {
       summary: redact(record.summary),
       step,
       write: writes.length === 0 ? undefined : (writes.at(-1)?.status ?? 0) >= 400 ? 'rejected' : 'accepted',
-      miss: miss && { reason: miss.reason, message: redact(miss.message) },
+      error: miss && { reason: miss.reason, message: redact(miss.message) },
       changed,
+      notices: [],
       remarks: remarks.map(redact),
     };
   }
@@ -180,7 +187,7 @@ export class Loop {
   async #take(
     record: Partial<StepRecord> & { summary: string },
     act: () => Promise<void>,
-  ): Promise<{ screen: Screen; miss?: Miss }> {
+  ): Promise<{ screen: Screen; miss?: ActionError }> {
     const { hands, judge, recorder, onStep } = this.#parts;
     const { driver, activity } = hands;
     const start = Date.now();
@@ -193,11 +200,12 @@ export class Loop {
         (thrown: unknown) => thrown,
       );
       if (error !== undefined) record.note = activity.stop?.message ?? causeOf(error).message;
-      if (error !== undefined && !(error instanceof Miss) && !isHaltOfPolicy(error, activity.halted)) throw error;
+      if (error !== undefined && !(error instanceof ActionError) && !isHaltOfPolicy(error, activity.halted))
+        throw error;
       await driver.settle();
       screen = await driver.observe();
       screenshot = await recorder.afterStep(screen);
-      if (error !== undefined && !(error instanceof Miss)) throw error;
+      if (error !== undefined && !(error instanceof ActionError)) throw error;
       await judge.see(screen, activity.step);
       this.#checkRunning();
       return { screen, miss: error };
@@ -236,7 +244,7 @@ export class Loop {
 /** After these the page is still there to be pictured. After a freeze or a crash, trying would only wait again. */
 function isHaltOfPolicy(error: unknown, isHalted: boolean): boolean {
   return (
-    error instanceof Halt &&
+    error instanceof WalkError &&
     (error.code === 'secret_misplaced' || error.code === 'repeat_refused' || (isHalted && error.code !== 'page_frozen'))
   );
 }

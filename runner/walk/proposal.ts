@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -15,11 +15,11 @@ const globOf = (url: string): string => canonicalPath(new URL(url).pathname).rep
 export function proposeOracles(
   start: Screen | undefined,
   end: Screen | undefined,
-  { activity, privacy }: Hands,
+  { activity, privacy }: WalkContext,
 ): Oracle[] {
   if (!start || !end) return [];
   const before = textOf(start.root);
-  const { nodes } = treeOf(privacy.view(end));
+  const { nodes } = treeOf(privacy.redactedCopy(end));
   const isTelling = (text: string): boolean =>
     /\p{L}{3}/u.test(text) &&
     text.length <= 60 &&

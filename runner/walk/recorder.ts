@@ -1,4 +1,4 @@
-import { type Aim, type Driver, Miss } from '../../drivers/driver.ts';
+import { ActionError, type Aim, type Driver } from '../../drivers/driver.ts';
 import type { Privacy } from '../../drivers/privacy.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -23,7 +23,7 @@ export class Recorder {
   }
 
   picture(): Promise<Uint8Array> {
-    return this.#driver.screenshot((screen) => this.#privacy.hidden(screen));
+    return this.#driver.screenshot((screen) => this.#privacy.secretNodes(screen));
   }
 
   /** The screenshot of the step that is about to be added. */
@@ -52,7 +52,7 @@ export class Recorder {
 
   async #save(screen: Screen, name: string): Promise<string | undefined> {
     const picture = await this.picture().catch((error: unknown) =>
-      error instanceof Miss ? undefined : Promise.reject(error),
+      error instanceof ActionError ? undefined : Promise.reject(error),
     );
     if (!picture) return undefined;
     const path = `${this.#folder}/${name}`;

@@ -39,7 +39,7 @@ export interface WalkRequest {
   trail: readonly Step[] | undefined;
   isTrailPartial?: boolean | undefined;
   /** The planner for when there is no trail, or it has drifted. */
-  pathfinder(): Promise<Planner | undefined>;
+  createPlanner(): Promise<Planner | undefined>;
   identity?: Identity | undefined;
   /** Whether other goals run as this one. */
   keepIdentity?: boolean;

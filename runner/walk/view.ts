@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { durableTarget } from '../../drivers/screen/durable.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { treeOf } from '../../drivers/screen/tree.ts';
@@ -7,14 +7,14 @@ import { compactEntries, type FieldEntries, listEntries, type Step } from '../..
 import type { View } from '../planners/planner.ts';
 
 /** What a planner may know of a screen. The redacted copy is made only if it is asked for. */
-export function viewOf(screen: Screen, { guard, privacy, data }: Hands): View {
+export function viewOf(screen: Screen, { guard, privacy, data }: WalkContext): View {
   let redacted: Screen | undefined;
   const generalise = (text: string): string => data.generalise(text);
   const isPublic = (text: string): boolean =>
     !text.includes('{{') && privacy.redactor.text(generalise(text)) === generalise(text);
   return {
     get screen() {
-      redacted ??= privacy.view(screen);
+      redacted ??= privacy.redactedCopy(screen);
       return redacted;
     },
     refusal({ ref }) {
@@ -29,7 +29,7 @@ export function viewOf(screen: Screen, { guard, privacy, data }: Hands): View {
       screen.dialog ? guard.recogniseAccepting(screen.dialog.message).map(({ grant }) => grant) : [],
     targetOf(ref, suit) {
       const node = treeOf(screen).byRef(ref);
-      privacy.hidden(screen);
+      privacy.secretNodes(screen);
       return node && generaliseTarget(durableTarget(screen, node, suit, { generalise, isPublic }), generalise);
     },
   };

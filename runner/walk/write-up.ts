@@ -1,4 +1,4 @@
-import type { Hands } from '../../drivers/actions/context.ts';
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import { type Activity, isWrite } from '../../drivers/activity.ts';
 import type { Variable } from '../../drivers/data/goal-data.ts';
 import type { Identity } from '../../drivers/driver.ts';
@@ -29,7 +29,7 @@ interface Remains {
   start: number;
   redactor: Redactor;
   activity: Activity;
-  hands: Hands | undefined;
+  hands: WalkContext | undefined;
   walk: GoalWalk | undefined;
   cause: Cause | undefined;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
-import { browserOnPath } from '../../drivers/web/browser-path.ts';
+import { browserOnPath } from '../../drivers/web/browser/browser-path.ts';
 import { run } from '../fixtures/programs.ts';
 import { CLEAN_ENV } from '../fixtures/project.ts';
 

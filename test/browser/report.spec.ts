@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { test as base, expect } from 'playwright/test';
 import sharp from 'sharp';
-import { launchBrowser } from '../../drivers/web/launch.ts';
+import { launchBrowser } from '../../drivers/web/browser/launch.ts';
 import { handoffSaying, sampleGoal, sampleHandoff, sealSample } from '../evidence/samples.ts';
 
 const CAUSE_OF = { passed: undefined, failed: 'oracle_false', blocked: 'unlisted_host', inconclusive: 'stuck' };

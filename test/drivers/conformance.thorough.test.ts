@@ -100,13 +100,13 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
     onTestFinished(() => driver.close());
     const data = await GoalData.create({}, [], { baseUrl: environment.baseUrl, redactor, timeZone: 'UTC' });
     const privacy = new Privacy(redactor);
-    const hands = { driver, capabilities, guard, activity, data, privacy, typed: [] };
+    const context = { driver, capabilities, guard, activity, data, privacy, typed: [] };
     await driver.open(environment.baseUrl);
     await driver.settle();
     return {
-      ...hands,
-      async step(step, patienceMs = 5000) {
-        await perform(step, { ...hands, patienceMs, onAim: async () => undefined });
+      ...context,
+      async step(step, timeoutMs = 5000) {
+        await perform(step, { ...context, timeoutMs, onAim: async () => undefined });
         await driver.settle();
       },
       find: async (target) => findTargets(await driver.observe(), target)[0],
@@ -124,7 +124,7 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
     expect(await find('Password')).toMatchObject({ sensitive: true, field: { type: 'password' } });
     expect(await find('Archive')).toMatchObject({ role: 'button', disabled: true });
     const { ref } = await find({ testId: 'ping' });
-    await driver.changed(1);
+    await driver.waitForChange(1);
     expect(await driver.observe()).toBe(screen);
     await step({ click: 'Ping' });
     expect(await driver.observe()).not.toBe(screen);
@@ -187,8 +187,8 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
   test('hides a password from planners and in screenshots, and leaves nothing to the next session', async () => {
     const { driver, privacy, find, step } = await start();
     await step({ fill: { Name: 'Ada', Password: 'open-sesame' } });
-    expect(JSON.stringify(privacy.view(await driver.observe()))).not.toContain('open-sesame');
-    const picture = await driver.screenshot((screen) => privacy.hidden(screen));
+    expect(JSON.stringify(privacy.redactedCopy(await driver.observe()))).not.toContain('open-sesame');
+    const picture = await driver.screenshot((screen) => privacy.secretNodes(screen));
     const { width, height, format } = await sharp(picture).metadata();
     const isDark = async (target) => {
       const { box } = await driver.aim(await find(target), 'other');

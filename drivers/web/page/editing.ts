@@ -1,5 +1,5 @@
 import type { Direction } from '../../../manifests/trail.ts';
-import { elementOf, focusedElement, lineage } from './elements.ts';
+import { elementOf, focusedElement, pathToRoot } from './elements.ts';
 import { listensToKeys } from './listeners.ts';
 import { settings } from './natives.ts';
 import type { Rect } from './protocol.ts';
@@ -20,7 +20,7 @@ export function selectContents(ref: number): 'selected' | 'keyed' | 'picker' | '
   const element = elementOf(ref);
   element?.focus();
   const focused = focusedElement();
-  if (!element || !focused || !lineage(focused).includes(element)) return 'unfocused';
+  if (!element || !focused || !pathToRoot(focused).includes(element)) return 'unfocused';
   if (focused instanceof HTMLInputElement && PICKED_TYPES.has(focused.type)) return 'picker';
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
   else getSelection()?.selectAllChildren(focused);
@@ -50,7 +50,7 @@ export function scroll(direction: Direction, ref?: number): boolean {
   const start = ref === undefined ? undefined : elementOf(ref);
   const scrolls = (element: Element): boolean =>
     element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
-  const box = (start && lineage(start).find(scrolls)) ?? document.scrollingElement;
+  const box = (start && pathToRoot(start).find(scrolls)) ?? document.scrollingElement;
   if (!box) return false;
   const before = box.scrollTop;
   const view = box.clientHeight * SCROLL_SHARE;

@@ -33,7 +33,7 @@ export function renderedChildren(element: Element): Iterable<Node> {
 }
 
 /** The element and its ancestors as rendered, nearest first. */
-export function lineage(element: Element): Element[] {
+export function pathToRoot(element: Element): Element[] {
   const line = [];
   for (let next: Element | null | undefined = element; next; ) {
     line.push(next);

@@ -1,5 +1,5 @@
 import type { ScreenNode } from '../../screen/screen.ts';
-import { lineage } from './elements.ts';
+import { pathToRoot } from './elements.ts';
 import { KEPT_ROLE } from './protocol.ts';
 
 /** A shorter list is read in a few milliseconds. */
@@ -39,11 +39,11 @@ export function touch(node: EventTarget | null, mayRestyle: boolean): void {
     if (element?.localName !== 'title') lists.clear();
     return;
   }
-  const line = lineage(element);
+  const line = pathToRoot(element);
   for (const [list, { rows }] of lists) {
     const depth = line.indexOf(list);
     if (depth > 0) rows.delete(line[depth - 1] as Element);
-    else if (mayRestyle && lineage(list).includes(line[1] ?? element)) lists.delete(list);
+    else if (mayRestyle && pathToRoot(list).includes(line[1] ?? element)) lists.delete(list);
   }
 }
 

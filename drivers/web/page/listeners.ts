@@ -1,4 +1,4 @@
-import { lineage } from './elements.ts';
+import { pathToRoot } from './elements.ts';
 import { intercept } from './natives.ts';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
@@ -37,7 +37,7 @@ export function hasHandler(element: Element): boolean {
   const hears = (target: object): boolean => listensToPointer(target as Element) || keyTargets.has(target);
   const hearsSubmit = (target: object): boolean =>
     submitTargets.has(target) || Boolean((target as HTMLElement).onsubmit);
-  const line = lineage(element);
+  const line = pathToRoot(element);
   return (
     line.some(hears) ||
     [...line, document, window].some(hearsSubmit) ||

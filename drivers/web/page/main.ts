@@ -1,8 +1,9 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
-import { calm } from './calm.ts';
+
 import { nextChange, watchChanges } from './changes.ts';
 import { choose, pick, rectsOf, scroll, selectContents, visibleArea } from './editing.ts';
 import { elementOf } from './elements.ts';
+import { waitForIdle } from './idle.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
 import { aim, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
@@ -13,7 +14,7 @@ import { reactionDueIn, watchTimers } from './timers.ts';
 import { confineTyping, watchTyping } from './typing.ts';
 
 const api = {
-  ...{ snapshot, calm, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
+  ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, endPress },
   ...{ selectContents, pick, choose, scroll },
   ...{ confineTyping, reactionDueIn },

@@ -1,3 +1,4 @@
+import { ANIMATION_FRAME_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { PageSettings, Reports } from './protocol.ts';
 
 /** Declared by the wrapper that the driver puts around this script. */
@@ -13,13 +14,10 @@ export const listen = EventTarget.prototype.addEventListener.bind(window) as typ
 const requestFrame = requestAnimationFrame.bind(window);
 const debug = console.debug.bind(console);
 
-/** A frame that is out of view gets no animation frames, so a timer stands in after about three. */
-const FRAME_WAIT_MS = 50;
-
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     requestFrame(() => later(resolve));
-    later(resolve, FRAME_WAIT_MS);
+    later(resolve, ANIMATION_FRAME_TIMEOUT_MS);
   });
 }
 

@@ -1,5 +1,5 @@
 import type { Purpose } from '../../driver.ts';
-import { elementOf, hasArea, isShown, labelsOf, lineage } from './elements.ts';
+import { elementOf, hasArea, isShown, labelsOf, pathToRoot } from './elements.ts';
 import { roleOf } from './naming.ts';
 import { listen } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
@@ -35,8 +35,8 @@ function elementAt(x: number, y: number): Element | null {
 /** Whether a click on `hit` goes to `element`, and to no other control. */
 function reaches(hit: Element, element: Element): boolean {
   // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
-  if (hit.shadowRoot && lineage(element).includes(hit)) return true;
-  for (const ancestor of lineage(hit)) {
+  if (hit.shadowRoot && pathToRoot(element).includes(hit)) return true;
+  for (const ancestor of pathToRoot(hit)) {
     const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
     if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]'))
       return false;
@@ -52,7 +52,7 @@ function reaches(hit: Element, element: Element): boolean {
 function describeCover(hit: Element | null): string {
   if (!hit) return 'it is outside the visible page';
   const cover =
-    lineage(hit).find(
+    pathToRoot(hit).find(
       (element) => /fixed|sticky/.test(getComputedStyle(element).position) || element.matches('dialog, [role=dialog]'),
     ) ?? hit;
   const words = (
@@ -82,7 +82,7 @@ function findSpot(surface: Element, element: Element): { x: number; y: number; h
 
 function surfaceOf(element: Element): Element {
   if (element.checkVisibility({ visibilityProperty: true }) && hasArea(element)) return element;
-  return labelsOf(element).find(isShown) ?? lineage(element).find(hasArea) ?? element;
+  return labelsOf(element).find(isShown) ?? pathToRoot(element).find(hasArea) ?? element;
 }
 
 export async function aim(ref: number, purpose: Purpose): Promise<Aimed> {
@@ -100,7 +100,10 @@ export async function aim(ref: number, purpose: Purpose): Promise<Aimed> {
     spot = findSpot(surface, element);
   }
   const { x, y, width, height } = surface.getBoundingClientRect();
-  if (!spot) return { miss: 'unreachable', why: describeCover(elementAt(x + width / 2, y + height / 2)) };
+  if (!spot) {
+    const cover = elementAt(x + width / 2, y + height / 2);
+    return { miss: cover ? 'covered' : 'unreachable', why: describeCover(cover) };
+  }
   return { x: spot.x, y: spot.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x };
 }
 

@@ -33,4 +33,4 @@ export interface Rect {
 
 export type Aimed =
   | { x: number; y: number; box: Rect; scrolled: boolean }
-  | { miss: 'changed' | 'unreachable' | 'starting'; why: string };
+  | { miss: 'changed' | 'unreachable' | 'covered' | 'starting'; why: string };

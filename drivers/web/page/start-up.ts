@@ -1,7 +1,8 @@
+import { PAGE_START_MS } from '../../../manifests/timeouts.ts';
 import { elementOf } from './elements.ts';
 import { hasHandler, needsScript } from './listeners.ts';
 import { nextFrame, now } from './natives.ts';
-import { isStartUpPending, mayStillStart, START_UP_DELAY_MS } from './timers.ts';
+import { isStartUpPending, mayStillStart } from './timers.ts';
 
 /**
  * Waits while a control that no script hears yet may still be wired up, and says whether it waited. What is entered
@@ -16,7 +17,7 @@ export async function awaitHandlers(ref: number, isEntering: boolean): Promise<b
   const isStarting = (): boolean => isStartUpPending() || (isIdleAlone && mayStillStart());
   const start = now();
   let waited = false;
-  while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < START_UP_DELAY_MS) {
+  while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < PAGE_START_MS.wait) {
     await nextFrame();
     waited = true;
   }

@@ -1,3 +1,4 @@
+import { DEBOUNCE_MS, LATE_TIMER_MS, PAGE_START_MS } from '../../../manifests/timeouts.ts';
 import { intercept, listen, now, report } from './natives.ts';
 
 interface Timer {
@@ -7,17 +8,7 @@ interface Timer {
   depth: number;
 }
 
-/** What follows from typing, such as a quote for an address, is often put off until the typing has paused this long. */
-const TYPING_DELAY_MS = 1000;
-/** Covers the usual debounce of a search box, and leaves out a toast's time to live. */
-const REACTION_DELAY_MS = 400;
-/** Covers an autosave or a delayed redirect, and still leaves out a toast's time to live. */
-const LATE_REACTION_MS = 1500;
 const REACTION_DEPTH = 3;
-/** A page that wires itself up later than this is not waited for. */
-export const START_UP_DELAY_MS = 3000;
-/** Counted from when the page was asked for. */
-const LATEST_START_MS = 4000;
 
 const startUpIntervals = new Set<unknown>();
 let startUpRequests = 0;
@@ -44,7 +35,7 @@ export function endAction(): void {
 
 /** Whether the app has put off part of its reaction to the last action, or to loading, for a moment. */
 export function isReactionPending(): boolean {
-  const longest = typedAt >= actionAt ? TYPING_DELAY_MS : REACTION_DELAY_MS;
+  const longest = typedAt >= actionAt ? DEBOUNCE_MS.typing : DEBOUNCE_MS.action;
   return [...pending.values()].some(
     ({ setAt, delay, depth }) => setAt >= actionAt && delay <= longest && depth < REACTION_DEPTH,
   );
@@ -53,20 +44,20 @@ export function isReactionPending(): boolean {
 /** Milliseconds until the last of the timers that the last action, or loading, set for a little later. */
 export function reactionDueIn(): number {
   const late = [...pending.values()].filter(
-    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= LATE_REACTION_MS && depth === 0,
+    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= LATE_TIMER_MS && depth === 0,
   );
   return late.reduce((latest, { setAt, delay }) => Math.max(latest, setAt + delay - now()), 0);
 }
 
 export function isStartUpPending(): boolean {
   return [...pending.values()].some(
-    ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= START_UP_DELAY_MS && depth === 0,
+    ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= PAGE_START_MS.wait && depth === 0,
   );
 }
 
 /** Weaker signs of a start that is not over, which a page with a clock or a poll gives for ever. */
 export function mayStillStart(): boolean {
-  return now() < LATEST_START_MS && (startUpRequests > 0 || startUpIntervals.size > 0);
+  return now() < PAGE_START_MS.latest && (startUpRequests > 0 || startUpIntervals.size > 0);
 }
 
 function tracked(

@@ -2,10 +2,10 @@ import { DEFECT_KINDS, type Exploration } from '../../../evidence/exploration.ts
 import { plainText } from '../../../evidence/plain-text.ts';
 import { addressOf, describeCoverage, describeWay } from '../../../evidence/reports/exploration-wording.ts';
 import { jsonReport } from '../../../evidence/reports/json.ts';
+import { type Paint, summary } from '../../../evidence/reports/terminal.ts';
 import { type ExploreOptions, explore } from '../../explore/explore.ts';
 import type { CommandContext } from '../context.ts';
-import { type Paint, ProgressDisplay } from '../progress.ts';
-import { summary } from '../summary.ts';
+import { ProgressDisplay } from '../progress.ts';
 
 function findings(exploration: Exploration, paint: Paint): string[] {
   const defects = exploration.defects.flatMap((defect) => [

@@ -64,11 +64,11 @@ async function walkNarrowed(
   { url, envFile }: Args,
   { cwd, env, stdout }: CommandContext,
 ): Promise<Handoff> {
-  const [{ planRun }, { carryOut }, { ProgressDisplay }, { summary }] = await Promise.all([
+  const [{ planRun }, { executeRun }, { ProgressDisplay }, { summary }] = await Promise.all([
     import('../../run/plan.ts'),
     import('../../run/run.ts'),
     import('../progress.ts'),
-    import('../summary.ts'),
+    import('../../../evidence/reports/terminal.ts'),
   ]);
   const options = { cwd, env, url, envFile };
   const plan = await planRun(options);
@@ -80,7 +80,7 @@ async function walkNarrowed(
   const display = new ProgressDisplay(stdout, env);
   display.print([plainText(`Allowed hosts, narrowed to the lock: ${allowedHosts.join(', ')}`)]);
   const result = await display.follow((hooks) =>
-    carryOut(
+    executeRun(
       { ...plan, goals, proposed: undefined, environment: { ...plan.environment, allowedHosts } },
       { ...options, ...hooks },
     ),

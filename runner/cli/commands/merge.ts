@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { EXIT_CODES } from '../../../evidence/causes.ts';
 import { jsonReport } from '../../../evidence/reports/json.ts';
+import { summary } from '../../../evidence/reports/terminal.ts';
 import { setOutputs, summarise } from '../../ci/github-job.ts';
 import { mergeBundles } from '../../ci/merge-bundles.ts';
 import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
-import { summary } from '../summary.ts';
 
 interface Args {
   bundles: string[];
@@ -19,7 +19,7 @@ export async function run({ bundles, out, json }: Args, { cwd, env, stdout, stde
   const merged = await mergeBundles(parts, resolve(cwd, out));
   const { verdict, run } = merged.handoff;
   const display = new ProgressDisplay(json ? stderr : stdout, env);
-  display.print(summary({ ...merged, exitCode: EXIT_CODES[verdict] }, cwd, display.paint));
+  display.print(summary({ ...merged }, cwd, display.paint));
   if (json) stdout.write(jsonReport(merged.handoff));
   if (!run.dryRun) await summarise(merged, env);
   await setOutputs(merged, env, { verdict });

@@ -1,9 +1,9 @@
 import { jsonReport } from '../../../evidence/reports/json.ts';
+import { summary } from '../../../evidence/reports/terminal.ts';
 import type { WalkOptions } from '../../run/options.ts';
 import { walk } from '../../run/run.ts';
 import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
-import { summary } from '../summary.ts';
 
 interface Args extends Omit<WalkOptions, 'goals' | 'tags'> {
   goal?: string[];

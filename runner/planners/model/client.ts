@@ -1,20 +1,17 @@
 import Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
-import { type Cause, Halt } from '../../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../../evidence/causes.ts';
 import type { ModelRoute } from '../../../evidence/handoff.ts';
 import type { Variables } from '../../../manifests/secret.ts';
-import { keylessAccess } from '../../ci/model-access.ts';
-import { ANTHROPIC_API } from '../../gateway/protocol.ts';
+import { MAX_RETRY_AFTER_SECONDS, MODEL_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import { ANTHROPIC_API } from '../../oidc/gateway-protocol.ts';
+import { keylessAccess } from '../../oidc/model-access.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */
 const MAX_RETRIES = 3;
-/** The SDK would wait as long as `retry-after` says, which can be hours. */
-const MAX_RETRY_AFTER_SECONDS = 30;
 /** Thinking counts against it. A reply itself is a few hundred tokens. */
 const MAX_TOKENS = 8192;
-/** Long enough for a reply that thinks. A connection that has gone quiet is then tried afresh. */
-const CALL_TIMEOUT_MS = 90_000;
 /** When a goal's time runs out, a call that has had this share of the model's time, or this long, is the reason. */
 const SILENCE = { share: 0.5, ms: 30_000 };
 
@@ -65,7 +62,7 @@ export class ModelClient {
       baseURL: variables.ANTHROPIC_BASE_URL || ANTHROPIC_API,
       ...(keyless && { ...keyless, apiKey: null, authToken: null }),
       maxRetries: MAX_RETRIES,
-      timeout: CALL_TIMEOUT_MS,
+      timeout: MODEL_TIMEOUT_MS.walk,
       // Its debug log would print requests.
       logLevel: 'off',
       fetch: (url, init) => this.#fetch(url, init),
@@ -112,7 +109,7 @@ export class ModelClient {
       const keyedFix = status === undefined ? 'Check ANTHROPIC_BASE_URL and the network.' : (FIXES[status] ?? '');
       // The gateway and the token exchange name their own fixes.
       const fix = this.#isKeyless ? '' : keyedFix;
-      throw new Halt(
+      throw new WalkError(
         'model_error',
         this.#cause(`failed: ${message.split('\n')[0]?.replace(/\.?$/, '.')} ${fix}`.trim()).message,
       );

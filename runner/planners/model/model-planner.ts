@@ -1,9 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
-import { type Cause, Halt } from '../../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../../evidence/causes.ts';
 import type { Variables } from '../../../manifests/secret.ts';
 import { Conversation, type ToolReply } from '../conversation.ts';
-import type { Ending, Planner, Stage } from '../planner.ts';
+import type { Planner, PlannerApi, PlannerResult } from '../planner.ts';
 import { INSTRUCTIONS, TOOLS } from '../tools.ts';
 import { ModelClient } from './client.ts';
 import { usageOf } from './usage.ts';
@@ -34,24 +34,24 @@ export class ModelPlanner implements Planner {
     return this.#client.trouble;
   }
 
-  async plan(stage: Stage): Promise<Ending> {
-    const conversation = new Conversation(stage);
+  async plan(api: PlannerApi): Promise<PlannerResult> {
+    const conversation = new Conversation(api);
     let messages: Anthropic.MessageParam[] = [];
     let [idle, unusable, silent] = [0, 0, 0];
     for (;;) {
       if (messages.length === 0) messages = [{ role: 'user', content: await conversation.opening() }];
       if (conversation.isOver) return { account: conversation.account };
-      const reply = await this.#client.send({ system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages }, stage.signal);
+      const reply = await this.#client.send({ system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages }, api.signal);
       const usage = usageOf(reply);
-      stage.spend(usage, this.#client.routeOf(reply));
+      api.spend(usage, this.#client.routeOf(reply));
       if (reply.stop_reason === 'refusal')
-        throw new Halt(
+        throw new WalkError(
           'model_error',
           `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`,
         );
       if (reply.stop_reason && !WHOLE.has(reply.stop_reason)) {
         if (++unusable > MAX_UNUSABLE_REPLIES)
-          throw new Halt(
+          throw new WalkError(
             'model_error',
             `The model's replies keep ending with ${reply.stop_reason}. Try another --model.`,
           );

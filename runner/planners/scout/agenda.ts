@@ -4,10 +4,10 @@ import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import { flattenOracle } from '../../../manifests/oracle.ts';
 import type { Step } from '../../../manifests/trail.ts';
-import type { Brief } from '../planner.ts';
+import type { GoalPrompt } from '../planner.ts';
+import { type PageModel, pathOf, wordsOfAddress } from '../search/page-model.ts';
 import { type Errand, errandsOf } from './errands.ts';
 import { type Leads, leadsOf, positive, textsIn } from './leads.ts';
-import { pathOf, type Sights, wordsOfAddress } from './sights.ts';
 import { TASKS, type TaskName } from './tasks.ts';
 import { otherNames, type Value, valueCalled, valuesOf, writtenOut } from './values.ts';
 import { has, share, wordsOf } from './words.ts';
@@ -15,19 +15,19 @@ import { has, share, wordsOf } from './words.ts';
 /** What a later errand counts for, beside the one whose turn it is. */
 const LATER = 0.5;
 
-const ALREADY: Partial<Record<TaskName, (errand: Errand, sights: Sights) => boolean>> = {
+const ALREADY: Partial<Record<TaskName, (errand: Errand, page: PageModel) => boolean>> = {
   signIn: (_errand, { controls }) => controls.some(({ wording }) => has(wording, TASKS.signOut.does)),
   open: ({ object }, { view }) => share(object, wordsOfAddress(view.screen.url)) === 1,
-  addToCart: ({ isImplied, object }, sights) =>
+  addToCart: ({ isImplied, object }, page) =>
     isImplied &&
     object.length > 0 &&
-    new Wording(pathOf(sights.view.screen.url)).says('cart', 'checkout') &&
-    sights.says(object),
+    new Wording(pathOf(page.view.screen.url)).says('cart', 'checkout') &&
+    page.says(object),
 };
 
 /** What the scout has been asked, and how far it has got. */
 export class Agenda {
-  readonly brief: Brief;
+  readonly prompt: GoalPrompt;
   readonly errands: Errand[];
   readonly values: Value[];
   /** Of each state of `through`, and last of `expect`. */
@@ -55,14 +55,14 @@ export class Agenda {
   /** The first page's address, if it is not the app's root and has pages beneath it. */
   readonly #scope: string | undefined;
 
-  constructor(brief: Brief, first: Sights) {
+  constructor(prompt: GoalPrompt, first: PageModel) {
     const start = first.view.screen.url.replace(/\/?([?#].*)?$/, '');
     const beneath = new Set(first.controls.flatMap(({ url }) => (url?.startsWith(`${start}/`) ? url : [])));
-    this.#scope = beneath.size > 1 && !brief.handover ? start : undefined;
-    const { data, through, expect, intent } = brief;
-    this.brief = brief;
+    this.#scope = beneath.size > 1 && !prompt.handover ? start : undefined;
+    const { data, through, expect, intent } = prompt;
+    this.prompt = prompt;
     this.#leads = writtenOut([...through, expect], data).map(leadsOf);
-    this.values = valuesOf(brief);
+    this.values = valuesOf(prompt);
     this.errands = errandsOf(
       intent,
       this.values,
@@ -101,7 +101,7 @@ export class Agenda {
   }
 
   get hasStatesAhead(): boolean {
-    return this.statesPassed < this.brief.through.length;
+    return this.statesPassed < this.prompt.through.length;
   }
 
   /** Later errands' values wait for their turn. */
@@ -125,7 +125,7 @@ export class Agenda {
 
   /** A link may only seem to be the way. Where the last errand is to arrive, the oracles say when it has. */
   isOpenEnded(errand: Errand): boolean {
-    return errand.task === 'open' && errand === this.errands.at(-1) && this.brief.expect.length > 0;
+    return errand.task === 'open' && errand === this.errands.at(-1) && this.prompt.expect.length > 0;
   }
 
   isInScope(url: string): boolean {
@@ -133,10 +133,10 @@ export class Agenda {
   }
 
   /** Ticks off what a screen shows to be done already. */
-  see(sights: Sights, statesPassed: number): void {
+  see(page: PageModel, statesPassed: number): void {
     this.statesPassed = statesPassed;
     const [errand] = this.pending;
-    if (errand && !this.isOpenEnded(errand) && ALREADY[errand.task]?.(errand, sights)) this.finish(errand);
+    if (errand && !this.isOpenEnded(errand) && ALREADY[errand.task]?.(errand, page)) this.finish(errand);
   }
 
   /** Leaves the form at hand, unless it is named. */

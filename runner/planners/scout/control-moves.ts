@@ -1,11 +1,11 @@
 import { isField, isToggle, nameOf } from '../../../drivers/screen/tree.ts';
+import type { Control, PageModel } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
 import { pull } from './leads.ts';
 import { clickOn, type Move, targetFor } from './move.ts';
 import { doing, isChoice, isNeighbours, toward } from './promise.ts';
 import { isRisky, mayUse } from './restraint.ts';
-import type { Control, Sights } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
 import { has, share, without, wordsOf } from './words.ts';
 
@@ -32,7 +32,7 @@ const MENU_WORDS = [...wordsOf(CONTROLS.menu), ...SHOWING];
 
 interface Scene {
   control: Control;
-  sights: Sights;
+  page: PageModel;
   agenda: Agenda;
   /** It only leads somewhere or opens something. */
   isIdle: boolean;
@@ -62,15 +62,15 @@ function isHarmlessWay({ node, words, wording }: Control, errand: Errand): boole
   );
 }
 
-function errandOffers({ control, sights, agenda, isIdle, drawn }: Scene): Offer[] {
+function errandOffers({ control, page, agenda, isIdle, drawn }: Scene): Offer[] {
   const [current] = agenda.pending;
   const mayBeSkipped = current?.isImplied || ['open', 'other', 'signIn'].includes(current?.task ?? '');
   const uncheck = control.node.checked &&
-    isToggle(control.node) && { step: () => ({ uncheck: targetFor(sights, control, 'toggle') }) };
+    isToggle(control.node) && { step: () => ({ uncheck: targetFor(page, control, 'toggle') }) };
   return agenda.weighted.flatMap(([errand, weight]): Offer[] => {
-    const done = doing(control, errand, sights, agenda) * (errand !== current && current?.isImplied ? 0.8 : weight);
-    if (errand === current && isChoice(control, errand) && share(errand.object, sights.headings) >= 0.5)
-      return [{ score: SCORES.choice, key: `${sights.view.screen.title} choice ${control.label}` }];
+    const done = doing(control, errand, page, agenda) * (errand !== current && current?.isImplied ? 0.8 : weight);
+    if (errand === current && isChoice(control, errand) && share(errand.object, page.headings) >= 0.5)
+      return [{ score: SCORES.choice, key: `${page.view.screen.title} choice ${control.label}` }];
     if (done === 0 || (errand !== current && !mayBeSkipped)) return [];
     const key = `${control.key} ${agenda.errands.indexOf(errand)} ${errand.count}`;
     return [
@@ -79,13 +79,13 @@ function errandOffers({ control, sights, agenda, isIdle, drawn }: Scene): Offer[
   });
 }
 
-function wayOffers({ control, sights, agenda, isIdle, isFresh, drawn }: Scene): Offer[] {
+function wayOffers({ control, page, agenda, isIdle, isFresh, drawn }: Scene): Offer[] {
   const { node, url, label } = control;
   if (isToggle(node)) return [];
   const ways = agenda.weighted.map(([errand, weight]) => ({
     errand,
     weight,
-    way: toward(control, errand, sights) * weight,
+    way: toward(control, errand, page) * weight,
   }));
   const together = (way: number): number => Math.max(way, drawn) + Math.min(way, drawn) * 0.6;
   if (!isIdle) {
@@ -107,7 +107,7 @@ function wayOffers({ control, sights, agenda, isIdle, isFresh, drawn }: Scene): 
 }
 
 /** Going on, turning the page, confirming and closing, which are the same whatever the errand. */
-function customaryOffers({ control, sights, agenda, isFresh, drawn }: Scene): Offer[] {
+function customaryOffers({ control, page, agenda, isFresh, drawn }: Scene): Offer[] {
   const { node, wording, words, url, key } = control;
   const { begun, isCovered, activeForm } = agenda;
   const isButton = !url && !isToggle(node);
@@ -124,11 +124,11 @@ function customaryOffers({ control, sights, agenda, isFresh, drawn }: Scene): Of
       begun &&
       (has(wording, CONTROLS.confirm) || share(begun.verb, words) > 0) && { score: SCORES.confirm, finishes: begun },
     isButton &&
-      (isCovered || sights.modal) &&
+      (isCovered || page.modal) &&
       has(wording, CONTROLS.dismiss) && {
         score: isCovered ? SCORES.uncover : SCORES.closeDialog,
         key: `${key} dismiss`,
-        step: () => ({ click: targetFor(sights, control, 'press'), optional: true }),
+        step: () => ({ click: targetFor(page, control, 'press'), optional: true }),
       },
   ];
   return offers.flatMap((offer) => offer || []);
@@ -141,14 +141,14 @@ function weightOfLeads({ pending, hasStatesAhead }: Agenda): number {
   return hasStatesAhead ? 0.6 : 0.3;
 }
 
-function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undefined {
+function moveFor(control: Control, page: PageModel, agenda: Agenda): Move | undefined {
   const { node, wording, url } = control;
   const [current] = agenda.pending;
-  if (node.disabled || isField(node) || (url && !agenda.brief.allows(url)) || isRisky(control, agenda))
+  if (node.disabled || isField(node) || (url && !agenda.prompt.allows(url)) || isRisky(control, agenda))
     return undefined;
-  if (current && !has(wording, CONTROLS.dismiss) && isNeighbours(control, current, sights)) return undefined;
+  if (current && !has(wording, CONTROLS.dismiss) && isNeighbours(control, current, page)) return undefined;
   const scene = {
-    ...{ control, sights, agenda },
+    ...{ control, page, agenda },
     isIdle: url !== undefined || isOpener(control),
     isFresh: agenda.before !== undefined && !agenda.before.has(node.ref),
     drawn: pull(agenda.leads, control) * weightOfLeads(agenda),
@@ -156,10 +156,10 @@ function moveFor(control: Control, sights: Sights, agenda: Agenda): Move | undef
   const [best] = [errandOffers, wayOffers, customaryOffers]
     .flatMap((offers) => offers(scene))
     .sort((a, b) => b.score - a.score);
-  return best && mayUse(control, sights, agenda) ? clickOn(sights, control, best.score, best) : undefined;
+  return best && mayUse(control, page, agenda) ? clickOn(page, control, best.score, best) : undefined;
 }
 
 /** What could be pressed or followed on a screen, each with how much it promises. */
-export function controlMoves(sights: Sights, agenda: Agenda): Move[] {
-  return sights.controls.flatMap((control) => moveFor(control, sights, agenda) ?? []);
+export function controlMoves(page: PageModel, agenda: Agenda): Move[] {
+  return page.controls.flatMap((control) => moveFor(control, page, agenda) ?? []);
 }

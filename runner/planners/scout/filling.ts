@@ -1,9 +1,9 @@
 import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import type { Control, PageModel } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
 import { ALSO_TAKES, NO_CHOICE, SECRET_SUBJECTS, STAND_INS, SUBJECTS } from './field-conventions.ts';
 import { type Form, type FormField, shownIn } from './forms.ts';
-import type { Control, Sights } from './sights.ts';
 import { CONTROLS } from './tasks.ts';
 import type { Value } from './values.ts';
 import { has, likeness, share, without, wordsOf } from './words.ts';
@@ -133,17 +133,17 @@ export function standInsFor(form: Form, taken: readonly Entry[], agenda: Agenda)
 }
 
 /** The boxes and radio buttons to set before a form is sent: those that the goal names, consents, and one of each empty group. */
-export function togglesFor(form: Form, sights: Sights, agenda: Agenda): Control[] {
+export function togglesFor(form: Form, page: PageModel, agenda: Agenda): Control[] {
   const said = [
     ...(agenda.pending[0]?.words ?? []),
     ...agenda.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
   ];
   const groupOf = ({ node }: Control): unknown =>
     node.role === 'radio'
-      ? (sights.tree.lineage(node).find(({ role }) => role === 'radiogroup') ?? node.field?.key ?? form)
+      ? (page.tree.pathToRoot(node).find(({ role }) => role === 'radiogroup') ?? node.field?.key ?? form)
       : node;
   const nameOf = (toggle: Control): readonly string[] =>
-    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(sights.recordOf(toggle)));
+    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.recordOf(toggle)));
   const groups = new Map<unknown, Control[]>();
   for (const toggle of form.toggles)
     if (isToggle(toggle.node)) groups.set(groupOf(toggle), [...(groups.get(groupOf(toggle)) ?? []), toggle]);

@@ -1,11 +1,11 @@
 import { compactEntries, type Step } from '../../../manifests/trail.ts';
+import type { Control, PageModel } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import { type Entry, standInsFor, togglesFor } from './filling.ts';
 import { pressing, purposeOf } from './form-purpose.ts';
 import { type Form, isSearch, shownIn } from './forms.ts';
 import { clickOn, type Move, targetFor } from './move.ts';
 import { isRisky, mayUse } from './restraint.ts';
-import type { Control, Sights } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
 import { has, likeness } from './words.ts';
 
@@ -35,7 +35,7 @@ function senderOf(form: Form, agenda: Agenda): Control | undefined {
 }
 
 /** A list or a file takes a step of its own, as it may redraw the form. Text fields up to it go together. */
-function fillMove(form: Form, entries: readonly Entry[], score: number, sights: Sights): Move {
+function fillMove(form: Form, entries: readonly Entry[], score: number, page: PageModel): Move {
   const kindOf = ({ field: { node } }: Entry): 'upload' | 'select' | 'fill' =>
     node.field?.type === 'file'
       ? 'upload'
@@ -48,7 +48,7 @@ function fillMove(form: Form, entries: readonly Entry[], score: number, sights: 
   const step = (): Step => ({
     [kind]: compactEntries(
       batch.map(({ field, template }) => ({
-        target: targetFor(sights, field, kind === 'upload' ? kind : 'fill'),
+        target: targetFor(page, field, kind === 'upload' ? kind : 'fill'),
         value: template,
       })),
     ),
@@ -65,13 +65,13 @@ function fillMove(form: Form, entries: readonly Entry[], score: number, sights: 
 }
 
 /** The next step with a form: fill it, set its boxes, or send it. `presses` are the moves with the page's controls. */
-export function formMove(form: Form, sights: Sights, agenda: Agenda, presses: readonly Move[]): Move | undefined {
+export function formMove(form: Form, page: PageModel, agenda: Agenda, presses: readonly Move[]): Move | undefined {
   const sender = senderOf(form, agenda);
   const isActive = agenda.activeForm === form.key;
   const press = presses.find(({ control, finishes }) => control === sender && finishes);
   const isOnlyPressed = press?.finishes && TASKS[press.finishes.task].endsBy !== 'form';
   const purpose =
-    (isOnlyPressed ? pressing(form, press, agenda) : purposeOf(form, sender, agenda, sights)) ??
+    (isOnlyPressed ? pressing(form, press, agenda) : purposeOf(form, sender, agenda, page)) ??
     (isActive ? { score: 0, entries: [] } : undefined);
   if (!purpose) return undefined;
   const score = isActive ? ACTIVE : purpose.score;
@@ -82,11 +82,11 @@ export function formMove(form: Form, sights: Sights, agenda: Agenda, presses: re
   const owed = form.fields.flatMap((field) => all.filter((entry) => entry.field === field && isOwed(entry)));
   const guarded = (sender ?? form.fields[0])?.node;
   // A form that may not be sent is filled only as far as a checkout shows what it would cost.
-  if (guarded && sights.view.commits(guarded).some((grant) => !agenda.callingFor(grant) && grant !== 'purchase'))
+  if (guarded && page.view.commits(guarded).some((grant) => !agenda.callingFor(grant) && grant !== 'purchase'))
     return undefined;
-  if (owed.length > 0) return { ...fillMove(form, owed, score, sights), begins: purpose.errand };
-  const [toggle] = isSearch(form) ? [] : togglesFor(form, sights, agenda).filter(({ key }) => !agenda.filled.has(key));
-  if (toggle) return clickOn(sights, toggle, score, { form: form.key, fills: [toggle.key], begins: purpose.errand });
+  if (owed.length > 0) return { ...fillMove(form, owed, score, page), begins: purpose.errand };
+  const [toggle] = isSearch(form) ? [] : togglesFor(form, page, agenda).filter(({ key }) => !agenda.filled.has(key));
+  if (toggle) return clickOn(page, toggle, score, { form: form.key, fills: [toggle.key], begins: purpose.errand });
   const finishes =
     isActive && !(sender && has(sender.wording, CONTROLS.onward) && !purpose.errand)
       ? (agenda.begun ?? purpose.errand)
@@ -94,10 +94,8 @@ export function formMove(form: Form, sights: Sights, agenda: Agenda, presses: re
   const state = [...form.fields.map(shownIn), ...form.toggles.map(({ node }) => node.checked)].join();
   const sending = { key: `${form.key} send ${state}`, form: form.key, finishes };
   if (sender && !(isSearch(form) && last))
-    return mayUse(sender, sights, agenda) && !sender.node.disabled
-      ? clickOn(sights, sender, score, sending)
-      : undefined;
-  return last && form.fields.length <= MAX_FIELDS_FOR_ENTER && mayUse(last, sights, agenda)
+    return mayUse(sender, page, agenda) && !sender.node.disabled ? clickOn(page, sender, score, sending) : undefined;
+  return last && form.fields.length <= MAX_FIELDS_FOR_ENTER && mayUse(last, page, agenda)
     ? { ...sending, score, control: last, step: () => ({ press: 'Enter' }) }
     : undefined;
 }

@@ -1,9 +1,9 @@
+import type { Control, PageModel } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
 import { type Entry, entriesFor, looseValue } from './filling.ts';
 import { type Form, isSearch, passwordsOf, shownIn } from './forms.ts';
 import type { Move } from './move.ts';
-import type { Control, Sights } from './sights.ts';
 import { CONTROLS, TASKS } from './tasks.ts';
 import { valueCalled } from './values.ts';
 import { has, likeness, share, without, wordsOf } from './words.ts';
@@ -31,7 +31,7 @@ interface Scene {
   isOpened: boolean;
 }
 
-function searching(form: Form, agenda: Agenda, sights: Sights): Purpose | undefined {
+function searching(form: Form, agenda: Agenda, page: PageModel): Purpose | undefined {
   const field = form.fields.find(({ subject }) => subject === 'search');
   const errand = agenda.pending[0];
   if (!field || !errand) return undefined;
@@ -42,16 +42,16 @@ function searching(form: Form, agenda: Agenda, sights: Sights): Purpose | undefi
   if (!value || (!isAsked && !errand.owner && TASKS[errand.task].endsBy === 'form')) return undefined;
   const score = isAsked
     ? 1 + likeness(field.words, errand.words) / 4
-    : share(errand.object, sights.headings) < 1
+    : share(errand.object, page.headings) < 1
       ? 0.3
       : 0;
   return { score, entries: [{ field, value, template: value.template }], errand: isAsked ? errand : undefined };
 }
 
 /** A form with a password is for signing in, unless it says or shows that it makes an account or changes one. */
-function accountTask(form: Form, sender: Control | undefined, sights: Sights): 'signIn' | 'signUp' | undefined {
+function accountTask(form: Form, sender: Control | undefined, page: PageModel): 'signIn' | 'signUp' | undefined {
   const passwords = passwordsOf(form);
-  if (sender && sights.view.commits(sender.node).includes('signup')) return 'signUp';
+  if (sender && page.view.commits(sender.node).includes('signup')) return 'signUp';
   if (
     passwords.length === 1 &&
     form.fields.length <= 3 &&
@@ -128,11 +128,11 @@ export function purposeOf(
   form: Form,
   sender: Control | undefined,
   agenda: Agenda,
-  sights: Sights,
+  page: PageModel,
 ): Purpose | undefined {
-  if (isSearch(form)) return searching(form, agenda, sights);
+  if (isSearch(form)) return searching(form, agenda, page);
   const entries = entriesFor(form, agenda);
-  const task = accountTask(form, sender, sights);
+  const task = accountTask(form, sender, page);
   if (task) {
     const errand = agenda.pending.find((each) => each.task === task);
     const hasPassword = entries.some(({ field }) => passwordsOf(form).includes(field));
@@ -156,7 +156,7 @@ export function purposeOf(
       entries,
     };
   const around = [...form.words, ...form.fields.flatMap(({ words }) => words)];
-  const named = Math.max(share(errand.object, around), 0.8 * share(errand.object, sights.headings));
+  const named = Math.max(share(errand.object, around), 0.8 * share(errand.object, page.headings));
   const isOpened = errand === agenda.begun && form.fields.some(({ node }) => !agenda.before?.has(node.ref));
   const scene = { form, sender, errand, entries, named, isOpened };
   if (makesSomethingElse(scene)) return undefined;

@@ -1,7 +1,7 @@
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, isField, isPressable, isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import type { Control, PageModel } from '../search/page-model.ts';
 import type { SubjectName } from './field-conventions.ts';
-import type { Control, Sights } from './sights.ts';
 import { CONTROLS } from './tasks.ts';
 import { subjectCalled, subjectHinted } from './values.ts';
 import { has, type Words, wordsOf, wordsOfName } from './words.ts';
@@ -40,15 +40,15 @@ function asField(control: Control): FormField {
   return { ...control, subject: isCloser ? called : hinted, names: labels.map(wordsOfName) };
 }
 
-export function formsOn(sights: Sights): Form[] {
-  const { tree, controls, view } = sights;
+export function formsOn(page: PageModel): Form[] {
+  const { tree, controls, view } = page;
   const senders = controls.filter(
     ({ node, wording, url }) =>
       isPressable(node) && !url && node.form === undefined && (node.role === 'button' || has(wording, SENDS)),
   );
-  const holders = new Set(senders.flatMap(({ node }) => tree.lineage(node)));
+  const holders = new Set(senders.flatMap(({ node }) => tree.pathToRoot(node)));
   const rootOf = (node: ScreenNode): ScreenNode => {
-    const line = tree.lineage(node);
+    const line = tree.pathToRoot(node);
     const element = (node.form !== undefined && tree.byRef(node.form)) || line.slice(1).find(({ action }) => action);
     const item = line.findIndex(({ role }) => role === 'listitem' || role === 'row' || role === 'banner');
     return element || (line.slice(1, item < 0 ? MAX_CLIMB : item + 1).find((outer) => holders.has(outer)) ?? node);

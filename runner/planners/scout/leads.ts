@@ -1,7 +1,7 @@
 import type { Oracle } from '../../../manifests/oracle.ts';
 import { matchUrl } from '../../../manifests/patterns.ts';
 import type { Target } from '../../../manifests/target.ts';
-import { type Control, pathOf } from './sights.ts';
+import { type Control, pathOf } from '../search/page-model.ts';
 import { likeness, share, type Words, wordsOf, wordsOfName } from './words.ts';
 
 /** What a list of oracles gives away about the way to it. */

@@ -1,9 +1,9 @@
-import type { Suit } from '../../../drivers/screen/targets.ts';
+import type { TargetUse } from '../../../drivers/screen/targets.ts';
 import type { Target } from '../../../manifests/target.ts';
 import type { Step } from '../../../manifests/trail.ts';
-import type { Option } from './atlas.ts';
+import type { Control, PageModel } from '../search/page-model.ts';
+import type { Option } from '../search/state-graph.ts';
 import type { Errand } from './errands.ts';
-import type { Control, Sights } from './sights.ts';
 import type { Value } from './values.ts';
 
 /** One step that the scout could take, and what it would mean. */
@@ -26,13 +26,17 @@ export interface Move extends Option {
   uses?: Value[] | undefined;
 }
 
-export function targetFor({ view }: Sights, { node, label }: Pick<Control, 'node' | 'label'>, suit: Suit): Target {
-  return view.targetOf(node.ref, suit) ?? label;
+export function targetFor(
+  { view }: PageModel,
+  { node, label }: Pick<Control, 'node' | 'label'>,
+  use: TargetUse,
+): Target {
+  return view.targetOf(node.ref, use) ?? label;
 }
 
-export function clickOn(sights: Sights, control: Control, score: number, more: Partial<Move> = {}): Move {
+export function clickOn(page: PageModel, control: Control, score: number, more: Partial<Move> = {}): Move {
   const isToggle = control.node.checked === false && control.node.role !== 'button';
   const step = (): Step =>
-    isToggle ? { check: targetFor(sights, control, 'toggle') } : { click: targetFor(sights, control, 'press') };
+    isToggle ? { check: targetFor(page, control, 'toggle') } : { click: targetFor(page, control, 'press') };
   return { key: control.key, score, step, control, ...more };
 }

@@ -1,9 +1,9 @@
 // How much a control promises for an errand. About 1 is "this is it", 0.5 "this is the usual way", and 0 nothing.
 import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import { type Control, type PageModel, pathOf, wordsOfAddress } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
 import { contextOf, isAbout } from './restraint.ts';
-import { type Control, pathOf, type Sights, wordsOfAddress } from './sights.ts';
 import { TASKS } from './tasks.ts';
 import { has, likeness, share, without, wordsOf } from './words.ts';
 
@@ -13,7 +13,7 @@ const WAY_SCORES = [0.8, 0.55, 0.35];
 const POINTING = wordsOf(TASKS.other.says);
 
 /** How surely a control leads toward an errand. */
-export function toward(control: Control, errand: Errand, sights: Sights): number {
+export function toward(control: Control, errand: Errand, page: PageModel): number {
   const { ways = [], endsBy } = TASKS[errand.task];
   const { words, wording, url } = control;
   const address = url ? wordsOfAddress(url) : [];
@@ -21,11 +21,10 @@ export function toward(control: Control, errand: Errand, sights: Sights): number
   const way = (WAY_SCORES[rank] ?? 0) / (1 + Math.max(0, words.length - 3) / 4);
   if (errand.task.startsWith('sign')) return way;
   // On the object's own page, its name leads nowhere new, and what lies beneath that page does.
-  const isThere = endsBy === 'control' && errand.object.length > 0 && share(errand.object, sights.headings) === 1;
+  const isThere = endsBy === 'control' && errand.object.length > 0 && share(errand.object, page.headings) === 1;
   if (isThere && url)
     return (
-      Math.max(way, share(errand.verb, words)) *
-      (pathOf(url).startsWith(`${pathOf(sights.view.screen.url)}/`) ? 1.5 : 1)
+      Math.max(way, share(errand.verb, words)) * (pathOf(url).startsWith(`${pathOf(page.view.screen.url)}/`) ? 1.5 : 1)
     );
   const said =
     errand.task === 'buy'
@@ -46,12 +45,12 @@ export function toward(control: Control, errand: Errand, sights: Sights): number
     rank === 1 &&
     share(errand.object, words) === 0;
   const ofRow =
-    sights.hasTwins(control) && rank >= 0 && errand.object.length > 0 && isAbout(control, errand, sights) ? 0.3 : 0;
+    page.hasTwins(control) && rank >= 0 && errand.object.length > 0 && isAbout(control, errand, page) ? 0.3 : 0;
   return isElsewhere ? 0 : Math.max(way, named * 0.85) + Math.min(way, named) / 2 + ofRow;
 }
 
 /** How surely using a control is the errand itself. */
-export function doing(control: Control, errand: Errand, sights: Sights, agenda: Agenda): number {
+export function doing(control: Control, errand: Errand, page: PageModel, agenda: Agenda): number {
   const { node, wording, words, url } = control;
   const { does, endsBy, grant } = TASKS[errand.task];
   if (endsBy === 'form') return 0;
@@ -60,7 +59,7 @@ export function doing(control: Control, errand: Errand, sights: Sights, agenda: 
       ? 0.7 + 0.3 * likeness(words, errand.words)
       : 0;
   if (grant === 'purchase')
-    return !url && node.role === 'button' && sights.view.commits(node).includes(grant)
+    return !url && node.role === 'button' && page.view.commits(node).includes(grant)
       ? agenda.hasStatesAhead
         ? 0.3
         : 1
@@ -74,16 +73,16 @@ export function doing(control: Control, errand: Errand, sights: Sights, agenda: 
     (errand.task === 'other' && share(errand.verb, POINTING) > 0 && share(words, errand.words) === 1);
   if (!isSaid || (isToggle(node) && !isSwitch && errand.task !== 'other')) return 0;
   if (errand.task === 'signOut') return 1.1;
-  const context = contextOf(control, sights);
+  const context = contextOf(control, page);
   const isNamed = !has(wording, '^all, all$, mark all, toggle all, select all') || errand.words.includes('all');
   const ownName = errand.task === 'addToCart' || isSwitch ? 1 : Math.max(0.6, share(words, errand.words));
   if (!isNamed || (url && isSwitch)) return 0;
   // Of two rows that both say it, the one that says least besides is meant.
   const closeness =
-    0.1 * share(errand.words, context) + 0.1 * likeness(wordsOf(textOf(sights.recordOf(control))), errand.words);
-  if (isAbout(control, errand, sights))
+    0.1 * share(errand.words, context) + 0.1 * likeness(wordsOf(textOf(page.recordOf(control))), errand.words);
+  if (isAbout(control, errand, page))
     return (errand.isImplied && errand.object.length === 0 ? 0.45 : url ? 0.8 : 1) * ownName + closeness;
-  return errand.task === 'other' && !sights.hasTwins(control) ? 0.6 * ownName : 0;
+  return errand.task === 'other' && !page.hasTwins(control) ? 0.6 * ownName : 0;
 }
 
 /** A colour, a size or a plan that the errand names, on the page of what it is about. */
@@ -100,14 +99,14 @@ export function isChoice({ node, words, url }: Control, errand: Errand): boolean
 }
 
 /** The "Edit" or "Choose" of another row than the errand's. What lies behind it would be done to the wrong thing. */
-export function isNeighbours(control: Control, errand: Errand, sights: Sights): boolean {
+export function isNeighbours(control: Control, errand: Errand, page: PageModel): boolean {
   const { ways = [], does } = TASKS[errand.task];
   if (errand.task === 'buy' || errand.task.startsWith('sign')) return false;
-  const isOfRow = sights.hasTwins(control) && textOf(sights.recordOf(control)) !== textOf(control.node);
+  const isOfRow = page.hasTwins(control) && textOf(page.recordOf(control)) !== textOf(control.node);
   return (
     isOfRow &&
     control.words.length <= 3 &&
     (!control.url || [does, ...ways].some((phrases) => has(control.wording, phrases))) &&
-    !isAbout(control, errand, sights)
+    !isAbout(control, errand, page)
   );
 }

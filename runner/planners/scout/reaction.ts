@@ -1,15 +1,15 @@
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import { isField } from '../../../drivers/screen/tree.ts';
 import type { StepResult } from '../planner.ts';
+import type { PageModel } from '../search/page-model.ts';
 import type { Agenda } from './agenda.ts';
 import type { Errand } from './errands.ts';
 import type { Move } from './move.ts';
-import type { Sights } from './sights.ts';
 import { CONTROLS } from './tasks.ts';
 import { has } from './words.ts';
 
 /** A dialog or a field has come up, so the step only began what it was for. */
-function asksMore(move: Move, { write }: StepResult, to: Sights, before: ReadonlySet<number> | undefined): boolean {
+function asksMore(move: Move, { write }: StepResult, to: PageModel, before: ReadonlySet<number> | undefined): boolean {
   const fresh = to.nodes.filter(({ ref }) => before !== undefined && !before.has(ref));
   return (
     to.view.screen.dialog !== undefined ||
@@ -18,7 +18,7 @@ function asksMore(move: Move, { write }: StepResult, to: Sights, before: Readonl
 }
 
 /** With nothing sent and no new page: whether the app is waiting for something that the step lacked. */
-function isHeldBack(move: Move, { remarks }: StepResult, from: Sights, to: Sights, agenda: Agenda): boolean {
+function isHeldBack(move: Move, { remarks }: StepResult, from: PageModel, to: PageModel, agenda: Agenda): boolean {
   const complains =
     to.nodes.some(({ field }) => field?.invalid) ||
     remarks.some((remark) => has(new Wording(remark), CONTROLS.complaint));
@@ -30,7 +30,7 @@ function isHeldBack(move: Move, { remarks }: StepResult, from: Sights, to: Sight
 function errandCommittedBy(
   { control, isIdle }: Move,
   { write }: StepResult,
-  from: Sights,
+  from: PageModel,
   agenda: Agenda,
 ): Errand | undefined {
   const [grant] = control && !isIdle && write === 'accepted' ? from.view.commits(control.node) : [];
@@ -38,7 +38,7 @@ function errandCommittedBy(
 }
 
 /** Brings the agenda up to date after a step, and says whether the app went along with it. */
-export function takeIn(agenda: Agenda, move: Move, result: StepResult, from: Sights, to: Sights): boolean {
+export function takeIn(agenda: Agenda, move: Move, result: StepResult, from: PageModel, to: PageModel): boolean {
   const { write } = result;
   const { uses = [], fills, begins } = move;
   for (const value of uses) value.isUsed = true;

@@ -1,7 +1,7 @@
-import type { Ending, Planner, Stage } from '../planner.ts';
+import type { Planner, PlannerApi, PlannerResult } from '../planner.ts';
+import { PageModel } from '../search/page-model.ts';
 import { followTrail } from './mending.ts';
 import { Search } from './search.ts';
-import { Sights } from './sights.ts';
 
 /** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
 export class Scout implements Planner {
@@ -12,9 +12,9 @@ export class Scout implements Planner {
     this.#seed = seed;
   }
 
-  async plan(stage: Stage): Promise<Ending> {
-    const search = new Search(stage, new Sights(await stage.look()), this.#seed);
-    const { handover } = stage.brief;
+  async plan(api: PlannerApi): Promise<PlannerResult> {
+    const search = new Search(api, new PageModel(await api.look()), this.#seed);
+    const { handover } = api.prompt;
     await search.checkOracles();
     let isGoing = !handover || (await followTrail(search, handover));
     while (isGoing) isGoing = await search.advance();

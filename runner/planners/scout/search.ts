@@ -1,21 +1,20 @@
 import { createHash } from 'node:crypto';
+import { SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Step } from '../../../manifests/trail.ts';
-import type { Ending, Stage, StepResult } from '../planner.ts';
+import type { PlannerApi, PlannerResult, StepResult } from '../planner.ts';
+import { PageModel } from '../search/page-model.ts';
+import { Route } from '../search/route.ts';
+import { StateGraph } from '../search/state-graph.ts';
 import { Agenda } from './agenda.ts';
-import { Atlas } from './atlas.ts';
 import type { Errand } from './errands.ts';
 import type { Move } from './move.ts';
 import { movesOn } from './moves.ts';
 import { takeIn } from './reaction.ts';
-import { Route } from './route.ts';
-import { Sights } from './sights.ts';
 import { CONTROLS } from './tasks.ts';
 import { has } from './words.ts';
 
 /** What is left of a move's promise for each step of the way back to it. */
 const DISCOUNT = 0.8;
-/** The scout has just read the page, so it waits only for what is still sliding into place. */
-const PATIENCE_MS = 600;
 /** Moves below this are guesses. */
 const SURE = 0.45;
 /** Nothing speaks for a move below this, so it is made only in search of an errand. */
@@ -39,16 +38,16 @@ function habitOf({ key, isIdle, control }: Move): string {
     : key;
 }
 
-const isCovered = ({ miss }: StepResult): boolean => miss?.reason === 'unreachable' && miss.message.includes('covered');
+const isCovered = ({ error }: StepResult): boolean => error?.reason === 'covered';
 
 /** A best-first search over the app's states, one step at a time. */
 export class Search {
-  readonly #stage: Stage;
+  readonly #stage: PlannerApi;
   readonly agenda: Agenda;
   readonly #route: Route;
   readonly #seed: number;
-  #atlas = new Atlas<Move>(DISCOUNT);
-  #sights: Sights;
+  #atlas = new StateGraph<Move>(DISCOUNT);
+  #sights: PageModel;
   #unmet: string[] = [];
   /** How often each move has been taken. The atlas starts afresh whenever the app has changed, and this does not. */
   readonly #taken = new Map<string, number>();
@@ -60,15 +59,15 @@ export class Search {
   /** The step that promised most and led nowhere. */
   #letdown: { score: number; message: string } | undefined;
 
-  constructor(stage: Stage, sights: Sights, seed: number) {
-    this.#stage = stage;
-    this.#sights = sights;
+  constructor(api: PlannerApi, page: PageModel, seed: number) {
+    this.#stage = api;
+    this.#sights = page;
     this.#seed = seed;
-    this.agenda = new Agenda(stage.brief, sights);
-    this.#route = new Route(stage.brief.handover ? undefined : sights.id);
+    this.agenda = new Agenda(api.prompt, page);
+    this.#route = new Route(api.prompt.handover ? undefined : page.id);
   }
 
-  get sights(): Sights {
+  get page(): PageModel {
     return this.#sights;
   }
 
@@ -79,18 +78,18 @@ export class Search {
   /** Takes a step that is not of its own choosing. */
   async follow(step: Step, isPatient: boolean): Promise<StepResult> {
     const from = this.#sights;
-    const result = await this.#stage.propose(step, isPatient ? {} : { patienceMs: PATIENCE_MS });
-    this.#sights = new Sights(await this.#stage.look());
+    const result = await this.#stage.propose(step, isPatient ? {} : { timeoutMs: SEEN_TARGET_TIMEOUT_MS.scout });
+    this.#sights = new PageModel(await this.#stage.look());
     this.agenda.isCovered = isCovered(result);
-    if (result.miss) return result;
+    if (result.error) return result;
     this.#route.add({ step: result.step, from, isIdle: false }, this.#sights);
     this.agenda.noteTrailStep(result.summary);
     return result;
   }
 
   /** How far it got. */
-  get ending(): Ending {
-    const { errands, pending, brief } = this.agenda;
+  get ending(): PlannerResult {
+    const { errands, pending, prompt } = this.agenda;
     const list = (title: string, some: readonly Errand[]): string[] => {
       const texts = some.filter(({ isImplied }) => !isImplied).map(({ text }) => text);
       return texts.length > 0 ? [`${title}: ${texts.join('; ')}.`] : [];
@@ -105,14 +104,14 @@ export class Search {
     const letdown = !this.#isReached() && pending.length > 0 ? this.#letdown : undefined;
     return {
       cause: letdown && { code: 'stuck', message: `The scout has nothing left to try. ${letdown.message}` },
-      account: this.#isReached() && brief.expect.length > 0 ? undefined : account,
+      account: this.#isReached() && prompt.expect.length > 0 ? undefined : account,
       route: this.#route.steps,
     };
   }
 
   #isReached(): boolean {
     const { pending, activeForm, unsaved } = this.agenda;
-    return this.#stage.brief.expect.length > 0
+    return this.#stage.prompt.expect.length > 0
       ? this.#unmet.length === 0
       : pending.length === 0 && !activeForm && !unsaved;
   }
@@ -146,12 +145,12 @@ export class Search {
       if (this.#unmet.length === 0 || agenda.hasCommitted) return false;
     }
     this.#guesses = isGuess ? this.#guesses + 1 : 0;
-    const limit = this.#stage.brief.expect.length === 0 || agenda.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
+    const limit = this.#stage.prompt.expect.length === 0 || agenda.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
     if (!heading || this.#guesses > limit || (agenda.pending.length === 0 && heading.worth < FAINT)) return false;
     if ('move' in heading) return this.#take(heading.move);
     if (heading.retreat === 'back') return this.#take(BACK);
     await this.#stage.restart();
-    this.#sights = new Sights(await this.#stage.look());
+    this.#sights = new PageModel(await this.#stage.look());
     this.#route.restarted(this.#sights);
     agenda.moveOn(undefined);
     return true;
@@ -179,8 +178,8 @@ export class Search {
     );
     const tries = (this.#taken.get(habitOf(move)) ?? 0) + 1;
     this.#taken.set(habitOf(move), tries);
-    const result = await this.#stage.propose(step, { patienceMs: step.mail ? undefined : PATIENCE_MS });
-    const to = new Sights(await this.#stage.look());
+    const result = await this.#stage.propose(step, { timeoutMs: step.mail ? undefined : SEEN_TARGET_TIMEOUT_MS.scout });
+    const to = new PageModel(await this.#stage.look());
     const unmet = await this.#stage.unmet();
     const hasGained = unmet.some((check) => !this.#unmet.includes(check))
       ? unmet.length <= this.#unmet.length
@@ -188,14 +187,14 @@ export class Search {
     this.#sights = to;
     this.#unmet = unmet;
 
-    const isLost = !result.miss && !result.changed && !hasGained && step.click !== undefined;
+    const isLost = !result.error && !result.changed && !hasGained && step.click !== undefined;
     agenda.isCovered = isCovered(result);
     // A page may not have been listening yet, or have been covered, so a sure move gets a second try.
     if (tries === 1 && (agenda.isCovered || (isLost && move.score >= SURE))) return true;
     // What an errand's control did may not show, so a trail repeats it.
     for (let times = isLost && move.finishes ? tries : 0; times > 0; times--)
       this.#route.add({ step: result.step, from, isIdle: false }, to);
-    if (result.miss || isLost) return this.#giveUp(move, result);
+    if (result.error || isLost) return this.#giveUp(move, result);
 
     const isAccepted = takeIn(agenda, move, result, from, to);
     const isIdle = move.isIdle === true && !move.finishes;
@@ -203,12 +202,12 @@ export class Search {
       !isIdle ||
       hasGained ||
       result.write !== undefined ||
-      Object.values(agenda.brief.data).some(({ kind }) => kind === 'capture');
+      Object.values(agenda.prompt.data).some(({ kind }) => kind === 'capture');
     this.#route.add({ step: result.step, from, link: move.control?.url, isIdle: !isNeeded }, to);
     if (isIdle) this.#atlas.note(move, step.back ? undefined : to.id);
     else {
       this.#spent.add(move.key);
-      this.#atlas = new Atlas(DISCOUNT);
+      this.#atlas = new StateGraph(DISCOUNT);
     }
     if (isIdle && move.control && this.#route.hasCircled)
       this.#noteLetdown(move, `"${result.summary}" leads back to a page that it has seen.`);
@@ -220,14 +219,14 @@ export class Search {
     );
   }
 
-  #giveUp(move: Move, { summary, miss }: StepResult): boolean {
+  #giveUp(move: Move, { summary, error }: StepResult): boolean {
     this.#spent.add(move.key);
     this.#atlas.note(move);
     for (const key of move.fills ?? []) this.agenda.filled.add(key);
     if (move.form && !move.fills) this.agenda.refusedForms.add(move.form);
     this.#noteLetdown(
       move,
-      miss ? `"${summary}" could not be done: ${miss.message}.` : `"${summary}" changes nothing.`,
+      error ? `"${summary}" could not be done: ${error.message}.` : `"${summary}" changes nothing.`,
     );
     return true;
   }

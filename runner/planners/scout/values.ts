@@ -2,7 +2,7 @@ import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
 import type { DataRecord } from '../../../evidence/handoff.ts';
 import { REDACTED } from '../../../evidence/redaction.ts';
 import { fillTemplate, mapStrings, UNIQUE } from '../../../manifests/template.ts';
-import type { Brief } from '../planner.ts';
+import type { GoalPrompt } from '../planner.ts';
 import { SUBJECTS, type SubjectName } from './field-conventions.ts';
 import { has, type Words, wordsOfName } from './words.ts';
 
@@ -43,7 +43,7 @@ export function valueCalled(
   return { template, text, kind, names: [wordsOfName(name)], subject: subjectCalled(name) ?? byForm, isUsed: false };
 }
 
-export function valuesOf({ data, background }: Pick<Brief, 'data' | 'background'>): Value[] {
+export function valuesOf({ data, background }: Pick<GoalPrompt, 'data' | 'background'>): Value[] {
   return Object.entries(data)
     .filter(([name, { kind, value }]) => name !== UNIQUE && (kind !== 'capture' || value !== undefined))
     .map(([name, { kind, value }]) => ({
@@ -68,7 +68,7 @@ export function otherNames(values: readonly Value[]): Value[] {
 }
 
 /** With each `{{name}}` written out. One that is secret or not yet known becomes a wildcard. */
-export function writtenOut<Item>(item: Item, data: Brief['data']): Item {
+export function writtenOut<Item>(item: Item, data: GoalPrompt['data']): Item {
   const fill = (template: string): string => fillTemplate(template, (name) => data[name]?.value ?? '*');
   return mapStrings(item, fill, fill);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { launchBrowser } from '../../../drivers/web/launch.ts';
+import { launchBrowser } from '../../../drivers/web/browser/launch.ts';
 import { REPORT_FILE } from '../../../evidence/bundle/layout.ts';
 import { openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { recogniseControl } from '../../../drivers/guard/recognise-control.ts';
 import { alertToAnswer } from '../../../drivers/ios/alerts.ts';
-import { ScreenReader } from '../../../drivers/ios/screen-reader.ts';
+import { SnapshotReader } from '../../../drivers/ios/snapshot-reader.ts';
 import { parseSource } from '../../../drivers/ios/source.ts';
 import { findTargets } from '../../../drivers/screen/targets.ts';
 import { isControl, textOf, treeOf } from '../../../drivers/screen/tree.ts';
@@ -15,7 +15,7 @@ function readerOf(bundleId = APP) {
   const shown = {};
   const session = { source: async () => shown.xml, configure: async () => {} };
   const app = { owns: (id) => id === APP, requireAlive: async () => {}, watching: (work) => work() };
-  const reader = new ScreenReader(session, app, `app://${APP}/`, []);
+  const reader = new SnapshotReader(session, app, `app://${APP}/`, []);
   return async (...views) => {
     shown.xml = sourceOf(application(bundleId, views));
     reader.expire();
@@ -68,7 +68,7 @@ const CASES = [
 test.each(CASES)('%s, from %s: case %#', async (_, bundleId, shown, target, grants) => {
   const screen = await readerOf(bundleId)(shown);
   const [node] = findTargets(screen, target, 'press');
-  const control = treeOf(screen).lineage(node).find(isControl) ?? node;
+  const control = treeOf(screen).pathToRoot(node).find(isControl) ?? node;
   expect(recogniseControl(screen, control).map(({ grant }) => grant)).toEqual(grants);
 });
 

@@ -2,8 +2,8 @@ import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { mergeBaseOf, openBase } from '../../../runner/ci/base.ts';
-import { changesSince, proposedFiles } from '../../../runner/ci/files.ts';
+import { mergeBaseOf, openBase } from '../../../runner/base/base.ts';
+import { changesSince, proposedFiles } from '../../../runner/base/files.ts';
 import { scratchFolder } from '../../evidence/samples.ts';
 import {
   CONTRACT,

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { contractSchema } from '../../../manifests/contract.ts';
 import { expandGoals, prerequisitesOf } from '../../../manifests/goals.ts';
 import { goalsAffectedBy } from '../../../manifests/sources.ts';
-import { goalsOfShard, parseShard } from '../../../runner/ci/shard.ts';
+import { goalsOfShard, parseShard } from '../../../runner/run/shard.ts';
 import { goal } from '../../fixtures/ci/repositories.ts';
 
 const goalsOf = (goals) => expandGoals(contractSchema.parse({ goals }));

@@ -1,0 +1,195 @@
+import { WalkError } from '../../evidence/causes.ts';
+import { SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
+import {
+  type AccessibilityViolation,
+  ActionError,
+  type AppReply,
+  type AppRequest,
+  type Driver,
+  type Identity,
+} from '../driver.ts';
+import { JPEG_QUALITY, paintOver } from '../masking.ts';
+import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
+import { audit } from './audit.ts';
+import { captureIdentity } from './browser/identity.ts';
+import { rectsOf } from './geometry.ts';
+import { Gestures } from './gestures.ts';
+import { requestApp } from './network/app-requests.ts';
+import { unlessInterrupted } from './page-calls.ts';
+import type { Session } from './session.ts';
+import { SnapshotReader } from './snapshot-reader.ts';
+
+/** How often a read is started again because the page navigated under it. A redirect chain in script is seldom longer. */
+const MAX_REREADS = 20;
+/** Its time grows faster than the page: a table of thousands of rows takes tens of seconds. */
+const AUDIT = { name: 'The accessibility audit', limitMs: 120_000 };
+const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
+
+export class BrowserDriver extends Gestures implements Driver {
+  readonly #session: Session;
+  readonly #permanentBusySigns: string[] = [];
+  #lastPicture: Uint8Array | undefined;
+  #paused: Screen | undefined;
+  #observed: { screen: Screen; calls: number; at: number } | undefined;
+
+  constructor(session: Session) {
+    super(session.tabs, session.calls, new SnapshotReader(session.calls));
+    this.#session = session;
+  }
+
+  open(url: string): Promise<void> {
+    return this.#navigate(() => this.page.goto(url, { waitUntil: 'commit', timeout: 0 }));
+  }
+
+  reload(): Promise<void> {
+    return this.#navigate(() => this.page.reload({ waitUntil: 'commit', timeout: 0 }));
+  }
+
+  async back(): Promise<void> {
+    const { page, cdp } = this.tabs.active;
+    const { currentIndex, entries } = await this.calls.bounded(async () =>
+      (await cdp).send('Page.getNavigationHistory'),
+    );
+    if (/^https?:(?!.*\/\.greenroom-session$)/.test(entries[currentIndex - 1]?.url ?? '')) {
+      return this.#navigate(() => page.goBack({ waitUntil: 'commit', timeout: 0 }));
+    }
+    if (this.tabs.all.length === 1) throw new ActionError('invalid', 'there is no earlier page');
+    await this.calls.bounded(() => page.close());
+  }
+
+  async observe(): Promise<Screen> {
+    for (let tries = 0; tries < MAX_REREADS; tries++) {
+      const { dialog } = this.tabs;
+      if (dialog) {
+        this.#paused ??= {
+          ...(this.reader.last ?? BLANK),
+          dialog: { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() },
+        };
+        return this.#paused;
+      }
+      const last = this.#observed;
+      if (last?.calls === this.calls.count && performance.now() - last.at < SNAPSHOT_REUSE_MS.web) return last.screen;
+      for (const tab of this.tabs.all) {
+        const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
+        if (!screen) break;
+        // A blank popup is not where the walk goes on.
+        if (screen.url === 'about:blank' && !screen.root.children?.length && tab !== this.tabs.all.at(-1)) continue;
+        this.tabs.activate(tab);
+        this.#observed = { screen, calls: this.calls.count, at: performance.now() };
+        return screen;
+      }
+    }
+    throw new WalkError('page_frozen', `The page at ${this.page.url()} never stops loading another.`);
+  }
+
+  async switchWindow(test: (screen: Screen) => boolean): Promise<boolean> {
+    for (const tab of this.tabs.all.slice(1)) {
+      const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
+      if (!screen || !test(screen)) continue;
+      this.tabs.activate(tab);
+      return true;
+    }
+    return false;
+  }
+
+  async settle(): Promise<void> {
+    const { traffic, ended } = this.#session;
+    const start = Date.now();
+    do {
+      await this.tabs.awaitOpening();
+      if (!this.tabs.dialog) await traffic.idle(ended);
+      const { version } = traffic;
+      const { page } = this.tabs.active;
+      const inner = this.reader.places
+        .map(({ frame }) => frame)
+        .filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
+      const calm = [page.mainFrame(), ...inner].map((frame) =>
+        unlessInterrupted(this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns)),
+      );
+      const signs = await Promise.all(calm);
+      this.#permanentBusySigns.push(...signs.flatMap((list) => list ?? []));
+      if (this.tabs.dialog) return;
+      if (
+        !signs.includes(undefined) &&
+        version === traffic.version &&
+        page === this.page &&
+        !(await this.tabs.awaitOpening())
+      )
+        return;
+    } while (Date.now() - start < SETTLE_TIMEOUT_MS);
+  }
+
+  async reactionDueIn(): Promise<number> {
+    return (await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'reactionDueIn'))) ?? 0;
+  }
+
+  async waitForChange(ms: number): Promise<void> {
+    await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'nextChange', ms));
+  }
+
+  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+    for (let tries = 0; tries < MAX_REREADS; tries++) {
+      // A dialog pauses drawing, and is not in the picture anyway.
+      this.#lastPicture = this.tabs.dialog ? this.#lastPicture : await unlessInterrupted(this.#capture(hide));
+      if (this.#lastPicture) return this.#lastPicture;
+    }
+    throw new ActionError('changed', 'no picture could be taken');
+  }
+
+  /** What is to be hidden is measured before and after, in case it moves or appears meanwhile. */
+  async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+    const measure = async (): ReturnType<typeof rectsOf> =>
+      rectsOf(this.calls, this.reader, hide(await this.observe()));
+    const before = await measure();
+    const { page, cdp } = this.tabs.active;
+    const { data } = await this.calls.bounded(async () =>
+      (await cdp).send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true }),
+    );
+    const areas = [...before, ...(await measure())];
+    const picture = Buffer.from(data, 'base64');
+    if (areas.length === 0) return picture;
+    return paintOver(picture, areas, page.viewportSize()?.width ?? 1);
+  }
+
+  async answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void> {
+    const { dialog } = this.tabs;
+    if (!dialog && this.tabs.justAlerted) return;
+    if (!dialog || !seen) throw new ActionError('absent', 'no dialog is open');
+    this.tabs.dialog = undefined;
+    this.#paused = undefined;
+    await unlessInterrupted(
+      this.calls.bounded(() => (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss())),
+    );
+  }
+
+  request(request: AppRequest): Promise<AppReply> {
+    return requestApp(this.page.context().request, this.#session.requestPolicy, request);
+  }
+
+  async audit(): Promise<AccessibilityViolation[]> {
+    await this.observe();
+    return this.calls.bounded(() => audit(this.reader.places.map(({ frame }) => frame)), AUDIT);
+  }
+
+  identity(): Promise<Identity> {
+    const pages = this.#session.requestPolicy.activity.requests.filter(
+      ({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300,
+    );
+    return this.calls.bounded(() =>
+      captureIdentity(this.page, [...new Set(pages.map(({ url }) => new URL(url).origin))]),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+
+  /** How a navigation failed is in the traffic log, from which the outcome is read. */
+  async #navigate(go: () => Promise<unknown>): Promise<void> {
+    const attempt = (): Promise<unknown> =>
+      go().catch((error: Error) =>
+        /net::ERR_|Download is starting/.test(error.message) ? undefined : Promise.reject(error),
+      );
+    await unlessInterrupted(this.calls.bounded(attempt));
+  }
+}

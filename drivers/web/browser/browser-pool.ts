@@ -1,0 +1,92 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Browser } from 'playwright';
+import { WalkError } from '../../../evidence/causes.ts';
+import { Interception, type RequestPolicy } from '../network/interception.ts';
+import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
+
+/** A browser that one goal has to itself. */
+export interface PooledBrowser {
+  browser: Browser;
+  interception: Interception;
+  take(requestPolicy: RequestPolicy, onLost: (message: string) => void): void;
+  /** Hands the browser back if `cleanUp` finishes in time, and closes it if not. */
+  release(cleanUp: () => Promise<void>, timeoutMs: number): Promise<void>;
+}
+
+/** One browser for each goal under way, kept for the next goal unless something went wrong in it. */
+export class BrowserPool {
+  version: string | undefined;
+  readonly #options: LaunchOptions;
+  readonly #idle: Promise<PooledBrowser>[] = [];
+  readonly #launched: Promise<PooledBrowser>[] = [];
+  /** A browser that hangs is killed only after half a minute, which the next goal need not wait for. */
+  readonly #closing: Promise<unknown>[] = [];
+
+  constructor(options: LaunchOptions) {
+    this.#options = options;
+  }
+
+  /** Starts a browser ahead of need. If that fails, the goal that gets it says so. */
+  warmUp(): void {
+    const lease = this.#launch();
+    void Promise.allSettled([lease]);
+    this.#idle.push(lease);
+  }
+
+  async lease(): Promise<PooledBrowser> {
+    const waiting = this.#idle.pop();
+    const lease = await (waiting ?? this.#launch());
+    return waiting && !lease.browser.isConnected() ? this.lease() : lease;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#closing, ...this.#launched.map(async (lease) => (await lease).browser.close())]);
+  }
+
+  #launch(): Promise<PooledBrowser> {
+    const lease = this.#start();
+    this.#launched.push(lease);
+    return lease;
+  }
+
+  async #start(): Promise<PooledBrowser> {
+    const browser = await launchBrowser(this.#options);
+    this.version = browser.version();
+    let onLost: ((message: string) => void) | undefined;
+    let isSound = true;
+    const lose = (message: string): void => {
+      isSound = false;
+      onLost?.(message);
+    };
+    browser.on('disconnected', () => lose('The browser crashed or was closed.'));
+    const interception = await closingIfStalled(
+      browser,
+      Interception.attach(browser, () => lose("The browser crashed, or Greenroom's watch on its requests was lost.")),
+    ).catch((error: Error) => Promise.reject(new WalkError('browser_error', error.message.split('\n')[0] ?? '')));
+    const lease: PooledBrowser = {
+      browser,
+      interception,
+      take(requestPolicy, listener) {
+        interception.requestPolicy = requestPolicy;
+        onLost = listener;
+      },
+      release: async (cleanUp, timeoutMs) => {
+        const late = delay(timeoutMs, false, { ref: false });
+        const isClean =
+          isSound &&
+          (await Promise.race([
+            cleanUp().then(
+              () => true,
+              () => false,
+            ),
+            late,
+          ]));
+        interception.requestPolicy = undefined;
+        onLost = undefined;
+        if (isClean) this.#idle.push(Promise.resolve(lease));
+        else this.#closing.push(Promise.allSettled([browser.close()]));
+      },
+    };
+    return lease;
+  }
+}

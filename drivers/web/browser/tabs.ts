@@ -1,0 +1,109 @@
+import { EventEmitter, once } from 'node:events';
+import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright';
+import { WalkError } from '../../../evidence/causes.ts';
+import { NEW_TAB_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import type { Activity } from '../../activity.ts';
+
+export interface Tab {
+  page: Page;
+  cdp: Promise<CDPSession>;
+}
+
+/** The open tabs and native dialogs of one context. The walk follows the newest tab, and returns when it closes. */
+export class Tabs {
+  /** A confirm or prompt that waits for an answer. The page is paused meanwhile. */
+  dialog: Dialog | undefined;
+  /** Emits `dialog` when one opens. */
+  readonly events = new EventEmitter().setMaxListeners(0);
+  readonly #context: BrowserContext;
+  readonly #activity: Activity;
+  readonly #onCrash: () => void;
+  readonly #watch: (cdp: CDPSession) => Promise<void>;
+  #tabs: Tab[] = [];
+  #opening = 0;
+  #alertStep = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    context: BrowserContext,
+    activity: Activity,
+    onCrash: () => void,
+    watch: (cdp: CDPSession) => Promise<void>,
+  ) {
+    this.#context = context;
+    this.#activity = activity;
+    this.#onCrash = onCrash;
+    this.#watch = watch;
+    context.on('page', (page) => this.#adopt(page));
+    context.on('dialog', (dialog) => this.#hold(dialog));
+  }
+
+  /** Newest first. */
+  get all(): readonly Tab[] {
+    return this.#tabs;
+  }
+
+  get active(): Tab {
+    const [tab] = this.#tabs;
+    if (!tab) throw new WalkError('browser_error', 'The page closed itself, and no other is open.');
+    return tab;
+  }
+
+  /** An alert has one answer, which is given at once. A trail may still spell it out. */
+  get justAlerted(): boolean {
+    return this.#alertStep >= this.#activity.step - 1;
+  }
+
+  activate(tab: Tab): void {
+    this.#tabs = [tab, ...this.#tabs.filter((other) => other !== tab)];
+  }
+
+  /** Waits for a tab that has been asked for, and says whether there was one. */
+  async awaitOpening(): Promise<boolean> {
+    if (this.#opening === 0) return false;
+    // A download or a refused address opens no tab.
+    const timer = setTimeout(() => this.events.emit('tab'), NEW_TAB_TIMEOUT_MS);
+    await once(this.events, 'tab').finally(() => clearTimeout(timer));
+    this.#opening = 0;
+    return true;
+  }
+
+  #adopt(page: Page): void {
+    const tab = { page, cdp: this.#listen(page) };
+    tab.cdp.catch((error: Error) => this.#activity.log('run', `A tab closed as it opened: ${error.message}`));
+    this.activate(tab);
+    this.#opening = Math.max(0, this.#opening - 1);
+    this.events.emit('tab');
+    page.on('crash', this.#onCrash);
+    page.on('download', (download) => {
+      this.#activity.addDownload(download.suggestedFilename());
+      this.#opening = 0;
+      this.events.emit('tab');
+    });
+    page.on('close', () => {
+      this.#tabs = this.#tabs.filter((other) => other !== tab);
+      if (this.dialog?.page() === page) this.dialog = undefined;
+    });
+  }
+
+  async #listen(page: Page): Promise<CDPSession> {
+    const cdp = await this.#context.newCDPSession(page);
+    cdp.on('Page.windowOpen', () => {
+      this.#opening += 1;
+    });
+    await Promise.all([cdp.send('Page.enable'), this.#watch(cdp)]);
+    return cdp;
+  }
+
+  #hold(dialog: Dialog): void {
+    if (dialog.type() === 'confirm' || dialog.type() === 'prompt') {
+      this.dialog = dialog;
+      this.events.emit('dialog');
+      return;
+    }
+    if (dialog.type() === 'alert') {
+      this.#alertStep = this.#activity.step;
+      this.#activity.addNotice(dialog.message());
+    }
+    dialog.accept().catch((error: Error) => this.#activity.log('run', `A dialog closed by itself: ${error.message}`));
+  }
+}

@@ -1,0 +1,48 @@
+import { type HostPolicy, hostPolicy } from '../../../manifests/hosts.ts';
+import type { Activity } from '../../activity.ts';
+import type { PlatformOptions } from '../../platform.ts';
+import { HostFilter } from './host-filter.ts';
+import { certificateCheck } from './private-ca.ts';
+import { type DenyingProxy, startProxy } from './proxy.ts';
+import { type Upstream, upstreamFor } from './upstream.ts';
+
+/** The only way out for one browser context or request client. */
+export interface ProxySession {
+  hostFilter: HostFilter;
+  headersFor(url: string): Record<string, string>;
+  contextOptions: { proxy: DenyingProxy['setting']; ignoreHTTPSErrors: boolean };
+  close(): Promise<void>;
+}
+
+export type NetworkOptions = Pick<PlatformOptions, 'environment' | 'variables' | 'access'>;
+
+/** How a run reaches allowed hosts, and no others. */
+export class Network {
+  readonly #access: NetworkOptions['access'];
+  readonly #policy: HostPolicy;
+  readonly #upstream: Upstream;
+  readonly #vetTunnel: ((authority: string) => Promise<void>) | undefined;
+
+  constructor({ environment, variables, access }: NetworkOptions) {
+    this.#access = access;
+    this.#policy = hostPolicy(environment);
+    this.#upstream = upstreamFor(access.proxy?.reveal(), variables);
+    this.#vetTunnel = access.ca === undefined ? undefined : certificateCheck(access.ca, this.#upstream);
+  }
+
+  async open(activity: Activity): Promise<ProxySession> {
+    const hostFilter = new HostFilter(this.#policy, activity);
+    const proxy = await startProxy({
+      hostFilter,
+      upstream: this.#upstream,
+      vetTunnel: this.#vetTunnel,
+      onUnvetted: (url, reason) => hostFilter.noteConnectionError(url, reason),
+    });
+    return {
+      hostFilter,
+      headersFor: this.#access.headersFor,
+      contextOptions: { proxy: proxy.setting, ignoreHTTPSErrors: this.#vetTunnel !== undefined },
+      close: proxy.close,
+    };
+  }
+}

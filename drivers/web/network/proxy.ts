@@ -1,0 +1,78 @@
+import { lookup } from 'node:dns';
+import { Agent } from 'node:http';
+import type { LookupFunction } from 'node:net';
+import { RequestError, Server } from 'proxy-chain';
+import { hostMatcher, hostOf, isLoopback } from '../../../manifests/hosts.ts';
+import { BROWSER_MARKER_HOST } from '../browser/launch.ts';
+import type { HostFilter } from './host-filter.ts';
+import type { Upstream } from './upstream.ts';
+
+/** The proxy answers with one of these when it cannot reach the host. No app does. */
+export const isProxyFailure = (status: number): boolean => status >= 590;
+const REFUSED_STATUS = 598;
+
+/** Any other error is answered 500, which would read as the app's reply. It is known by its name, which bundling changes. */
+const refusal = (): Error =>
+  Object.assign(new RequestError('Refused by Greenroom', REFUSED_STATUS), { name: 'RequestError' });
+
+/** Full Chromium calls these for itself. They are refused all the same, and a page's request to one is still intercepted. */
+const isBrowserService = hostMatcher([
+  BROWSER_MARKER_HOST,
+  ...['content-autofill', 'passwordsleakcheck-pa', 'optimizationguide-pa', 'safebrowsing', 'update'].map(
+    (name) => `${name}.googleapis.com`,
+  ),
+  ...['accounts', 'www', 'sb-ssl', 'clients*', 'android.clients'].map((name) => `${name}.google.com`),
+]);
+
+/** A new connection for each request: one that the app has just closed would look like the app failing. */
+const httpAgent = new Agent({ keepAlive: false });
+
+/** Names under .localhost are loopback in the browser, but not in every resolver. */
+const dnsLookup: LookupFunction = (name, options, done) => {
+  lookup(isLoopback(name.replace(/\.$/, '')) ? 'localhost' : name, options, (error, address, family) => {
+    // proxy-chain would answer an unknown name with 404, which would read as the app's reply.
+    done(error && Object.assign(error, { code: 'ECONNREFUSED' }), address, family);
+  });
+};
+
+export interface ProxyOptions {
+  hostFilter: Pick<HostFilter, 'admit'>;
+  upstream: Upstream;
+  /** Rejects if a tunnel to this `host:port` must not be opened. */
+  vetTunnel?: ((authority: string) => Promise<void>) | undefined;
+  onUnvetted?(url: string, reason: string): void;
+}
+
+export interface DenyingProxy {
+  /** Playwright's proxy setting. The bypass rule takes away Chromium's exception for loopback. */
+  setting: { server: string; bypass: string };
+  close(): Promise<void>;
+}
+
+/** The second layer: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
+export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }: ProxyOptions): Promise<DenyingProxy> {
+  const server = new Server({
+    host: '127.0.0.1',
+    port: 0,
+    async prepareRequestFunction({ request, isHttp }) {
+      const url = isHttp ? (request.url ?? '') : `https://${request.url}`;
+      const host = hostOf(url);
+      const isAdmitted = isBrowserService(host)
+        ? hostFilter.admit(url, 'browser')
+        : hostFilter.admit(url, isHttp ? 'request' : 'connection');
+      if (!isAdmitted) throw refusal();
+      await (isHttp ? undefined : vetTunnel?.(request.url ?? ''))?.catch((error: Error) => {
+        onUnvetted?.(url, error.message);
+        throw refusal();
+      });
+      return { upstreamProxyUrl: upstream(host, isHttp), httpAgent, dnsLookup: dnsLookup as typeof lookup };
+    },
+  });
+  await server.listen();
+  let closing: Promise<void> | undefined;
+  return {
+    setting: { server: `http://127.0.0.1:${server.port}`, bypass: '<-loopback>' },
+    close: () =>
+      (closing ??= server.server.listening ? server.close(true) : Promise.resolve(server.closeConnections())),
+  };
+}

@@ -1,0 +1,111 @@
+import { join, relative } from 'node:path';
+import { REPORT_FILE } from '../bundle/layout.ts';
+import type { Outcome } from '../causes.ts';
+import type { GoalResult, Handoff } from '../handoff.ts';
+import { plainText } from '../plain-text.ts';
+import {
+  ACCOUNT_LABEL,
+  ADVISORY_LABEL,
+  caveats,
+  describeUsage,
+  differencesFromBase,
+  duration,
+  tally,
+  usageOf,
+  worstFirst,
+} from './wording.ts';
+
+export type Paint = (style: Outcome | 'dim' | 'bold', text: string) => string;
+type Shown = (bundlePath: string) => string;
+
+const row = (label: string, text: string): string => `  ${label.padEnd(9)} ${plainText(text)}`;
+const block = (text: string): string[] =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => `    ${line.match(/^ */)?.[0]}${plainText(line.trim())}`);
+
+/** Goals that one cause stopped before they began are told once. */
+function troubles(goals: readonly GoalResult[], shown: Shown, paint: Paint): string[] {
+  const groups = new Map<string, GoalResult[]>();
+  for (const goal of worstFirst(goals))
+    if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
+  return [...groups.values()].flatMap((group) => {
+    const [{ cause, outcome, claims, account }] = group as [GoalResult];
+    const source =
+      ['oracle_false', 'state_missed', 'oracle_unclear', 'preflight_failed'].includes(cause?.code ?? '') &&
+      claims.find(({ holds }) => !holds)?.source;
+    return [
+      '',
+      paint(outcome, `${group.map(({ id }) => id).join(', ')}: ${outcome} (${cause?.code})`),
+      row('Cause', cause?.message ?? ''),
+      ...(source ? [row('Oracle', `${source.file}:${source.line}`)] : []),
+      ...(account ? [row('Planner', `"${account}" (${ACCOUNT_LABEL.toLowerCase()})`)] : []),
+      ...(cause?.evidence[0] ? [row('Evidence', shown(cause.evidence[0]))] : []),
+      row('Next', cause?.next ?? ''),
+    ];
+  });
+}
+
+function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): string[] {
+  const notes = {
+    replayed: [],
+    recorded: [`${id}: recorded ${trail?.path}. Commit it, and the goal replays with no planner.`],
+    updated: [`${id}: updated ${trail?.path}.`, ...block(trail?.diff ?? '')],
+    proposed: [
+      `${id}: a trail is proposed in ${shown(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`,
+      ...block(trail?.diff ?? ''),
+    ],
+  }[trail?.status ?? 'replayed'];
+  const residue = committed.filter(({ by }) => by === 'request' || !committed.some((other) => other.by === 'request'));
+  return [
+    ...(residue.length > 0
+      ? [
+          `${id} committed: ${plainText([...new Set(residue.map(({ grant, what }) => `${grant} (${what})`))].join(', '))}`,
+        ]
+      : []),
+    ...notes,
+    ...(proposal
+      ? [
+          'To keep this goal, check these oracles and paste it under "goals" in the state contract:',
+          '',
+          ...block(proposal).map((line) => line.slice(2)),
+        ]
+      : []),
+  ];
+}
+
+/** What the change proposes, when the policy is the base's. */
+function proposedLines(handoff: Handoff): string[] {
+  const advised = (handoff.advisory ?? []).map(
+    ({ id, outcome, cause }) => `${id}: ${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`,
+  );
+  const lists: [string, string[]][] = [...differencesFromBase(handoff), [ADVISORY_LABEL, advised]];
+  return lists.flatMap(([title, lines]) =>
+    lines.length > 0 ? ['', title, ...lines.map((line) => `  ${plainText(line)}`)] : [],
+  );
+}
+
+/** What a run ends with on the terminal. */
+export function summary(
+  { handoff, dir, digest }: { handoff: Handoff; dir: string; digest: string | undefined },
+  cwd: string,
+  paint: Paint,
+): string[] {
+  const shown: Shown = (path) =>
+    relative(cwd, dir).startsWith('..') ? join(dir, path) : relative(cwd, join(dir, path));
+  const { goals, verdict, run } = handoff;
+  const offered = goals.flatMap((goal) => offers(goal, shown));
+  return [
+    ...troubles(goals, shown, paint),
+    ...(offered.length > 0 ? ['', ...offered] : []),
+    ...proposedLines(handoff),
+    '',
+    `${paint('bold', paint(verdict, verdict.toUpperCase()))}  ${tally(goals)} in ${duration(run.durationMs)}`,
+    ...caveats(handoff).map((caveat) => row('Note', caveat)),
+    row('Model', describeUsage(usageOf([...goals, ...(handoff.advisory ?? [])]))),
+    ...(digest
+      ? [row('Report', shown(REPORT_FILE)), row('Digest', digest)]
+      : [row('Report', `could not be written to ${dir}`)]),
+  ];
+}

@@ -1,0 +1,136 @@
+import { asTyped, phrasePattern } from '../../drivers/screen/phrases.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
+import { findTargets } from '../../drivers/screen/targets.ts';
+import { collapseSpace, descendants, isControl, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import { anchorsOf, nodesWithText, recordAround } from '../../drivers/screen/within.ts';
+import { REDACTED } from '../../evidence/redaction.ts';
+import { escapeGlob, escapeRegExp, globSource, matchUrl } from '../../manifests/patterns.ts';
+import { describeTarget, type Target } from '../../manifests/target.ts';
+import { type Check, type CheckResult, excerpt, type Scene } from './check.ts';
+
+const STATE_FLAGS = ['checked', 'disabled', 'expanded', 'selected'] as const;
+
+/** The phrase with any figures in place of its own: what a wrong price or count looks like. */
+function lookAlike(phrase: string): RegExp {
+  return phrasePattern(phrase, (text) => escapeRegExp(text).replace(/\d(\d|\\\.\d|,\d)*/g, '\\d[\\d.,]*'));
+}
+
+/** Text under a mask is never quoted. */
+function quotable(node: ScreenNode): string {
+  const masked = descendants(node).filter(({ sensitive, field }) => sensitive && !field);
+  return masked.reduce((text, part) => (textOf(part) ? text.replaceAll(textOf(part), REDACTED) : text), textOf(node));
+}
+
+function containersOf(screen: Screen, within: Target, phrase: string): ScreenNode[] {
+  const tree = treeOf(screen);
+  const anchors = typeof within === 'string' ? anchorsOf(screen, within) : findTargets(screen, within);
+  const similar = lookAlike(phrase);
+  return anchors.flatMap((anchor) => {
+    const isContainer = anchor.role !== 'text' && anchor.role !== 'heading' && !isControl(anchor) && anchor.children;
+    if (isContainer && (typeof within === 'object' || anchor.name)) return [anchor];
+    // Outside any row or card, the nearest figure of that kind is the one that goes with the anchor.
+    const nearest = (): ScreenNode | undefined =>
+      tree.pathToRoot(anchor).find((outer) => similar.test(asTyped(textOf(outer))));
+    return (
+      recordAround(tree, anchor, typeof within === 'string' ? within : textOf(anchor)) ??
+      nearest() ??
+      tree.parentOf(anchor) ??
+      []
+    );
+  });
+}
+
+export const url: Check<'url'> = {
+  describe: (glob) => glob,
+  read: (glob, { screen, data }) => ({
+    holds: matchUrl(data.forMatching(glob, escapeGlob), screen.url) !== undefined,
+    observed: screen.url,
+  }),
+};
+
+export const title: Check<'title'> = {
+  describe: (phrase) => phrase,
+  read(phrase, { screen, data }) {
+    const pattern = phrasePattern(data.forMatching(phrase, escapeGlob), (glob) => globSource(glob, '.*'));
+    return { holds: pattern.test(asTyped(collapseSpace(screen.title))), observed: screen.title || 'no title' };
+  },
+};
+
+export const text: Check<'text'> = {
+  describe: (phrase, { within }) => (within ? `${phrase} within ${describeTarget(within)}` : phrase),
+  read(template, scene, { within }) {
+    const { screen, data, activity, lastAction } = scene;
+    const phrase = data.forMatching(template);
+    if (collapseSpace(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
+    const pattern = phrasePattern(phrase);
+    const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
+    const [shown] = containers.flatMap((container) => nodesWithText(container, pattern));
+    if (shown) return { holds: true, observed: excerpt(quotable(shown), scene, phrase) };
+    const notice = within
+      ? undefined
+      : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(asTyped(collapseSpace(text))));
+    if (notice)
+      return { holds: true, observed: `shown briefly: ${excerpt(collapseSpace(notice.text), scene, phrase)}` };
+    const [first] = containers;
+    if (!first) return { holds: false, observed: `${describeTarget(within ?? '')} is not on the page` };
+    const main = descendants(first).find(({ role }) => role === 'main') ?? first;
+    const closest = within ? first : (nodesWithText(first, lookAlike(phrase))[0] ?? main);
+    return { holds: false, observed: excerpt(quotable(closest), scene) || 'no text' };
+  },
+};
+
+export const visible: Check<'visible'> = {
+  describe(target) {
+    const flags =
+      typeof target === 'string'
+        ? []
+        : STATE_FLAGS.filter((flag) => flag in target).map((flag) => `${target[flag] ? '' : 'not '}${flag}`);
+    return [describeTarget(target), ...flags].join(', ');
+  },
+  read(target, scene) {
+    const nodes = findTargets(scene.screen, scene.data.forMatching(target));
+    const wanted =
+      typeof target === 'string'
+        ? []
+        : STATE_FLAGS.filter((flag) => flag in target).map((flag) => [flag, target[flag]] as const);
+    const match = nodes.find((node) => wanted.every(([flag, value]) => (node[flag] ?? false) === value));
+    const node = match ?? nodes[0];
+    if (!node) return { holds: false, observed: 'nothing on the page matches' };
+    const state = wanted.map(([flag]) => `, ${node[flag] ? '' : 'not '}${flag}`).join('');
+    return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), scene)}"${state}` };
+  },
+};
+
+function readValue(name: string, wanted: string, scene: Scene): CheckResult {
+  const [node, another] = findTargets(scene.screen, scene.data.forMatching(name), 'fill');
+  if (!node) return { holds: false, observed: `${name} is not on the page` };
+  if (another) return { holds: false, unclear: true, observed: `more than one field is named ${name}` };
+  const actual = node.value ?? (node.checked === undefined ? textOf(node) : String(node.checked));
+  return {
+    holds: collapseSpace(actual) === collapseSpace(scene.data.forMatching(wanted)),
+    observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, scene)}"`,
+  };
+}
+
+export const value: Check<'value'> = {
+  describe: (fields) =>
+    Object.entries(fields)
+      .map(([name, wanted]) => `${name} = "${wanted}"`)
+      .join(', '),
+  read(fields, scene) {
+    const readings = Object.entries(fields).map(([name, wanted]) => readValue(name, wanted, scene));
+    return {
+      holds: readings.every(({ holds }) => holds),
+      unclear: readings.some(({ unclear }) => unclear),
+      observed: readings.map(({ observed }) => observed).join(', '),
+    };
+  },
+};
+
+export const count: Check<'count'> = {
+  describe: (target) => `${describeTarget(target)} is ${target.is}`,
+  read(target, { screen, data }) {
+    const { length } = findTargets(screen, data.forMatching(target));
+    return { holds: length === target.is, observed: String(length) };
+  },
+};

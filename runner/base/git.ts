@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { WalkError } from '../../evidence/causes.ts';
+import { Redactor } from '../../evidence/redaction.ts';
+import { childEnvironment } from '../../manifests/child-environment.ts';
+import type { Variables } from '../../manifests/secret.ts';
+import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+
+/** What git needs in order to reach a remote in the way that the checkout did. */
+const GIT_SETTING = /^(GIT_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY)$/i;
+
+interface Call {
+  input?: string;
+  /** Output past this many bytes is dropped. */
+  limit?: number;
+}
+
+/**
+ * Runs git in one folder. Text from a user or an event goes only after `--end-of-options` or on standard input,
+ * and Greenroom adds no credential: a fetch uses what the checkout left.
+ */
+export class Git {
+  readonly folder: string;
+  readonly #variables: Variables;
+
+  constructor(folder: string, variables: Variables) {
+    this.folder = folder;
+    this.#variables = variables;
+  }
+
+  at(folder: string): Git {
+    return new Git(folder, this.#variables);
+  }
+
+  async bytes(args: readonly string[], call: Call = {}): Promise<Buffer> {
+    const { output, problem } = await this.#run(args, call);
+    if (problem === undefined) return output;
+    // A remote's address can hold a token.
+    throw new WalkError('base_unreadable', `git ${args[0]} failed: ${new Redactor().text(problem)}`);
+  }
+
+  async line(args: readonly string[], call?: Call): Promise<string> {
+    return (await this.bytes(args, call)).toString().replace(/\n$/, '');
+  }
+
+  /** For a question to which git answers "no" by failing. */
+  async ask(args: readonly string[]): Promise<string | undefined> {
+    const { output, problem } = await this.#run(args, {});
+    return problem === undefined ? output.toString().trim() : undefined;
+  }
+
+  commitOf(revision: string): Promise<string | undefined> {
+    return this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  }
+
+  async isShallow(): Promise<boolean> {
+    return (await this.line(['rev-parse', '--is-shallow-repository'])) === 'true';
+  }
+
+  async #run(
+    args: readonly string[],
+    { input, limit = Infinity }: Call,
+  ): Promise<{ output: Buffer; problem?: string }> {
+    const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
+    const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    // The monitor setting names a program, and comes from the repository.
+    const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], {
+      cwd: this.folder,
+      env,
+      signal: AbortSignal.timeout(GIT_TIMEOUT_MS.fetch),
+    });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    child.stdout.on('data', (chunk: Buffer) => {
+      if (size < limit) chunks.push(chunk);
+      size += chunk.length;
+    });
+    // If git ends before it reads, its exit code says why.
+    child.stdin.on('error', () => child.stdin.destroy()).end(input);
+    try {
+      const [[code], complaint] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+      const output = Buffer.concat(chunks, Math.min(size, limit));
+      return code === 0 ? { output } : { output, problem: complaint.trim() || `exit code ${code}` };
+    } catch (error) {
+      const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      throw new WalkError('base_unreadable', isMissing ? 'git is not installed.' : `git ${args[0]} did not finish.`);
+    }
+  }
+}

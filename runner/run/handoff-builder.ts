@@ -1,0 +1,117 @@
+import type { BundleWriter } from '../../evidence/bundle/writer.ts';
+import { type Cause, causeOf, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
+import { formatEvents } from '../../evidence/event-log.ts';
+import { EVENT_LOG, type LogEvent } from '../../evidence/events.ts';
+import {
+  type Attempt,
+  conclusion,
+  type GoalResult,
+  type Handoff,
+  type ModelRoute,
+  unwalked,
+} from '../../evidence/handoff.ts';
+import type { Redactor } from '../../evidence/redaction.ts';
+import type { Goal } from '../../manifests/goals.ts';
+import type { WalkResult } from './options.ts';
+import type { Plan } from './plan.ts';
+
+const NOT_FINISHED: Cause = { code: 'interrupted', message: 'The run ended before this goal had finished.' };
+/** A checkpoint rewrites every goal, so in a long run they come after a share of the goals and not after each. */
+const CHECKPOINTS_PER_RUN = 25;
+
+/** The handoff as it grows. From the first moment it lists every goal, so a run that is killed leaves a true one. */
+export class HandoffBuilder {
+  readonly #plan: Plan;
+  readonly #bundle: BundleWriter;
+  readonly #redactor: Redactor;
+  readonly #run: Omit<Handoff['run'], 'durationMs'>;
+  readonly #results = new Map<string, GoalResult>();
+  readonly #advisory = new Map<string, GoalResult>();
+  readonly #events: LogEvent[] = [];
+  #unsaved = 0;
+
+  constructor(plan: Plan, bundle: BundleWriter, redactor: Redactor, run: Omit<Handoff['run'], 'durationMs'>) {
+    this.#plan = plan;
+    this.#bundle = bundle;
+    this.#redactor = redactor;
+    this.#run = run;
+    for (const goal of plan.goals) this.#results.set(goal.id, this.resultOf(goal, unwalked(NOT_FINISHED)));
+    for (const goal of plan.proposed?.advisory?.goals ?? [])
+      this.recordAdvisory(this.resultOf(goal, unwalked(NOT_FINISHED)));
+  }
+
+  resultOf({ id, name, intent = '', start = '/', grants }: Goal, attempt: Attempt): GoalResult {
+    return { id, name, ...this.#redactor.record({ intent, start }), grants, ...attempt, flaky: false, attempts: [] };
+  }
+
+  /** A goal that was stopped before its first step. */
+  stopped(goal: Goal, cause: Cause, evidence: string[] = []): GoalResult {
+    return this.resultOf(goal, unwalked(this.#redactor.record(cause), [...evidence, EVENT_LOG]));
+  }
+
+  log(type: LogEvent['type'], message: string): void {
+    this.#events.push({ time: Date.now(), type, message });
+  }
+
+  noteModel(route: ModelRoute): void {
+    const { models } = this.#plan.provenance;
+    if (!models.some((known) => JSON.stringify(known) === JSON.stringify(route))) models.push(route);
+  }
+
+  async record(result: GoalResult): Promise<void> {
+    this.#results.set(result.id, result);
+    this.log(
+      'outcome',
+      `${result.id}: ${result.cause ? `${result.cause.code}: ${result.cause.message}` : result.outcome}`,
+    );
+    if (++this.#unsaved >= this.#results.size / CHECKPOINTS_PER_RUN) await this.checkpoint();
+  }
+
+  recordAdvisory(result: GoalResult): void {
+    this.#advisory.set(result.id, result);
+  }
+
+  /** A full disk is reported by the goals that it hits, and by `seal`. */
+  async checkpoint(): Promise<void> {
+    this.#unsaved = 0;
+    await this.#bundle.checkpoint(this.#handoff(false)).catch((error: Error) => this.log('run', error.message));
+  }
+
+  async seal(): Promise<WalkResult> {
+    let digest: string | undefined;
+    try {
+      await this.#bundle.write(EVENT_LOG, await formatEvents(this.#redactor.record(this.#events)));
+      const handoff = this.#handoff(true);
+      digest = await this.#bundle.seal(handoff);
+      return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
+    } catch (error) {
+      // A pass whose evidence is lost cannot be checked.
+      for (const result of this.#results.values())
+        if (!result.cause) Object.assign(result, conclusion(causeOf(error), []));
+      const handoff = this.#handoff(true);
+      // The files that were written before the failure say otherwise. It has been reported, so a second is no news.
+      await Promise.allSettled([this.#bundle.seal(handoff)]);
+      return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
+    }
+  }
+
+  /** A run that has not been sealed has not passed, whatever its goals have. */
+  #handoff(isFinal: boolean): Handoff {
+    const goals = [...this.#results.values()];
+    const { provenance, omitted, proposed, shard } = this.#plan;
+    return {
+      version: 1,
+      verdict: verdictOf(isFinal ? goals : [...goals, { outcome: 'inconclusive' }]),
+      run: { ...this.#run, durationMs: Math.max(0, Date.now() - Date.parse(this.#run.startedAt)) },
+      provenance: { ...provenance, url: this.#redactor.text(provenance.url) },
+      goals,
+      omitted: [...omitted, ...(proposed?.omitted ?? [])],
+      ...(proposed && {
+        pending: this.#redactor.record(proposed.pending),
+        advisory: [...this.#advisory.values()],
+        changedTrails: proposed.changedTrails,
+      }),
+      ...(shard && { shard }),
+    };
+  }
+}
