@@ -1,4 +1,6 @@
-import type { BrowserSettings } from '../manifests/environment.ts';
+import type { Access } from '../manifests/access.ts';
+import type { BrowserSettings, Environment } from '../manifests/environment.ts';
+import type { Variables } from '../manifests/secret.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
@@ -14,6 +16,15 @@ export interface Platform {
   request(request: AppRequest, activity?: Activity): Promise<AppReply>;
   versions(): Record<string, string>;
   close(): Promise<void>;
+}
+
+export interface PlatformOptions {
+  environment: Environment;
+  access: Access;
+  variables: Variables;
+  headed: boolean;
+  /** The folder that holds .greenroom, if there is one yet. */
+  root?: string | undefined;
 }
 
 export interface SessionOptions {
@@ -34,7 +45,7 @@ export type Identity = Readonly<Record<string, unknown>>;
  * One goal's session with the app: the few things that differ between platforms. Finding targets, guarding, composing
  * actions and reading their effect back are written once, on top of this, in drivers/actions.
  *
- * A method throws `Miss` when the action could not be done and another might, and `Halt` when the walk cannot go on.
+ * A method throws an ActionError when the action could not be done and another might, and a WalkError when the walk cannot go on.
  */
 export interface Driver {
   /** Opens the goal's start, or a link from the inbox. No planner chooses the address. */
@@ -52,7 +63,7 @@ export interface Driver {
   /** A JPEG in which each node that `hide` picks is painted over. */
   screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
 
-  /** Brings a node into view, and throws `Miss` if a user could not reach it. */
+  /** Brings a node into view, and throws an ActionError if a user could not reach it. */
   aim(node: ScreenNode, purpose: Purpose): Promise<Aim>;
   click(node: ScreenNode, count: 1 | 2): Promise<void>;
   hover(node: ScreenNode): Promise<void>;

@@ -1,16 +1,4 @@
-import type { Access } from '../manifests/access.ts';
-import type { Environment } from '../manifests/environment.ts';
-import type { Variables } from '../manifests/secret.ts';
-import type { Platform } from './driver.ts';
-
-export interface PlatformOptions {
-  environment: Environment;
-  access: Access;
-  variables: Variables;
-  headed: boolean;
-  /** The folder that holds .greenroom, if there is one yet. */
-  root?: string | undefined;
-}
+import type { Platform, PlatformOptions } from './driver.ts';
 
 /** Loads the manifest's platform, and no other. */
 export async function openPlatform(options: PlatformOptions): Promise<Platform> {

@@ -7,7 +7,7 @@ export const EXIT_BAD_INPUT = 2;
 
 interface CauseEntry {
   outcome: Exclude<Outcome, 'passed'>;
-  /** Whose move it is. */
+  /** Where the fix belongs. */
   owner: 'app' | 'policy' | 'environment' | 'trail' | 'planner' | 'runner';
   next: string;
 }
@@ -118,9 +118,17 @@ export type CauseCode = keyof typeof CAUSES;
 export interface Cause {
   code: CauseCode;
   message: string;
+  /** For an `internal_error`: where it was thrown. It goes to the event log. */
+  stack?: string | undefined;
 }
 
-/** Ends a walk with a cause, from wherever that becomes known. */
+/** How a walk ended. */
+export type Decision = { outcome: 'passed'; cause: null } | { outcome: Exclude<Outcome, 'passed'>; cause: Cause };
+
+export const PASSED: Decision = { outcome: 'passed', cause: null };
+export const decisionFor = (cause: Cause): Decision => ({ outcome: CAUSES[cause.code].outcome, cause });
+
+/** Thrown when the walk cannot go on. */
 export class WalkError extends Error implements Cause {
   readonly code: CauseCode;
 
@@ -128,12 +136,17 @@ export class WalkError extends Error implements Cause {
     super(message);
     this.code = code;
   }
+
+  static from({ code, message }: Cause): WalkError {
+    return new WalkError(code, message);
+  }
 }
 
-/** Whatever was thrown, as a cause. What nobody foresaw is our fault, never the app's. */
+/** Whatever was thrown, as a cause. An error that nobody foresaw is Greenroom's fault, never the app's. */
 export function causeOf(error: unknown): Cause {
   if (error instanceof WalkError) return { code: error.code, message: error.message };
-  return { code: 'internal_error', message: error instanceof Error ? error.message : String(error) };
+  const { message, stack } = error instanceof Error ? error : { message: String(error), stack: undefined };
+  return { code: 'internal_error', message, stack };
 }
 
 /** The worst outcome. A run with no goals never passes. */

@@ -1,7 +1,34 @@
+import type { DestinationStream, Logger } from 'pino';
 import * as z from 'zod';
+import type { CauseCode, Outcome } from './causes.ts';
+import type { Contained, Finding, GuardedAction, PlannerName, Usage } from './handoff.ts';
+import { plainLines } from './plain-text.ts';
 
-/** One line of an `events.jsonl`. The run has one, and so has each goal. Bodies, cookies and headers are never in it. */
-export const eventSchema = z.object({
+export const EVENT_LOG = 'events.jsonl';
+
+/** What happened, as a sentence for people and as fields for programs. Bodies, cookies and headers are never in it. */
+export type EventData = { message: string } & (
+  | { type: 'run' | 'app' | 'notice' | 'download' }
+  | { type: 'step'; planner: PlannerName }
+  | {
+      type: 'request';
+      method: string;
+      url: string;
+      status?: number;
+      failure?: string;
+      startedAt: number;
+      durationMs: number;
+    }
+  | ({ type: 'contained' } & Pick<Contained, 'rule' | 'host' | 'channel'>)
+  | ({ type: 'refusal' | 'commit' } & Pick<GuardedAction, 'grant' | 'by'>)
+  | ({ type: 'finding' } & Pick<Finding, 'kind'>)
+  | ({ type: 'model' } & Pick<Usage, 'inputTokens' | 'outputTokens'>)
+  | { type: 'claim'; holds: boolean }
+  | { type: 'outcome'; outcome: Outcome; cause?: CauseCode; stack?: string }
+);
+
+/** One line of an `events.jsonl`. The run has one such file, and so has each goal. */
+export const eventSchema = z.looseObject({
   /** Milliseconds since 1970. */
   time: z.number(),
   type: z.enum([
@@ -25,4 +52,27 @@ export const eventSchema = z.object({
 
 export type LogEvent = z.output<typeof eventSchema>;
 
-export const EVENT_LOG = 'events.jsonl';
+/** Takes a redacted line for `--debug`: an event, or a wait or a retry, which the event log leaves out. */
+export type DebugLog = (
+  line: (EventData | { type: 'wait' | 'retry'; message: string }) & { goal?: string; step?: number },
+) => void;
+
+const WARNINGS = new Set<LogEvent['type']>(['contained', 'refusal', 'finding']);
+
+async function createLogger(destination: DestinationStream, timestamp: boolean): Promise<Logger> {
+  const { default: pino } = await import('pino');
+  return pino({ base: null, level: 'debug', messageKey: 'message', timestamp }, destination);
+}
+
+/** Events are written at the end and not as they happen, because only then is every secret known to the redactor. */
+export async function formatEvents(events: readonly LogEvent[]): Promise<string> {
+  const lines: string[] = [];
+  const log = await createLogger({ write: (line) => lines.push(line) }, false);
+  for (const { message, ...fields } of events) log[WARNINGS.has(fields.type) ? 'warn' : 'info'](fields, '%s', message);
+  return lines.join('');
+}
+
+export async function openDebugLog(): Promise<DebugLog> {
+  const log = await createLogger({ write: (line) => process.stderr.write(plainLines(line)) }, true);
+  return ({ message, ...fields }) => log.debug(fields, '%s', message);
+}

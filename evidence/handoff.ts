@@ -3,7 +3,7 @@ import { FINDING_KINDS } from '../manifests/contract.ts';
 import { GRANTS } from '../manifests/environment.ts';
 import { oracleSchema } from '../manifests/oracle.ts';
 import { stepSchema } from '../manifests/trail.ts';
-import { CAUSES, type Cause, type CauseCode, OUTCOMES, type Outcome } from './causes.ts';
+import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, OUTCOMES } from './causes.ts';
 
 import { explorationSchema } from './exploration.ts';
 
@@ -32,6 +32,8 @@ const stepRecord = z.strictObject({
     .optional(),
   /** Why the step did not go through, or that it changed nothing. */
   note: text.optional(),
+  /** For a step that did not go through: what it waited for. */
+  callLog: z.array(text).optional(),
 });
 
 const claim = z.strictObject({
@@ -229,20 +231,18 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
-/** The one place where a cause becomes an outcome. */
-export function conclusion(
-  cause: Cause | undefined,
-  evidence: string[],
-): { outcome: Outcome; cause: Attempt['cause'] } {
-  if (!cause) return { outcome: 'passed', cause: null };
-  const { outcome, next } = CAUSES[cause.code];
-  return { outcome, cause: { code: cause.code, message: cause.message, next, evidence } };
+/** A decision as the handoff holds it: with the next step, and the files that show its cause. */
+export function conclusion({ outcome, cause }: Decision, evidence: string[]): Pick<Attempt, 'outcome' | 'cause'> {
+  return {
+    outcome,
+    cause: cause && { code: cause.code, message: cause.message, next: CAUSES[cause.code].next, evidence },
+  };
 }
 
 /** An attempt that ended, or has not ended, before its first step. */
 export function unwalked(cause: Cause, evidence: string[] = []): Attempt {
   return {
-    ...conclusion(cause, evidence),
+    ...conclusion(decisionFor(cause), evidence),
     steps: [],
     claims: [],
     contained: [],

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { RUNNER_CREDENTIAL } from './child-environment.ts';
 import {
+  anyText,
   closed,
   environmentName,
   formatVersion,
@@ -12,9 +13,9 @@ import {
   text,
 } from './fields.ts';
 import { hostListProblems, whyNotAllowed } from './host-checks.ts';
-import type { IosSettings } from './ios-environment.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
 import { hostEntry, requestPatternSchema, urlGlob } from './request-pattern.ts';
+import { DEFAULT_TIMEOUTS } from './timeouts.ts';
 import type { Problem } from './yaml-file.ts';
 
 export const GRANTS = ['purchase', 'signup', 'delete'] as const;
@@ -83,6 +84,8 @@ export const retentionSchema = closed({
   days: numeric(z.number().min(0)).optional(),
 });
 
+const seconds = numeric(z.number().positive().max(3600));
+
 export const environmentSchema = closed({
   version: formatVersion,
   platform: z.literal('web').optional(),
@@ -125,9 +128,34 @@ export const environmentSchema = closed({
   browser: browserSchema.default({}),
   /** CSS selectors that are hidden from screenshots and planners. */
   mask: list(text),
+  timeouts: closed({
+    target: seconds.default(DEFAULT_TIMEOUTS.target),
+    oracle: seconds.default(DEFAULT_TIMEOUTS.oracle),
+    navigation: seconds.default(DEFAULT_TIMEOUTS.navigation),
+    write: seconds.default(DEFAULT_TIMEOUTS.write),
+  }).prefault({}),
   /** Left out, every run is kept. */
   retention: retentionSchema.optional(),
 });
+
+export const iosSettingsSchema = closed({
+  /** A simulator build, from the folder that holds .greenroom. */
+  build: text.optional(),
+  bundleId: text
+    .refine((id) => /^[A-Za-z][\w-]*(\.[\w-]+)+$/.test(id), 'Write a bundle id, such as com.example.shop.')
+    .optional(),
+  /** A simulator's name or UDID. */
+  device: text,
+  version: text.optional(),
+  appium: httpUrl
+    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'The URL holds a credential. Take it out.')
+    .default('http://127.0.0.1:4723'),
+  arguments: list(anyText),
+  variables: z.record(environmentName, anyText).default({}),
+  keepKeychain: z.boolean().default(false),
+}).refine(({ build, bundleId }) => build ?? bundleId, 'Name the app. Add "build" or "bundleId".');
+
+export type IosSettings = z.output<typeof iosSettingsSchema>;
 
 /** On iOS, `baseUrl` is a made-up address and the keys that only the web has are empty. */
 export interface Environment extends Omit<z.output<typeof environmentSchema>, 'platform'> {

@@ -1,29 +1,10 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { type Environment, environmentSchema } from './environment.ts';
-import { anyText, closed, environmentName, httpUrl, list, text } from './fields.ts';
+import { type Environment, environmentSchema, iosSettingsSchema } from './environment.ts';
+import { closed, text } from './fields.ts';
 
 const NETWORK_CONTROL =
   'Greenroom cannot intercept an iOS app\'s traffic, so you attest how it is contained. Write "networkControl: sandboxed_backend" if the build and all its SDKs point at isolated services, or "external_proxy" if a proxy or firewall denies everything else.';
-
-const settingsSchema = closed({
-  /** A simulator build, from the folder that holds .greenroom. */
-  build: text.optional(),
-  bundleId: text
-    .refine((id) => /^[A-Za-z][\w-]*(\.[\w-]+)+$/.test(id), 'Write a bundle id, such as com.example.shop.')
-    .optional(),
-  /** A simulator's name or UDID. */
-  device: text,
-  version: text.optional(),
-  appium: httpUrl
-    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'The URL holds a credential. Take it out.')
-    .default('http://127.0.0.1:4723'),
-  arguments: list(anyText),
-  variables: z.record(environmentName, anyText).default({}),
-  keepKeychain: z.boolean().default(false),
-}).refine(({ build, bundleId }) => build ?? bundleId, 'Name the app. Add "build" or "bundleId".');
-
-export type IosSettings = z.output<typeof settingsSchema>;
 
 /** The keys of a web schema: those that are kept as they are, and every other as an error that says why. */
 function keeping(shape: z.ZodRawShape, kept: readonly string[]): Record<string, z.ZodType> {
@@ -48,10 +29,10 @@ export function appAddress(name: string): string {
 }
 
 export const iosEnvironmentSchema = closed({
-  ...keeping(web, ['version', 'isolated', 'sandboxPurchases', 'preflight', 'mask', 'retention']),
+  ...keeping(web, ['version', 'isolated', 'sandboxPurchases', 'preflight', 'mask', 'timeouts', 'retention']),
   platform: z.literal('ios'),
   networkControl: z.enum(['sandboxed_backend', 'external_proxy'], NETWORK_CONTROL),
-  ios: settingsSchema,
+  ios: iosSettingsSchema,
   guarded: closed({ purchase: byControl, signup: byControl, delete: byControl }).default({}),
   unguarded: byControl,
   app: closed(keeping(web.app.unwrap().shape, ['prepare', 'env', 'timeout']))

@@ -61,7 +61,7 @@ export interface Oracle extends Partial<OracleValues> {
   timeout?: number;
 }
 
-const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
+export const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
 
 export const oracleSchema: z.ZodType<Oracle> = closed({
   ...z.object(leafShape).partial().shape,

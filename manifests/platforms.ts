@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { type Environment, environmentSchema } from './environment.ts';
 import { InputError } from './input-error.ts';
 import { iosEnvironmentSchema } from './ios-environment.ts';
-import type { OracleKind } from './oracle.ts';
-import type { ActionKind } from './trail.ts';
+import { ORACLE_KINDS, type OracleKind } from './oracle.ts';
+import { ACTION_KINDS, type ActionKind } from './trail.ts';
 
 /** What a platform can do. Code outside drivers/ and manifests/ asks this, and never which platform it is. */
 export interface Capabilities {
@@ -16,6 +16,10 @@ export interface Capabilities {
   missingOracles: readonly OracleKind[];
   missingActions: readonly ActionKind[];
 }
+
+/** A kind that is added later is refused on iOS until it is listed here. */
+const ON_IOS = `title text visible value count state not any
+  click doubleClick fill select check uncheck press drag scroll dialog waitFor back`.split(/\s+/);
 
 const CAPABILITIES: Record<NonNullable<Environment['platform']>, Capabilities> = {
   web: {
@@ -31,8 +35,8 @@ const CAPABILITIES: Record<NonNullable<Environment['platform']>, Capabilities> =
     runsIn: 'Simulator',
     containment: 'attested',
     hasPages: false,
-    missingOracles: ['url', 'request', 'api', 'download', 'accessible'],
-    missingActions: ['hover', 'upload', 'reload', 'mail'],
+    missingOracles: ORACLE_KINDS.filter((kind) => !ON_IOS.includes(kind)),
+    missingActions: ACTION_KINDS.filter((kind) => !ON_IOS.includes(kind)),
   },
 };
 

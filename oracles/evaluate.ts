@@ -1,45 +1,62 @@
 import { ActionError } from '../drivers/driver.ts';
 import type { States } from '../manifests/contract.ts';
-import { flattenOracle, type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
-import type { Check, CheckResult, Scene } from './checks/check.ts';
+import { type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
+import type { Check, CheckContext, CheckResult, Traits } from './checks/check.ts';
 import { count, text, title, url, value, visible } from './checks/screen.ts';
 import { accessible, api, download, request } from './checks/traffic.ts';
 
+/** The traits of a group in which `every` or `some` oracle must hold. */
+function traitsOfGroup(oracles: readonly Oracle[], states: States, needs: 'every' | 'some'): Traits {
+  const all = oracles.map((oracle) => traitsOf(oracle, states));
+  return {
+    isCostly: all.some(({ isCostly }) => isCostly),
+    readsHistory: all.some(({ readsHistory }) => readsHistory),
+    holdsOnBlankPage: all[needs](({ holdsOnBlankPage }) => holdsOnBlankPage),
+    canTurnFalse: all.some(({ canTurnFalse }) => canTurnFalse),
+  };
+}
+
 const state: Check<'state'> = {
   describe: (name) => name,
-  async read(name, scene) {
-    const observed = [];
-    for (const oracle of scene.states[name] ?? []) {
-      const reading = await evaluate(oracle, scene);
-      if (!reading.holds)
-        return { ...reading, observed: `${describeOracle(oracle)} does not hold: ${reading.observed}` };
-      observed.push(reading.observed);
+  traits: (name, states) => traitsOfGroup(states[name] ?? [], states, 'every'),
+  async read(name, context) {
+    const results = [];
+    for (const oracle of context.states[name] ?? []) {
+      const result = await evaluate(oracle, context);
+      if (!result.holds) return { ...result, observed: `${describeOracle(oracle)} does not hold: ${result.observed}` };
+      results.push(result);
     }
-    return { holds: true, observed: observed.join('; ') };
+    return {
+      holds: true,
+      wasBrief: results.some(({ wasBrief }) => wasBrief),
+      observed: results.map(({ observed }) => observed).join('; '),
+    };
   },
 };
 
 const not: Check<'not'> = {
   describe: (oracle) => describeOracle(oracle),
-  async read(oracle, scene) {
-    const reading = await evaluate(oracle, scene);
-    return reading.unclear ? reading : { ...reading, holds: !reading.holds };
+  traits: (oracle, states) => ({ ...traitsOf(oracle, states), holdsOnBlankPage: true, canTurnFalse: true }),
+  async read(oracle, context) {
+    const result = await evaluate(oracle, context);
+    return result.unclear ? result : { ...result, holds: !result.holds };
   },
 };
 
 const any: Check<'any'> = {
   describe: (oracles) => oracles.map(describeOracle).join(' | '),
-  async read(oracles, scene) {
-    const readings = [];
+  traits: (oracles, states) => traitsOfGroup(oracles, states, 'some'),
+  async read(oracles, context) {
+    const results = [];
     for (const oracle of oracles) {
-      const reading = await evaluate(oracle, scene);
-      if (reading.holds) return reading;
-      readings.push(reading);
+      const result = await evaluate(oracle, context);
+      if (result.holds) return result;
+      results.push(result);
     }
     return {
       holds: false,
-      unclear: readings.some(({ unclear }) => unclear),
-      observed: [...new Set(readings.map(({ observed }) => observed))].join('; '),
+      unclear: results.some(({ unclear }) => unclear),
+      observed: [...new Set(results.map(({ observed }) => observed))].join('; '),
     };
   },
 };
@@ -70,10 +87,15 @@ export function describeOracle(oracle: Oracle): string {
   return `${kind}: ${check.describe(wanted, oracle)}`;
 }
 
-export async function evaluate(oracle: Oracle, scene: Scene): Promise<CheckResult> {
+export function traitsOf(oracle: Oracle, states: States): Traits {
+  const [check, wanted] = partsOf(oracle, oracleKind(oracle));
+  return check.traits(wanted, states);
+}
+
+export async function evaluate(oracle: Oracle, context: CheckContext): Promise<CheckResult> {
   const [check, wanted] = partsOf(oracle, oracleKind(oracle));
   try {
-    return await check.read(wanted, scene, oracle);
+    return await check.read(wanted, context, oracle);
   } catch (error) {
     if (error instanceof ActionError) return { holds: false, unclear: true, observed: error.message };
     throw error;
@@ -94,9 +116,4 @@ export function withoutStates(oracle: Oracle, states: States): Oracle[] {
   return [
     { ...oracle, ...(oracle.not && { not: asOne(oracle.not) }), ...(oracle.any && { any: oracle.any.map(asOne) }) },
   ];
-}
-
-/** Every oracle that reading this one can come to read. */
-export function leavesOf(oracle: Oracle, states: States): Oracle[] {
-  return withoutStates(oracle, states).flatMap(flattenOracle);
 }

@@ -1,81 +1,121 @@
-import type { Activity } from '../drivers/activity.ts';
-import type { Cause, CauseCode } from '../evidence/causes.ts';
-import type { Contained } from '../evidence/handoff.ts';
+import type { RequestRecord } from '../drivers/activity.ts';
+import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, PASSED } from '../evidence/causes.ts';
+import type { Exploration } from '../evidence/exploration.ts';
+import type { Contained, Finding, PlannerName } from '../evidence/handoff.ts';
+import { plural } from '../evidence/reports/wording.ts';
 import type { FindingKind } from '../manifests/contract.ts';
 import { describeOracle } from './evaluate.ts';
-import type { Verdict } from './judge.ts';
-import { failedWrite, fatalReply, type IsExpected, troubleOnTheWay } from './traffic-causes.ts';
+import { type Expectation, holds } from './oracle-runner.ts';
+import { environmentTrouble, failedWrite, fatalReply, type IsExpected, unansweredWrite } from './traffic-causes.ts';
 
-/** Everything that a finished walk is judged on. */
-export interface WalkFacts {
-  activity: Activity;
-  /** Why the walk ended before its oracles could decide, if it did. */
-  ending: Cause | undefined;
-  /** A trail ran to its end with no other planner's help, so the steps are not in doubt. */
-  isTrailComplete: boolean;
-  verdicts: readonly Verdict[];
-  missedStates: readonly Verdict[];
+/** What only the function that drives a walk can know. */
+export interface ClientFacts {
+  /** Why the steps ended short of the goal. */
+  shortfall?: Cause | undefined;
+  /** Why the trail handed over to another planner. */
+  drift?: Cause | undefined;
+  /** The steps are those of an earlier run that stopped early. */
+  isTrailPartial?: boolean | undefined;
+  /** Set if the last page suggests that the session was not signed in. */
+  signedOut?: Cause | undefined;
+  exploration?: Exploration;
+  /** A Playwright test used `page` alone. It may well be about an error page, so only policy applies. */
+  hasOwnChecks?: boolean;
+}
+
+/** Everything that an outcome depends on. */
+export interface WalkFacts extends ClientFacts {
+  /** Why the walk was stopped, in order. */
+  stops: readonly Cause[];
+  /** The planner that took the last step. */
+  planner: PlannerName;
+  expectations: readonly Expectation[];
+  requests: readonly RequestRecord[];
+  contained: readonly Contained[];
+  findings: readonly Finding[];
   lastAction: number;
   isExpected: IsExpected;
   fatal: readonly FindingKind[];
   allowedHosts: readonly string[];
 }
 
-/** Endings that say only that the goal was not reached. What the traffic shows may be the reason. */
-const SYMPTOMS = new Set<CauseCode>([
+/** These say only that the goal was not reached, so a cause in the traffic outranks them. */
+const SHORTFALLS = new Set<CauseCode>(['trail_drifted', 'not_reached', 'stuck', 'budget_spent', 'input_rejected']);
+/** A walk that was not signed in would end with one of these. */
+const SIGNED_OUT_ENDINGS = new Set<CauseCode>([
+  'oracle_false',
+  'state_missed',
   'trail_drifted',
   'not_reached',
-  'stuck',
-  'budget_spent',
-  'input_rejected',
-  'vacuous',
-  'no_oracles',
-  'write_unanswered',
+  'protection_wall',
 ]);
+const OWN_CHECKS: Cause = {
+  code: 'no_oracles',
+  message: 'The test made its own checks, which Greenroom does not see.',
+};
 
-/** The rules for outcomes, in order. Undefined is a pass. */
-export function decide(facts: WalkFacts): Cause | undefined {
-  const { activity, ending, isExpected } = facts;
-  const { requests } = activity;
-  const fault = ending && !SYMPTOMS.has(ending.code) ? ending : undefined;
-  const certain =
-    violationCause(activity.violations, facts.allowedHosts) ??
-    activity.stop ??
-    fault ??
-    fatalReply(requests, isExpected) ??
-    failedWrite(requests, facts.lastAction, isExpected);
-  if (certain) return certain;
-  const shortfall = ending ?? unmetCause(facts);
+/** The only place where a walk passes. The first rule that gives a cause decides. */
+export function decide(facts: WalkFacts): Decision {
+  const found = facts.exploration
+    ? explorationCause(facts, facts.exploration)
+    : (violationCause(facts.contained, facts.allowedHosts) ?? stopCause(facts) ?? goalCause(facts));
+  const cause = found && SIGNED_OUT_ENDINGS.has(found.code) ? (facts.signedOut ?? found) : found;
+  return cause ? decisionFor(cause) : PASSED;
+}
+
+/** A refusal or a lost browser outranks an earlier stop, which may only have been its first symptom. */
+function stopCause({ stops }: WalkFacts): Cause | undefined {
+  const faults = stops.filter(({ code }) => !SHORTFALLS.has(code));
+  return faults.find(({ code }) => ['policy', 'runner'].includes(CAUSES[code].owner)) ?? faults[0];
+}
+
+function goalCause(facts: WalkFacts): Cause | undefined {
+  const { requests, isExpected, lastAction } = facts;
+  const ending = facts.stops[0] ?? facts.shortfall;
+  if (facts.hasOwnChecks) return ending ?? OWN_CHECKS;
+  const traffic = fatalReply(requests, isExpected) ?? failedWrite(requests, lastAction, isExpected);
+  if (traffic || ending?.code === 'vacuous') return traffic ?? ending;
+  const shortfall = ending ?? unansweredWrite(requests) ?? unmetCause(facts);
   if (!shortfall) return fatalFinding(facts);
-  if (shortfall.code === 'vacuous') return shortfall;
   return (
-    troubleOnTheWay(requests, isExpected) ??
-    blockedServiceWorker(activity, shortfall) ??
-    withMutedHosts(shortfall, activity)
+    environmentTrouble(requests, isExpected) ??
+    blockedServiceWorker(facts, shortfall) ??
+    withCircumstances(shortfall, facts)
   );
 }
 
-function unmetCause({ verdicts, missedStates, isTrailComplete }: WalkFacts): Cause | undefined {
-  const unmet = verdicts.filter(({ reading }) => !reading.holds);
-  const first = unmet.find(({ reading }) => !reading.unclear) ?? unmet[0] ?? missedStates[0];
-  if (!first)
-    return verdicts.length > 0 ? undefined : { code: 'no_oracles', message: 'With no oracle, nothing was verified.' };
-  const expected = describeOracle(first.oracle);
-  const message =
-    unmet.length > 0
-      ? `Expected ${expected}. Observed: ${first.reading.observed}`
-      : `The walk never passed through ${expected}.`;
-  if (first.reading.unclear) return { code: 'oracle_unclear', message };
-  if (!isTrailComplete) return { code: 'not_reached', message };
-  return { code: unmet.length > 0 ? 'oracle_false' : 'state_missed', message };
+/** An exploration goes on past an unlisted host, which then counts only if nothing else was found. */
+function explorationCause(facts: WalkFacts, { defects, states }: Exploration): Cause | undefined {
+  const violation = violationCause(facts.contained, facts.allowedHosts);
+  const stop = (violation?.code === 'unlisted_host' ? undefined : violation) ?? stopCause(facts) ?? facts.stops[0];
+  if (stop || defects.every(({ kind }) => kind === 'unlisted-host')) return stop ?? violation;
+  const message = `Exploring found ${plural(defects.length, 'defect')} in ${plural(states.length, 'state')}.`;
+  return { code: 'defects_found', message };
 }
 
-function fatalFinding({ activity, fatal }: WalkFacts): Cause | undefined {
-  const finding = activity.findings.find(({ kind }) => fatal.includes(kind));
+function unmetCause({ expectations, planner, drift, isTrailPartial }: WalkFacts): Cause | undefined {
+  if (expectations.length === 0) return { code: 'no_oracles', message: 'With no oracle, nothing was verified.' };
+  const unmet = expectations.filter((each) => !holds(each));
+  const atEnd = unmet.filter(({ kind, result }) => kind !== 'through' && result);
+  const first = atEnd.find(({ result }) => !result?.unclear) ?? atEnd[0] ?? unmet[0];
+  if (!first) return undefined;
+  const { kind, oracle, result } = first;
+  const message =
+    kind === 'through'
+      ? `The walk never passed through ${describeOracle(oracle)}.`
+      : `Expected ${describeOracle(oracle)}. Observed: ${result?.observed ?? 'not checked'}`;
+  if (result?.unclear) return { code: 'oracle_unclear', message };
+  // The app is blamed only if the steps are not in doubt. Any planner but a whole trail may have gone wrong itself.
+  if (drift || isTrailPartial || (planner !== 'trail' && planner !== 'none')) return { code: 'not_reached', message };
+  return { code: kind === 'through' ? 'state_missed' : 'oracle_false', message };
+}
+
+function fatalFinding({ findings, fatal }: WalkFacts): Cause | undefined {
+  const finding = findings.find(({ kind }) => fatal.includes(kind));
   return finding && { code: 'fatal_finding', message: `The contract makes ${finding.kind} fatal: ${finding.message}` };
 }
 
-function blockedServiceWorker({ contained }: Activity, { message }: Cause): Cause | undefined {
+function blockedServiceWorker({ contained }: WalkFacts, { message }: Cause): Cause | undefined {
   const worker = contained.find(({ rule }) => rule === 'service_worker');
   return (
     worker && {
@@ -85,22 +125,24 @@ function blockedServiceWorker({ contained }: Activity, { message }: Cause): Caus
   );
 }
 
-function withMutedHosts(cause: Cause, { contained }: Activity): Cause {
+function withCircumstances({ code, message }: Cause, { contained, drift, planner }: WalkFacts): Cause {
   const muted = hostsUnder('muted', contained);
-  return muted.length === 0
-    ? cause
-    : { ...cause, message: `${cause.message} (Muted on the way: ${muted.join(', ')}.)` };
+  const handover = drift && CAUSES[code].owner === 'planner' ? `${drift.message} The ${planner} took over. ` : '';
+  return {
+    code,
+    message: `${handover}${message}${muted.length > 0 ? ` (Muted on the way: ${muted.join(', ')}.)` : ''}`,
+  };
 }
 
 function hostsUnder(rule: Contained['rule'], contained: readonly Contained[]): string[] {
   return [...new Set(contained.filter((attempt) => attempt.rule === rule).map(({ host }) => host))];
 }
 
-export function violationCause(violations: readonly Contained[], allowedHosts: readonly string[]): Cause | undefined {
+export function violationCause(contained: readonly Contained[], allowedHosts: readonly string[]): Cause | undefined {
   const [production, liveKey, unlisted] = (['production', 'live_key', 'unlisted'] as const).map((rule) =>
-    hostsUnder(rule, violations),
+    hostsUnder(rule, contained),
   ) as [string[], string[], string[]];
-  const redirected = violations.find(({ via }) => via);
+  const redirected = contained.find(({ via, rule }) => via && rule !== 'muted');
   const chain = redirected
     ? ` It was redirected there: ${[...(redirected.via ?? []), redirected.url].join(' -> ')}.`
     : '';

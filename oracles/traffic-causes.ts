@@ -6,18 +6,20 @@ export type IsExpected = (request: RequestRecord) => boolean;
 
 type Exchange = Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'error' | 'isFromProtection'>;
 
-const WALL_STATUSES = [401, 403, 407];
+const PROTECTION_STATUSES = [401, 403, 407];
 
 function named({ method, url }: Exchange): string {
   const { origin, pathname } = new URL(url);
   return `${method} ${origin}${pathname}`;
 }
 
-/** A reply that says nothing about the app's health, only about the way to it. */
+export const hasCertificateError = ({ error = '' }: Exchange): boolean => /CERT|SSL/.test(error);
+
+/** The cause, if the reply comes from the network or a gateway and so says nothing about the app. */
 export function environmentCause(request: Exchange): Cause | undefined {
   const { status = 0, failure, error, isFromProtection } = request;
   if (failure === 'network') {
-    const hint = /CERT|SSL/.test(error ?? '') ? ' If its certificate comes from a private CA, set "caFile".' : '';
+    const hint = hasCertificateError(request) ? ' If its certificate comes from a private CA, set "caFile".' : '';
     return { code: 'app_unreachable', message: `${named(request)} got no answer${error ? ` (${error})` : ''}.${hint}` };
   }
   const message = `${named(request)} was answered ${status}`;
@@ -37,20 +39,20 @@ function firstOf(
   return undefined;
 }
 
-/** Leaves out what the app sent again with success, as after refreshing a token. */
-function unrepaired(requests: readonly RequestRecord[]): RequestRecord[] {
-  const repaired = new Set<string>();
+/** Leaves out a request that the app sent again with success, as after refreshing a token. */
+function withoutRetried(requests: readonly RequestRecord[]): RequestRecord[] {
+  const succeeded = new Set<string>();
   return requests
     .toReversed()
     .filter((request) => {
       const key = `${request.step} ${request.method} ${request.url}`;
-      if (request.status !== undefined && request.status < 400 && !request.failure) repaired.add(key);
-      return !repaired.has(key);
+      if (request.status !== undefined && request.status < 400 && !request.failure) succeeded.add(key);
+      return !succeeded.has(key);
     })
     .reverse();
 }
 
-/** What ends a walk at once, whatever the page shows: a server error that the walk brought about, or a page that did not come. */
+/** A server error that a step caused, or a page that did not load. Either ends the walk at once. */
 export function fatalReply(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
   return firstOf(requests, (request) => {
     const { kind, origin, step, status = 0 } = request;
@@ -58,7 +60,7 @@ export function fatalReply(requests: readonly RequestRecord[], isExpected: IsExp
       return undefined;
     const trouble = environmentCause(request);
     if (kind === 'navigation' && trouble) return trouble;
-    if (kind === 'navigation' && step === 0 && WALL_STATUSES.includes(status)) {
+    if (kind === 'navigation' && step === 0 && PROTECTION_STATUSES.includes(status)) {
       return { code: 'protection_wall', message: `${named(request)} was answered ${status} before the walk began.` };
     }
     const isOurs =
@@ -85,9 +87,9 @@ export function failedWrite(
   lastAction: number,
   isExpected: IsExpected,
 ): Cause | undefined {
-  const writes = unrepaired(actionWrites(requests)).filter((request) => !isExpected(request));
+  const writes = withoutRetried(actionWrites(requests)).filter((request) => !isExpected(request));
   // The page that an action opens may be the one that commits. A 4xx there is often only a check for a session.
-  const onArrival = unrepaired(
+  const onArrival = withoutRetried(
     requests.filter(
       (request) => request.origin === 'load' && request.step > 0 && request.kind === 'call' && isWrite(request),
     ),
@@ -105,14 +107,17 @@ export function failedWrite(
   );
 }
 
+export const openWrite = (requests: readonly RequestRecord[]): RequestRecord | undefined =>
+  actionWrites(requests).find((request) => !isAnswered(request));
+
 export function unansweredWrite(requests: readonly RequestRecord[]): Cause | undefined {
-  const open = actionWrites(requests).find((request) => !isAnswered(request));
+  const open = openWrite(requests);
   return open && { code: 'write_unanswered', message: `${named(open)} was never answered.` };
 }
 
-/** Trouble on the way to the app that could be why a goal was not reached. */
-export function troubleOnTheWay(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
-  const needed = unrepaired(requests).filter(
+/** A failure of the network or a gateway, which could be why a goal was not reached. */
+export function environmentTrouble(requests: readonly RequestRecord[], isExpected: IsExpected): Cause | undefined {
+  const needed = withoutRetried(requests).filter(
     (request) => ['call', 'code', 'frame'].includes(request.kind) && !isExpected(request),
   );
   return firstOf(needed, environmentCause);

@@ -4,16 +4,16 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, isPressable, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { innermost } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { appearedSince, clickNode, type Found, readsBack, whenReady } from './locate.ts';
+import { appearedSince, clickNode, confirmEffect, type Found, retry } from './locate.ts';
 
 /** Ten years. A date further off is quicker reached through the calendar's own lists. */
-const MAX_TURNS = 120;
+const MAX_MONTHS = 120;
 const SHORTEST_MONTH = 28;
-const TURNS = {
+const ARROWS = {
   forward: /next|forward|right|later|näch|weiter|suivant|siguiente|[›»>→▶❯]/i,
   backward: /prev|back|left|earlier|vorh|zurück|précédent|anterior|[‹«<←◀❮]/i,
 };
-const LEAPS = /year|jahr|année|año|double|super|[«»]|<<|>>/i;
+const YEAR_ARROWS = /year|jahr|année|año|double|super|[«»]|<<|>>/i;
 const CONFIRMS = /^(ok|apply|done)$/i;
 
 interface Calendar {
@@ -65,10 +65,10 @@ function arrowOf({ parts, monthsAhead }: Calendar): ScreenNode {
   const wordsOf = (node: ScreenNode): string => [nameOf(node), textOf(node), node.hint].join(' ');
   for (const part of parts) {
     const controls = innermost(descendants(part).filter(isPressable));
-    const arrows = controls.filter((node) => TURNS[monthsAhead > 0 ? 'forward' : 'backward'].test(wordsOf(node)));
+    const arrows = controls.filter((node) => ARROWS[monthsAhead > 0 ? 'forward' : 'backward'].test(wordsOf(node)));
     const nameless = controls.filter((node) => nameOf(node) === '');
     const arrow =
-      arrows.find((node) => !LEAPS.test(wordsOf(node))) ??
+      arrows.find((node) => !YEAR_ARROWS.test(wordsOf(node))) ??
       arrows[0] ??
       (nameless.length === 2 ? nameless[monthsAhead > 0 ? 1 : 0] : undefined);
     if (arrow) return arrow;
@@ -83,10 +83,10 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
   for (let isPicked = false; !isPicked; ) {
     const before = calendar?.monthsAhead ?? Number.POSITIVE_INFINITY;
     await driver.settle();
-    isPicked = await whenReady(context, async (screen) => {
+    isPicked = await retry(context, 'the calendar', async (screen) => {
       calendar = calendarOn(screen, opened, wanted, data.locale);
       const distance = Math.abs(calendar.monthsAhead);
-      if (distance > MAX_TURNS)
+      if (distance > MAX_MONTHS)
         throw new ActionError('rejected', 'that is over ten years from what its calendar shows');
       if (distance >= Math.abs(before))
         throw new ActionError('unreachable', 'its calendar does not turn to that month');
@@ -97,11 +97,12 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
   }
   const showsDay = ({ node }: Found): boolean =>
     (node.value ?? textOf(node)).match(/\d+/g)?.map(Number).includes(wanted.day) ?? false;
-  if (await readsBack(context, opened.node, showsDay)) return;
+  if (await confirmEffect(context, opened.node, showsDay)) return;
   const screen = await driver.observe();
   const confirm = treeOf(screen).nodes.find(
     (node) => isPressable(node) && CONFIRMS.test(nameOf(node)) && appearedSince(opened)(node),
   );
   if (confirm) await clickNode(context, { screen, node: confirm });
-  if (!(await readsBack(context, opened.node, showsDay))) throw new ActionError('rejected', 'it did not take that day');
+  if (!(await confirmEffect(context, opened.node, showsDay)))
+    throw new ActionError('rejected', 'it did not take that day');
 }

@@ -5,8 +5,8 @@ import { cleanName, lowerName } from '../screen/phrases.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
-import type { Action, ActionContext } from './context.ts';
-import { clickNode, ensureActionable, type Found, readsBack, withTarget } from './locate.ts';
+import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
+import { clickNode, confirmEffect, ensureActionable, type Found, withTarget } from './locate.ts';
 import { chooseFromList, isOption, noSuchOption, WIDGET_LEVELS } from './option-lists.ts';
 import { typeInto } from './typing.ts';
 
@@ -27,7 +27,7 @@ export async function setToggle(context: ActionContext, target: Target, wanted: 
     !findTargets(screen, context.data.forMatching(target), 'toggle').some(
       (match) => toggleAt({ screen, node: match }) === node,
     );
-  if (!(await readsBack(context, toggle, isSet)))
+  if (!(await confirmEffect(context, toggle, isSet)))
     throw new ActionError('rejected', `${describeTarget(target)}: it did not stay ${wanted ? 'checked' : 'unchecked'}`);
   context.typed.push({ target, redo: (again) => setToggle(again, target, wanted) });
 }
@@ -43,7 +43,7 @@ function listAt({ screen, node }: Found): ScreenNode {
   return controlFor(screen, node, isField) ?? (next && (isCaption || isControl(next)) ? next : node);
 }
 
-/** A custom list may show its choice beside its input. The option's own text, in a list that is still open, is no sign. */
+/** A custom list may show its choice beside its input. The option's own text in a list that is still open does not count. */
 function showsChoice({ screen, node }: Found, label: string, optionRef: number | undefined): boolean {
   if (node.field?.options) return lowerName(`, ${node.value}, `).includes(`, ${lowerName(label)},`);
   const tree = treeOf(screen);
@@ -77,18 +77,18 @@ export async function chooseOption(context: ActionContext, target: Target, templ
   });
   if (!found) return;
   const optionRef = found.node.field?.options ? undefined : await chooseFromList(context, found, label);
-  if (!(await readsBack(context, found.node, (now) => showsChoice(now, label, optionRef))))
+  if (!(await confirmEffect(context, found.node, (now) => showsChoice(now, label, optionRef))))
     throw new ActionError('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
   if (optionRef === undefined) context.typed.push({ target, redo: (again) => chooseOption(again, target, template) });
 }
 
 export const check: Action<'check'> = {
-  describe: describeTarget,
-  acts: true,
+  ...ONE_TARGET,
+  effect: () => 'edits',
   perform: (target, context) => setToggle(context, target, true),
 };
 export const uncheck: Action<'uncheck'> = {
-  describe: describeTarget,
-  acts: true,
+  ...ONE_TARGET,
+  effect: () => 'edits',
   perform: (target, context) => setToggle(context, target, false),
 };

@@ -1,4 +1,8 @@
+import type { SecretReader } from '../../manifests/access.ts';
+import type { States } from '../../manifests/contract.ts';
 import type { Capabilities } from '../../manifests/platforms.ts';
+import { describeTarget, type Target } from '../../manifests/target.ts';
+import type { Timeouts } from '../../manifests/timeouts.ts';
 import type { ActionKind, ActionValues } from '../../manifests/trail.ts';
 import type { Activity } from '../activity.ts';
 import type { GoalData } from '../data/goal-data.ts';
@@ -6,10 +10,8 @@ import type { Aim, Driver } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Privacy } from '../privacy.ts';
 import type { Screen } from '../screen/screen.ts';
-import type { Inbox } from './mail.ts';
-import type { TypedValue } from './restore.ts';
 
-/** What lasts for a whole goal. */
+/** What actions and oracles work with, for the length of one walk. */
 export interface WalkContext {
   driver: Driver;
   capabilities: Capabilities;
@@ -17,9 +19,30 @@ export interface WalkContext {
   activity: Activity;
   data: GoalData;
   privacy: Privacy;
+  baseUrl: string;
+  states: States;
+  timeouts: Timeouts;
+  readSecret: SecretReader;
+  /** Whether the manifest lets a walk go to this address. */
+  isAllowed(url: string): boolean;
   inbox: Inbox | undefined;
-  /** What has been typed since the last activation, to be checked again before the next. */
+  /** What has been entered since the last step that could submit it. It is checked again before the next such step. */
   typed: TypedValue[];
+}
+
+export interface Inbox {
+  /** A Mailpit server. */
+  url: string;
+  /** Older messages belong to earlier walks. */
+  since: number;
+  used: Set<string>;
+}
+
+export interface TypedValue {
+  target: Target;
+  /** Only for text, because the walk's own later steps can change a list or a radio button. */
+  isLost?(screen: Screen): boolean;
+  redo(context: ActionContext): Promise<void>;
 }
 
 /** What one step is done with. */
@@ -32,10 +55,26 @@ export interface ActionContext extends WalkContext {
   onAim(screen: Screen, aim: Aim): Promise<void>;
 }
 
+/** Functions that replace the parts of a step. */
+export interface Rewrite {
+  target(target: Target): Target;
+  /** For a value that may be one of the goal's data. */
+  text(text: string): string;
+}
+
+/** All that other code needs to know about a kind of step. */
 export interface Action<Kind extends ActionKind> {
   /** Completes the step's summary, after the kind. It names no value that was typed. */
   describe(value: ActionValues[Kind]): string;
-  /** Whether it can send something to the app, and so counts as "the last action". */
-  acts: boolean;
+  /** Passes each target and each value through `rewrite`. */
+  rewrite(value: ActionValues[Kind], rewrite: Rewrite): ActionValues[Kind];
+  /** `views` sends nothing to the app. After `submits`, the app may empty a form because it was sent. */
+  effect(value: ActionValues[Kind]): 'views' | 'edits' | 'submits';
   perform(value: ActionValues[Kind], context: ActionContext): Promise<void>;
 }
+
+/** The traits of an action whose value is one target. */
+export const ONE_TARGET = {
+  describe: describeTarget,
+  rewrite: (value: Target, { target }: Rewrite): Target => target(value),
+};

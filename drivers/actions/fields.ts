@@ -1,5 +1,5 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { type FieldEntries, listEntries } from '../../manifests/trail.ts';
+import { compactEntries, listEntries } from '../../manifests/trail.ts';
 import { dayIn, nativeSpelling } from '../data/days.ts';
 import { ActionError } from '../driver.ts';
 import { controlFor, nextAfter } from '../screen/captions.ts';
@@ -11,7 +11,7 @@ import { pickDay } from './calendar.ts';
 import { chooseOption, setToggle } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
 import { clickNode, ensureActionable, type Found, withTarget } from './locate.ts';
-import { holds, typeInto, typeIntoBoxes } from './typing.ts';
+import { keepsValue, typeInto, typeIntoBoxes } from './typing.ts';
 
 type Resolve = (found: Found) => Promise<{ text: string; isSecret: boolean }>;
 
@@ -46,7 +46,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
     isLost(now: Screen) {
       const [match, another] = findTargets(now, data.forMatching(target), 'fill');
       const value = match && !another ? fieldAt({ screen: now, node: match })?.value : undefined;
-      return value !== undefined && !holds(value, text) && (value === '' || value === node.value);
+      return value !== undefined && !keepsValue(value, text) && (value === '' || value === node.value);
     },
     redo: (again) => fillField(again, target, '', resolve),
   });
@@ -85,31 +85,32 @@ async function unlock(context: ActionContext, found: Found): Promise<never> {
   throw new ActionError('unreachable', 'it is read-only. If it opens a list, use "select"');
 }
 
-function describeEntries(entries: FieldEntries): string {
-  return listEntries(entries)
-    .map(({ target }) => describeTarget(target))
-    .join(', ');
-}
+const ENTRIES: Omit<Action<'fill'>, 'perform'> = {
+  describe: (entries) =>
+    listEntries(entries)
+      .map(({ target }) => describeTarget(target))
+      .join(', '),
+  rewrite: (entries, { target, text }) =>
+    compactEntries(listEntries(entries).map((entry) => ({ target: target(entry.target), value: text(entry.value) }))),
+  effect: () => 'edits',
+};
 
 export const fill: Action<'fill'> = {
-  describe: describeEntries,
-  acts: true,
+  ...ENTRIES,
   async perform(entries, context) {
     for (const { target, value } of listEntries(entries)) await fillField(context, target, value);
   },
 };
 
 export const select: Action<'select'> = {
-  describe: describeEntries,
-  acts: true,
+  ...ENTRIES,
   async perform(entries, context) {
     for (const { target, value } of listEntries(entries)) await chooseOption(context, target, value);
   },
 };
 
 export const upload: Action<'upload'> = {
-  describe: describeEntries,
-  acts: true,
+  ...ENTRIES,
   async perform(entries, context) {
     const listed = listEntries(entries);
     // A second choice would replace the first, so the files for one target are given together.

@@ -1,22 +1,14 @@
-import { WalkError } from '../../evidence/causes.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
+import { POLL_MS, SEARCH_AFTER_MS } from '../../manifests/timeouts.ts';
 import { ActionError, type Purpose } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { findTargets, type TargetUse } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
+import { poll } from '../wait.ts';
 import type { ActionContext } from './context.ts';
-import { requireNoDialog } from './open-dialog.ts';
 
-/** A change wakes the wait at once. This is for what gives no sign, such as a frame or a stylesheet. */
-const POLL_MS = 100;
-/** A target that is on its way usually comes within this. After it, other tabs and long lists are searched. */
-const SEARCH_AFTER_MS = 500;
-/** Scrolling the page makes a feed load more, so that comes last, and never for an optional step. */
-const SCROLL_PAGE_AFTER_MS = 2500;
-/** At a view for each, a list of several thousand rows. */
+/** Each scroll moves one view, so this covers a list of several thousand rows. */
 const MAX_SCROLLS = 400;
-/** A page that changes under each try is given this many more, even when time is up. */
-const MAX_LATE_TRIES = 3;
 const WORTH_WAITING = new Set<ActionError['reason']>(['absent', 'ambiguous', 'unreachable', 'covered', 'changed']);
 
 export interface Found {
@@ -24,39 +16,41 @@ export interface Found {
   node: ScreenNode;
 }
 
-/** Tells the nodes that have come up since something was found, as a popup's do when its control is clicked. */
+/** Returns a test for the nodes that have appeared since something was found, as a popup's do after a click. */
 export function appearedSince({ screen }: Found): (node: ScreenNode) => boolean {
   return ({ ref }) => !treeOf(screen).byRef(ref);
 }
 
-/**
- * Calls `use` with each new screen until it accepts one. It is called again after a Miss, so it must throw one only
- * before it has had an effect. `seek` may bring up what is absent.
- */
-export async function whenReady<Result>(
-  { driver, activity, timeoutMs }: ActionContext,
-  use: (screen: Screen) => Promise<Result>,
-  seek?: (waitedMs: number) => Promise<boolean>,
-): Promise<Result> {
-  const start = Date.now();
-  for (let lateTries = 0; ; ) {
-    if (activity.halted) throw new WalkError('interrupted', 'The walk was stopped.');
-    try {
-      const screen = await driver.observe();
-      requireNoDialog(screen);
-      return await use(screen);
-    } catch (error) {
-      if (!(error instanceof ActionError)) throw error;
-      const waited = Date.now() - start;
-      const mayGoOn = waited < timeoutMs || (error.reason === 'changed' && lateTries++ < MAX_LATE_TRIES);
-      if (!WORTH_WAITING.has(error.reason) || !mayGoOn) throw error;
-      if (error.reason === 'absent' && (await seek?.(waited))) continue;
-      if (error.reason !== 'changed') await driver.waitForChange(POLL_MS);
-    }
-  }
+/** A native dialog pauses the page, so only the step that answers it can be taken. */
+export function requireNoDialog({ dialog }: Screen): void {
+  if (dialog) throw new ActionError('invalid', `a dialog asks "${dialog.message}". Accept or dismiss it first`);
 }
 
-/** Waits until the target is exactly one node and `use` accepts it, on the terms of `whenReady`. */
+/**
+ * Calls `attempt` with each new screen until it throws no ActionError, so it may throw one only before it has had an
+ * effect. `search` looks further for what is absent, and says whether it found it.
+ */
+export async function retry<Result>(
+  { driver, activity, timeoutMs }: ActionContext,
+  what: string,
+  attempt: (screen: Screen) => Promise<Result>,
+  search?: (waitedMs: number) => Promise<boolean>,
+): Promise<Result> {
+  const options = { what, timeoutMs, pause: () => driver.waitForChange(POLL_MS) };
+  const { value } = await poll<Result | ActionError>(activity, options, async (waitedMs) => {
+    try {
+      return { value: await attempt(await driver.observe()) };
+    } catch (error) {
+      if (!(error instanceof ActionError) || !WORTH_WAITING.has(error.reason)) throw error;
+      const isFound = error.reason === 'absent' && waitedMs < timeoutMs && (await search?.(waitedMs));
+      return { value: error, pending: error.message, retryNow: isFound || error.reason === 'changed' };
+    }
+  });
+  if (value instanceof ActionError) throw value;
+  return value;
+}
+
+/** Waits until the target is exactly one node and `use` accepts it, on the terms of `retry`. */
 export async function withTarget<Result>(
   context: ActionContext,
   target: Target,
@@ -66,7 +60,7 @@ export async function withTarget<Result>(
   const isThere = (screen: Screen): boolean => findTargets(screen, context.data.forMatching(target), suit).length > 0;
   try {
     const attempt = (screen: Screen): Promise<Result> => use(findOne(context, screen, target, suit));
-    const result = await whenReady(context, attempt, seeker(context, isThere));
+    const result = await retry(context, describeTarget(target), attempt, searcher(context, isThere));
     context.expectedRef = undefined;
     return result;
   } catch (error) {
@@ -77,6 +71,7 @@ export async function withTarget<Result>(
 }
 
 function findOne({ data, expectedRef }: ActionContext, screen: Screen, target: Target, suit: TargetUse): Found {
+  requireNoDialog(screen);
   data.capture(screen);
   const nodes = findTargets(screen, data.forMatching(target), suit);
   const [node] = nodes;
@@ -97,16 +92,19 @@ function findOne({ data, expectedRef }: ActionContext, screen: Screen, target: T
 }
 
 /** Looks in other tabs, then once through each long list, and last down the page itself. */
-function seeker(context: ActionContext, isThere: (screen: Screen) => boolean): (waitedMs: number) => Promise<boolean> {
+function searcher(
+  context: ActionContext,
+  isThere: (screen: Screen) => boolean,
+): (waitedMs: number) => Promise<boolean> {
   const { driver } = context;
   const searched = new Set<number | undefined>();
   return async (waitedMs) => {
-    if (waitedMs < SEARCH_AFTER_MS) return false;
+    if (waitedMs < SEARCH_AFTER_MS.lists) return false;
     const screen = await driver.observe();
     if (isThere(screen)) return false;
     if (await driver.switchWindow(isThere)) return true;
     const lists = treeOf(screen).nodes.filter(({ scrollable }) => scrollable);
-    for (const list of waitedMs < SCROLL_PAGE_AFTER_MS ? lists : [...lists, undefined]) {
+    for (const list of waitedMs < SEARCH_AFTER_MS.page ? lists : [...lists, undefined]) {
       if (searched.has(list?.ref)) continue;
       searched.add(list?.ref);
       if (await scrollUntil(context, isThere, list)) return true;
@@ -122,7 +120,7 @@ export async function scrollUntil(
   list?: ScreenNode,
 ): Promise<boolean> {
   await driver.scroll('top', list);
-  for (let scrolls = 0; scrolls < MAX_SCROLLS && !activity.halted; scrolls++) {
+  for (let scrolls = 0; scrolls < MAX_SCROLLS && !activity.signal.aborted; scrolls++) {
     await driver.settle();
     if (isThere(await driver.observe())) return true;
     if (!(await driver.scroll('down', list))) break;
@@ -150,15 +148,15 @@ export async function ensureActionable(
     throw new ActionError('changed', 'the page changed as it scrolled');
 }
 
-/** The only way in which any action clicks, so that none goes round the guard. */
+/** The only way in which any action clicks, so that none bypasses the guard. */
 export async function clickNode(context: ActionContext, found: Found, count: 1 | 2 = 1): Promise<void> {
   await ensureActionable(context, found, 'activate');
   context.guard.admitClick(found.screen, found.node, count);
   await context.driver.click(found.node, count);
 }
 
-/** Whether what `test` asks of the node comes true, at once or after settling. A node that has gone cannot say no. */
-export async function readsBack(
+/** Whether the node passes `test`, at once or after settling. A node that has gone from the page counts as passing. */
+export async function confirmEffect(
   { driver }: ActionContext,
   node: ScreenNode,
   test: (found: Found) => boolean,

@@ -6,22 +6,13 @@ import { MAIL_TIMEOUT_MS, SLOW_POLL_MS } from '../../manifests/timeouts.ts';
 import { checkSecretField } from '../data/secret-fields.ts';
 import { ActionError } from '../driver.ts';
 import { collapseSpace } from '../screen/tree.ts';
-import type { Action, ActionContext } from './context.ts';
+import { poll } from '../wait.ts';
+import type { Action, ActionContext, Inbox } from './context.ts';
 import { fillField } from './fields.ts';
-
-export interface Inbox {
-  /** A Mailpit server. */
-  url: string;
-  baseUrl: string;
-  /** Older messages belong to earlier walks. */
-  since: number;
-  isAllowed(url: string): boolean;
-  used: Set<string>;
-}
 
 /** A value this long in a link is its token. */
 const MIN_TOKEN_LENGTH = 16;
-/** From the surest: after the word, digits that are no year, or capitals with a digit; then six digits anywhere. */
+/** The surest first: after the word "code", digits that are no year, or capitals with a digit; then six digits anywhere. */
 const CODE_SHAPES = [
   /\b(?:code|otp|pin)\b.{0,80}?\b(\d{3}[ -]\d{3}(?![ -]?\d)|\d{5,8}|(?!20\d\d)\d{4})\b/is,
   /\b(?:[Cc]ode|CODE|OTP)\b.{0,80}?\b((?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,8})\b/s,
@@ -55,30 +46,22 @@ async function ask<Reply>(
   return reply.data;
 }
 
-async function awaitMessage(context: ActionContext, inbox: Inbox, to: string, subject: string): Promise<Message> {
-  for (
-    const deadline = Date.now() + MAIL_TIMEOUT_MS;
-    Date.now() < deadline && !context.activity.halted;
-    await delay(SLOW_POLL_MS)
-  ) {
-    const { messages } = await ask(
-      context,
-      inbox,
-      `search?${new URLSearchParams({ query: `to:"${to.replaceAll('"', '')}"` })}`,
-      listing,
-    );
-    const newest = messages.find(
+async function waitForMessage(context: ActionContext, inbox: Inbox, to: string, subject: string): Promise<Message> {
+  const search = `search?${new URLSearchParams({ query: `to:"${to.replaceAll('"', '')}"` })}`;
+  const options = { what: `mail to ${to}`, timeoutMs: MAIL_TIMEOUT_MS, pause: () => delay(SLOW_POLL_MS) };
+  const { value: newest } = await poll(context.activity, options, async () => {
+    const value = (await ask(context, inbox, search, listing)).messages.find(
       ({ ID, Subject, Created, To }) =>
         !inbox.used.has(ID) &&
         Date.parse(Created) >= inbox.since &&
         Subject.toLowerCase().includes(subject.toLowerCase()) &&
         To?.some(({ Address }) => Address.toLowerCase() === to.toLowerCase()),
     );
-    if (!newest) continue;
-    inbox.used.add(newest.ID);
-    return ask(context, inbox, `message/${encodeURIComponent(newest.ID)}`, message);
-  }
-  throw new ActionError('absent', `no new message for ${to} arrived within ${MAIL_TIMEOUT_MS / 1000} s`);
+    return { value, pending: value ? undefined : 'no new message' };
+  });
+  if (!newest) throw new ActionError('absent', `no new message for ${to} arrived within ${MAIL_TIMEOUT_MS / 1000} s`);
+  inbox.used.add(newest.ID);
+  return ask(context, inbox, `message/${encodeURIComponent(newest.ID)}`, message);
 }
 
 /** Templates escape these in an address. */
@@ -88,8 +71,8 @@ function unescaped(html: string): string {
   );
 }
 
-/** With no words to go by, the link that carries a token is the one that the message is about. */
-function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
+/** If the step gives no words, the link is the one that carries a token. */
+function linkIn({ Text, HTML }: Message, words: string, { isAllowed }: ActionContext): string {
   const anchors = [...HTML.matchAll(/<a\s[^>]*?href=["']([^"']+)["'][^>]*>(.*?)<\/a>/gis)].map(
     ([, href = '', label = '']) => ({
       href: unescaped(href),
@@ -103,14 +86,14 @@ function linkIn({ Text, HTML }: Message, words: string, inbox: Inbox): string {
       URL.canParse(href) &&
       (words ? `${href} ${label}`.toLowerCase().includes(words.toLowerCase()) : tokensIn(href).length > 0),
   );
-  const [link, another] = new Set(wanted.map(({ href }) => new URL(href).href).filter(inbox.isAllowed));
+  const [link, another] = new Set(wanted.map(({ href }) => new URL(href).href).filter(isAllowed));
   if (another)
     throw new ActionError(
       'ambiguous',
       'the message has several such links. Give "link" more of the text or address of one',
     );
   if (link) return link;
-  // Opening it lets containment name the host, and nothing reaches it.
+  // A link to an unlisted host is returned too. Containment then stops the request and names the host.
   if (wanted[0]) return wanted[0].href;
   throw new ActionError('absent', 'the message has no such link');
 }
@@ -131,7 +114,12 @@ function codeIn({ Subject, Text }: Message): string {
 
 export const mail: Action<'mail'> = {
   describe: ({ to, codeInto }) => (codeInto ? `code for ${to} into ${describeTarget(codeInto)}` : `link for ${to}`),
-  acts: true,
+  rewrite: (value, { target, text }) => ({
+    ...value,
+    to: text(value.to),
+    ...(value.codeInto && { codeInto: target(value.codeInto) }),
+  }),
+  effect: () => 'submits',
   async perform({ to, subject = '', link = '', codeInto }, context) {
     const { inbox, data, privacy, driver } = context;
     if (!inbox)
@@ -139,16 +127,16 @@ export const mail: Action<'mail'> = {
     const address = data.forMatching(to);
     if (!/^\{\{[\w-]+\}\}$/.test(data.generalise(address)))
       throw new ActionError('invalid', `${to} is not in the goal's data, so its mail is not read`);
-    const received = await awaitMessage(context, inbox, address, data.text(subject));
+    const received = await waitForMessage(context, inbox, address, data.text(subject));
     if (!codeInto) {
-      const url = linkIn(received, link === 'true' ? '' : data.text(link), inbox);
+      const url = linkIn(received, link === 'true' ? '' : data.text(link), context);
       for (const token of tokensIn(url)) privacy.redactor.learn(token);
       return driver.open(url);
     }
     const code = codeIn(received);
     privacy.redactor.learn(code);
     await fillField(context, codeInto, '', async ({ screen, node }) => {
-      checkSecretField('code', { fields: [], hosts: [] }, screen, node, inbox.baseUrl);
+      checkSecretField('code', { fields: [], hosts: [] }, screen, node, context.baseUrl);
       return { text: code, isSecret: true };
     });
   },

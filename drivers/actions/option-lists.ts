@@ -4,7 +4,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { nearestTo, wholeTextMatches } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
-import { appearedSince, clickNode, type Found, scrollUntil, whenReady } from './locate.ts';
+import { appearedSince, clickNode, type Found, retry, scrollUntil } from './locate.ts';
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
 const MAX_OPTIONS_NAMED = 12;
@@ -60,13 +60,13 @@ async function revealOption(context: ActionContext, screen: Screen, opened: Foun
 
 /** Clicks an option of the list that `opened` has just brought up, and gives its ref. */
 export async function chooseFromList(context: ActionContext, opened: Found, label: string): Promise<number> {
-  let hasSought = false;
+  let hasSearched = false;
   await context.driver.settle();
-  return whenReady(context, async (screen) => {
+  return retry(context, `the option "${label}"`, async (screen) => {
     const [option, another] = optionsNamed(screen, label, opened);
     if (another) throw new ActionError('ambiguous', `more than one option is "${label}"`);
     if (!option) {
-      if (!hasSought) hasSought = await revealOption(context, screen, opened, label);
+      if (!hasSearched) hasSearched = await revealOption(context, screen, opened, label);
       throw noSuchOption(label, treeOf(screen).nodes.filter(isOption).map(nameOf));
     }
     // In a list of several choices, a second click would take it out again.

@@ -1,13 +1,13 @@
 import { unsupportedInStep } from '../../manifests/platform-checks.ts';
+import type { Target } from '../../manifests/target.ts';
 import { type ActionKind, type ActionValues, actionKind, type Step } from '../../manifests/trail.ts';
 import { ActionError } from '../driver.ts';
 import { check, uncheck } from './choices.ts';
-import type { Action, ActionContext } from './context.ts';
+import type { Action, ActionContext, Rewrite } from './context.ts';
 import { fill, select, upload } from './fields.ts';
-import { press } from './keys.ts';
 import { mail } from './mail.ts';
-import { back, dialog, reload } from './navigation.ts';
 import { click, doubleClick, drag, hover, scroll, waitFor } from './pointer.ts';
+import { back, dialog, press, reload } from './untargeted.ts';
 
 const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   click,
@@ -28,9 +28,6 @@ const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   mail,
 };
 
-/** After these, the app may empty a form because it was sent. */
-const MAY_SUBMIT = new Set<ActionKind>(['click', 'doubleClick', 'press', 'dialog', 'back', 'reload', 'mail']);
-
 function partsOf<Kind extends ActionKind>(step: Step, kind: Kind): [Action<Kind>, ActionValues[Kind]] {
   return [ACTIONS[kind], step[kind] as ActionValues[Kind]];
 }
@@ -41,16 +38,28 @@ export function describeStep(step: Step): string {
   return `${kind} ${action.describe(value)}`.trim();
 }
 
-export function actsOnApp(step: Step): boolean {
-  return ACTIONS[actionKind(step)].acts;
+export function effectOf(step: Step): ReturnType<Action<ActionKind>['effect']> {
+  const [action, value] = partsOf(step, actionKind(step));
+  return action.effect(value);
+}
+
+export function rewriteStep(step: Step, rewrite: Rewrite): Step {
+  const kind = actionKind(step);
+  const [action, value] = partsOf(step, kind);
+  return { ...step, [kind]: action.rewrite(value, rewrite) };
+}
+
+export function targetsOf(step: Step): Target[] {
+  const targets: Target[] = [];
+  rewriteStep(step, { target: (target) => targets[targets.push(target) - 1] as Target, text: String });
+  return targets;
 }
 
 /** Every step of every planner is done here, under the guard. */
 export async function perform(step: Step, context: ActionContext): Promise<void> {
-  const kind = actionKind(step);
-  const [action, value] = partsOf(step, kind);
   const [unsupported] = unsupportedInStep(step, context.capabilities);
   if (unsupported) throw new ActionError('invalid', unsupported.message.replace(/\.$/, ''));
+  const [action, value] = partsOf(step, actionKind(step));
   await action.perform(value, context);
-  if (MAY_SUBMIT.has(kind) && !/tab$/i.test(step.press ?? '')) context.typed.length = 0;
+  if (action.effect(value) === 'submits') context.typed.length = 0;
 }

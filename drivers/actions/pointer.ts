@@ -5,34 +5,34 @@ import { ActionError } from '../driver.ts';
 import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { descendants, treeOf } from '../screen/tree.ts';
-import type { Action, ActionContext } from './context.ts';
+import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
 import { clickNode, ensureActionable, scrollUntil, withTarget } from './locate.ts';
-import { restoreTypedValues } from './restore.ts';
+import { restoreTypedValues } from './typing.ts';
 
 async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
   await restoreTypedValues(context);
   await withTarget(context, target, count === 1 ? 'press' : 'point', async (found) => {
-    // Again, because the wait for the target may have been the wait for the script that resets the form.
+    // The script that resets the form may have run while the target was being waited for.
     if (await restoreTypedValues(context)) throw new ActionError('changed', 'the form was reset');
     await clickNode(context, found, count);
   });
 }
 
 export const click: Action<'click'> = {
-  describe: describeTarget,
-  acts: true,
+  ...ONE_TARGET,
+  effect: () => 'submits',
   perform: (target, context) => clickOn(context, target, 1),
 };
 
 export const doubleClick: Action<'doubleClick'> = {
-  describe: describeTarget,
-  acts: true,
+  ...ONE_TARGET,
+  effect: () => 'submits',
   perform: (target, context) => clickOn(context, target, 2),
 };
 
 export const hover: Action<'hover'> = {
-  describe: describeTarget,
-  acts: false,
+  ...ONE_TARGET,
+  effect: () => 'views',
   perform: (target, context) =>
     withTarget(context, target, 'point', async (found) => {
       await ensureActionable(context, found, 'other');
@@ -42,7 +42,8 @@ export const hover: Action<'hover'> = {
 
 export const drag: Action<'drag'> = {
   describe: ({ from, to }) => `${describeTarget(from)} to ${describeTarget(to)}`,
-  acts: true,
+  rewrite: ({ from, to }, { target }) => ({ from: target(from), to: target(to) }),
+  effect: () => 'edits',
   async perform({ from, to }, context) {
     const source = await withTarget(context, from, 'any', async (found) =>
       ensureActionable(context, found, 'other').then(() => found),
@@ -64,7 +65,12 @@ export const drag: Action<'drag'> = {
 
 export const scroll: Action<'scroll'> = {
   describe: (value) => (typeof value === 'object' && 'direction' in value ? value.direction : describeTarget(value)),
-  acts: false,
+  rewrite(value, { target }) {
+    if (typeof value === 'object' && 'direction' in value)
+      return value.within ? { ...value, within: target(value.within) } : value;
+    return isDirection(value) ? value : target(value);
+  },
+  effect: () => 'views',
   async perform(value, context) {
     const { driver, data } = context;
     const spec = isDirection(value) ? { direction: value } : value;
@@ -84,8 +90,8 @@ export const scroll: Action<'scroll'> = {
 };
 
 export const waitFor: Action<'waitFor'> = {
-  describe: describeTarget,
-  acts: false,
+  ...ONE_TARGET,
+  effect: () => 'views',
   async perform(target, context) {
     const timeoutMs = context.timeoutMs * WAIT_FOR_FACTOR;
     const first = typeof target === 'string' ? { name: target } : target;

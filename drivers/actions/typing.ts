@@ -1,16 +1,17 @@
+import { describeTarget } from '../../manifests/target.ts';
 import { isWrite } from '../activity.ts';
 import { ActionError } from '../driver.ts';
 import { codeBoxesAround } from '../screen/code-boxes.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { ActionContext } from './context.ts';
-import { whenReady } from './locate.ts';
+import { retry } from './locate.ts';
 
 /** A mask may put a dialling code in front of a number this long. In front of a shorter one, a digit changes it. */
 const MIN_PREFIXED_LENGTH = 6;
 
 /** Fields add brackets, spaces and decimals of their own, so only what was meant is compared. */
-export function holds(actual: string, typed: string): boolean {
+export function keepsValue(actual: string, typed: string): boolean {
   const [left = '', right = ''] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   if (/^-?\d+\.?\d*$/.test(typed) && /\d/.test(actual)) {
     if (Number(actual.replace(/[^\d.-]/g, '')) === Number(typed)) return true;
@@ -29,8 +30,8 @@ export async function typeInto({ driver, activity }: ActionContext, node: Screen
   const arrived = async (): Promise<boolean> => {
     const screen = await driver.observe();
     current = treeOf(screen).byRef(node.ref);
-    // A field that has gone took the value with it, and so did one that sent it and was emptied.
-    if (current?.value === undefined || screen.dialog || holds(current.value, text)) return true;
+    // A field that is gone, or that sent its value and was then emptied, counts as having taken it.
+    if (current?.value === undefined || screen.dialog || keepsValue(current.value, text)) return true;
     const isSent = activity.requests.slice(sentBefore).some((sent) => sent.origin === 'action' && isWrite(sent));
     return isSent && current.value === '';
   };
@@ -48,7 +49,7 @@ export async function typeInto({ driver, activity }: ActionContext, node: Screen
 export async function typeIntoBoxes(context: ActionContext, boxes: readonly ScreenNode[], code: string): Promise<void> {
   const { driver, privacy } = context;
   const typeKey = (index: number): Promise<void> =>
-    whenReady(context, async (screen) => {
+    retry(context, 'a box of the code', async (screen) => {
       const { nodes, byRef } = treeOf(screen);
       const member = byRef(boxes[index]?.ref ?? 0) ?? nodes.find((node) => codeBoxesAround(screen, node).length > 0);
       const row = member ? codeBoxesAround(screen, member) : [];
@@ -63,4 +64,18 @@ export async function typeIntoBoxes(context: ActionContext, boxes: readonly Scre
   } catch (error) {
     throw error instanceof ActionError ? new ActionError('rejected', error.message) : error;
   }
+}
+
+/** A script that starts late can reset a form. Enters again what was lost, once, and says whether there was any. */
+export async function restoreTypedValues(context: ActionContext): Promise<boolean> {
+  const { driver, typed } = context;
+  if (!typed.some(({ isLost }) => isLost)) return false;
+  const screen = await driver.observe();
+  const latest = [...new Map(typed.map((entry) => [describeTarget(entry.target), entry])).values()];
+  const lost = latest.filter(({ isLost }) => isLost?.(screen));
+  if (lost.length === 0) return false;
+  const again = latest.filter((entry) => lost.includes(entry) || !entry.isLost);
+  typed.splice(0, Infinity, ...latest.filter((entry) => !again.includes(entry)));
+  for (const { redo } of again) await redo({ ...context, expectedRef: undefined, typed: [] });
+  return true;
 }

@@ -104,7 +104,7 @@ export class GoalData {
     return mapStrings(value, fill, fill);
   }
 
-  /** What to type into this very field. It halts if that would put a secret where it does not belong. */
+  /** What to type into this very field. It throws if that would put a secret where it does not belong. */
   async forTyping(template: string, screen: Screen, node: ScreenNode): Promise<{ text: string; isSecret: boolean }> {
     const secrets = new Map<string, Secret>();
     for (const name of variablesIn(template)) {

@@ -62,7 +62,7 @@ export class Guard {
     return this.recognise(screen, node).find(({ grant }) => this.#objection(grant, ''))?.grant;
   }
 
-  /** Halts unless the node may be clicked. A click in a field only puts the cursor there. */
+  /** Throws unless the node may be clicked. A click in a field only puts the cursor there. */
   admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
     const control = controlAround(screen, node);
     if (isField(control)) return;
@@ -74,7 +74,7 @@ export class Guard {
     }
   }
 
-  /** Halts unless the keys may be pressed together while the node has the focus. */
+  /** Throws unless the keys may be pressed together while the node has the focus. */
   admitKeys(screen: Screen, focused: ScreenNode, keys: readonly string[]): void {
     const control = controlAround(screen, focused);
     const isEnter = keys.includes('Enter');
@@ -99,7 +99,7 @@ export class Guard {
     return this.#policy.withholds === 'writes';
   }
 
-  /** Whether a request may leave. A refusal also halts the walk. */
+  /** Whether a request may leave. A refusal also stops the walk. */
   admitRequest(request: OutgoingRequest): boolean {
     const listed = (recognition?: Recognition): boolean =>
       recognition?.requests.some((pattern) => matchesRequest(pattern, request)) ?? false;
@@ -149,8 +149,7 @@ export class Guard {
   }
 
   #admit(recognised: Recognised[], what: string, key: string): void {
-    const refusal = this.#decide(recognised, { by: 'control', what, key });
-    if (refusal) throw new WalkError(refusal.code, refusal.message);
+    if (this.#decide(recognised, { by: 'control', what, key })) this.#activity.signal.throwIfAborted();
   }
 
   #decide(recognised: Recognised[], action: Pick<Allowed, 'by' | 'what' | 'key' | 'request'>): Cause | undefined {
@@ -162,15 +161,20 @@ export class Guard {
         code: objection.code,
         message: `Refused ${action.what}: it may be ${NOUNS[grant]}, because ${reason}. ${objection.message}`,
       };
-      if (!activity.stop)
+      if (activity.refusals.length === 0)
         activity.refusals.push({ grant, reason, by: action.by, what: action.what, step: activity.step });
-      activity.log('refusal', cause.message);
-      activity.halt(cause);
+      activity.log({ type: 'refusal', message: cause.message, grant, by: action.by });
+      activity.stop(cause);
       return cause;
     }
     for (const { grant, reason } of recognised) {
       this.#allowed.push({ ...action, grant, reason, step: activity.step });
-      activity.log('commit', `${action.what} is allowed by the ${grant} grant`);
+      activity.log({
+        type: 'commit',
+        message: `${action.what} is allowed by the ${grant} grant`,
+        grant,
+        by: action.by,
+      });
     }
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { WalkError } from '../../evidence/causes.ts';
-import type { IosSettings } from '../../manifests/ios-environment.ts';
+import type { IosSettings } from '../../manifests/environment.ts';
 import { type AppiumSession, CommandFailed } from './appium.ts';
 import { parseSource } from './source.ts';
 

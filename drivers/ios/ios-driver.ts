@@ -1,13 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { causeOf } from '../../evidence/causes.ts';
-import type { Environment } from '../../manifests/environment.ts';
-import type { IosSettings } from '../../manifests/ios-environment.ts';
+import type { Environment, IosSettings } from '../../manifests/environment.ts';
 import { QUICK_POLL_MS, SETTLE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import { ActionError, type Driver, type SessionOptions } from '../driver.ts';
 import { paintOver } from '../masking.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
+import { poll } from '../wait.ts';
 import { alertToAnswer } from './alerts.ts';
 import { AppUnderTest } from './app-under-test.ts';
 import type { AppiumSession } from './appium.ts';
@@ -31,7 +31,7 @@ export class IosDriver extends Gestures implements Driver {
   readonly #baseUrl: string;
   readonly #activity: Activity;
   /** The screens that did not come to rest in time, and are not waited for again. */
-  readonly #restless = new Set<string>();
+  readonly #neverStill = new Set<string>();
 
   constructor(
     session: AppiumSession,
@@ -57,14 +57,21 @@ export class IosDriver extends Gestures implements Driver {
 
   async settle(): Promise<void> {
     const { reader } = this.parts;
-    const deadline = Date.now() + SETTLE_TIMEOUT_MS;
-    for (let before = await reader.read(); ; ) {
-      await this.waitForChange(QUICK_POLL_MS);
+    let before = await reader.read();
+    const options = {
+      what: 'the screen to settle',
+      timeoutMs: SETTLE_TIMEOUT_MS,
+      pause: async () => undefined,
+      outlastsStop: true,
+    };
+    const { value: url, pending } = await poll(this.#activity, options, async () => {
+      await this.waitForChange(2 * QUICK_POLL_MS);
       const now = await reader.read();
-      if (this.#restless.has(now.screen.url) || (now.layout === before.layout && !now.isBusy)) return;
-      if (Date.now() > deadline) return void this.#restless.add(now.screen.url);
+      const isStill = this.#neverStill.has(now.screen.url) || (now.layout === before.layout && !now.isBusy);
       before = now;
-    }
+      return { value: now.screen.url, pending: isStill ? undefined : 'it is moving or busy' };
+    });
+    if (pending) this.#neverStill.add(url);
   }
 
   async waitForChange(ms: number): Promise<void> {
@@ -131,6 +138,8 @@ export class IosDriver extends Gestures implements Driver {
   close(): Promise<void> {
     return this.parts.session
       .end()
-      .catch((error: unknown) => this.#activity.log('run', `The session was not ended. ${causeOf(error).message}`));
+      .catch((error: unknown) =>
+        this.#activity.log({ type: 'run', message: `The session was not ended. ${causeOf(error).message}` }),
+      );
   }
 }

@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { causeOf, WalkError } from '../../evidence/causes.ts';
-import type { IosSettings } from '../../manifests/ios-environment.ts';
+import type { IosSettings } from '../../manifests/environment.ts';
 import { APPIUM_IDLE_SECONDS, APPIUM_START_MS } from '../../manifests/timeouts.ts';
-import type { Platform } from '../driver.ts';
-import type { PlatformOptions } from '../platform.ts';
+import type { Platform, PlatformOptions } from '../driver.ts';
 import { AppiumSession, appiumVersion } from './appium.ts';
 import { IosDriver } from './ios-driver.ts';
 

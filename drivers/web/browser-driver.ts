@@ -1,5 +1,5 @@
 import { WalkError } from '../../evidence/causes.ts';
-import { SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
+import { AUDIT_TIMEOUT_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
 import {
   type AccessibilityViolation,
   ActionError,
@@ -10,6 +10,7 @@ import {
 } from '../driver.ts';
 import { JPEG_QUALITY, paintOver } from '../masking.ts';
 import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
+import { poll } from '../wait.ts';
 import { audit } from './audit.ts';
 import { captureIdentity } from './browser/identity.ts';
 import { rectsOf } from './geometry.ts';
@@ -21,8 +22,7 @@ import { SnapshotReader } from './snapshot-reader.ts';
 
 /** How often a read is started again because the page navigated under it. A redirect chain in script is seldom longer. */
 const MAX_REREADS = 20;
-/** Its time grows faster than the page: a table of thousands of rows takes tens of seconds. */
-const AUDIT = { name: 'The accessibility audit', limitMs: 120_000 };
+const AUDIT = { name: 'The accessibility audit', limitMs: AUDIT_TIMEOUT_MS };
 const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
 
 export class BrowserDriver extends Gestures implements Driver {
@@ -93,34 +93,41 @@ export class BrowserDriver extends Gestures implements Driver {
   }
 
   async settle(): Promise<void> {
-    const { traffic, ended } = this.#session;
+    const { traffic, ended, requestPolicy } = this.#session;
     const start = Date.now();
-    do {
-      await this.tabs.awaitOpening();
-      if (!this.tabs.dialog) await traffic.idle(ended);
+    const options = {
+      what: 'the page to settle',
+      timeoutMs: SETTLE_TIMEOUT_MS,
+      pause: async () => undefined,
+      outlastsStop: true,
+    };
+    await poll(requestPolicy.activity, options, async () => {
+      await this.tabs.waitForNewTab();
+      if (!this.tabs.dialog) await traffic.waitForIdle(ended);
       const { version } = traffic;
-      const { page } = this.tabs.active;
+      const { page } = this;
       const inner = this.reader.places
         .map(({ frame }) => frame)
         .filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
-      const calm = [page.mainFrame(), ...inner].map((frame) =>
-        unlessInterrupted(this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns)),
+      const signs = await Promise.all(
+        [page.mainFrame(), ...inner].map((frame) =>
+          unlessInterrupted(this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns)),
+        ),
       );
-      const signs = await Promise.all(calm);
       this.#permanentBusySigns.push(...signs.flatMap((list) => list ?? []));
-      if (this.tabs.dialog) return;
-      if (
-        !signs.includes(undefined) &&
-        version === traffic.version &&
-        page === this.page &&
-        !(await this.tabs.awaitOpening())
-      )
-        return;
-    } while (Date.now() - start < SETTLE_TIMEOUT_MS);
+      if (this.tabs.dialog || Date.now() - start > SETTLE_TIMEOUT_MS) return { value: undefined };
+      const hasMoved = signs.includes(undefined) || page !== this.page || (await this.tabs.waitForNewTab());
+      return {
+        value: undefined,
+        pending: hasMoved ? 'the page changed' : version !== traffic.version ? 'it sent more requests' : undefined,
+      };
+    });
   }
 
   async reactionDueIn(): Promise<number> {
-    return (await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'reactionDueIn'))) ?? 0;
+    // A Playwright test may have closed its page.
+    const [tab] = this.tabs.all;
+    return (tab && (await unlessInterrupted(this.calls.call(tab.page.mainFrame(), 'reactionDueIn')))) ?? 0;
   }
 
   async waitForChange(ms: number): Promise<void> {

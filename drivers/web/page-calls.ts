@@ -8,8 +8,7 @@ import type { Traffic } from './network/traffic.ts';
 import type { PageApi } from './page/main.ts';
 import { PAGE_API } from './page/protocol.ts';
 
-const NAVIGATION_TIMEOUT_MS = 30_000;
-const PAGE_MOVED_ON =
+const PAGE_CHANGED =
   /context was destroyed|frame was detached|frame got detached|has been closed|not attached|Cannot find context|navigat/i;
 
 /** A native dialog has paused the page, so the call will not return until it is answered. */
@@ -50,7 +49,7 @@ export class PageCalls {
     });
   }
 
-  /** `own` is for work of ours that keeps the page busy, for which the page is not to blame. */
+  /** `own` names work of Greenroom's that keeps the page busy, so that a timeout is not blamed on the page. */
   bounded<Result>(work: () => Promise<Result>, own?: { name: string; limitMs: number }): Promise<Result> {
     const { events } = this.#tabs;
     this.count += 1;
@@ -63,17 +62,25 @@ export class PageCalls {
       };
       const onDialog = (): void => fail(new DialogOpened());
       const onEnd = (): void => fail(this.#ended.reason);
-      let timer = setTimeout(() => {
-        if (own)
-          return fail(new WalkError('limit_exceeded', `${own.name} of this page took over ${own.limitMs / 1000} s.`));
+      const { navigationTimeoutMs } = this.#traffic;
+      const startedAt = Date.now();
+      const checkTime = (): void => {
+        // A page that is waiting for a new document answers nothing, and is not frozen.
         const navigation = this.#traffic.pendingNavigation;
-        if (!navigation) return void this.#whyFrozen().then(fail);
-        const unanswered = new WalkError(
-          'app_unreachable',
-          `${navigation.url} did not answer within ${NAVIGATION_TIMEOUT_MS / 1000} s.`,
-        );
-        timer = setTimeout(() => fail(unanswered), NAVIGATION_TIMEOUT_MS - PAGE_FROZEN_MS);
-      }, own?.limitMs ?? PAGE_FROZEN_MS);
+        const leftMs =
+          (navigation ? navigation.startedAt + navigationTimeoutMs : startedAt + PAGE_FROZEN_MS) - Date.now();
+        if (own) fail(new WalkError('limit_exceeded', `${own.name} of this page took over ${own.limitMs / 1000} s.`));
+        else if (leftMs > 0) timer = setTimeout(checkTime, leftMs);
+        else if (!navigation) void this.#whyFrozen().then(fail);
+        else
+          fail(
+            new WalkError(
+              'app_unreachable',
+              `${navigation.url} did not answer within ${navigationTimeoutMs / 1000} s.`,
+            ),
+          );
+      };
+      let timer = setTimeout(checkTime, own?.limitMs ?? Math.min(PAGE_FROZEN_MS, navigationTimeoutMs));
       const release = (): void => {
         clearTimeout(timer);
         events.off('dialog', onDialog);
@@ -87,7 +94,7 @@ export class PageCalls {
     });
   }
 
-  /** Only while the browser itself still answers is it the page that is at fault. */
+  /** The page is at fault only if the browser itself still answers. */
   async #whyFrozen(): Promise<WalkError> {
     const silence = `did not respond for ${PAGE_FROZEN_MS / 1000} s.`;
     const pinged = this.#pingBrowser().then(
@@ -103,7 +110,7 @@ export class PageCalls {
     if (this.#ended.aborted) return this.#ended.reason;
     if (error instanceof ActionError || error instanceof WalkError) return error;
     const [summary = ''] = error.message.split('\n');
-    return PAGE_MOVED_ON.test(summary)
+    return PAGE_CHANGED.test(summary)
       ? new ActionError('changed', 'the page changed')
       : new WalkError('browser_error', summary);
   }

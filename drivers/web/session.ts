@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import type { BrowserContext, BrowserContextOptions, CDPSession } from 'playwright';
+import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
-import type { BrowserSettings } from '../../manifests/environment.ts';
+import type { BrowserSettings, Environment } from '../../manifests/environment.ts';
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { SessionOptions } from '../driver.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
@@ -15,7 +15,6 @@ import { watchNetwork } from './network/network-reports.ts';
 import { Traffic } from './network/traffic.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
-import { checkSelectors } from './selectors.ts';
 
 /** One goal's contained browser context, and everything that watches it. */
 export interface Session {
@@ -48,7 +47,7 @@ function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: Bro
 export async function openSession(
   lease: PooledBrowser,
   network: Network,
-  mask: readonly string[],
+  { mask, timeouts }: Environment,
   options: SessionOptions,
 ): Promise<Session> {
   const { activity, guard, browser: settings, selectors } = options;
@@ -57,9 +56,9 @@ export async function openSession(
   const requestPolicy = { ...proxySession, guard, activity };
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
-  const lose = (message: string): void => {
+  const onLost = (message: string): void => {
     if (ending.signal.aborted) return;
-    activity.halt({ code: 'browser_error', message });
+    activity.stop({ code: 'browser_error', message });
     ending.abort(new WalkError('browser_error', message));
     // With no inspection, not even allowed hosts may be reached.
     void proxySession.close();
@@ -72,15 +71,15 @@ export async function openSession(
     const [now] = await Promise.all([lease.interception.networkProcess(), closeContext(context, openTabs, lease)]);
     if (networkProcess === undefined || now === networkProcess) return;
     const message = "The browser's network process crashed.";
-    activity.halt({ code: 'browser_error', message });
+    activity.stop({ code: 'browser_error', message });
     throw new WalkError('browser_error', message);
   };
   const close = (): Promise<void> => {
-    ending.abort(new WalkError('interrupted', 'The session was closed.'));
+    ending.abort(activity.signal.reason ?? new WalkError('browser_error', 'The session was closed.'));
     closing ??= lease.release(cleanUp, PAGE_CLOSE_TIMEOUT_MS).finally(() => proxySession.close());
     return closing;
   };
-  lease.take(requestPolicy, lose);
+  lease.take(requestPolicy, onLost);
 
   try {
     const storageState = options.identity && { cookies, origins };
@@ -94,10 +93,10 @@ export async function openSession(
       }),
     );
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
-    const traffic = new Traffic(context, activity, proxySession.hostFilter);
+    const traffic = new Traffic(context, activity, proxySession.hostFilter, timeouts.navigation * 1000);
     const watch = (cdp: CDPSession): Promise<void> =>
       watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status));
-    const tabs = new Tabs(context, activity, () => lose('The page crashed.'), watch);
+    const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
     listenToPages(context, activity, proxySession.hostFilter, (url) => traffic.markBackground(url));
@@ -118,7 +117,7 @@ export async function openSession(
   }
 }
 
-/** Pages leave first, while interception still watches: many send a last beacon as they go. */
+/** Pages are unloaded first, while interception is still on, because many send a last beacon as they unload. */
 async function closeContext(
   context: BrowserContext | undefined,
   tabs: Tabs | undefined,
@@ -129,4 +128,28 @@ async function closeContext(
   await Promise.allSettled(context?.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })) ?? []);
   await interception.drain();
   await context?.close();
+}
+
+/** Only the browser can say which selectors it reads. They are listed under the key that names them in the user's files. */
+async function checkSelectors(page: Page, byKey: Record<string, readonly string[]>): Promise<void> {
+  for (const [key, selectors] of Object.entries(byKey)) {
+    if (selectors.length === 0) continue;
+    const invalid = await page.evaluate(
+      (all) =>
+        all.find((selector) => {
+          try {
+            document.documentElement.matches(selector);
+            return false;
+          } catch {
+            return true;
+          }
+        }),
+      selectors,
+    );
+    if (invalid === undefined) continue;
+    throw new WalkError(
+      'invalid_setting',
+      `${key}: "${invalid}" is not a CSS selector. Write one that document.querySelector accepts.`,
+    );
+  }
 }

@@ -11,7 +11,7 @@ export interface FramePlace {
   parent?: { place: FramePlace; ref: number };
 }
 
-interface Reading {
+interface FrameSnapshot {
   children: ScreenNode[];
   frames: ScreenNode[];
   /** By ref. */
@@ -23,7 +23,7 @@ export class SnapshotReader {
   /** The frames that the last screen was read from. */
   places: FramePlace[] = [];
   readonly #calls: PageCalls;
-  readonly #readings = new WeakMap<Frame, Reading>();
+  readonly #snapshots = new WeakMap<Frame, FrameSnapshot>();
   readonly #contentFrames = new Map<number, Frame>();
   readonly #ranges: { from: number; place: FramePlace }[] = [];
   #nextRef = 1;
@@ -71,9 +71,9 @@ export class SnapshotReader {
     places: FramePlace[],
   ): Promise<{ url: string; title: string; children: ScreenNode[] }> {
     const { frame } = place;
-    const previous = this.#readings.get(frame);
-    // Without the reply, what the page takes to be known is not.
-    this.#readings.delete(frame);
+    const previous = this.#snapshots.get(frame);
+    // Drop the cache first: if this call fails, the next must ask for a full snapshot.
+    this.#snapshots.delete(frame);
     const { url, title, json, nextRef, tooLarge } = await this.#calls.call(
       frame,
       'snapshot',
@@ -83,16 +83,16 @@ export class SnapshotReader {
     if (tooLarge) throw new WalkError('limit_exceeded', `${url} shows more than 200,000 elements.`);
     if (nextRef > this.#nextRef) this.#ranges.push({ from: this.#nextRef, place });
     this.#nextRef = nextRef;
-    const reading = json === undefined && previous ? previous : parse(json ?? '[]', previous);
-    this.#readings.set(frame, reading);
-    parts.push(url, title, reading);
+    const snapshot = json === undefined && previous ? previous : parse(json ?? '[]', previous);
+    this.#snapshots.set(frame, snapshot);
+    parts.push(url, title, snapshot);
     places.push(place);
     const contents = new Map<ScreenNode, ScreenNode>();
-    for (const node of reading.frames) {
+    for (const node of snapshot.frames) {
       const inner = await unlessInterrupted(this.#readInner(node, place, parts, places));
       if (inner) contents.set(node, inner);
     }
-    return { url, title, children: contents.size > 0 ? graft(reading.children, contents) : reading.children };
+    return { url, title, children: contents.size > 0 ? withFrames(snapshot.children, contents) : snapshot.children };
   }
 
   async #readInner(
@@ -115,36 +115,36 @@ export class SnapshotReader {
 }
 
 /** Puts the rows that the page did not send again back in their places. */
-function parse(json: string, previous: Reading | undefined): Reading {
-  const reading: Reading = {
+function parse(json: string, previous: FrameSnapshot | undefined): FrameSnapshot {
+  const snapshot: FrameSnapshot = {
     children: JSON.parse(json) as ScreenNode[],
     frames: [],
     rows: previous?.rows ?? new Map(),
   };
   const visit = (nodes: ScreenNode[]): void => {
     for (const [index, node] of nodes.entries()) {
-      const kept = node.role === KEPT_ROLE ? reading.rows.get(node.ref) : undefined;
-      const framesBefore = reading.frames.length;
+      const kept = node.role === KEPT_ROLE ? snapshot.rows.get(node.ref) : undefined;
+      const framesBefore = snapshot.frames.length;
       if (kept) {
         nodes[index] = kept.node;
-        reading.frames.push(...kept.frames);
+        snapshot.frames.push(...kept.frames);
         continue;
       }
-      if (node.role === 'frame') reading.frames.push(node);
+      if (node.role === 'frame') snapshot.frames.push(node);
       if (node.children) visit(node.children);
-      if (node.isRow) reading.rows.set(node.ref, { node, frames: reading.frames.slice(framesBefore) });
+      if (node.isRow) snapshot.rows.set(node.ref, { node, frames: snapshot.frames.slice(framesBefore) });
     }
   };
-  if (!json.includes(`"role":"${KEPT_ROLE}"`)) reading.rows = new Map();
-  visit(reading.children);
-  return reading;
+  if (!json.includes(`"role":"${KEPT_ROLE}"`)) snapshot.rows = new Map();
+  visit(snapshot.children);
+  return snapshot;
 }
 
 /** Copies rather than edits, because an earlier Screen may still hold these nodes. */
-function graft(nodes: ScreenNode[], contents: Map<ScreenNode, ScreenNode>): ScreenNode[] {
-  const grafted = nodes.map((node) => {
-    const children = node.children && graft(node.children, contents);
+function withFrames(nodes: ScreenNode[], contents: Map<ScreenNode, ScreenNode>): ScreenNode[] {
+  const copies = nodes.map((node) => {
+    const children = node.children && withFrames(node.children, contents);
     return contents.get(node) ?? (children === node.children ? node : { ...node, children });
   });
-  return grafted.every((node, index) => node === nodes[index]) ? nodes : grafted;
+  return copies.every((node, index) => node === nodes[index]) ? nodes : copies;
 }

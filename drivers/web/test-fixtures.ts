@@ -1,4 +1,4 @@
-import { chromium } from 'playwright';
+import { chromium, type Page } from 'playwright';
 import {
   test as base,
   type PlaywrightTestArgs,
@@ -40,15 +40,21 @@ export interface TestSetting {
   step<Result>(title: string, work: () => Promise<Result>): Promise<Result>;
 }
 
-/** The runner's side. `body` is the test itself, and says whether it has failed. */
+export interface TestEnd {
+  hasFailed: boolean;
+  /** The test asked for `page`, `context` or `request`. */
+  usesPage: boolean;
+}
+
+/** What the runner does for the fixtures. `body` is the test itself. */
 export interface TestHost<App, Result> {
   baseUrl(file: string): Promise<string>;
   /** Resolves, with the way to end it, when this test may start and reset the app. */
   takeTurn(setting: TestSetting): Promise<() => Promise<void>>;
-  api(
+  runTest(
     setting: TestSetting,
     options: GreenroomOptions & { storageState: string | undefined },
-    body: (driver: Driver, app: App) => Promise<boolean>,
+    body: (driver: Driver, app: App) => Promise<TestEnd>,
   ): Promise<void>;
   walk(setting: TestSetting, goal: string): Promise<Result>;
 }
@@ -69,44 +75,52 @@ const UNTIMED = { timeout: 0, box: true };
 
 /** Playwright's `test`, whose `page` is one of Greenroom's own contained sessions. */
 export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomTest<App, Result> {
-  return base.extend<
-    GreenroomFixtures<App, Result> & { setting: TestSetting; stage: { driver: BrowserDriver; app: App } }
-  >({
-    goal: [undefined, { option: true }],
-    grants: [[], { option: true }],
-    data: [{}, { option: true }],
-    selectors: [[], { option: true }],
-    baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
-    setting: [
-      async ({ baseURL, headless, trace, screenshot }, use, info) => {
-        const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
-        const setting = { ...reportingTo(info), url: baseURL as string, headed: !headless, isRecording };
-        const endTurn = await host.takeTurn(setting);
-        await use(setting).finally(endTurn);
-      },
-      UNTIMED,
-    ],
-    stage: [
-      ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
-        unreported(() =>
-          host.api(
-            setting,
-            { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
-            (driver, app) => use({ driver: driver as BrowserDriver, app }).then(() => info.errors.length > 0),
+  return base.extend<GreenroomFixtures<App, Result> & { setting: TestSetting; session: { usePage(): Page; app: App } }>(
+    {
+      goal: [undefined, { option: true }],
+      grants: [[], { option: true }],
+      data: [{}, { option: true }],
+      selectors: [[], { option: true }],
+      baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
+      setting: [
+        async ({ baseURL, headless, trace, screenshot }, use, info) => {
+          const isRecording = [trace, screenshot].some((how) => (typeof how === 'string' ? how : how.mode) !== 'off');
+          const setting = { ...reportingTo(info), url: baseURL as string, headed: !headless, isRecording };
+          const endTurn = await host.takeTurn(setting);
+          await use(setting).finally(endTurn);
+        },
+        UNTIMED,
+      ],
+      session: [
+        ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
+          unreported(() =>
+            host.runTest(
+              setting,
+              { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
+              async (driver, app) => {
+                let usesPage = false;
+                const usePage = (): Page => {
+                  usesPage = true;
+                  return (driver as BrowserDriver).page;
+                };
+                await use({ usePage, app });
+                return { hasFailed: info.errors.length > 0, usesPage };
+              },
+            ),
           ),
-        ),
-      UNTIMED,
-    ],
-    page: ({ stage }, use) => use(stage.driver.page),
-    context: ({ page }, use) => use(page.context()),
-    request: ({ context }, use) => use(context.request),
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    browser: async ({}, _use) => {
-      throw new Error('A context made from "browser" would not be contained. Use the "page" or "context" fixture.');
+        UNTIMED,
+      ],
+      page: ({ session }, use) => use(session.usePage()),
+      context: ({ page }, use) => use(page.context()),
+      request: ({ context }, use) => use(context.request),
+      // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+      browser: async ({}, _use) => {
+        throw new Error('A context made from "browser" would not be contained. Use the "page" or "context" fixture.');
+      },
+      app: ({ session }, use) => use(session.app),
+      walk: ({ setting }, use) => use((goal) => setting.step(`walk ${goal}`, () => host.walk(setting, goal))),
     },
-    app: ({ stage }, use) => use(stage.app),
-    walk: ({ setting }, use) => use((goal) => setting.step(`walk ${goal}`, () => host.walk(setting, goal))),
-  });
+  );
 }
 
 function reportingTo(info: TestInfo): Omit<TestSetting, 'url' | 'headed' | 'isRecording'> {
@@ -123,7 +137,7 @@ function reportingTo(info: TestInfo): Omit<TestSetting, 'url' | 'headed' | 'isRe
 
 /**
  * Playwright lists each browser call in its reports, with what was typed. Greenroom's own calls must not be there, and
- * only this private method keeps them out. Should it go, the test fails and nothing is typed.
+ * only this private method keeps them out. package.json pins the versions of Playwright that have it.
  */
 async function unreported<Result>(work: () => Promise<Result>): Promise<Result> {
   type Owner = { _wrapApiCall<Value>(call: () => Promise<Value>, options: { internal: true }): Promise<Value> };

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import { Activity } from '../activity.ts';
-import type { Platform } from '../driver.ts';
-import type { PlatformOptions } from '../platform.ts';
+import type { Platform, PlatformOptions } from '../driver.ts';
 import { BrowserPool } from './browser/browser-pool.ts';
 import { request } from './browser/playwright.ts';
 import { BrowserDriver } from './browser-driver.ts';
@@ -16,7 +15,7 @@ export function webPlatform(options: PlatformOptions): Platform {
   return {
     maxWorkers: Number.POSITIVE_INFINITY,
     start: async (session) =>
-      new BrowserDriver(await openSession(await pool.lease(), network, options.environment.mask, session)),
+      new BrowserDriver(await openSession(await pool.lease(), network, options.environment, session)),
     async request(appRequest, activity = new Activity()) {
       const proxySession = await network.open(activity);
       const client = await request.newContext(proxySession.contextOptions);

@@ -6,11 +6,11 @@ import { anchorsOf, nodesWithText, recordAround } from '../../drivers/screen/wit
 import { REDACTED } from '../../evidence/redaction.ts';
 import { escapeGlob, escapeRegExp, globSource, matchUrl } from '../../manifests/patterns.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { type Check, type CheckResult, excerpt, type Scene } from './check.ts';
+import { type Check, type CheckContext, type CheckResult, excerpt, ON_SCREEN } from './check.ts';
 
 const STATE_FLAGS = ['checked', 'disabled', 'expanded', 'selected'] as const;
 
-/** The phrase with any figures in place of its own: what a wrong price or count looks like. */
+/** Matches the phrase with any other numbers in it, which is what a wrong price or count looks like. */
 function lookAlike(phrase: string): RegExp {
   return phrasePattern(phrase, (text) => escapeRegExp(text).replace(/\d(\d|\\\.\d|,\d)*/g, '\\d[\\d.,]*'));
 }
@@ -42,6 +42,7 @@ function containersOf(screen: Screen, within: Target, phrase: string): ScreenNod
 
 export const url: Check<'url'> = {
   describe: (glob) => glob,
+  traits: () => ({ ...ON_SCREEN, holdsOnBlankPage: true }),
   read: (glob, { screen, data }) => ({
     holds: matchUrl(data.forMatching(glob, escapeGlob), screen.url) !== undefined,
     observed: screen.url,
@@ -50,6 +51,7 @@ export const url: Check<'url'> = {
 
 export const title: Check<'title'> = {
   describe: (phrase) => phrase,
+  traits: () => ON_SCREEN,
   read(phrase, { screen, data }) {
     const pattern = phrasePattern(data.forMatching(phrase, escapeGlob), (glob) => globSource(glob, '.*'));
     return { holds: pattern.test(asTyped(collapseSpace(screen.title))), observed: screen.title || 'no title' };
@@ -58,24 +60,29 @@ export const title: Check<'title'> = {
 
 export const text: Check<'text'> = {
   describe: (phrase, { within }) => (within ? `${phrase} within ${describeTarget(within)}` : phrase),
-  read(template, scene, { within }) {
-    const { screen, data, activity, lastAction } = scene;
+  traits: () => ON_SCREEN,
+  read(template, context, { within }) {
+    const { screen, data, activity, lastAction } = context;
     const phrase = data.forMatching(template);
     if (collapseSpace(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
     const pattern = phrasePattern(phrase);
     const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
     const [shown] = containers.flatMap((container) => nodesWithText(container, pattern));
-    if (shown) return { holds: true, observed: excerpt(quotable(shown), scene, phrase) };
+    if (shown) return { holds: true, observed: excerpt(quotable(shown), context, phrase) };
     const notice = within
       ? undefined
       : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(asTyped(collapseSpace(text))));
     if (notice)
-      return { holds: true, observed: `shown briefly: ${excerpt(collapseSpace(notice.text), scene, phrase)}` };
+      return {
+        holds: true,
+        wasBrief: true,
+        observed: `shown briefly: ${excerpt(collapseSpace(notice.text), context, phrase)}`,
+      };
     const [first] = containers;
     if (!first) return { holds: false, observed: `${describeTarget(within ?? '')} is not on the page` };
     const main = descendants(first).find(({ role }) => role === 'main') ?? first;
     const closest = within ? first : (nodesWithText(first, lookAlike(phrase))[0] ?? main);
-    return { holds: false, observed: excerpt(quotable(closest), scene) || 'no text' };
+    return { holds: false, observed: excerpt(quotable(closest), context) || 'no text' };
   },
 };
 
@@ -87,8 +94,9 @@ export const visible: Check<'visible'> = {
         : STATE_FLAGS.filter((flag) => flag in target).map((flag) => `${target[flag] ? '' : 'not '}${flag}`);
     return [describeTarget(target), ...flags].join(', ');
   },
-  read(target, scene) {
-    const nodes = findTargets(scene.screen, scene.data.forMatching(target));
+  traits: () => ON_SCREEN,
+  read(target, context) {
+    const nodes = findTargets(context.screen, context.data.forMatching(target));
     const wanted =
       typeof target === 'string'
         ? []
@@ -97,18 +105,18 @@ export const visible: Check<'visible'> = {
     const node = match ?? nodes[0];
     if (!node) return { holds: false, observed: 'nothing on the page matches' };
     const state = wanted.map(([flag]) => `, ${node[flag] ? '' : 'not '}${flag}`).join('');
-    return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), scene)}"${state}` };
+    return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), context)}"${state}` };
   },
 };
 
-function readValue(name: string, wanted: string, scene: Scene): CheckResult {
-  const [node, another] = findTargets(scene.screen, scene.data.forMatching(name), 'fill');
+function readValue(name: string, wanted: string, context: CheckContext): CheckResult {
+  const [node, another] = findTargets(context.screen, context.data.forMatching(name), 'fill');
   if (!node) return { holds: false, observed: `${name} is not on the page` };
   if (another) return { holds: false, unclear: true, observed: `more than one field is named ${name}` };
   const actual = node.value ?? (node.checked === undefined ? textOf(node) : String(node.checked));
   return {
-    holds: collapseSpace(actual) === collapseSpace(scene.data.forMatching(wanted)),
-    observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, scene)}"`,
+    holds: collapseSpace(actual) === collapseSpace(context.data.forMatching(wanted)),
+    observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, context)}"`,
   };
 }
 
@@ -117,18 +125,20 @@ export const value: Check<'value'> = {
     Object.entries(fields)
       .map(([name, wanted]) => `${name} = "${wanted}"`)
       .join(', '),
-  read(fields, scene) {
-    const readings = Object.entries(fields).map(([name, wanted]) => readValue(name, wanted, scene));
+  traits: () => ON_SCREEN,
+  read(fields, context) {
+    const results = Object.entries(fields).map(([name, wanted]) => readValue(name, wanted, context));
     return {
-      holds: readings.every(({ holds }) => holds),
-      unclear: readings.some(({ unclear }) => unclear),
-      observed: readings.map(({ observed }) => observed).join(', '),
+      holds: results.every(({ holds }) => holds),
+      unclear: results.some(({ unclear }) => unclear),
+      observed: results.map(({ observed }) => observed).join(', '),
     };
   },
 };
 
 export const count: Check<'count'> = {
   describe: (target) => `${describeTarget(target)} is ${target.is}`,
+  traits: ({ is }) => ({ ...ON_SCREEN, holdsOnBlankPage: is === 0, canTurnFalse: true }),
   read(target, { screen, data }) {
     const { length } = findTargets(screen, data.forMatching(target));
     return { holds: length === target.is, observed: String(length) };

@@ -2,17 +2,34 @@ import type { RequestRecord } from '../../drivers/activity.ts';
 import type { GoalData } from '../../drivers/data/goal-data.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { resolveHeaders } from '../../manifests/access.ts';
-import type { OracleValues } from '../../manifests/oracle.ts';
+import type { Oracle, OracleValues } from '../../manifests/oracle.ts';
 import { containsSubset, escapeGlob, matchesGlob } from '../../manifests/patterns.ts';
 import { matchesRequest, type RequestPattern } from '../../manifests/request-pattern.ts';
-import { environmentCause } from '../traffic-causes.ts';
-import { type Check, excerpt } from './check.ts';
+import { variablesIn } from '../../manifests/template.ts';
+import { environmentCause, type IsExpected } from '../traffic-causes.ts';
+import { type Check, excerpt, ON_SCREEN } from './check.ts';
 
 const IMPACTS = ['minor', 'moderate', 'serious', 'critical'];
 const MAX_LISTED = 5;
 
-export function filledPattern({ method, host, path, body }: RequestPattern, data: GoalData): RequestPattern {
+function filledPattern({ method, host, path, body }: RequestPattern, data: GoalData): RequestPattern {
   return { method, host, path: data.forMatching(path, escapeGlob), body: data.forMatching(body) };
+}
+
+/** The replies that `oracles` ask for. The list must be flattened, with the oracles inside `not` and `any`. */
+export function expectedReplies(oracles: readonly Oracle[], data: GoalData): IsExpected {
+  const negated = new Set(oracles.map((oracle) => oracle.not?.request));
+  const patterns = oracles.flatMap(({ request: pattern }) =>
+    pattern?.status && pattern.times !== 0 && !negated.has(pattern) ? [pattern] : [],
+  );
+  const isKnown = (name: string): boolean => data.variables.get(name)?.value !== undefined;
+  return (record) =>
+    patterns.some(
+      (pattern) =>
+        pattern.status === record.status &&
+        variablesIn(pattern).every(isKnown) &&
+        matchesRequest(filledPattern(pattern, data), record),
+    );
 }
 
 const replyTo = ({ method, url, status, failure }: RequestRecord): string =>
@@ -23,6 +40,12 @@ export const request: Check<'request'> = {
     [method, host + path, status, body && `with ${JSON.stringify(body)}`, times !== undefined && `exactly ${times}×`]
       .filter(Boolean)
       .join(' '),
+  traits: ({ times }) => ({
+    isCostly: false,
+    readsHistory: true,
+    holdsOnBlankPage: times === 0,
+    canTurnFalse: times !== undefined,
+  }),
   read(wanted, { activity, data }) {
     const pattern = filledPattern(wanted, data);
     const sent = activity.requests.filter(
@@ -59,32 +82,35 @@ function askedPart(actual: unknown, asked: unknown): unknown {
 export const api: Check<'api'> = {
   describe: ({ path, status, json }) =>
     ['GET', path, status, json !== undefined && JSON.stringify(json)].filter(Boolean).join(' '),
-  async read({ path, status: wanted, json: asked, headers }, scene) {
-    const { driver, data, baseUrl, readSecret, activity } = scene;
+  traits: () => ({ ...ON_SCREEN, isCostly: true }),
+  async read({ path, status: wanted, json: asked, headers }, context) {
+    const { driver, data, baseUrl, readSecret, activity } = context;
     const url = new URL(data.text(path, encodeURIComponent), baseUrl).href;
+    const startedAt = Date.now();
     const firstHopOnly = wanted !== undefined && wanted >= 300 && wanted < 400;
     const { status, json, redirectedTo } = await driver.request({
       url,
       headers: resolveHeaders(data.forMatching(headers), readSecret),
       firstHopOnly,
     });
-    activity.log('request', `GET ${url} ${status} (api oracle)`);
+    activity.logRequest({ method: 'GET', url, status, startedAt }, activity.step, ' (api oracle)');
     const trouble = status === wanted ? undefined : environmentCause({ method: 'GET', url, status });
-    if (trouble) throw new WalkError(trouble.code, trouble.message);
+    if (trouble) throw WalkError.from(trouble);
     const hasStatus = wanted === undefined ? status >= 200 && status < 300 : status === wanted;
     // A sign-in page answers 200 too.
     if (hasStatus && redirectedTo && json === undefined && asked === undefined)
-      return { holds: false, unclear: true, observed: excerpt(`${status}, but from ${redirectedTo}`, scene) };
+      return { holds: false, unclear: true, observed: excerpt(`${status}, but from ${redirectedTo}`, context) };
     const body = asked === undefined ? '' : ` ${JSON.stringify(askedPart(json, asked)) ?? 'with no JSON'}`;
     return {
       holds: hasStatus && (asked === undefined || containsSubset(json, data.forMatching(asked))),
-      observed: excerpt(`${status}${body}`, scene),
+      observed: excerpt(`${status}${body}`, context),
     };
   },
 };
 
 export const download: Check<'download'> = {
   describe: (glob) => glob,
+  traits: () => ({ ...ON_SCREEN, readsHistory: true }),
   read(glob, { activity, data }) {
     const names = activity.downloads.map(({ name }) => name);
     return {
@@ -100,9 +126,10 @@ function auditSettings(value: OracleValues['accessible']): { impact: string; ign
 
 export const accessible: Check<'accessible'> = {
   describe: (value) => `no WCAG A or AA violation that is ${auditSettings(value).impact} or worse`,
-  async read(value, scene) {
+  traits: () => ({ ...ON_SCREEN, isCostly: true, holdsOnBlankPage: true }),
+  async read(value, context) {
     const { impact, ignore } = auditSettings(value);
-    const violations = (await scene.driver.audit()).filter(
+    const violations = (await context.driver.audit()).filter(
       (found) => IMPACTS.indexOf(found.impact) >= IMPACTS.indexOf(impact) && !ignore.includes(found.rule),
     );
     const listed = violations.map(

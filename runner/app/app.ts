@@ -1,23 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Activity } from '../../drivers/activity.ts';
 import type { AppRequest, Platform } from '../../drivers/driver.ts';
+import { poll, unlessAborted, type Waiter } from '../../drivers/wait.ts';
 import { type CauseCode, WalkError } from '../../evidence/causes.ts';
 import { resolveHeaders, type SecretReader } from '../../manifests/access.ts';
 import { childEnvironment } from '../../manifests/child-environment.ts';
+import type { Environment } from '../../manifests/environment.ts';
 import { hostOf, isLoopback } from '../../manifests/hosts.ts';
-import { APP_TIMEOUT_SECONDS } from '../../manifests/timeouts.ts';
+import type { Variables } from '../../manifests/secret.ts';
+import { APP_TIMEOUT_SECONDS, QUICK_POLL_MS, SLOW_POLL_MS } from '../../manifests/timeouts.ts';
 import { violationCause } from '../../oracles/outcome.ts';
-import type { Plan } from '../run/plan.ts';
-import { until } from '../until.ts';
 import { Command } from './command.ts';
 
-/** Nothing signals that a server has begun to listen. */
-const POLL_MS = 25;
-const MAX_POLL_MS = 500;
 const QUOTED_LINES = 5;
 
-export interface AppHooks {
-  signal: AbortSignal;
+export interface AppOptions extends Waiter {
+  environment: Environment;
+  root: string;
+  variables: Variables;
   readSecret: SecretReader;
   note(message: string): void;
   /** Given each command's last output when it has ended. */
@@ -28,49 +28,47 @@ export interface AppHooks {
 
 /** The app's own commands, and Greenroom's requests to it outside any goal. */
 export class App {
-  readonly #plan: Plan;
   readonly #platform: Platform;
-  readonly #hooks: AppHooks;
+  readonly #options: AppOptions;
   readonly #running = new Set<Command>();
 
-  constructor(plan: Plan, platform: Platform, hooks: AppHooks) {
-    this.#plan = plan;
+  constructor(platform: Platform, options: AppOptions) {
     this.#platform = platform;
-    this.#hooks = hooks;
+    this.#options = options;
   }
 
   /** With --url, the commands run only for a local address at which nothing answers yet. */
   async start(isUrlGiven: boolean): Promise<void> {
-    const { app, baseUrl } = this.#plan.environment;
+    const { app, baseUrl } = this.#options.environment;
     if (!app) return;
     const isTaken = (): Promise<boolean> => this.#statusOf(baseUrl, true).then((status) => status !== undefined);
     const isOurs = !isUrlGiven || (isLoopback(hostOf(baseUrl).name) && !(app.start && (await isTaken())));
     if (isOurs && app.prepare) await this.#run('prepare', app.prepare, 'app_command_failed');
-    if (!isOurs || !app.start) return this.#awaitReady(app.ready.length > 0 ? [baseUrl, ...app.ready] : []);
+    if (!isOurs || !app.start) return this.#waitUntilReady(app.ready.length > 0 ? [baseUrl, ...app.ready] : []);
     if (!isUrlGiven && (await isTaken()))
       throw new WalkError(
         'address_in_use',
         `Something already answers at ${baseUrl}, so it would not be this build that is walked.`,
       );
-    this.#hooks.note(`Starting the app: ${app.start}`);
+    this.#options.note(`Starting the app: ${app.start}`);
     const server = this.#spawn(app.start);
     let isReady = false;
     void server.ended.then((how) => {
       // Exit code 0 is a command that has left the app running behind it, as "docker compose up -d" does.
       if (!how || !this.#running.has(server)) return;
-      this.#hooks.onExit(
+      this.#options.onExit(
         new WalkError(
           isReady ? 'app_unreachable' : 'app_command_failed',
           `app.start ended with ${how}.${quoteOutput(server)}`,
         ),
       );
     });
-    await this.#awaitReady([baseUrl, ...app.ready]);
+    await this.#waitUntilReady([baseUrl, ...app.ready]);
     isReady = true;
   }
 
   async reset(): Promise<void> {
-    const { reset, baseUrl } = this.#plan.environment;
+    const { reset, baseUrl } = this.#options.environment;
     if (reset?.command) await this.#run('reset', reset.command, 'reset_failed');
     if (!reset?.request) return;
     const { method, path, headers, json } = reset.request;
@@ -78,7 +76,7 @@ export class App {
       method,
       json,
       url: new URL(path, baseUrl).href,
-      headers: resolveHeaders(headers, this.#hooks.readSecret),
+      headers: resolveHeaders(headers, this.#options.readSecret),
     }).catch((error: unknown) => {
       throw error instanceof WalkError && error.code === 'app_unreachable'
         ? new WalkError('reset_failed', `The reset request failed. ${error.message}`)
@@ -93,7 +91,7 @@ export class App {
   }
 
   #spawn(line: string): Command {
-    const { root, variables, environment } = this.#plan;
+    const { root, variables, environment } = this.#options;
     const command = new Command(line, { cwd: root, env: childEnvironment(variables, environment.app?.env) });
     this.#running.add(command);
     return command;
@@ -102,15 +100,15 @@ export class App {
   async #end(command: Command): Promise<void> {
     this.#running.delete(command);
     await command.stop();
-    this.#hooks.log(command.output);
+    this.#options.log(command.output);
   }
 
   async #run(name: 'prepare' | 'reset', line: string, code: CauseCode): Promise<void> {
-    const seconds = this.#plan.environment.app?.timeout ?? APP_TIMEOUT_SECONDS[name];
-    if (name === 'prepare') this.#hooks.note(`Preparing the app: ${line}`);
+    const seconds = this.#options.environment.app?.timeout ?? APP_TIMEOUT_SECONDS[name];
+    if (name === 'prepare') this.#options.note(`Preparing the app: ${line}`);
     const command = this.#spawn(line);
-    const how = await until(
-      this.#hooks.signal,
+    const how = await unlessAborted(
+      this.#options.signal,
       Promise.race([command.ended, delay(seconds * 1000, `no result in ${seconds} s`, { ref: false })]),
     );
     // What a successful command left running, such as a database, lasts until the run ends.
@@ -121,9 +119,9 @@ export class App {
 
   async #request(request: AppRequest): ReturnType<Platform['request']> {
     const activity = new Activity();
-    return until(this.#hooks.signal, this.#platform.request(request, activity)).catch((error: unknown) => {
-      const violation = violationCause(activity.violations, this.#plan.environment.allowedHosts);
-      throw violation ? new WalkError(violation.code, violation.message) : error;
+    return unlessAborted(this.#options.signal, this.#platform.request(request, activity)).catch((error: unknown) => {
+      const violation = violationCause(activity.violations, this.#options.environment.allowedHosts);
+      throw violation ? WalkError.from(violation) : error;
     });
   }
 
@@ -132,33 +130,38 @@ export class App {
     return this.#request({ url, firstHopOnly }).then(
       ({ status }) => status,
       (error: unknown) =>
-        error instanceof WalkError && error.code === 'app_unreachable' && !this.#hooks.signal.aborted
+        error instanceof WalkError && error.code === 'app_unreachable' && !this.#options.signal.aborted
           ? undefined
           : Promise.reject(error),
     );
   }
 
-  async #awaitReady(paths: readonly string[]): Promise<void> {
-    const { app, baseUrl } = this.#plan.environment;
+  async #waitUntilReady(paths: readonly string[]): Promise<void> {
+    const { app, baseUrl } = this.#options.environment;
     const seconds = app?.timeout ?? APP_TIMEOUT_SECONDS.start;
     const start = Date.now();
     for (const [index, path] of paths.entries()) {
       const url = new URL(path, baseUrl).href;
       // What baseUrl answers is for the goals to judge. A readiness URL has to say yes.
       const isReady = (status: number): boolean => (index === 0 ? status < 502 || status > 504 : status < 400);
-      for (
-        let status = await this.#statusOf(url);
-        status === undefined || !isReady(status);
-        status = await this.#statusOf(url)
-      ) {
-        const waited = Date.now() - start;
-        if (waited > seconds * 1000)
-          throw new WalkError(
-            'app_unreachable',
-            `${url} ${status ? `still answered ${status}` : 'did not answer'} after ${seconds} s. Raise app.timeout if it needs longer.`,
-          );
-        await delay(Math.min(MAX_POLL_MS, POLL_MS + waited / 20));
-      }
+      const waited = (): number => Date.now() - start;
+      const pause = (): Promise<void> => delay(Math.min(SLOW_POLL_MS, QUICK_POLL_MS + waited() / 20));
+      const { pending } = await poll(
+        this.#options,
+        { what: url, timeoutMs: seconds * 1000 - waited(), pause },
+        async () => {
+          const value = await this.#statusOf(url);
+          return {
+            value,
+            pending: value === undefined ? 'did not answer' : isReady(value) ? undefined : `still answered ${value}`,
+          };
+        },
+      );
+      if (pending)
+        throw new WalkError(
+          'app_unreachable',
+          `${url} ${pending} after ${seconds} s. Raise app.timeout if it needs longer.`,
+        );
     }
   }
 }

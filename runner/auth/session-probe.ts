@@ -1,42 +1,31 @@
 import { goalSchema } from '../../manifests/contract.ts';
 import type { Goal } from '../../manifests/goals.ts';
-import { leavesOf } from '../../oracles/evaluate.ts';
-import { attemptGoal } from '../walk/attempt.ts';
-import type { WalkSetting } from '../walk/setting.ts';
-import type { Walked } from '../walk/write-up.ts';
-
-/** The page has settled, and a wrong "no" costs only another sign-in. */
-const PROBE_TIMEOUT_SECONDS = 0;
+import { traitsOf } from '../../oracles/evaluate.ts';
+import type { Expectation } from '../../oracles/oracle-runner.ts';
+import type { WalkRecord } from '../walk/record.ts';
+import type { RunContext } from '../walk/session.ts';
+import { Walk } from '../walk/walk.ts';
+import { openSignedIn } from './signed-out.ts';
 
 /** Whether a sign-in's session still shows what that goal expected, on the page where it ended. */
 export async function isStillSignedIn(
-  setting: WalkSetting,
+  run: RunContext,
   signIn: Goal,
-  { attempt, identity, variables }: Walked,
+  record: WalkRecord,
   folder: string,
 ): Promise<boolean> {
-  const expect = signIn.expect
-    .filter((oracle) => !leavesOf(oracle, setting.states).some((leaf) => leaf.request ?? leaf.download))
-    .map((oracle) => ({ ...oracle, timeout: PROBE_TIMEOUT_SECONDS }));
+  const { id, name, browser } = signIn;
+  const { attempt, identity, variables: inherited } = record;
+  const expect = signIn.expect.filter((oracle) => !traitsOf(oracle, run.states).readsHistory);
   const start = attempt.steps.at(-1)?.url;
   if (expect.length === 0 || !start) return false;
-  const probe = await attemptGoal(setting, {
-    goal: {
-      ...goalSchema.parse({ smoke: true }),
-      id: signIn.id,
-      name: signIn.name,
-      as: signIn.id,
-      browser: signIn.browser,
-      start,
-      expect,
-    },
-    folder,
-    identity,
-    inherited: variables,
-    trail: undefined,
-    createPlanner: async () => undefined,
-    sourceOf: (_list, index) => attempt.claims[index]?.source,
-    onStep: () => undefined,
+  const goal = { ...goalSchema.parse({ smoke: true }), id, name, as: id, browser, start, expect };
+  const probe = await Walk.run(run, { goal, folder, identity, inherited }, async (walk) => {
+    const oracles = expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
+    walk.expect(oracles);
+    await openSignedIn(walk);
+    // The page has settled, and a wrong "no" costs only another sign-in, so nothing is waited for.
+    await walk.check(oracles, { maxMs: 0 });
   });
-  return probe.attempt.cause === null;
+  return probe.attempt.outcome === 'passed';
 }

@@ -5,12 +5,12 @@ import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import { EXPLORE_GRACE_SECONDS } from '../../manifests/timeouts.ts';
 import type { WalkOptions, WalkResult } from '../run/options.ts';
-import { type Plan, planRun } from '../run/plan.ts';
+import { planRun } from '../run/plan.ts';
 import { executeRun } from '../run/run.ts';
-import { ExploreWalk } from './explore-walk.ts';
+import { exploreApp } from './explorer.ts';
 
 export interface ExploreOptions
-  extends Pick<WalkOptions, 'cwd' | 'url' | 'out' | 'headed' | 'envFile' | 'env' | 'signal' | 'onProgress'> {
+  extends Pick<WalkOptions, 'cwd' | 'url' | 'out' | 'headed' | 'envFile' | 'env' | 'signal' | 'onProgress' | 'debug'> {
   /** The path to begin at. */
   start?: string;
   /** A sign-in goal of the contract. It is walked first, and the exploration has its session. */
@@ -36,32 +36,37 @@ const limits = z.object({
 export async function explore(options: ExploreOptions = {}): Promise<WalkResult> {
   const { data: budget, error } = limits.safeParse(options);
   if (!budget) throw new InputError(error.issues[0]?.message ?? '');
-  const { as, allowWrites } = options;
+  const { as, allowWrites = false } = options;
+  const { steps, seconds, start } = budget;
+  const intent = `Explore the app for up to ${steps} steps and ${seconds} seconds, sending ${allowWrites ? 'no guarded request' : 'no write'}.`;
+  const definition = goalSchema.parse({
+    intent,
+    as,
+    start,
+    budget: { steps, seconds: seconds + EXPLORE_GRACE_SECONDS },
+  });
   const selection = as === undefined ? { intent: ID } : { goals: [as] };
-  const plan = await planRun({ ...options, ...selection, workers: 1 }, { needsContract: as !== undefined });
-  requirePages(plan.environment, 'explore', 'Walk a goal, or pass --intent to walk.');
-  const signIns = as === undefined ? [] : plan.goals;
-  if (as !== undefined && (!signIns.some(({ id }) => id === as) || signIns.some(({ id }) => id === ID)))
-    throw new InputError(`--as takes a sign-in goal that has no matrix and is not called "${ID}".`);
-  const withholds = allowWrites ? 'guarded' : 'writes';
-  const intent = `Explore the app for up to ${budget.steps} steps and ${budget.seconds} seconds, sending ${allowWrites ? 'no guarded request' : 'no write'}.`;
-  const goal: Goal = {
-    ...goalSchema.parse({
-      intent,
-      as,
-      start: budget.start,
-      budget: { steps: budget.steps, seconds: budget.seconds + EXPLORE_GRACE_SECONDS },
-    }),
-    id: ID,
-    name: ID,
-  };
-  const conduct: Plan['conduct'] = (each) =>
-    each === goal ? { withholds, isExploring: true, createWalk: (...parts) => new ExploreWalk(...parts, budget) } : {};
-  // A reset is a write too.
-  const environment = { ...plan.environment, reset: undefined };
-  const proposed = plan.proposed && { ...plan.proposed, advisory: undefined };
-  return executeRun(
-    { ...plan, environment, proposed, withholds, conduct, goals: [...signIns, goal], omitted: [] },
-    options,
+  const plan = await planRun(
+    { ...options, ...selection, workers: 1 },
+    {
+      needsContract: as !== undefined,
+      adjust({ goals, environment }) {
+        requirePages(environment, 'explore', 'Walk a goal, or pass --intent to walk.');
+        const signIns: readonly Goal[] = as === undefined ? [] : goals;
+        if (as !== undefined && (!signIns.some(({ id }) => id === as) || signIns.some(({ id }) => id === ID)))
+          throw new InputError(`--as takes a sign-in goal that has no matrix and is not called "${ID}".`);
+        // A reset is a write too.
+        return {
+          goals: [...signIns, { ...definition, id: ID, name: ID }],
+          omitted: [],
+          environment: { ...environment, reset: undefined },
+        };
+      },
+    },
   );
+  return executeRun(plan, options, {
+    goalId: ID,
+    request: { withholds: allowWrites ? 'guarded' : 'writes', isExploring: true },
+    drive: (walk) => exploreApp(walk, { steps, seconds, allowWrites }),
+  });
 }

@@ -1,7 +1,7 @@
+import { unlessAborted } from '../../drivers/wait.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { Conversation, type ToolReply } from '../planners/conversation.ts';
 import type { Planner, PlannerApi, PlannerResult } from '../planners/planner.ts';
-import { until } from '../until.ts';
 
 interface Call {
   name: string;
@@ -9,11 +9,11 @@ interface Call {
   answer(reply: ToolReply): void;
 }
 
-/** A promise, and the means to keep it. */
+/** A promise with its `resolve`. */
 function deferred<Value>(): { promise: Promise<Value>; resolve(value: Value): void } {
   let resolve: (value: Value) => void = () => undefined;
-  const promise = new Promise<Value>((keep) => {
-    resolve = keep;
+  const promise = new Promise<Value>((given) => {
+    resolve = given;
   });
   return { promise, resolve };
 }
@@ -24,7 +24,7 @@ export class RemotePlanner implements Planner {
   readonly #idleSeconds: number;
   readonly #opening = deferred<ToolReply>();
   #next = deferred<Call>();
-  #thought = 0;
+  #thinkingMs = 0;
   #thinkingSince: number | undefined;
 
   constructor(idleSeconds: number) {
@@ -41,7 +41,7 @@ export class RemotePlanner implements Planner {
   }
 
   thinkingMs(): number {
-    return this.#thought + (this.#thinkingSince === undefined ? 0 : Date.now() - this.#thinkingSince);
+    return this.#thinkingMs + (this.#thinkingSince === undefined ? 0 : Date.now() - this.#thinkingSince);
   }
 
   async plan(api: PlannerApi): Promise<PlannerResult> {
@@ -62,10 +62,10 @@ export class RemotePlanner implements Planner {
     const timer = setTimeout(() => idle.abort(new WalkError('interrupted', message)), this.#idleSeconds * 1000);
     this.#thinkingSince = Date.now();
     try {
-      return await until(walk, until(idle.signal, this.#next.promise));
+      return await unlessAborted(walk, unlessAborted(idle.signal, this.#next.promise));
     } finally {
       clearTimeout(timer);
-      this.#thought = this.thinkingMs();
+      this.#thinkingMs = this.thinkingMs();
       this.#thinkingSince = undefined;
       this.#next = deferred();
     }

@@ -9,6 +9,7 @@ import type { WalkOptions, WalkResult } from '../run/options.ts';
 import { planRun } from '../run/plan.ts';
 import { executeRun } from '../run/run.ts';
 import { redactorFor } from '../run/variables.ts';
+import { walkGoal } from '../run/walk-goal.ts';
 import { RemotePlanner } from './remote-planner.ts';
 
 /** Clients cut a longer reply. The bundle has the rest. */
@@ -16,7 +17,7 @@ const MAX_SUMMARY_BYTES = 20_000;
 
 /** What the person who started the server has chosen. No tool changes it. */
 export interface McpOptions
-  extends Pick<WalkOptions, 'env' | 'url' | 'headed' | 'dryRun' | 'envFile' | 'baseRef' | 'updateTrails'> {
+  extends Pick<WalkOptions, 'env' | 'url' | 'headed' | 'dryRun' | 'envFile' | 'baseRef' | 'updateTrails' | 'debug'> {
   cwd: string;
   /** Seconds. */
   idle: number;
@@ -49,7 +50,7 @@ export class McpSession {
       throw new InputError('A walk is under way. Go on with look and act, or call finish.');
     if ((goal === undefined) === (intent === undefined)) throw new InputError('Give either "goal" or "intent".');
     const options = { ...this.#options, goals: goal === undefined ? [] : [goal], intent, workers: 1 };
-    const plan = await planRun(options);
+    const plan = await planRun(options, { adjust: () => ({}) });
     const id = goal ?? 'intent';
     if (!plan.goals.some((each) => each.id === id))
       throw new InputError(
@@ -59,14 +60,10 @@ export class McpSession {
           .join(', ')}.`,
       );
     const planner = new RemotePlanner(this.#options.idle);
-    const ended = executeRun(
-      {
-        ...plan,
-        proposed: plan.proposed && { ...plan.proposed, advisory: undefined },
-        conduct: (each) => (each.id === id ? { trail: undefined, createPlanner: async () => planner } : {}),
-      },
-      options,
-    );
+    const ended = executeRun(plan, options, {
+      goalId: id,
+      drive: (walk, { sourceOf }) => walkGoal(walk, { sourceOf, createPlanner: async () => planner }),
+    });
     const walk = {
       planner,
       isOver: false,

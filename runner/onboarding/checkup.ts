@@ -13,10 +13,9 @@ import { hasModel } from '../planners/model/settings.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';
 import { loadVariables, redactorFor, secretReader } from '../run/variables.ts';
-import { NO_ACCESS, startBareSession } from './bare-session.ts';
-import { minimalEnvironment } from './first-look.ts';
+import { minimalEnvironment, NO_ACCESS, startBareSession } from './first-look.ts';
 
-export interface CheckResult {
+export interface CheckUpResult {
   subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'Simulator' | 'App' | 'Model';
   /** `note` is nothing to fix: the thing is optional, or could not be checked yet. */
   status: 'ok' | 'problem' | 'note';
@@ -25,14 +24,14 @@ export interface CheckResult {
   isBadInput?: boolean;
 }
 
-type Finding = Omit<CheckResult, 'subject'>;
+type Diagnosis = Omit<CheckUpResult, 'subject'>;
 
-const ok = (message: string): Finding => ({ status: 'ok', message });
-const note = (message: string): Finding => ({ status: 'note', message });
-const problem = (message: string): Finding => ({ status: 'problem', message });
+const ok = (message: string): Diagnosis => ({ status: 'ok', message });
+const note = (message: string): Diagnosis => ({ status: 'note', message });
+const problem = (message: string): Diagnosis => ({ status: 'problem', message });
 
-function problemFrom(error: unknown): Finding {
-  // These two name their own fix, and their usual next step is this very command.
+function problemFrom(error: unknown): Diagnosis {
+  // These two causes name their own fix, and their usual next step is to run this command.
   const needsFix = error instanceof WalkError && error.code !== 'browser_error' && error.code !== 'model_error';
   return {
     ...problem(`${(error as Error).message}${needsFix ? ` ${CAUSES[error.code].next}` : ''}`),
@@ -40,21 +39,21 @@ function problemFrom(error: unknown): Finding {
   };
 }
 
-function checkNode(): Finding {
+function checkNode(): Diagnosis {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   return major > 20 || (major === 20 && minor >= 19)
     ? ok(process.version)
     : problem(`${process.version} is too old. Install Node 20.19 or later.`);
 }
 
-function checkSecrets({ environment, policy, variables }: Plan): Finding {
+function checkSecrets({ environment, policy, variables }: Plan): Diagnosis {
   const names = [...new Set(secretReferences([environment, policy.contract.value]).map(({ variable }) => variable))];
   const missing = names.filter((name) => !readSecret(name, name, variables));
   if (missing.length > 0) return problem(`Not set: ${missing.join(', ')}. ${CAUSES.missing_secret.next}`);
   return ok(names.length > 0 ? `set: ${names.join(', ')}` : 'none is needed');
 }
 
-async function checkBrowser(platform: Platform, environment: Environment): Promise<Finding> {
+async function checkBrowser(platform: Platform, environment: Environment): Promise<Diagnosis> {
   await (await startBareSession(platform, environment, new Activity())).close();
   return ok(
     Object.entries(platform.versions())
@@ -63,7 +62,11 @@ async function checkBrowser(platform: Platform, environment: Environment): Promi
   );
 }
 
-async function checkApp(platform: Platform, { baseUrl: url, app }: Environment, isUrlGiven: boolean): Promise<Finding> {
+async function checkApp(
+  platform: Platform,
+  { baseUrl: url, app }: Environment,
+  isUrlGiven: boolean,
+): Promise<Diagnosis> {
   const [reply] = await Promise.allSettled([platform.request({ url })]);
   if (app?.start && !isUrlGiven) {
     if (reply.status === 'rejected') return note(`not running. A walk starts it with: ${app.start}`);
@@ -72,14 +75,14 @@ async function checkApp(platform: Platform, { baseUrl: url, app }: Environment, 
   if (reply.status === 'rejected') throw reply.reason;
   const { status } = reply.value;
   const trouble = environmentCause({ method: 'GET', url, status });
-  if (trouble) throw new WalkError(trouble.code, trouble.message);
+  if (trouble) throw WalkError.from(trouble);
   if (status < 400) return ok(`${url} answers ${status}`);
   return problem(
     `${url} answers ${status}. ${[401, 403, 407].includes(status) ? CAUSES.protection_wall.next : "Check baseUrl, and the app's log."}`,
   );
 }
 
-async function checkModel(variables: Variables, model: string | undefined): Promise<Finding> {
+async function checkModel(variables: Variables, model: string | undefined): Promise<Diagnosis> {
   if (!hasModel(variables))
     return note('none is configured, so the scout plans. Set ANTHROPIC_API_KEY to use a model.');
   const { ModelClient } = await import('../planners/model/client.ts');
@@ -97,17 +100,17 @@ async function checkModel(variables: Variables, model: string | undefined): Prom
 /** Checks each thing that a walk needs, and goes on after a problem. It runs none of the app's commands. */
 export async function* checkUp(
   options: Pick<WalkOptions, 'url' | 'envFile' | 'model'> & { cwd: string; env: Variables },
-): AsyncGenerator<CheckResult> {
+): AsyncGenerator<CheckUpResult> {
   const variables = await loadVariables(options.env, options.envFile, options.cwd);
   const [planned] = await Promise.allSettled([planRun(options)]);
   const plan = planned.status === 'fulfilled' ? planned.value : undefined;
   const redactor = redactorFor(plan && [plan.environment, plan.policy.contract.value], [], variables);
   const result = async (
-    subject: CheckResult['subject'],
-    check: () => Finding | Promise<Finding>,
-  ): Promise<CheckResult> => {
-    const finding = await Promise.resolve().then(check).catch(problemFrom);
-    return { ...finding, subject, message: redactor.text(finding.message) };
+    subject: CheckUpResult['subject'],
+    check: () => Diagnosis | Promise<Diagnosis>,
+  ): Promise<CheckUpResult> => {
+    const diagnosis = await Promise.resolve().then(check).catch(problemFrom);
+    return { ...diagnosis, subject, message: redactor.text(diagnosis.message) };
   };
   const unchecked = note('not checked until the problems above are fixed');
 

@@ -1,16 +1,18 @@
 import { Activity } from '../../drivers/activity.ts';
+import type { Driver, Platform } from '../../drivers/driver.ts';
+import { Guard } from '../../drivers/guard/guard.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
+import { unlessAborted } from '../../drivers/wait.ts';
 import { CAUSES, WalkError } from '../../evidence/causes.ts';
 import { Redactor } from '../../evidence/redaction.ts';
+import type { Access } from '../../manifests/access.ts';
 import { type Environment, environmentProblems, environmentSchema } from '../../manifests/environment.ts';
 import { formatHost, hostOf, isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { fatalReply } from '../../oracles/traffic-causes.ts';
-import { until } from '../until.ts';
-import { NO_ACCESS, startBareSession } from './bare-session.ts';
+import { fatalReply, hasCertificateError } from '../../oracles/traffic-causes.ts';
 
 export interface FirstLook {
   /** Redacted. */
@@ -52,14 +54,13 @@ export async function firstLook(
       await driver.close();
     }
   };
-  const screen = await until(signal, look())
+  const screen = await unlessAborted(signal, look())
     .catch((error: unknown) =>
       Promise.reject(signal.aborted ? new WalkError('interrupted', 'It was interrupted.') : error),
     )
     .finally(() => platform.close());
   const fatal = fatalReply(activity.requests, () => false);
-  if (fatal?.code === 'app_unreachable' && !fatal.message.includes('caFile'))
-    throw new WalkError(fatal.code, fatal.message);
+  if (fatal?.code === 'app_unreachable' && !activity.requests.some(hasCertificateError)) throw WalkError.from(fatal);
   const leftFor =
     activity.requests.some(({ kind, failure }) => kind === 'navigation' && failure === 'withheld') &&
     activity.violations.find(({ channel }) => channel === 'document');
@@ -72,4 +73,12 @@ export async function firstLook(
       ? `it goes on to ${leftFor.host}. Move that host to allowedHosts if it is not production.`
       : fatal && `${fatal.message} ${CAUSES[fatal.code].next}`,
   };
+}
+
+export const NO_ACCESS: Access = { headersFor: () => ({}) };
+
+/** A session that belongs to no goal, and so has no grants. */
+export function startBareSession(platform: Platform, environment: Environment, activity: Activity): Promise<Driver> {
+  const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
+  return platform.start({ activity, guard, browser: environment.browser, selectors: [] });
 }

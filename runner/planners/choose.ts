@@ -13,7 +13,7 @@ export interface PlannerSettings {
   variables: Variables;
 }
 
-/** The planner that finds a way when there is no trail to follow, or none that works. Each loads only when it is needed. */
+/** The planner for a goal whose trail is missing or has drifted. Each is loaded only when it is needed. */
 export async function createPlanner({ choice, model, seed, variables }: PlannerSettings): Promise<Planner | undefined> {
   if (choice === 'trail') return undefined;
   if (choice === 'scout' || (choice === 'auto' && !hasModel(variables))) {

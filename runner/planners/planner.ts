@@ -2,20 +2,17 @@ import type { ActionError } from '../../drivers/driver.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import type { TargetUse } from '../../drivers/screen/targets.ts';
 import type { Cause } from '../../evidence/causes.ts';
-import type { DataRecord, ModelRoute, PlannerName, Usage } from '../../evidence/handoff.ts';
+import type { DataRecord, ModelRoute, Usage } from '../../evidence/handoff.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
 import type { Target } from '../../manifests/target.ts';
 import type { Step } from '../../manifests/trail.ts';
+import type { ClockedPlanner } from '../walk/clock.ts';
+import type { StepOptions } from '../walk/walk.ts';
 
-/** An untrusted source of steps. It sees the app only through the Stage, and never the driver or a secret. */
-export interface Planner {
-  name: PlannerName;
+/** An untrusted source of steps. It sees the app only through the PlannerApi, and never the driver or a secret. */
+export interface Planner extends ClockedPlanner {
   plan(api: PlannerApi): Promise<PlannerResult>;
-  /** What has gone wrong with the planner's own means, if that is why time runs out. */
-  trouble?(): Cause | undefined;
-  /** Time so far that is not charged to the goal's seconds. */
-  thinkingMs?(): number;
 }
 
 /** With no cause, the planner has no more to do and the oracles decide. */
@@ -23,7 +20,7 @@ export interface PlannerResult {
   cause?: Cause;
   /** In the planner's own words. */
   account?: string;
-  /** The steps that it took, less its detours. They take their place in the trail. */
+  /** Its steps without the detours, to be saved in the trail in place of all that it took. */
   route?: readonly Step[];
 }
 
@@ -45,10 +42,10 @@ export interface GoalPrompt {
   handover?: { done: readonly Step[]; reason: string; remaining: readonly Step[] };
 }
 
-/** All that a planner can do. Each method throws once the walk has been halted. */
+/** All that a planner can do. Each method throws once the walk has been stopped. */
 export interface PlannerApi {
   readonly prompt: GoalPrompt;
-  /** Aborted when the walk is over. */
+  /** Aborted when the walk is stopped. */
   readonly signal: AbortSignal;
   look(): Promise<View>;
   /** Masked. */
@@ -57,17 +54,11 @@ export interface PlannerApi {
   unmet(how?: 'patiently'): Promise<string[]>;
   /** How many states of `through` have held so far. */
   statesPassed(): number;
-  propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
+  propose(step: Step, options?: StepOptions): Promise<StepResult>;
   /** Opens the goal's start again. A trail has no such step, so a planner that uses it gives its own `route`. */
   restart(): Promise<void>;
   /** Counts a model call against the goal's budget. */
   spend(usage: Usage, route: ModelRoute): void;
-}
-
-export interface ProposalOptions {
-  /** The ref that the step's first target was made from. */
-  expectedRef?: number | undefined;
-  timeoutMs?: number;
 }
 
 /** One screen, redacted. */

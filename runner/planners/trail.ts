@@ -9,11 +9,11 @@ const NOT_SKIPPED = new Set(['ambiguous', 'rejected']);
 /** Replays recorded steps. It never guesses: a step that cannot be done as written is drift. */
 export class TrailPlanner implements Planner {
   readonly name = 'trail';
-  /** The steps from the one that drifted on. */
+  /** The step that drifted, and those after it. */
   remaining: readonly Step[] = [];
   readonly #steps: readonly Step[];
   /** Steps that may yet be needed: an optional one that was skipped, or a click that nothing answered. */
-  #unspent: Step[] = [];
+  #mayRepeat: Step[] = [];
 
   constructor(steps: readonly Step[]) {
     this.#steps = steps;
@@ -22,10 +22,13 @@ export class TrailPlanner implements Planner {
   /** Does one step, and says why if it could not. */
   async take(api: PlannerApi, step: Step, index: number): Promise<Cause | undefined> {
     let result = await api.propose(step, step.optional ? { timeoutMs: OPTIONAL_TARGET_TIMEOUT_MS } : {});
-    if (result.error && !step.optional && (await makeUpFor(api, this.#unspent))) result = await api.propose(step);
+    if (result.error && !step.optional && (await repeatSteps(api, this.#mayRepeat))) result = await api.propose(step);
     if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason))) return driftAt(index, result);
     const wasLost = step.click !== undefined && !result.error && !result.changed;
-    this.#unspent = [...this.#unspent.filter(({ optional }) => optional), ...(result.error || wasLost ? [step] : [])];
+    this.#mayRepeat = [
+      ...this.#mayRepeat.filter(({ optional }) => optional),
+      ...(result.error || wasLost ? [step] : []),
+    ];
     return undefined;
   }
 
@@ -47,8 +50,8 @@ export class TrailPlanner implements Planner {
   }
 }
 
-/** A click that sent nothing and changed nothing came before the app was listening, so a second repeats nothing. */
-async function makeUpFor(api: PlannerApi, steps: readonly Step[]): Promise<boolean> {
+/** A click that sent nothing and changed nothing came before the app was listening, so clicking again does nothing twice. */
+async function repeatSteps(api: PlannerApi, steps: readonly Step[]): Promise<boolean> {
   let helped = false;
   for (const step of steps) if ((await api.propose(step, { timeoutMs: 0 })).changed) helped = true;
   return helped;

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { TestHost, TestSetting } from '../../drivers/test-fixtures.ts';
 import { REPORT_FILE } from '../../evidence/bundle/layout.ts';
+import type { Cause } from '../../evidence/causes.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import type { DataEntry } from '../../manifests/data.ts';
@@ -10,12 +11,12 @@ import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import { findProjectRoot, loadEnvironment, workTree } from '../../manifests/policy.ts';
 import { secretReferences } from '../../manifests/secret.ts';
+import type { RunClient } from '../run/goal-runner.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { environmentAt, type Plan, planRun } from '../run/plan.ts';
 import { executeRun } from '../run/run.ts';
-import { type App, appFor, checked } from './app.ts';
-import { errorOf, TestWalk } from './test-walk.ts';
 import { takeTurn } from './turns.ts';
+import { type App, errorOf, validated, walkTest } from './walk-test.ts';
 
 /** The most that a contract may say. Playwright's own timeout is what ends a test. */
 const NO_BUDGET = { steps: 1000, seconds: 86_400 };
@@ -27,46 +28,40 @@ export const testHost: TestHost<App, GoalResult> = {
   baseUrl: async (file) => (await manifestFor(file)).baseUrl,
   takeTurn: async ({ file, url }) => takeTurn(environmentAt(await manifestFor(file), url)),
 
-  async api(setting, { goal: id, grants, data, selectors, storageState }, body) {
+  async runTest(setting, { goal: id, grants, data, selectors, storageState }, body) {
     const options = optionsFor(setting, id);
-    const plan = await planRun(options, WORK_TREE);
-    const base = id === undefined ? undefined : goalNamed(plan, id);
-    const own = checked(
+    const own = validated(
       'test.use',
       { grants, data, as: storageState && { storageState }, budget: NO_BUDGET },
       goalSchema,
     );
-    const goal: Goal = base
-      ? { ...base, grants: own.grants, budget: own.budget, data: mergeData(base.data, own.data) }
-      : { ...own, id: 'test', name: 'test' };
-    const goals = base ? plan.goals.map((other) => (other === base ? goal : other)) : [goal];
-    plan.trails.delete(goal.name);
-    let walk: TestWalk | undefined;
-    let testRun: Promise<boolean> | undefined;
-    const test: Plan['test'] = (walked) =>
-      walked === goal
-        ? {
-            selectors,
-            createWalk(...parts) {
-              walk = new TestWalk(...parts, (driver, self) => (testRun = body(driver, appFor(self, setting))));
-              return walk;
-            },
-          }
-        : {};
-    setting.allowSeconds(base?.budget.seconds ?? 0);
-    const { cause } = await runGoal(setting, { ...plan, goals, omitted: [], test }, options, goal.id);
-    // If the app has died, the run ends before the test does.
-    const hasFailed = await testRun;
-    const isNews = cause?.code !== walk?.thrown?.code && cause?.code !== 'not_reached';
-    if (cause && cause.code !== 'no_oracles' && (!hasFailed || isNews)) throw errorOf(cause);
+    const plan = await planRun(options, {
+      ...WORK_TREE,
+      adjust({ goals }) {
+        if (id === undefined) return { goals: [{ ...own, id: 'test', name: 'test' }], omitted: [] };
+        const base = goalNamed(goals, id);
+        setting.allowSeconds(base.budget.seconds);
+        const goal = { ...base, grants: own.grants, budget: own.budget, data: mergeData(base.data, own.data) };
+        return { goals: goals.map((other) => (other === base ? goal : other)), omitted: [] };
+      },
+    });
+    let known: Cause | undefined;
+    const { cause } = await runGoal(setting, plan, options, {
+      goalId: id ?? 'test',
+      request: { selectors },
+      async drive(walk) {
+        known = await walkTest(walk, setting, (app) => body(walk.context.driver, app));
+      },
+    });
+    if (cause && cause.code !== 'no_oracles' && cause.code !== known?.code) throw errorOf(cause);
   },
 
   async walk(setting, id) {
     const options = optionsFor(setting, id);
     const plan = await planRun(options, WORK_TREE);
-    goalNamed(plan, id);
+    goalNamed(plan.goals, id);
     setting.allowSeconds(plan.goals.reduce((sum, { budget }) => sum + budget.seconds, 0));
-    const result = await runGoal(setting, { ...plan, test: () => ({}) }, options, id);
+    const result = await runGoal(setting, plan, options, { goalId: id });
     if (result.cause) throw errorOf(result.cause);
     return result;
   },
@@ -91,7 +86,7 @@ function optionsFor({ file, url, headed, newFolder }: TestSetting, id: string | 
   return { cwd: rootFor(file), goals: id === undefined ? [] : [id], url, headed, out: newFolder() };
 }
 
-function goalNamed({ goals }: Plan, id: string): Goal {
+function goalNamed(goals: readonly Goal[], id: string): Goal {
   const goal = goals.find((other) => other.id === id);
   if (goal) return goal;
   throw new InputError(
@@ -108,7 +103,7 @@ function mergeData(base: Record<string, DataEntry>, own: Record<string, DataEntr
   return { ...base, ...Object.fromEntries(changed) };
 }
 
-async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, id: string): Promise<GoalResult> {
+async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, client: RunClient): Promise<GoalResult> {
   const { states } = plan.policy.contract.value;
   const [secret] = secretReferences([plan.environment, plan.goals.map((goal) => [goal.data, oraclesOf(goal, states)])]);
   if (secret && setting.isRecording) {
@@ -116,8 +111,8 @@ async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, i
       `Playwright's traces and screenshots would record ${secret.variable}. Add: test.use({ trace: 'off', screenshot: 'off' });`,
     );
   }
-  const { handoff, dir } = await executeRun(plan, options);
-  const result = handoff.goals.find((goal) => goal.id === id) as GoalResult;
+  const { handoff, dir } = await executeRun(plan, options, { ...client, isTest: true });
+  const result = handoff.goals.find((goal) => goal.id === client.goalId) as GoalResult;
   if (result.steps.length > 0 || result.cause?.code !== 'no_oracles')
     await setting.attachReport(join(dir, REPORT_FILE));
   return result;

@@ -1,21 +1,43 @@
 import { stringify } from 'yaml';
-import { CAUSES, type CauseCode, causeOf, WalkError } from '../../evidence/causes.ts';
-import { type Attempt, addUsage, type GoalResult } from '../../evidence/handoff.ts';
+import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
+import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
+import type { Trail } from '../../manifests/policy.ts';
 import { secretReferences } from '../../manifests/secret.ts';
+import { selectorsIn } from '../../manifests/target.ts';
 import type { App } from '../app/app.ts';
 import { loadSavedIdentity } from '../auth/saved-state.ts';
 import { isStillSignedIn } from '../auth/session-probe.ts';
 import { createPlanner } from '../planners/choose.ts';
-import { attemptGoal } from '../walk/attempt.ts';
-import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
-import type { Walked } from '../walk/write-up.ts';
+import type { WalkRecord } from '../walk/record.ts';
+import type { RunContext, WalkRequest } from '../walk/session.ts';
+import { Walk } from '../walk/walk.ts';
 import type { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
-import { resetGroups } from './reset-groups.ts';
-import { keepTrail } from './save-trail.ts';
+import { saveTrail } from './save-trail.ts';
+import { resetGroups } from './schedule.ts';
+import { type GoalOptions, walkGoal } from './walk-goal.ts';
+
+/** A command that drives one goal's walk itself. The goals that this one needs are walked as usual. */
+export interface RunClient {
+  goalId: string;
+  /** `usual` is what `walkGoal` would have been given. */
+  drive?(walk: Walk, usual: GoalOptions): Promise<void>;
+  request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring'>;
+  /** A run inside a Playwright test never becomes `latest`. */
+  isTest?: boolean;
+}
+
+export interface RunParts {
+  plan: Plan;
+  options: WalkOptions;
+  client: RunClient | undefined;
+  context: RunContext;
+  app: App;
+  handoff: HandoffBuilder;
+}
 
 /** Another try would end the same way, or was not wanted. */
 const NOT_RETRIED = new Set<CauseCode>([
@@ -26,16 +48,17 @@ const NOT_RETRIED = new Set<CauseCode>([
   'oracle_unclear',
   'evidence_lost',
 ]);
-const PASSING_TROUBLE = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
+const TEMPORARY = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
 
 function isWorthRetrying({ cause }: Attempt): boolean {
   return (
     cause !== null &&
-    (CAUSES[cause.code].outcome === 'blocked' ? PASSING_TROUBLE.has(cause.code) : !NOT_RETRIED.has(cause.code))
+    (CAUSES[cause.code].outcome === 'blocked' ? TEMPORARY.has(cause.code) : !NOT_RETRIED.has(cause.code))
   );
 }
 
-interface Inheritance extends Walked {
+/** What a passed goal leaves to those that need it. It stays in memory. */
+interface PassedGoal extends WalkRecord {
   goal: Goal;
   startedAt: number;
   /** How many resets there had been when its session was last known to work. */
@@ -44,111 +67,103 @@ interface Inheritance extends Walked {
 
 /** Takes each goal from its prerequisites, through its tries, to its result. */
 export class GoalRunner {
-  readonly #plan: Plan;
-  readonly #options: WalkOptions;
-  readonly #setting: WalkSetting;
-  readonly #app: App;
-  readonly #ledger: HandoffBuilder;
-  /** What each passed goal leaves to those that need it. It stays in memory. */
-  readonly #passed = new Map<string, Inheritance>();
+  readonly #parts: RunParts;
+  readonly #passed = new Map<string, PassedGoal>();
+  /** The plan's trails, and those that this run has recorded. */
+  readonly #trails: Map<string, Trail>;
   readonly #needed: Set<string>;
   readonly #identities: Set<unknown>;
-  /** The goals that start from a reset app. */
-  readonly #fresh: Set<Goal | undefined>;
+  readonly #resetBefore: Set<Goal | undefined>;
   #resets = 0;
 
-  constructor(plan: Plan, options: WalkOptions, setting: WalkSetting, app: App, ledger: HandoffBuilder) {
-    this.#plan = plan;
-    this.#options = options;
-    this.#setting = setting;
-    this.#app = app;
-    this.#ledger = ledger;
-    this.#needed = new Set(plan.goals.flatMap(prerequisitesOf));
-    this.#identities = new Set(plan.goals.map((goal) => goal.as));
-    this.#fresh = new Set(plan.environment.reset ? resetGroups(plan.goals).map(([first]) => first) : []);
+  constructor(parts: RunParts) {
+    const { goals, trails, environment } = parts.plan;
+    this.#parts = parts;
+    this.#trails = new Map(trails);
+    this.#needed = new Set(goals.flatMap(prerequisitesOf));
+    this.#identities = new Set(goals.map((goal) => goal.as));
+    this.#resetBefore = new Set(environment.reset ? resetGroups(goals).map(([first]) => first) : []);
   }
 
-  /** The manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
+  /** Checks the manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
   async preflight(): Promise<Attempt | undefined> {
-    const { environment, policy } = this.#plan;
-    if (environment.preflight.length === 0) return undefined;
-    const { attempt } = await attemptGoal(this.#setting, {
-      goal: { ...goalSchema.parse({ smoke: true }), expect: environment.preflight, id: 'preflight', name: 'preflight' },
-      folder: 'preflight',
-      claimKind: 'preflight',
-      withholds: this.#plan.withholds,
-      trail: undefined,
-      createPlanner: async () => undefined,
-      sourceOf: (_list, index) => ({
-        file: policy.environment.name,
-        line: policy.environment.lineOf(['preflight', index]),
-      }),
-      onStep: () => undefined,
-    });
-    return attempt.cause ? attempt : undefined;
+    const { plan, context, client } = this.#parts;
+    const { name: file, lineOf, value } = plan.policy.environment;
+    if (value.preflight.length === 0) return undefined;
+    const goal = { ...goalSchema.parse({ smoke: true }), expect: value.preflight, id: 'preflight', name: 'preflight' };
+    const { attempt } = await Walk.run(
+      context,
+      { goal, folder: 'preflight', withholds: client?.request?.withholds },
+      (walk) =>
+        walkGoal(walk, {
+          claimKind: 'preflight',
+          sourceOf: (_list, index) => ({ file, line: lineOf(['preflight', index]) }),
+        }),
+    );
+    const { cause, outcome } = attempt;
+    if (!cause) return undefined;
+    if (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code)) return attempt;
+    // A build that cannot prove what it is has not been found wrong, so it is blocked and not failed.
+    const message = `The preflight did not hold, so no goal was walked. ${cause.message}`;
+    return { ...attempt, ...conclusion(decisionFor({ code: 'preflight_failed', message }), cause.evidence) };
   }
 
-  async run(goal: Goal): Promise<GoalResult> {
-    try {
-      return await this.#walk(goal);
-    } catch (error) {
-      return this.#ledger.stopped(goal, causeOf(error));
-    }
+  run(goal: Goal): Promise<GoalResult> {
+    return this.#tryWithRetries(goal).catch((error: unknown) => this.#parts.handoff.stopped(goal, causeOf(error)));
   }
 
-  async #walk(goal: Goal): Promise<GoalResult> {
-    const { retries = 0, updateTrails = false, dryRun = false } = this.#options;
-    const startedAt = Date.now();
-    const { folder: home, mailSince } = await this.#requestFor(goal);
+  async #tryWithRetries(goal: Goal): Promise<GoalResult> {
+    const { plan, options, context, app, handoff } = this.#parts;
+    const { retries = 0, updateTrails = false, dryRun = false } = options;
+    const { folder, mailSince: startedAt = Date.now() } = await this.#requestFor(goal);
     const attempts: Attempt[] = [];
-    let walked: Walked;
+    let record: WalkRecord;
     for (;;) {
-      if (this.#fresh.has(goal)) {
+      if (this.#resetBefore.has(goal)) {
         this.#resets += 1;
-        await this.#app.reset();
+        await app.reset();
       }
-      walked = await this.#attempt(goal, attempts.length === 0 ? home : `${home}/attempt-${attempts.length + 1}`);
-      if (attempts.length >= retries || !isWorthRetrying(walked.attempt) || this.#setting.signal.aborted) break;
-      attempts.push(walked.attempt);
+      record = await this.#trySignedIn(
+        goal,
+        attempts.length === 0 ? folder : `${folder}/attempt-${attempts.length + 1}`,
+      );
+      if (attempts.length >= retries || !isWorthRetrying(record.attempt) || context.signal.aborted) break;
+      attempts.push(record.attempt);
+      context.debug?.({ type: 'retry', goal: goal.id, message: `Trying again after ${record.attempt.cause?.code}.` });
     }
-    const { attempt, proposedOracles } = walked;
-    const trail = await keepTrail(goal, walked, { ...this.#plan, bundle: this.#setting.bundle, updateTrails, dryRun });
-    if (!attempt.cause && this.#needed.has(goal.id))
-      this.#passed.set(goal.id, { ...walked, goal, startedAt: mailSince ?? startedAt, resets: this.#resets });
-    const result = this.#ledger.resultOf(goal, attempt);
-    const proposal =
-      proposedOracles && !attempt.exploration
-        ? stringify({ 'my-goal': { intent: result.intent, expect: proposedOracles } }, { lineWidth: 0 })
-        : undefined;
-    return {
-      ...result,
-      attempts,
-      flaky: !attempt.cause && attempts.length > 0,
-      trail: this.#setting.redactor.record(trail),
-      proposal,
+    const { attempt, proposedOracles: expect } = record;
+    const { root, list, proposed } = plan;
+    const settings = {
+      root,
+      list,
+      updateTrails,
+      dryRun,
+      bundle: context.bundle,
+      trails: this.#trails,
+      isGate: proposed !== undefined,
     };
+    const trail = context.redactor.record(await saveTrail(goal, record, settings));
+    if (!attempt.cause && this.#needed.has(goal.id))
+      this.#passed.set(goal.id, { ...record, goal, startedAt, resets: this.#resets });
+    const result = handoff.resultOf(goal, attempt);
+    const proposal = expect && stringify({ 'my-goal': { intent: result.intent, expect } }, { lineWidth: 0 });
+    return { ...result, attempts, flaky: !attempt.cause && attempts.length > 0, trail, proposal };
   }
 
   /** A reset, or a goal that signs out, can end the session that goals share. Then its sign-in is walked again. */
-  async #attempt(goal: Goal, folder: string, overrides: Partial<WalkRequest> = {}): Promise<Walked> {
-    const walk = async (): Promise<Walked> =>
-      attemptGoal(this.#setting, {
-        ...(await this.#requestFor(goal)),
-        ...this.#plan.test?.(goal),
-        ...this.#plan.conduct?.(goal),
-        ...overrides,
-        folder,
-      });
+  async #trySignedIn(goal: Goal, folder: string, isSilent = false): Promise<WalkRecord> {
+    const { context } = this.#parts;
     const signIn = typeof goal.as === 'string' ? this.#passed.get(goal.as) : undefined;
-    if (!signIn) return walk();
+    if (!signIn) return this.#walk(goal, folder, isSilent);
     const wasReset = signIn.resets < this.#resets;
-    if (!wasReset || (await isStillSignedIn(this.#setting, signIn.goal, signIn, `${folder}/session`))) {
+    if (!wasReset || (await isStillSignedIn(context, signIn.goal, signIn, `${folder}/session`))) {
       signIn.resets = this.#resets;
-      const walked = await walk();
-      // Without a reset, walking a goal with grants again would repeat what it committed.
-      if (walked.attempt.cause?.code !== 'sign_in_failed' || signIn.goal.grants.length > 0) return walked;
+      const record = await this.#walk(goal, folder, isSilent);
+      // Without a reset, walking a sign-in that has grants again would repeat what it committed.
+      if (record.attempt.cause?.code !== 'sign_in_failed' || signIn.goal.grants.length > 0) return record;
     }
-    const renewed = await this.#attempt(signIn.goal, `${folder}/sign-in`, { onStep: () => undefined });
+    context.debug?.({ type: 'retry', goal: goal.id, message: `The session has ended. Walking "${goal.as}" again.` });
+    const renewed = await this.#trySignedIn(signIn.goal, `${folder}/sign-in`, true);
     const { cause, committed, usage } = renewed.attempt;
     if (cause)
       throw new WalkError(
@@ -156,47 +171,60 @@ export class GoalRunner {
         `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,
       );
     this.#passed.set(signIn.goal.id, { ...signIn, ...renewed, resets: this.#resets });
-    const { attempt, ...rest } = await walk();
+    const { attempt, ...rest } = await this.#walk(goal, folder, isSilent);
     return {
       ...rest,
       attempt: { ...attempt, committed: [...committed, ...attempt.committed], usage: addUsage(usage, attempt.usage) },
     };
   }
 
+  async #walk(goal: Goal, folder: string, isSilent: boolean): Promise<WalkRecord> {
+    const { plan, options, context, client } = this.#parts;
+    const { planner: choice = 'auto', model, seed, onProgress } = options;
+    const { name: file, lineOf } = plan.policy.contract;
+    const { drive = walkGoal, request } = (client?.goalId === goal.id && client) || {};
+    const trail = ['auto', 'trail'].includes(choice)
+      ? (this.#trails.get(goal.id) ?? this.#trails.get(goal.name))
+      : undefined;
+    const usual: GoalOptions = {
+      trail,
+      createPlanner: () => createPlanner({ choice, model, seed, variables: plan.variables }),
+      sourceOf: (list, index) => ({ file, line: lineOf(['goals', goal.name, list, index]) }),
+    };
+    const onStep: WalkRequest['onStep'] = (step) => isSilent || onProgress?.({ type: 'step', goal: goal.id, step });
+    const whole = {
+      ...(await this.#requestFor(goal)),
+      folder,
+      onStep,
+      selectors: selectorsIn(trail?.steps),
+      ...request,
+    };
+    return Walk.run(context, whole, (walk) => drive(walk, usual));
+  }
+
+  /** Throws if the goal cannot start. */
   async #requestFor(goal: Goal): Promise<WalkRequest> {
-    const { planner: choice = 'auto', model, seed, onProgress } = this.#options;
-    const { policy, trails, root, variables, list, refused } = this.#plan;
-    this.#setting.signal.throwIfAborted();
-    const refusal = refused.get(goal.id);
-    if (refusal) throw new WalkError(refusal.code, refusal.message);
+    const { plan, context } = this.#parts;
+    context.signal.throwIfAborted();
+    const refusal = plan.refused.get(goal.id);
+    if (refusal) throw WalkError.from(refusal);
     const earlier = prerequisitesOf(goal).map((id) => {
-      const inheritance = this.#passed.get(id);
-      if (inheritance) return inheritance;
-      throw new WalkError(
-        id === goal.as ? 'sign_in_failed' : 'prerequisite_failed',
-        `The goal "${id}" did not pass, so this one was not walked.`,
-      );
+      const passed = this.#passed.get(id);
+      if (passed) return passed;
+      const code = id === goal.as ? 'sign_in_failed' : 'prerequisite_failed';
+      throw new WalkError(code, `The goal "${id}" did not pass, so this one was not walked.`);
     });
-    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, this.#setting.states)]))
-      this.#setting.readSecret(variable);
-    const saved = typeof goal.as === 'object' ? await loadSavedIdentity(root, goal.as.storageState) : undefined;
+    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, context.states)]))
+      context.readSecret(variable);
+    const saved = typeof goal.as === 'object' ? await loadSavedIdentity(plan.root, goal.as.storageState) : undefined;
     const needed = earlier.slice(typeof goal.as === 'string' ? 1 : 0);
-    const trail = trails.get(goal.id) ?? trails.get(goal.name);
     return {
       goal,
-      folder: `${list}/${goal.id}`,
-      trail: choice === 'auto' || choice === 'trail' ? trail?.steps : undefined,
-      isTrailPartial: trail?.isPartial,
-      createPlanner: () => createPlanner({ choice, model, seed, variables }),
+      folder: `${plan.list}/${goal.id}`,
       identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
       keepIdentity: this.#identities.has(goal.id),
-      inherited: earlier.flatMap((inheritance) => [...inheritance.variables]),
-      mailSince: needed.length > 0 ? Math.min(...needed.map((inheritance) => inheritance.startedAt)) : undefined,
-      sourceOf: (key, index) => ({
-        file: policy.contract.name,
-        line: policy.contract.lineOf(['goals', goal.name, key, index]),
-      }),
-      onStep: (step) => onProgress?.({ type: 'step', goal: goal.id, step }),
+      inherited: earlier.flatMap(({ variables }) => [...variables]),
+      mailSince: needed.length > 0 ? Math.min(...needed.map(({ startedAt }) => startedAt)) : undefined,
     };
   }
 }

@@ -1,13 +1,13 @@
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
-import { type Cause, causeOf, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
-import { formatEvents } from '../../evidence/event-log.ts';
-import { EVENT_LOG, type LogEvent } from '../../evidence/events.ts';
+import { type Cause, causeOf, decisionFor, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
+import { type DebugLog, EVENT_LOG, type EventData, formatEvents, type LogEvent } from '../../evidence/events.ts';
 import {
   type Attempt,
   conclusion,
   type GoalResult,
   type Handoff,
   type ModelRoute,
+  type Provenance,
   unwalked,
 } from '../../evidence/handoff.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
@@ -28,9 +28,19 @@ export class HandoffBuilder {
   readonly #results = new Map<string, GoalResult>();
   readonly #advisory = new Map<string, GoalResult>();
   readonly #events: LogEvent[] = [];
+  readonly #provenance: Provenance;
+  readonly #debug: DebugLog | undefined;
   #unsaved = 0;
 
-  constructor(plan: Plan, bundle: BundleWriter, redactor: Redactor, run: Omit<Handoff['run'], 'durationMs'>) {
+  constructor(
+    plan: Plan,
+    bundle: BundleWriter,
+    redactor: Redactor,
+    run: Omit<Handoff['run'], 'durationMs'>,
+    debug?: DebugLog,
+  ) {
+    this.#provenance = structuredClone(plan.provenance);
+    this.#debug = debug;
     this.#plan = plan;
     this.#bundle = bundle;
     this.#redactor = redactor;
@@ -45,25 +55,34 @@ export class HandoffBuilder {
   }
 
   /** A goal that was stopped before its first step. */
-  stopped(goal: Goal, cause: Cause, evidence: string[] = []): GoalResult {
-    return this.resultOf(goal, unwalked(this.#redactor.record(cause), [...evidence, EVENT_LOG]));
+  stopped(goal: Goal, cause: Cause): GoalResult {
+    if (cause.stack) this.log({ type: 'run', message: cause.stack });
+    return this.resultOf(goal, unwalked(this.#redactor.record(cause), [EVENT_LOG]));
   }
 
-  log(type: LogEvent['type'], message: string): void {
-    this.#events.push({ time: Date.now(), type, message });
+  log(data: EventData): void {
+    this.#events.push({ time: Date.now(), ...data });
+    this.#debug?.(this.#redactor.record(data));
+  }
+
+  noteVersions(versions: Record<string, string> = {}): void {
+    Object.assign(this.#provenance.versions, versions);
   }
 
   noteModel(route: ModelRoute): void {
-    const { models } = this.#plan.provenance;
+    const { models } = this.#provenance;
     if (!models.some((known) => JSON.stringify(known) === JSON.stringify(route))) models.push(route);
   }
 
   async record(result: GoalResult): Promise<void> {
     this.#results.set(result.id, result);
-    this.log(
-      'outcome',
-      `${result.id}: ${result.cause ? `${result.cause.code}: ${result.cause.message}` : result.outcome}`,
-    );
+    const { id, outcome, cause } = result;
+    this.log({
+      type: 'outcome',
+      message: `${id}: ${cause ? `${cause.code}: ${cause.message}` : outcome}`,
+      outcome,
+      cause: cause?.code,
+    });
     if (++this.#unsaved >= this.#results.size / CHECKPOINTS_PER_RUN) await this.checkpoint();
   }
 
@@ -74,7 +93,9 @@ export class HandoffBuilder {
   /** A full disk is reported by the goals that it hits, and by `seal`. */
   async checkpoint(): Promise<void> {
     this.#unsaved = 0;
-    await this.#bundle.checkpoint(this.#handoff(false)).catch((error: Error) => this.log('run', error.message));
+    await this.#bundle
+      .checkpoint(this.#handoff(false))
+      .catch((error: Error) => this.log({ type: 'run', message: error.message }));
   }
 
   async seal(): Promise<WalkResult> {
@@ -87,9 +108,9 @@ export class HandoffBuilder {
     } catch (error) {
       // A pass whose evidence is lost cannot be checked.
       for (const result of this.#results.values())
-        if (!result.cause) Object.assign(result, conclusion(causeOf(error), []));
+        if (!result.cause) Object.assign(result, conclusion(decisionFor(causeOf(error)), []));
       const handoff = this.#handoff(true);
-      // The files that were written before the failure say otherwise. It has been reported, so a second is no news.
+      // The files on disk may still say "passed", so sealing is tried again. A second failure adds nothing.
       await Promise.allSettled([this.#bundle.seal(handoff)]);
       return { handoff, digest, dir: this.#bundle.dir, exitCode: EXIT_CODES[handoff.verdict] };
     }
@@ -98,12 +119,12 @@ export class HandoffBuilder {
   /** A run that has not been sealed has not passed, whatever its goals have. */
   #handoff(isFinal: boolean): Handoff {
     const goals = [...this.#results.values()];
-    const { provenance, omitted, proposed, shard } = this.#plan;
+    const { omitted, proposed, shard } = this.#plan;
     return {
       version: 1,
       verdict: verdictOf(isFinal ? goals : [...goals, { outcome: 'inconclusive' }]),
       run: { ...this.#run, durationMs: Math.max(0, Date.now() - Date.parse(this.#run.startedAt)) },
-      provenance: { ...provenance, url: this.#redactor.text(provenance.url) },
+      provenance: { ...this.#provenance, url: this.#redactor.text(this.#provenance.url) },
       goals,
       omitted: [...omitted, ...(proposed?.omitted ?? [])],
       ...(proposed && {

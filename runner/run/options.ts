@@ -34,6 +34,8 @@ export interface WalkOptions {
   serve?: string;
   /** False forbids the manifest's commands. */
   commands?: boolean;
+  /** Logs waits, retries, rules and planner choices on standard error. */
+  debug?: boolean;
   /** In place of `process.env`. */
   env?: Variables;
   /** Interrupts the run, which still writes its handoff. */

@@ -23,20 +23,21 @@ import { openBase } from '../base/base.ts';
 import { proposedFiles } from '../base/files.ts';
 import { gatewayClient } from '../oidc/gateway-client.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
-import type { WalkRequest } from '../walk/setting.ts';
-import { chooseGoals } from './choose-goals.ts';
 import { withoutCommands } from './forbidden-commands.ts';
 import type { WalkOptions } from './options.ts';
 import { type GoalSet, type Proposed, readProposed } from './proposed.ts';
 import { provenanceOf, sourceCommit } from './provenance.ts';
 import type { Selection } from './selection.ts';
+import { chooseGoals } from './selection.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
 
 /** Each worker is a browser of several processes, and staging is seldom built for more. */
 const MAX_DEFAULT_WORKERS = 4;
 
 /** Everything that is read before anything is launched. */
-export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
+export type Plan = Readonly<PlanFields>;
+
+interface PlanFields extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   root: string;
   cwd: string;
   /** With `baseUrl` as walked. */
@@ -49,13 +50,17 @@ export interface Plan extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   site?: string;
   variables: Variables;
   workers: number;
-  /** For a run inside a Playwright test, which never becomes `latest`: how the test takes part in a goal's walk. */
-  test?: (goal: Goal) => Partial<WalkRequest>;
-  /** For a command that walks a goal in its own way. */
-  conduct?: (goal: Goal) => Partial<WalkRequest>;
-  /** What the preflight's page may not send. */
-  withholds?: WalkRequest['withholds'];
   provenance: Provenance;
+}
+
+type Draft = Pick<Plan, 'goals' | 'omitted' | 'environment'>;
+
+/** For a command other than `walk`. */
+export interface PlanRequest {
+  useBase?: boolean;
+  needsContract?: boolean;
+  /** Gives the command's own goals or settings. Such a run walks no advisory goals. */
+  adjust?(draft: Draft): Partial<Draft>;
 }
 
 const limits = z.object({
@@ -97,13 +102,16 @@ async function loadTrails(
   return { trails, refused };
 }
 
-/** Throws an InputError if the options or the files are wrong, and a Halt if the base gives no policy. */
-export async function planRun(options: WalkOptions, { useBase = true, needsContract = true } = {}): Promise<Plan> {
+/** Throws an InputError if the options or the files are wrong, and a WalkError if the base gives no policy. */
+export async function planRun(
+  options: WalkOptions,
+  { useBase = true, needsContract = true, adjust }: PlanRequest = {},
+): Promise<Plan> {
   const [problem] = limits.safeParse(options).error?.issues ?? [];
   if (problem) throw new InputError(problem.message);
   const cwd = resolve(options.cwd ?? '.');
   const given = await loadVariables(options.env ?? process.env, options.envFile, cwd);
-  // Only so that a wrong GREENROOM_GATEWAY is told now, and not after the walk.
+  // This reports a wrong GREENROOM_GATEWAY now, and not after the walk.
   gatewayClient(given);
   const base = useBase ? await openBase(cwd, options.baseRef, given) : undefined;
   const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
@@ -120,7 +128,7 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
   if (site) requirePages(environment, '--serve', 'Leave it out.');
   if (site) (await import('../app/static-site.ts')).checkStaticSite(site, environment.baseUrl);
   const selection = await chooseGoals(policy, base, options);
-  const proposed = base && (await readProposed(base, options, (selection.shard?.index ?? 1) === 1));
+  const proposed = base && (await readProposed(base, options, !adjust && (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);
   const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);
   const workers = options.workers ?? Math.min(MAX_DEFAULT_WORKERS, availableParallelism());
@@ -138,5 +146,6 @@ export async function planRun(options: WalkOptions, { useBase = true, needsContr
     variables,
     workers,
     provenance: provenanceOf(await commit, base, policy, environment),
+    ...adjust?.({ ...selection, environment }),
   };
 }

@@ -17,9 +17,9 @@ export interface GoalSet {
   policy: Policy;
   goals: Goal[];
   /** By goal name, or by id for one row of a matrix. */
-  trails: Map<string, Trail>;
+  trails: ReadonlyMap<string, Trail>;
   /** The goals that must not start, by id. */
-  refused: Map<string, Cause>;
+  refused: ReadonlyMap<string, Cause>;
 }
 
 /** What the work tree proposes, beside the base's policy. */
@@ -54,11 +54,11 @@ async function advisoryGoals(base: Base, head: Policy, options: WalkOptions): Pr
   return [{ list: 'advisory', policy, goals, trails, refused }, plan.omitted];
 }
 
-export async function readProposed(base: Base, options: WalkOptions, isFirstShard: boolean): Promise<Proposed> {
+export async function readProposed(base: Base, options: WalkOptions, hasAdvisory: boolean): Promise<Proposed> {
   const [{ head, pending }, changedTrails] = await Promise.all([
     comparePolicies(base.policy, proposedFiles(base)),
     changesSince(base, base.commit, `${FOLDER}/trails`),
   ]);
-  const [advisory, omitted = []] = head && isFirstShard ? await advisoryGoals(base, head, options) : [];
+  const [advisory, omitted = []] = head && hasAdvisory ? await advisoryGoals(base, head, options) : [];
   return { head, pending, changedTrails, advisory, omitted };
 }

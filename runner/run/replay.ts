@@ -32,19 +32,19 @@ export async function planReplay(from: string, given: WalkOptions): Promise<Plan
   const chosen = pickGoals(handoff.goals, given.goals).filter(wasWalked);
   if (chosen.length === 0) throw new InputError('No such goal in this bundle has steps. Walk without --from.');
   const plan = await planRun({ ...given, goals: chosen.map(({ id }) => id) });
-  const own = new Map(plan.trails);
+  const trails = new Map(plan.trails);
   const walked = new Map(handoff.goals.filter(wasWalked).map((goal) => [goal.id, goal]));
   for (const { id, name } of plan.goals) {
     const goal = walked.get(id);
     if (!goal) continue;
-    plan.trails.set(id, {
+    trails.set(id, {
       path: relative(plan.root, join(dir, HANDOFF_FILE)),
-      steps: repeatableSteps(goal).map(({ action }) => unredacted(action, own.get(name)?.steps ?? [], goal)),
+      steps: repeatableSteps(goal).map(({ action }) => unredacted(action, plan.trails.get(name)?.steps ?? [], goal)),
       isPartial: goal.cause !== null && !ALL_STEPS_TAKEN.has(goal.cause.code),
     });
   }
   for (const message of differences(handoff.provenance, plan.provenance)) onProgress?.({ type: 'note', message });
-  return plan;
+  return { ...plan, trails };
 }
 
 /** A value that was taken out of the evidence can still be in the trail that the step came from. */

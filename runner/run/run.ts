@@ -1,23 +1,28 @@
 import { setMaxListeners } from 'node:events';
 import { join, resolve } from 'node:path';
 import type { Platform } from '../../drivers/driver.ts';
+import { loadSharp } from '../../drivers/masking.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, WalkError } from '../../evidence/causes.ts';
+import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
+import { formatEvents, openDebugLog } from '../../evidence/events.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { resolveAccess } from '../../manifests/access.ts';
+import { isSecretEntry } from '../../manifests/data.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { App } from '../app/app.ts';
-import type { WalkSetting } from '../walk/setting.ts';
+import { createPlanner } from '../planners/choose.ts';
+import type { RunContext } from '../walk/session.ts';
+import { GoalRunner, type RunClient, type RunParts } from './goal-runner.ts';
 import { HandoffBuilder } from './handoff-builder.ts';
-import { loadAhead } from './load-ahead.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
+import { schedule } from './schedule.ts';
 import { blockedByBase } from './unreadable-base.ts';
 import { redactorFor, secretReader } from './variables.ts';
-import { walkGoals } from './walk-goals.ts';
 
 /**
  * Walks goals and writes their bundle. It rejects only with an InputError, before anything is launched. Everything
@@ -36,25 +41,26 @@ export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
 }
 
 /** Opens the bundle, starts what the goals need, walks them, and stops and seals whatever happens. */
-export async function executeRun(plan: Plan, options: WalkOptions): Promise<WalkResult> {
-  const { root, cwd, policy, environment, variables, goals, provenance } = plan;
+export async function executeRun(plan: Plan, options: WalkOptions, client?: RunClient): Promise<WalkResult> {
+  const { root, cwd, policy, environment, variables, goals } = plan;
   const { onProgress, dryRun = false, headed = false } = options;
   const readSecret = secretReader(variables);
   const redactor = redactorFor([environment, policy.contract.value], environment.app?.env ?? [], variables);
   const access = resolveAccess(environment, policy.source, readSecret);
   await access.catch((error: unknown) => (error instanceof InputError ? Promise.reject(error) : undefined));
 
+  const debug = options.debug ? await openDebugLog() : undefined;
   const run = { id: newRunId(), startedAt: new Date().toISOString(), dryRun };
   const bundle = await BundleWriter.create(options.out ? resolve(cwd, options.out) : join(runsFolder(root), run.id));
-  const ledger = new HandoffBuilder(plan, bundle, redactor, run);
-  await ledger.checkpoint();
+  const handoff = new HandoffBuilder(plan, bundle, redactor, run, debug);
+  await handoff.checkpoint();
   onProgress?.({ type: 'run', goals: goals.map(({ id }) => id), url: redactor.text(environment.baseUrl) });
 
-  const { signal, end, release } = runEnding(options.signal);
+  const { signal, end, release } = createRunSignal(options.signal);
   const unfinished = new Set(goals);
   const finish = async (goal: Goal, result: GoalResult): Promise<void> => {
     unfinished.delete(goal);
-    await ledger.record(result);
+    await handoff.record(result);
     onProgress?.({ type: 'end', result });
   };
 
@@ -62,20 +68,23 @@ export async function executeRun(plan: Plan, options: WalkOptions): Promise<Walk
   let app: App | undefined;
   let stopSite: (() => Promise<void>) | undefined;
   try {
-    if (plan.blocker) throw new WalkError(plan.blocker.code, plan.blocker.message);
+    if (plan.blocker) throw WalkError.from(plan.blocker);
     if (plan.site)
       stopSite = await (await import('../app/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
     platform = await openPlatform({ environment, access: await access, variables, headed, root });
-    loadAhead(plan, options);
-    app = new App(plan, platform, {
+    preload(plan, options);
+    app = new App(platform, {
+      ...{ environment, root, variables },
+      logCall: (message) => debug?.({ type: 'wait', message: redactor.text(message) }),
       signal,
       readSecret,
       note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
-      log: (lines) => lines.length > 0 && ledger.log('app', lines.join('\n')),
+      log: (lines) => lines.length > 0 && handoff.log({ type: 'app', message: lines.join('\n') }),
       onExit: end,
     });
     await app.start(options.url !== undefined);
-    const setting: WalkSetting = {
+    const context: RunContext = {
+      debug,
       platform,
       environment,
       bundle,
@@ -85,23 +94,62 @@ export async function executeRun(plan: Plan, options: WalkOptions): Promise<Walk
       signal,
       states: policy.contract.value.states,
       files: policy.source,
-      onModel: (route) => ledger.noteModel(route),
+      onModel: (route) => handoff.noteModel(route),
     };
-    await walkGoals(plan, options, { setting, app, ledger }, finish);
+    await walkGoals({ plan, options, client, context, app, handoff }, finish);
   } catch (error) {
-    for (const goal of unfinished) await finish(goal, ledger.stopped(goal, causeOf(error)));
+    for (const goal of unfinished) await finish(goal, handoff.stopped(goal, causeOf(error)));
   }
   release();
-  Object.assign(provenance.versions, platform?.versions());
+  handoff.noteVersions(platform?.versions());
   const closing = platform?.close();
   await Promise.all([app?.stop(), stopSite?.()]);
-  const [result] = await Promise.all([ledger.seal(), closing]);
-  if (!plan.test) await tidyRuns(plan, bundle.dir, options);
+  const [result] = await Promise.all([handoff.seal(), closing]);
+  if (!client?.isTest) await tidyRuns(plan, bundle.dir, options);
   return result;
 }
 
-/** The run's own signal, whose reason is always a Halt. Until it is released, the caller's signal interrupts it. */
-function runEnding(given: AbortSignal | undefined): {
+/** Walks the preflight, the goals that count and the advisory ones, on an app that is ready. */
+async function walkGoals(parts: RunParts, finish: (goal: Goal, result: GoalResult) => Promise<void>): Promise<void> {
+  const { plan, options, context, handoff } = parts;
+  const runner = new GoalRunner(parts);
+  const failure = await runner.preflight();
+  const limits = {
+    workers: Math.min(plan.workers, context.platform.maxWorkers),
+    hasReset: plan.environment.reset !== undefined,
+  };
+  await schedule(plan.goals, limits, async (goal) => {
+    if (!failure) options.onProgress?.({ type: 'start', goal: goal.id });
+    await finish(goal, failure ? handoff.resultOf(goal, failure) : await runner.run(goal));
+  });
+  // Advisory goals come last, so that nothing they leave in the app can affect a goal that counts.
+  const advisory = plan.proposed?.advisory;
+  if (!advisory?.goals.length || failure) return;
+  options.onProgress?.({ type: 'note', message: 'Walking the new and changed goals, as advisory.' });
+  const advisoryRunner = new GoalRunner({
+    ...parts,
+    plan: { ...plan, ...advisory },
+    options: { ...options, updateTrails: false, onProgress: undefined },
+    context: { ...context, states: advisory.policy.contract.value.states, files: advisory.policy.source },
+  });
+  await schedule(advisory.goals, limits, async (goal) => handoff.recordAdvisory(await advisoryRunner.run(goal)));
+}
+
+/** Loads what the goals will need while the browser starts. What fails here fails again where it is used. */
+function preload({ goals, trails, variables }: Plan, { planner: choice = 'auto', model, seed }: WalkOptions): void {
+  const willMask = goals.some(({ data }) =>
+    Object.entries(data).some(([name, entry]) => isSecretEntry(entry) || SENSITIVE_KEY.test(name)),
+  );
+  const willPlan = goals.some(({ name, smoke }) => !smoke && (choice !== 'auto' || !trails.has(name)));
+  void Promise.allSettled([
+    formatEvents([]),
+    willMask && loadSharp(),
+    willPlan && createPlanner({ choice, model, seed, variables }),
+  ]);
+}
+
+/** The run's own signal, whose reason is always a WalkError. Until it is released, the caller's signal interrupts it. */
+function createRunSignal(given: AbortSignal | undefined): {
   signal: AbortSignal;
   end(cause: WalkError): void;
   release(): void;

@@ -6,7 +6,7 @@ import { writeWhole } from '../../evidence/write-whole.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
-import type { Walked } from '../walk/write-up.ts';
+import type { WalkRecord } from '../walk/record.ts';
 import type { Plan } from './plan.ts';
 
 export interface TrailSettings {
@@ -15,18 +15,20 @@ export interface TrailSettings {
   /** By goal name. A trail that is recorded is added, for the next rows of its matrix. */
   trails: Map<string, Trail>;
   list: Plan['list'];
-  proposed?: Plan['proposed'];
+  /** A gate leaves the checkout as it found it. */
+  isGate: boolean;
   updateTrails: boolean;
   dryRun: boolean;
 }
 
 /** Records the trail of a passing walk. One that exists is overwritten only when that was asked for. */
-export async function keepTrail(
+export async function saveTrail(
   goal: Goal,
-  { attempt, steps }: Walked,
+  { attempt, trail: steps }: WalkRecord,
   settings: TrailSettings,
 ): Promise<GoalResult['trail']> {
   const { root, bundle, trails, updateTrails, dryRun } = settings;
+  if (!steps) return undefined;
   const existing = trails.get(goal.id) ?? trails.get(goal.name);
   if (attempt.planner === 'trail' && existing) return { status: 'replayed', path: existing.path };
   if (attempt.outcome !== 'passed' || dryRun || steps.length === 0) return undefined;
@@ -35,9 +37,8 @@ export async function keepTrail(
   const proposed = `${settings.list}/${goal.id}/trail.yaml`;
   await bundle.write(proposed, text);
   const diff = existing && (await diffOf(existing.steps, text, path));
-  // A gate leaves the checkout as it found it.
-  const isNewAndWanted = !existing && !settings.proposed;
-  // With a value taken out, it would not replay.
+  const isNewAndWanted = !existing && !settings.isGate;
+  // A trail with a redacted value would not replay.
   const mayWrite = (isNewAndWanted || updateTrails) && !text.includes(REDACTED);
   const content = path.endsWith('.json') ? `${JSON.stringify({ version: 1, steps }, null, 2)}\n` : text;
   const isWritten =
@@ -46,7 +47,7 @@ export async function keepTrail(
       () => true,
       () => false,
     ));
-  if (isWritten) trails.set(goal.name, { path, steps });
+  if (isWritten) trails.set(goal.name, { path, steps: [...steps] });
   return { status: isWritten ? (existing ? 'updated' : 'recorded') : 'proposed', path, proposed, diff };
 }
 

@@ -1,27 +1,27 @@
-import { WalkError } from '../../evidence/causes.ts';
-import type { Planner } from '../planners/planner.ts';
+import type { Cause } from '../../evidence/causes.ts';
+import type { PlannerName } from '../../evidence/handoff.ts';
 
-/** Counts a goal's seconds, less those that its planner is excused. Returns how to stop counting. */
+export interface ClockedPlanner {
+  name: PlannerName;
+  /** The planner's own failure, such as a model that does not answer, if that is why time runs out. */
+  trouble?(): Cause | undefined;
+  /** The time so far that does not count toward the goal's seconds. */
+  thinkingMs?(): number;
+}
+
+/** Counts a goal's seconds, less the planner's `thinkingMs`. Returns a function that stops the count. */
 export function startClock(
   seconds: number,
-  plannerAtWork: () => Planner | undefined,
-  onTimeUp: (cause: WalkError) => void,
+  planner: () => ClockedPlanner,
+  onTimeUp: (cause: Cause) => void,
 ): () => void {
-  let excusedMs = 0;
-  const ring = (): void => {
-    const planner = plannerAtWork();
-    const owedMs = (planner?.thinkingMs?.() ?? 0) - excusedMs;
-    if (owedMs > 0) {
-      excusedMs += owedMs;
-      timer = setTimeout(ring, owedMs);
-      return;
-    }
-    const { code, message } = planner?.trouble?.() ?? {
-      code: 'budget_spent',
-      message: `The goal was not reached within its ${seconds} seconds.`,
-    };
-    onTimeUp(new WalkError(code, message));
+  const start = Date.now();
+  const check = (): void => {
+    const leftMs = start + seconds * 1000 + (planner().thinkingMs?.() ?? 0) - Date.now();
+    const message = `The goal was not reached within its ${seconds} seconds.`;
+    if (leftMs > 0) timer = setTimeout(check, leftMs);
+    else onTimeUp(planner().trouble?.() ?? { code: 'budget_spent', message });
   };
-  let timer = setTimeout(ring, seconds * 1000);
+  let timer = setTimeout(check, seconds * 1000);
   return () => clearTimeout(timer);
 }

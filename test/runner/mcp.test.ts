@@ -4,34 +4,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect } from '../fixtures/mcp.ts';
 import { CLEAN_ENV, CLI, createProject, everythingIn, shopProject, told } from '../fixtures/project.ts';
 import { startSite } from '../fixtures/site.ts';
 
 const CONTRACT = '.greenroom/state-contract.yaml';
 const PASSWORD = 'correct-horse-battery';
-
-async function connect(project, { args = [], env = {} } = {}) {
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [CLI, 'mcp', ...args],
-      cwd: project.root,
-      env: { ...CLEAN_ENV, ...env },
-    }),
-  );
-  onTestFinished(() => client.close());
-  const said = [];
-  const call = async (name, input = {}) => {
-    const result = await client.callTool({ name, arguments: input });
-    said.push(result.content[0].text);
-    return { ...result, text: result.content[0].text };
-  };
-  return { client, call, said, act: (...steps) => call('act', { steps }) };
-}
 
 const refOf = (page, control) => new RegExp(`${control}`).exec(page)[1];
 const fill = (on, value) => ({ do: 'fill', on, value });

@@ -5,11 +5,9 @@ import { WalkError } from '../../../evidence/causes.ts';
 import { childEnvironment } from '../../../manifests/child-environment.ts';
 import type { Variables } from '../../../manifests/secret.ts';
 import { BROWSER_LAUNCH_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import { BROWSER_MARKER_HOST } from '../network/proxy.ts';
 import { browserOnPath } from './browser-path.ts';
 import { chromium } from './playwright.ts';
-
-/** Chromium's autofill calls home through the page's own proxy. It is sent here, refused and ignored. */
-export const BROWSER_MARKER_HOST = 'chromium-own-traffic.invalid';
 
 const CONTAINMENT_FLAGS = [
   // UDP goes round any proxy. Full Chromium reads the first spelling and the headless shell the second.

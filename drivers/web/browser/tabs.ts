@@ -33,8 +33,8 @@ export class Tabs {
     this.#activity = activity;
     this.#onCrash = onCrash;
     this.#watch = watch;
-    context.on('page', (page) => this.#adopt(page));
-    context.on('dialog', (dialog) => this.#hold(dialog));
+    context.on('page', (page) => this.#addTab(page));
+    context.on('dialog', (dialog) => this.#onDialog(dialog));
   }
 
   /** Newest first. */
@@ -58,7 +58,7 @@ export class Tabs {
   }
 
   /** Waits for a tab that has been asked for, and says whether there was one. */
-  async awaitOpening(): Promise<boolean> {
+  async waitForNewTab(): Promise<boolean> {
     if (this.#opening === 0) return false;
     // A download or a refused address opens no tab.
     const timer = setTimeout(() => this.events.emit('tab'), NEW_TAB_TIMEOUT_MS);
@@ -67,9 +67,11 @@ export class Tabs {
     return true;
   }
 
-  #adopt(page: Page): void {
+  #addTab(page: Page): void {
     const tab = { page, cdp: this.#listen(page) };
-    tab.cdp.catch((error: Error) => this.#activity.log('run', `A tab closed as it opened: ${error.message}`));
+    tab.cdp.catch((error: Error) =>
+      this.#activity.log({ type: 'run', message: `A tab closed as it opened: ${error.message}` }),
+    );
     this.activate(tab);
     this.#opening = Math.max(0, this.#opening - 1);
     this.events.emit('tab');
@@ -94,7 +96,7 @@ export class Tabs {
     return cdp;
   }
 
-  #hold(dialog: Dialog): void {
+  #onDialog(dialog: Dialog): void {
     if (dialog.type() === 'confirm' || dialog.type() === 'prompt') {
       this.dialog = dialog;
       this.events.emit('dialog');
@@ -104,6 +106,10 @@ export class Tabs {
       this.#alertStep = this.#activity.step;
       this.#activity.addNotice(dialog.message());
     }
-    dialog.accept().catch((error: Error) => this.#activity.log('run', `A dialog closed by itself: ${error.message}`));
+    dialog
+      .accept()
+      .catch((error: Error) =>
+        this.#activity.log({ type: 'run', message: `A dialog closed by itself: ${error.message}` }),
+      );
   }
 }

@@ -34,8 +34,8 @@ interface PausedRequest {
 }
 
 /**
- * The first layer. It sits on the browser and not on a page, so it also sees each redirect hop, workers, and what is
- * sent as a page closes. Its events do not name a context, so a browser serves one checkpoint at a time.
+ * The first layer of containment. It sits on the browser and not on a page, so it also sees each redirect hop, workers, and what is
+ * sent as a page closes. Its events do not name a context, so a browser serves one policy at a time.
  */
 export class Interception {
   /** With none, every request is dropped. */
@@ -74,7 +74,7 @@ export class Interception {
     try {
       isAdmitted = requestPolicy !== undefined && this.#admits(paused, requestPolicy);
     } catch (error) {
-      requestPolicy?.activity.halt({
+      requestPolicy?.activity.stop({
         code: 'internal_error',
         message: `A request could not be inspected: ${(error as Error).message}`,
       });
@@ -87,7 +87,10 @@ export class Interception {
       : this.#session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
     // The page may have cancelled the request meanwhile. Either way it has not left without an answer.
     reply.catch((error: Error) =>
-      requestPolicy?.activity.log('request', `${request.method} ${request.url} ended early: ${error.message}`),
+      requestPolicy?.activity.log({
+        type: 'run',
+        message: `${request.method} ${request.url} ended early: ${error.message}`,
+      }),
     );
   }
 

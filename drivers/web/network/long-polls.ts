@@ -17,7 +17,7 @@ export class LongPolls {
   readonly #heldAtLoad = new Set<string>();
 
   /** The request was still open when settling gave up on it. */
-  noteOutlasting(record: RequestRecord): void {
+  noteStillOpen(record: RequestRecord): void {
     if (record.status !== undefined) return;
     if (record.origin === 'action' && isNamedLikePoll(record)) record.origin = 'background';
     if (record.origin === 'load' && !isWrite(record)) this.#heldAtLoad.add(roundOf(record));

@@ -1,6 +1,6 @@
 import { type HostPolicy, hostPolicy } from '../../../manifests/hosts.ts';
 import type { Activity } from '../../activity.ts';
-import type { PlatformOptions } from '../../platform.ts';
+import type { PlatformOptions } from '../../driver.ts';
 import { HostFilter } from './host-filter.ts';
 import { certificateCheck } from './private-ca.ts';
 import { type DenyingProxy, startProxy } from './proxy.ts';

@@ -3,9 +3,11 @@ import { Agent } from 'node:http';
 import type { LookupFunction } from 'node:net';
 import { RequestError, Server } from 'proxy-chain';
 import { hostMatcher, hostOf, isLoopback } from '../../../manifests/hosts.ts';
-import { BROWSER_MARKER_HOST } from '../browser/launch.ts';
 import type { HostFilter } from './host-filter.ts';
 import type { Upstream } from './upstream.ts';
+
+/** Chromium's autofill calls Google through the page's proxy. It is pointed at this host, which is refused and ignored. */
+export const BROWSER_MARKER_HOST = 'chromium-own-traffic.invalid';
 
 /** The proxy answers with one of these when it cannot reach the host. No app does. */
 export const isProxyFailure = (status: number): boolean => status >= 590;
@@ -49,7 +51,7 @@ export interface DenyingProxy {
   close(): Promise<void>;
 }
 
-/** The second layer: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
+/** The second layer of containment: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
 export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }: ProxyOptions): Promise<DenyingProxy> {
   const server = new Server({
     host: '127.0.0.1',

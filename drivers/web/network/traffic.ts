@@ -1,22 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Request, Response } from 'playwright';
+import { SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
 import { type Activity, isWrite, type RequestRecord } from '../../activity.ts';
+import { poll } from '../../wait.ts';
 import type { HostFilter } from './host-filter.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
 import { isProxyFailure } from './proxy.ts';
 import { parseBody } from './request-body.ts';
 
-/** How long settling waits for each kind. A read that takes longer may be a long poll, and targets and oracles go on waiting. */
-const PATIENCE_MS: Record<RequestRecord['kind'], number> = {
-  navigation: 30_000,
-  frame: 5000,
-  code: 10_000,
-  call: 1500,
-  media: 1000,
-  beacon: 0,
-  stream: 0,
-};
-const WRITE_PATIENCE_MS = 10_000;
 const NETWORK_ERROR =
   /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET|INCOMPLETE_CHUNKED|CONTENT_LENGTH)/;
 const KINDS: Record<string, RequestRecord['kind']> = {
@@ -26,7 +17,6 @@ const KINDS: Record<string, RequestRecord['kind']> = {
 
 interface OpenRequest {
   record: RequestRecord;
-  startedAt: number;
   waitUntil: number;
   /** An error status that the page may not be shown. */
   hiddenStatus?: number;
@@ -36,15 +26,17 @@ interface OpenRequest {
 export class Traffic {
   /** Goes up when a request that is worth waiting for starts or ends. */
   version = 0;
+  readonly navigationTimeoutMs: number;
   readonly #activity: Activity;
   readonly #perimeter: HostFilter;
-  readonly #flights = new Map<Request, OpenRequest>();
+  readonly #open = new Map<Request, OpenRequest>();
   readonly #events = new EventEmitter();
   readonly #background = new Set<string>();
   readonly #longPolls = new LongPolls();
   #loadedInStep = 0;
 
-  constructor(context: BrowserContext, activity: Activity, hostFilter: HostFilter) {
+  constructor(context: BrowserContext, activity: Activity, hostFilter: HostFilter, navigationTimeoutMs: number) {
+    this.navigationTimeoutMs = navigationTimeoutMs;
     this.#activity = activity;
     this.#perimeter = hostFilter;
     context.on('request', (request) => this.#start(request));
@@ -58,31 +50,38 @@ export class Traffic {
 
   /** The page is waiting for a new document, and answers nothing meanwhile. */
   get pendingNavigation(): RequestRecord | undefined {
-    return [...this.#flights.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)
+    return [...this.#open.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)
       ?.record;
   }
 
   markBackground(url: string): void {
     // The report of a worker's script may come after its request, which another process sends.
-    const script = [...this.#flights.values()].findLast(({ record }) => record.kind === 'code' && record.url === url);
+    const script = [...this.#open.values()].findLast(({ record }) => record.kind === 'code' && record.url === url);
     if (script && script.waitUntil > 0) script.waitUntil = 0;
     else this.#background.add(url);
     this.#events.emit('change');
   }
 
   noteErrorStatus(url: string, status: number): void {
-    for (const flight of this.#flights.values()) if (flight.record.url === url) flight.hiddenStatus = status;
+    for (const open of this.#open.values()) if (open.record.url === url) open.hiddenStatus = status;
   }
 
   /** Resolves when no request is worth waiting for. */
-  async idle(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      const wait = Math.max(0, ...[...this.#flights.values()].map(({ waitUntil }) => waitUntil - Date.now()));
-      if (wait === 0) break;
-      const timer = setTimeout(() => this.#events.emit('change'), wait);
-      await once(this.#events, 'change', { signal }).finally(() => clearTimeout(timer));
-    }
-    for (const { record } of this.#flights.values()) if (record.kind === 'call') this.#longPolls.noteOutlasting(record);
+  async waitForIdle(ended: AbortSignal): Promise<void> {
+    const awaited = (): OpenRequest | undefined =>
+      [...this.#open.values()].find(({ waitUntil }) => waitUntil > Date.now());
+    const pause = async (): Promise<void> => {
+      const timer = setTimeout(
+        () => this.#events.emit('change'),
+        Math.max(0, (awaited()?.waitUntil ?? 0) - Date.now()),
+      );
+      await once(this.#events, 'change', { signal: ended }).finally(() => clearTimeout(timer));
+    };
+    await poll(this.#activity, { what: 'requests', timeoutMs: Infinity, pause, outlastsStop: true }, () => {
+      const value = awaited()?.record;
+      return { value, pending: value && `${value.method} ${new URL(value.url).pathname} is open` };
+    });
+    for (const { record } of this.#open.values()) if (record.kind === 'call') this.#longPolls.noteStillOpen(record);
   }
 
   #start(request: Request): void {
@@ -95,37 +94,37 @@ export class Traffic {
     const body = isWrite({ method, url })
       ? parseBody(request.postData(), request.headers()['content-type'])
       : undefined;
-    const record: RequestRecord = { method, url, body, kind, step, origin: isLoading ? 'load' : 'action' };
+    const startedAt = Date.now();
+    const record: RequestRecord = { method, url, body, kind, step, startedAt, origin: isLoading ? 'load' : 'action' };
     if (this.#background.delete(url) || (kind === 'call' && this.#longPolls.isRenewal(record)))
       record.origin = 'background';
     this.#activity.addRequest(record);
     const isCommit = kind === 'call' && step > 0 && isWrite(record) && !isNamedLikePoll(record);
-    const patience = isCommit ? WRITE_PATIENCE_MS : PATIENCE_MS[kind];
-    const isAwaited = record.origin !== 'background' && patience > 0;
-    const startedAt = Date.now();
-    this.#flights.set(request, { record, startedAt, waitUntil: isAwaited ? startedAt + patience : 0 });
+    const waitMs = kind === 'navigation' ? this.navigationTimeoutMs : SETTLE_REQUEST_MS[isCommit ? 'write' : kind];
+    const isAwaited = record.origin !== 'background' && waitMs > 0;
+    this.#open.set(request, { record, waitUntil: isAwaited ? startedAt + waitMs : 0 });
     if (isAwaited) this.version += 1;
   }
 
   #answer(response: Response): void {
-    const flight = this.#flights.get(response.request());
-    if (!flight) return;
-    const { record } = flight;
+    const open = this.#open.get(response.request());
+    if (!open) return;
+    const { record } = open;
     const status = response.status();
     const headers = response.headers();
     this.#setStatus(record, status);
     if (headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action'])
       record.isFromProtection = true;
-    // It is a gateway in front of the app that asks the browser itself for a password.
+    // A basic-auth challenge comes from a gateway in front of the app.
     const asksForPassword = status === 401 && /^basic\b/i.test(headers['www-authenticate'] ?? '');
     if (asksForPassword && (!isWrite(record) || record.kind === 'navigation')) record.isFromProtection = true;
-    if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - flight.startedAt, this.#activity.step);
+    if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - record.startedAt, this.#activity.step);
     if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
     // The reply to a write says all that matters. Its body, like a stream's, may never end.
     const remaining = headers['content-type']?.includes('event-stream')
       ? 0
-      : PATIENCE_MS[record.kind === 'navigation' ? 'frame' : record.kind];
-    flight.waitUntil = Math.min(flight.waitUntil, Date.now() + remaining);
+      : SETTLE_REQUEST_MS[record.kind === 'navigation' ? 'frame' : record.kind];
+    open.waitUntil = Math.min(open.waitUntil, Date.now() + remaining);
     this.#events.emit('change');
   }
 
@@ -138,7 +137,7 @@ export class Traffic {
   }
 
   #fail(request: Request): void {
-    const { record, hiddenStatus } = this.#flights.get(request) ?? {};
+    const { record, hiddenStatus } = this.#open.get(request) ?? {};
     const error = request.failure()?.errorText ?? '';
     const isNetwork = NETWORK_ERROR.test(error);
     if (record && record.status === undefined && hiddenStatus) this.#setStatus(record, hiddenStatus);
@@ -151,7 +150,7 @@ export class Traffic {
       if (!isOurs && error !== 'net::ERR_ABORTED')
         this.#activity.addFinding('request_failed', `${record.method} ${record.url}: ${error}`);
       if (error.includes('PROXY_CONNECTION_FAILED'))
-        this.#activity.halt({
+        this.#activity.stop({
           code: 'browser_error',
           message: "Greenroom's proxy stopped, so the browser can reach nothing.",
         });
@@ -160,13 +159,12 @@ export class Traffic {
   }
 
   #end(request: Request): void {
-    const flight = this.#flights.get(request);
-    if (!flight) return;
-    const { method, url, status, failure, kind, step } = flight.record;
-    if (kind !== 'media' && kind !== 'code')
-      this.#activity.log('request', `${method} ${url} ${status ?? failure}`, step);
-    if (flight.waitUntil > Date.now()) this.version += 1;
-    this.#flights.delete(request);
+    const open = this.#open.get(request);
+    if (!open) return;
+    const { kind, step } = open.record;
+    if (kind !== 'media' && kind !== 'code') this.#activity.logRequest(open.record, step);
+    if (open.waitUntil > Date.now()) this.version += 1;
+    this.#open.delete(request);
     this.#events.emit('change');
   }
 }

@@ -71,20 +71,18 @@ async function walkNarrowed(
     import('../../../evidence/reports/terminal.ts'),
   ]);
   const options = { cwd, env, url, envFile };
-  const plan = await planRun(options);
-  const allowedHosts = narrowHosts(lock, plan.environment, plan.environment.baseUrl);
-  const goals = plan.goals.map((goal) => ({
-    ...goal,
-    grants: goal.grants.filter((grant) => lock.get(goal.id)?.grants.includes(grant)),
-  }));
+  const plan = await planRun(options, {
+    adjust: ({ goals, environment }) => ({
+      goals: goals.map((goal) => ({
+        ...goal,
+        grants: goal.grants.filter((grant) => lock.get(goal.id)?.grants.includes(grant)),
+      })),
+      environment: { ...environment, allowedHosts: narrowHosts(lock, environment, environment.baseUrl) },
+    }),
+  });
   const display = new ProgressDisplay(stdout, env);
-  display.print([plainText(`Allowed hosts, narrowed to the lock: ${allowedHosts.join(', ')}`)]);
-  const result = await display.follow((hooks) =>
-    executeRun(
-      { ...plan, goals, proposed: undefined, environment: { ...plan.environment, allowedHosts } },
-      { ...options, ...hooks },
-    ),
-  );
+  display.print([plainText(`Allowed hosts, narrowed to the lock: ${plan.environment.allowedHosts.join(', ')}`)]);
+  const result = await display.follow((hooks) => executeRun(plan, { ...options, ...hooks }));
   display.print([...summary(result, cwd, display.paint), '']);
   return result.handoff;
 }

@@ -7,27 +7,22 @@ import type { Oracle } from '../../manifests/oracle.ts';
 import { actionWrites } from '../../oracles/traffic-causes.ts';
 
 const MAX_TEXTS = 2;
-const TELLING_ROLES = ['alert', 'status', 'heading', 'text'];
+const TEXT_ROLES = ['alert', 'status', 'heading', 'text'];
 
 const globOf = (url: string): string => canonicalPath(new URL(url).pathname).replaceAll('{id}', '*');
 
 /** Oracles that hold at the end of a walk and did not at its start. They are for a person to review. */
-export function proposeOracles(
-  start: Screen | undefined,
-  end: Screen | undefined,
-  { activity, privacy }: WalkContext,
-): Oracle[] {
-  if (!start || !end) return [];
+export function proposeOracles(start: Screen, end: Screen, { activity, privacy }: WalkContext): Oracle[] {
   const before = textOf(start.root);
   const { nodes } = treeOf(privacy.redactedCopy(end));
-  const isTelling = (text: string): boolean =>
+  const isNewAndStable = (text: string): boolean =>
     /\p{L}{3}/u.test(text) &&
     text.length <= 60 &&
     !/\d|\{\{/.test(text) &&
     !text.includes(REDACTED) &&
     !before.includes(text);
-  const texts = TELLING_ROLES.flatMap((role) => nodes.filter((node) => node.role === role).map(textOf)).filter(
-    isTelling,
+  const texts = TEXT_ROLES.flatMap((role) => nodes.filter((node) => node.role === role).map(textOf)).filter(
+    isNewAndStable,
   );
   const write = actionWrites(activity.requests).findLast(({ status = 400 }) => status < 400);
   const oracles: Oracle[] = [

@@ -1,10 +1,10 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import { durableTarget } from '../../drivers/screen/durable.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
-import { treeOf } from '../../drivers/screen/tree.ts';
+import { findTargets } from '../../drivers/screen/targets.ts';
+import { descendants, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import type { Target } from '../../manifests/target.ts';
-import { compactEntries, type FieldEntries, listEntries, type Step } from '../../manifests/trail.ts';
-import type { View } from '../planners/planner.ts';
+import type { View } from './planner.ts';
 
 /** What a planner may know of a screen. The redacted copy is made only if it is asked for. */
 export function viewOf(screen: Screen, { guard, privacy, data }: WalkContext): View {
@@ -36,7 +36,7 @@ export function viewOf(screen: Screen, { guard, privacy, data }: WalkContext): V
 }
 
 /** Roles, selectors and ids are not prose, so data is not looked for in them. */
-function generaliseTarget(target: Target, generalise: (text: string) => string): Target {
+export function generaliseTarget(target: Target, generalise: (text: string) => string): Target {
   if (typeof target === 'string') return generalise(target);
   const { name, within } = target;
   return {
@@ -46,15 +46,22 @@ function generaliseTarget(target: Target, generalise: (text: string) => string):
   };
 }
 
-/** A step as a trail should hold it: with the names of the goal's data where a planner wrote out the values. */
-export function withVariableNames(step: Step, generalise: (text: string) => string): Step {
-  const target = (value: Target): Target => generaliseTarget(value, generalise);
-  const entries = (value: FieldEntries): FieldEntries =>
-    compactEntries(listEntries(value).map((entry) => ({ target: entry.target, value: generalise(entry.value) })));
-  const result = { ...step };
-  for (const kind of ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const)
-    if (step[kind]) result[kind] = target(step[kind]);
-  for (const kind of ['fill', 'select', 'upload'] as const) if (step[kind]) result[kind] = entries(step[kind]);
-  if (step.mail) result.mail = { ...step.mail, to: generalise(step.mail.to) };
-  return result;
+const CONSENT_TEXT =
+  /\b(use|uses|using|accept|allow|reject|nutz\w+|verwende\w+|utili[sz]\w+|usa\w*|gebruik\w*)\b[^.]{0,60}\bcookies\b|cookies? (policy|settings|preferences|consent|akzeptieren)/i;
+/** From a button, through its row of buttons, to the banner. */
+const BANNER_LEVELS = 4;
+
+/** Whether a click answered a cookie banner, which then closed. Such a step is optional, because the banner may not come. */
+export function answeredConsent(before: Screen, after: Screen, target: Target): boolean {
+  const [node] = findTargets(before, target, 'press');
+  if (!node || before.url !== after.url) return false;
+  return treeOf(before)
+    .pathToRoot(node)
+    .slice(0, BANNER_LEVELS)
+    .some(
+      (outer) =>
+        CONSENT_TEXT.test(textOf(outer)) &&
+        !treeOf(after).byRef(outer.ref) &&
+        !descendants(outer).some(({ value }) => value !== undefined),
+    );
 }

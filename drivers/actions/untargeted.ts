@@ -1,8 +1,10 @@
+// The actions that name no target: keys, the browser's history and native dialogs.
+
 import { ActionError } from '../driver.ts';
 import { focusedNode } from '../screen/tree.ts';
 import type { Action } from './context.ts';
-import { requireNoDialog } from './open-dialog.ts';
-import { restoreTypedValues } from './restore.ts';
+import { requireNoDialog, retry } from './locate.ts';
+import { restoreTypedValues } from './typing.ts';
 
 const NAMES =
   'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Shift Control Alt Meta ControlOrMeta';
@@ -26,7 +28,8 @@ const COPIES = /(Control|Meta).*\+((Key)?[cx]|Insert)$|Shift.*\+Delete$/i;
 
 export const press: Action<'press'> = {
   describe: (key) => key,
-  acts: true,
+  rewrite: (key) => key,
+  effect: (key) => (/tab$/i.test(key) ? 'edits' : 'submits'),
   async perform(template, context) {
     const { driver, guard, data, privacy } = context;
     const keys = data
@@ -49,5 +52,35 @@ export const press: Action<'press'> = {
     }
     if (focused) guard.admitKeys(screen, focused, keys);
     await driver.press(chord);
+  },
+};
+
+function navigation<Kind extends 'back' | 'reload'>(method: Kind): Action<Kind> {
+  return {
+    describe: () => '',
+    rewrite: (value) => value,
+    effect: () => 'submits',
+    async perform(_value, { driver }) {
+      requireNoDialog(await driver.observe());
+      await driver[method]();
+    },
+  };
+}
+
+export const back = navigation('back');
+export const reload = navigation('reload');
+
+export const dialog: Action<'dialog'> = {
+  describe: (answer) => (typeof answer === 'string' ? answer : 'accept'),
+  rewrite: (answer, { text }) => (typeof answer === 'string' ? answer : { accept: text(answer.accept) }),
+  effect: () => 'submits',
+  perform(answer, context) {
+    const { driver, guard, data } = context;
+    const isAccepted = answer !== 'dismiss';
+    const text = typeof answer === 'object' ? data.text(answer.accept) : undefined;
+    return retry(context, 'a dialog', ({ dialog: open }) => {
+      if (open && isAccepted) guard.admitDialog(open.message);
+      return driver.answerDialog(isAccepted, text, open);
+    });
   },
 };

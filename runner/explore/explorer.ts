@@ -1,0 +1,176 @@
+import { isWrite } from '../../drivers/activity.ts';
+import { WalkError } from '../../evidence/causes.ts';
+import { DEFECT_KINDS, type DefectKind, type Exploration } from '../../evidence/exploration.ts';
+import type { Claim } from '../../evidence/handoff.ts';
+import { plural } from '../../evidence/reports/wording.ts';
+import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import { fatalReply } from '../../oracles/traffic-causes.ts';
+import { openSignedIn } from '../auth/signed-out.ts';
+import type { PlannerApi } from '../planners/planner.ts';
+import { createPlannerApi } from '../planners/planner-api.ts';
+import { PageModel, pathOf } from '../planners/search/page-model.ts';
+import { Route } from '../planners/search/route.ts';
+import { StateGraph } from '../planners/search/state-graph.ts';
+import type { Walk } from '../walk/walk.ts';
+import { Chart } from './chart.ts';
+import { Inspector } from './inspector.ts';
+import { type Probe, Probes } from './probes.ts';
+
+/** A move's score is multiplied by this for each step on the way to it. */
+const DISCOUNT = 0.8;
+/** A catalogue may have thousands, and staging is not built for a crawler. */
+const MAX_LINKS_REQUESTED = 200;
+/** A probe is a form's filling and sending, and the dismissal of a dialog. */
+const MAX_STEPS_PER_PROBE = 3;
+
+const FILE = /\.(txt|json|xml|rss|atom|csv|pdf|png|jpe?g|gif|webp|svg|js|css)$/i;
+
+export interface ExploreLimits {
+  steps: number;
+  seconds: number;
+  allowWrites: boolean;
+}
+
+/** Covers the app, and reports what it found, also if the walk is stopped. */
+export async function exploreApp(walk: Walk, limits: ExploreLimits): Promise<void> {
+  const explorer = new Explorer(walk, limits);
+  try {
+    await explorer.search();
+  } finally {
+    const exploration = explorer.result();
+    walk.report({ exploration, claims: (events) => claimsOf(exploration, events) });
+  }
+}
+
+function claimsOf({ defects, states }: Exploration, events: string): Claim[] {
+  const claim = { kind: 'expect' as const, oracles: [] };
+  return (states.length === 0 ? [] : (Object.keys(DEFECT_KINDS) as DefectKind[])).flatMap((kind): Claim[] => {
+    const summary = `no ${DEFECT_KINDS[kind].toLowerCase()}`;
+    const found = defects.filter((defect) => defect.kind === kind);
+    if (found.length === 0)
+      return [
+        { ...claim, summary, holds: true, observed: `none in ${plural(states.length, 'state')}`, evidence: [events] },
+      ];
+    return found.map(({ url, message, screenshot }) => ({
+      ...claim,
+      summary: `${summary} on ${pathOf(url)}`,
+      holds: false,
+      observed: message,
+      evidence: [screenshot ?? events],
+    }));
+  });
+}
+
+/** The scout's search with no goal: every untried control has the same score, so the nearest comes first. */
+class Explorer {
+  readonly #walk: Walk;
+  readonly #api: PlannerApi;
+  readonly #limits: ExploreLimits;
+  readonly #deadline: number;
+  readonly #graph = new StateGraph<Probe>(DISCOUNT);
+  readonly #chart = new Chart();
+  readonly #probes: Probes;
+  readonly #inspector: Inspector;
+  readonly #starts: string[] = [];
+  readonly #requested = new Set<string>();
+
+  constructor(walk: Walk, limits: ExploreLimits) {
+    this.#walk = walk;
+    this.#api = createPlannerApi(walk, { name: 'scout' }, { mayRepeat: true });
+    this.#limits = limits;
+    this.#deadline = Date.now() + limits.seconds * 1000;
+    this.#probes = new Probes(walk.context.isAllowed, limits.allowWrites);
+    this.#inspector = new Inspector(walk.context);
+  }
+
+  async search(): Promise<void> {
+    await openSignedIn(this.#walk);
+    let page = await this.#inspect();
+    const route = new Route(page.id);
+    this.#starts.push(page.id);
+    while (Date.now() < this.#deadline && this.#walk.steps.length <= this.#limits.steps - MAX_STEPS_PER_PROBE + 1) {
+      const from = page;
+      await this.#requestSkipped();
+      this.#graph.visit(from.id, this.#probes.on(from));
+      const heading = this.#graph.next(from.id, route.retreats);
+      if (!heading) break;
+      if ('move' in heading) {
+        const { move } = heading;
+        const isDone = await this.#try(move);
+        page = await this.#inspect({ from: from.id, probe: move });
+        this.#graph.note(move, isDone && page.id !== from.id ? page.id : undefined);
+        route.add({ step: {}, from, isIdle: true }, page);
+      } else if (heading.retreat === 'back') {
+        await this.#api.propose({ back: true });
+        page = await this.#inspect();
+        route.add({ step: { back: true }, from, isIdle: true }, page);
+      } else {
+        await this.#api.restart();
+        page = await this.#inspect();
+        route.restarted(page);
+        this.#starts.push(page.id);
+      }
+    }
+  }
+
+  result(): Exploration {
+    const withheld = this.#walk.context.activity.requests.filter(
+      (sent) => sent.failure === 'withheld' && isWrite(sent),
+    );
+    return {
+      ...this.#chart.draw(this.#graph, this.#starts),
+      untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
+      withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
+    };
+  }
+
+  /** Says whether every step could be done. */
+  async #try(probe: Probe): Promise<boolean> {
+    for (const step of probe.steps())
+      if ((await this.#api.propose(step, { timeoutMs: SEEN_TARGET_TIMEOUT_MS.explore })).error) return false;
+    if ((await this.#api.look()).screen.dialog) await this.#api.propose({ dialog: 'dismiss' });
+    return true;
+  }
+
+  /** Records the page that a step has led to, and the defects that showed on the way. */
+  async #inspect(by?: { from: string; probe: Probe }): Promise<PageModel> {
+    const { requests } = this.#walk.context.activity;
+    // The app's own error replies are defects to report. Only a failure of the environment ends the search.
+    const trouble = fatalReply(
+      requests,
+      ({ status = 0, step }) =>
+        status === 500 || status === 501 || status > 504 || (step > 0 && status < 500 && status !== 429 && status > 0),
+    );
+    if (trouble) throw WalkError.from(trouble);
+    const page = new PageModel(await this.#api.look());
+    const { id: place, view } = page;
+    const { url, title } = view.screen;
+    const screenshot = this.#walk.screenshots.latest ?? null;
+    const isNew = !this.#chart.places.has(place);
+    if (isNew) this.#chart.places.set(place, { url, title, screenshot });
+    // The server's error page and the browser's view of a file are not the app's design, so they are not audited.
+    const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
+    const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
+    this.#graph.visit(place, this.#probes.on(page));
+    const cause = by?.probe.link ? undefined : by;
+    for (const sign of this.#inspector.signs(view.screen))
+      this.#chart.sightings.push({ sign, place, screenshot, by: cause });
+    if (isNew && !isErrorPage && !isFile)
+      for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
+    return page;
+  }
+
+  async #requestSkipped(): Promise<void> {
+    for (const url of this.#probes.skipped) {
+      if (this.#requested.has(url) || this.#requested.size >= MAX_LINKS_REQUESTED || Date.now() > this.#deadline)
+        continue;
+      this.#requested.add(url);
+      const { status } = await this.#walk.context.driver.request({
+        url,
+        firstHopOnly: true,
+        headers: { accept: 'text/html' },
+      });
+      if (status === 404 || status === 410 || status === 500) this.#probes.insistOn(url);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
+import { rewriteStep } from '../../drivers/actions/perform.ts';
+import { fingerprint } from '../../drivers/screen/fingerprint.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import { WalkError } from '../../evidence/causes.ts';
+import { flattenOracle } from '../../manifests/oracle.ts';
+import { variablesIn } from '../../manifests/template.ts';
+import { PLANNER_CHECK_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import type { Step } from '../../manifests/trail.ts';
+import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
+import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
+import { actionWrites } from '../../oracles/traffic-causes.ts';
+import type { StepOptions, Walk } from '../walk/walk.ts';
+import type { GoalPrompt, Planner, PlannerApi, StepResult } from './planner.ts';
+import { answeredConsent, generaliseTarget, viewOf } from './view.ts';
+
+/** How often one step may be taken from one screen. Screens that differ only in numbers, such as a quantity, get more. */
+const MAX_REPEATS = { exact: 3, loose: 7 } as const;
+const MAX_REMARKS_OF_A_KIND = 3;
+const MAX_NOTICE_LENGTH = 200;
+
+export interface PlannerApiOptions {
+  /** Gets each step that was done, as a trail would hold it. */
+  trail?: Step[];
+  handover?: GoalPrompt['handover'];
+  /** An exploration may come back to a page any number of times. */
+  mayRepeat?: boolean;
+}
+
+/** Makes a planner the walk's own, and gives it its only way to the app. All that goes back to it is redacted. */
+export function createPlannerApi(
+  walk: Walk,
+  planner: Omit<Planner, 'plan'>,
+  { trail = [], handover, mayRepeat }: PlannerApiOptions = {},
+): PlannerApi {
+  const { context, goal } = walk;
+  const { driver, data, activity, privacy } = context;
+  const isReplay = planner.name === 'trail';
+  const triesLeftAfter = repeatCounter();
+  const generalise = (text: string): string => data.generalise(text);
+  const observe = (): Promise<Screen> => {
+    walk.throwIfStopped();
+    return driver.observe();
+  };
+
+  async function propose(proposed: Step, options?: StepOptions): Promise<StepResult> {
+    // A trail names the goal's data where a planner wrote out its values.
+    const step = isReplay
+      ? proposed
+      : rewriteStep(proposed, { target: (target) => generaliseTarget(target, generalise), text: generalise });
+    const before = await observe();
+    const { screen, error, summary } = await walk.step(step, options);
+    const { hasSent, ...effects } = effectsOfStep(context);
+    const isConsent =
+      !isReplay && !error && step.click && answeredConsent(before, screen, data.forMatching(step.click));
+    // A click that seems to do nothing is kept, because it may have moved the focus for a later key.
+    if (!error || step.optional) trail.push(isConsent ? { ...step, optional: true } : step);
+    const changed =
+      hasSent ||
+      effects.notices.length + effects.remarks.length > 0 ||
+      (before !== screen && fingerprint(before) !== fingerprint(screen));
+    const triesLeft = isReplay || mayRepeat ? Infinity : triesLeftAfter(before, step);
+    if (triesLeft === 0)
+      throw new WalkError('stuck', `The planner keeps trying "${summary}", which gets it no further.`);
+    if (triesLeft === 1) effects.remarks.push('You have done this here before. Once more ends the walk.');
+    const redact = (text: string): string => privacy.redactor.text(text);
+    return {
+      ...effects,
+      step,
+      changed,
+      summary: redact(summary),
+      error: error && { reason: error.reason, message: redact(error.message) },
+    };
+  }
+
+  const statesAhead = (): Expectation[] => walk.expectations.filter((each) => each.kind === 'through' && !holds(each));
+
+  async function unmet(how?: 'patiently'): Promise<string[]> {
+    const { dialog } = await observe();
+    // Copies, so that a walk that is cut off claims nothing from the middle of a search.
+    const copies = goal.expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
+    const hasOwnTimeout = prompt.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
+    await walk.poll(copies, how ? (hasOwnTimeout ? undefined : PLANNER_CHECK_TIMEOUT_MS) : 0);
+    const describe = ({ oracle }: Expectation): string[] => withoutStates(oracle, context.states).map(describeOracle);
+    return privacy.redactor.record([
+      ...statesAhead().map((state) => `before the end, be on a page with (${describe(state).join(', ')})`),
+      ...copies.filter((each) => !holds(each)).flatMap(describe),
+      ...(dialog ? ['the dialog is answered'] : []),
+    ]);
+  }
+
+  const prompt = promptFor(walk, handover);
+  walk.usePlanner(planner);
+  return {
+    ...{ prompt, propose, unmet, signal: activity.signal },
+    look: async () => viewOf(await observe(), context),
+    screenshot: () => observe().then(() => walk.screenshots.capture()),
+    restart: async () => void (await walk.open(goal.start)),
+    statesPassed: () => goal.through.length - statesAhead().length,
+    spend: (usage, route) => walk.spend(usage, route),
+  };
+}
+
+function promptFor({ goal, context }: Walk, handover: GoalPrompt['handover']): GoalPrompt {
+  const { data, privacy, inbox, capabilities, states, isAllowed } = context;
+  return {
+    ...privacy.redactor.record({
+      intent: goal.intent ?? goal.name,
+      through: goal.through.map((state) => withoutStates({ state }, states)),
+      expect: goal.expect.flatMap((oracle) => withoutStates(oracle, states)),
+      handover,
+    }),
+    grants: goal.grants,
+    data: data.describe(),
+    background: [...data.variables.keys()].filter(
+      (name) => !(name in goal.data) || variablesIn(goal.start).includes(name),
+    ),
+    hasInbox: inbox !== undefined,
+    missingActions: capabilities.missingActions,
+    allows: isAllowed,
+  };
+}
+
+/** What the step that has just ended did, beside changing the screen. */
+function effectsOfStep({
+  activity,
+  privacy,
+}: WalkContext): Pick<StepResult, 'write' | 'notices' | 'remarks'> & { hasSent: boolean } {
+  const inStep = <Item extends { step: number }>(items: readonly Item[]): Item[] =>
+    items.filter(({ step }) => step === activity.step);
+  const latest = (lines: string[]): string[] => privacy.redactor.record(lines.slice(-MAX_REMARKS_OF_A_KIND));
+  const writes = inStep(actionWrites(activity.requests));
+  const rejected = writes.filter(({ status = 0 }) => status >= 400);
+  const last = writes.at(-1);
+  return {
+    write: last && (rejected.includes(last) ? 'rejected' : 'accepted'),
+    hasSent:
+      activity.socketSteps.has(activity.step) || inStep(activity.requests).some(({ origin }) => origin === 'action'),
+    notices: latest(inStep(activity.notices).map(({ text }) => text)).map((text) =>
+      text.slice(0, MAX_NOTICE_LENGTH).toWellFormed(),
+    ),
+    remarks: [
+      ...latest(inStep(activity.downloads).map(({ name }) => `Downloaded: ${name}`)),
+      ...latest(
+        rejected.map(({ method, url, status }) => `${method} ${new URL(url).pathname} was answered ${status}.`),
+      ),
+    ],
+  };
+}
+
+/** Returns a function that counts a step, and says how many more times it may be taken from that screen. */
+function repeatCounter(): (screen: Screen, step: Step) => number {
+  const counts = new Map<string, number>();
+  return (screen, step) => {
+    const left = (['exact', 'loose'] as const).map((precision) => {
+      const key = `${precision} ${fingerprint(screen, precision)} ${JSON.stringify(step)}`;
+      const count = (counts.get(key) ?? 0) + 1;
+      counts.set(key, count);
+      return MAX_REPEATS[precision] - count;
+    });
+    return Math.min(...left);
+  };
+}

@@ -1,0 +1,120 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
+import { type Activity, isWrite } from '../../drivers/activity.ts';
+import type { Variable } from '../../drivers/data/goal-data.ts';
+import type { Identity } from '../../drivers/driver.ts';
+import type { BundleWriter } from '../../evidence/bundle/writer.ts';
+import { causeOf, type Decision, decisionFor } from '../../evidence/causes.ts';
+import { EVENT_LOG, formatEvents } from '../../evidence/events.ts';
+import { type Attempt, type Claim, conclusion, NO_USAGE } from '../../evidence/handoff.ts';
+import type { Redactor, Tally } from '../../evidence/redaction.ts';
+import { formatHost, hostOf } from '../../manifests/hosts.ts';
+import type { Oracle } from '../../manifests/oracle.ts';
+import type { Step } from '../../manifests/trail.ts';
+import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
+import type { Expectation } from '../../oracles/oracle-runner.ts';
+import type { ClientFacts } from '../../oracles/outcome.ts';
+
+/** What a client tells its walk. */
+export interface ClientReport extends ClientFacts {
+  /** The planner's own words, which decide nothing. */
+  account?: string | undefined;
+  /** The steps that a trail of this walk would hold. */
+  trail?: readonly Step[];
+  /** For a goal with no oracles: some that would tell its end from its start. */
+  proposedOracles?: Oracle[];
+  /** Claims that come from no oracle, given the path of the event log. */
+  claims?(events: string): Claim[];
+  /** A test has its own `page`, so the screen may have moved on since its last oracle. */
+  usesPage?: boolean;
+}
+
+/** A finished walk. All but `identity` and `variables`, which stay in memory, is redacted. */
+export interface WalkRecord extends Pick<ClientReport, 'trail' | 'proposedOracles'> {
+  attempt: Attempt;
+  identity: Identity | undefined;
+  variables: Map<string, Variable>;
+}
+
+interface RecordParts {
+  bundle: BundleWriter;
+  folder: string;
+  activity: Activity;
+  redactor: Redactor;
+  startedAt: number;
+}
+
+/** What only a walk whose session started has. */
+interface Walked extends Pick<Attempt, 'planner' | 'steps' | 'usage'> {
+  context: WalkContext;
+  report: ClientReport;
+  expectations: readonly Expectation[];
+  screenshot: string | undefined;
+  identity: Identity | undefined;
+}
+
+/** Writes the walk's event log, and gives its record. */
+export async function writeRecord(
+  { bundle, folder, activity, redactor, startedAt }: RecordParts,
+  decision: Decision,
+  walked?: Walked,
+): Promise<WalkRecord> {
+  const { context, report = {}, screenshot, identity, planner = 'none', steps = [], usage = NO_USAGE } = walked ?? {};
+  const { contained, refusals, findings } = activity;
+  const { outcome, cause } = decision;
+  const events = `${folder}/${EVENT_LOG}`;
+  const claims = report.claims?.(events) ?? walked?.expectations.map((each) => claimOf(each, walked, events)) ?? [];
+  for (const { summary, holds, observed } of claims)
+    activity.log({ type: 'claim', message: `${summary} ${holds ? 'holds' : 'does not hold'}: ${observed}`, holds });
+  const message = cause ? `${cause.code}: ${cause.message}` : outcome;
+  activity.log({ type: 'outcome', message, outcome, cause: cause?.code, stack: cause?.stack });
+  const redactions: Tally = {};
+  const log = await formatEvents(redactor.record(activity.events, redactions));
+  const lost = await bundle.write(events, log).then(() => undefined, causeOf);
+  const evidence = [...(screenshot ? [screenshot] : []), ...(lost ? [] : [events])];
+  const attempt: Omit<Attempt, 'redactions'> = {
+    ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
+    ...{ steps, claims, contained, refusals, findings, planner, usage },
+    committed: context?.guard.committed ?? [],
+    healed: !cause && report.drift !== undefined,
+    durationMs: Date.now() - startedAt,
+    data: context?.data.describe() ?? {},
+    traffic: trafficOf(activity),
+    account: report.account,
+    exploration: report.exploration,
+    events: lost ? undefined : events,
+  };
+  return {
+    attempt: { ...redactor.record(attempt, redactions), redactions },
+    ...redactor.record({ trail: report.trail, proposedOracles: report.proposedOracles }),
+    identity,
+    variables: context?.data.variables ?? new Map(),
+  };
+}
+
+function claimOf(
+  { kind, oracle, source, result, screenshot: own }: Expectation,
+  walked: Walked,
+  events: string,
+): Claim {
+  const { states } = walked.context;
+  const { isCostly, readsHistory } = traitsOf(oracle, states);
+  const screenshot = own ?? walked.screenshot;
+  const needsLog = !screenshot || result?.wasBrief || isCostly || readsHistory;
+  return {
+    summary: describeOracle(oracle),
+    holds: result?.holds ?? false,
+    observed: result?.observed ?? 'not checked: the walk ended first',
+    evidence: [...(screenshot ? [screenshot] : []), ...(needsLog ? [events] : [])],
+    kind,
+    oracles: withoutStates(oracle, states),
+    source,
+  };
+}
+
+function trafficOf({ hosts, requests }: Activity): Attempt['traffic'] {
+  const writes = requests
+    .filter((request) => isWrite(request) && request.failure !== 'withheld')
+    .map(({ method, url }) => ({ method, host: formatHost(hostOf(url)), path: new URL(url).pathname }));
+  const distinct = new Map(writes.map((write) => [JSON.stringify(write), write]));
+  return { hosts: [...hosts].sort(), writes: [...distinct.values()] };
+}

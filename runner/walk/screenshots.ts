@@ -1,0 +1,58 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
+import { ActionError, type Aim } from '../../drivers/driver.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import type { BundleWriter } from '../../evidence/bundle/writer.ts';
+import type { StepRecord } from '../../evidence/handoff.ts';
+
+const padded = (number: number): string => String(number).padStart(3, '0');
+
+/** Takes one walk's screenshots, masked, and gives their paths in the bundle. */
+export class Screenshots {
+  latest: string | undefined;
+  readonly #context: WalkContext;
+  readonly #bundle: BundleWriter;
+  readonly #folder: string;
+  #latestScreen: Screen | undefined;
+
+  constructor(context: WalkContext, bundle: BundleWriter, folder: string) {
+    this.#context = context;
+    this.#bundle = bundle;
+    this.#folder = folder;
+  }
+
+  capture(): Promise<Uint8Array> {
+    const { driver, privacy } = this.#context;
+    return driver.screenshot((screen) => privacy.secretNodes(screen));
+  }
+
+  ofStep(screen: Screen, number: number): Promise<string | undefined> {
+    return this.#save(screen, padded(number));
+  }
+
+  /** Where a step's target is: on the latest screenshot, or on a new one if the page has scrolled or navigated since. */
+  async ofTarget(screen: Screen, { box, scrolled }: Aim, number: number): Promise<StepRecord['target']> {
+    const isCurrent = !scrolled && screen.url === this.#latestScreen?.url;
+    const screenshot = isCurrent ? this.latest : await this.#save(screen, `${padded(number)}-before`);
+    const round = (fraction: number): number => Math.round(fraction * 1e4) / 1e4;
+    return screenshot
+      ? { screenshot, x: round(box.x), y: round(box.y), width: round(box.width), height: round(box.height) }
+      : undefined;
+  }
+
+  /** A screenshot of exactly this screen, for a claim about it. */
+  async of(screen: Screen, name: string): Promise<string | undefined> {
+    return screen === this.#latestScreen ? this.latest : this.#save(screen, name);
+  }
+
+  async #save(screen: Screen, name: string): Promise<string | undefined> {
+    const picture = await this.capture().catch((error: unknown) =>
+      error instanceof ActionError ? undefined : Promise.reject(error),
+    );
+    if (!picture) return undefined;
+    const path = `${this.#folder}/${name}.jpg`;
+    await this.#bundle.write(path, picture);
+    this.#latestScreen = screen;
+    this.latest = path;
+    return path;
+  }
+}

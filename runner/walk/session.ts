@@ -1,0 +1,84 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
+import type { Activity } from '../../drivers/activity.ts';
+import { GoalData, type Variable } from '../../drivers/data/goal-data.ts';
+import type { Identity, Platform } from '../../drivers/driver.ts';
+import { Guard, type GuardPolicy } from '../../drivers/guard/guard.ts';
+import { Privacy } from '../../drivers/privacy.ts';
+import type { BundleWriter } from '../../evidence/bundle/writer.ts';
+import type { DebugLog } from '../../evidence/events.ts';
+import type { ModelRoute, StepRecord } from '../../evidence/handoff.ts';
+import type { Redactor } from '../../evidence/redaction.ts';
+import type { SecretReader } from '../../manifests/access.ts';
+import type { States } from '../../manifests/contract.ts';
+import type { Environment } from '../../manifests/environment.ts';
+import { type Goal, oraclesOf } from '../../manifests/goals.ts';
+import { isAllowedLink } from '../../manifests/hosts.ts';
+import { capabilitiesOf } from '../../manifests/platforms.ts';
+import type { FileSource } from '../../manifests/policy.ts';
+import { selectorsIn } from '../../manifests/target.ts';
+
+/** What every walk of a run shares. */
+export interface RunContext {
+  platform: Platform;
+  /** With `baseUrl` as walked. */
+  environment: Environment;
+  states: States;
+  /** Where uploads are read from. */
+  files: FileSource;
+  bundle: BundleWriter;
+  /** Knows every secret of the run. */
+  redactor: Redactor;
+  readSecret: SecretReader;
+  dryRun: boolean;
+  /** Aborted, with a WalkError, when the run is interrupted or the app has exited. */
+  signal: AbortSignal;
+  debug: DebugLog | undefined;
+  onModel(route: ModelRoute): void;
+}
+
+/** One try at one goal. */
+export interface WalkRequest {
+  goal: Goal;
+  /** Its folder in the bundle. */
+  folder: string;
+  identity?: Identity | undefined;
+  /** Whether other goals run as this one. */
+  keepIdentity?: boolean;
+  /** The data of the goals that this one needs. */
+  inherited?: Iterable<[string, Variable]>;
+  /** Mail from before this time is not this walk's. */
+  mailSince?: number | undefined;
+  /** The CSS selectors of the steps to come. */
+  selectors?: readonly string[];
+  /** Requests that are dropped without ending the walk. */
+  withholds?: GuardPolicy['withholds'];
+  /** An exploration goes on past server errors, unlisted hosts and pages that it has seen. */
+  isExploring?: boolean;
+  onStep?(step: StepRecord): void;
+}
+
+/** Makes the goal's data and its guard, and starts its browser or simulator session. */
+export async function createWalkContext(
+  { platform, environment, states, files, readSecret, dryRun }: RunContext,
+  { goal, identity, withholds, inherited = [], selectors = [], mailSince = Date.now() }: WalkRequest,
+  activity: Activity,
+  redactor: Redactor,
+): Promise<WalkContext> {
+  const { baseUrl, inbox, timeouts } = environment;
+  const capabilities = capabilitiesOf(environment);
+  const browser = { ...environment.browser, ...goal.browser };
+  const { timezone: timeZone = 'UTC', locale = 'en-US' } = browser;
+  const data = await GoalData.create(goal.data, inherited, { baseUrl, files, readSecret, redactor, timeZone, locale });
+  const { grants, repeat } = goal;
+  const seesTraffic = capabilities.containment === 'enforced';
+  const guard = new Guard({ ...environment, grants, repeat, withholds, dryRun, seesTraffic }, activity);
+  const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
+  return {
+    driver: await platform.start({ activity, guard, identity, browser, selectors: allSelectors }),
+    ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
+    isAllowed: (url) => isAllowedLink(url, environment),
+    typed: [],
+    privacy: new Privacy(redactor),
+    inbox: inbox === undefined ? undefined : { url: inbox, since: mailSince, used: new Set() },
+  };
+}

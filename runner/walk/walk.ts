@@ -1,0 +1,360 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
+import { describeStep, effectOf, perform } from '../../drivers/actions/perform.ts';
+import { Activity, type RequestRecord } from '../../drivers/activity.ts';
+import { ActionError, type Identity } from '../../drivers/driver.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import { unlessAborted } from '../../drivers/wait.ts';
+import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
+import type { DebugLog } from '../../evidence/events.ts';
+import { addUsage, type ModelRoute, NO_USAGE, type StepRecord, type Usage } from '../../evidence/handoff.ts';
+import { Redactor } from '../../evidence/redaction.ts';
+import { type Goal, oraclesOf } from '../../manifests/goals.ts';
+import type { Step } from '../../manifests/trail.ts';
+import { expectedReplies } from '../../oracles/checks/traffic.ts';
+import { type Expectation, holds, OracleRunner } from '../../oracles/oracle-runner.ts';
+import { decide } from '../../oracles/outcome.ts';
+import { failedWrite, fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
+import { type ClockedPlanner, startClock } from './clock.ts';
+import { waitForLateEffects, waitForWrites } from './late-effects.ts';
+import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
+import { Screenshots } from './screenshots.ts';
+import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
+
+/** A goal, an exploration, an MCP session or a Playwright test. Whatever it throws stops the walk. */
+export type WalkClient = (walk: Walk) => Promise<void>;
+
+export interface StepOptions {
+  /** The ref that the step's first target was made from. */
+  expectedRef?: number | undefined;
+  /** In place of `timeouts.target`. */
+  timeoutMs?: number | undefined;
+}
+
+/** The page after a step, and why the step could not be done, if it could not. */
+interface StepEnd {
+  summary: string;
+  screen: Screen;
+  error: ActionError | undefined;
+}
+
+/** One try at one goal, in one session. Clients call `open`, `step` and `check`, and `run` then calls `finish`. */
+export class Walk {
+  readonly goal: Goal;
+  readonly context: WalkContext;
+  readonly oracles: OracleRunner;
+  readonly screenshots: Screenshots;
+  readonly #run: RunContext;
+  readonly #request: WalkRequest;
+  readonly #steps: StepRecord[] = [];
+  readonly #expectations: Expectation[] = [];
+  /** The groups of oracles that must still hold on the way, in order. */
+  readonly #statesAhead: Expectation[][] = [];
+  /** The oracles that were added since the last step. They are read again before a pass. */
+  #latest: Expectation[] = [];
+  /** The last step that could have changed the app. */
+  #lastAction = 0;
+  #planner: ClockedPlanner = { name: 'none' };
+  #usage = NO_USAGE;
+  #report: ClientReport = {};
+  /** The traffic as it stood before closing, because the requests that closing cuts off are not the app's fault. */
+  #closed: { requests: RequestRecord[]; done: Promise<void> } | undefined;
+
+  private constructor(run: RunContext, request: WalkRequest, context: WalkContext) {
+    this.#run = run;
+    this.#request = request;
+    this.goal = request.goal;
+    this.context = context;
+    this.oracles = new OracleRunner(context, () => this.#lastAction);
+    this.screenshots = new Screenshots(context, run.bundle, request.folder);
+  }
+
+  /** Starts a session, lets the client drive it, and finishes. It never throws: what goes wrong is the cause. */
+  static async run(run: RunContext, request: WalkRequest, client: WalkClient): Promise<WalkRecord> {
+    const redactor = new Redactor(run.redactor);
+    const debug: DebugLog | undefined =
+      run.debug && ((line) => run.debug?.(redactor.record({ goal: request.goal.id, ...line })));
+    const activity = new Activity({ debug, toleratesUnlisted: request.isExploring });
+    const parts = { bundle: run.bundle, folder: request.folder, activity, redactor, startedAt: Date.now() };
+    let walk: Walk;
+    try {
+      run.signal.throwIfAborted();
+      // A session that starts after the run has ended is closed with its platform.
+      walk = new Walk(
+        run,
+        request,
+        await unlessAborted(run.signal, createWalkContext(run, request, activity, redactor)),
+      );
+    } catch (error) {
+      return writeRecord(parts, decisionFor(causeOf(error)));
+    }
+    const onRunEnd = (): void => walk.#cutOff(causeOf(run.signal.reason));
+    run.signal.addEventListener('abort', onRunEnd);
+    // The clock starts only now, because a simulator can take minutes to start.
+    const stopClock = startClock(
+      request.goal.budget.seconds,
+      () => walk.#planner,
+      (cause) => walk.#cutOff(cause),
+    );
+    await client(walk).catch((error: unknown) => walk.#stopFor(error));
+    const { decision, identity } = await walk.#finish(() => {
+      stopClock();
+      run.signal.removeEventListener('abort', onRunEnd);
+    });
+    return writeRecord(parts, decision, {
+      ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
+      ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.#expectations },
+    });
+  }
+
+  /** Aborted, with a WalkError, once the walk must take no further action. */
+  get signal(): AbortSignal {
+    return this.context.activity.signal;
+  }
+
+  get steps(): readonly StepRecord[] {
+    return this.#steps;
+  }
+
+  get expectations(): readonly Expectation[] {
+    return this.#expectations;
+  }
+
+  /** The address that a goal's `start` names. Left out, it is `baseUrl`. */
+  addressOf(start = ''): URL {
+    const { data, baseUrl } = this.context;
+    // A start that is only a variable is a whole address. Inside an address, a variable is encoded.
+    return new URL(data.text(start, /^\{\{[^}]*\}\}$/.test(start) ? String : encodeURIComponent) || baseUrl, baseUrl);
+  }
+
+  /** Opens an address of the app, as a step. */
+  async open(start?: string): Promise<Screen> {
+    const { href, pathname } = this.addressOf(start);
+    this.context.typed.length = 0;
+    return (await this.#take({ summary: `open ${start || pathname}` }, true, () => this.context.driver.open(href)))
+      .screen;
+  }
+
+  /** Takes one step under the guard, waits for the app to settle, and records it. */
+  step(
+    step: Step,
+    { expectedRef, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
+  ): Promise<StepEnd> {
+    return this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', (record) =>
+      perform(step, {
+        ...this.context,
+        expectedRef,
+        timeoutMs,
+        onAim: async (screen, aim) => {
+          if (record.target) return;
+          // A state may have come after the page settled, while the target was being waited for.
+          await this.#see(screen);
+          record.target = await this.screenshots.ofTarget(screen, aim, this.#steps.length);
+        },
+      }),
+    );
+  }
+
+  /** Adds oracles that must hold. Those of the kind `through` must all hold at one moment of a later step. */
+  expect(expectations: Expectation[]): void {
+    this.#expectations.push(...expectations);
+    if (expectations[0]?.kind === 'through') this.#statesAhead.push(expectations);
+  }
+
+  /** Waits for open writes and then until the oracles hold, and says whether they do. With `maxMs: 0` it reads once. */
+  async check(
+    expectations: readonly Expectation[],
+    { maxMs, name = 'end' }: { maxMs?: number; name?: string } = {},
+  ): Promise<boolean> {
+    if (maxMs !== 0) await waitForWrites(this.context);
+    const isMet = await this.poll(expectations, maxMs);
+    const screenshot = await this.screenshots.of(await this.context.driver.observe(), name);
+    for (const each of expectations) each.screenshot = screenshot;
+    this.#latest = [...new Set([...this.#latest, ...expectations])];
+    return isMet;
+  }
+
+  /** Waits until the oracles hold, and takes no evidence. */
+  poll(expectations: readonly Expectation[], maxMs?: number): Promise<boolean> {
+    return this.oracles.poll(expectations, {
+      maxMs,
+      isDecided: () => this.#hasFailedRequest(),
+      onScreen: (screen) => this.#see(screen),
+    });
+  }
+
+  /** Names the planner of the steps that follow. */
+  usePlanner(planner: ClockedPlanner): void {
+    this.#planner = planner;
+  }
+
+  /** Counts a model call against the goal's budget. */
+  spend(usage: Usage, route: ModelRoute): void {
+    const { inputTokens, outputTokens } = usage;
+    const message = `${route.answered}: ${inputTokens} tokens in, ${outputTokens} out`;
+    this.context.activity.log({ type: 'model', message, inputTokens, outputTokens });
+    this.#run.onModel(route);
+    this.#usage = addUsage(this.#usage, usage);
+    const [spent, budget] = [this.#usage.inputTokens + this.#usage.outputTokens, this.goal.budget.tokens];
+    if (spent > budget)
+      throw new WalkError('budget_spent', `The model used ${spent} tokens, and the budget is ${budget}.`);
+  }
+
+  /** Adds what only the client knows to the facts and the record. */
+  report(report: ClientReport): void {
+    this.#report = { ...this.#report, ...report };
+  }
+
+  /** The outcome as things stand, or as they would if the steps ended with this shortfall. */
+  decision(shortfall = this.#report.shortfall): Decision {
+    const { stops, contained, findings, requests } = this.context.activity;
+    return decide({
+      ...this.#report,
+      ...{ shortfall, stops, contained, findings },
+      requests: this.#closed?.requests ?? requests,
+      planner: this.#planner.name,
+      expectations: this.#expectations,
+      lastAction: this.#lastAction,
+      isExpected: this.#expectedReplies(),
+      fatal: this.goal.fatal,
+      allowedHosts: this.#run.environment.allowedHosts,
+    });
+  }
+
+  /** Throws if the walk has been stopped, or a reply has made going on pointless. */
+  throwIfStopped(): void {
+    const fatal = this.#request.isExploring
+      ? undefined
+      : fatalReply(this.context.activity.requests, this.#expectedReplies());
+    if (fatal && !this.signal.aborted) this.context.activity.stop(fatal);
+    this.signal.throwIfAborted();
+  }
+
+  /** Waits for late effects, closes the session, and decides. What the app attempts as it closes still counts. */
+  async #finish(onClosing: () => void): Promise<{ decision: Decision; identity: Identity | undefined }> {
+    const identity = await this.#confirm().catch((error: unknown) => void this.#stopFor(error));
+    onClosing();
+    await this.#close();
+    return { decision: this.decision(), identity };
+  }
+
+  /** What the last action started may yet fail, reach an unlisted host, or show what should be absent. */
+  async #confirm(): Promise<Identity | undefined> {
+    const { driver } = this.context;
+    if (this.signal.aborted || this.#report.shortfall || !this.#latest.every(holds)) return undefined;
+    // What the other oracles saw may have been shown for just a moment.
+    const open = this.#report.usesPage ? [] : this.#latest.filter((each) => this.oracles.traitsOf(each).canTurnFalse);
+    if (await waitForLateEffects(this.context, this.#lastAction, open.length > 0)) {
+      await waitForWrites(this.context);
+      const proof = this.#latest.filter((each) => !open.includes(each));
+      if (!(await this.oracles.poll(open, { proof })) || this.decision().cause)
+        await this.screenshots.of(await driver.observe(), 'late');
+      for (const each of open) if (!holds(each)) each.screenshot = this.screenshots.latest;
+    }
+    for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
+      if (this.#statesAhead[0] === state) this.#statesAhead.shift();
+    await waitForWrites(this.context);
+    if (!this.#request.keepIdentity || this.decision().cause) return undefined;
+    return driver.identity();
+  }
+
+  /** Does a step and records it, also when it stops the walk, because that screen is the evidence. */
+  async #take(
+    start: Pick<StepRecord, 'summary' | 'action'>,
+    isAction: boolean,
+    act: (record: StepRecord) => Promise<void>,
+  ): Promise<StepEnd> {
+    const { driver, activity, privacy } = this.context;
+    const { steps: budget } = this.goal.budget;
+    const [index, startedAt, planner] = [this.#steps.length, Date.now(), this.#planner.name];
+    this.throwIfStopped();
+    if (index > budget) throw new WalkError('budget_spent', `The goal was not reached within its ${budget} steps.`);
+    const record: StepRecord = {
+      ...start,
+      planner,
+      url: this.#steps.at(-1)?.url ?? '',
+      screenshot: null,
+      durationMs: 0,
+    };
+    this.#steps.push(record);
+    this.#latest = [];
+    activity.beginStep(index);
+    activity.log({ type: 'step', message: record.summary, planner });
+    try {
+      const error = await act(record).then(
+        () => undefined,
+        (thrown: unknown) => this.#noteFailure(record, thrown),
+      );
+      if (isAction && !error) this.#lastAction = index;
+      await driver.settle();
+      const screen = await driver.observe();
+      record.url = screen.url;
+      record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
+      if (!record.note || error) await this.#see(screen);
+      this.throwIfStopped();
+      return { summary: record.summary, screen, error };
+    } finally {
+      record.durationMs = Date.now() - startedAt;
+      if (!this.#closed) this.#request.onStep?.(privacy.redactor.record(record));
+    }
+  }
+
+  /** Returns an error after which another step might work. It throws one after which the page cannot be pictured. */
+  #noteFailure(record: StepRecord, error: unknown): ActionError | undefined {
+    const { callLog } = this.context.activity;
+    const { code, message } = causeOf(this.signal.reason ?? error);
+    Object.assign(record, { note: message, callLog: callLog.length > 0 ? [...callLog] : undefined });
+    if (error instanceof ActionError) return error;
+    if (error !== this.signal.reason && CAUSES[code].owner !== 'policy') throw error;
+    this.#stopFor(error);
+    return undefined;
+  }
+
+  /** Takes captures from a screen, and notes the states on the way that it shows. */
+  async #see(screen: Screen): Promise<void> {
+    this.context.data.capture(screen);
+    for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
+      await this.oracles.read(state, screen);
+      if (!state.every(holds)) return;
+      for (const each of state)
+        each.screenshot = this.#steps.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined;
+      this.#statesAhead.shift();
+    }
+  }
+
+  #expectedReplies(): IsExpected {
+    const expect = [...this.goal.expect, ...this.#expectations.map(({ oracle }) => oracle)];
+    return expectedReplies(oraclesOf({ ...this.goal, expect }, this.context.states), this.context.data);
+  }
+
+  #hasFailedRequest(): boolean {
+    const [{ requests }, isExpected] = [this.context.activity, this.#expectedReplies()];
+    return (
+      fatalReply(requests, isExpected) !== undefined ||
+      failedWrite(requests, this.#lastAction, isExpected)?.code === 'write_rejected'
+    );
+  }
+
+  /** An error that comes after a stop is only a consequence of it. */
+  #stopFor(error: unknown): void {
+    if (this.signal.aborted) return;
+    this.context.activity.stop(
+      error instanceof ActionError
+        ? { code: 'not_reached', message: `The walk could not go on: ${error.message}.` }
+        : causeOf(error),
+    );
+  }
+
+  /** Stops the walk and closes its session, which rejects any call that the client is still waiting for. */
+  #cutOff(cause: Cause): void {
+    this.context.activity.stop(cause);
+    void this.#close();
+  }
+
+  #close(): Promise<void> {
+    this.#closed ??= {
+      requests: this.context.activity.requests.map((request) => ({ ...request })),
+      done: this.context.driver.close(),
+    };
+    return this.#closed.done;
+  }
+}
