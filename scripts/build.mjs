@@ -2,28 +2,37 @@
 import { execSync } from 'node:child_process';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { elementRoles } from 'aria-query';
 import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 await rm('dist', { recursive: true, force: true });
 
-/** Walks load these. As hundreds of files they take a tenth of a replay to load, so they are built in. */
-const BUILT_IN = [
-  '@anthropic-ai/sdk',
-  'commander',
-  'fast-xml-builder',
-  'fastest-levenshtein',
-  'p-queue',
-  'pino',
-  'preact',
-  'preact-render-to-string',
-  'proxy-chain',
-  'yaml',
-  'zod',
-];
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
-const [{ metafile }] = await Promise.all([
+/** These only mark up text or group rows. As nodes, they would split sentences and come between a row and its table. */
+const SKIPPED_ROLES =
+  /^(generic|presentation|document|rowgroup|separator|blockquote|caption|term|definition|code|emphasis|strong|mark|math|time|deletion|insertion|su.*script)$/;
+
+/** aria-query's table as `{ tag: { selector: role } }`, which is small enough to parse in every document. */
+function rolesByTag() {
+  const table = {};
+  for (const [{ name: tag, attributes = [] }, [role]] of elementRoles.entries()) {
+    // Stored targets call an input with suggestions a textbox, and an address must not count as a group for `within`.
+    if (SKIPPED_ROLES.test(role) || (tag === 'input' && role === 'combobox') || /^(address|area)$/.test(tag)) continue;
+    const conditions = attributes.map(({ name, value, constraints: [constraint] = [] }) => {
+      if (constraint === '>1') return `[${name}]:not([${name}="0"],[${name}="1"])`;
+      if (value) return `[${name}=${value}]`;
+      // A section or a form has its role even without a name.
+      return !constraint || name === 'href' ? `[${name}]` : '';
+    });
+    table[tag] ??= {};
+    table[tag][conditions.join('')] ??= role;
+  }
+  return table;
+}
+
+const builds = await Promise.all([
   build({
     entryPoints: {
       greenroom: 'runner/cli/main.ts',
@@ -35,8 +44,10 @@ const [{ metafile }] = await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
-    external: Object.keys(dependencies).filter((name) => !BUILT_IN.includes(name)),
-    // Some of them are CommonJS, and require Node's own modules.
+    // Libraries in devDependencies are built in, which is faster to load and smaller to install. So is zod, which
+    // users install only for the published types.
+    external: Object.keys(dependencies).filter((name) => name !== 'zod'),
+    // Some built-in libraries are CommonJS, and require Node's own modules.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
@@ -55,13 +66,14 @@ const [{ metafile }] = await Promise.all([
     outfile: 'dist/page-script.js',
     bundle: true,
     minify: true,
+    metafile: true,
+    define: { ARIA_ROLES: JSON.stringify(rolesByTag()) },
     format: 'iife',
   }),
 ]);
 
-const folders = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
-);
+const inputs = [...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)), 'node_modules/aria-query'];
+const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
 const notices = [...folders].sort().map(async (folder) => {
   const { name, version, license } = JSON.parse(await readFile(`${folder}/package.json`, 'utf8'));
   const file = (await readdir(folder)).find((entry) => /^licen[cs]e/i.test(entry));

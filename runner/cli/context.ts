@@ -1,6 +1,6 @@
 import type { Variables } from '../../manifests/secret.ts';
 
-/** All that a command knows of the process that runs it. */
+/** The parts of the process that a command may use. */
 export interface CommandContext {
   cwd: string;
   env: Variables;
@@ -9,9 +9,14 @@ export interface CommandContext {
   stderr: NodeJS.WriteStream;
 }
 
+/** An error's stack without its message, which nothing has redacted. */
+export function stackFrames(error: unknown): string[] {
+  return (error as Error | undefined)?.stack?.match(/^ {4}at .*:\d+:\d+\)?$/gm) ?? [];
+}
+
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Turns the signals that would end the process into an abort, for as long as the work lasts. */
+/** While `work` runs, a stop signal aborts it instead of ending the process. */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
   const abort = (): void => controller.abort();

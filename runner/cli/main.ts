@@ -1,28 +1,27 @@
 #!/usr/bin/env node
 import module from 'node:module';
 import { EXIT_CODES } from '../../evidence/causes.ts';
+import { stackFrames } from './context.ts';
 
 // Node's own exit code for an uncaught error is 1, which would say that the app has failed. The browser and the app
 // end with this process, and the last handoff on disk says that the run was interrupted.
 process.on('uncaughtException', (error: NodeJS.ErrnoException | undefined) => {
-  // Nothing has redacted the message, so only where it came from is shown.
-  const frames = error?.stack?.match(/^ {4}at .*:\d+:\d+\)?$/gm) ?? [];
   const heading = `Stopped by a fault in Greenroom or its installation (${error?.code ?? error?.name}). Report it with these lines.`;
-  process.stderr.write(`${[heading, ...frames].join('\n')}\n`);
+  process.stderr.write(`${[heading, ...stackFrames(error)].join('\n')}\n`);
   process.exit(EXIT_CODES.inconclusive);
 });
 
-// A reader that has seen enough, such as `head`, must not end a walk half way.
+// A closed pipe, as after `| head`, must not end a walk half way.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
 }
 
-// From Node 22 on, this spares compiling Playwright afresh on each run.
+// From Node 22 on, the compile cache saves compiling Playwright on each run.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
 
-// It stands if the work below never settles.
+// This exit code applies if runProgram never settles.
 process.exitCode = EXIT_CODES.inconclusive;
 const { runProgram } = await import('./program.ts');
 const { stdin, stdout, stderr, env } = process;

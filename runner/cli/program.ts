@@ -1,18 +1,23 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Argument, Command, CommanderError, Option } from '@commander-js/extra-typings';
 import { causeOf, EXIT_BAD_INPUT, EXIT_CODES } from '../../evidence/causes.ts';
 import { plainLines } from '../../evidence/plain-text.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import type { WalkOptions } from '../run/options.ts';
 import { VERSION } from '../version.ts';
-import type { CommandContext } from './context.ts';
+import { type CommandContext, stackFrames } from './context.ts';
 
-/** Loaded only when it is the command that runs. `args` holds its flags and, by name, its arguments. */
-type Load = () => Promise<{ run(args: never, context: CommandContext): Promise<number> }>;
-type Define = (usage: string, description: string, load: Load) => Command;
+/** Runs a command's module. The compiler rejects a flag that its `run` does not take, or takes with another type. */
+type RunCommand = <Args, Given extends Args>(
+  loading: Promise<{ run: (args: Args, context: CommandContext) => Promise<number> }>,
+  args: Given & Record<Exclude<keyof Given, keyof Args>, never>,
+) => Promise<void>;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function defineCommands(command: Define): void {
-  command('walk', 'walk goals and hand back an outcome with evidence', () => import('./commands/walk.ts'))
+function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand): void {
+  program
+    .command('walk')
+    .description('walk goals and hand back an outcome with evidence')
     .option('--goal <id>', 'a goal to walk; may be repeated (default: all)', collect)
     .option('--tag <tag>', 'walk the goals with this tag; may be repeated', collect)
     .option('--intent <sentence>', 'walk a goal that is not in the contract, and propose oracles for it')
@@ -23,7 +28,7 @@ function defineCommands(command: Define): void {
     .option('--dry-run', 'rehearse: withhold every grant, and stop at the first guarded action')
     .option('--headed', 'show the browser')
     .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
-    .option('--planner <name>', 'auto, trail, model or scout (default: auto)')
+    .option('--planner <name>', 'auto, trail, model or scout (default: auto)', (name) => name as WalkOptions['planner'])
     .option('--model <id>', 'the model to plan with')
     .option('--seed <n>', 'vary how the scout chooses between equals (default: 0, page order)', Number)
     .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
@@ -33,26 +38,37 @@ function defineCommands(command: Define): void {
     .option('--shard <i/n>', "walk this machine's share of the goals")
     .option('--serve <dir>', "serve a built folder at the URL, in place of the manifest's app commands")
     .option('--no-commands', "never run the manifest's commands")
-    .option('--env-file <path>', 'read secrets from this file too');
-  command('init', 'write a manifest and a contract for the app at a URL', () => import('./commands/init.ts'))
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/walk.ts'), { ...flags, ...program.opts() }));
+  program
+    .command('init')
+    .description('write a manifest and a contract for the app at a URL')
     .requiredOption('--url <url>', 'the address of a pre-production build')
-    .option('--isolated', 'attest that the build is cut off from production, without being asked');
-  command(
-    'doctor',
-    'check Node, the files, secrets, the browser, the app and the model',
-    () => import('./commands/doctor.ts'),
-  )
+    .option('--isolated', 'attest that the build is cut off from production, without being asked')
+    .action((flags) => run(import('./commands/init.ts'), flags));
+  program
+    .command('doctor')
+    .description('check Node, the files, secrets, the browser, the app and the model')
     .option('--url <url>', 'check this address in place of baseUrl')
     .option('--model <id>', 'the model to check')
-    .option('--env-file <path>', 'read secrets from this file too');
-  command('merge', "join the bundles of one run's shards", () => import('./commands/merge.ts'))
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/doctor.ts'), flags));
+  program
+    .command('merge')
+    .description("join the bundles of one run's shards")
     .argument('<bundles...>', "each shard's bundle")
     .requiredOption('--out <dir>', 'where to write the joined bundle')
-    .option('--json', 'print the handoff alone on standard output');
-  command('gateway', 'serve model calls and GitHub Checks to CI jobs', () => import('./commands/gateway.ts'))
+    .option('--json', 'print the handoff alone on standard output')
+    .action((bundles, flags) => run(import('./commands/merge.ts'), { ...flags, bundles }));
+  program
+    .command('gateway')
+    .description('serve model calls and GitHub Checks to CI jobs')
     .option('--config <file>', 'its configuration', 'gateway.yaml')
-    .option('--app-manifest', "print the GitHub App's manifest, and start nothing");
-  command('explore', 'cover the app with no goal, and report what is broken', () => import('./commands/explore.ts'))
+    .option('--app-manifest', "print the GitHub App's manifest, and start nothing")
+    .action((flags) => run(import('./commands/gateway.ts'), flags));
+  program
+    .command('explore')
+    .description('cover the app with no goal, and report what is broken')
     .option('--url <url>', 'explore this address in place of baseUrl')
     .option('--start <path>', 'the page to begin at (default: baseUrl)')
     .option('--as <goal>', 'walk this sign-in goal first, and explore in its session')
@@ -62,12 +78,11 @@ function defineCommands(command: Define): void {
     .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/RUN)')
     .option('--json', 'print the handoff alone on standard output')
     .option('--headed', 'show the browser')
-    .option('--env-file <path>', 'read secrets from this file too');
-  command(
-    'mcp',
-    'let a coding agent be the planner, over MCP on standard input and output',
-    () => import('./commands/mcp.ts'),
-  )
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/explore.ts'), { ...flags, ...program.opts() }));
+  program
+    .command('mcp')
+    .description('let a coding agent be the planner, over MCP on standard input and output')
     .option('--project <dir>', 'where to look for .greenroom (default: the working directory)')
     .option('--url <url>', 'walk this address in place of baseUrl')
     .option('--base-ref <ref>', 'take the policy from this branch or commit, whatever the work tree says')
@@ -75,52 +90,73 @@ function defineCommands(command: Define): void {
     .option('--update-trails', 'overwrite the trail of a goal that passes')
     .option('--dry-run', 'rehearse: withhold every grant')
     .option('--headed', 'show the browser')
-    .option('--env-file <path>', 'read secrets from this file too');
-  command(
-    'validate',
-    'check the manifest, the contract and the trails, and launch nothing',
-    () => import('./commands/validate.ts'),
-  );
-  defineBundleCommands(command);
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/mcp.ts'), { ...flags, ...program.opts() }));
+  program
+    .command('validate')
+    .description('check the manifest, the contract and the trails, and launch nothing')
+    .action((flags) => run(import('./commands/validate.ts'), flags));
 }
 
-function defineBundleCommands(command: Define): void {
-  const onBundle: Define = (...definition) =>
-    command(...definition).argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest"', 'latest');
-  onBundle('report', "open a run's report", () => import('./commands/report.ts'))
+function defineBundleCommands(program: Command, run: RunCommand): void {
+  const bundleArgument = new Argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest"').default('latest');
+  program
+    .command('report')
+    .description("open a run's report")
+    .addArgument(bundleArgument)
     .addOption(
-      new Option('--format <name>', 'print the report in this format').choices(['html', 'markdown', 'junit', 'json']),
+      new Option('--format <name>', 'print the report in this format').choices([
+        'html',
+        'markdown',
+        'junit',
+        'json',
+      ] as const),
     )
     .option('--open', 'open it in a browser (default: only from a terminal, outside CI)')
-    .option('--no-open', 'only print its path');
-  onBundle('verify', "check a bundle's files against its integrity record", () => import('./commands/verify.ts'))
+    .option('--no-open', 'only print its path')
+    .action((bundle, flags) => run(import('./commands/report.ts'), { ...flags, bundle }));
+  program
+    .command('verify')
+    .description("check a bundle's files against its integrity record")
+    .addArgument(bundleArgument)
     .option('--digest <sha256>', 'also check the record against the digest that the run printed')
-    .option('--json', 'print the result as JSON');
-  onBundle('inspect', "print a run's timeline, and what was redacted", () => import('./commands/inspect.ts'))
+    .option('--json', 'print the result as JSON')
+    .action((bundle, flags) => run(import('./commands/verify.ts'), { ...flags, bundle }));
+  program
+    .command('inspect')
+    .description("print a run's timeline, and what was redacted")
+    .addArgument(bundleArgument)
     .option('--goal <id>', 'only this goal; may be repeated', collect)
     .option('--type <type>', 'only events of this type, such as request; may be repeated', collect)
     .option('--step <n>', 'only this step', Number)
     .option('--grep <text>', 'only events that hold this text')
-    .option('--json', 'print the timeline as JSON');
-  onBundle('export', 'write a Playwright test for each goal that has steps', () => import('./commands/export.ts'))
+    .option('--json', 'print the timeline as JSON')
+    .action((bundle, flags) => run(import('./commands/inspect.ts'), { ...flags, bundle }));
+  program
+    .command('export')
+    .description('write a Playwright test for each goal that has steps')
+    .addArgument(bundleArgument)
     .option('--goal <id>', 'only this goal; may be repeated', collect)
     .option('--out <dir>', 'where to write the tests', 'tests')
-    .option('--force', 'overwrite a test that differs');
-  command(
-    'footprint',
-    "compare a run's hosts, writes and grants with the lock file",
-    () => import('./commands/footprint.ts'),
-  )
+    .option('--force', 'overwrite a test that differs')
+    .action((bundle, flags) => run(import('./commands/export.ts'), { ...flags, bundle }));
+  program
+    .command('footprint')
+    .description("compare a run's hosts, writes and grants with the lock file")
     .argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest" (default)')
     .addOption(new Option('--check', 'fail if they differ').conflicts(['accept', 'prove']))
     .addOption(new Option('--accept', 'write the lock file').conflicts('prove'))
     .option('--prove', 'walk again with the policy narrowed to the lock file')
     .option('--url <url>', 'with --prove: walk this address in place of baseUrl')
-    .option('--env-file <path>', 'with --prove: read secrets from this file too');
-  command('prune', 'remove old runs from .greenroom/runs', () => import('./commands/prune.ts'))
+    .option('--env-file <path>', 'with --prove: read secrets from this file too')
+    .action((bundle, flags) => run(import('./commands/footprint.ts'), { ...flags, bundle }));
+  program
+    .command('prune')
+    .description('remove old runs from .greenroom/runs')
     .option('--keep <n>', 'keep this many of the newest')
     .option('--older-than <days>', "remove those older than this (default: the manifest's retention, else 30)")
-    .option('--dry-run', 'only say which would go');
+    .option('--dry-run', 'only say which would go')
+    .action((flags) => run(import('./commands/prune.ts'), flags));
 }
 
 export async function runProgram(argv: readonly string[], context: CommandContext): Promise<number> {
@@ -128,29 +164,27 @@ export async function runProgram(argv: readonly string[], context: CommandContex
   const program = new Command('greenroom')
     .description('Walks a pre-production build toward a goal, and says whether it was reached, with proof.')
     .version(VERSION)
+    .option('--debug', 'log waits, retries, rules and planner choices on standard error')
     .exitOverride()
     .showHelpAfterError('Add --help to see the choices.')
     .configureOutput({
       writeOut: (text) => context.stdout.write(text),
       writeErr: (text) => context.stderr.write(plainLines(text)),
     });
-  defineCommands((usage, description, load) => {
-    const command: Command = program.command(usage).description(description);
-    return command.action(async () => {
-      const named = command.registeredArguments.map((argument, index): [string, unknown] => [
-        argument.name(),
-        command.processedArgs[index],
-      ]);
-      const args: object = Object.assign(command.opts(), Object.fromEntries(named));
-      exitCode = await (await load()).run(args as never, context);
-    });
-  });
+  const run: RunCommand = async (loading, args) => {
+    exitCode = await (await loading).run(args, context);
+  };
+  defineCommands(program, run);
+  defineBundleCommands(program, run);
   try {
     await program.parseAsync(argv, { from: 'user' });
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
-    context.stderr.write(`${plainLines(causeOf(error).message)}\n`);
+    const { code, message } = causeOf(error);
+    const isInternal = code === 'internal_error' && !(error instanceof InputError);
+    const frames = isInternal && program.opts().debug ? stackFrames(error) : [];
+    context.stderr.write(`${plainLines([message, ...frames].join('\n'))}\n`);
     // Node's own exit code for an uncaught error is 1, which would say that the app has failed.
     return error instanceof InputError ? EXIT_BAD_INPUT : EXIT_CODES.inconclusive;
   }

@@ -17,13 +17,13 @@ const STYLES = {
 } as const;
 const MARKS: Record<Outcome, string> = { passed: '✓', failed: '✗', blocked: '■', inconclusive: '?' };
 
-/** On a terminal, a line for each goal under way that changes in place. Elsewhere, a plain line for each event. */
+/** Shows progress. A terminal gets one line for each running goal, updated in place; a log gets one for each event. */
 export class ProgressDisplay {
   readonly paint: Paint;
   readonly #stream: NodeJS.WriteStream;
   readonly #isLive: boolean;
-  readonly #underWay = new Map<string, string>();
-  #drawn = 0;
+  readonly #statusByGoal = new Map<string, string>();
+  #liveLineCount = 0;
 
   constructor(stream: NodeJS.WriteStream, env: Variables) {
     this.#stream = stream;
@@ -35,7 +35,7 @@ export class ProgressDisplay {
   /** Shows a run's progress for as long as it lasts, and lets a signal to the process interrupt it. */
   follow<Result>(run: (hooks: Pick<WalkOptions, 'signal' | 'onProgress'>) => Promise<Result>): Promise<Result> {
     return interruptible((signal) => run({ signal, onProgress: (event) => this.#show(event) })).finally(() => {
-      this.#underWay.clear();
+      this.#statusByGoal.clear();
       this.print([]);
     });
   }
@@ -62,7 +62,7 @@ export class ProgressDisplay {
           duration(durationMs),
           ...remarks(event.result),
         ];
-        this.#underWay.delete(id);
+        this.#statusByGoal.delete(id);
         this.print([
           `${this.paint(outcome, `${MARKS[outcome]} ${id} ${outcome}`)} ${this.paint('dim', `(${details.filter(Boolean).join(', ')})`)}`,
         ]);
@@ -71,19 +71,19 @@ export class ProgressDisplay {
     }
   }
 
-  /** Lines that stay. Whatever came from a page must already be plain. */
+  /** Prints permanent lines above the live ones. The caller must pass text from a page through plainText. */
   print(lines: readonly string[]): void {
-    const erase = this.#drawn > 0 ? `\x1b[${this.#drawn}A\x1b[J` : '';
-    // A line that wrapped would not be erased whole. Half the width is safe for any script.
+    const erase = this.#liveLineCount > 0 ? `\x1b[${this.#liveLineCount}A\x1b[J` : '';
+    // A line that wrapped would not be erased whole. Characters outside ASCII can be two columns wide.
     const width = Math.max(10, (this.#stream.columns || 80) - 1);
     const clipped = (line: string): string => line.slice(0, /[^ -~]/.test(line) ? width / 2 : width);
-    const live = [...this.#underWay].map(([goal, status]) => this.paint('dim', clipped(`  ${goal}: ${status}`)));
-    this.#drawn = live.length;
+    const live = [...this.#statusByGoal].map(([goal, status]) => this.paint('dim', clipped(`  ${goal}: ${status}`)));
+    this.#liveLineCount = live.length;
     this.#stream.write(erase + [...lines, ...live].map((line) => `${line}\n`).join(''));
   }
 
-  #status(goal: string, status: string, isWorthALine: boolean): void {
-    if (this.#isLive) this.#underWay.set(goal, status);
-    this.print(!this.#isLive && isWorthALine ? [`  ${goal}: ${status}`] : []);
+  #status(goal: string, status: string, printsInLog: boolean): void {
+    if (this.#isLive) this.#statusByGoal.set(goal, status);
+    this.print(!this.#isLive && printsInLog ? [`  ${goal}: ${status}`] : []);
   }
 }

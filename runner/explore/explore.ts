@@ -11,6 +11,7 @@ import { ExploreWalk } from './explore-walk.ts';
 
 export interface ExploreOptions
   extends Pick<WalkOptions, 'cwd' | 'url' | 'out' | 'headed' | 'envFile' | 'env' | 'signal' | 'onProgress'> {
+  debug?: boolean;
   /** The path to begin at. */
   start?: string;
   /** A sign-in goal of the contract. It is walked first, and the exploration has its session. */

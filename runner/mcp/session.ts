@@ -17,6 +17,7 @@ const MAX_SUMMARY_BYTES = 20_000;
 /** What the person who started the server has chosen. No tool changes it. */
 export interface McpOptions
   extends Pick<WalkOptions, 'env' | 'url' | 'headed' | 'dryRun' | 'envFile' | 'baseRef' | 'updateTrails'> {
+  debug?: boolean;
   cwd: string;
   /** Seconds. */
   idle: number;

@@ -4,6 +4,7 @@ import type { PlannerChoice } from '../planners/choose.ts';
 
 /** The flags of `greenroom walk`, and what a program can add to them. */
 export interface WalkOptions {
+  debug?: boolean;
   /** Where the search for .greenroom starts, and what relative paths are resolved against. */
   cwd?: string;
   /** With neither goals nor tags, every goal is walked. */

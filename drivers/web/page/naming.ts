@@ -1,64 +1,25 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
 import { labelsOf, renderedChildren } from './elements.ts';
 import { settings } from './natives.ts';
 
-const TAG_ROLES: Record<string, string> = {
-  ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, 'heading'])),
-  ...Object.fromEntries(
-    ['article', 'button', 'dialog', 'figure', 'form', 'img', 'main', 'table', 'label'].map((tag) => [tag, tag]),
-  ),
-  aside: 'complementary',
+/** For each tag, its role by selector; the empty selector gives the default. The build derives it from aria-query. */
+declare const ARIA_ROLES: Record<string, Record<string, string>>;
+
+/** ARIA gives these elements no role, but targets need one. */
+const EXTRA_ROLES: Record<string, string> = {
   canvas: 'img',
-  details: 'group',
-  fieldset: 'group',
-  footer: 'contentinfo',
-  header: 'banner',
-  iframe: 'frame',
   frame: 'frame',
-  li: 'listitem',
-  nav: 'navigation',
-  ol: 'list',
-  output: 'status',
-  p: 'paragraph',
-  progress: 'progressbar',
-  section: 'region',
-  select: 'combobox',
+  iframe: 'frame',
+  label: 'label',
   summary: 'button',
-  td: 'cell',
-  textarea: 'textbox',
-  th: 'columnheader',
-  tr: 'row',
-  ul: 'list',
 };
-
-const INPUT_ROLES: Record<string, string> = {
-  ...Object.fromEntries(['button', 'submit', 'reset', 'image', 'file'].map((type) => [type, 'button'])),
-  checkbox: 'checkbox',
-  radio: 'radio',
-  range: 'slider',
-  number: 'spinbutton',
-  search: 'searchbox',
-};
-
 const NATIVE_CONTROLS = 'input:not([type=hidden]), select, textarea, button';
-const CAPTIONS: Record<string, string> = {
-  fieldset: ':scope > legend',
-  table: ':scope > caption',
-  figure: ':scope > figcaption',
-  svg: ':scope > title',
-};
-const FROM_CONTENT = new Set([
-  'button',
-  'link',
-  'tab',
-  'menuitem',
-  'menuitemcheckbox',
-  'menuitemradio',
-  'option',
-  'checkbox',
-  'radio',
-  'switch',
-  'heading',
-]);
+const FIELDS = 'input, select, textarea, [contenteditable], [role=textbox]';
+const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' };
+const NAMED_BY_CONTENT = /^(button|link|tab|menuitem.*|option|checkbox|radio|switch|heading)$/;
+/** The library searches the whole document for each button's labels, which takes seconds on a much larger page. */
+const LARGE_PAGE_ELEMENTS = 3000;
+const allElements = document.getElementsByTagName('*');
 
 export function roleOf(element: Element): string {
   const native = nativeRole(element);
@@ -70,10 +31,11 @@ export function roleOf(element: Element): string {
 
 function nativeRole(element: Element): string {
   const tag = element.localName;
-  if (tag === 'input') return INPUT_ROLES[(element as HTMLInputElement).type] ?? 'textbox';
-  if (tag === 'a') return element.hasAttribute('href') ? 'link' : 'generic';
-  if (tag === 'th' && element.getAttribute('scope') === 'row') return 'rowheader';
-  return isEditor(element) ? 'textbox' : (TAG_ROLES[tag] ?? 'generic');
+  if (tag !== 'input' && tag !== 'a' && isEditor(element)) return 'textbox';
+  if (tag === 'input' && (element as HTMLInputElement).type === 'file') return 'button';
+  const roles = ARIA_ROLES[tag];
+  for (const selector in roles) if (selector && element.matches(selector)) return roles[selector] as string;
+  return roles?.[''] ?? EXTRA_ROLES[tag] ?? 'generic';
 }
 
 export function isEditor(element: Element): boolean {
@@ -85,32 +47,50 @@ export function isEditor(element: Element): boolean {
 
 const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, ' ').trim() ?? '';
 
-/** The text that an element lends to a name: with alt texts and labels, and without hidden parts or fields. */
-function spoken(element: Element, isTop = true): string {
+/** The quoted text of a pseudo-element, or its alternative text. An icon font's private characters are not text. */
+function cssContent(element: Element, pseudo: string): string {
+  const { content, display } = getComputedStyle(element, pseudo);
+  return display === 'none' ? '' : content.replace(/^.*" \/ (?=")|\p{Co}|\\[\da-f]+ ?/gu, '');
+}
+
+const hasCssText = (element: Element): boolean =>
+  /^".+"$/m.test(`${cssContent(element, '::before')}\n${cssContent(element, '::after')}`);
+
+/**
+ * The standard accessible name, or nothing where the library cannot be used: it would put masked text and field values
+ * into the name, and it does not see shadow roots or line breaks.
+ */
+function standardName(element: Element): string {
+  const unsupported = [FIELDS, 'br', ...settings.mask].join();
+  const styleOf = (part: Element, pseudo?: string | null): CSSStyleDeclaration => {
+    if (part.shadowRoot || (part !== element && part.closest(unsupported))) throw new RangeError();
+    return pseudo ? ({ getPropertyValue: () => cssContent(part, pseudo) } as never) : getComputedStyle(part);
+  };
+  try {
+    return tidy(computeAccessibleName(element, { getComputedStyle: styleOf }));
+  } catch {
+    return '';
+  }
+}
+
+/** The text in an element, with alt texts and ARIA labels, and without hidden parts, masked parts or fields. */
+function contentText(element: Element, isTop = true): string {
   if (!isTop) {
-    // A masked part would leave the driver in the name of the control around it.
+    // The name of a control is not masked, so it must not hold the text of a masked part.
     if (settings.mask.some((selector) => element.matches(selector))) return '';
     if (element.ariaHidden === 'true' || element.matches('input, select, textarea, script, style')) return '';
     const { display, visibility } = getComputedStyle(element);
     if (display === 'none' || visibility === 'hidden') return '';
     const own = element.ariaLabel ?? element.getAttribute('alt');
     if (own) return ` ${own} `;
-    if (!display.startsWith('inline') || element.localName === 'br') return ` ${spoken(element)} `;
+    if (!display.startsWith('inline') || element.localName === 'br') return ` ${contentText(element)} `;
   }
   let text = '';
   for (const child of renderedChildren(element)) {
     if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
-    else if (child.nodeType === Node.ELEMENT_NODE) text += spoken(child as Element, false);
+    else if (child.nodeType === Node.ELEMENT_NODE) text += contentText(child as Element, false);
   }
   return text;
-}
-
-function labelText(element: Element): string {
-  return tidy(
-    labelsOf(element)
-      .map((label) => spoken(label))
-      .join(' '),
-  );
 }
 
 /** A label that is not tied to its field, but is the only one beside it. People read it as the field's name. */
@@ -122,36 +102,47 @@ function looseLabel(element: Element): string {
     );
     if (fields.some((field) => !field.contains(element) && !element.contains(field))) break;
     const [label, another] = [...container.querySelectorAll('label')].filter((other) => other.checkVisibility());
-    if (label) return another || label.control?.checkVisibility() ? '' : tidy(spoken(label));
+    if (label) return another || label.control?.checkVisibility() ? '' : tidy(contentText(label));
   }
   return '';
 }
 
-/** The accessible name first, and then the other names that the element answers to. */
+/** The accessible name first, and then the aliases that a target may use: each label, text, placeholder and title. */
 export function namesOf(element: Element, role: string, isControl: boolean, isField: boolean): string[] {
   const root = element.getRootNode() as Document;
   const labelledBy = element
     .getAttribute('aria-labelledby')
     ?.split(/\s+/)
     .flatMap((id) => root.getElementById(id) ?? []);
-  const caption = CAPTIONS[element.localName] && element.querySelector(CAPTIONS[element.localName] ?? '');
+  const caption = CAPTIONS[element.localName] && element.querySelector(`:scope > ${CAPTIONS[element.localName]}`);
+  const title = tidy(element.getAttribute('title'));
   const isInputButton = element instanceof HTMLInputElement && role === 'button' && element.type !== 'file';
   const names = [
-    labelledBy?.map((label) => label.ariaLabel ?? spoken(label)).join(' '),
+    labelledBy?.map((label) => label.ariaLabel ?? contentText(label)).join(' '),
     element.ariaLabel,
     isControl && (isField || element.id !== '' || element.parentElement?.localName === 'label')
-      ? labelText(element)
+      ? labelsOf(element)
+          .map((label) => contentText(label))
+          .join(' ')
       : '',
     element.getAttribute('alt'),
     isInputButton ? element.value || { submit: 'Submit', reset: 'Reset' }[element.type] : '',
-    caption ? spoken(caption) : '',
-    !isField && (FROM_CONTENT.has(role) || (isControl && role === 'generic')) ? spoken(element) : '',
+    caption ? contentText(caption) : '',
+    !isField && (NAMED_BY_CONTENT.test(role) || (isControl && role === 'generic')) ? contentText(element) : '',
     isField ? (element.getAttribute('placeholder') ?? element.ariaPlaceholder) : '',
-    element.getAttribute('title'),
-  ];
-  const distinct = [...new Set(names.map(tidy))].filter(Boolean);
+    title,
+  ].map(tidy);
+  const needsStandardName =
+    (isControl || role === 'heading') &&
+    !isInputButton &&
+    !labelledBy?.some((label) => label.matches(FIELDS)) &&
+    (allElements.length < LARGE_PAGE_ELEMENTS ||
+      (!names.some(Boolean) && [element, ...element.children].some(hasCssText)));
+  const standard = needsStandardName ? standardName(element) : '';
+  // A title stays last, because a user reads the placeholder or the text first.
+  const distinct = [...new Set([standard === title ? '' : standard, ...names])].filter(Boolean);
   const loose = distinct.length === 0 && isField ? looseLabel(element) : '';
   if (loose === '') return distinct;
-  // Such text beside a checkbox is often an item's title, with a use of its own. The box only answers to it.
+  // A loose label beside a checkbox is often an item's title, which is a target itself. So it is only an alias.
   return role === 'checkbox' ? ['', loose] : [loose];
 }

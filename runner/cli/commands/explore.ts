@@ -7,7 +7,7 @@ import { type ExploreOptions, explore } from '../../explore/explore.ts';
 import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
 
-function findings(exploration: Exploration, paint: Paint): string[] {
+function findingLines(exploration: Exploration, paint: Paint): string[] {
   const defects = exploration.defects.flatMap((defect) => [
     '',
     paint('bold', `${DEFECT_KINDS[defect.kind]} on ${plainText(addressOf(defect.url))}`),
@@ -24,7 +24,10 @@ export async function run(
   const display = new ProgressDisplay(json ? stderr : stdout, env);
   const result = await display.follow((hooks) => explore({ ...options, cwd, env, ...hooks }));
   const exploration = result.handoff.goals.at(-1)?.exploration;
-  display.print([...(exploration ? findings(exploration, display.paint) : []), ...summary(result, cwd, display.paint)]);
+  display.print([
+    ...(exploration ? findingLines(exploration, display.paint) : []),
+    ...summary(result, cwd, display.paint),
+  ]);
   if (json) stdout.write(jsonReport(result.handoff));
   return result.exitCode;
 }

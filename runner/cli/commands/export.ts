@@ -9,7 +9,7 @@ import { writeWhole } from '../../../evidence/write-whole.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import type { CommandContext } from '../context.ts';
 
-/** What a goal's id can be, a matrix row's included. A bundle could say anything, and this becomes a file's name. */
+/** A valid goal id, matrix rows included. The id comes from an untrusted bundle and becomes a file name. */
 const GOAL_ID = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,140}$/u;
 
 interface Args {

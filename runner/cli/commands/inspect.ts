@@ -79,7 +79,7 @@ function withheldData({ data }: GoalResult): string[] {
   );
 }
 
-/** A longer id pushes its own line aside, and not every line. */
+/** The goal column is at most this wide, so that one long id does not widen every line. */
 const MAX_GOAL_WIDTH = 32;
 
 function timelineRows(events: readonly TimelineEvent[], start: number): string[] {

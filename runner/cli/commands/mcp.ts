@@ -17,17 +17,17 @@ export async function run(
   if (!(idle > 0 && idle <= MCP_IDLE_SECONDS.max))
     throw new InputError(`--idle takes a number of seconds up to ${MCP_IDLE_SECONDS.max}.`);
   return interruptible(async (stopped) => {
-    const leaving = new AbortController();
-    const leave = (): void => leaving.abort();
-    stopped.addEventListener('abort', leave);
-    stdin.once('end', leave).once('close', leave);
-    stdout.once('error', leave);
-    const session = new McpSession({ ...options, idle, env, cwd: resolve(cwd, project), signal: leaving.signal });
+    const shutdown = new AbortController();
+    const stop = (): void => shutdown.abort();
+    stopped.addEventListener('abort', stop);
+    stdin.once('end', stop).once('close', stop);
+    stdout.once('error', stop);
+    const session = new McpSession({ ...options, idle, env, cwd: resolve(cwd, project), signal: shutdown.signal });
     const server = serveStdio(() => createServer(session), {
       transport: new StdioServerTransport(stdin, stdout),
       onerror: ({ message }) => stderr.write(`${plainText(message)}\n`),
     });
-    await once(leaving.signal, 'abort');
+    await once(shutdown.signal, 'abort');
     await session.closed();
     await server.close();
     stdin.destroy();

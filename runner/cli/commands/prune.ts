@@ -6,7 +6,7 @@ import { InputError } from '../../../manifests/input-error.ts';
 import { findProjectRoot, loadEnvironment, workTree } from '../../../manifests/policy.ts';
 import type { CommandContext } from '../context.ts';
 
-/** With no flag and no setting. As long as CI systems commonly keep an artifact. */
+/** Used with no flag and no setting. CI systems commonly keep an artifact this long. */
 const DEFAULT_RETENTION: Retention = { days: 30 };
 
 interface Args {

@@ -40,8 +40,8 @@ export async function run({ bundle: name, format, open }: Args, { cwd, env, stdo
 }
 
 /**
- * Whoever made a bundle could have put a script in its page. So it is opened only if it is the very page that this
- * release renders from the handoff. If not, the evidence is copied beside a page that is.
+ * A bundle's report could hold a script, so it is opened only if it equals what this release renders from the handoff.
+ * Otherwise the evidence is copied to a temporary folder with a newly rendered report.
  */
 async function folderToOpen(bundle: Bundle): Promise<string> {
   const { dir, digests, handoff } = bundle;

@@ -6,7 +6,7 @@ import { InputError } from '../../../manifests/input-error.ts';
 import { FOLDER, findProjectRoot, loadPolicy, loadTrail, type Policy, workTree } from '../../../manifests/policy.ts';
 import type { CommandContext } from '../context.ts';
 
-/** A walk never reads such a file, or reads it only where file names ignore letter case. */
+/** A trail file that matches no goal exactly is never read, or only where file names ignore letter case. */
 function rejectStrayTrails(root: string, goals: readonly string[]): void {
   const folder = join(root, FOLDER, 'trails');
   const lines = (existsSync(folder) ? readdirSync(folder) : [])

@@ -5,7 +5,11 @@ import { plural } from '../../../evidence/reports/wording.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import type { CommandContext } from '../context.ts';
 
-const EXITS = { verified: EXIT_CODES.passed, mismatch: EXIT_CODES.failed, unverified: EXIT_CODES.inconclusive };
+const EXIT_CODE_BY_STATUS = {
+  verified: EXIT_CODES.passed,
+  mismatch: EXIT_CODES.failed,
+  unverified: EXIT_CODES.inconclusive,
+};
 
 interface Args {
   bundle: string;
@@ -18,7 +22,7 @@ export async function run({ bundle, digest, json }: Args, { cwd, stdout }: Comma
     ?.trim()
     .toLowerCase()
     .replace(/^sha256[:-]/, '');
-  // An empty one, from a CI variable that was never set, must not skip the check.
+  // An empty digest, from a CI variable that was never set, must not skip the check.
   if (expected !== undefined && !/^[\da-f]{64}$/.test(expected)) {
     throw new InputError('--digest takes the 64 hexadecimal digits that the run printed. Copy them whole.');
   }
@@ -26,7 +30,7 @@ export async function run({ bundle, digest, json }: Args, { cwd, stdout }: Comma
   const result = verifyBundle(dir, expected);
   if (result.status !== 'verified') {
     stdout.write(`${json ? plainJson(result, 2) : describeRejection(dir, result)}\n`);
-    return EXITS[result.status];
+    return EXIT_CODE_BY_STATUS[result.status];
   }
   const { status, digests, handoff } = result;
   const lines = [
@@ -39,5 +43,5 @@ export async function run({ bundle, digest, json }: Args, { cwd, stdout }: Comma
   ];
   const record = { status, digest: result.digest, verdict: handoff.verdict, problems: [] };
   stdout.write(`${json ? plainJson(record, 2) : lines.join('\n')}\n`);
-  return EXITS[status];
+  return EXIT_CODE_BY_STATUS[status];
 }
