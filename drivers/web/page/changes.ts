@@ -1,11 +1,11 @@
 import { hasArea, isShown } from './elements.ts';
-import { touch } from './kept-rows.ts';
-import { intercept, later, listen, report, settings } from './natives.ts';
+import { intercept, listen, nativeSetTimeout, report, settings } from './natives.ts';
+import { invalidateRows } from './row-cache.ts';
 
 const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
 /** A live region with more text than this is a part of the page, and not a message. */
 const MAX_NOTICE_LENGTH = 1000;
-/** What can change the screen without changing the DOM. */
+/** Events that can change the screen with no DOM mutation. */
 const EVENTS = [
   'input',
   'change',
@@ -24,10 +24,10 @@ const LOADING_TEXT = /^\s*(loading|please wait|saving|processing|submitting)(\b.
 const shadowRoots = new Set<ShadowRoot>();
 const lastNotice = new WeakMap<Element, string>();
 const loadingLabels = new Set<Element>();
-const waiting = new Set<() => void>();
+const changeWaiters = new Set<() => void>();
 let version = 0;
 
-/** Goes up whenever the screen may have changed. */
+/** A counter that goes up whenever the screen may have changed. */
 export const screenVersion = (): number => version;
 
 export function allRoots(): (Document | ShadowRoot)[] {
@@ -39,7 +39,7 @@ export function queryEverywhere(selector: string): Element[] {
   return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
-/** Elements that appeared saying "Loading…", and still do. */
+/** Elements that were added with a text such as "Loading…" and still have it. */
 export function loadingTexts(): Element[] {
   for (const label of loadingLabels)
     if (!label.isConnected || !LOADING_TEXT.test(label.textContent)) loadingLabels.delete(label);
@@ -49,17 +49,17 @@ export function loadingTexts(): Element[] {
 export function nextChange(ms: number): Promise<void> {
   return new Promise((resolve) => {
     const done = (): void => {
-      waiting.delete(done);
+      changeWaiters.delete(done);
       resolve();
     };
-    waiting.add(done);
-    later(done, ms);
+    changeWaiters.add(done);
+    nativeSetTimeout(done, ms);
   });
 }
 
-function changed(): void {
+function noteChange(): void {
   version += 1;
-  for (const done of waiting) done();
+  for (const done of changeWaiters) done();
 }
 
 function reportNotices(): void {
@@ -75,9 +75,9 @@ function reportNotices(): void {
 }
 
 const observer = new MutationObserver((records) => {
-  changed();
+  noteChange();
   for (const { type, target, addedNodes } of records)
-    touch(target, type === 'attributes' || addedNodes[0] instanceof HTMLStyleElement);
+    invalidateRows(target, type === 'attributes' || addedNodes[0] instanceof HTMLStyleElement);
   for (const { addedNodes, target } of records.slice(0, 100)) {
     const node = addedNodes[0] ?? target;
     const element = node instanceof Element ? node : node.parentElement;
@@ -101,8 +101,8 @@ export function watchRoot(root: Document | ShadowRoot): void {
 export function watchChanges(): void {
   watchRoot(document);
   const onEvent = (event: Event): void => {
-    changed();
-    touch(event.composedPath()[0] ?? null, event.type === 'change' || event.type === 'toggle');
+    noteChange();
+    invalidateRows(event.composedPath()[0] ?? null, event.type === 'change' || event.type === 'toggle');
   };
   for (const type of EVENTS) listen(type, onEvent, true);
   for (const type of ['DOMContentLoaded', 'transitionend', 'animationend']) {

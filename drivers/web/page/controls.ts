@@ -5,10 +5,10 @@ import { isEditor } from './naming.ts';
 
 type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-const SENSITIVE_HINT = /password|cc-(number|csc|exp)|one-time-code/;
+const SENSITIVE_AUTOCOMPLETE = /password|cc-(number|csc|exp)|one-time-code/;
 const BUTTON_TYPES = new Set(['button', 'submit', 'reset', 'image']);
 
-/** A show-password toggle changes the type, but not what the field holds. */
+/** Fields that have ever had the type password. A show-password toggle changes the type, but the value stays secret. */
 const passwordFields = new WeakSet<Element>();
 
 export function fieldOf(element: Element): Field | undefined {
@@ -42,7 +42,9 @@ function valueIn(element: Element): string {
 
 function isSensitive(element: Element, { type, key = '', autocomplete = '' }: Field, name = ''): boolean {
   if (type === 'password') passwordFields.add(element);
-  return passwordFields.has(element) || SENSITIVE_HINT.test(autocomplete) || SENSITIVE_FIELD.test(`${key} ${name}`);
+  return (
+    passwordFields.has(element) || SENSITIVE_AUTOCOMPLETE.test(autocomplete) || SENSITIVE_FIELD.test(`${key} ${name}`)
+  );
 }
 
 function ariaFlag(value: string | null): boolean | undefined {
@@ -75,11 +77,11 @@ export function describeControl(element: Element, node: ScreenNode): void {
   if (own || element.hasAttribute('formaction')) node.action = actionOf(form, element, own);
 }
 
-/** Read from attributes, because a field named "action" or "method" hides the form's own property. */
+/** Where a form submits to. It is read from attributes, because a field named "action" or "method" hides the form's own property. */
 export function actionOf(form: Element, button?: Element, extra?: Record<string, string>): ScreenNode['action'] {
   const attribute = (name: string): string => button?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? '';
   const hidden = [...form.querySelectorAll<HTMLInputElement>('input[type=hidden][name]')]
-    // Short values say what the form does. Long ones are tokens.
+    // Short hidden values say what the form does. Long ones are tokens, and are left out.
     .filter(({ value }) => value.length <= 24)
     .map(({ name, value }) => [name, value]);
   return {
@@ -87,4 +89,27 @@ export function actionOf(form: Element, button?: Element, extra?: Record<string,
     url: URL.parse(attribute('action'), document.baseURI)?.href ?? location.href,
     hidden: { ...Object.fromEntries(hidden), ...extra },
   };
+}
+
+const HINT_ATTRIBUTES = ['data-tooltip-content', 'data-icon', 'id', 'name', 'class'];
+const MAX_HINT_WORDS = 4;
+/** Utility classes and generated ids. */
+const UTILITY_CLASS =
+  /[\d:[\]/]|^(flex|grid|inline|block|items|justify|text|bg|border|rounded|font|cursor|transition|outline|shrink|absolute|relative|whitespace|select|group|peer|tw|[mpwh][xytrbl]?)(-|$)/;
+/** Class names that a design system puts on every control. */
+const GENERIC_CLASS = /^(ui|svg|icon|btn|button|item|label|basic|compact|mini|tiny|small|large|lucide|bi|fa[srb]?)$/;
+/** Icon sets number their variants, as in `lucide-trash-2`. */
+const ICON_VARIANT = /(?<=^(?:lucide|bi|fa|icon|mdi|ri|ti|feather)-[a-z-]+?)-?\d$/;
+
+const wordsIn = (element: Element, attribute: string): string[] => element.getAttribute(attribute)?.split(/\s+/) ?? [];
+
+/** Words that identify a nameless control, such as "destroy" or "icon-trash". Words from its icon come first. */
+export function hintOf(element: Element): string {
+  const icons = [...element.querySelectorAll('svg, i, use, img')].slice(0, 2);
+  const words = HINT_ATTRIBUTES.flatMap((attribute) =>
+    [...icons, element].flatMap((source) => wordsIn(source, attribute)),
+  )
+    .map((word) => word.replace(ICON_VARIANT, ''))
+    .filter((word) => word !== '' && !UTILITY_CLASS.test(word) && !GENERIC_CLASS.test(word));
+  return [...new Set(words)].slice(0, MAX_HINT_WORDS).join(' ');
 }

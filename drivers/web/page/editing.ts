@@ -1,16 +1,16 @@
 import type { Direction } from '../../../manifests/trail.ts';
 import { elementOf, focusedElement, pathToRoot } from './elements.ts';
 import { listensToKeys } from './listeners.ts';
-import { settings } from './natives.ts';
+import { listen, settings } from './natives.ts';
 import type { Rect } from './protocol.ts';
 import { beginAction } from './timers.ts';
 
-/** These take their value from a picker, and what keys do in them depends on the locale. */
-const PICKED_TYPES = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
-/** Less than a whole view, so that no row of a list that draws only what is in view is skipped. */
+/** These input types are set directly, because what keys do in them depends on the locale. */
+const PICKER_TYPES = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
+/** One scroll moves less than a whole view, so that no row of a virtual list is skipped. */
 const SCROLL_SHARE = 0.85;
 
-function announce(element: Element): void {
+function dispatchInputEvents(element: Element): void {
   beginAction();
   for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
@@ -21,11 +21,11 @@ export function selectContents(ref: number): 'selected' | 'keyed' | 'picker' | '
   element?.focus();
   const focused = focusedElement();
   if (!element || !focused || !pathToRoot(focused).includes(element)) return 'unfocused';
-  if (focused instanceof HTMLInputElement && PICKED_TYPES.has(focused.type)) return 'picker';
+  if (focused instanceof HTMLInputElement && PICKER_TYPES.has(focused.type)) return 'picker';
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
   else getSelection()?.selectAllChildren(focused);
-  const isMasked = focused instanceof HTMLInputElement && (focused.type === 'tel' || listensToKeys(focused));
-  return isMasked ? 'keyed' : 'selected';
+  const needsKeyEvents = focused instanceof HTMLInputElement && (focused.type === 'tel' || listensToKeys(focused));
+  return needsKeyEvents ? 'keyed' : 'selected';
 }
 
 export function pick(ref: number, value: string): void {
@@ -33,7 +33,7 @@ export function pick(ref: number, value: string): void {
   if (!element) return;
   // Frameworks replace the element's own setter in order to ignore changes that a script makes.
   Reflect.set(HTMLInputElement.prototype, 'value', value, element);
-  announce(element);
+  dispatchInputEvents(element);
 }
 
 export function choose(ref: number, index: number): boolean {
@@ -42,7 +42,7 @@ export function choose(ref: number, index: number): boolean {
   if (!select || !option || option.matches(':disabled')) return false;
   select.focus();
   option.selected = true;
-  announce(select);
+  dispatchInputEvents(select);
   return true;
 }
 
@@ -62,7 +62,7 @@ export function scroll(direction: Direction, ref?: number): boolean {
   return box.scrollTop !== before;
 }
 
-/** What each element and its content cover. Text can overflow its element, which may also have no box of its own. */
+/** The rectangles of each element and of its content. Text can overflow its element, which may also have no box of its own. */
 export function rectsOf(refs: number[]): Rect[] {
   return refs.flatMap((ref) => {
     const element = elementOf(ref);
@@ -81,4 +81,25 @@ export function rectsOf(refs: number[]): Rect[] {
 /** The part of the page that is on screen. A phone zooms out on a page that was not made for it, and pans over a wide one. */
 export function visibleArea(): { x: number; y: number; scale: number } {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0, scale: visualViewport?.scale ?? 1 };
+}
+
+/** A card number or a date is often split over inputs this short, each of which moves the focus to the next. */
+const MAX_BOX_LENGTH = 4;
+
+let typingTarget: Element | undefined;
+
+/** A script can move the focus while a secret is typed. Input to other elements is dropped until a call with no ref. */
+export function confineTyping(ref?: number): void {
+  typingTarget = ref === undefined ? undefined : elementOf(ref);
+}
+
+export function watchTyping(): void {
+  const check = (event: Event): void => {
+    const path = event.composedPath();
+    const { maxLength } = path[0] as HTMLInputElement;
+    if (!typingTarget || path.includes(typingTarget) || (maxLength > 0 && maxLength <= MAX_BOX_LENGTH)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  listen('beforeinput', check, true);
 }

@@ -2,10 +2,10 @@ const refs = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
 let nextRef = 0;
 
-/** The driver hands out the numbers, so that no two documents share one. */
-export function startNumbering(from: number, isAfresh: boolean): void {
+/** The driver supplies the first ref, so that no two documents share a ref. */
+export function startNumbering(from: number, isFullRead: boolean): void {
   nextRef = from;
-  if (isAfresh) elements.clear();
+  if (isFullRead) elements.clear();
 }
 
 export const nextFreeRef = (): number => nextRef;
@@ -34,12 +34,12 @@ export function renderedChildren(element: Element): Iterable<Node> {
 
 /** The element and its ancestors as rendered, nearest first. */
 export function pathToRoot(element: Element): Element[] {
-  const line = [];
+  const path = [];
   for (let next: Element | null | undefined = element; next; ) {
-    line.push(next);
+    path.push(next);
     next = next.assignedSlot ?? next.parentElement ?? (next.parentNode as ShadowRoot | null)?.host;
   }
-  return line;
+  return path;
 }
 
 export function focusedElement(): Element | null {
@@ -52,7 +52,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return [...((element as HTMLInputElement).labels ?? [])];
 }
 
-/** Text for screen readers alone is one pixel square. */
+/** Whether the element is larger than one pixel, the usual size of text meant only for screen readers. */
 export function hasArea(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width > 1 && height > 1;

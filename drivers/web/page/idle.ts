@@ -6,7 +6,7 @@ import { endAction, isReactionPending } from './timers.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, #spinner';
 const BUSY_NAME = /spin|load|skeleton|shimmer|busy/i;
-/** A transition of these moves nothing and hides nothing. */
+/** A transition of these properties moves nothing and hides nothing, so it is not waited for. */
 const PAINT_ONLY = /color|shadow|outline|border|background|fill|stroke|filter|decoration/;
 
 const signatureOf = (element: Element): string =>
@@ -23,7 +23,7 @@ function endsSoon(animation: Animation): boolean {
   );
 }
 
-function busySigns(animations: Animation[]): string[] {
+function busyIndicators(animations: Animation[]): string[] {
   const spinning = animations.flatMap((animation) => {
     const effect = animation.effect as KeyframeEffect | null;
     if (!effect?.target || effect.getComputedTiming().iterations !== Number.POSITIVE_INFINITY) return [];
@@ -36,7 +36,7 @@ function busySigns(animations: Animation[]): string[] {
 
 /**
  * Resolves after a frame in which nothing changed and nothing is due. `elapsed` is how long the driver has waited so far.
- * Returns the busy signs that outlasted their patience, which the driver then passes as `permanent`.
+ * Returns the busy indicators that outlasted their timeout. The driver passes them back as `permanent`, to be ignored.
  */
 export async function waitForIdle(elapsed: number, permanent: string[]): Promise<string[]> {
   const start = now();
@@ -46,14 +46,14 @@ export async function waitForIdle(elapsed: number, permanent: string[]): Promise
     const isWithin = (kind: keyof typeof SETTLE_PAGE_MS): boolean =>
       now() - start + (kind === 'busy' ? elapsed : 0) < SETTLE_PAGE_MS[kind];
     const animations = runningAnimations();
-    const busy = busySigns(animations).filter((sign) => !permanent.includes(sign));
-    const isRestless =
+    const busy = busyIndicators(animations).filter((signature) => !permanent.includes(signature));
+    const isActive =
       (screenVersion() !== before && isWithin('mutation')) ||
       (document.readyState !== 'complete' && isWithin('load')) ||
       (isReactionPending() && isWithin('timer')) ||
       (animations.some(endsSoon) && isWithin('animation')) ||
       (busy.length > 0 && isWithin('busy'));
-    if (isRestless) continue;
+    if (isActive) continue;
     endAction();
     return busy;
   }

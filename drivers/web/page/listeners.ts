@@ -1,5 +1,7 @@
-import { pathToRoot } from './elements.ts';
-import { intercept } from './natives.ts';
+import { PAGE_START_MS } from '../../../manifests/timeouts.ts';
+import { elementOf, pathToRoot } from './elements.ts';
+import { intercept, nextFrame, now } from './natives.ts';
+import { isStartUpPending, mayStillStart } from './timers.ts';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
 const KEY_EVENTS = new Set(['keydown', 'keyup', 'keypress']);
@@ -7,7 +9,7 @@ const pointerTargets = new WeakSet<object>();
 const keyTargets = new WeakSet<object>();
 const submitTargets = new WeakSet<object>();
 
-/** The DOM cannot be asked who listens, so this notes each listener as it is added. */
+/** The DOM cannot list an element's listeners, so each one is recorded as it is added. */
 export function watchListeners(): void {
   intercept(EventTarget.prototype, 'addEventListener', (args, proceed, self) => {
     const target = (self ?? window) as object;
@@ -23,32 +25,52 @@ export function listensToPointer(element: Element): boolean {
   return pointerTargets.has(element) || Boolean(onclick ?? ondblclick ?? onmousedown);
 }
 
-/** Whether the element is in a form with nowhere of its own to go. */
-export function needsScript(element: Element): boolean {
+/** Whether the element is in a form with no action or method, which only a script can submit. */
+function needsScript(element: Element): boolean {
   const { form } = element as HTMLInputElement;
   return form instanceof HTMLFormElement && !form.hasAttribute('action') && !form.hasAttribute('method');
 }
 
 /**
- * Whether the app would hear the element being activated. Analytics and consent scripts listen to the whole document
- * before the app has started, so in a form that needs a script, those do not count.
+ * Whether a listener would handle the element's activation. Analytics and consent scripts listen to the whole document
+ * before the app has started, so such listeners do not count in a form that needs a script.
  */
-export function hasHandler(element: Element): boolean {
-  const hears = (target: object): boolean => listensToPointer(target as Element) || keyTargets.has(target);
-  const hearsSubmit = (target: object): boolean =>
+function hasHandler(element: Element): boolean {
+  const handlesInput = (target: object): boolean => listensToPointer(target as Element) || keyTargets.has(target);
+  const handlesSubmit = (target: object): boolean =>
     submitTargets.has(target) || Boolean((target as HTMLElement).onsubmit);
-  const line = pathToRoot(element);
+  const path = pathToRoot(element);
   return (
-    line.some(hears) ||
-    [...line, document, window].some(hearsSubmit) ||
-    (!needsScript(element) && [document, window].some(hears))
+    path.some(handlesInput) ||
+    [...path, document, window].some(handlesSubmit) ||
+    (!needsScript(element) && [document, window].some(handlesInput))
   );
 }
 
-/** Whether a field is worked by its keys, as under a mask, and would miss text that arrives all at once. */
+/** Whether a field has key listeners, as an input mask does, and so would miss text that is inserted all at once. */
 export function listensToKeys(element: HTMLElement): boolean {
   // React listens at the root, and keeps each element's own handlers in a property of it.
   const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] ?? {};
   const handlers = [element.onkeydown, element.onkeypress, element.onkeyup, props.onKeyPress, props.onKeyUp];
   return keyTargets.has(element) || handlers.some(Boolean);
+}
+
+/**
+ * Waits for a control to get a listener while the page is starting, and returns whether it waited. Text entered before
+ * a form has its listeners would be lost, so a field also waits for those of its form's buttons.
+ */
+export async function waitForHandlers(ref: number, isEntering: boolean): Promise<boolean> {
+  const element = elementOf(ref);
+  const form = (element as HTMLInputElement | undefined)?.form;
+  if (!element || element.closest('a[href]') || (isEntering && !form)) return false;
+  const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
+  const onlyWorksByScript = needsScript(element) || (element.localName === 'button' && !form);
+  const isStarting = (): boolean => isStartUpPending() || (onlyWorksByScript && mayStillStart());
+  const start = now();
+  let waited = false;
+  while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < PAGE_START_MS.wait) {
+    await nextFrame();
+    waited = true;
+  }
+  return waited;
 }

@@ -1,7 +1,7 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
 
 import { nextChange, watchChanges } from './changes.ts';
-import { choose, pick, rectsOf, scroll, selectContents, visibleArea } from './editing.ts';
+import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchListeners } from './listeners.ts';
@@ -11,7 +11,6 @@ import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { reactionDueIn, watchTimers } from './timers.ts';
-import { confineTyping, watchTyping } from './typing.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },

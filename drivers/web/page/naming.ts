@@ -47,10 +47,10 @@ export function isEditor(element: Element): boolean {
 
 const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, ' ').trim() ?? '';
 
-/** The quoted text of a pseudo-element, or its alternative text. An icon font's private characters are not text. */
+/** The quoted text of a pseudo-element, or its alternative text. Icon glyphs (private characters, a lone letter) are dropped. */
 function cssContent(element: Element, pseudo: string): string {
   const { content, display } = getComputedStyle(element, pseudo);
-  return display === 'none' ? '' : content.replace(/^.*" \/ (?=")|\p{Co}|\\[\da-f]+ ?/gu, '');
+  return display === 'none' ? '' : content.replace(/^.*" \/ (?=")|^"[A-Za-z]"$|\p{Co}|\\[\da-f]+ ?/gu, '');
 }
 
 const hasCssText = (element: Element): boolean =>
@@ -93,7 +93,7 @@ function contentText(element: Element, isTop = true): string {
   return text;
 }
 
-/** A label that is not tied to its field, but is the only one beside it. People read it as the field's name. */
+/** The text of a label that is not tied to the field but is the only one beside it. Users read it as the name. */
 function looseLabel(element: Element): string {
   let container = element.parentElement;
   for (let level = 0; container && level < 3; level++, container = container.parentElement) {
@@ -120,7 +120,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
   const names = [
     labelledBy?.map((label) => label.ariaLabel ?? contentText(label)).join(' '),
     element.ariaLabel,
-    isControl && (isField || element.id !== '' || element.parentElement?.localName === 'label')
+    isField || element.id !== '' || element.parentElement?.localName === 'label'
       ? labelsOf(element)
           .map((label) => contentText(label))
           .join(' ')
@@ -133,7 +133,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
     title,
   ].map(tidy);
   const needsStandardName =
-    (isControl || role === 'heading') &&
+    (isField || NAMED_BY_CONTENT.test(role)) &&
     !isInputButton &&
     !labelledBy?.some((label) => label.matches(FIELDS)) &&
     (allElements.length < LARGE_PAGE_ELEMENTS ||
@@ -141,7 +141,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
   const standard = needsStandardName ? standardName(element) : '';
   // A title stays last, because a user reads the placeholder or the text first.
   const distinct = [...new Set([standard === title ? '' : standard, ...names])].filter(Boolean);
-  const loose = distinct.length === 0 && isField ? looseLabel(element) : '';
+  const loose = isField && !names.some(Boolean) ? looseLabel(element) : '';
   if (loose === '') return distinct;
   // A loose label beside a checkbox is often an item's title, which is a target itself. So it is only an alias.
   return role === 'checkbox' ? ['', loose] : [loose];

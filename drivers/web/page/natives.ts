@@ -6,8 +6,8 @@ declare const greenroomSettings: PageSettings;
 
 export const settings = greenroomSettings;
 
-// Taken before the app runs, because apps and their test tools replace these.
-export const later = setTimeout.bind(window);
+// These built-ins are saved before the app runs, because apps and their test tools replace them.
+export const nativeSetTimeout = setTimeout.bind(window);
 export const now = performance.now.bind(performance);
 export const stringify = JSON.stringify;
 export const listen = EventTarget.prototype.addEventListener.bind(window) as typeof window.addEventListener;
@@ -16,8 +16,8 @@ const debug = console.debug.bind(console);
 
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
-    requestFrame(() => later(resolve));
-    later(resolve, ANIMATION_FRAME_TIMEOUT_MS);
+    requestFrame(() => nativeSetTimeout(resolve));
+    nativeSetTimeout(resolve, ANIMATION_FRAME_TIMEOUT_MS);
   });
 }
 
@@ -26,7 +26,7 @@ export function report<Kind extends keyof Reports>(kind: Kind, value: Reports[Ki
   debug(settings.marker + stringify({ kind, value }));
 }
 
-/** Wraps a method in a proxy, which keeps its name, length and native look. */
+/** Wraps a method in a proxy, which keeps its name, its length and its native toString. */
 export function intercept<Owner, Key extends keyof Owner>(
   owner: Owner,
   key: Key,

@@ -1,14 +1,14 @@
 import type { Purpose } from '../../driver.ts';
 import { elementOf, hasArea, isShown, labelsOf, pathToRoot } from './elements.ts';
+import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
 import { listen } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
-import { awaitHandlers } from './start-up.ts';
 
 const CONTROLS =
   'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
-/** The middle first, then towards each side, for a control that is partly covered or has another inside it. */
-const SPOTS = [
+/** Points to try, as fractions of the box. Those off centre are for a control that is partly covered or holds another. */
+const CLICK_POINTS = [
   [0.5, 0.5],
   [0.15, 0.5],
   [0.85, 0.5],
@@ -19,8 +19,8 @@ const SPOTS = [
 ] as const;
 const GONE: Aimed = { miss: 'changed', why: 'it is no longer on the page' };
 
-let expected: Element[] | undefined;
-let wasDiverted = false;
+let pressTargets: Element[] | undefined;
+let wasMisdirected = false;
 
 function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
@@ -66,12 +66,12 @@ function describeCover(hit: Element | null): string {
   return `it is covered by <${cover.localName}${cover.id ? `#${cover.id}` : ''}>${words ? ` "${words.slice(0, 2000)}"` : ''}`;
 }
 
-function findSpot(surface: Element, element: Element): { x: number; y: number; hit: Element } | undefined {
+function findClickPoint(surface: Element, element: Element): { x: number; y: number; hit: Element } | undefined {
   for (const rect of surface.getClientRects()) {
     const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
     const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;
-    for (const [across, down] of SPOTS) {
+    for (const [across, down] of CLICK_POINTS) {
       const [x, y] = [left + width * across, top + height * down];
       const hit = elementAt(x, y);
       if (hit && reaches(hit, element)) return { x, y, hit };
@@ -80,31 +80,31 @@ function findSpot(surface: Element, element: Element): { x: number; y: number; h
   return undefined;
 }
 
-function surfaceOf(element: Element): Element {
+function clickSurfaceOf(element: Element): Element {
   if (element.checkVisibility({ visibilityProperty: true }) && hasArea(element)) return element;
   return labelsOf(element).find(isShown) ?? pathToRoot(element).find(hasArea) ?? element;
 }
 
 export async function aim(ref: number, purpose: Purpose): Promise<Aimed> {
-  if (purpose !== 'other' && (await awaitHandlers(ref, purpose === 'enter')))
+  if (purpose !== 'other' && (await waitForHandlers(ref, purpose === 'enter')))
     return { miss: 'starting', why: 'the page was still starting' };
   const element = elementOf(ref);
   if (!element) return GONE;
-  const surface = surfaceOf(element);
+  const surface = clickSurfaceOf(element);
   const before = surface.getBoundingClientRect();
   const isInView = before.top >= 0 && before.bottom <= innerHeight;
-  let spot = isInView ? findSpot(surface, element) : undefined;
+  let point = isInView ? findClickPoint(surface, element) : undefined;
   for (const block of ['center', 'end', 'start'] as const) {
-    if (spot) break;
+    if (point) break;
     surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-    spot = findSpot(surface, element);
+    point = findClickPoint(surface, element);
   }
   const { x, y, width, height } = surface.getBoundingClientRect();
-  if (!spot) {
+  if (!point) {
     const cover = elementAt(x + width / 2, y + height / 2);
     return { miss: cover ? 'covered' : 'unreachable', why: describeCover(cover) };
   }
-  return { x: spot.x, y: spot.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x };
+  return { x: point.x, y: point.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x };
 }
 
 export function reveal(ref: number): void {
@@ -129,27 +129,27 @@ export function throughFrame(
   return { x, y, width, height, scale, cover: hit === frame ? undefined : describeCover(hit) };
 }
 
-/** The page can move between aiming and pressing. From now, a press that would land elsewhere is swallowed. */
+/** The page can move between aiming and pressing. Until endPress, a press on any other element is cancelled. */
 export function expectPress(ref: number): void {
   const element = elementOf(ref);
-  expected = element ? [element] : [];
-  wasDiverted = false;
+  pressTargets = element ? [element] : [];
+  wasMisdirected = false;
 }
 
 export function endPress(): boolean {
-  expected = undefined;
-  return wasDiverted;
+  pressTargets = undefined;
+  return wasMisdirected;
 }
 
 export function watchPresses(): void {
   const check = (event: Event): void => {
-    if (!expected || !event.isTrusted) return;
+    if (!pressTargets || !event.isTrusted) return;
     if (event.type === 'pointerdown') {
       const hit = event.composedPath()[0] as Element;
-      wasDiverted = !expected.some((element) => reaches(hit, element));
-      if (!wasDiverted) expected = undefined;
+      wasMisdirected = !pressTargets.some((element) => reaches(hit, element));
+      if (!wasMisdirected) pressTargets = undefined;
     }
-    if (!wasDiverted) return;
+    if (!wasMisdirected) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };

@@ -1,14 +1,14 @@
 /** The name of the symbol under which each document exposes the page script. */
 export const PAGE_API = 'greenroom';
 
-/** In the error that a refused service worker gets, so that what the app logs about it is not held against the app. */
+/** The message of a refused service worker's error. Console errors that contain it are not counted against the app. */
 export const SERVICE_WORKER_REFUSAL = 'Greenroom blocks service workers';
 
-/** In a snapshot, the role of a node that is as it was in the last one. */
+/** In a snapshot, the role of a placeholder for a row that has not changed since the last snapshot. */
 export const KEPT_ROLE = 'kept';
 
 export interface PageSettings {
-  /** Starts each console message that is a report. */
+  /** The prefix of each console message that is a report. */
   marker: string;
   testIdAttribute: string;
   mask: readonly string[];

@@ -1,7 +1,7 @@
 import { intercept, report } from './natives.ts';
 import { SERVICE_WORKER_REFUSAL } from './protocol.ts';
 
-/** Launch flags and the proxy stop these channels. This only puts the attempt on the record. */
+/** Reports attempts to use WebRTC and WebTransport, which launch flags and the proxy block, and refuses service workers. */
 export function watchSideChannels(): void {
   const reportServers = (configuration: unknown): void => {
     for (const server of (configuration as RTCConfiguration | undefined)?.iceServers ?? []) {
@@ -23,7 +23,7 @@ export function watchSideChannels(): void {
   watchConstructor('RTCPeerConnection', reportServers);
   watchConstructor('webkitRTCPeerConnection', reportServers);
   watchConstructor('WebTransport', (url) => report('socket', { url: String(url), channel: 'webtransport' }));
-  // Its script is asked for by the page and delivered to the worker, so the page never hears that request end.
+  // The page requests a shared worker's script but the worker receives it, so the request never ends for the page.
   watchConstructor('SharedWorker', (script) => report('background', addressOf(script)));
   if (globalThis.RTCPeerConnection) {
     const notes = { setConfiguration: reportServers, addIceCandidate: reportPeers, setRemoteDescription: reportPeers };

@@ -1,22 +1,20 @@
 import type { ScreenNode } from '../../screen/screen.ts';
 import { isControl } from '../../screen/tree.ts';
-import { hasBackdrop } from './backdrop.ts';
 import { screenVersion, watchRoot } from './changes.ts';
-import { actionOf, describeControl, fieldOf } from './controls.ts';
+import { actionOf, describeControl, fieldOf, hintOf } from './controls.ts';
 import { focusedElement, hasArea, nextFreeRef, refOf, renderedChildren, startNumbering } from './elements.ts';
-import { hintOf } from './hints.ts';
-import { forgetAllRows, type Row, rowsOf, standIn, valuesOf } from './kept-rows.ts';
 import { listensToPointer } from './listeners.ts';
 import { namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
-import { isHidden, isStyledInput } from './visibility.ts';
+import { cachedRowsOf, clearRowCache, type Row, rowPlaceholder, valuesOf } from './row-cache.ts';
+import { hasBackdrop, isHidden, isStyledInput } from './visibility.ts';
 
 /** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
 const MAX_ELEMENTS = 200_000;
-/** An element that listens for clicks and holds more text than this is listening for its children. */
+/** An element that listens for clicks and holds more text than this is delegating for its children. */
 const MAX_CLICKABLE_TEXT = 120;
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
-const OPAQUE = new Set(['select', 'textarea', 'iframe', 'frame', 'video', 'audio', 'canvas', 'object']);
+const LEAF_TAGS = new Set(['select', 'textarea', 'iframe', 'frame', 'video', 'audio', 'canvas', 'object']);
 const CONTROL_INSIDE =
   'a[href], button, input, select, textarea, [role=button], [role=link], [role=option], [role=menuitem]';
 
@@ -24,7 +22,7 @@ export interface Snapshot {
   url: string;
   title: string;
   nextRef: number;
-  /** The children of the document as JSON; absent if they are as they were last time. */
+  /** The children of the document as JSON; absent if they have not changed since the last snapshot. */
   json?: string;
   tooLarge?: true;
 }
@@ -39,13 +37,14 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const url = location.protocol === 'about:' && window !== top ? origin : location.href;
   const page = { url, title: document.title, nextRef: firstFreeRef };
   const start = now();
-  // No event says that the focus has gone into a frame.
-  const isAsLast = last.version === screenVersion() && focused === focusedElement() && last.values === valuesOf(fields);
-  if (hasLast && start < last.validUntil && isAsLast) return page;
-  // A stylesheet can change the screen with no event, so before long even what seems unchanged is read again.
-  const isAfresh = !hasLast || start >= last.validUntil;
-  if (isAfresh) forgetAllRows();
-  startNumbering(firstFreeRef, isAfresh);
+  // The focus is compared directly, because no event fires when it moves into a frame.
+  const isUnchanged =
+    last.version === screenVersion() && focused === focusedElement() && last.values === valuesOf(fields);
+  if (hasLast && start < last.validUntil && isUnchanged) return page;
+  // A stylesheet can change the screen with no event, so the cache expires and the whole page is read again.
+  const isFullRead = !hasLast || start >= last.validUntil;
+  if (isFullRead) clearRowCache();
+  startNumbering(firstFreeRef, isFullRead);
   visited = 0;
   fields = [];
   focused = focusedElement();
@@ -59,7 +58,7 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
     json,
     version: screenVersion(),
     values: valuesOf(fields),
-    validUntil: isAfresh ? now() + Math.max(200, 10 * (now() - start)) : last.validUntil,
+    validUntil: isFullRead ? now() + Math.max(200, 10 * (now() - start)) : last.validUntil,
   };
   return { ...page, nextRef: nextFreeRef(), json: isNew ? json : undefined };
 }
@@ -67,10 +66,10 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
 function readChildren(element: Element, hasText: boolean, isPointer: boolean): ScreenNode[] {
   const nodes: ScreenNode[] = [];
   if (element.shadowRoot) watchRoot(element.shadowRoot);
-  const isFolded = element.localName === 'details' && !(element as HTMLDetailsElement).open;
-  const rows = rowsOf(element);
+  const isClosedDetails = element.localName === 'details' && !(element as HTMLDetailsElement).open;
+  const rows = cachedRowsOf(element);
   for (const child of renderedChildren(element)) {
-    if (isFolded && (child as Element).localName !== 'summary') continue;
+    if (isClosedDetails && (child as Element).localName !== 'summary') continue;
     if (rows && child.nodeType === Node.ELEMENT_NODE) readRow(child as Element, nodes, isPointer, rows);
     else if (child.nodeType === Node.ELEMENT_NODE) readElement(child as Element, nodes, isPointer);
     else if (child.nodeType === Node.TEXT_NODE && hasText) {
@@ -88,17 +87,17 @@ function readChildren(element: Element, hasText: boolean, isPointer: boolean): S
 }
 
 function readRow(element: Element, into: ScreenNode[], isInPointer: boolean, rows: Map<Element, Row>): void {
-  const known = rows.get(element);
-  if (known && (known.fields.length === 0 || known.values === valuesOf(known.fields))) {
-    if (known.ref !== undefined) into.push(standIn(known.ref));
-    visited += known.elements;
-    fields.push(...known.fields);
+  const cached = rows.get(element);
+  if (cached && (cached.fields.length === 0 || cached.values === valuesOf(cached.fields))) {
+    if (cached.ref !== undefined) into.push(rowPlaceholder(cached.ref));
+    visited += cached.elements;
+    fields.push(...cached.fields);
     return;
   }
   const before = { nodes: into.length, visited, fields: fields.length };
   readElement(element, into, isInPointer);
   const [node, another] = into.slice(before.nodes);
-  // Text runs on into its neighbours, and so cannot stand alone.
+  // Inline text merges with its neighbours, so it cannot be cached as a row.
   if (another || node?.inline || node?.role === 'text') return;
   if (node) node.isRow = true;
   const own = fields.slice(before.fields);
@@ -121,8 +120,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
 
   const isPointer = style.cursor === 'pointer';
   const node: ScreenNode = { ref: refOf(element), role: roleOf(element), field: fieldOf(element) };
-  const isOpaque = OPAQUE.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
-  const children = isOpaque ? [] : readChildren(element, !isInvisible && !isSvgMetadata(element), isPointer);
+  const isLeaf = LEAF_TAGS.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
+  const children = isLeaf ? [] : readChildren(element, !isInvisible && !isSvgMetadata(element), isPointer);
   if (isInvisible && tag !== 'input') {
     for (const child of children) into.push(child);
     return;
@@ -164,7 +163,7 @@ function isClickable(element: Element, startsPointer: boolean): boolean {
   );
 }
 
-/** Fills the node in, and says whether it is more than a plain wrapper. */
+/** Adds the name and state to the node, and returns whether it is more than a plain wrapper. */
 function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration): boolean {
   const isInteractive = isControl(node);
   const isField = node.field !== undefined || node.role === 'combobox' || node.role === 'textbox';
@@ -179,7 +178,7 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   }
   if (isInteractive) {
     describeControl(element, node);
-    if (!node.name || node.name.length < 2) node.hint = hintOf(element) || undefined;
+    if (!node.name || /^.$/u.test(node.name)) node.hint = hintOf(element) || undefined;
   }
   if (node.field) fields.push(element);
   if (element === focused && element !== document.body) node.focused = true;

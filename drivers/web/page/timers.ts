@@ -4,7 +4,7 @@ import { intercept, listen, now, report } from './natives.ts';
 interface Timer {
   setAt: number;
   delay: number;
-  /** How many timers led to this one. A poll goes on without end. */
+  /** How many timers led to this one. The depth of a poll grows without limit. */
   depth: number;
 }
 
@@ -33,7 +33,7 @@ export function endAction(): void {
   isBetweenActions = true;
 }
 
-/** Whether the app has put off part of its reaction to the last action, or to loading, for a moment. */
+/** Whether a short timer that the last action or the page load set, such as a debounce, has yet to fire. */
 export function isReactionPending(): boolean {
   const longest = typedAt >= actionAt ? DEBOUNCE_MS.typing : DEBOUNCE_MS.action;
   return [...pending.values()].some(
@@ -41,7 +41,7 @@ export function isReactionPending(): boolean {
   );
 }
 
-/** Milliseconds until the last of the timers that the last action, or loading, set for a little later. */
+/** Milliseconds until every timer of up to LATE_TIMER_MS that the last action or the page load set has fired. */
 export function reactionDueIn(): number {
   const late = [...pending.values()].filter(
     ({ setAt, delay, depth }) => setAt >= actionAt && delay <= LATE_TIMER_MS && depth === 0,
@@ -55,7 +55,7 @@ export function isStartUpPending(): boolean {
   );
 }
 
-/** Weaker signs of a start that is not over, which a page with a clock or a poll gives for ever. */
+/** Whether requests or intervals from start-up are still active. A clock or a poll never ends, so this has a time limit. */
 export function mayStillStart(): boolean {
   return now() < PAGE_START_MS.latest && (startUpRequests > 0 || startUpIntervals.size > 0);
 }

@@ -3,7 +3,7 @@ import { hasArea, isShown, labelsOf } from './elements.ts';
 const STYLED_INPUTS = 'input:is([type=checkbox], [type=radio], [type=file]), select';
 /** These widgets draw their value themselves, and take keys through a transparent input. */
 const OVERLAID_INPUTS = 'input:is([role=combobox], [autocomplete=one-time-code]):not([aria-hidden=true])';
-/** Further off the page than this, an input is not meant to be found. */
+/** An input more than this many pixels left of the page is hidden on purpose. */
 const MAX_OFFSET = 500;
 
 /** Whether a user can see nothing of the element or of what is in it. */
@@ -16,7 +16,7 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, display: 
   if (style.clip === 'rect(0px, 0px, 0px, 0px)' || style.clipPath === 'inset(50%)') return true;
   const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
   if (width === 0 || height === 0) return style.transform !== 'none' && (element as HTMLElement).offsetHeight > 0;
-  // A closed drawer waits beside the viewport. Scrolling can bring an absolute box in, but not from the left.
+  // A closed drawer lies outside the viewport. Scrolling can reach an absolute box, unless it is left of or above the page.
   return position === 'fixed'
     ? right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight
     : right + scrollX <= 0 || (bottom + scrollY <= 0 && Number.parseFloat(style.top) < 0);
@@ -29,11 +29,37 @@ function isClippedAway(element: Element, overflow: string): boolean {
   return overflow.includes('visible') ? false : ![...element.children].some(escapes);
 }
 
-/** A native input that is hidden behind a drawing of itself is still there for the user. */
+/** Whether a hidden native input has a styled replacement, so that a user can still operate it. */
 export function isStyledInput(element: Element): boolean {
   if (element.matches(OVERLAID_INPUTS))
     return element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().right > -MAX_OFFSET;
   if (!element.matches(STYLED_INPUTS) || element.ariaHidden === 'true') return false;
   if (element.localName !== 'select' && labelsOf(element).some(isShown)) return true;
   return element.checkVisibility({ visibilityProperty: true }) && hasArea(element);
+}
+
+/** A backdrop may stop short of a scrollbar. */
+const SCROLLBAR_WIDTH = 20;
+/** The alpha of a computed colour, in `rgba(0, 0, 0, 0.5)` or `oklab(0 0 0 / 0.5)`. */
+const TRANSLUCENT = /^rgba\(.*, 0\.\d+\)$|\/ 0\.\d+\)$/;
+
+/** Whether the element is a translucent layer that covers the window and takes its clicks. */
+function isBackdrop(element: Element, style: CSSStyleDeclaration = getComputedStyle(element)): boolean {
+  if (style.position !== 'fixed' || style.pointerEvents === 'none') return false;
+  if (!TRANSLUCENT.test(style.backgroundColor) && Number(style.opacity) === 1) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width >= innerWidth - SCROLLBAR_WIDTH && height >= innerHeight - SCROLLBAR_WIDTH && isShown(element);
+}
+
+/** Many dialogs lack aria-modal, and some lack a role, so a backdrop is taken as the sign of a modal. */
+export function hasBackdrop(element: Element, role: string, style: CSSStyleDeclaration): boolean {
+  if (!role.endsWith('dialog')) return isBackdrop(element, style) && element.querySelector('button, input') !== null;
+  // Empty focus-trap elements may lie between the backdrop and the dialog.
+  for (
+    let before = element.previousElementSibling;
+    before?.textContent.trim() === '';
+    before = before.previousElementSibling
+  )
+    if (isBackdrop(before)) return true;
+  return element.parentElement !== null && isBackdrop(element.parentElement);
 }
