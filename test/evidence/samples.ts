@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
-import { verdictOf } from '../../evidence/causes.ts';
+import { decisionFor, PASSED, verdictOf } from '../../evidence/causes.ts';
 import { conclusion, handoffSchema, unwalked } from '../../evidence/handoff.ts';
 
 const folders = [];
@@ -34,7 +34,7 @@ export function sampleGoal(id, code?, changes = {}) {
     start: '/',
     grants: [],
     ...unwalked({ code: 'interrupted', message: '' }),
-    ...conclusion(code && { code, message: `It ended with ${code}.` }, [shot(2)]),
+    ...conclusion(code ? decisionFor({ code, message: `It ended with ${code}.` }) : PASSED, [shot(2)]),
     planner: 'trail',
     durationMs: 1500,
     steps: [
