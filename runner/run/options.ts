@@ -4,7 +4,6 @@ import type { PlannerChoice } from '../planners/choose.ts';
 
 /** The flags of `greenroom walk`, and what a program can add to them. */
 export interface WalkOptions {
-  debug?: boolean;
   /** Where the search for .greenroom starts, and what relative paths are resolved against. */
   cwd?: string;
   /** With neither goals nor tags, every goal is walked. */
@@ -35,6 +34,8 @@ export interface WalkOptions {
   serve?: string;
   /** False forbids the manifest's commands. */
   commands?: boolean;
+  /** Logs waits, retries, rules and planner choices on standard error. */
+  debug?: boolean;
   /** In place of `process.env`. */
   env?: Variables;
   /** Interrupts the run, which still writes its handoff. */
