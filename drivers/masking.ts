@@ -1,6 +1,6 @@
 export const JPEG_QUALITY = 70;
 const MASK_COLOUR = '#30343f';
-/** Covers the soft edge of a glyph. */
+/** Extra pixels that cover the anti-aliased edge of text. */
 const MARGIN = 2;
 
 interface Area {
@@ -14,7 +14,7 @@ export async function loadSharp(): Promise<typeof import('sharp').default> {
   return (await import('sharp')).default;
 }
 
-/** Paints over areas of an image, and gives a JPEG. The areas are measured on a screen that is `screenWidth` wide. */
+/** Masks areas of an image, and returns a JPEG. The areas are in the units of `screenWidth`. */
 export async function paintOver(image: Uint8Array, areas: readonly Area[], screenWidth: number): Promise<Uint8Array> {
   const sharp = await loadSharp();
   const picture = sharp(image);

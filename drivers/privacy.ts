@@ -3,7 +3,7 @@ import { mapStrings } from '../manifests/template.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
 import { descendants, finder, textOf, treeOf } from './screen/tree.ts';
 
-/** A shorter value, such as a card's security code, would take unrelated numbers with it. Its field is still hidden. */
+/** Redacting a shorter value, such as a security code, would hit unrelated numbers. Its field is still masked. */
 export const MIN_LEARNED_LENGTH = 6;
 
 const fieldsAndMasks = finder(
@@ -12,11 +12,11 @@ const fieldsAndMasks = finder(
 
 interface KnownRow {
   holding: ScreenNode[];
-  /** As planners see it. */
+  /** The redacted copy for planners. */
   copy?: ScreenNode;
 }
 
-/** Decides what of a screen may be seen outside the driver: by a planner, or in a screenshot. */
+/** Finds the secrets on a screen, so that they are kept from planners and masked in screenshots. */
 export class Privacy {
   readonly redactor: Redactor;
   readonly #secretFields = new Set<number>();
@@ -27,13 +27,13 @@ export class Privacy {
     this.redactor = redactor;
   }
 
-  /** The app may reformat a secret or split it over boxes, so the field is hidden whatever it comes to hold. */
+  /** Masks the field whatever its value becomes, because the app may reformat a secret or split it over boxes. */
   markSecretField(node: ScreenNode): void {
     this.#secretFields.add(node.ref);
     this.#last = undefined;
   }
 
-  /** The nodes that show something secret. Reading a screen also teaches the redactor what its password fields hold. */
+  /** The nodes that show a secret. As a side effect, the redactor learns the values of sensitive fields. */
   secretNodes(screen: Screen): ScreenNode[] {
     if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
     const marked = fieldsAndMasks(screen).filter(
@@ -53,7 +53,7 @@ export class Privacy {
     return this.#last.nodes;
   }
 
-  /** The nodes that draw a secret as their value or name, with no text inside them. */
+  /** The leaf nodes, other than text, whose value or name contains a secret. */
   #holdingSecrets(node: ScreenNode): ScreenNode[] {
     const { role, children, field, value, aliases = [], name } = node;
     if (children)
@@ -114,7 +114,7 @@ export class Privacy {
     return this.redactor.text(text) !== text;
   }
 
-  /** Follows only the branches whose text holds a secret. One may be spread over several runs. */
+  /** The text nodes that contain a secret or part of one. Only branches whose text has a secret are searched. */
   #secretTexts(node: ScreenNode): ScreenNode[] {
     const redacted = this.redactor.text(textOf(node));
     if (redacted === textOf(node)) return [];
@@ -129,7 +129,7 @@ export class Privacy {
 
 const squeezed = (text: string): string => text.replace(/\s/g, '');
 
-/** The runs from the first that redaction changed to the last. */
+/** The text nodes from the first that redaction changed to the last, for a secret that spans several. */
 function runsLostFrom(node: ScreenNode, redacted: string): ScreenNode[] {
   const runs = descendants(node).filter(({ role }) => role === 'text');
   const kept = squeezed(redacted);

@@ -1,12 +1,12 @@
 import type { Span } from './spellings.ts';
 
-/** Names under which a credential or card detail is kept: in a query, in JSON, in a log line or in a goal's data. */
+/** Key names that indicate a credential or card detail: in a query, JSON, a log line or a goal's data. */
 const KEY_WORDS =
   'pass(?:word|wd|phrase|code)|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|authorization|cookie|credentials?|session[_-]?id|signature|bypass|otp|cvc|cvv|card[_-]?number';
 
 export const SENSITIVE_KEY = new RegExp(`(?:${KEY_WORDS})$`, 'i');
 
-/** In each, the last group is the part to take out. Every repeat is bounded or anchored, so matching stays linear. */
+/** The last group of each pattern is the value. Every repeat is bounded or anchored, so matching stays linear. */
 const KEYED_VALUES: readonly RegExp[] = [
   ...['"', "'"].map(
     (quote) =>
@@ -14,7 +14,7 @@ const KEYED_VALUES: readonly RegExp[] = [
   ),
   /(cookie: ?)([\w.-]{1,100}=[^\s;"]*(?:; ?[\w.-]{1,100}=[^\s;"]*){0,100})/gi,
   new RegExp(`((?:${KEY_WORDS})=)([^\\s&#"']+)`, 'gi'),
-  // In prose and in logged objects, only a value that does not read as a word: "Password: required" stays.
+  // In prose and logged objects, a plain word is not redacted: "Password: required" stays.
   new RegExp(`((?:${KEY_WORDS}): ?["']?)(?=[^\\s,"'}]{0,200}[\\d_])([^\\s,"'}]{8,})`, 'gi'),
   /([?&#](?:code|key|sig|auth|jwt|sid|ticket)=)([^\s&#"']{12,})/gi,
   /(\b(?:[Bb]earer|Basic) )(?=[\w.~+/=-]{0,200}[\d=_])([\w.~+/=-]{12,})/g,
@@ -35,7 +35,7 @@ const CREDENTIAL_SHAPES = new RegExp(
   'g',
 );
 
-/** Grouped as cards are printed, or not at all. Timestamps start with 1, which no card network uses. */
+/** Digits that are ungrouped, or grouped as on a card. Timestamps start with 1, which no card network uses. */
 export const CARD_CANDIDATE =
   /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w-])/g;
 
@@ -50,7 +50,7 @@ export function passesLuhn(candidate: string): boolean {
 /** Reports what looks like a credential or a card number, whether or not its value is known. */
 export function credentialsIn(text: string, note: (kind: string, span: Span) => void): void {
   const scan = (kind: string, pattern: RegExp, isReal: (value: string) => boolean = Boolean): void => {
-    // Not matchAll, which copies the pattern for each of a page's thousands of short texts.
+    // Avoids matchAll, which would copy the pattern for each of a page's thousands of short texts.
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const value = (kind === 'keyed' ? match[2] : match[0]) ?? '';
       if (isReal(value)) note(kind, [pattern.lastIndex - value.length, pattern.lastIndex]);

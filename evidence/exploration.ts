@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { stepSchema } from '../manifests/trail.ts';
 
-/** Each kind of defect that exploring looks for, as a heading names it. The gravest come first. */
+/** The kinds of defect that exploring looks for, with their headings, most severe first. */
 export const DEFECT_KINDS = {
   'server-error': 'Server error',
   exception: 'Uncaught exception',
@@ -21,7 +21,7 @@ export function explorationSchema(picture: z.ZodString) {
     url: z.string(),
     title: z.string(),
     screenshot: picture.nullable(),
-    /** The state before it on the shortest way from the start, and the step from there. */
+    /** The previous state on the shortest path from the start, and the step taken from it. */
     from: z.strictObject({ state: index, by: z.string() }).optional(),
     leadsTo: z.array(index),
   });
@@ -30,12 +30,12 @@ export function explorationSchema(picture: z.ZodString) {
     message: z.string(),
     /** An index into `states`. */
     state: index,
-    /** The page that shows it, or that has the broken link. */
+    /** The page that shows the defect, or that has the broken link. */
     url: z.string(),
     screenshot: picture.nullable(),
-    /** The shortest way to it that was found, as a trail would hold it and in words. */
+    /** The shortest path found to the defect, as trail steps with summaries. */
     steps: z.array(z.strictObject({ summary: z.string(), action: stepSchema })),
-    /** The other pages on which it was seen. */
+    /** The other pages on which the defect was seen. */
     alsoOn: z.array(z.string()),
   });
   return z.strictObject({
@@ -43,7 +43,7 @@ export function explorationSchema(picture: z.ZodString) {
     defects: z.array(defect),
     /** Controls that the budget left untried. */
     untried: index,
-    /** Requests that were not let out, as method and path. */
+    /** Requests that were blocked, as method and path. */
     withheld: z.array(z.string()),
   });
 }

@@ -2,7 +2,7 @@ import { InputError } from '../manifests/input-error.ts';
 import { OUTCOMES, verdictOf } from './causes.ts';
 import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
 
-/** What the parts of one run have in common, by the name that an error gives it. */
+/** Values that all shards of a run must share, keyed by their name in the error message. */
 const SHARED: Record<string, (part: Handoff) => unknown> = {
   commits: ({ provenance }) => provenance.sourceCommit,
   policies: ({ provenance }) => provenance.policy,
@@ -38,7 +38,7 @@ function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
   return worst;
 }
 
-/** Joins the handoffs of one run's shards. Each result that was walked is the very object that its shard holds. */
+/** Merges the handoffs of one run's shards. Goal results are not copied, so callers can compare them by identity. */
 export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
   const [first] = parts;
   if (!first) throw new InputError('There is nothing to merge. Name at least one bundle.');

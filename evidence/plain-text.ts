@@ -1,9 +1,9 @@
-/** What a terminal acts on, what reorders a line, and what XML cannot hold. */
+/** Terminal control characters, bidirectional overrides, and characters that XML forbids. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
-/** Colours, and the direction marks of ordinary right-to-left text. Spelling these out would only be noise. */
+/** Colour codes and ordinary right-to-left marks. They are dropped, since escaping them would only add noise. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
 const DECORATION = /\u001b\[[\d;]{0,40}m|[\u061c\u200e\u200f]/g;
-/** The first character of what CI systems obey anywhere in a log or a test report: ##[error], ##vso[, [[ATTACHMENT|. */
+/** The first character of a CI command that works anywhere in a log or report: ##[error], ##vso[, [[ATTACHMENT|. */
 const CI_COMMAND = /#(?=#[a-z]{0,8}\[)|\[(?=\[ATTACHMENT\|)/gi;
 
 function spelledOut(character: string): string {
@@ -23,7 +23,7 @@ export function plainText(text: string): string {
   );
 }
 
-/** The same, for text whose lines matter, such as a diff. */
+/** Like `plainText`, but keeps line breaks, as a diff needs. */
 export function plainLines(text: string): string {
   return text.split(/\r?\n/).map(plainText).join('\n');
 }

@@ -4,10 +4,10 @@ import { credentialsIn } from './credentials.ts';
 import { base64Spellings, type Decoded, decodings, type Span } from './spellings.ts';
 
 export const REDACTED = '[redacted]';
-/** What an earlier pass left, and the names that stand for values. A short secret must not bite into them. */
+/** Earlier redactions and {{name}} placeholders. A short secret must not match inside them. */
 const SPARED = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 'g');
 
-/** Keys of a record whose values are Greenroom's own vocabulary or paths. A secret such as "123" must leave them whole. */
+/** Keys whose values are Greenroom's own enums or paths. Redacting a secret such as "123" would corrupt them. */
 const STRUCTURAL_KEYS = new Set([
   'outcome',
   'planner',
@@ -34,16 +34,16 @@ const STRUCTURAL_KEYS = new Set([
   'proposed',
 ]);
 
-/** Under these, keys are names from a page or a user, so a field called "code" is not structure. */
+/** Under these keys, nested keys come from a page or a user, so a field called "code" is still redacted. */
 const USER_KEYED = new Set(['fill', 'select', 'upload', 'value', 'body', 'json', 'headers']);
 
-/** Apps fold the case of an address or a key. A shorter secret in another case is more likely an ordinary word. */
+/** Apps may change the case of an email or key. A shorter secret in another case is more likely an ordinary word. */
 const MIN_CASE_FOLDED_LENGTH = 10;
-/** Logs are cut at line ends and addresses at "?" and "#". A shorter piece of a secret says little. */
+/** Logs are split at line ends and URLs at "?" and "#", so a secret's longer pieces are redacted too. */
 const MIN_PIECE_LENGTH = 8;
-/** What decoding leaves of a value may be too little to tell it from ordinary text. */
+/** A shorter decoded value would match ordinary text. */
 const MIN_DECODED_LENGTH = 3;
-/** Enough of each value to rule out nearly every text in one pass. */
+/** One pattern of the values' prefixes rules out nearly every text in a single pass. */
 const PREFIX_LENGTH = 24;
 
 export type Tally = Record<string, number>;
@@ -62,7 +62,7 @@ export class Redactor {
     for (const value of inherited ? inherited.#values : []) this.#values.add(value);
   }
 
-  /** Goes up when a value is learned, after which earlier results are out of date. */
+  /** Grows when a value is learned, so callers can use it to invalidate cached results. */
   get size(): number {
     return this.#values.size;
   }
@@ -77,7 +77,7 @@ export class Redactor {
     this.#known = undefined;
   }
 
-  /** Finds that overlap go as one, so that no part of either is left. `tally` counts what was taken out, by kind. */
+  /** Overlapping matches are redacted as one, so no part of either is left. `tally` counts the redactions by kind. */
   text(text: string, tally: Tally = {}): string {
     const finds = [...new Set(decodings(text))].flatMap((decoded) => this.#findsIn(decoded));
     if (finds.length === 0) return text;
@@ -98,7 +98,7 @@ export class Redactor {
     return result + text.slice(done);
   }
 
-  /** A copy of a record with its prose redacted and its structure whole. */
+  /** Copies a record with its free text redacted and its structural fields unchanged. */
   record<Value>(value: Value, tally: Tally = {}): Value {
     return this.#copy(value, tally, false) as Value;
   }

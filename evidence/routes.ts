@@ -2,7 +2,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 
 /** A number, a UUID, a long hex string, a token that mixes letters with several digits, or one too long for a word. */
 const IDENTIFIER = /^(\d+|[\da-f]{8}-[\da-f-]{27}|[\da-f]{12,}|(?=(\D*\d){2})[\w.=-]{6,}|[\w-]{24,})$/i;
-/** Such as request-password-reset-email, which is long and still no id. */
+/** A multi-word name such as request-password-reset-email, which is long but not an id. */
 const PHRASE = /^[a-z][a-z]{1,15}(([_-][a-z]|[A-Z])[a-z]{1,15}){2,}$/;
 const WORD_WITH_DIGITS = /^(v\d\d?|(oauth|step|page|stage)\d|s3|[23]fa|3ds2?|b2[bc]|p2p|e2e|i18n|l10n|base64|sha256)$/i;
 
@@ -17,12 +17,12 @@ function isSurelyId(segment: string): boolean {
   return IDENTIFIER.test(segment) && !PHRASE.test(segment);
 }
 
-/** A path with its ids taken out, so that two calls of one endpoint compare equal. A doubtful segment stays. */
+/** Replaces ids in a path with {id}, so that two calls to one endpoint compare equal. Doubtful segments are kept. */
 export function canonicalPath(path: string): string {
   return replaceSegments(path, isSurelyId);
 }
 
-/** Read as camelCase, a random token falls into pieces that are no words. */
+/** Whether a part looks like a random token: split as camelCase, its pieces are not words. */
 function isJumbled(part: string): boolean {
   const pieces = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return pieces.filter((piece) => piece.length === 1 || !/[aeiouy]/i.test(piece)).length >= 2;
@@ -35,7 +35,9 @@ function mayBeId(segment: string): boolean {
   return isSurelyId(segment) || /@|\[redacted\]/.test(segment) || parts.some(isOdd);
 }
 
-/** For a file that is committed, so a doubtful segment goes, as does one that holds any of `values`. */
+/**
+ * A stricter `canonicalPath` for committed files. It also replaces doubtful segments and those with a `values` item.
+ */
 export function identityFreePath(path: string, values: readonly string[] = []): string {
   const words = (text: string): string => `-${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}-`;
   const known = values.map(words);

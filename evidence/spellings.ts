@@ -1,4 +1,4 @@
-/** A start and an end in a text. */
+/** Start and end offsets in a text. */
 export type Span = readonly [number, number];
 
 /** A text with some of its escapes undone. */
@@ -8,7 +8,7 @@ export interface Decoded {
   origin(position: number): number;
 }
 
-/** JSON in a URL in another URL is three layers, and the value itself may hold what looks like more. */
+/** JSON in a URL in another URL is three layers of escaping, and the value itself may look like more. */
 const MAX_LAYERS = 6;
 /** A shorter run of base64 turns up by chance in unrelated text. */
 const MIN_BASE64_LENGTH = 7;
@@ -16,12 +16,12 @@ const HTML_NAMES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '
 
 const MORE = '%[89ab][\\da-f]';
 const PERCENT = `%[0-7][\\da-f]|%[cd][\\da-f]${MORE}|%e[\\da-f](?:${MORE}){2}|%f[0-4](?:${MORE}){3}`;
-/** What `escape` writes, and a form on a page that is not in UTF-8. */
+/** Escapes from JavaScript's `escape`, and from forms on pages that are not in UTF-8. */
 const OLD_PERCENT = '%u[\\da-f]{4}|%[89a-f][\\da-f]';
 const ENTITY = `&(?:#\\d{1,7}|#x[\\da-f]{1,6}|${Object.keys(HTML_NAMES).join('|')});`;
 /** One escaped character of a URL, of HTML or of JSON. */
 const ESCAPE = new RegExp(`${PERCENT}|${OLD_PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
-/** What encoders and pages add, drop or swap freely: backslashes, and the many forms of a space. */
+/** Characters that encoders and pages freely add, drop or swap: backslashes, and the many forms of a space. */
 const FILLER = /(?! [^\s+\\])[\s+\\](?:[\s+\\]|(?<=\\)[nrt]){0,200}/g;
 
 const UNESCAPERS: Record<string, (escaped: string) => string> = {
@@ -39,7 +39,7 @@ const UNESCAPERS: Record<string, (escaped: string) => string> = {
 };
 
 function rewrite(source: Decoded, pattern: RegExp, replacement: (match: string) => string): Decoded {
-  /** From each of these positions on, the source is this much further along. */
+  /** From `positions[i]` on, an offset in the source is `shifts[i]` greater than the offset in the result. */
   const positions = [0];
   const shifts = [0];
   let shift = 0;
@@ -64,8 +64,8 @@ function rewrite(source: Decoded, pattern: RegExp, replacement: (match: string) 
 }
 
 /**
- * A text as it stands, with its escapes undone, and with its filler evened out too. A value and any spelling of it
- * agree in one of the three. Decoding the text stays linear, where a pattern of every spelling would backtrack.
+ * Returns the text as it is, unescaped, and unescaped with its filler normalised. Any encoding of a value matches the
+ * value in one of the three. Decoding takes linear time, whereas a pattern for every encoding would backtrack.
  */
 export function decodings(text: string): [Decoded, Decoded, Decoded] {
   const plain = { text, origin: (position: number): number => position };
@@ -78,7 +78,7 @@ export function decodings(text: string): [Decoded, Decoded, Decoded] {
   return [plain, unescaped, rewrite(unescaped, FILLER, (filler) => (/[^\\]/.test(filler) ? ' ' : ''))];
 }
 
-/** Inside a longer base64 text a value has three spellings, one for each alignment. Latin-1 is what `btoa` takes. */
+/** Inside longer base64 text, a value has three encodings, one for each alignment. Latin-1 is included for `btoa`. */
 export function base64Spellings(value: string): string[] {
   const wrapped = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
   const encodings = /[^\0-\xff]/.test(value) ? (['utf8'] as const) : (['utf8', 'latin1'] as const);

@@ -3,14 +3,14 @@ import { EVENT_LOG, type LogEvent } from './events.ts';
 import type { Attempt, GoalResult } from './handoff.ts';
 
 export interface TimelineEvent extends LogEvent {
-  /** Left out for the run's own events. */
+  /** Absent on run-level events. */
   goal?: string;
   /** Counts from 1. Set only for a goal that was tried more than once. */
   attempt?: number;
 }
 
 export interface TimelineFilter {
-  /** Left out, the run's own events are included too. */
+  /** If absent, all goals and the run-level events are included. */
   goals?: readonly GoalResult[];
   types?: readonly string[];
   step?: number;
@@ -30,7 +30,7 @@ export function timelineOf(bundle: Bundle, { goals, types, step, text }: Timelin
     (step === undefined || event.step === step) &&
     event.message.toLowerCase().includes(needle);
   const unread = new Set(bundle.digests.keys());
-  // Once each, or a small handoff could name one large log a million times.
+  // Each log is read once, or a small handoff could name one large log a million times.
   const read = (path = ''): LogEvent[] => (unread.delete(path) ? readEvents(bundle, path).filter(isWanted) : []);
   const { goals: all, advisory = [] } = bundle.handoff;
   const ofRun = goals ? [] : read(EVENT_LOG);

@@ -6,7 +6,7 @@ import type { FileSource } from './policy.ts';
 import { Secret } from './secret.ts';
 import { MAX_FILE_BYTES } from './yaml-file.ts';
 
-/** What it takes to reach staging, with its secrets read. */
+/** The headers, CA and proxy needed to reach staging, with their secrets resolved. */
 export interface Access {
   headersFor(url: string): Record<string, string>;
   /** PEM text. */
@@ -14,7 +14,7 @@ export interface Access {
   proxy?: Secret;
 }
 
-/** Gives the value of the secret in an environment variable, or throws. */
+/** Returns the secret in an environment variable, or throws. */
 export type SecretReader = (variable: string) => Secret;
 
 function textOf(entry: string | { secret: string }, read: SecretReader): string {

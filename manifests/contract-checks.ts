@@ -12,7 +12,7 @@ import type { KeyPath, Problem } from './yaml-file.ts';
 /** A matrix multiplies, so a few lines could otherwise ask for millions of walks. */
 const MAX_MATRIX_ROWS = 1000;
 
-/** What the schema cannot see: names that point nowhere, cycles, and hosts that the manifest does not allow. */
+/** Checks what the schema cannot: unknown names, cycles, and hosts that the manifest does not allow. */
 export function contractProblems(contract: Contract, environment: Environment): Problem[] {
   const states = Object.entries(contract.states).flatMap(([name, oracles]) => {
     const inside = reachable(statesNamedBy(oracles), (other) => statesNamedBy(contract.states[other] ?? []));

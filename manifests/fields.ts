@@ -6,7 +6,7 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   return known[folded.indexOf(closest(word.toLowerCase(), folded))];
 }
 
-/** Ends a message about a name that does not exist. */
+/** The "Did you mean" ending of an error about an unknown name. */
 export function suggest(word: string, known: readonly string[], whenNone: string): string {
   return known.length > 0 ? `Did you mean "${nearest(word, known)}"?` : whenNone;
 }
@@ -71,7 +71,7 @@ export const httpUrl = z.url({ protocol: /^https?$/, error: 'Write a full URL, s
 
 export const httpMethod = keyword(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']);
 
-/** Checks that an object names exactly one of `kinds`, which is then its kind. */
+/** Checks that an object has exactly one of the keys in `kinds`. */
 export function oneKindOf(kinds: readonly string[], noun: string): (value: object, context: z.RefinementCtx) => void {
   return (value, context) => {
     const named = kinds.filter((kind) => kind in value);

@@ -33,7 +33,7 @@ function matrixRows(matrix: Record<string, string[]>): Record<string, string>[] 
   );
 }
 
-/** Whether --goal means this one: by its id, or by the name of its matrix. */
+/** Whether a --goal value selects this goal, by id or by matrix name. */
 export function isNamed({ id, name }: Pick<Goal, 'id' | 'name'>, wanted: string): boolean {
   return id === wanted || name === wanted;
 }
@@ -60,7 +60,7 @@ export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[])
   return all.filter(({ id }) => ids.has(id));
 }
 
-/** A goal's own data, over that of the goals that it needs or runs as. */
+/** A goal's own data, merged over the data of its prerequisites. */
 export function dataInScope(goal: GoalDefinition, contract: Contract): Record<string, DataEntry> {
   const earlier = reachable(prerequisitesOf(goal), (name) =>
     contract.goals[name] ? prerequisitesOf(contract.goals[name]) : [],
@@ -73,7 +73,7 @@ export function statesNamedBy(oracles: readonly Oracle[]): string[] {
   return oracles.flatMap(flattenOracle).flatMap((oracle) => oracle.state ?? []);
 }
 
-/** Every oracle that a goal can come to check, through states and nesting. */
+/** Every oracle that a goal may check, including those in states and nested oracles. */
 export function oraclesOf(goal: GoalDefinition, states: States): Oracle[] {
   const own = [...goal.expect, ...(typeof goal.as === 'object' ? goal.as.expect : [])];
   const named = reachable([...goal.through, ...statesNamedBy(own)], (name) => statesNamedBy(states[name] ?? []));

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { formatHost, type HostLists, hostOf, hostPolicy, hostsOverlap, parseHostEntry } from './hosts.ts';
 import type { Problem } from './yaml-file.ts';
 
-/** What makes a set of well-formed host entries unsafe. */
+/** Finds host entries that are well-formed but unsafe. */
 export function hostListProblems(lists: HostLists): Problem[] {
   const problems: Problem[] = [];
   for (const key of ['allowedHosts', 'mutedHosts'] as const) {
@@ -24,7 +24,7 @@ export function hostListProblems(lists: HostLists): Problem[] {
 function coversStrangers(name: string): boolean {
   if (!name.includes('*') || /^\d+\.\d+\.[\d*]+\.[\d*]+$/.test(name)) return false;
   if (/\*[^.]*$/.test(name)) return true;
-  // The suffix list takes longer to load than the rest of `validate`, and most manifests have no wildcard.
+  // Loaded lazily: the suffix list takes longer than the rest of `validate`, and most manifests have no wildcard.
   const { parse } = createRequire(import.meta.url)('tldts') as typeof import('tldts');
   const { domainWithoutSuffix, isIcann, isPrivate } = parse(name.replace(/\*+/g, '0any0'), {
     allowPrivateDomains: true,

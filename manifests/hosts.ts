@@ -14,7 +14,7 @@ export interface HostLists {
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
 
-/** The one normaliser. The URL parser folds case, IDN and IP spellings exactly as the browser does. */
+/** All host names go through here. The URL parser normalises case, IDN and IP forms exactly as the browser does. */
 function normaliseName(name: string): string {
   const parsed = new URL(`http://${name}`).hostname.replace(/\.+$/, '');
   const mapped = /^\[::ffff:(\w+):(\w+)\]$/.exec(parsed);
@@ -35,9 +35,9 @@ export function formatHost({ name, port }: Host): string {
   return !port || port === 80 || port === 443 ? name : `${name}:${port}`;
 }
 
-/** Throws, with the right spelling where there is one. */
+/** Throws on an invalid entry, and suggests the correct form where possible. */
 export function parseHostEntry(entry: string): Host {
-  // Not quoted back, since what stands before the sign may be a password.
+  // The error does not quote the entry, because the part before "@" may be a password.
   if (entry.includes('@'))
     throw new Error('A host has no "@". Write the host alone, and any credential under "access".');
   const [, name, port, rest] =
@@ -72,7 +72,7 @@ function labelsOverlap(a: string, b: string): boolean {
   const [head = '', ...middle] = a.split('*');
   const tail = middle.pop() ?? '';
   if (b.includes('*')) {
-    // Two wildcards can absorb each other's middles, so only the ends can disagree.
+    // When both labels have wildcards, only their literal prefixes and suffixes can conflict.
     const [otherHead, otherTail] = [b.slice(0, b.indexOf('*')), b.slice(b.lastIndexOf('*') + 1)];
     return (
       (head.startsWith(otherHead) || otherHead.startsWith(head)) &&

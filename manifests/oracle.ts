@@ -6,7 +6,7 @@ import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './targ
 
 const status = numeric(z.int().min(100).max(599));
 const amount = numeric(z.int().min(0));
-/** A misspelt role matches nothing, which would blame the app, or pass under `not`. */
+/** Roles are validated because a misspelt one matches nothing, which would blame the app, or pass under `not`. */
 const role = knownRole.optional();
 const flag = z.boolean().optional();
 
@@ -54,7 +54,7 @@ export type OracleValues = { [Kind in keyof typeof leafShape]: z.output<(typeof 
 
 export type OracleKind = keyof OracleValues;
 
-/** Names exactly one kind. */
+/** Exactly one of the kind keys is set. */
 export interface Oracle extends Partial<OracleValues> {
   within?: z.output<typeof targetSchema>;
   /** Seconds. */
@@ -80,7 +80,7 @@ export function oracleKind(oracle: Oracle): OracleKind {
   return ORACLE_KINDS.find((kind) => kind in oracle) as OracleKind;
 }
 
-/** An oracle and those written inside it. */
+/** An oracle and all oracles nested in it. */
 export function flattenOracle(oracle: Oracle): Oracle[] {
   return [oracle, ...[...(oracle.any ?? []), ...(oracle.not ? [oracle.not] : [])].flatMap(flattenOracle)];
 }

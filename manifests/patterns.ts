@@ -2,12 +2,12 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
-/** Makes a value literal inside a glob. */
+/** Escapes the wildcards in a value for use in a glob. */
 export function escapeGlob(text: string): string {
   return text.replaceAll('*', '\\*');
 }
 
-/** A regular expression's source, in which each wildcard is a group. `star` is what one `*` stands for. */
+/** Converts a glob to a regular expression's source, with a group for each wildcard. `star` is the pattern for `*`. */
 export function globSource(glob: string, star: string): string {
   const wildcards: Record<string, string> = { '\\*': '\\*', '**': '(.*)', '*': `(${star})` };
   return glob
@@ -20,7 +20,7 @@ export function matchesGlob(glob: string, text: string): boolean {
   return new RegExp(`^${globSource(glob, '.*')}$`, 'su').test(text);
 }
 
-/** Percent-escapes read as the characters that people write, and a malformed one as itself. */
+/** Decodes percent-escapes, except "/", and never throws on malformed ones. */
 function readable(text: string): string {
   return text.replace(/(%(?!2f)[\da-f]{2})+/gi, (escapes) =>
     Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
@@ -42,7 +42,7 @@ export function matchUrl(glob: string, address: string): string[] | undefined {
   if (![...new URLSearchParams(query)].every(hasPair)) return undefined;
   if (hash !== undefined && !matchesGlob(readable(hash), readable(url.hash.slice(1)))) return undefined;
   if (path === '' && !origin) return [];
-  // A wildcard that is a whole segment needs one: /orders/* is not /orders/.
+  // A wildcard that is a whole segment must not be empty: /orders/* does not match /orders/.
   const source = globSource(readable(path).replace(/\/$/, ''), '[^/]*').replaceAll('\\/([^/]*)', '\\/(?=[^/])([^/]*)');
   return new RegExp(`^${source}\\/?$`, 'su').exec(readable(url.pathname))?.slice(1);
 }

@@ -17,7 +17,7 @@ export const FOLDER = '.greenroom';
 
 /** Where the user's files come from: the work tree, or a commit. */
 export interface FileSource {
-  /** `path` is relative to the folder that holds .greenroom. Gives at most one byte more than `limit`. */
+  /** `path` is relative to the folder that holds .greenroom. Reads up to `limit` + 1 bytes, to reveal an excess. */
   read(path: string, limit: number): Promise<Uint8Array | undefined>;
 }
 
@@ -28,7 +28,7 @@ export interface PolicyFile<Value> extends YamlFile<Value> {
 export interface Policy {
   environment: PolicyFile<Environment>;
   contract: PolicyFile<Contract>;
-  /** Also serves what the two files refer to: uploads and the CA file. */
+  /** Also provides the files that the policy refers to: uploads and the CA file. */
   source: FileSource;
 }
 
@@ -56,7 +56,7 @@ export function workTree(root: string): FileSource {
   };
 }
 
-/** The paths that a file may have. */
+/** The paths of a policy file with each allowed extension. */
 export function spellingsOf(stem: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
 }
@@ -110,7 +110,7 @@ export interface Trail {
   /** Relative to the folder that holds .greenroom. */
   path: string;
   steps: Step[];
-  /** They are from a walk that did not get there, so a false oracle after them says nothing about the app. */
+  /** The steps come from a walk that did not reach the goal, so a false oracle after them is not the app's fault. */
   isPartial?: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { nearest, text } from './fields.ts';
 
-/** ARIA's roles, and last those that a screen has beside them. */
+/** The ARIA roles, followed by Greenroom's own: frame, label and text. */
 const ROLES =
   `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
   comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell group

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { type Goal, withPrerequisites } from './goals.ts';
 
-/** A source names files or a folder, and one that starts with `!` takes files back out. */
+/** Returns a matcher for a goal's `sources`. Each is a glob or a folder, and a leading `!` excludes files. */
 function claimOf(sources: readonly string[]): (file: string) => boolean {
   const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
   const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
@@ -10,8 +10,8 @@ function claimOf(sources: readonly string[]): (file: string) => boolean {
 }
 
 /**
- * The goals that a change to `files` can affect. Paths are relative to the folder that holds .greenroom.
- * Whatever is not known selects more: a goal without sources, a file that no goal claims, or no change at all.
+ * The goals that a change to `files` can affect. Paths are relative to the folder that holds .greenroom. A goal without
+ * sources is always selected. All goals are, if no file changed or a file matches no goal.
  */
 export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]): Goal[] {
   const sourcesByName = new Map(goals.map((goal) => [goal.name, goal.sources]));

@@ -71,7 +71,7 @@ export function listEntries(value: FieldEntries): { target: Target; value: strin
   return Array.isArray(value) ? value : Object.entries(value).map(([target, item]) => ({ target, value: item }));
 }
 
-/** The short form, where it keeps every entry and their order. */
+/** Uses the short form unless it would lose an entry or change their order. */
 export function compactEntries(long: { target: Target; value: string }[]): FieldEntries {
   const short = Object.fromEntries(long.map(({ target, value }) => [target, value]));
   const names = Object.keys(short);

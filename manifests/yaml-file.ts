@@ -12,11 +12,11 @@ import {
 import type * as z from 'zod';
 import { InputError } from './input-error.ts';
 
-/** Room for thousands of goals, and small enough to parse within a second. */
+/** Enough for thousands of goals, and small enough to parse within a second. */
 export const MAX_FILE_BYTES = 1024 * 1024;
 /** Far deeper than any real oracle, and far short of the stack's limit. */
 const MAX_NESTING = 32;
-/** Stops a file whose aliases multiply. */
+/** Limits alias expansion, against a "billion laughs" file. */
 const MAX_ALIAS_EXPANSION = 1000;
 const MAX_PROBLEMS_SHOWN = 10;
 
@@ -123,7 +123,7 @@ function toData(name: string, document: Document): unknown {
   }
 }
 
-/** Where the deepest part of `path` that the file has begins. */
+/** The offset of the deepest part of `path` that exists in the file. */
 function offsetOf(document: Document, path: KeyPath): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
@@ -158,7 +158,7 @@ function problemsOf(issue: z.core.$ZodIssue, parent: KeyPath): Problem[] {
   if (issue.code === 'unrecognized_keys') return [{ path: [...path, issue.keys[0] ?? ''], message: issue.message }];
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => problemsOf(inner, path));
   if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ path, message: issue.message }];
-  // The form that the author meant is the one that got furthest, with the fewest complaints.
+  // Report the union member that the author most likely meant: the one with the deepest and fewest errors.
   const depth = (problems: Problem[]): number => Math.max(...problems.map((problem) => problem.path.length));
   const forms = issue.errors.map((issues) => issues.flatMap((inner) => problemsOf(inner, path)));
   return forms.sort((a, b) => depth(b) - depth(a) || a.length - b.length)[0] ?? [];

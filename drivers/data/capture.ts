@@ -5,10 +5,9 @@ import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { textOf } from '../screen/tree.ts';
 
-/** One word, without the punctuation of the sentence around it. */
+/** A captured value is one word, without trailing punctuation. */
 const VALUE = '\\S*[^\\s.,;:!?)]';
 
-/** The value that a capture picks out of a screen, if it is there. */
 export function capturedFrom(screen: Screen, { text, url, target }: Capture): string | undefined {
   if (url) return matchUrl(url, screen.url)?.at(-1);
   if (text) return phrasePattern(text, (phrase) => globSource(phrase, VALUE)).exec(asTyped(textOf(screen.root)))?.[1];

@@ -5,7 +5,7 @@ export interface Day {
   day: number;
 }
 
-/** A page need not speak the browser's language. */
+/** Month names are tried in these languages too, because a page's language may differ from the browser's locale. */
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl'];
 const monthsByLocale = new Map<string, Map<string, number>>();
 
@@ -26,7 +26,7 @@ function monthNamed(word: string, locale: string): number | undefined {
   return months.get(word.toLowerCase());
 }
 
-/** The first month and year that a text names, as the heading of a calendar does. */
+/** The first month and year in a text, such as a calendar's heading. */
 export function monthIn(text: string, locale: string): Omit<Day, 'day'> | undefined {
   for (const [, word = '', year] of text.matchAll(/(\p{L}+)(?: de)?[^\p{L}\d]{1,8}(\d{4})\b/gu)) {
     const month = monthNamed(word, locale);
@@ -38,7 +38,7 @@ export function monthIn(text: string, locale: string): Omit<Day, 'day'> | undefi
   return year ? { year: Number(year), month: Number(month) } : undefined;
 }
 
-/** The day that a text writes out with its year. 03/04/2027 is read in the locale's order. */
+/** Parses a date that includes its year. 03/04/2027 is read in the locale's order. */
 export function dayIn(text: string, locale: string): Day | undefined {
   const numbers = text.match(/\d+/g) ?? [];
   const yearAt = numbers.findIndex(({ length }) => length === 4);
@@ -60,7 +60,7 @@ export function dayIn(text: string, locale: string): Day | undefined {
 
 const twoDigits = (number: number): string => String(number).padStart(2, '0');
 
-/** A date or a time in the one spelling that a native input takes. Any other text is left as it is. */
+/** Converts a date or time to the format that a native input requires. Other text is returned unchanged. */
 export function nativeSpelling(type: string | undefined, text: string, locale: string): string {
   const day = type === 'date' ? dayIn(text, locale) : undefined;
   if (day) return `${day.year}-${twoDigits(day.month)}-${twoDigits(day.day)}`;

@@ -16,7 +16,7 @@ function isMeantForSecrets(screen: Screen, node: ScreenNode): boolean {
   return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !ORDINARY.test(words);
 }
 
-/** Halts unless the field is a password, code or card field of the app's own host, or one that the entry names. */
+/** Throws unless the field is a password, code or card field on the app's host, or one that the entry allows. */
 export function checkSecretField(
   name: string,
   entry: Pick<SourcedData, 'fields' | 'hosts'>,

@@ -22,7 +22,7 @@ export function deleteReason(control: Control): string | undefined {
   return isAbout && !isAmongTransients(control, prompt.wording) ? 'it confirms a deletion' : undefined;
 }
 
-/** Whatever its name, the way on from a warning is what does the deleting. */
+/** The primary button under a deletion warning counts as a delete, whatever its name. */
 function byWarning(control: Control): string | undefined {
   const { name } = control;
   if (!control.isButton || control.isHarmless || losesNothing(name)) return undefined;
@@ -36,7 +36,7 @@ function byWarning(control: Control): string | undefined {
   return deletes && !isAmongTransients(control, prompt.wording) ? 'the text beside it says that it deletes' : undefined;
 }
 
-/** Whether a heading or a question is about a deletion that is still to come. */
+/** Whether a heading or question is about a pending deletion, as opposed to a finished one. */
 export function asksToDelete(text: Wording): boolean {
   const namesLoss = text.says('delete', 'remove') || (text.says('discard') && text.says('irreversible'));
   const isToCome = text.says('deleteWarning') || (namesLoss && !text.says('done'));
@@ -67,7 +67,7 @@ function isTitle(control: Control): boolean {
   return destination ? !/delete|remove|destroy/i.test(destination.search) : node.role !== 'link' && !node.clickable;
 }
 
-/** What `name` takes away stands in a cart, or among the filters that are applied. */
+/** Whether the item that `name` removes is a cart line or an applied filter, so that no data is lost. */
 export function isAmongTransients({ around }: Control, name: Wording): boolean {
   // "Remove Team jersey" names a product, and "Remove this team" does not.
   const isItsObject =

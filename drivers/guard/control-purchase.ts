@@ -3,7 +3,7 @@ import type { Control } from './control.ts';
 import { mentions, wordsOf } from './operation.ts';
 import { hasPrice, Wording } from './phrases.ts';
 
-/** What may follow the price on a button that shows nothing else: "$4.99 / month". */
+/** A billing period, which may follow the price on a price-only button: "$4.99 / month". */
 const PERIOD = /^(per|a|mo|yr|month|year|week|monthly|yearly|monat|jahr|mois|an|mes|ano|月|年|월|년)$/;
 
 /** Why activating a control may be a purchase. */
@@ -23,7 +23,7 @@ function byName(control: Control): string | undefined {
     destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
   const orders = name.says('order') || (control.isButton && namesPurchase(name) && !name.says('address'));
   if (orders && !opensCheckout) return 'its name says that it orders or pays';
-  // A link that says "Buy now" usually opens a page, unless its address says so too.
+  // A "Buy now" link usually just opens a page, unless its URL also has a verb of buying.
   if (node.expanded !== undefined || (destination && !mentions(wordsOf(destination.pathname), 'buyVerbs')))
     return undefined;
   const buys =
@@ -54,7 +54,7 @@ function isPriced(control: Control): boolean {
   if (control.name.says('newsletter') || (asksOnlyWho && (!groupText.priced || groupText.says('newsletter'))))
     return false;
   if (nearText.says('noCharge')) return false;
-  // "Order" sorts a column, or is an entry in the site's menu.
+  // In a column header or the site's menu, "Order" sorts or navigates.
   if (around.containers[0]?.role === 'columnheader' || around.isInPageFurniture) return false;
   const isOneOffer = around.prompt.isDialog || isNative(control) || wideText.says('total');
   return sent.amount || nearText.priced || (isOneOffer && wideText.priced);
@@ -62,7 +62,7 @@ function isPriced(control: Control): boolean {
 
 const isNative = ({ screen }: Control): boolean => !screen.url.startsWith('http');
 
-/** As in an app store. On the web, several in a row are amounts to choose from, and one in the header is the cart. */
+/** A price-only button buys, as in an app store. On the web, several are a choice, and one in the header is a cart. */
 function isBarePrice(control: Control): boolean {
   const { name, node } = control;
   if (node.role !== 'button' || !name.priced || !name.words.every((word) => PERIOD.test(word))) return false;
@@ -72,13 +72,13 @@ function isBarePrice(control: Control): boolean {
   return amounts.length < 2 && !control.around.isInPageFurniture && !/\d\D+[-–]\D*\d/.test(nameOf(node));
 }
 
-/** Whatever its name, the way on from a price that is about to be paid is what pays it. */
+/** The primary button beside a price that is about to be charged counts as a purchase, whatever its name. */
 function byCharge(control: Control): string | undefined {
   const { name, node, around } = control;
   if (node.role !== 'button' || !(name.priced || around.panel.wording.priced)) return undefined;
   if (name.says('checkoutOrOrder', 'cart', 'address', 'delete', 'remove', 'signIn', 'aside')) return undefined;
   const { wording, isDialog, showsInstrument } = around.panel;
-  // A dialog is there to ask one thing, so only a name that tells of a further step excuses its button.
+  // A dialog asks one question, so its button is exempt only if its name points to a further step.
   const isExcused = isDialog
     ? name.says('toCheckout') && (around.panel.offersChoice || name.says('checkout', 'review', 'purchaseNoun'))
     : name.says('toCheckout', 'save', 'detachable');
@@ -93,7 +93,7 @@ function byCharge(control: Control): string | undefined {
     : undefined;
 }
 
-/** By its headings or its address, the page asks for a last look at something that is paid for. */
+/** Whether the page's headings or URL mark it as the final review of a purchase. */
 function isLastStep({ around }: Control): boolean {
   const reviewsPurchase = (title: Wording): boolean =>
     title.says('review') && title.says('purchaseNoun', 'billable') && !title.says('checkout', 'address', 'cart');

@@ -18,7 +18,7 @@ export function signUpReason(control: Control): string | undefined {
   const { around, node } = control;
   if (name.says('signUp') && !name.says('signIn'))
     return sendsSignUp(control) ? 'it submits a sign-up form' : undefined;
-  // One form may wrap a whole page, so a sign-in button answers only for the fields beside it.
+  // One form may wrap a whole page, so a sign-in button is judged only by the fields beside it.
   if (name.says('signIn') && !(name.says('signInOrUp') && standsUnderSignUp(control))) {
     const { passwords, identities, existingPassword } = around.beside;
     const choosesPassword = node.submits && passwords === 2 && identities > 0 && !existingPassword;
@@ -32,7 +32,7 @@ export function signUpReason(control: Control): string | undefined {
   return fieldsSignUpReason(control, around.sent);
 }
 
-/** Why sending these fields may create an account, whatever sends them. */
+/** Why submitting these fields may create an account, whichever control submits them. */
 export function fieldsSignUpReason(control: Control, asked: Asked): string | undefined {
   if (asked.existingPassword || asked.identities + asked.passwords === 0) return undefined;
   if (standsUnder(control, 'passwordChange')) return undefined;
@@ -52,7 +52,7 @@ export function fieldsSignUpReason(control: Control, asked: Asked): string | und
   return choosesPassword && isNewcomer ? 'it submits a newly chosen password for a new account' : undefined;
 }
 
-/** A password among settings belongs to an account that exists, here or at some other service. */
+/** A password field on a settings page belongs to an existing account, in this app or another service. */
 function isEditing({ name, around }: Control, asked: Asked): boolean {
   if (name.says('save')) return asked.passwords < 2 || !around.address.words.includes('new');
   return (
@@ -62,7 +62,7 @@ function isEditing({ name, around }: Control, asked: Asked): boolean {
   );
 }
 
-/** With no field left to fill in, it shows who is signing up or asks for consent. */
+/** Whether this is a sign-up's review step: no password field, but the user's email or a request for consent. */
 function reviewsApplicant({ node, around }: Control): boolean {
   const { wording, showsEmail } = around.panel;
   if (wording.says('signIn', 'otherAccount') || around.everyField.passwords > 0) return false;
@@ -100,7 +100,7 @@ function sendsSignUp(control: Control): boolean {
   return node.submits === true || sent.passwords > 1 || sent.newPassword || !isBesideSignIn(control);
 }
 
-/** Such a button swaps the sign-in form for the sign-up form. */
+/** A "Sign up" button beside a sign-in form only switches to the sign-up form. */
 function isBesideSignIn(control: Control): boolean {
   const { around } = control;
   if (standsUnderSignUp(control)) return false;

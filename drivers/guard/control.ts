@@ -4,19 +4,18 @@ import { type Meaning, spellOut, Wording } from './phrases.ts';
 import { isHarmless } from './prose.ts';
 import { Surroundings } from './surroundings.ts';
 
-/** A longer name is a sentence or a whole tile, whose start says what it does. */
+/** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
 const MAX_NAME = 120;
-/** A button that says one of these is plainly the way on, so its neighbours are not. */
+/** A button with one of these meanings is clearly the primary action, so its neighbours are not. */
 const PLAINER: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
 const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
 
-/** A control, as the rules for each grant see it. */
+/** A control and its context, as the purchase, sign-up and delete rules read them. */
 export class Control {
   readonly screen: Screen;
   readonly node: ScreenNode;
-  /** Its name, or the words of its icon and classes if it shows none. */
+  /** The control's name. If it has none, the words of its icon and CSS classes. */
   readonly name: Wording;
-  /** It shows no words. */
   readonly isUnnamed: boolean;
   #around: Surroundings | undefined;
 
@@ -30,7 +29,7 @@ export class Control {
     this.name = this.isUnnamed ? new Wording(hint) : shown;
   }
 
-  /** Built only for a control whose name leaves a doubt. */
+  /** Built lazily, because the name alone settles most controls. */
   get around(): Surroundings {
     this.#around ??= new Surroundings(this.screen, this.node);
     return this.#around;
@@ -40,7 +39,7 @@ export class Control {
     return this.node.role === 'button' || this.node.role === 'menuitem' || this.node.submits === true;
   }
 
-  /** It chooses among things, and something else commits the choice. So does the label or tile around a toggle. */
+  /** Whether the control only selects an option, and commits nothing. The label or tile around a toggle counts too. */
   get isChoice(): boolean {
     const { node } = this;
     if (node.submits) return false;
@@ -52,7 +51,7 @@ export class Control {
     return [...(node.children?.slice(0, 8) ?? []), ...nearby].some(isItsToggle);
   }
 
-  /** Where it leads, if it is a link to another page and not a button in a link's clothes. */
+  /** The target URL of a link to another page. Undefined for a link that acts as a button. */
   get destination(): URL | undefined {
     const { role, url } = this.node;
     if (role === 'button' || !url || !URL.canParse(url, this.screen.url)) return undefined;
@@ -61,14 +60,14 @@ export class Control {
     return isHere || target.protocol === 'javascript:' ? undefined : target;
   }
 
-  /** It agrees to something without saying what: "OK", "Submit request", or a tick that submits. */
+  /** Whether the control confirms without saying what: "OK", "Submit request", or a submit icon. */
   get confirms(): boolean {
     const { name, node } = this;
     if (this.isUnnamed) return node.submits === true;
     return name.says('confirm') || (this.isButton && name.words.length <= 2 && name.says('commitVerb'));
   }
 
-  /** Its name agrees or goes on, and leaves it to the context to say to what. */
+  /** Whether the name is generic, such as "OK" or "Next", so that only the context says what the control does. */
   get isBland(): boolean {
     const { name } = this;
     if (!(this.confirms || name.says('next')) || name.says('harmless', 'toCheckout', 'cart', 'address')) return false;
@@ -76,7 +75,7 @@ export class Control {
     return !wording.says('cookies') || wording.priced;
   }
 
-  /** Whatever it is called, it is how one goes on from its panel: no other button there could be. */
+  /** Whether this is the primary button of its panel, judged by position and by the other buttons' names. */
   get isWayOn(): boolean {
     if (this.node.role !== 'button' || this.isUnnamed || this.around.isInPageFurniture) return false;
     const { waysOn } = this.around.panel;
@@ -90,13 +89,13 @@ export class Control {
     return isHarmless(this.name);
   }
 
-  /** It may be what sends the fields before it, although no form says so. */
+  /** Whether the control may submit the fields before it, even with no form element. */
   get maySend(): boolean {
     const { node, name } = this;
     if (node.submits) return true;
     if (this.isUnnamed || node.expanded !== undefined || this.isHarmless || this.destination) return false;
     const saysSo = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
-    // A form that has a submit button is sent by that one.
+    // If the form has a submit button, its other buttons are assumed not to submit.
     return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
   }
 }

@@ -10,18 +10,18 @@ export interface Asked {
   address: boolean;
   amount: boolean;
   email: boolean;
-  /** Fields for a name, an email address, a phone number or the like. */
+  /** The number of fields for a name, an email address, a phone number or the like. */
   identities: number;
   passwords: number;
-  /** A password is marked as one that is being chosen. */
+  /** A password field is marked or labelled as a new password. */
   newPassword: boolean;
-  /** A password is marked or labelled as belonging to an account that exists. */
+  /** A password field is marked or labelled as an existing account's. */
   existingPassword: boolean;
 }
 
 type Kind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
 
-/** More than any form that a person fills in; a larger group is an editable table. */
+/** Only this many fields are read. A larger group is an editable table, not a form. */
 const MAX_FIELDS = 200;
 
 const KINDS_BY_HINT: readonly [RegExp, Kind][] = [

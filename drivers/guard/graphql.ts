@@ -3,7 +3,7 @@ const TOKEN = /"""[\s\S]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|#.*|(?:[$@]|\.\.\.\s*)?
 const DOCUMENT = /^\s*(?:#.*\n\s*)*(?:(?:query|mutation|subscription|fragment)\b[^{]*)?\{/;
 
 export interface GraphqlCall {
-  /** The top-level fields of its mutation; for a persisted operation, the name that it goes by. */
+  /** The top-level fields of the mutation, or the name of a persisted operation. */
   mutations: string[];
   isPersisted: boolean;
 }
@@ -38,7 +38,7 @@ function mutationFields(document: string, chosen: string): string[] {
       if (braces === 0) header = [];
     } else if (braces === 0) header.push(token);
     else if (braces === 1 && isRun(header, chosen)) {
-      // What stands before a colon is an alias.
+      // The name before a colon is an alias, not a field.
       if (token === ':') fields.pop();
       else if (/^\w/.test(token)) fields.push(token);
     }

@@ -6,35 +6,35 @@ interface Heading {
   outer: Heading | undefined;
 }
 
-/** Where a node stands on its screen. */
+/** A node's position in the screen's structure. */
 export interface Place {
   node: ScreenNode;
   parent: Place | undefined;
-  /** The heading that it stands under. */
+  /** The heading that the node is under. */
   heading: Heading | undefined;
-  /** It is, or is inside, a dialog or a section of the page. */
+  /** The node is a dialog or a page section, or is inside one. */
   isInSection: boolean;
-  /** It has nothing to do with what stands around it: a dialog, a search, or the site's header or footer. */
+  /** The node is independent of its surroundings: a dialog, a search, or the site's header, footer or navigation. */
   isSelfContained: boolean;
-  /** How many nodes it holds, itself included. */
+  /** The number of nodes in the subtree, including this one. */
   size: number;
-  /** The range of `Layout.fields` that it holds. */
+  /** The range of `Layout.fields` that is inside the node. */
   fieldsFrom: number;
   fieldsTo: number;
 }
 
 export interface Layout {
   placeOf(node: ScreenNode): Place | undefined;
-  /** In page order. A frame counts as a field, because a card widget may show nothing more of itself. */
+  /** In page order. A frame counts as a field, because a card widget's content may be unreadable. */
   fields: ScreenNode[];
   forms: Map<number, { node?: ScreenNode; fields: ScreenNode[]; submit?: ScreenNode }>;
 }
 
-/** A header, footer or navigation is the site's own only where it is part of none of these. */
+/** A header, footer or navigation inside one of these belongs to that section, not to the site. */
 const SECTIONS = new Set(['main', 'form', 'region', 'article', 'complementary', 'listitem']);
 const FURNITURE = new Set(['navigation', 'banner', 'contentinfo']);
 
-/** Of a longer text, only the end can be a label. */
+/** Only the end of a longer text is used as a field's caption. */
 const MAX_CAPTION = 40;
 
 export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialog') || node.modal === true;
@@ -49,7 +49,7 @@ export const captionOf = (field: ScreenNode): string | undefined => captions.get
 const isActor = (node: ScreenNode): boolean =>
   isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'));
 
-/** A row with no field, form or heading changes nothing around it, so its inside can wait until it is asked about. */
+/** A row with no field, form or heading does not affect its surroundings, so its content is indexed only on demand. */
 const plainRow = memoised((row: ScreenNode): { size: number; hasActor: boolean } | null => {
   const nodes = descendants(row);
   const matters = (node: ScreenNode): boolean =>
@@ -57,7 +57,7 @@ const plainRow = memoised((row: ScreenNode): { size: number; hasActor: boolean }
   return nodes.some(matters) ? null : { size: nodes.length, hasActor: nodes.some(isActor) };
 });
 
-/** One pass over a screen, after which the context of any control is a short climb. */
+/** Indexes a screen in one pass, so that a control's context can be read from its ancestors. */
 export const layoutOf = memoised((screen: Screen): Layout => {
   const places = new Map<ScreenNode, Place>();
   const layout: Layout = { placeOf, fields: [], forms: new Map() };
@@ -65,7 +65,7 @@ export const layoutOf = memoised((screen: Screen): Layout => {
   let actors = 0;
   let lastText = '';
 
-  /** Gives the heading that whatever follows the node stands under. */
+  /** Returns the heading that applies to the nodes after this one. */
   function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
     const { fields } = layout;
     const [sizeBefore, actorsBefore] = [visited++, actors];
@@ -94,7 +94,7 @@ export const layoutOf = memoised((screen: Screen): Layout => {
     place.size = visited - sizeBefore;
     place.fieldsTo = fields.length;
     if (node.role === 'heading') return { text: nameOf(node), outer: undefined };
-    // A mere header lends its heading to what follows; a section with controls of its own keeps it.
+    // A heading in a container with no controls also applies to what follows the container.
     return actors === actorsBefore && !place.isSelfContained ? current : heading;
   }
 
@@ -127,7 +127,7 @@ export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fi
   };
 }
 
-/** Of a run of sibling headings, the first is taken as the title of them all. */
+/** Among sibling headings, the first is treated as the parent of the rest. */
 function titleOver(current: Heading | undefined, inherited: Heading | undefined): Heading | undefined {
   return current === inherited || current?.outer === inherited ? current : current?.outer;
 }

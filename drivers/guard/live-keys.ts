@@ -1,4 +1,4 @@
-/** Only prefixes that no test key shares. Each needs a key's worth of characters after it, so that prose does not match. */
+/** Prefixes that only live keys have. Key characters must follow the prefix, so that prose does not match. */
 const LIVE_KEYS: Record<string, RegExp> = {
   // Clerk's publishable keys share the prefix, and are base64 of a host name that starts with "clerk.".
   Stripe: /(?:pk|sk|rk)_live_(?!Y2xlcmsu)[A-Za-z\d]{4}/,
@@ -10,7 +10,7 @@ const LIVE_KEYS: Record<string, RegExp> = {
   Flutterwave: /FLW(?:PUB|SEC)K-[a-f\d]{32}/,
 };
 
-/** A key starts a word, or follows a percent-encoded separator. Square marks a test key with a prefix. */
+/** A key starts at a word boundary or after a percent-encoded separator. Square's test keys start with "sandbox-". */
 const START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-Fa-f]{2}))(?<!sandbox-)';
 const PATTERNS = Object.entries(LIVE_KEYS).map(([provider, { source }]) => ({
   provider,
@@ -19,7 +19,7 @@ const PATTERNS = Object.entries(LIVE_KEYS).map(([provider, { source }]) => ({
 
 /** The provider whose live payment key is in the text: a request's address, headers and body. */
 export function findLiveKey(text: string): string | undefined {
-  // A server-side key travels as the user name of basic authentication.
+  // A server-side key is sent as the user name in basic authentication.
   const basic = [...text.matchAll(/\bBasic ([A-Za-z\d+/]{16,400})/g)].map(([, encoded = '']) =>
     Buffer.from(encoded, 'base64').toString(),
   );

@@ -14,7 +14,7 @@ export const isA = (word: string | undefined, ...classes: WordClass[]): boolean 
 export const mentions = (words: readonly string[], ...classes: WordClass[]): boolean =>
   words.some((word) => isA(word, ...classes));
 
-/** The words of a path segment, a GraphQL field or a procedure name, less those that say nothing. */
+/** Splits a path segment, GraphQL field or procedure name into words, and drops filler words. */
 export function wordsOf(name: string): string[] {
   return spellOut(name)
     .toLowerCase()
@@ -24,14 +24,14 @@ export function wordsOf(name: string): string[] {
     .filter((word) => word && !/^v?\d+$/.test(word) && !OPERATION.filler.has(word));
 }
 
-/** Whether a path segment names one record. A procedure's name may be long or hold digits, and has words in it. */
+/** Whether a path segment is a record's id. A procedure name may also be long or have digits, but it contains words. */
 export function isIdentifier(segment: string): boolean {
   if (/[a-z]{4}[.,][a-z]{3}/i.test(segment) || mentions(wordsOf(segment), ...VERBS, 'buyVerbs', 'signUpVerbs'))
     return false;
   return canonicalPath(segment) === '{id}' || (/\d/.test(segment) && !/^v\d|[a-z]{5}\d?$/i.test(segment));
 }
 
-/** What a path is about: its last word, or the one before if the last is a name, as in `/orders/spring`. */
+/** A path's resource: its last word, or the one before if the last is a slug, as in `/orders/spring`. */
 export function objectIn(path: readonly string[]): string | undefined {
   const isKnown = (word: string): boolean => isA(word, 'purchases', 'checkouts', 'accounts', 'transient', 'detachable');
   const [before = '', last = ''] = [path.at(-2), path.at(-1)];
@@ -42,15 +42,15 @@ export function objectIn(path: readonly string[]): string | undefined {
 }
 
 export interface Operation {
-  /** Its own name. */
+  /** The words of the operation's name. */
   words: readonly string[];
-  /** The path that leads to it, which names its object if it does not. */
+  /** The words of the path before the name. They supply the object if the name has none. */
   context: readonly string[];
-  /** Whether a plan or a price goes with it. */
+  /** Whether the request includes a plan or a price. */
   hasPlan: boolean;
 }
 
-/** What an operation commits by its verb. One that has none, such as `orders`, is left to the caller. */
+/** The grant that an operation's verb requires. The caller handles operations with no verb, such as `orders`. */
 export function grantFor({ words, context, hasPlan }: Operation): Grant | undefined {
   if (PURCHASE_OPERATIONS.has(words.join(''))) return 'purchase';
   if (OPERATION.readVerbs.has(words[0] ?? '') && !isA(words.at(-1), 'deleteVerbs')) return undefined;
@@ -89,7 +89,7 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
   return has('createVerbs') && isA(object, 'purchases') ? 'purchase' : undefined;
 }
 
-/** Whether deleting the object loses something. */
+/** Whether deleting the object loses stored data. */
 export function isKept(object: string | undefined, all: readonly string[]): boolean {
   if (isA(object, 'accounts')) return true;
   const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases', 'carriers'));

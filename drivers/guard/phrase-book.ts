@@ -1,15 +1,15 @@
 /** Kana, Han and Hangul, which put no space between words. */
 export const UNSPACED = '\\u3041-\\u30fa\\u30fc\\u3400-\\u9fff\\uac00-\\ud7af';
 const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`);
-/** The first word of a phrase, if a text must hold that very word. */
+/** Captures a phrase's first word, unless it has a wildcard or is in an unspaced script. */
 const FIRST_WORD = new RegExp(`^\\^?([^ *$${UNSPACED}]+)(?:[ $]|$)`);
 
-/** Phrases, filed under their first word. Only those whose word turns up are ever compiled, which few do. */
+/** Phrases indexed by first word. A phrase is compiled only when its first word occurs in a text, which is rare. */
 export class PhraseBook {
   readonly #byWord = new Map<string, string[]>();
   readonly #compiled = new Map<string, RegExp>();
 
-  /** The phrases are separated by commas, and have no case or accents. */
+  /** `list` is comma-separated, in lower case and without accents. */
   constructor(list: string) {
     for (const phrase of list.split(/\s*,\s*/)) {
       if (phrase === '') continue;
@@ -20,7 +20,7 @@ export class PhraseBook {
     }
   }
 
-  /** `padded` is the words, with a space between them and at each end. */
+  /** `padded` is the words joined by spaces, with a space at each end. */
   isIn(words: ReadonlySet<string>, padded: string): boolean {
     const matches = (word: string): boolean => this.#patternFor(word)?.test(padded) ?? false;
     const fewer = words.size < this.#byWord.size ? words : this.#byWord;

@@ -8,7 +8,7 @@ import { french, italian, portuguese, romanian, spanish } from './vocabulary/rom
 import { czech, polish, russian } from './vocabulary/slavic.ts';
 import { indonesian, vietnamese } from './vocabulary/southeast-asian.ts';
 
-/** A text is tried only against the scripts that it is written in, so the others are never compiled. */
+/** A text is matched only against the scripts that it uses, so the other vocabularies are never compiled. */
 const SCRIPTS = [
   {
     letter: /[a-z]/,
@@ -29,7 +29,7 @@ export type Meaning = keyof Language;
 const SPACED = 'a-z0-9\\u00df-\\u00f6\\u00f8-\\u024f\\u0370-\\u052f';
 const NOT_A_WORD = new RegExp(`[^${SPACED}${UNSPACED}]+`, 'g');
 
-/** Chinese buttons space out a word of two characters. */
+/** Chinese buttons often put a space inside a two-character word. */
 const SPACED_OUT = /^([\u3400-\u9fff]) ([\u3400-\u9fff])$/;
 
 const AMOUNT = '\\d{1,9}(?:[.,\\s]\\d{2,3}){0,4}(?:[.,]-)?';
@@ -53,7 +53,7 @@ function plainLetters(text: string): string {
     .replaceAll('ı', 'i');
 }
 
-/** A text as the vocabulary sees it: without case, accents, punctuation or prices. */
+/** A text normalised for matching against the vocabulary: no case, accents, punctuation or prices. */
 export class Wording {
   readonly priced: boolean;
   readonly words: readonly string[];
@@ -72,21 +72,21 @@ export class Wording {
     this.#scripts = SCRIPTS.filter(({ letter }) => letter.test(folded));
   }
 
-  /** Whether it has a phrase with any of these meanings, in any language. */
+  /** Whether the text contains a phrase with any of these meanings, in any language. */
   says(...meanings: Meaning[]): boolean {
     return this.#scripts.some((script) =>
       meanings.some((meaning) => bookOf(script, meaning).isIn(this.#distinct, this.#padded)),
     );
   }
 
-  /** How many words come before the first of these phrases, which are written as the vocabulary's are. */
+  /** The word index of the first match of any of these phrases, which use the vocabulary's syntax. */
   find(phrases: string): number | undefined {
     const at = phrases === '' ? -1 : this.#padded.search(searchFor(phrases));
     return at < 0 ? undefined : this.#padded.slice(0, at).split(' ').length - 1;
   }
 }
 
-/** `cardNumber` and `card_number` as "card number". */
+/** Splits camelCase: `cardNumber` becomes "card Number". */
 export const spellOut = (identifier: string): string => identifier.replace(/([a-z\d])([A-Z])/g, '$1 $2');
 
 const searches = new Map<string, RegExp>();
@@ -104,7 +104,7 @@ function searchFor(phrases: string): RegExp {
   return pattern;
 }
 
-/** Made on first use, since most screens need only a few. */
+/** Built on first use, since most screens need only a few meanings. */
 function bookOf({ books, languages }: Script, meaning: Meaning): PhraseBook {
   const book = books.get(meaning) ?? new PhraseBook(plainLetters(languages.map((each) => each[meaning]).join(',')));
   books.set(meaning, book);

@@ -3,16 +3,16 @@ import { collapseSpace, descendants, isControl, memoised, nameOf } from '../scre
 import { isDialog } from './layout.ts';
 import { Wording } from './phrases.ts';
 
-/** A longer text is an article, and says nothing about one control. */
+/** Text past this length is ignored, because it is too far from any one control. */
 export const MAX_TEXT = 8000;
-/** A longer text is a page of its own, and not a question. */
+/** A question is short, so text past this length is ignored. */
 export const MAX_PROMPT = 600;
 
 const SAVED_CARD =
   /([•*·●x]{2}|\b(visa|mastercard|amex|express|discover|jcb|card|karte|carte|tarjeta)\b\D{0,20})[ -]?\d{4}\b/i;
 const EMAIL_ADDRESS = /\w@[\w-]+\.\w/;
 
-/** The text of a node, less that of its controls: what it tells or asks, and not what it offers. */
+/** A node's text without the labels of its controls. */
 export const proseIn = memoised((node: ScreenNode): string => {
   if (node.role === 'text') return node.inline ? (node.name ?? '') : ` ${node.name ?? ''} `;
   const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT) ?? '');
@@ -27,23 +27,23 @@ export const promptIn = memoised((node: ScreenNode): Prompt => {
   return { wording: new Wording(text.slice(0, MAX_PROMPT)), isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
 });
 
-/** The words that a button answers. */
+/** The message or question that a button responds to. */
 export interface Prompt {
   wording: Wording;
   isDialog: boolean;
   isQuestion: boolean;
 }
 
-/** A dialog or a small part of a page: what it tells, and what it offers. */
+/** The text and buttons of a dialog or of a small part of a page. */
 export interface Panel {
   wording: Wording;
   isDialog: boolean;
-  /** It names a way of paying that needs no more typing. */
+  /** The panel shows a saved payment method. */
   showsInstrument: boolean;
   showsEmail: boolean;
-  /** It has radio buttons, so what it names may be only on offer. */
+  /** The panel has radio buttons, so a payment method in it may be only an option. */
   offersChoice: boolean;
-  /** Its named buttons, less those that look, go back or decline. */
+  /** The named buttons, without those that only view, go back or decline. */
   waysOn: { node: ScreenNode; name: Wording }[];
 }
 

@@ -47,13 +47,13 @@ export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] 
   });
 }
 
-/** The button whose work Enter in a field does, if it has one. */
+/** The button that Enter in this field triggers, if any. */
 export function buttonForEnter(screen: Screen, field: ScreenNode): ScreenNode | undefined {
   const control = new Control(screen, field);
   return control.around.form?.submit ?? buttonAfter(control);
 }
 
-/** A search, filter or coupon field that is in no form has nothing to do with the buttons near it. */
+/** A search, filter or coupon field outside any form is unrelated to the buttons near it. */
 function isLoneSearch({ node, name, around }: Control): boolean {
   return !around.form && !around.askedWith.card && (node.role === 'searchbox' || name.says('transient', 'detachable'));
 }
@@ -63,11 +63,11 @@ export interface Opener {
   node: ScreenNode;
 }
 
-/** What accepting a native confirm or prompt may commit. The control that opened it tells a cart line from a record. */
+/** What accepting a native confirm or prompt may commit. `opener` tells a cart line from a stored record. */
 export function recogniseDialog(message: string, opener?: Opener): Recognised[] {
   const text = new Wording(message.slice(0, MAX_PROMPT));
   if (!asksToDelete(text)) {
-    // An app stops to ask about a price when it is about to be paid.
+    // A dialog that mentions a price usually confirms a payment.
     const asksPrice =
       text.priced && !text.says('harmless', 'aside', 'save', 'cart', 'done', 'noCharge', 'remove', 'detachable');
     return recognisedFrom({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...agreedTo(text) });
@@ -105,7 +105,7 @@ function byPrompt(control: Control): Reasons {
   return isAsked && !asksToDelete(prompt.wording) ? agreedTo(prompt.wording) : {};
 }
 
-/** What the request of its link or form would be refused for. */
+/** What the request of the control's link or form may commit. */
 function byRequest(control: Control): Recognised[] {
   const { node, name, screen } = control;
   const link = control.destination;
@@ -114,7 +114,7 @@ function byRequest(control: Control): Recognised[] {
   const { form } = control.around;
   const formAction = form?.node?.action;
   const action = node.action ?? formAction;
-  // A script may send the form elsewhere, so a name that says what it does counts for more than the address.
+  // A script may submit the form elsewhere, so a clearly harmless name overrides the form's action URL.
   if (!action || !URL.canParse(action.url, screen.url) || name.says('signIn', 'harmless', 'toCheckout')) return [];
   const method = action.method.toUpperCase();
   const url = new URL(action.url, screen.url).href;
@@ -126,7 +126,7 @@ function byRequest(control: Control): Recognised[] {
 
 const nodesIn = memoised((container: ScreenNode): ScreenNode[] => descendants(container));
 
-/** With no form, a script usually makes Enter do what the button after the field does. */
+/** Without a form, a script usually makes Enter trigger the next button. */
 function buttonAfter({ screen, node, around }: Control): ScreenNode | undefined {
   for (const container of around.nearContainers) {
     const nodes = nodesIn(container);
@@ -134,7 +134,7 @@ function buttonAfter({ screen, node, around }: Control): ScreenNode | undefined 
     const named = buttons.map((button) => new Control(screen, button)).filter(({ isUnnamed }) => !isUnnamed);
     const sender = named.find(({ maySend }) => maySend);
     if (sender) return sender.node;
-    // Such as "Apply" beside a coupon field. "Show" beside a password sends nothing.
+    // Enter may trigger a harmless button, such as "Apply" beside a coupon field, but not "Show" beside a password.
     const [other] = named;
     if (other && around.askedWith.passwords === 0) return other.name.says('harmless') ? other.node : undefined;
   }

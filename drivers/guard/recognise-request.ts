@@ -12,9 +12,9 @@ interface Sent {
   method: string;
   url: URL;
   fields: SentField[];
-  /** The path's last segment that is no id, as written. */
+  /** The last path segment that is not an id, as written. */
   name: string;
-  /** The words of the path before that. */
+  /** The words of the path before `name`. */
   context: string[];
   /** The words of the whole path. */
   path: string[];
@@ -33,7 +33,7 @@ export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   const calls = graphqlIn(request, sent.url);
   if (!calls)
     return recognisedFrom({ ...byFields(sent.method, sent.path, sent.fields), ...byAction(sent), ...byPath(sent) });
-  // Some clients put a query's name in the path. Anywhere else, a body that looks like a query excuses nothing.
+  // Some clients put a query's name in a GraphQL path. Other paths are checked even if the body is a query.
   return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
 
@@ -84,7 +84,7 @@ function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
   return reasons;
 }
 
-/** A field that names the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
+/** Checks fields that name the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
 function byAction(sent: Sent): Reasons {
   const { fields, path, method, kind, url } = sent;
   if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
@@ -114,7 +114,7 @@ function byAction(sent: Sent): Reasons {
   return reasons;
 }
 
-/** A GET commits only if its path is a plain command: most paths with such words are pages. */
+/** A GET counts as a commit only if its path is clearly a command, because most such paths are pages. */
 function byRead(sent: Sent): Reasons {
   const { name, context, fields, hasId, kind } = sent;
   const words = wordsOf(name);
@@ -141,14 +141,14 @@ function byWrite(sent: Sent): Reasons {
   }
   const isPlaced = sent.fields.some(({ key, value }) => /^stat(us|e)$/.test(key) && PLACED.test(value));
   if (isPlaced && sent.endsInId && isA(path.at(-1), 'purchases')) return { purchase: 'it marks an order as placed' };
-  // A reply goes to its topic, whose title is in the path: `/t/delete-account/4`.
+  // A forum reply is posted to a path that contains the topic's title: `/t/delete-account/4`.
   if (sent.endsInId && name.includes('-') && hasKey(sent.fields, 'writing')) return {};
   // tRPC joins the procedures of a batch with commas.
   const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);
 }
 
-/** A POST to a collection creates one of its kind. */
+/** A POST to a collection, such as /orders, creates an item. */
 function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reasons {
   const words = wordsOf(name);
   const noun = words.at(-1) ?? '';

@@ -5,7 +5,7 @@ import { KEYS } from './vocabulary/requests.ts';
 
 const NEW_CREDENTIALS = 'it carries the password of a new account';
 
-/** What a request commits by what it carries, wherever it is sent. `path` is the words of its path. */
+/** What a request may commit, judged by its fields. `path` is the words of its path. */
 export function byFields(method: string, path: readonly string[], fields: readonly SentField[]): Reasons {
   if (carriesCard(fields)) {
     return { purchase: 'it carries card details', ...(carriesNewCredentials(fields) && { signup: NEW_CREDENTIALS }) };

@@ -1,21 +1,21 @@
 import { CARD_CANDIDATE, passesLuhn } from '../../evidence/credentials.ts';
 import { KEYS } from './vocabulary/requests.ts';
 
-/** Bounds the work on a bulk upload. A form or an order has far fewer. */
+/** Bounds the work on a bulk upload. A form or an order has far fewer fields. */
 const MAX_FIELDS = 5000;
 const MAX_DEPTH = 8;
-/** A longer value is a document, and no card number, token or command. */
+/** Values are cut here, because card numbers, tokens and commands are shorter. */
 const MAX_VALUE = 200;
 
 export interface SentField {
-  /** Its own name, in lower case with no separators: `user[pass_word]` is `password`. */
+  /** The innermost name, in lower case with no separators: `user[pass_word]` is `password`. */
   key: string;
   value: string;
   /** 0 at the top of the query or body, or of one entry in a batch. */
   depth: number;
 }
 
-/** Every field of a query and a body that has a value. */
+/** Flattens a query and a body into their non-empty fields. */
 export function fieldsOf(query: URLSearchParams, body: unknown): SentField[] {
   const fields: SentField[] = [];
   function add(name: string, value: unknown, depth: number): void {
@@ -48,7 +48,7 @@ export function carriesCard(fields: readonly SentField[]): boolean {
   return fields.some(({ key, value }) => {
     if (KEYS.otherCard.test(key)) return false;
     if (KEYS.paymentToken.test(key) || (KEYS.cardSecret.test(key) && /\d{3}/.test(value))) return true;
-    // One long number in ten passes the checksum, so it counts only under a card's name or printed in groups.
+    // One long number in ten passes the Luhn check, so it also needs a card-like key or digit grouping.
     const numbers = value.match(CARD_CANDIDATE) ?? [];
     return numbers.some(
       (number) => passesLuhn(number) && (KEYS.card.test(key) || (value === number && /[ -]/.test(number))),

@@ -5,13 +5,13 @@ import { isDialog, type Layout, layoutOf, type Place, placeFor } from './layout.
 import { spellOut, Wording } from './phrases.ts';
 import { MAX_TEXT, type Panel, type Prompt, panelOf, promptIn, proseIn } from './prose.ts';
 
-/** In nodes: a product tile, a plan or a short form. */
+/** Container sizes, in nodes. This one fits a product tile, a plan or a short form. */
 const NEAR = 40;
-/** In nodes: a summary with a few lines and a button. */
+/** A summary with a few lines and a button. */
 const PANEL = 80;
-/** In nodes: a long form. */
+/** A long form. */
 const FORM = 200;
-/** In nodes: a whole checkout page, but not a long list. */
+/** A whole checkout page, but not a long list. */
 const WIDE = 1200;
 const NOTHING = askedBy([]);
 
@@ -27,12 +27,12 @@ const addressOf = memoised(({ url }: Screen): Wording => {
   return new Wording(`${pathname}${hash}`.split('/').reverse().join(' '));
 });
 
-/** What stands around one control. Each answer is bounded, and shared between the controls of a screen. */
+/** The context of one control. Each lookup is bounded in size, and cached for all controls of a screen. */
 export class Surroundings {
   readonly #screen: Screen;
   readonly #layout: Layout;
   readonly #place: Place;
-  /** Its containers, nearest first, up to the dialog or other self-contained part that it is in. */
+  /** The control's ancestors, nearest first, up to the enclosing dialog or other self-contained part. */
   readonly #containers: Place[] = [];
 
   constructor(screen: Screen, node: ScreenNode) {
@@ -56,13 +56,13 @@ export class Surroundings {
     return this.#containers.find(({ fieldsFrom, fieldsTo }) => fieldsTo - fieldsFrom > own);
   }
 
-  /** The fields that stand nearest. */
+  /** The fields of the nearest group. */
   get beside(): Asked {
     const { group } = this;
     return group ? askedIn(this.#layout)(group) : NOTHING;
   }
 
-  /** The fields that the control would send: its form's if it submits, else the nearest if it comes after them. */
+  /** The fields that the control would submit: its form's for a submit button, else the nearest group before it. */
   get sent(): Asked {
     const { form, group } = this;
     if (form && this.#place.node.submits) return this.askedWith;
@@ -73,19 +73,19 @@ export class Surroundings {
       : this.beside;
   }
 
-  /** The field is in some other form, which has a button of its own. */
+  /** Whether the field is in another form that has its own submit button. */
   #isSentByAnother(index: number): boolean {
     const { form } = this.#layout.fields[index] ?? {};
     return form !== undefined && form !== this.#place.node.form && this.#layout.forms.get(form)?.submit !== undefined;
   }
 
-  /** The fields of its form; with no form, the field that it is. */
+  /** The fields of the control's form. With no form, only the control itself. */
   get askedWith(): Asked {
     const { form } = this;
     if (!form) return askedIn(this.#layout)(this.#place);
     const own = askedByForm(form);
     const place = form.node && this.#layout.placeOf(form.node);
-    // The fields of a frame belong to no form outside it.
+    // Card fields in a frame are not members of the form around the frame, so they are added here.
     return place && askedIn(this.#layout)(place).card ? { ...own, card: true } : own;
   }
 
@@ -99,12 +99,12 @@ export class Surroundings {
     return this.#containers.map(({ node }) => node);
   }
 
-  /** Those of its containers that are no larger than a long form. */
+  /** The containers that are no larger than a long form. */
   get nearContainers(): ScreenNode[] {
     return this.#containers.filter(({ size }) => size <= FORM).map(({ node }) => node);
   }
 
-  /** What its dialog says; outside one, the nearest text. */
+  /** The text of the enclosing dialog. Outside a dialog, the nearest text. */
   get prompt(): Prompt {
     const outermost = this.#containers.at(-1)?.node;
     if (outermost && isDialog(outermost)) return promptIn(outermost);
@@ -112,7 +112,7 @@ export class Surroundings {
     return promptIn((nearest ?? this.#place).node);
   }
 
-  /** Its dialog; outside one, as much of the page as is taken in at a glance. */
+  /** The enclosing dialog. Outside a dialog, the largest container of panel size. */
   get panel(): Panel {
     const outermost = this.#containers.at(-1);
     const isInDialog = outermost && isDialog(outermost.node) && outermost.size <= FORM;
@@ -124,14 +124,14 @@ export class Surroundings {
     return place?.isSelfContained === true && !isDialog(place.node);
   }
 
-  /** The headings that it stands under, nearest first. */
+  /** The headings that the control is under, nearest first. */
   get headings(): Wording[] {
     const headings = [];
     for (let heading = this.#place.heading; heading; heading = heading.outer) headings.push(wordingOf(heading));
     return headings;
   }
 
-  /** Its headings, and the names of its containers. */
+  /** The headings, and then the names of the containers. */
   get titles(): Wording[] {
     const named = this.containers.filter((node) => node.role !== 'frame' && (node.name ?? node.testId));
     return [...this.headings, ...named.map(labelOf)];
@@ -156,7 +156,7 @@ export class Surroundings {
     return group && group.size <= WIDE ? wordingIn(group.node) : this.nearText;
   }
 
-  /** What the form or group that it sends says, less the names of its controls. */
+  /** The text of the nearest group of fields, without the labels of its controls. */
   get groupProse(): Prompt {
     const { group } = this;
     return group && group.size <= FORM ? promptIn(group.node) : this.prompt;

@@ -1,11 +1,11 @@
 import type { Control } from './control.ts';
 import type { Reasons } from './recognised.ts';
 
-/** The process that shows the Sign in with Apple sheet, in whatever language. */
+/** The process that shows the Sign in with Apple sheet. Its id is the same in every language. */
 const APPLE_SIGN_IN = /^app:\/\/com\.apple\.authkit/;
 const SYSTEM = /^app:\/\/com\.apple\./;
 
-/** What a button commits because of the sheet that it is on. The system's sheets have no headings and no forms. */
+/** What a button on an iOS system sheet may commit. These sheets have no headings or forms for other rules to read. */
 export function bySystemSheet(control: Control): Reasons {
   const { screen, name } = control;
   if (!screen.url.startsWith('app:') || !control.isButton || name.says('harmless')) return {};

@@ -3,25 +3,25 @@ import { asTyped } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, openModal } from '../screen/tree.ts';
 
-/** XCUITest does not say which button of an alert cancels it, and its place differs from alert to alert. */
+/** Names of cancel buttons. XCUITest does not mark an alert's cancel button, and its position varies. */
 const DECLINES =
   /^(cancel|no|no,? thanks|not now|later|close|dismiss|don't .+|ask app not to track|abbrechen|nein|nicht erlauben|annuler|non|ne pas autoriser|cancelar|não|no permitir|annulla|annuleer|avbryt|anuluj|отмена|отменить|キャンセル|取消|취소)$/i;
 
 export interface Alert {
   message: string;
-  /** The button that gives the answer. */
+  /** The button to tap. */
   button: ScreenNode;
   field: ScreenNode | undefined;
 }
 
-/** The alert or sheet on top, and how to answer it. It never guesses between buttons. */
+/** Finds the top alert or sheet, and the button that accepts or dismisses it. Throws if several buttons fit. */
 export function alertToAnswer(screen: Screen, accept: boolean): Alert {
   const modal = openModal(screen);
   if (!modal) throw new ActionError('absent', 'no dialog is open');
   const inside = descendants(modal);
   const buttons = inside.filter(({ role }) => role === 'button');
   const fitting = buttons.filter((button) => DECLINES.test(asTyped(nameOf(button))) !== accept);
-  // An alert that only tells something has one button, which serves for either answer.
+  // An informational alert has one button, which serves for both accept and dismiss.
   const [button, another] = buttons.length === 1 ? buttons : fitting;
   if (!button || another) {
     const names = buttons.map((each) => `"${nameOf(each)}"`).join(', ');

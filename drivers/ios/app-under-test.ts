@@ -3,12 +3,12 @@ import type { IosSettings } from '../../manifests/ios-environment.ts';
 import { type AppiumSession, CommandFailed } from './appium.ts';
 import { parseSource } from './source.ts';
 
-/** Of XCUIApplicationState. 0 is "unknown", which shows nothing about the app. */
+/** A value of XCUIApplicationState. 0 means "unknown", which does not prove a crash. */
 const NOT_RUNNING = 1;
-/** WebDriverAgent's words when it finds the app in that state. */
+/** WebDriverAgent's error message when the app is not running. */
 const FOUND_DEAD = /is not running, possibly crashed/;
 
-/** The app's process: resetting it, launching it, and telling its death from our own trouble. */
+/** Resets and launches the app, and tells an app crash from an Appium failure. */
 export class AppUnderTest {
   readonly #session: AppiumSession;
   readonly #settings: IosSettings;
@@ -21,12 +21,12 @@ export class AppUnderTest {
     this.#bundleId = settings.bundleId;
   }
 
-  /** Whether a source that names this bundle id is the app's own. */
+  /** Whether a page source with this bundle id belongs to the app. */
   owns(bundleId: string): boolean {
     return bundleId === '' || bundleId === this.#bundleId;
   }
 
-  /** Starts the app afresh. The first time, nothing that an earlier goal stored is left. */
+  /** Restarts the app. The first launch also clears the data that earlier goals stored. */
   async launch(deepLink: string | undefined): Promise<void> {
     const session = this.#session;
     const bundleId = await this.#identify();
@@ -44,26 +44,26 @@ export class AppUnderTest {
     if (deepLink) await session.mobile('deepLink', { url: deepLink, bundleId });
   }
 
-  /** Halts if the simulator says that the app is no longer running. */
+  /** Throws if the simulator reports that the app is no longer running. */
   async requireAlive(): Promise<void> {
     const bundleId = this.#bundleId;
     if (bundleId && (await this.#session.mobile('queryAppState', { bundleId })) === NOT_RUNNING) throw this.#crash();
   }
 
-  /** Does the work. If Appium fails it because the app has died, that is the cause. */
+  /** Runs Appium commands. If they fail because the app has died, throws `app_crashed` instead. */
   async watching<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } catch (error) {
       if (!(error instanceof CommandFailed)) throw error;
       if (FOUND_DEAD.test(error.message)) throw this.#crash();
-      // If this question fails too, the first failure says more.
+      // If this check itself fails, the original error is the more useful one.
       const [check] = await Promise.allSettled([this.requireAlive()]);
       throw check.status === 'rejected' && (check.reason as WalkError).code === 'app_crashed' ? check.reason : error;
     }
   }
 
-  /** The session has launched the build, and until system alerts are respected the source is the app's own. */
+  /** Reads the bundle id from the page source, which is the app's own until `respectSystemAlerts` is turned on. */
   async #identify(): Promise<string> {
     this.#bundleId ??= parseSource(await this.watching(() => this.#session.source())).bundleId;
     if (this.#bundleId) return this.#bundleId;

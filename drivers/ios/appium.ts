@@ -11,7 +11,7 @@ const element = z.object({ [ELEMENT_KEY]: z.string() }).transform((reference) =>
 const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const anything = z.unknown();
 
-/** Appium answered, and said no. Unless a caller knows better, that is our trouble and not the app's. */
+/** An error reply from Appium. Unless a caller handles it, it counts as a simulator error and not as the app's. */
 export class CommandFailed extends WalkError {
   /** WebDriver's name for the error, such as "no such element". */
   readonly error: string;
@@ -28,7 +28,7 @@ interface Call {
   body?: object | undefined;
   timeoutMs?: number;
   signal?: AbortSignal;
-  /** Asks Appium to keep the body out of its log, and keeps Appium's words out of ours. */
+  /** Keeps the body out of Appium's log, and Appium's error message out of Greenroom's. */
   isSensitive?: boolean;
 }
 
@@ -82,7 +82,7 @@ export class AppiumSession {
     return new AppiumSession(`${server}/session/${encodeURIComponent(sessionId)}`);
   }
 
-  /** One of the XCUITest driver's own commands. */
+  /** Runs one of the XCUITest driver's `mobile:` commands. */
   mobile(name: string, options: object = {}): Promise<unknown> {
     return this.#send('POST', '/execute/sync', { script: `mobile: ${name}`, args: [options] }, anything);
   }
@@ -95,7 +95,7 @@ export class AppiumSession {
     return this.#get('/source', z.string());
   }
 
-  /** A PNG. */
+  /** Returns a PNG. */
   async screenshot(): Promise<Uint8Array> {
     return Buffer.from(await this.#get('/screenshot', z.string()), 'base64');
   }
@@ -105,7 +105,7 @@ export class AppiumSession {
     return this.#send('POST', '/elements', { using: 'xpath', value: xpath }, z.array(element));
   }
 
-  /** Where the element is that has the keyboard, if one has. */
+  /** The bounds of the element that has keyboard focus, if any. */
   focusedRect(): Promise<Rect | undefined> {
     return this.#get('/element/active', element)
       .then((id) => this.#get(`${pathOf(id)}/rect`, rect))
@@ -132,7 +132,7 @@ export class AppiumSession {
     await this.#send('POST', `${pathOf(id)}/value`, { text }, anything, true);
   }
 
-  /** Cuts off what is under way, so that nothing is tapped after the walk is over. */
+  /** Aborts pending commands first, so that nothing is tapped after the walk ends. */
   async end(): Promise<void> {
     if (this.#ending.signal.aborted) return;
     this.#ending.abort();
@@ -160,7 +160,7 @@ export class AppiumSession {
 
 const pathOf = (id: string): string => `/element/${encodeURIComponent(id)}`;
 
-/** The element has left the screen. */
+/** Whether the error means that the element has left the screen. */
 export function isGone(error: unknown): boolean {
   return error instanceof CommandFailed && ['no such element', 'stale element reference'].includes(error.error);
 }

@@ -10,11 +10,11 @@ import type { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, contains, xpathOf } from './source.ts';
 import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
 
-/** At half a screen each, a list of some hundreds of rows. */
+/** Each swipe scrolls half a screen, so this covers a few hundred rows. */
 const MAX_SWIPES_TO_END = 50;
-/** In points. A swipe in a lower pane would be taken for a tap. */
+/** In points. A swipe in a shorter pane would register as a tap. */
 const MIN_PANE_HEIGHT = 60;
-/** Control characters and WebDriver's codes for keys. As Return, one would submit unseen by the guard. */
+/** Control characters and WebDriver key codes. One that acts as Return would submit without the guard's check. */
 const KEY_CODES = /[\p{Cc}\uE000-\uE05D]/u;
 
 export interface GestureParts {
@@ -48,7 +48,7 @@ export class Gestures {
       if (!(await this.#isHittable(id))) {
         const pane = tree.pathToRoot(current).find(({ scrollable }) => scrollable);
         const isLow = centreOf(rect).y > centreOf(exposed(bounds, bounds, keyboard)).y;
-        // It may be under a bar or the keyboard.
+        // The element may be under a bar or the keyboard, so scroll and let the caller retry.
         if (pane && (await this.scroll(isLow ? 'down' : 'up', pane)))
           throw new ActionError('changed', 'something covers it');
         throw new ActionError('unreachable', 'something covers it');
@@ -64,7 +64,7 @@ export class Gestures {
 
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
     const { session } = this.parts;
-    // An alert may have come up since it was aimed at, and the tap would land on that.
+    // If the screen changed since `aim`, an alert may now cover the element, so aim again.
     if (this.#aimed && this.#aimed.screen !== this.parts.reader.last.screen) await this.aim(node, 'activate');
     this.#admitWhatIsUnderFinger(node, count);
     const elementId = await this.#idOf(node);
@@ -102,7 +102,7 @@ export class Gestures {
     reader.noteTyped(node, text);
   }
 
-  /** Enter is the only key. It goes to the very field that the guard saw focused. */
+  /** Presses Enter, the only supported key, in the same field that the guard saw focused. */
   async press(): Promise<void> {
     const { session, reader } = this.parts;
     const focused = focusedNode(reader.last.screen);
@@ -119,7 +119,7 @@ export class Gestures {
     return swipes > 0;
   }
 
-  /** Sends input, after which what was read before is out of date. */
+  /** Sends input, and invalidates the cached snapshot. */
   protected async act(work: () => Promise<unknown>): Promise<void> {
     try {
       await this.parts.app.watching(work);
@@ -147,7 +147,7 @@ export class Gestures {
     return (await reader.read()).layout !== layout;
   }
 
-  /** A tap lands in the middle, where a row or a card may have a button of its own. */
+  /** A tap lands at the centre, where a row or card may have its own button. The guard must check that button too. */
   #admitWhatIsUnderFinger(node: ScreenNode, count: 1 | 2): void {
     const { reader, guard } = this.parts;
     const { screen } = reader.last;
@@ -161,7 +161,7 @@ export class Gestures {
       guard.admitClick(screen, inner, count);
   }
 
-  /** The element that `aim` just found, which is used once. */
+  /** Reuses the element id that `aim` just found, once. */
   async #idOf(node: ScreenNode): Promise<string> {
     const aimed = this.#aimed;
     this.#aimed = undefined;
@@ -170,14 +170,14 @@ export class Gestures {
 
   async #find(node: ScreenNode): Promise<string> {
     const { session, reader, app } = this.parts;
-    // Wrappers can share an element's name and place, and the innermost comes last.
+    // Wrappers can have the same name and bounds as an element. The innermost match comes last.
     const id = (await app.watching(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
     if (id) return id;
     reader.expire();
     throw new ActionError('changed', 'it moved or changed');
   }
 
-  /** A sheet of another process can cover the app and be in no source. A tap would then land on the sheet. */
+  /** Another process's sheet can cover the app without appearing in the page source, and would receive the tap. */
   async #isHittable(id: string): Promise<boolean> {
     const { session, app } = this.parts;
     const answer = await app

@@ -19,7 +19,7 @@ function capabilitiesFor(settings: IosSettings, { root = '.', headed }: Platform
     bundleId,
     [UDID.test(device) ? 'udid' : 'deviceName']: device,
     platformVersion: version,
-    // The session launches the app too, and that launch must point at the same services.
+    // Creating the session also launches the app, so that launch needs the same arguments and variables.
     processArguments: { args, env: variables },
     isHeadless: !headed,
     newCommandTimeout: APPIUM_IDLE_SECONDS,

@@ -30,7 +30,7 @@ const ROLES: Record<string, string> = {
   ProgressIndicator: 'progressbar',
 };
 
-/** SwiftUI and React Native leave many elements untyped, and say what they are in their traits. */
+/** SwiftUI and React Native leave many elements untyped, so their role comes from their traits. */
 const ROLES_BY_TRAIT: Record<string, string> = { Button: 'button', Link: 'link', Header: 'heading' };
 
 const FIELD_TYPES: Record<string, Field['type']> = {
@@ -43,7 +43,7 @@ const FIELD_TYPES: Record<string, Field['type']> = {
 };
 
 const TOGGLES = new Set(['switch', 'checkbox', 'radio']);
-/** In points, with the margin that XCUITest counts in. */
+/** The width of a scroll bar in points, including the margin that XCUITest adds. */
 const BAR_WIDTH = 40;
 const SCROLLING = new Set(['ScrollView', 'Table', 'CollectionView', 'WebView']);
 
@@ -51,16 +51,16 @@ const own = <Value>(table: Record<string, Value>, key: string): Value | undefine
   Object.hasOwn(table, key) ? table[key] : undefined;
 
 export function roleOf({ type, traits }: NativeElement): string {
-  // One that cannot be edited only shows text.
+  // A read-only text view is plain text, not a field.
   if (type === 'TextView' && traits.includes('StaticText')) return 'generic';
   const byTrait = traits.map((trait) => own(ROLES_BY_TRAIT, trait)).find(Boolean);
   return (type === 'Image' ? byTrait : undefined) ?? own(ROLES, type) ?? byTrait ?? 'generic';
 }
 
-/** An element with no identifier of its own repeats its label there. */
+/** XCUITest reports the label as the name of an element that has no accessibility identifier. */
 export const identifierOf = ({ name, label }: NativeElement): string => (name === label ? '' : name);
 
-/** The bars beside a list, whose labels are translated and whose values say how far it has been scrolled. */
+/** A list's scroll bars. Their labels are translated, so they are found by size and by their percentage value. */
 export function scrollBarsOf({ type, children }: NativeElement): NativeElement[] {
   const isBar = (child: NativeElement): boolean =>
     child.type === 'Other' &&
@@ -83,7 +83,7 @@ function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
   };
 }
 
-/** What an element says of itself, apart from its name and what is inside it. */
+/** An element's state, without its name and children. */
 export function stateOf(element: NativeElement, role: string): Partial<ScreenNode> {
   const { type, value, traits, isEnabled } = element;
   const fieldType = role !== 'generic' && own(FIELD_TYPES, type);

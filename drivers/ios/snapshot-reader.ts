@@ -13,7 +13,7 @@ export interface Reading {
   screen: Screen;
   bounds: Rect;
   keyboard: Rect | undefined;
-  /** Equal for two readings between which nothing moved or changed, a clock aside. */
+  /** Equal for two snapshots if nothing but a clock moved or changed between them. */
   layout: string;
   isBusy: boolean;
 }
@@ -29,7 +29,7 @@ export class SnapshotReader {
   readonly #app: AppUnderTest;
   readonly #baseUrl: string;
   readonly #builder: TreeBuilder;
-  /** What was typed into each secure field, which shows only dots. */
+  /** The text typed into each secure field, because the field itself shows only dots. */
   readonly #typed = new Map<number, string>();
   #last: { reading: Reading; signature: string } | undefined;
   #freshUntil = 0;
@@ -41,7 +41,7 @@ export class SnapshotReader {
     this.#builder = new TreeBuilder(mask);
   }
 
-  /** The newest reading, which is the one that the guard saw. */
+  /** The latest snapshot, which is the one that the guard checked. */
   get last(): Reading {
     if (!this.#last) throw new ActionError('changed', 'the screen has not been read yet');
     return this.#last.reading;
@@ -59,7 +59,7 @@ export class SnapshotReader {
     if (this.#last) this.#last.signature = '';
   }
 
-  /** The next reading asks the simulator. */
+  /** Makes the next `read` query the simulator. */
   expire(): void {
     this.#freshUntil = 0;
   }
@@ -68,7 +68,7 @@ export class SnapshotReader {
     if (Date.now() < this.#freshUntil) return this.last;
     const [sources, focus] = await this.#app.watching(async () => {
       const found = await this.#sources();
-      // The source does not say which field has the keyboard.
+      // The page source does not say which field has keyboard focus.
       return [found, keyboardIn(found) && (await this.#session.focusedRect())] as const;
     });
     const signature = JSON.stringify(focus) + sources.map(({ xml }) => xml).join();
@@ -77,7 +77,7 @@ export class SnapshotReader {
     return this.last;
   }
 
-  /** Back to front. A source is of one process, so the app under a system alert or sheet is asked for separately. */
+  /** Page sources, back to front. Each covers one process, so the app under a system alert needs a second request. */
   async #sources(): Promise<[Source, ...Source[]]> {
     const front = await this.#source();
     if (this.#app.owns(front.application.bundleId)) return [front];
@@ -100,7 +100,7 @@ export class SnapshotReader {
         application,
         isOwn ? this.#baseUrl : appAddress(application.bundleId),
       );
-      // Its frame has another host than the app, so no secret is typed there.
+      // Another process's frame has a different host from the app, so no secret is typed there.
       if (!isOwn) Object.assign(frame, { modal: true, focused: true });
       return { frame, title, isOwn };
     });
@@ -118,7 +118,7 @@ export class SnapshotReader {
       if (typed && [typed.length, [...typed].length].includes(field.value?.length ?? 0)) field.value = typed;
     }
     const title = own?.title ?? '';
-    // The title stands in for a path, by which the guard tells a cart from a checkout.
+    // The title serves as the URL's path, which the guard uses to tell a cart from a checkout.
     const screen = { root, title, url: this.#baseUrl + new URLSearchParams({ '': title }).toString().slice(1) };
     const elements = nodes.map((node) => this.elementOf(node));
     return {

@@ -13,10 +13,10 @@ export interface Rect {
   height: number;
 }
 
-/** An element as XCUITest reports it. An attribute that it lacks is empty. */
+/** An element as XCUITest reports it. Missing attributes are empty. */
 export interface NativeElement {
   tag: string;
-  /** Its type without the prefix, such as Button. */
+  /** The type without its prefix, such as Button. */
   type: string;
   /** The accessibility identifier, else the label. */
   name: string;
@@ -27,7 +27,7 @@ export interface NativeElement {
   isVisible: boolean;
   isEnabled: boolean;
   isAccessible: boolean;
-  /** On an application. */
+  /** Set only on an application element. */
   bundleId: string;
   rect: Rect;
   children: NativeElement[];
@@ -71,14 +71,14 @@ function elementsOf(items: Parsed[]): NativeElement[] {
   });
 }
 
-/** The application that the XML of GET /source describes. */
+/** Parses the XML of GET /source, and returns its application element. */
 export function parseSource(xml: string): NativeElement {
   if (xml.length > MAX_SOURCE_LENGTH) throw new WalkError('limit_exceeded', "The screen's source is over 8 MiB.");
   let roots: NativeElement[];
   try {
     roots = elementsOf(parser.parse(xml, true) as Parsed[]);
   } catch {
-    // The parser's own message quotes the screen.
+    // The parser's error is dropped, because it quotes text from the screen.
     throw new WalkError('simulator_error', "Appium's source of the screen is not well-formed XML.");
   }
   const application = roots.flatMap(flatten).find(({ type }) => type === 'Application');
@@ -86,12 +86,12 @@ export function parseSource(xml: string): NativeElement {
   throw new WalkError('simulator_error', "Appium's source of the screen holds no application.");
 }
 
-/** An element and all inside it, in order. */
+/** An element and its descendants, in order. */
 export function flatten(element: NativeElement): NativeElement[] {
   return [element, ...element.children.flatMap(flatten)];
 }
 
-/** The bar on top, where one screen has been pushed over another. */
+/** The topmost navigation bar. There are several when one screen is pushed over another. */
 export function navigationBarIn(root: NativeElement): NativeElement | undefined {
   return flatten(root).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
 }
@@ -105,12 +105,12 @@ export function contains({ x, y, width, height }: Rect, point: { x: number; y: n
   return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
 }
 
-/** XPath has no escapes, so a text with both kinds of quote is put together from parts. */
+/** XPath has no escapes, so text with a double quote is built with concat(). */
 function literal(text: string): string {
   return text.includes('"') ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `"${text}"`;
 }
 
-/** Finds the element only while it says what it said, where it was. What the guard admitted is what is tapped. */
+/** Matches the element only while its name, label and bounds are unchanged, so a tap hits what the guard checked. */
 export function xpathOf({ tag, name, label, rect }: NativeElement): string {
   const tests = Object.entries({ ...rect, name, label })
     .filter(([, value]) => value !== '')

@@ -2,9 +2,9 @@ import { TOUCH_MS } from '../../manifests/timeouts.ts';
 import { scrollBarsOf } from './roles.ts';
 import type { NativeElement, Rect } from './source.ts';
 
-/** The suggestions over the keys, which repeat what is being typed. */
+/** The suggestion bar above the keyboard, which echoes what is being typed. */
 const SUGGESTIONS_HEIGHT = 60;
-/** Of a pane's height. What was at one edge stays in view, and the finger keeps clear of the bars. */
+/** A swipe's share of the pane's height. Half keeps some content in view, and the finger clear of the bars. */
 const SCROLL_SHARE = 0.5;
 
 interface Point {
@@ -20,7 +20,7 @@ const moveTo = ({ x, y }: Point, duration: number): object => ({
   y: Math.round(y),
 });
 
-/** The body of POST /actions for one finger that goes from one point to another. */
+/** The body of POST /actions for a one-finger swipe or drag. */
 export function stroke(from: Point, to: Point, holdMs = 0): object {
   const actions = [
     moveTo(from, 0),
@@ -53,7 +53,7 @@ export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'd
   return direction === 'down' ? stroke(lower, upper) : stroke(upper, lower);
 }
 
-/** Pulling a list down from its top would refresh it, or dismiss the sheet that it is on. */
+/** Callers check this because pulling a list down at its top would refresh it, or dismiss its sheet. */
 export function isAtTop(list: NativeElement): boolean {
   const bar = scrollBarsOf(list).find(({ rect }) => rect.height > rect.width);
   return bar !== undefined && Number.parseInt(bar.value, 10) === 0;

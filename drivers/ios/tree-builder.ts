@@ -3,15 +3,15 @@ import { collapseSpace, descendants, isControl, isPressable, isToggle, textOf } 
 import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
 import { centreOf, flatten, type NativeElement, navigationBarIn } from './source.ts';
 
-/** The keyboard's keys would type and submit unseen by the guard, and the status bar is not the app's. */
+/** Tapping keys would type and submit without the guard's check, and the status bar is not part of the app. */
 const LEFT_OUT = new Set(['Keyboard', 'Key', 'StatusBar']);
 
-/** Turns XCUITest's elements into the common tree, with refs that last from one reading of a screen to the next. */
+/** Converts XCUITest elements to screen nodes, with refs that stay the same from one snapshot to the next. */
 export class TreeBuilder {
   readonly #mask: readonly string[];
   readonly #refs = new Map<string, number>();
   readonly #elements = new WeakMap<ScreenNode, NativeElement>();
-  /** In this reading: how many elements so far look the same. */
+  /** How many elements with each signature this snapshot has had so far. */
   #twins = new Map<string, number>();
 
   constructor(mask: readonly string[]) {
@@ -22,7 +22,7 @@ export class TreeBuilder {
     return this.#elements.get(node);
   }
 
-  /** The frame of one process. */
+  /** Builds the frame node of one process. */
   build(application: NativeElement, url: string): { frame: ScreenNode; title: string } {
     this.#twins = new Map();
     const bar = navigationBarIn(application);
@@ -43,7 +43,7 @@ export class TreeBuilder {
     return descendants(node).some((other) => this.elementOf(other) === inner);
   }
 
-  /** XCUITest has no lasting ids, so an element is known by what it is called, and by its screen and row. */
+  /** XCUITest has no stable ids, so an element is identified by its type and name, and by its screen and row. */
   #refFor({ type, name, placeholder }: NativeElement, scope: string): number {
     const look = JSON.stringify([scope, type, name, placeholder]);
     const twins = this.#twins.get(look) ?? 0;
@@ -54,8 +54,8 @@ export class TreeBuilder {
   }
 
   /**
-   * A navigation bar titles what it stands over, and a button at its end, such as Done, sends the fields below it. So
-   * they go where a form has its heading and its button, which is where the guard looks.
+   * Puts a navigation bar's title before the content, and its trailing buttons, such as Done, after it. The guard
+   * expects a form's heading and submit button in those places.
    */
   #inside(parent: NativeElement, scope: string): ScreenNode[] {
     const scrollBars = scrollBarsOf(parent);
@@ -83,7 +83,7 @@ export class TreeBuilder {
     const ref = this.#refFor(element, innerScope);
     const inner = this.#inside(element, innerScope);
     const isMasked = this.#mask.includes(element.name) || this.#mask.includes(element.label);
-    // A container can be reported hidden while what it holds shows.
+    // XCUITest can report a container as hidden while its children are visible.
     if (!element.isVisible && inner.length === 0) return [];
     const node: ScreenNode = { ref, role, ...stateOf(element, role), ...(isMasked && { sensitive: true }) };
     this.#elements.set(node, element);
@@ -93,7 +93,7 @@ export class TreeBuilder {
   #fill(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
     const { ref, role } = node;
     const label = ownLabel(element, inner);
-    // A switch's row is a switch too, and only the small one inside it reacts to a tap.
+    // A switch's row also has the switch role, but only the inner switch reacts to a tap.
     const knob = isToggle(node) ? inner.find(isToggle) : undefined;
     if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
     const parts = inner.filter((part) => part !== knob);
@@ -117,7 +117,7 @@ export class TreeBuilder {
   }
 }
 
-/** A container's label repeats what is inside, which must not turn a masked part or a typed value into text. */
+/** A container's label repeats its content, so it is dropped if it would expose masked content or a typed value. */
 function ownLabel({ label, isVisible }: NativeElement, inner: ScreenNode[]): string {
   if (label === '' || !isVisible) return '';
   const isGivenAway = ({ sensitive, value }: ScreenNode): boolean =>
@@ -131,7 +131,7 @@ function titleIn(bar: NativeElement): NativeElement | undefined {
   return outsideButtons(bar).find(({ type, label, isVisible }) => type === 'StaticText' && label && isVisible);
 }
 
-/** A row is named by its own words, and not by those of its buttons. One that holds a field is only a place for it. */
+/** A row's name is its own text, without its buttons' labels. A row that holds a field is not clickable itself. */
 function asRow(row: ScreenNode, label: string): ScreenNode {
   const prose = (node: ScreenNode): string[] =>
     node.role === 'text'

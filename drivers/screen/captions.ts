@@ -1,12 +1,12 @@
 import type { Screen, ScreenNode } from './screen.ts';
 import { descendants, isControl, textOf, treeOf } from './tree.ts';
 
-/** How far a caption can be from its control: in its own wrapper, and that in a row of the form. */
+/** How many levels up a caption and its control may meet: enough for a wrapper inside a form row. */
 const MAX_LEVELS = 4;
 
 /**
- * The control that a group or a plain text stands for, where the page does not tie them: the only one in the group, the
- * only one that shares a container with that text alone, or the one that comes straight after it.
+ * The control that a group or a text labels, when the markup does not link them. It is the only control in the group,
+ * the only one in a container with no other text, or the one directly after the text.
  */
 export function controlFor(
   screen: Screen,
@@ -26,11 +26,11 @@ export function controlFor(
     if (only) return only;
   }
   const next = nextAfter(screen, node);
-  // A checkbox stands before its text, so the one that follows belongs to the next line.
+  // A checkbox comes before its label, so one after this text belongs to the next line.
   return next && suits(next) && next.checked === undefined ? next : undefined;
 }
 
-/** The first control or words after a caption, within its surroundings. */
+/** The first control or text after a caption, within a nearby ancestor. */
 export function nextAfter(screen: Screen, caption: ScreenNode): ScreenNode | undefined {
   const around = descendants(treeOf(screen).pathToRoot(caption).slice(0, MAX_LEVELS).at(-1) ?? caption);
   return around

@@ -1,10 +1,10 @@
 import type { Screen, ScreenNode } from './screen.ts';
 import { isControl, nameOf, treeOf } from './tree.ts';
 
-/** No code is shorter. */
+/** One-time codes have at least four characters. */
 const MIN_BOXES = 4;
 const BOX_TYPES = new Set(['text', 'tel', 'number', 'password']);
-/** Fields of these lengths hold a group of a card or phone number each. */
+/** A field with one of these maximum lengths holds a group of a card or phone number, not a code's character. */
 const GROUP_LENGTHS = new Set<unknown>([3, 4]);
 
 const mayBeBox = ({ field }: ScreenNode): boolean =>
@@ -12,8 +12,8 @@ const mayBeBox = ({ field }: ScreenNode): boolean =>
 const wordsOf = (node: ScreenNode): string => nameOf(node).replace(/\P{L}/gu, '');
 
 /**
- * The row of one-character boxes that a field is in; empty if it is in none. Many boxes declare no length, and are known
- * by standing side by side under one name.
+ * The row of one-character code boxes that a field is in, or an empty list. Many boxes declare no maximum length, so
+ * adjacent fields with the same name count too.
  */
 export function codeBoxesAround(screen: Screen, node: ScreenNode): ScreenNode[] {
   if (!mayBeBox(node)) return [];

@@ -6,9 +6,9 @@ import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
 
 /** A longer name is a paragraph, which copy edits change. */
 const MAX_NAME_LENGTH = 80;
-/** Each try searches the whole page. */
+/** Each anchor that is tried costs a search of the whole page. */
 const MAX_ANCHORS_TRIED = 8;
-/** A price, a count, a date or an id, with what clings to it. */
+/** A word that contains a digit, such as a price, count, date or id. */
 const VOLATILE = /\S*\d\S*/g;
 const RELATIVE_TIME = /^((just )?now|today|yesterday|tomorrow|last (week|month|year))$| ago$/i;
 const ROW_ROLES = new Set(['row', 'listitem']);
@@ -20,7 +20,7 @@ export interface TextRules {
   isPublic(text: string): boolean;
 }
 
-/** The simplest target that finds this node and no other, and is likely to find it on another day. It holds page text as it is. */
+/** The simplest target that matches only this node and is likely to match it in later runs. Its text is verbatim. */
 export function durableTarget(screen: Screen, node: ScreenNode, use: TargetUse, rules: TextRules): Target {
   for (const target of candidates(screen, node, rules)) {
     const found = findTargets(screen, target, use);
@@ -28,7 +28,7 @@ export function durableTarget(screen: Screen, node: ScreenNode, use: TargetUse, 
   }
   const name = cleanName(nameOf(node));
   const kind = { role: node.role, ...(name !== '' && rules.isPublic(name) && { name }) };
-  // A position among a few neighbours outlasts a position on the whole page.
+  // An index among a few neighbours is more stable than an index in the whole page.
   const anchors = anchorTexts(screen, node).filter((text) => isUsable(text, rules) && isStable(text, rules));
   const [closest] = [kind, ...anchors.slice(0, MAX_ANCHORS_TRIED).map((within) => ({ ...kind, within }))]
     .map((target) => ({ target, found: findTargets(screen, target, use) }))
@@ -49,7 +49,7 @@ function runsIn(node: ScreenNode): string[] {
   return descendants(node).flatMap((inner) => (inner.role === 'text' ? [cleanName(textOf(inner))] : []));
 }
 
-/** Plain text is found by its innermost run, which a click reaches just the same. */
+/** A text match inside the node counts as the node, because a click on it has the same effect. */
 function isSame(screen: Screen, found: ScreenNode | undefined, node: ScreenNode): boolean {
   return found === node || (found?.role === 'text' && treeOf(screen).pathToRoot(found).includes(node));
 }
@@ -85,19 +85,19 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
   const outers = treeOf(screen).pathToRoot(node).slice(1, -1);
-  // The only row of today's list has company tomorrow, or is another row. The goal's data says which one is meant.
+  // A list's rows change between runs, so even a lone row is identified by the goal's data in it.
   const row = names.some(holdsData) ? undefined : outers.find((outer) => ROW_ROLES.has(outer.role));
   const rowData = row ? runsIn(row).filter((run) => holdsData(run) && usable(run) && lasts(run)) : [];
   for (const within of rowData.slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
   yield* names.filter(lasts);
   yield* stable;
-  // A menu keeps its name while the links in it come and go.
+  // A menu's name is more stable than the links in it.
   const menu = outers.find((outer) => outer.role === 'navigation')?.name ?? '';
   if (usable(menu) && lasts(menu)) yield { ...base, within: { role: 'navigation', name: menu } };
   const anchors = anchorTexts(screen, node).filter(usable);
   for (const within of anchors.filter(lasts).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
   yield* volatile;
-  // A number that tells one row from the next, as in "Invoice 17", is better than a position. A price is not.
+  // A numbered name, such as "Invoice 17", is a better anchor than an index. A bare price is not.
   const isNumberedName = (text: string): boolean => !lasts(text) && /\p{L}{2}/u.test(text);
   for (const within of anchors.filter(isNumberedName).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
   for (const outer of outers) {

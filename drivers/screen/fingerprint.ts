@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Screen, ScreenNode } from './screen.ts';
 import { memoised } from './tree.ts';
 
-/** What changes by itself: a time of day, or a timestamp. */
+/** Times of day and timestamps, which change without any action. */
 const CLOCK = /\d{1,2}:\d\d(:\d\d)?([.,]\d+)?|\d{9,}/g;
 
 function fingerprinter(ignored: RegExp): (screen: Screen) => string {
@@ -20,7 +20,7 @@ function fingerprinter(ignored: RegExp): (screen: Screen) => string {
     role === 'text'
       ? name
       : `\n${role} ${name} ${value} ${checked}${expanded}${selected}${disabled}${children.map(stateOf).join('')}`;
-  // In letters, so that no pattern of digits can bite into it.
+  // A row's hash is written in letters only, so that the `ignored` digit patterns cannot alter it.
   const rowState = memoised((row: ScreenNode) =>
     digest(describe(row))
       .slice(0, 12)

@@ -6,12 +6,12 @@ const WORD = '(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{s
 const STARTS_WORD = new RegExp(`^${WORD}`, 'u');
 const ENDS_WORD = new RegExp(`${WORD}$`, 'u');
 
-/** Typographic quotes and composed accents, as they are typed on a keyboard. */
+/** Converts typographic quotes and combining accents to the forms typed on a keyboard. */
 export function asTyped(text: string): string {
   return /[^ -~]/.test(text) ? text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : text;
 }
 
-/** A name as a target writes it: without the mark of a required field or a label's colon. */
+/** Normalises a name for use in a target, and drops a trailing required-field mark or colon. */
 export function cleanName(name: string): string {
   return asTyped(collapseSpace(name)).replace(/(?<=\S)\s?[*:：]\s?[*:：]?$/, '');
 }

@@ -5,7 +5,7 @@ export interface Screen {
   title: string;
   /** Frames and open shadow roots are part of the one tree. */
   root: ScreenNode;
-  /** A native alert, confirm or prompt. Until it is answered, `root` is the page as it was before. */
+  /** A native alert, confirm or prompt. While it is open, `root` is the last snapshot from before it. */
   dialog?: NativeDialog;
 }
 
@@ -15,18 +15,18 @@ export interface NativeDialog {
 }
 
 export interface ScreenNode {
-  /** Names one element for as long as it lives, and never another. A run of text has its element's ref. */
+  /** A stable id of the element, never reused. A text node has its element's ref. */
   ref: number;
-  /** An ARIA role; or `text` for a run of text, `generic` for a plain container, `frame` for a document. */
+  /** An ARIA role, or `text` for a text node, `generic` for a plain container, `frame` for a document. */
   role: string;
   /** The accessible name, or the text of a `text` node. Absent on a node that is named by the text inside it. */
   name?: string;
   children?: ScreenNode[];
-  /** Its text runs on with its neighbours', with no break between. */
+  /** The node's text joins its neighbours' with no space between. */
   inline?: true;
-  /** It has no role that says so, but it reacts to a click. */
+  /** The node reacts to a click although it has no interactive role. */
   clickable?: true;
-  /** What a field holds, or the label of the chosen option. */
+  /** A field's value, or the label of the selected option. */
   value?: string;
   /** A password or card field, or one that the manifest masks. Its value and text never leave the driver. */
   sensitive?: true;
@@ -35,31 +35,31 @@ export interface ScreenNode {
   expanded?: boolean;
   selected?: true;
   focused?: true;
-  /** Other names that it answers to: its placeholder, title, or a label that the accessible name overrides. */
+  /** Other names that match the node: its placeholder, title, or a label that the accessible name overrides. */
   aliases?: string[];
   testId?: string;
   /** Where a link leads, or the address of a `frame`. */
   url?: string;
-  /** The requested CSS selectors that it matches. */
+  /** The requested CSS selectors that the node matches. */
   selectors?: string[];
   field?: Field;
   /** The ref of the form that a field or button belongs to. */
   form?: number;
-  /** Activating it submits its form. */
+  /** The node is a submit button. */
   submits?: true;
-  /** On a form, or on a button that overrides its form's: where it is sent. Hidden inputs are in `hidden`. */
+  /** Where a form is submitted. Set on the form, and on a button that overrides it. `hidden` is its hidden inputs. */
   action?: { method: string; url: string; hidden?: Record<string, string> };
-  /** Words from its id, classes and icons, for a control that has no name. */
+  /** Words from the id, classes and icons of a control that has no name. */
   hint?: string;
   /** Equal for siblings that are built from one template, such as the cards of a list. */
   shape?: number;
-  /** A row of a long list. While it is unchanged, later screens hold this very object, so facts about it are worth keeping. */
+  /** A row of a long list. Later screens reuse the object while it is unchanged, so results can be cached on it. */
   isRow?: true;
-  /** It has more content above or below what it shows. */
+  /** The node has more content above or below what it shows. */
   scrollable?: true;
   /** A modal dialog: nothing outside it can be used. */
   modal?: true;
-  /** It is drawn, but the page says that it is not for use: a carousel's copy, or what lies behind a dialog. */
+  /** The node is drawn but marked as not for use, such as a carousel's cloned slide or content behind a dialog. */
   inert?: true;
   /** An image that failed to load. */
   broken?: true;
@@ -76,8 +76,8 @@ export interface Field {
   readonly?: true;
   /** Why the field's value is not accepted. */
   invalid?: string;
-  /** The browser suggests values for it from a list that the page does not draw. */
+  /** The field has a datalist, whose suggestions the browser draws outside the page. */
   suggests?: true;
-  /** The labels of a native list. */
+  /** The option labels of a native select. */
   options?: string[];
 }

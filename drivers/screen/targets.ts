@@ -5,13 +5,13 @@ import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
 import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
-/** Which nodes suit an action. Those beat other controls, which beat plain text. */
+/** The nodes that suit each kind of action. They are preferred to other controls, and controls to plain text. */
 export const FITS_USE = {
   press: (node: ScreenNode): boolean => isPressable(node) || isToggle(node),
   fill: (node: ScreenNode): boolean => isField(node) || isToggle(node),
   toggle: (node: ScreenNode): boolean => isToggle(node) || node.checked !== undefined,
   upload: (node: ScreenNode): boolean => node.field?.type === 'file',
-  /** For a double click or a hover, which are meant for an item's text and not for the checkbox beside it. */
+  /** A double click or a hover is meant for an item's text, not for the checkbox beside it. */
   point: (node: ScreenNode): boolean => isPressable(node) || node.role === 'label',
   any: isControl,
 };
@@ -34,7 +34,7 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
   return [];
 }
 
-/** Leaves out what a user would not count as a second match: an inert copy, or the later boxes of one code. */
+/** Drops what a user would not count as a second match: an inert copy, or the later boxes of one code. */
 function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse): ScreenNode[] {
   const live = found.filter(
     (node) =>
@@ -48,7 +48,7 @@ function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse):
   return live.every((node) => boxes.includes(node)) ? [first] : live;
 }
 
-/** Candidates from the best kind of match to the weakest, each worked out only if needed. */
+/** Yields groups of candidates lazily, from the best kind of match to the weakest. */
 function* tiers(
   screen: Screen,
   { role, name, focused, testId, css }: TargetObject,
@@ -79,7 +79,7 @@ function* tiers(
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));
   }
-  // A row or a card is called by the name of its item, and a dialog or a section by its heading.
+  // A row or card also matches by its item's name, and a dialog or section by its heading.
   if (role && RECORD_ROLES.has(role) && typeof name === 'string') {
     const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.pathToRoot(node)));
     yield innermost(pool.filter((node) => around.has(node)));
@@ -94,7 +94,7 @@ function inside(screen: Screen, candidates: ScreenNode[], within: Target): Scree
   const tree = treeOf(screen);
   if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
   const containers = findTargets(screen, within);
-  // A heading or a control holds nothing, so it can only mean what goes with it.
+  // A heading, text or control has no controls inside, so `within` then means "nearest to".
   if (
     containers.every(
       (node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)),

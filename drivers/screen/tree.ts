@@ -24,7 +24,7 @@ export const isToggle = (node: ScreenNode): boolean => TOGGLE_ROLES.has(node.rol
 export const isPressable = (node: ScreenNode): boolean => PRESS_ROLES.has(node.role) || node.clickable === true;
 export const isControl = (node: ScreenNode): boolean => isPressable(node) || isToggle(node) || isField(node);
 
-/** One space for each run of white space, with invisible characters dropped. */
+/** Collapses white space to single spaces, and drops invisible characters. */
 export function collapseSpace(text: string): string {
   return text
     .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
@@ -32,7 +32,7 @@ export function collapseSpace(text: string): string {
     .trim();
 }
 
-/** Remembers a result for as long as its argument lives. */
+/** Caches a function's results in a WeakMap keyed by its argument. */
 export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
@@ -52,7 +52,7 @@ function rawText(node: ScreenNode): string {
 
 /** The visible text in a node. What was typed into a field is not text. */
 export const textOf = memoised((node: ScreenNode): string => {
-  // Blocks are joined from their own texts, so a long list is not read again for each container around it.
+  // Block children reuse their cached text, so a long list is not read again for each ancestor.
   if (node.isRow || !node.children) return collapseSpace(rawText(node));
   const parts: string[] = [];
   let run = '';
@@ -73,7 +73,7 @@ export function nameOf(node: ScreenNode): string {
   return !isField(node) && (isControl(node) || NAMED_BY_TEXT.has(node.role)) ? textOf(node) : '';
 }
 
-/** A node and all inside it, in page order. */
+/** A node and its descendants, in page order. */
 export function descendants(node: ScreenNode, into: ScreenNode[] = []): ScreenNode[] {
   into.push(node);
   for (const child of node.children ?? []) {
@@ -85,7 +85,7 @@ export function descendants(node: ScreenNode, into: ScreenNode[] = []): ScreenNo
 
 const rowNodes = memoised((row: ScreenNode): ScreenNode[] => descendants(row));
 
-/** The nodes that pass a test, in page order. `mayHold` spares looking into most rows of a long list. */
+/** The nodes that pass a test, in page order. Rows of a long list that fail `mayHold` are skipped. */
 export function nodesWhere(
   top: ScreenNode,
   test: (node: ScreenNode) => boolean,
@@ -98,7 +98,7 @@ export function nodesWhere(
   return into;
 }
 
-/** Finds the nodes that pass a test which depends on the node alone, so that a row is asked only once. */
+/** Returns a cached search for nodes. `test` must depend only on the node, because results are cached by row. */
 export function finder(test: (node: ScreenNode) => boolean): (screen: Screen) => ScreenNode[] {
   const mayHold = memoised((row: ScreenNode) => rowNodes(row).some(test));
   return memoised(({ root }: Screen) => nodesWhere(root, test, mayHold));
@@ -112,7 +112,7 @@ export interface Tree {
   byRef(ref: number): ScreenNode | undefined;
 }
 
-/** A step asks for a few nodes' parents and refs. An index of a large page pays only after about this many. */
+/** Most steps look up only a few parents and refs. Indexing a large page pays off after about this many lookups. */
 const LOOKUPS_BEFORE_INDEXING = 40;
 
 const treeAt = memoised((root: ScreenNode): Tree => {
@@ -152,7 +152,7 @@ const treeAt = memoised((root: ScreenNode): Tree => {
 /** An index over a screen, built once. */
 export const treeOf = ({ root }: Screen): Tree => treeAt(root);
 
-/** Each frame remembers its own focus, so only a chain of focused frames leads to where keys go. */
+/** The node that receives key presses. Each frame has its own focus, so all its ancestor frames must be focused. */
 export function focusedNode(screen: Screen): ScreenNode | undefined {
   const tree = treeOf(screen);
   const isReached = (node: ScreenNode): boolean =>

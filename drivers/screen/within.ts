@@ -13,11 +13,11 @@ export const RECORD_ROLES = new Set([
   'figure',
   'frame',
 ]);
-/** Two parts that each have a price are two products. */
+/** If every part of a container has a price, the parts are separate products. */
 const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
-/** Drops each node that has another of them inside it. */
+/** Drops each node that contains another node of the list. */
 export function innermost(nodes: readonly ScreenNode[]): ScreenNode[] {
   const all = new Set(nodes);
   const holdsAnother = (node: ScreenNode): boolean =>
@@ -32,7 +32,7 @@ const wordsOfRow = memoised((row: ScreenNode): string => {
   return asTyped(collapseSpace([textOf(row), ...names].join(' '))).toLowerCase();
 });
 
-/** The nodes that pass a test, leaving out the rows of long lists in which a folded text is nowhere to be seen. */
+/** The nodes that pass a test, skipping rows of long lists that do not contain the lower-case `text`. */
 export function nodesMaybeWithText(screen: Screen, text: string, test: (node: ScreenNode) => boolean): ScreenNode[] {
   return nodesWhere(screen.root, test, (row) => wordsOfRow(row).includes(text));
 }
@@ -45,7 +45,7 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
     (node) => {
       if (node.role !== 'text')
         return [node.name, ...(node.aliases ?? [])].some((name) => name && lowerName(name) === wanted) ? [node] : [];
-      // A whole text starts with its first run, which spares building the text of every container.
+      // A match must start with this text node. Checking that first avoids building every container's text.
       const start = lowerName(node.name ?? '');
       if (start === '' || !wanted.startsWith(start)) return [];
       const whole = tree.pathToRoot(node).find((outer) => lowerName(textOf(outer)).length >= wanted.length);
@@ -62,15 +62,15 @@ export function nodesWithText(node: ScreenNode, pattern: RegExp): ScreenNode[] {
   return inner.length > 0 ? inner : [node];
 }
 
-/** Where a text is. A whole text beats a substring. */
+/** The nodes that show a text. Whole-text matches are preferred to substring matches. */
 export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
   const whole = wholeTextMatches(screen, text);
   return whole.length > 0 ? whole : nodesWithText(screen.root, phrasePattern(text));
 }
 
 /**
- * The row, card or section that an anchor belongs to. A search for what goes with the anchor stops there: a sold-out
- * product must not borrow its neighbour's button, nor its price.
+ * The row, card or section that an anchor belongs to. Searches stop at its boundary, so that a sold-out product does
+ * not match its neighbour's button or price.
  */
 export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
   const line = tree.pathToRoot(anchor);
@@ -87,7 +87,7 @@ function isRecord(tree: Tree, node: ScreenNode): boolean {
   return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasTwin(tree, node));
 }
 
-/** A card's head and foot can look like two rows. They are not, if each card beside it has the control only in that other part. */
+/** A card's header and footer can look like two rows. They are not if no sibling card has the control in that part. */
 function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
   const card = tree.parentOf(part);
   if (!card?.children || RECORD_ROLES.has(part.role)) return false;
@@ -108,7 +108,7 @@ function hasTwin(tree: Tree, node: ScreenNode): boolean {
     other.role === node.role &&
     other.shape === node.shape &&
     other.children?.[0]?.role === node.children?.[0]?.role;
-  // A lone run of text is a record only if it reads like one: a name and then a figure.
+  // A node with a single text counts as a record only if the text has a number, as in a name and a price.
   return (
     (node.shape !== undefined || /\d/.test(textOf(node))) &&
     (isComposite(node) || /\d/.test(textOf(node))) &&

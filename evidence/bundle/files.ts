@@ -4,7 +4,6 @@ import { InputError } from '../../manifests/input-error.ts';
 import { plainText } from '../plain-text.ts';
 import { MAX_FILE_BYTES } from './layout.ts';
 
-// A bundle is thousands of small files, which synchronous calls read several times faster than promises do.
 
 export interface Entry {
   /** Relative, with "/" on every system. */
@@ -13,7 +12,10 @@ export interface Entry {
   kind: 'file' | 'folder' | 'other';
 }
 
-/** Everything under `dir`, lazily, so that a caller can stop at the first stranger. Links are never followed. */
+/**
+ * Lists everything under `dir` lazily, so that a caller can stop early. Links are never followed. The calls are
+ * synchronous, which is several times faster for thousands of small files.
+ */
 export function* entriesOf(dir: string): Generator<Entry> {
   const folders = [''];
   for (const folder of folders) {
@@ -25,7 +27,7 @@ export function* entriesOf(dir: string): Generator<Entry> {
   }
 }
 
-/** Reads a regular file of bounded size, even if it was swapped for a link or a pipe after it was listed. */
+/** Reads a regular file of bounded size. Throws if it was swapped for a link or a pipe after it was listed. */
 export function readRegularFile(dir: string, path: string): Buffer {
   const descriptor = openSync(join(dir, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {

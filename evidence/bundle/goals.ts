@@ -5,7 +5,7 @@ import type { Step } from '../../manifests/trail.ts';
 import type { GoalResult, StepRecord } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
 
-/** The goals that --goal names, by id or by the name of their matrix. With no names, all. */
+/** The goals that --goal selects, by id or matrix name. With no names, returns all goals. */
 export function pickGoals(goals: readonly GoalResult[], names: readonly string[] = []): GoalResult[] {
   const unknown = names.find((name) => !goals.some((goal) => isNamed(goal, name)));
   if (unknown !== undefined) {
@@ -22,7 +22,7 @@ export function wasWalked({ steps, claims }: GoalResult): boolean {
   return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
 }
 
-/** The steps worth doing again: those that went through, and the one at which the walk stopped. */
+/** The steps worth repeating: those that succeeded, and the one at which the walk stopped. */
 export function repeatableSteps({ steps, cause }: GoalResult): (StepRecord & { action: Step })[] {
   return steps.flatMap(({ action, ...step }, index) => {
     const endedTheWalk = cause !== null && index === steps.length - 1;

@@ -8,7 +8,7 @@ const integritySchema = z.strictObject({
   files: z.record(z.union([bundlePath, z.literal(GITIGNORE_FILE)]), z.string().regex(/^[\da-f]{64}$/)),
 });
 
-/** From each path to its SHA-256. */
+/** Maps each path to its SHA-256. */
 export type Digests = ReadonlyMap<string, string>;
 
 export function formatIntegrity(digests: Digests): string {

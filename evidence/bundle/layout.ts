@@ -3,7 +3,7 @@ export const REPORT_FILE = 'report.html';
 export const MARKDOWN_FILE = 'handoff.md';
 export const JUNIT_FILE = 'junit.xml';
 export const INTEGRITY_FILE = 'integrity.json';
-/** Names each file before it is written, so that an interrupted bundle can be told from a user's folder. Sealing removes it. */
+/** Lists each file before it is written, to tell an interrupted bundle from a user's folder. Sealing removes it. */
 export const JOURNAL_FILE = '.greenroom-unsealed';
 export const GITIGNORE_FILE = '.gitignore';
 export const GITIGNORE = '# Written by Greenroom. Evidence is private, so git ignores this folder.\n*\n';
@@ -11,8 +11,8 @@ export const GITIGNORE = '# Written by Greenroom. Evidence is private, so git ig
 export const PRIVATE_FOLDER = 0o700;
 export const PRIVATE_FILE = 0o600;
 
-/** Twenty times what 200 goals of 40 steps make. */
+/** Twenty times the files that 200 goals of 40 steps produce. */
 export const MAX_ENTRIES = 200_000;
-/** Of one file, which a reader may have to hold in memory. The handoff of 200 goals is about 2 MB. */
+/** A reader may hold a whole file in memory. The handoff of 200 goals is about 2 MB. */
 export const MAX_FILE_BYTES = 128 * 1024 * 1024;
 export const MAX_BUNDLE_BYTES = 16 * 1024 * 1024 * 1024;

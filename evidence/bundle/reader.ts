@@ -13,15 +13,15 @@ import { HANDOFF_FILE, INTEGRITY_FILE, REPORT_FILE } from './layout.ts';
 import { latestBundle, runsFolder } from './runs.ts';
 import { type Rejection, unverified, verifyFiles } from './verify.ts';
 
-/** Twice what a policy file may nest, and far short of the stack's limit. */
+/** Twice the nesting allowed in a policy file, and far below the stack's limit. */
 const MAX_NESTING = 64;
 const MAX_PROBLEMS_SHOWN = 20;
 
-/** A bundle whose files match their record. What it says is still only data, from whoever wrote it. */
+/** A bundle whose files match its integrity record. Its content is still untrusted data. */
 export interface Bundle {
   status: 'verified';
   dir: string;
-  /** Of the integrity record. */
+  /** The SHA-256 of the integrity record. */
   digest: string;
   digests: Digests;
   handoff: Handoff;
@@ -53,7 +53,7 @@ export function verifyBundle(dir: string, expectedDigest?: string): Bundle | Rej
     : { ...files, dir, handoff: parsed.value };
 }
 
-/** The one way in for every command that reads a bundle. */
+/** Verifies a bundle, or throws. Every command that reads a bundle uses this. */
 export function openBundle(dir: string, expectedDigest?: string): Bundle {
   const result = verifyBundle(dir, expectedDigest);
   if (result.status === 'verified') return result;
@@ -72,7 +72,7 @@ export function describeRejection(dir: string, { status, problems }: Rejection):
     .join('\n');
 }
 
-/** The digest is checked again, so these are the bytes that were verified. */
+/** Checks the file's digest again, in case it changed after verification. */
 export function readBundleFile({ dir, digests }: Pick<Bundle, 'dir' | 'digests'>, path: string): Buffer {
   const bytes = digests.has(path) ? readRegularFile(dir, path) : undefined;
   if (bytes && sha256(bytes) === digests.get(path)) return bytes;

@@ -12,7 +12,7 @@ function readIfThere(dir: string, path: string): Buffer | undefined {
   return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(dir, path) : undefined;
 }
 
-/** The files that the folder's own record, or its journal, says Greenroom wrote. */
+/** The files that Greenroom wrote, according to the folder's journal or integrity record. */
 function ownFiles(dir: string): string[] {
   const journal = readIfThere(dir, JOURNAL_FILE);
   if (journal) return [JOURNAL_FILE, ...journal.toString().split('\n')];
@@ -21,7 +21,7 @@ function ownFiles(dir: string): string[] {
   return digests?.has(HANDOFF_FILE) ? [INTEGRITY_FILE, ...digests.keys()] : [];
 }
 
-/** What the folder holds if all of it is a bundle's, and otherwise the first entry that is not. */
+/** Lists the folder's entries if they all belong to a bundle. Otherwise returns the first that does not. */
 export function surveyBundle(dir: string): { entries: Entry[]; stranger?: string } {
   const files = new Set(ownFiles(dir));
   const folders = new Set([...files].map(posix.dirname));
@@ -39,7 +39,7 @@ export function surveyBundle(dir: string): { entries: Entry[]; stranger?: string
   return { entries };
 }
 
-/** Removes exactly what was surveyed. The record goes last, so that a removal cut short can be taken up again. */
+/** Removes exactly these entries. The record goes last, so that an interrupted removal can be resumed. */
 export function removeEntries(dir: string, entries: readonly Entry[]): void {
   const rank = ({ path }: Entry): number => [INTEGRITY_FILE, JOURNAL_FILE].indexOf(path);
   for (const { path, kind } of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {

@@ -10,11 +10,11 @@ import { GITIGNORE, GITIGNORE_FILE, JOURNAL_FILE } from './layout.ts';
 import { removeEntries, surveyBundle } from './removal.ts';
 
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-[\da-f]{4}$/;
-/** Exists only while the last run is one that went to --out. It ignores itself, so git status stays clean. */
+/** Holds the path of the last run if that run used --out. It has its own .gitignore, so git status stays clean. */
 const POINTER_FOLDER = '.latest';
 const DAY_MS = 86_400_000;
 
-/** Sorts by time. */
+/** Run ids sort by start time. */
 export function newRunId(): string {
   return `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
 }
@@ -27,7 +27,7 @@ export function runsFolder(root: string): string {
   return resolve(root, FOLDER, 'runs');
 }
 
-/** Newest first. A folder that someone named, and a link, are not runs. */
+/** Newest first. Links, and folders whose names are not run ids, are skipped. */
 function listRuns(root: string): string[] {
   const folder = runsFolder(root);
   if (!existsSync(folder)) return [];
@@ -48,7 +48,7 @@ export async function rememberLatest(root: string, dir: string): Promise<void> {
     await writeWhole(join(pointer, GITIGNORE_FILE), GITIGNORE);
     await writeWhole(join(pointer, 'path'), bundle);
   } catch (error) {
-    // A read-only checkout is a reason to use --out, and a run beside this one may have just become the latest.
+    // These errors are harmless: the checkout may be read-only, or a parallel run may have just updated the pointer.
     if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTEMPTY'].includes(systemCode(error))) throw error;
   }
 }
@@ -58,7 +58,7 @@ export function latestBundle(root: string): string | undefined {
   return existsSync(pointer) ? readFileSync(pointer, 'utf8') : listRuns(root)[0];
 }
 
-/** The runs past either limit. The newest is never among them, nor one that may still be under way. */
+/** The runs past either retention limit, except the newest and any that may still be running. */
 export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: Retention): string[] {
   const now = Date.now();
   const mayBeRunning = (dir: string): boolean =>

@@ -15,7 +15,7 @@ import {
 /** `mismatch`: the files differ from their record. `unverified`: there is nothing to compare them with. */
 export interface Rejection {
   status: 'mismatch' | 'unverified';
-  /** Not yet safe to print: they quote file names. */
+  /** These quote file names, so escape them before printing. */
   problems: string[];
 }
 
@@ -66,7 +66,7 @@ function compare(dir: string, digests: Digests): Rejection | undefined {
     }
   }
   if (bytes > MAX_BUNDLE_BYTES) return unverified(`it is over ${MAX_BUNDLE_BYTES / 2 ** 30} GB`);
-  // It is no evidence, and CI artifact stores leave hidden files out.
+  // A missing .gitignore is accepted: it is not evidence, and CI artifact stores drop hidden files.
   unseen.delete(GITIGNORE_FILE);
   const changed = readable.filter((path) => sha256(readRegularFile(dir, path)) !== digests.get(path));
   const all = [

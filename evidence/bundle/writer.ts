@@ -26,11 +26,11 @@ import {
 } from './layout.ts';
 import { removeEntries, surveyBundle } from './removal.ts';
 
-/** Writes one run's evidence as it comes, and keeps only each file's digest. */
+/** Writes a run's evidence as it arrives, and keeps only each file's digest in memory. */
 export class BundleWriter {
   readonly dir: string;
   readonly #digests = new Map<string, string>();
-  /** Files are written one at a time, so the last write to a path is the one that stays. */
+  /** Writes are queued, so the last write to a path wins. */
   #queue: Promise<unknown> = Promise.resolve();
   #unsaved: Handoff | undefined;
   #isSealed = false;
@@ -58,7 +58,7 @@ export class BundleWriter {
     await this.#inTurn(() => this.#replace(path, data));
   }
 
-  /** Saves the handoff so far. Of the calls that wait for their turn, only the newest is written. */
+  /** Saves the handoff so far. If several calls are queued, only the newest is written. */
   async checkpoint(handoff: Handoff): Promise<void> {
     if (this.#isSealed) return;
     this.#unsaved = handoff;
@@ -95,7 +95,7 @@ export class BundleWriter {
     }
   }
 
-  /** By way of a draft, so that a full disk or a kill never leaves half a file under the real name. */
+  /** Writes a temporary file and renames it, so that a full disk or a kill never leaves a partial file. */
   async #replace(path: string, data: string | Uint8Array): Promise<void> {
     const [file, draft] = [join(this.dir, path), join(this.dir, `${path}~`)];
     if (!this.#digests.has(path)) {
@@ -123,7 +123,7 @@ async function makeEmptyFolder(dir: string): Promise<void> {
   }
   removeEntries(dir, entries);
   await chmod(dir, PRIVATE_FOLDER).catch((error: unknown) => {
-    // A mounted volume may belong to someone else. The files in it are private all the same.
+    // A mounted volume may have another owner. The files in it still get private permissions.
     if (!['EPERM', 'ENOTSUP'].includes(systemCode(error))) throw error;
   });
 }

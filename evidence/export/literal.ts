@@ -7,13 +7,13 @@ function quoted(text: string): string {
   return /['\\]/.test(json) ? json : `'${json.slice(1, -1)}'`;
 }
 
-/** Written plainly, `__proto__` would set the prototype. */
+/** `__proto__` needs a computed key, or it would set the prototype. */
 function keyOf(key: string): string {
   if (key === '__proto__') return `[${quoted(key)}]`;
   return /^[A-Za-z_]\w*$/.test(key) ? key : quoted(key);
 }
 
-/** JSON data as JavaScript that evaluates to it and does nothing else. `indent` is that of the line that it starts on. */
+/** Formats JSON data as a JavaScript literal. `indent` is the indentation of the line on which the literal starts. */
 export function literal(value: unknown, indent = ''): string {
   if (typeof value === 'string') return quoted(value);
   if (value === null || typeof value !== 'object') return plainJson(value ?? null);

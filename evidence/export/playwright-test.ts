@@ -12,11 +12,11 @@ type Call = [method: string, ...args: unknown[]];
 
 export interface ExportedTest {
   source: string;
-  /** The environment variables that it reads. */
+  /** The environment variables that the test reads. */
   secrets: string[];
 }
 
-/** A fixed template. Nothing that the bundle says is written but as a literal, so none of it can become code. */
+/** Fills a fixed template. Bundle content is written only as literals, so it cannot become code. */
 export function playwrightTest(goal: GoalResult): ExportedTest {
   const { calls, missing } = nameRedactedValues(callsOf(goal), goal.id);
   const recorded = variablesIn(calls).map((name) => [
@@ -57,7 +57,7 @@ function callsOf(goal: GoalResult): Call[] {
   const steps = repeatableSteps(goal);
   const check = ({ oracles }: Claim): Call => ['expect', ...oracles];
   const states = goal.claims.filter(({ kind }) => kind === 'through');
-  // A state that held is checked at the step whose screenshot shows it. One that did not has no such place.
+  // A state that held is checked after the step whose screenshot shows it. Other states use `expectOnTheWay`.
   const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
   const places = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
   const heldAt = (place: number): Call[] => states.filter((_state, index) => places[index] === place).map(check);
@@ -77,13 +77,13 @@ function callOf(step: Step): Call {
   return [kind, ...(step[kind] === true ? [] : [step[kind], ...(step.optional ? [{ optional: true }] : [])])];
 }
 
-/** Undefined for what only the contract can give: a file, a value that each walk makes anew, or one that was redacted. */
+/** Undefined for data that must come from the contract: a file, a generated value, or a redacted value. */
 function entryOf(record: DataRecord | undefined): unknown {
   if (record?.variable) return { [record.kind === 'totp' ? 'totp' : 'secret']: record.variable };
   return record?.kind === 'text' && !record.fresh && !record.value?.includes(REDACTED) ? record.value : undefined;
 }
 
-/** A step or an oracle that spelled out a password or a card number reads it from the environment. */
+/** Replaces each redacted value in a step or oracle with a secret that is read from the environment. */
 function nameRedactedValues(
   calls: Call[],
   goalId: string,

@@ -6,7 +6,7 @@ import { changesBetween, type Footprint } from './lock.ts';
 import { measure } from './measure.ts';
 import { unusedPolicy } from './narrow.ts';
 
-/** `footprint` is the lock as this run would leave it: a goal that was not walked keeps its entry. */
+/** The returned `footprint` is the updated lock. A goal that was not walked keeps its entry. */
 export function compareWithLock(
   handoff: Handoff,
   { environment, contract }: Policy,
@@ -19,7 +19,7 @@ export function compareWithLock(
   if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
   const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));
   const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
-  // What a walk that stopped early did not do says nothing.
+  // Removals are ignored for a goal that did not pass, because its walk may have stopped early.
   const changes = changesBetween(lock, footprint).filter(
     ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),
   );

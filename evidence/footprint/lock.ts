@@ -19,7 +19,7 @@ export async function readLock(source: FileSource): Promise<Footprint | undefine
   return bytes && new Map(Object.entries(parseYamlFile(LOCK_PATH, bytes, lockSchema).value.goals));
 }
 
-/** By code unit, which no locale changes. */
+/** Sorts by code unit, so the order is the same in every locale. */
 export function sortedSet<Item extends string>(items: Iterable<Item>): Item[] {
   return [...new Set(items)].sort();
 }

@@ -6,10 +6,10 @@ import type { GoalResult, Handoff } from '../handoff.ts';
 import { identityFreePath } from '../routes.ts';
 import { type Footprint, type GoalFootprint, sortedSet } from './lock.ts';
 
-/** Stands for the host that was walked, which differs from one preview or port to the next. */
+/** A placeholder for the app's host, which differs between previews and ports. */
 export const APP_HOST = '{app}';
 
-/** What each goal of a run used. `lock` is read only for the `*` that a person put in a route. */
+/** The hosts, writes and grants that each goal used. `lock` is read only for a user's wildcards in its routes. */
 export function measure(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
   const { url } = handoff.provenance;
   const app = URL.canParse(url) ? formatHost(hostOf(url)) : undefined;
@@ -45,8 +45,8 @@ function measureGoal(goal: GoalResult, nameOf: (host: string) => string, locked:
 }
 
 /**
- * With no port, and with `*` for what names one deployment: a label that the manifest writes as `shop-pr-*`, and a
- * number under its `*.`. Other labels stay, so a new host under an allowed wildcard still shows.
+ * Drops the port, and writes `*` for parts that vary by deployment: a label that the manifest lists as `shop-pr-*`, or
+ * a number under `*.`. Other labels stay, so a new host under an allowed wildcard is still reported.
  */
 function stableName({ name }: Host, listed: readonly string[]): string {
   const [entry] = listed;

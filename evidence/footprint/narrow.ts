@@ -4,7 +4,7 @@ import { type Host, hostMatcher, hostOf, parseHostEntry } from '../../manifests/
 import { type Footprint, sortedSet } from './lock.ts';
 import { APP_HOST } from './measure.ts';
 
-/** The lock's hosts, and those that Greenroom itself calls. A `*` in a name is matched as a character. */
+/** The lock's hosts, and those that Greenroom itself calls. A `*` in these names is literal, not a wildcard. */
 function neededHosts(footprint: Footprint, environment: Environment, urls: readonly string[]): Host[] {
   const { inbox, reset, app } = environment;
   const own = [...urls, inbox, reset?.request?.path, ...(app?.ready ?? [])];
@@ -22,7 +22,7 @@ export function unusedPolicy(
   const needed = neededHosts(footprint, environment, [environment.baseUrl, url]);
   const isComplete = goals.every(({ id }) => footprint.has(id));
   return {
-    // A goal that has no footprint yet may need any of them.
+    // A goal that has no footprint yet may need any host.
     hosts: isComplete ? environment.allowedHosts.filter((entry) => !needed.some(hostMatcher([entry]))) : [],
     grants: goals.flatMap(({ id, grants }) =>
       grants

@@ -23,7 +23,7 @@ function ofGoal(goal: GoalResult, level: Annotation['level'], prefix: string): A
   return [{ level, file: source?.file ?? '.greenroom/state-contract.yaml', line: source?.line ?? 1, title, message }];
 }
 
-/** The most pressing first, because GitHub shows only so many. */
+/** The most severe come first, because GitHub limits how many annotations it shows. */
 export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): Annotation[] {
   const changes = pending.map(
     ({ file, line, key, change, summary }): Annotation => ({

@@ -34,7 +34,7 @@ export function junitReport(handoff: Handoff): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites: { ...totals, testsuite } })}`;
 }
 
-/** A file with no test cases reads as a pass. */
+/** CI systems treat a file with no test cases as a pass, so an empty run gets an error case. */
 const NO_GOALS = {
   '@classname': 'greenroom',
   '@name': 'run',

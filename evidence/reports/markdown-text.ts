@@ -1,6 +1,6 @@
 import { plainLines, plainText } from '../plain-text.ts';
 
-/** Entities, because a backslash before these still leaves a tag or a code span to a lax renderer. */
+/** These use HTML entities, because a lax renderer still sees a tag or a code span after a backslash. */
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '`': '&#96;' };
 /** GitHub makes links, mentions and emoji of these even when they are escaped, but not inside code. */
 const LINKED = /@|:\/\/|www\.|#\d|:[\w+-]{1,40}:/i;
@@ -9,7 +9,7 @@ function escapeMarks(text: string): string {
   return text.replace(/[<>&`]|[\\*[\]|~#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (mark) => ENTITIES[mark] ?? `\\${mark}`);
 }
 
-/** Untrusted text for a line, a list item or a table cell of Markdown. */
+/** Escapes untrusted text for a line, a list item or a table cell of Markdown. */
 export function markdownText(text: string): string {
   return plainText(text)
     .trim()
@@ -19,7 +19,7 @@ export function markdownText(text: string): string {
     .replace(/^(?=[-+=])|(?<=^\d{1,9})(?=[.)](?: |$))/, '\\');
 }
 
-/** Untrusted lines in a fence that they cannot close. */
+/** Puts untrusted lines in a code fence that they cannot close. */
 export function markdownBlock(text: string, language = ''): string {
   const lines = plainLines(text.trimEnd());
   const longest = (lines.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
@@ -27,7 +27,7 @@ export function markdownBlock(text: string, language = ''): string {
   return `${fence}${language}\n${lines}\n${fence}`;
 }
 
-/** The cells are Markdown already. */
+/** The cells must already be escaped. */
 export function markdownTable(head: readonly string[], rows: readonly string[][]): string {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

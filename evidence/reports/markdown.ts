@@ -24,10 +24,10 @@ export function markdownReport(handoff: Handoff): string {
   return `${reportBlocks(handoff, (goal, title) => goalBlocks(goal, title, linksTo)).join('\n\n')}\n`;
 }
 
-/** For a page that has no bundle beside it and a limit on size: no links, and details only of what did not pass. */
+/** A size-limited report for use without the bundle: no links, and details only for goals that did not pass. */
 export function markdownSummary(handoff: Handoff, maxBytes: number): string {
   const blocks = reportBlocks(handoff, (goal, title) => (goal.cause ? goalBlocks(goal, title, () => '') : []));
-  // Whole blocks only, so that a cut never opens a fence or a code span.
+  // Only whole blocks are dropped, so a fence or a code span is never left open.
   let room = maxBytes - CUT_SHORT.length;
   const fitting = blocks.filter((block) => {
     const size = Buffer.byteLength(block) + 2;

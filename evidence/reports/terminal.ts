@@ -25,7 +25,7 @@ const block = (text: string): string[] =>
     .split('\n')
     .map((line) => `    ${line.match(/^ */)?.[0]}${plainText(line.trim())}`);
 
-/** Goals that one cause stopped before they began are told once. */
+/** Goals with an identical cause are reported together. */
 function troubles(goals: readonly GoalResult[], shown: Shown, paint: Paint): string[] {
   const groups = new Map<string, GoalResult[]>();
   for (const goal of worstFirst(goals))
@@ -75,7 +75,7 @@ function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): s
   ];
 }
 
-/** What the change proposes, when the policy is the base's. */
+/** Pending policy changes and advisory results, for a run that uses the base's policy. */
 function proposedLines(handoff: Handoff): string[] {
   const advised = (handoff.advisory ?? []).map(
     ({ id, outcome, cause }) => `${id}: ${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`,
@@ -86,7 +86,7 @@ function proposedLines(handoff: Handoff): string[] {
   );
 }
 
-/** What a run ends with on the terminal. */
+/** The summary that is printed at the end of a run. */
 export function summary(
   { handoff, dir, digest }: { handoff: Handoff; dir: string; digest: string | undefined },
   cwd: string,

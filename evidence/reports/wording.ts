@@ -10,7 +10,7 @@ import {
   type Usage,
 } from '../handoff.ts';
 
-// What every report says alike. These return raw text, which each format escapes in its own way.
+// Wording shared by all reports. These return raw text, which each format must escape.
 
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
 export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
@@ -19,7 +19,7 @@ export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Not toLocaleString, whose first call costs more than a whole report. */
+/** Avoids toLocaleString, whose first call takes longer than a whole report. */
 function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
@@ -59,7 +59,7 @@ export function caveats({ provenance, run, shard }: Handoff): string[] {
   ].filter((line) => line !== false);
 }
 
-/** What a change proposes for the files in .greenroom, without the empty lists. */
+/** The non-empty lists of changes to .greenroom compared with the base. */
 export function differencesFromBase({ pending = [], changedTrails = [] }: Handoff): [title: string, lines: string[]][] {
   const lists: [string, string[]][] = [
     ['Pending policy changes, with no effect until merged', pending.map(({ summary }) => summary)],
@@ -68,7 +68,7 @@ export function differencesFromBase({ pending = [], changedTrails = [] }: Handof
   return lists.filter(([, lines]) => lines.length > 0);
 }
 
-/** What sets a goal's outcome apart from a plain one. */
+/** Notes on a goal's outcome: flaky, healed, or a changed trail. */
 export function remarks(goal: GoalResult): string[] {
   return [
     goal.flaky && `flaky: passed on try ${goal.attempts.length + 1}`,
@@ -77,7 +77,7 @@ export function remarks(goal: GoalResult): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
-/** Retries cost too. */
+/** Total model usage, including retries. */
 export function usageOf(goals: readonly GoalResult[]): Usage {
   return goals.flatMap((goal) => [goal, ...goal.attempts]).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
 }
@@ -97,7 +97,7 @@ function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
   return `${grant}: ${what} in step ${step}, because ${reason}`;
 }
 
-/** Such as "2 secret, 1 card". Empty if nothing was taken out. */
+/** Such as "2 secret, 1 card". Empty if nothing was redacted. */
 export function describeRedactions(redactions: Attempt['redactions']): string {
   return Object.entries(redactions)
     .map(([kind, count]) => `${count} ${kind}`)

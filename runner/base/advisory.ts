@@ -4,7 +4,7 @@ import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/
 import { expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
 import { secretReferences } from '../../manifests/secret.ts';
 
-/** A change chooses how many advisory goals there are, so the job's time and tokens need a bound. */
+/** The pull request controls the number of advisory goals, so the job's time and tokens need a limit. */
 const MAX_ADVISORY_GOALS = 20;
 
 export interface AdvisoryPlan {
@@ -17,7 +17,7 @@ export interface AdvisoryPlan {
   omitted: { id: string; reason: string }[];
 }
 
-/** What decides how a goal is walked and judged. */
+/** The parts of a goal that affect how it is walked and judged. */
 function substanceOf(goal: Goal, { states }: Contract): unknown {
   return { ...goal, sources: [], tags: [], oracles: oraclesOf(goal, states) };
 }
@@ -34,10 +34,10 @@ function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, 
   };
 }
 
-/** Each way in which a goal draws on the job's credentials, with the name to show for it. */
+/** Each use that a goal makes of the job's credentials, with a name for messages. */
 function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
   const requests = oraclesOf(goal, states).flatMap(({ api }) =>
-    // A header goes wherever its path leads, so the two count as one use.
+    // The path decides where a header is sent, so the two are compared together.
     secretReferences(api?.headers).map(({ variable }) => ({ name: variable, use: [api?.path, api?.headers] })),
   );
   const typed = secretReferences(goal.data).map(({ variable, entry }) => ({ name: variable, use: entry }));
@@ -45,7 +45,7 @@ function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: stri
   return [...typed, ...requests, ...saved];
 }
 
-/** What to walk of a proposed contract. It gets no grant, budget or secret that the base does not give. */
+/** Plans the advisory walks of a proposed contract. They get no grant, budget or secret that the base does not give. */
 export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
   const before = new Map(expandGoals(base).map((goal) => [goal.id, substanceOf(goal, base)]));
   const changed = expandGoals(head)

@@ -7,9 +7,9 @@ import { type BaseBranch, detectBase } from './detect.ts';
 import { type Checkout, commitFiles } from './files.ts';
 import { Git } from './git.ts';
 
-/** Most branches leave their base within the first step. The last takes the whole history. */
+/** Fetch depths to try in turn. The first reaches most merge bases, and the last fetches the whole history. */
 const DEEPENINGS = ['--deepen=50', '--deepen=1000', '--unshallow'];
-/** Writes no ref, so the user's repository looks the same afterwards. */
+/** These options write no refs, so the user's branches and tags are unchanged. */
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
 export interface Base extends Checkout {
@@ -31,7 +31,7 @@ async function fetchCommit(git: Git, remote: string, commit: string): Promise<st
 async function fetchTip(git: Git, { branch, remote }: BaseBranch): Promise<string> {
   const ref = `refs/heads/${branch}`;
   const listed = await git.line(['ls-remote', '--end-of-options', remote, ref]);
-  // The pattern also matches the tail of a longer name, which anyone could push.
+  // ls-remote also matches the end of a longer ref name, which anyone could push, so compare the whole name.
   const [tip] = listed.split('\n').flatMap((line) => (line.split('\t')[1] === ref ? line.split('\t') : []));
   if (!tip) throw new WalkError('base_unreadable', `There is no branch "${branch}" to read the policy from.`);
   return fetchCommit(git, remote, tip);
@@ -41,13 +41,13 @@ async function hasOrigin(git: Git): Promise<boolean> {
   return (await git.line(['remote'])).split('\n').includes('origin');
 }
 
-/** In CI only the remote knows the tip: a local branch of that name may be stale, or the change itself. */
+/** In CI, ask the remote for the tip: a local branch of that name may be stale, or may be the change itself. */
 async function tipOfDetected(git: Git, base: BaseBranch): Promise<string> {
   const hasNoRemote = base.remote === 'origin' && !(await hasOrigin(git));
   return (hasNoRemote && (await git.commitOf(`refs/heads/${base.branch}`))) || fetchTip(git, base);
 }
 
-/** A branch comes before a tag of the same name. A shallow clone is a job's, so its own branches are not trusted. */
+/** A branch is preferred to a tag of the same name. A shallow clone is assumed to be CI's, with stale branches. */
 async function tipOfNamed(git: Git, ref: string): Promise<string> {
   if (COMMIT_ID.test(ref)) return fetchCommit(git, 'origin', ref);
   const onOrigin = { branch: ref.replace(/^(refs\/heads|(refs\/remotes\/)?origin)\//, ''), remote: 'origin' };
@@ -61,7 +61,7 @@ async function tipOfNamed(git: Git, ref: string): Promise<string> {
   return fetchTip(git, onOrigin);
 }
 
-/** Looked for in the base, so that adding or deleting a .greenroom folder changes nothing. */
+/** Finds the project folder in the base commit, so that a change cannot move it by adding or deleting .greenroom. */
 async function projectPrefix(git: Git, commit: string, start: string): Promise<string | undefined> {
   for (let prefix = posix.join(start, '.'); ; prefix = posix.dirname(prefix)) {
     const found = await git.line(['cat-file', '--batch-check', '--follow-symlinks'], {
@@ -72,7 +72,7 @@ async function projectPrefix(git: Git, commit: string, start: string): Promise<s
   }
 }
 
-/** Undefined if no base is named or detected. A base that cannot be used is a Halt, and never the work tree. */
+/** Undefined if no base is named or detected. An unusable base throws, and never falls back to the work tree. */
 export async function openBase(
   cwd: string,
   named: string | undefined,
@@ -97,7 +97,7 @@ export async function openBase(
   }
 }
 
-/** Deepens a shallow clone as far as it takes. Undefined if the two histories cannot be joined. */
+/** Deepens a shallow clone as far as needed. Undefined if no merge base is found. */
 export async function mergeBaseOf({ git, commit, remote }: Base): Promise<string | undefined> {
   const find = (): Promise<string | undefined> => git.ask(['merge-base', commit, 'HEAD']);
   const head = await git.line(['rev-parse', 'HEAD']);

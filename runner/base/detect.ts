@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { WalkError } from '../../evidence/causes.ts';
 import type { Variables } from '../../manifests/secret.ts';
 
-/** The branch that a CI job's commit is proposed for. */
+/** The branch that a CI job's change will be merged into. */
 export interface BaseBranch {
   branch: string;
   /** A remote's name or address. */
@@ -56,7 +56,7 @@ function onGitLab(variables: Variables): BaseBranch | undefined {
   const { CI_MERGE_REQUEST_PROJECT_URL: target, CI_PROJECT_URL: own } = variables;
   const branch = variables.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || variables.CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME;
   if (!branch) return undefined;
-  // A fork's pipeline has the fork as its origin, and the fork's author writes that copy of the base.
+  // In a fork's pipeline, origin is the fork, whose author controls its copy of the base.
   return { branch, remote: target && own && target !== own ? `${target}.git` : 'origin' };
 }
 

@@ -6,9 +6,9 @@ import type { Git } from './git.ts';
 
 /** A project in a git repository. */
 export interface Checkout {
-  /** Runs at the top of the repository. */
+  /** Runs at the repository's root. */
   git: Git;
-  /** From the top to the folder that holds .greenroom, with "/" on every system. */
+  /** The path from the repository's root to the folder that holds .greenroom, with "/" on every system. */
   prefix: string;
 }
 
@@ -31,7 +31,7 @@ export function commitFiles({ git, prefix }: Checkout, commit: string): FileSour
   };
 }
 
-/** The work tree of a change that is not trusted, whose links could otherwise point at the job's own secrets. */
+/** Reads an untrusted work tree. Links out of the repository are refused, since they could reach the job's secrets. */
 export function proposedFiles({ git, prefix }: Checkout): FileSource {
   const root = resolve(git.folder, prefix);
   return {
@@ -58,7 +58,7 @@ export interface FileChange {
 
 const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed' };
 
-/** How the work tree differs from a commit, uncommitted and new files included. A rename is both of its names. */
+/** How the work tree differs from a commit, including uncommitted and new files. A rename lists both paths. */
 export async function changesSince({ git, prefix }: Checkout, commit: string, folder?: string): Promise<FileChange[]> {
   const within = folder === undefined ? [] : [`:(literal)${posix.join(prefix, folder)}`];
   const [tracked, untracked] = await Promise.all([

@@ -7,7 +7,7 @@ import { childEnvironment } from '../../manifests/child-environment.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 
-/** What git needs in order to reach a remote in the way that the checkout did. */
+/** Variables that git needs to reach a remote as the checkout step did. */
 const GIT_SETTING = /^(GIT_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY)$/i;
 
 interface Call {
@@ -44,7 +44,7 @@ export class Git {
     return (await this.bytes(args, call)).toString().replace(/\n$/, '');
   }
 
-  /** For a question to which git answers "no" by failing. */
+  /** Returns undefined if git fails, for commands whose failure means "no". */
   async ask(args: readonly string[]): Promise<string | undefined> {
     const { output, problem } = await this.#run(args, {});
     return problem === undefined ? output.toString().trim() : undefined;
@@ -64,7 +64,7 @@ export class Git {
   ): Promise<{ output: Buffer; problem?: string }> {
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
     const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    // The monitor setting names a program, and comes from the repository.
+    // Turn off core.fsmonitor, with which the repository's configuration could run a program.
     const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], {
       cwd: this.folder,
       env,
@@ -76,7 +76,7 @@ export class Git {
       if (size < limit) chunks.push(chunk);
       size += chunk.length;
     });
-    // If git ends before it reads, its exit code says why.
+    // Ignore write errors: if git exits before reading, its exit code says why.
     child.stdin.on('error', () => child.stdin.destroy()).end(input);
     try {
       const [[code], complaint] = await Promise.all([once(child, 'close'), text(child.stderr)]);

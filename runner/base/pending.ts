@@ -3,10 +3,10 @@ import type { PendingChange } from '../../evidence/handoff.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { type FileSource, FOLDER, loadPolicy, type Policy, type PolicyFile } from '../../manifests/policy.ts';
 
-/** Down to goals.NAME.KEY. Below that, a change reads better as one value. */
+/** Changes are reported down to goals.NAME.KEY. Deeper values are compared whole. */
 const MAX_DEPTH = 3;
 const MAX_VALUE_LENGTH = 300;
-/** Keys that may hold a credential written out, so their values are never shown. */
+/** Keys that may hold a literal credential, so their values are never shown. */
 const UNSHOWN = /"(data|access|reset|headers|proxy|app)":/;
 
 type Difference = Pick<PendingChange, 'change' | 'summary'> & { path: string[] };

@@ -7,7 +7,7 @@ import { type Annotation, annotationsOf } from '../../evidence/reports/annotatio
 import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import type { Variables } from '../../manifests/secret.ts';
 
-/** GitHub drops a step's summary whole if it is over 1 MiB. Half leaves room for what else the step writes. */
+/** GitHub drops a step summary over 1 MiB. Half of that leaves room for the step's other output. */
 const MAX_SUMMARY_BYTES = 512 * 1024;
 const COMMANDS: Record<Annotation['level'], string> = { failure: 'error', warning: 'warning', notice: 'notice' };
 
@@ -31,7 +31,7 @@ function formatOutputs(outputs: Record<string, string | boolean>): string {
     .join('');
 }
 
-/** The log lines that make annotations. `prefix` leads from the repository's top to the project. */
+/** The workflow commands that create annotations. `prefix` is the project's path in the repository. */
 export function annotate(handoff: Handoff, prefix: string): string {
   return annotationsOf(handoff)
     .map((annotation) => commandOf({ ...annotation, file: posix.join(prefix, annotation.file) }))

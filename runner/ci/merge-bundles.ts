@@ -9,10 +9,10 @@ import { InputError } from '../../manifests/input-error.ts';
 import { mapStrings } from '../../manifests/template.ts';
 import type { SealedRun } from './github-job.ts';
 
-/** Sealing writes these anew. */
+/** Sealing regenerates these files, so they are not copied. */
 const SEALED_FILES = new Set([HANDOFF_FILE, MARKDOWN_FILE, JUNIT_FILE, REPORT_FILE]);
 
-/** Where each of a part's files goes. A goal that counts keeps its folder; names that parts may share move aside. */
+/** Maps a shard's files to merged paths. A counted goal keeps its folder, and the rest go under `partFolder`. */
 function placesOf({ handoff, digests }: Bundle, aside: string, counted: ReadonlySet<GoalResult>): Map<string, string> {
   const folders = (parent: string, goals: GoalResult[] = []): string[] =>
     goals.filter((goal) => counted.has(goal)).map(({ id }) => `${parent}/${id}`);
@@ -47,7 +47,7 @@ export async function mergeBundles(bundles: readonly Bundle[], out: string): Pro
   return { handoff, dir: writer.dir, digest: await writer.seal(handoff) };
 }
 
-/** By identity, because a link or letter case gives one folder several paths. */
+/** Compares inodes, because links and letter case give one folder several paths. */
 function sameFolder(a: string, b: string): boolean {
   const [one, other] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
   return one?.ino === other?.ino && one?.dev === other?.dev;

@@ -7,7 +7,7 @@ import { gatewayClient } from '../oidc/gateway-client.ts';
 import { GATED_EVENTS } from '../oidc/gateway-protocol.ts';
 import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
 
-/** Returns whether the gateway, if there is one to tell, took the handoff as it is. */
+/** Returns false if a gateway is in use and did not accept the handoff. */
 async function postCheck(
   { handoff, digest }: SealedRun,
   env: Variables,
@@ -30,7 +30,7 @@ async function postCheck(
   }
 }
 
-/** From the top of the repository to the project, which is where GitHub looks for an annotation's file. */
+/** The project's path in the repository. GitHub resolves an annotation's file from the repository's root. */
 async function prefixOf(cwd: string, env: Variables): Promise<string> {
   try {
     return await new Git(findProjectRoot(cwd), env).line(['rev-parse', '--show-prefix']);
@@ -40,7 +40,7 @@ async function prefixOf(cwd: string, env: Variables): Promise<string> {
   }
 }
 
-/** Hands a walk to the CI job that it runs in, if any, and returns the exit code. A dry run posts nothing. */
+/** Reports a run to the CI job, if any, and returns the exit code. A dry run posts nothing. */
 export async function reportToCi(
   run: SealedRun,
   { cwd, env }: { cwd: string; env: Variables },

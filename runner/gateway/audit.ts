@@ -10,7 +10,7 @@ import type { Repository } from './github.ts';
 import type { Identity } from './identity.ts';
 import { Refusal } from './refusal.ts';
 
-/** The commit that a run proposes, and the branch that it proposes it for. */
+/** The commit under test, and the branch that it would be merged into. */
 export interface Proposal {
   head: string;
   base: string;
@@ -22,7 +22,7 @@ const PROPOSALS: Record<GatedEvent, Finder> = {
   async pull_request({ ref, sha }, github) {
     const number = /^refs\/pull\/(\d+)\/merge$/.exec(ref)?.[1];
     if (!number) return {};
-    // The run's own test merge names its head. The pull request's head may have moved on since.
+    // Take the head from the run's merge commit, because the pull request may have newer commits by now.
     const [base, [, head]] = await Promise.all([github.baseOfPull(Number(number)), github.parentsOf(sha)]);
     return { head, base };
   },
@@ -34,7 +34,7 @@ const PROPOSALS: Record<GatedEvent, Finder> = {
   deployment_status: async ({ sha }, _github, claimedBase) => ({ head: sha, base: claimedBase }),
 };
 
-/** Learns the proposal from the OIDC claims and from GitHub, and refuses a handoff about any other commit. */
+/** Finds the head and base from the OIDC claims and GitHub, and rejects a handoff about any other commit. */
 export async function proposalOf(
   { claims }: Identity,
   { provenance }: Handoff,
@@ -64,7 +64,7 @@ async function goalsLeftOut(handoff: Handoff, policy: Policy, tip: string, githu
   return (files ? goalsAffectedBy(files, goals) : goals).map(({ id }) => id).filter((id) => !walked.has(id));
 }
 
-/** What keeps a handoff from counting, whatever its goals say. It reads the base for itself. */
+/** Reasons to reject a handoff, whatever its outcomes. The base's policy is read from GitHub, not from the job. */
 export async function objectionsTo(handoff: Handoff, base: string, github: Repository): Promise<string[]> {
   const tip = await github.tipOf(base);
   let policy: Policy;

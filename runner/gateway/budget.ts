@@ -1,6 +1,6 @@
 import { Refusal } from './refusal.ts';
 
-/** One run's tokens. A call's worst case is set aside before it leaves, so parallel calls cannot overspend. */
+/** One run's token budget. Each call reserves its worst case first, so parallel calls cannot overspend. */
 export class Budget {
   #left: number;
   #reserved = 0;
@@ -9,7 +9,7 @@ export class Budget {
     this.#left = tokens;
   }
 
-  /** Returns the function that settles the call, with the tokens that it really used. */
+  /** Returns a function that releases the reservation and charges the tokens actually used. */
   reserve(worstCase: number): (used: number) => void {
     if (worstCase > this.#left) {
       throw new Refusal(

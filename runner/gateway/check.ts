@@ -37,7 +37,7 @@ const reportSchema = z.strictObject({
   handoff: handoffSchema
     .refine(({ run }) => !run.dryRun, 'A dry run posts nothing.')
     .refine(({ shard }) => !shard || (shard.index <= shard.total && shard.total <= MAX_SHARDS), 'No such shard.'),
-  /** Of the bundle's integrity record. */
+  /** The SHA-256 of the bundle's integrity record. */
   digest: z.string().regex(/^[\da-f]{64}$/),
 });
 
@@ -68,7 +68,7 @@ function outputOf(handoff: Handoff, digests: string[], objections: string[], dir
   };
 }
 
-/** Merging works the verdict out again, so it is never taken from the job. */
+/** Merging recomputes the verdict, so the job's own verdict is never trusted. */
 function join(reports: readonly Report[]): Handoff {
   try {
     return mergeHandoffs(reports.map((report) => report.handoff));
@@ -80,7 +80,7 @@ function join(reports: readonly Report[]): Handoff {
 
 /** Returns a function that takes one shard's report, and posts the run's Check once every shard has reported. */
 export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise<CheckReply> {
-  // Shards meet here, and not in artifacts, which any job of the pull request's workflow could replace.
+  // Shard reports are collected here, because any job of the pull request's workflow could replace an artifact.
   const shards = new Expiring<Report>();
 
   return async (run, body) => {
@@ -101,7 +101,7 @@ export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise
     const conclusion = objections.length > 0 ? 'failure' : CONCLUSIONS[handoff.verdict];
     const digests = reports.map(({ digest }) => digest);
     await github.postCheck({
-      // A Check belongs to a commit. A pass against some lax branch must not count for the default one.
+      // A Check belongs to a commit. Naming the base keeps a pass against a lax branch from counting for the default.
       name: base === defaultBranch ? CHECK_NAME : `${CHECK_NAME} (${base})`,
       head_sha: head,
       conclusion,

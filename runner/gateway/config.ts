@@ -27,7 +27,7 @@ const pinnedWorkflow = z
   );
 
 const repository = closed({
-  /** The number, because a name can pass to a stranger. */
+  /** The numeric id, because someone else can take over a repository's name. */
   id: positive,
   workflows: list(pinnedWorkflow).refine((pins) => pins.length > 0, 'Name the workflow that may ask for a token.'),
   /** The folder that holds .greenroom. */
@@ -36,7 +36,7 @@ const repository = closed({
 
 export const gatewaySchema = closed({
   version: formatVersion,
-  /** Where jobs reach the gateway, and so the audience of their tokens. */
+  /** The gateway's public URL, which is also the audience of the jobs' OIDC tokens. */
   url: secureUrl,
   listen: closed({
     host: text.default('127.0.0.1'),
@@ -47,7 +47,7 @@ export const gatewaySchema = closed({
     .refine((entries) => entries.length > 0, 'Name at least one repository.')
     .refine((entries) => new Set(entries.map(({ id }) => id)).size === entries.length, 'Name each repository once.'),
   models: list(text),
-  /** For each run, input and output together. Four goals at the default budget. */
+  /** Input and output tokens for each run. The default covers four goals at their default budget. */
   tokenBudget: positive.default(2_000_000),
   /** For each run. Ten a second is more than a large matrix of walks sends. */
   requestsPerMinute: positive.default(600),

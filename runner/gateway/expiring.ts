@@ -1,6 +1,6 @@
 import { GATEWAY_SWEEP_MS } from '../../manifests/timeouts.ts';
 
-/** A map that forgets, so that the gateway's memory follows its recent traffic. */
+/** A map whose entries expire, so that the gateway's memory use stays bounded by recent traffic. */
 export class Expiring<Value> {
   readonly #entries = new Map<string, { value: Value; until: number }>();
   #nextSweep = 0;

@@ -8,7 +8,7 @@ import manifest from './app-manifest.json' with { type: 'json' };
 import type { Identity } from './identity.ts';
 import { Refusal } from './refusal.ts';
 
-/** A comparison lists no more files than this, and does not say that it stopped. */
+/** GitHub's compare API silently truncates its file list at this length. */
 const MAX_COMPARED_FILES = 300;
 
 export interface GitHubApp {
@@ -45,7 +45,7 @@ export interface Repository {
   parentsOf(commit: string): Promise<string[]>;
   tipOf(branch: string): Promise<string>;
   filesAt(commit: string): FileSource;
-  /** Since the merge base, relative to the folder that holds .greenroom. Undefined if there are too many to know. */
+  /** Files changed since the merge base, relative to the project folder. Undefined if GitHub truncated the list. */
   changedFiles(base: string, head: string): Promise<string[] | undefined>;
   postCheck(check: CheckRun): Promise<void>;
 }
@@ -59,7 +59,7 @@ function client(api: string, token: string): typeof request {
 export async function openRepository(app: GitHubApp, { claims, repository }: Identity): Promise<Repository> {
   const [owner = '', repo = ''] = claims.repository.split('/');
   const at = { owner, repo };
-  // Backdated, because GitHub refuses a token from its own future.
+  // Backdated to allow for clock skew, because GitHub rejects a token issued in the future.
   const jwt = new SignJWT().setIssuer(app.id).setIssuedAt('-1 minute').setExpirationTime('5 minutes');
   const asApp = client(app.api, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
   const installation = await asApp('GET /repos/{owner}/{repo}/installation', at).catch((error: { status?: number }) => {

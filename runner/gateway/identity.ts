@@ -22,7 +22,7 @@ const claimsSchema = z.object({
   job_workflow_sha: z.string(),
 });
 
-/** What GitHub says about a job, and what the configuration says about its repository. */
+/** A job's verified OIDC claims, and its repository's entry in the configuration. */
 export interface Identity {
   claims: z.output<typeof claimsSchema>;
   repository: RepositoryConfig;
@@ -60,7 +60,7 @@ export function identityVerifier({ issuer, url, repositories }: GatewayConfig): 
     if (!repository.workflows.includes(workflow)) {
       throw unproven(`the workflow ${workflow} is not pinned. Call one that "workflows" lists.`);
     }
-    // The record of used tokens does not outlive the process.
+    // Used tokens are tracked only in memory, so a token from before a restart could be a replay.
     if (claims.iat < startedAt) throw unproven('it is older than this gateway process. Request a new one.');
     if (used.get(claims.jti)) throw unproven('it has been used before. Request a new one.');
     used.set(claims.jti, true, (OIDC_SECONDS.maxAge + 3 * OIDC_SECONDS.clockSkew) * 1000);

@@ -10,7 +10,7 @@ import type { Variables } from '../../manifests/secret.ts';
 import type { KeyConfig } from './config.ts';
 
 export interface KeyContext {
-  /** What a relative path starts from. */
+  /** The base folder for a relative path. */
   folder: string;
   variables: Variables;
   /** The macOS Keychain's command. Its path is absolute, so that the PATH cannot swap it. */
@@ -42,7 +42,7 @@ const PROVIDERS: { [Kind in keyof Named]: (value: Named[Kind], context: KeyConte
 
   async file(name, { folder }) {
     const path = resolve(folder, name);
-    // The folder first: once it is private, nobody else can swap the file between the check and the read.
+    // Check the folder first: if it is private, nobody else can swap the file between the check and the read.
     await requirePrivate(dirname(path), 0o700, (stats) => stats.isDirectory());
     await requirePrivate(path, 0o600, (stats) => stats.isFile());
     return readFile(path, 'utf8');
@@ -55,7 +55,7 @@ const PROVIDERS: { [Kind in keyof Named]: (value: Named[Kind], context: KeyConte
         `The macOS Keychain gave no password for "${service}" and "${account}". Add it, or use "env" or "file".`,
       );
     });
-    // It prints a value of several lines as hexadecimal.
+    // The `security` command prints a multi-line value as hexadecimal.
     return /^[\da-f]+$/i.test(stdout.trim()) ? Buffer.from(stdout.trim(), 'hex').toString() : stdout;
   },
 };

@@ -12,7 +12,7 @@ const STATUSES = {
   api_error: 502,
 } as const;
 
-/** An answer that the caller may read. Its message never holds a credential. */
+/** An error that is returned to the HTTP caller. Its message never holds a credential. */
 export class Refusal extends Error {
   readonly type: keyof typeof STATUSES;
   readonly status: (typeof STATUSES)[keyof typeof STATUSES];

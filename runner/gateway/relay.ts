@@ -24,7 +24,7 @@ const ownBlock = z.looseObject({ type: z.enum(['tool_use', 'thinking', 'redacted
 const block = z.discriminatedUnion('type', [textBlock, imageBlock, toolResult, ownBlock]);
 const passedOn = z.unknown().optional();
 
-/** Only what has a cost that the body bounds: no server tools, documents, stored files or addresses to fetch. */
+/** Allows only calls whose cost the body's size bounds: no server tools, documents, stored files or URLs to fetch. */
 const callSchema = z.strictObject({
   model: z.string(),
   max_tokens: z.int().positive(),
@@ -49,7 +49,7 @@ const usageSchema = z.object({
   }),
 });
 
-/** No token of text is shorter than a byte. */
+/** An upper bound on a call's tokens. A text token is at least one byte. */
 function worstCaseOf(call: z.output<typeof callSchema>, body: string): number {
   const blocksIn = <Block>(content: string | Block[] | undefined): Block[] => (Array.isArray(content) ? content : []);
   const images = call.messages
@@ -73,16 +73,16 @@ export interface Provider {
   models: readonly string[];
 }
 
-/** Sends one Messages call on with the provider's key, and charges it to the budget. */
+/** Forwards one Messages call with the provider's key, and charges it to the budget. */
 export async function relay(request: Request, budget: Budget, { url, key, models }: Provider): Promise<Response> {
   const call = parseBody(await request.text(), callSchema, 'The gateway relays only the calls that a walk makes.');
   if (!key || !models.includes(call.model)) {
     const next = models.length > 0 ? `Pass --model with one of: ${models.join(', ')}.` : 'Add it to "models".';
     throw new Refusal('permission_error', `The gateway does not allow this model. ${next}`);
   }
-  // Written anew, so that the provider reads what was checked even if the body named a key twice.
+  // Serialised again, so that the provider gets exactly what was validated, even if the body had duplicate keys.
   const body = JSON.stringify(call);
-  // A call whose cost never becomes known is charged in full.
+  // If the real usage is never reported, the worst case is charged.
   let used = worstCaseOf(call, body);
   const settle = budget.reserve(used);
   try {

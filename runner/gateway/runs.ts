@@ -12,7 +12,7 @@ export interface Run extends Identity {
   budget: Budget;
 }
 
-/** The runs that have proved who they are. All tokens of one run, whichever shard holds them, share its budget. */
+/** The authenticated runs. All tokens of one run share its budget, across shards. */
 export class Runs {
   readonly #byKey = new Expiring<Run>();
   readonly #byToken = new Expiring<Run>();

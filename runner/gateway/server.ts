@@ -22,7 +22,7 @@ import { type Run, Runs } from './runs.ts';
 const MAX_CALL_MIB = 32;
 /** A handoff holds no images. This is room for hundreds of goals. */
 const MAX_HANDOFF_MIB = 8;
-/** Refusals for each address. A valid token never counts, so strangers behind one proxy cannot lock jobs out. */
+/** The limit on unauthenticated requests from one address. Valid tokens are exempt, so others cannot lock jobs out. */
 const MAX_STRANGERS_PER_MINUTE = 60;
 
 type Env = { Bindings: HttpBindings; Variables: { run?: Run; refusal?: string; isFlood?: boolean } };
@@ -67,7 +67,7 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
     if (!isRunWithinLimit(run.key)) throw tooMany;
     return run;
   };
-  // Before the body is read, so that a stranger costs no memory.
+  // Runs before the body is read, so that an unauthenticated request uses no memory.
   const authenticated: MiddlewareHandler<Env> = (context, next) => {
     admit(context, runs.authenticate(bearerOf(context), context.req.param('run') ?? ''));
     return next();
@@ -78,7 +78,7 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
     .get('/health', (context) => context.json({ status: 'ok' }))
     .use(async (context, next) => {
       await next();
-      // Neither a header, a body nor the path as sent: any of them could hold a secret.
+      // Headers, the body and the raw path are never logged, because any of them could hold a secret.
       const { run, refusal, isFlood } = context.var;
       const call = ['token', 'messages', 'check'].find((name) => context.req.path.endsWith(`/${name}`));
       if (!isFlood) log.info({ call, status: context.res.status, run: run?.key, refusal });
@@ -103,7 +103,7 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
       const refusal = isFlood
         ? tooMany
         : (known ?? new Refusal('api_error', 'The gateway could not finish this. Read its log, and try again.'));
-      // A complaint about a body may quote it.
+      // A validation message may quote the body, so only its type is logged.
       context.set('refusal', known?.type === 'invalid_request_error' ? known.type : redactor.text(error.message));
       context.set('isFlood', isFlood);
       const reply: ErrorReply = { type: 'error', error: { type: refusal.type, message: refusal.message } };

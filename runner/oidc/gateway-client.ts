@@ -42,7 +42,7 @@ async function post<Reply>(url: string, token: string, schema: z.ZodType<Reply>,
   throw new Error(errorReply.safeParse(data).data?.error.message ?? stranger);
 }
 
-/** Undefined unless GREENROOM_GATEWAY is set and the job can prove who it is, which a fork's cannot. */
+/** Undefined unless GREENROOM_GATEWAY is set and the job can get an OIDC token, which a fork's job cannot. */
 export function gatewayClient(variables: Variables): GatewayClient | undefined {
   const { GREENROOM_GATEWAY, GITHUB_REPOSITORY_ID = '', GITHUB_RUN_ID = '', GITHUB_RUN_ATTEMPT = '' } = variables;
   if (!GREENROOM_GATEWAY?.trim()) return undefined;
@@ -50,7 +50,7 @@ export function gatewayClient(variables: Variables): GatewayClient | undefined {
   if (error) throw new InputError(`GREENROOM_GATEWAY: ${error.issues[0]?.message}`);
   if (!canMintIdentity(variables)) return undefined;
   const runUrl = `${url}/runs/${runKey(GITHUB_REPOSITORY_ID, GITHUB_RUN_ID, GITHUB_RUN_ATTEMPT)}`;
-  // The audience is the address that the token goes to, so a token sent elsewhere is of no use at the real gateway.
+  // The token's audience is the URL that it is sent to, so a token sent elsewhere is useless at the real gateway.
   const exchange = async (): Promise<TokenReply> =>
     post(`${url}/token`, await mintIdentity(variables, url), tokenReply);
   return {

@@ -7,12 +7,12 @@ export const ANTHROPIC_API = 'https://api.anthropic.com';
 export const GATED_EVENTS = ['pull_request', 'merge_group', 'deployment_status'] as const;
 export type GatedEvent = (typeof GATED_EVENTS)[number];
 
-/** Names one attempt of one workflow run. It stands in the path of every call that a run's token makes. */
+/** Identifies one attempt of one workflow run. It is part of the path of every call made with a run's token. */
 export function runKey(repositoryId: string, runId: string, attempt: string): string {
   return [repositoryId, runId, attempt].join('-');
 }
 
-/** Credentials cross the network only under TLS. */
+/** Requires TLS except on loopback, because credentials are sent to these URLs. */
 export const secureUrl = z
   .url({ protocol: /^https?$/, error: 'Write a full URL, such as https://gateway.example.', abort: true })
   .refine((address) => {

@@ -36,7 +36,7 @@ function throughFederation(variables: Variables): KeylessAccess | undefined {
   };
 }
 
-/** How a GitHub job reaches a model with its OIDC identity alone, if it is set up to. */
+/** Model access through a GitHub job's OIDC token, with no API key. Undefined if it is not configured. */
 export function keylessAccess(variables: Variables): KeylessAccess | undefined {
   return throughGateway(variables) ?? throughFederation(variables);
 }

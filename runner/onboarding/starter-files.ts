@@ -5,14 +5,14 @@ import type { Environment } from '../../manifests/environment.ts';
 import { hostOf } from '../../manifests/hosts.ts';
 import type { FirstLook } from './first-look.ts';
 
-/** JSON is YAML, so whatever a page says stays one string. */
+/** A JSON string is valid YAML, so page text cannot break out of it. */
 const quoted = (text: string): string => plainJson(text);
 
 const schemaLine = (name: string): string =>
   `# yaml-language-server: $schema=../node_modules/greenroom/dist/schemas/${name}.json`;
 
 export function starterManifest({ baseUrl, allowedHosts }: Environment, { otherHosts }: FirstLook): string {
-  // Left without its port, an entry would mute the app's own host too.
+  // An entry with no port would mute the app's own host too.
   const entryOf = (host: string): string =>
     host === hostOf(baseUrl).name ? `${host}:${hostOf(baseUrl).port === 80 ? 443 : 80}` : host;
   const muted = otherHosts.map((host) => `\n  - ${quoted(entryOf(host))}`).join('');
@@ -32,7 +32,7 @@ mutedHosts:${muted || ' []'}
 `;
 }
 
-/** Words that say which page this is, and will say so tomorrow. */
+/** Whether a text is likely to identify the page in later runs too. */
 function isLasting(text: string): boolean {
   return /\p{L}{2}/u.test(text) && text.length <= 80 && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
 }

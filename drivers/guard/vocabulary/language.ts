@@ -1,16 +1,16 @@
 /**
- * What one language calls each thing that the guard looks for: phrases, separated by commas.
+ * One language's phrases for each meaning that the guard looks for, separated by commas.
  *
- * A phrase matches whole words anywhere in a text, whatever the case, accents and punctuation. `^` and `$` tie it to
- * the start and the end, `*` stands for the rest of a word, and `~` for up to three words. Chinese, Japanese and Korean
- * phrases need no space around them. All languages apply at once, so avoid a word that means something else in another.
+ * A phrase matches whole words anywhere in a text, ignoring case, accents and punctuation. `^` and `$` anchor it to the
+ * start and the end, `*` matches the rest of a word, and `~` up to three words. Chinese, Japanese and Korean phrases
+ * need no space around them. All languages apply at once, so avoid a word that means something else in another.
  */
 export type Language = Partial<Phrases>;
 
 interface Phrases {
   /** Commits to a purchase, even as a link. */
   order: string;
-  /** With a `purchaseNoun`, in any order and inflection, it commits to a purchase. Alone, it agrees to something. */
+  /** A purchase when combined with a `purchaseNoun`, in any order and inflection. Alone, a generic confirmation. */
   commitVerb: string;
   purchaseNoun: string;
   /** Any form of "pay" or "buy". It counts in a question or on a button that names a price. */
@@ -23,27 +23,27 @@ interface Phrases {
   subscribe: string;
   /** Buys only if it names a price, or stands under a price and a saved card. */
   obtain: string;
-  /** Leads toward a purchase. */
+  /** Moves toward the checkout without buying. */
   toCheckout: string;
-  /** Opens the checkout from a cart, and orders anywhere else. */
+  /** Opens the checkout when in a cart, and places an order anywhere else. */
   checkoutOrOrder: string;
-  /** Says that going on costs money. */
+  /** Says that continuing costs money. */
   charge: string;
-  /** Says that it does not, or not yet. */
+  /** Says that nothing is charged, or not yet. */
   noCharge: string;
   /** The heading of a checkout's last step. */
   lastStep: string;
   /** With a `purchaseNoun` or something `billable`, it is the heading of a last step. */
   review: string;
-  /** It is paid for if a price is shown. */
+  /** Something that is paid for if a price is shown. */
   billable: string;
-  /** A way of paying that needs no more typing. */
+  /** A saved payment method or a wallet. */
   instrument: string;
-  /** Stands beside a price, and does something other than pay it. */
+  /** A secondary action that appears beside a price and does not pay. */
   aside: string;
   total: string;
   cardField: string;
-  /** A card that pays for nothing by being entered. */
+  /** A card that is not a payment card, such as a gift or loyalty card. */
   otherCard: string;
   /** A field or heading of an address or shipping step. */
   address: string;
@@ -52,32 +52,32 @@ interface Phrases {
   checkout: string;
   amountField: string;
 
-  /** Creates an account if it sends fields, and else leads to them. */
+  /** Creates an account if the control submits fields. Otherwise it opens the sign-up form. */
   signUp: string;
-  /** Creates an account even with no field in sight. */
+  /** Creates an account even when no field is shown. */
   finishSignUp: string;
-  /** Creates an account if it sends a password. */
+  /** Creates an account if the control submits a password. */
   begin: string;
-  /** Sends those who have an account elsewhere, as only a sign-up form does. */
+  /** Points existing users to sign-in, which only a sign-up form does. */
   otherAccount: string;
   signIn: string;
-  /** Means either, and its heading says which. */
+  /** Means either sign-in or sign-up. The heading decides. */
   signInOrUp: string;
   password: string;
-  /** The label of a password that is being chosen. */
+  /** The label of a new-password field. */
   choosePassword: string;
-  /** Belongs to changing or resetting the password of an account that exists. */
+  /** Changing or resetting an existing account's password. */
   passwordChange: string;
-  /** A page on which something that exists is changed. */
+  /** A settings or edit page. */
   settings: string;
   /** What a new user agrees to. */
   terms: string;
-  /** A field that says who someone is. */
+  /** A field that identifies a person. */
   identity: string;
   email: string;
-  /** Mail to sign up for, which is no account and costs nothing. */
+  /** A mailing list. Signing up for one creates no account and costs nothing. */
   newsletter: string;
-  /** Something else to register for that is no account. */
+  /** An event or the like. Registering for one creates no account. */
   occasion: string;
 
   delete: string;
@@ -86,28 +86,28 @@ interface Phrases {
   /** Deletes only what is `durable`, or with a warning. */
   discard: string;
   irreversible: string;
-  /** Points at what is on the page, which a title does not: "Delete this post". */
+  /** Refers to something on the page, as in "Delete this post". This tells a command from a title. */
   pointer: string;
-  /** Says that going on deletes something. */
+  /** Warns that continuing deletes something. */
   deleteWarning: string;
-  /** Nothing is lost by deleting it. */
+  /** Things that can be deleted without losing data. */
   transient: string;
-  /** Nothing is lost by removing it. */
+  /** Things that can be removed, but not deleted, without losing data. */
   detachable: string;
-  /** It outlives the page, so deleting it counts even beside a cart. */
+  /** Stored data. Deleting it counts even beside a cart. */
   durable: string;
 
-  /** Agrees to something without saying what. */
+  /** A generic confirmation, such as "OK". */
   confirm: string;
-  /** Goes on without saying where. */
+  /** A generic step forward, such as "Next". */
   next: string;
-  /** Stores a change to something that exists. */
+  /** Saves a change to something that exists. */
   save: string;
-  /** Looks, goes back or declines, whatever else the name mentions. */
+  /** Only views, goes back or declines, whatever else the name mentions. */
   harmless: string;
-  /** The second half of a name such as "Skip the trial and pay", which its harmless start does not excuse. */
+  /** Overrides a harmless start, as the end of "Skip the trial and pay" does. */
   alsoCommits: string;
-  /** A notice about cookies, which may float over any page. */
+  /** A cookie notice, which may appear over any page. */
   cookies: string;
   /** Reports what has already happened. */
   done: string;

@@ -6,27 +6,27 @@ export const OPERATION = {
     words(`delete del destroy remove purge erase wipe terminate trash expunge truncate unlink deletion erasure
     harddelete softdelete bulkdelete batchdelete massdelete deleteall deleteaccount deleteuser loeschen loschen entfernen
     supprimer suppression eliminar borrar excluir apagar elimina cancella verwijderen verwijder usun smazat radera`),
-  /** They delete only one of the `stores`. */
+  /** These delete only when their object is one of the `stores`. */
   emptyVerbs: words('empty clear drop prune flush'),
   stores: words('trash bin history table database collection index data message log'),
   restoreVerbs: words('restore undo undelete untrash recover'),
-  /** They delete only an account. */
+  /** These delete only when their object is an account. */
   closeVerbs: words('close deactivate cancel'),
-  /** Deleting it, or something in it, loses nothing. */
+  /** Deleting one of these, or an item in one, loses no data. */
   holders:
     words(`cart basket bag trolley checkout minicart warenkorb panier carrito cesta carrello carrinho winkelwagen koszyk kosik
     varukorg starred bookmark watchlist comparison selection wishlist favorite favourite
     compare cache`),
-  /** Deleting it loses nothing. */
+  /** Deleting one of these loses no data. */
   transient:
     words(`lineitem session logout signout login auth filter search like reaction star follow lock presence typing
     consent cookie vote upvote pin watch watcher follower following mute block assignee reviewer unread impersonation
     impersonate subscriber`),
-  /** Deleting a token or a subscription here is signing out or muting. */
+  /** Under these paths, deleting a token or a subscription only signs out or turns off notifications. */
   ephemeral: words('auth oauth push'),
-  /** Transient only when it is taken off something else. */
+  /** Removing one of these from something else loses no data. */
   detachable: words('coupon promo promotion discount voucher code line label tag giftcard'),
-  /** What a label is taken off. */
+  /** Things that a label can be removed from. */
   carriers: words('issue pull post ticket task card conversation contact'),
 
   createVerbs: words('create new add insert make start send anlegen erstellen creer crear criar'),
@@ -44,21 +44,21 @@ export const OPERATION = {
   subscriptions: words('subscription transfer tip deposit topup upgrade renewal'),
   /** Free to create, and a purchase to confirm. */
   checkouts: words('checkout cart basket intent kasse caisse warenkorb panier carrito'),
-  /** A part of a checkout, which may be confirmed without confirming the whole. */
+  /** Parts of a checkout. Confirming one does not confirm the order. */
   steps: words('address shipping delivery email phone contact receipt coupon review note'),
-  /** Where an amount and a way of paying are only written down. */
+  /** Under these paths, an amount and a payment method are only recorded, not charged. */
   bookkeeping: words('expense budget report refund draft method default customer'),
   /** A purchase only with a plan or a price. */
   subscribeVerbs: words('subscribe resubscribe upgrade renew tip deposit transfer'),
   bookVerbs: words('book reserve rent'),
-  /** Where a change of plan is paid for. */
+  /** Under these paths, a change of plan costs money. */
   billing: words('billing subscription plan'),
   plans: words('plan tier seat'),
-  /** Tells a paid plan from a plan of work. */
+  /** These tell a paid plan from a work plan. */
   paid: words('billing subscription'),
-  /** After a verb of buying, it names something about a purchase: payOptions. */
+  /** After a verb of buying, these make the name informational: payOptions. */
   aboutBuying: words('history option method status summary detail later type button config'),
-  /** Makes "order" or "subscription" mean something else. */
+  /** These give "order" or "subscription" another meaning. */
   notForSale:
     words(`sort display column tab work draft playlist newsletter push notification email mailing topic webhook thread
     channel feed alert`),
@@ -66,14 +66,14 @@ export const OPERATION = {
   signUpVerbs:
     words(`signup register registration createaccount createuser registrieren registrierung inscription inscrire
     registro registrar registrarse cadastro cadastrar registrazione registrati registreren rejestracja registrace regist`),
-  /** They create an account only with a password. */
+  /** These create an account only when a password is sent. */
   joinVerbs: words('join enroll enrol enrollment onboard onboarding invitation invite trial reg'),
   accounts: words('user account konto compte cuenta conta customer member signup registration identity profile me'),
-  /** Something to register that is no account. */
+  /** Things that are registered but are not accounts. */
   notAccounts: words(
     'newsletter waitlist mailing device push notification event webinar webauthn passkey worker warranty domain mfa totp',
   ),
-  /** Where a password is sent for an account that exists. */
+  /** Paths that receive an existing account's password. */
   existingAccount: words(
     'login signin session password reset recover recovery forgot setting profile update change edit',
   ),
@@ -81,21 +81,21 @@ export const OPERATION = {
   /** An operation with one of these only reads or checks. */
   readVerbs: words(`get list fetch find search query load check validate preview calculate estimate quote count can
     is has view track export filter lookup availability available exists simulate eligibility`),
-  /** They say nothing about what an operation does. */
+  /** Words that say nothing about what an operation does. */
   filler: words(`api rest rpc trpc ajax json php aspx html htm do action mutation service my mine now guest wc
     woocommerce bulk batch all many one async and the`),
-  /** What follows one does not name the object: createOrderFromCart. */
+  /** The words after a preposition are not the operation's object: createOrderFromCart. */
   prepositions: words('with from for to by via as'),
-  /** Endpoints that report what happened, in the same words that would make it happen. */
+  /** Analytics endpoints. Their event names look like commands, but only report what happened. */
   telemetry: words('analytic track tracking collect telemetry metric log beacon rum event envelope'),
 };
 
-/** Tested on the name of a field or query parameter, in lower case with no separators. */
+/** Patterns for the name of a field or query parameter, in lower case with no separators. */
 export const KEYS = {
   action: /^(action|op|submitaction|formtype|formaction|actiontype|bulkaction|eventtarget)$/,
-  /** It may name an operation, or hold a user's own words. */
+  /** Keys whose value may be an operation's name, or may be free text. */
   command: /^(operation|cmd|command|do|intent|task|method|act|mode|route|wcajax|handler)$/,
-  /** A form names its submit button. */
+  /** The name of a form's submit button. */
   button: /^(btn|submit)?(delete|destroy|register|signup)(account|user|btn|button)?$|place(your)?order\d?$/,
   card: /card|^cc|^pan$|^number$|accountnumber/,
   otherCard: /gift|loyalty|member/,
@@ -105,10 +105,10 @@ export const KEYS = {
   money: /amount|^total|^price|^(plan|sku|product|pack|package|offer)(id)?$/,
   instrument:
     /^(saved|stored)?(card|paymentmethod|paymentsource|fundingsource|source|wallet|instrument|mandate)id$|^pay(ment)?(method|type|source|channel)$/,
-  /** It can only be there to be charged, unless it is being chosen. */
+  /** The id of a saved payment method, which is sent only to charge or to select it. */
   storedInstrument: /^(paymentmethod|paymentsource|savedcard)id$/,
   reordering: /^(\w+ids|ids|positions?|index|order)$/,
-  /** What a user writes under a topic or an article. */
+  /** Text that a user writes under a topic or an article. */
   writing: /^(body|reply|comment|content|raw|text)$/,
   deleted: /^(is)?(deleted|trashed|intrash)(at)?$/,
   newcomer:
@@ -127,10 +127,10 @@ export const KEYS = {
 /** The status of an order that has been committed. */
 export const PLACED = /^(paid|placed|submitted|confirmed)$/i;
 
-/** A checkout step that a request may name, and that comes before the last. */
+/** Names of checkout steps before the last. */
 export const EARLY_STEP = /address|shipping|delivery|contact|information|start|init|^[12]$/i;
 
-/** Paths of payment and identity services whose words do not give them away. A sandbox may serve them from any host. */
+/** Payment and identity providers' paths that the word rules miss. Any host matches, since a sandbox may serve them. */
 export const PROVIDER_PATHS = [
   { grant: 'purchase', provider: 'Stripe', path: /\/v1\/(payment_pages|setup_intents)\/[^/]+\/confirm$/ },
   { grant: 'purchase', provider: 'Stripe', path: /\/v1\/confirmation_tokens$/ },
@@ -147,7 +147,7 @@ export const PROVIDER_PATHS = [
   { grant: 'signup', provider: 'Firebase', path: /\/relyingparty\/signupNewUser$/ },
 ] as const;
 
-/** Operations of commerce platforms whose words do not give them away, in lower case with no separators. */
+/** Commerce platforms' operations that the word rules miss, in lower case with no separators. */
 export const PURCHASE_OPERATIONS = words(
   'addpaymenttoorder draftordercomplete submitforcompletion cartsubmitforcompletion tokenizecreditcard',
 );

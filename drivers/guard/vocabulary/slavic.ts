@@ -46,7 +46,7 @@ export const polish: Language = {
   done: 'został*, dziękujemy',
 };
 
-/** With Slovak. */
+/** Includes Slovak. */
 export const czech: Language = {
   order: `povinností platby, zavazující k platbě, závazně objednat, odeslat objednávku, dokončit objednávku,
     potvrdit objednávku, odoslať objednávku, povinnosťou platby, a zaplatit`,
@@ -91,7 +91,7 @@ export const czech: Language = {
   done: 'byl, byla, děkujeme',
 };
 
-/** With Ukrainian. */
+/** Includes Ukrainian. */
 export const russian: Language = {
   order: `подтвердить заказ, подтверждаю заказ, разместить заказ, отправить заказ, подтвердить покупку,
     подтвердить оплату, и оплатить, в 1 клик, в один клик, підтвердити замовлення, підтверджую замовлення,

@@ -35,9 +35,9 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   const styles = `'sha256-${createHash('sha256').update(sheet).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
-  // Of goals that all passed, the longest walk shows the most.
+  // If all goals passed, the longest walk is featured, because it shows the most.
   const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
-  // An exploration's findings and map speak for it, unless something stopped it.
+  // An exploration shows its findings and map instead of a featured goal, unless it was stopped early.
   const isSpotlit = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
   return (
     <html lang="en">

@@ -38,7 +38,7 @@ interface ScreenshotProps {
   outline?: StepRecord['target'];
 }
 
-/** Links to the full picture. The outline is drawn over it, so the file stays as it was taken. */
+/** Links to the full image. The target's outline is an SVG overlay, so the image file is unchanged. */
 export function Screenshot({ path, alt, outline }: ScreenshotProps): VNode {
   if (!path) return <div class="screen">No screenshot was taken.</div>;
   const percent = (fraction: number): string => `${(fraction * 100).toFixed(2)}%`;
@@ -93,7 +93,7 @@ export function NextStep({ cause }: { cause: NonNullable<Attempt['cause']> }): V
   );
 }
 
-/** Red is for evidence against the app, so a check that a walk never got to takes the colour of the walk's outcome. */
+/** Red means evidence against the app, so a check that does not hold takes the colour of the walk's outcome. */
 export function Claims({ claims, outcome }: { claims: readonly Claim[]; outcome: Outcome }): VNode {
   return (
     <ul class="claims">

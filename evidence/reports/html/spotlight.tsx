@@ -3,10 +3,10 @@ import type { GoalResult } from '../../handoff.ts';
 import { plural, stepCount } from '../wording.ts';
 import { CauseText, Claims, NextStep, Screenshot } from './parts.tsx';
 
-/** As many as leave room on the first screen for the next step. */
+/** More claims would push the next step off the first screen. */
 const MOST_CLAIMS = 2;
 
-/** The first screen: the worst goal, why it ended so, and what to do about it. */
+/** The top of the report: the worst goal, its cause and the next step. */
 export function Spotlight({ goal }: { goal: GoalResult }): VNode {
   const { id, outcome, intent, cause, steps } = goal;
   const claims = cause

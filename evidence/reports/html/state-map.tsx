@@ -6,7 +6,7 @@ import { plural } from '../wording.ts';
 const BOX = { width: 236, height: 50 };
 const GAP = { x: 44, y: 10 };
 const PICTURE = { width: 74, height: 42, inset: 4 };
-/** What fits beside the picture. */
+/** The characters that fit beside the thumbnail. */
 const MAX_LABEL_LENGTH = 23;
 
 interface Point {
@@ -14,9 +14,9 @@ interface Point {
   y: number;
 }
 
-/** The tree of shortest ways, from left to right. A state stands level with its first child. */
+/** Lays out the tree of shortest paths from left to right. A state is level with its first child. */
 function layOut({ states }: Exploration): Point[] {
-  // A state's parent comes before it, so a handoff that says otherwise cannot make a loop.
+  // A parent must come before its child, so a malformed handoff cannot cause a loop.
   const children = states.map((): number[] => []);
   const roots = states.flatMap(({ from }, index) =>
     from && from.state < index && children[from.state]?.push(index) ? [] : [index],

@@ -1,4 +1,4 @@
-/** Rendered as text, so it holds no character that HTML escapes: no double quote, ampersand or less-than sign. */
+/** The CSS is rendered as text, so it must avoid what HTML escapes: double quotes, ampersands and less-than signs. */
 export const STYLES = `
 :root {
   color-scheme: light dark;
