@@ -10,8 +10,8 @@ const fieldsAndMasks = finder(
   (node) => node.sensitive === true || node.field !== undefined || node.value !== undefined,
 );
 
-interface KnownRow {
-  holding: ScreenNode[];
+interface RowCache {
+  secretLeaves: ScreenNode[];
   /** The redacted copy for planners. */
   copy?: ScreenNode;
 }
@@ -20,7 +20,7 @@ interface KnownRow {
 export class Privacy {
   readonly redactor: Redactor;
   readonly #secretFields = new Set<number>();
-  #rows = new WeakMap<ScreenNode, KnownRow>();
+  #rows = new WeakMap<ScreenNode, RowCache>();
   #last: { screen: Screen; known: number; nodes: ScreenNode[] } | undefined;
 
   constructor(redactor: Redactor) {
@@ -48,23 +48,25 @@ export class Privacy {
     this.#last = {
       screen,
       known: this.redactor.size,
-      nodes: [...marked, ...this.#holdingSecrets(screen.root), ...this.#secretTexts(screen.root)],
+      nodes: [...marked, ...this.#secretLeaves(screen.root), ...this.#secretTexts(screen.root)],
     };
     return this.#last.nodes;
   }
 
   /** The leaf nodes, other than text, whose value or name contains a secret. */
-  #holdingSecrets(node: ScreenNode): ScreenNode[] {
+  #secretLeaves(node: ScreenNode): ScreenNode[] {
     const { role, children, field, value, aliases = [], name } = node;
     if (children)
-      return children.flatMap((child) => (child.isRow ? this.#row(child).holding : this.#holdingSecrets(child)));
+      return children.flatMap((child) =>
+        child.isRow ? this.#rowCache(child).secretLeaves : this.#secretLeaves(child),
+      );
     return role !== 'text' && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n'))
       ? [node]
       : [];
   }
 
-  #row(row: ScreenNode): KnownRow {
-    const known = this.#rows.get(row) ?? { holding: this.#holdingSecrets(row) };
+  #rowCache(row: ScreenNode): RowCache {
+    const known = this.#rows.get(row) ?? { secretLeaves: this.#secretLeaves(row) };
     this.#rows.set(row, known);
     return known;
   }
@@ -75,12 +77,12 @@ export class Privacy {
     const affected = new Set([...secretNodes].flatMap((node) => treeOf(screen).pathToRoot(node)));
     const redact = <Value>(value: Value): Value => mapStrings(value, (text) => this.redactor.text(text));
     const copy = (node: ScreenNode, isMasked: boolean): ScreenNode => {
-      if (!node.isRow || isMasked || affected.has(node)) return copyAfresh(node, isMasked);
-      const row = this.#row(node);
-      row.copy ??= copyAfresh(node, false);
+      if (!node.isRow || isMasked || affected.has(node)) return copyUncached(node, isMasked);
+      const row = this.#rowCache(node);
+      row.copy ??= copyUncached(node, false);
       return row.copy;
     };
-    const copyAfresh = (node: ScreenNode, isMasked: boolean): ScreenNode => {
+    const copyUncached = (node: ScreenNode, isMasked: boolean): ScreenNode => {
       if (node.role === 'text') {
         if (!isMasked && !secretNodes.has(node)) return node;
         const name = this.redactor.text(node.name ?? '');
@@ -121,26 +123,26 @@ export class Privacy {
     if (node.role === 'text') return [node];
     const children = node.children ?? [];
     const inParts = children.map((child) => this.redactor.text(textOf(child))).join('');
-    return squeezed(inParts) === squeezed(redacted)
+    return withoutSpaces(inParts) === withoutSpaces(redacted)
       ? children.flatMap((child) => this.#secretTexts(child))
-      : runsLostFrom(node, redacted);
+      : textsSpannedBySecret(node, redacted);
   }
 }
 
-const squeezed = (text: string): string => text.replace(/\s/g, '');
+const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
 
 /** The text nodes from the first that redaction changed to the last, for a secret that spans several. */
-function runsLostFrom(node: ScreenNode, redacted: string): ScreenNode[] {
+function textsSpannedBySecret(node: ScreenNode, redacted: string): ScreenNode[] {
   const runs = descendants(node).filter(({ role }) => role === 'text');
-  const kept = squeezed(redacted);
+  const kept = withoutSpaces(redacted);
   let [head, tail] = [0, kept.length];
   const first = runs.findIndex((run) => {
-    const text = squeezed(textOf(run));
+    const text = withoutSpaces(textOf(run));
     head += text.length;
     return !kept.startsWith(text, head - text.length);
   });
   const last = runs.findLastIndex((run) => {
-    const text = squeezed(textOf(run));
+    const text = withoutSpaces(textOf(run));
     tail -= text.length;
     return !kept.endsWith(text, tail + text.length);
   });

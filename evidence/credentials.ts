@@ -48,12 +48,12 @@ export function passesLuhn(candidate: string): boolean {
 }
 
 /** Reports what looks like a credential or a card number, whether or not its value is known. */
-export function credentialsIn(text: string, note: (kind: string, span: Span) => void): void {
+export function credentialsIn(text: string, report: (kind: string, span: Span) => void): void {
   const scan = (kind: string, pattern: RegExp, isReal: (value: string) => boolean = Boolean): void => {
     // Avoids matchAll, which would copy the pattern for each of a page's thousands of short texts.
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const value = (kind === 'keyed' ? match[2] : match[0]) ?? '';
-      if (isReal(value)) note(kind, [pattern.lastIndex - value.length, pattern.lastIndex]);
+      if (isReal(value)) report(kind, [pattern.lastIndex - value.length, pattern.lastIndex]);
     }
   };
   scan('credential', CREDENTIAL_SHAPES);

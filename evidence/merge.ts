@@ -3,7 +3,7 @@ import { OUTCOMES, verdictOf } from './causes.ts';
 import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
 
 /** Values that all shards of a run must share, keyed by their name in the error message. */
-const SHARED: Record<string, (part: Handoff) => unknown> = {
+const SHARED_VALUES: Record<string, (part: Handoff) => unknown> = {
   commits: ({ provenance }) => provenance.sourceCommit,
   policies: ({ provenance }) => provenance.policy,
   'kinds of containment': ({ provenance }) => provenance.containment,
@@ -16,8 +16,8 @@ function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => unknown =
   return [...new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values()];
 }
 
-function refuseStrangers(parts: readonly Handoff[]): void {
-  for (const [what, valueIn] of Object.entries(SHARED)) {
+function requireSameRun(parts: readonly Handoff[]): void {
+  for (const [what, valueIn] of Object.entries(SHARED_VALUES)) {
     if (distinct(parts, valueIn).length > 1) {
       throw new InputError(`These bundles come from different ${what}. Merge only the shards of one run.`);
     }
@@ -42,7 +42,7 @@ function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
 export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
   const [first] = parts;
   if (!first) throw new InputError('There is nothing to merge. Name at least one bundle.');
-  refuseStrangers(parts);
+  requireSameRun(parts);
   const { shard, advisory: _advisory, ...common } = first;
   const walked = worstOfEach(parts.flatMap((part) => part.goals));
   const given = parts.map((part) => part.shard?.index).join(', ');

@@ -6,7 +6,7 @@ const DECORATION = /\u001b\[[\d;]{0,40}m|[\u061c\u200e\u200f]/g;
 /** The first character of a CI command that works anywhere in a log or report: ##[error], ##vso[, [[ATTACHMENT|. */
 const CI_COMMAND = /#(?=#[a-z]{0,8}\[)|\[(?=\[ATTACHMENT\|)/gi;
 
-function spelledOut(character: string): string {
+function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
@@ -16,7 +16,7 @@ export function plainText(text: string): string {
     text
       .replace(DECORATION, '')
       .replace(/[\t\n\r]+/g, ' ')
-      .replace(UNPRINTABLE, spelledOut)
+      .replace(UNPRINTABLE, unicodeEscape)
       // GitHub Actions also obeys "::error" at the start of a line.
       .replace(/^(\s*):(?=:)/, '$1: ')
       .replace(CI_COMMAND, '$& ')
@@ -31,6 +31,6 @@ export function plainLines(text: string): string {
 /** JSON that parses to the same value, and that is safe to print or to use as a literal in code. */
 export function plainJson(value: unknown, indent = 0): string {
   return JSON.stringify(value, null, indent)
-    .replace(UNPRINTABLE, (character) => (character === '\n' ? character : spelledOut(character)))
-    .replace(CI_COMMAND, spelledOut);
+    .replace(UNPRINTABLE, (character) => (character === '\n' ? character : unicodeEscape(character)))
+    .replace(CI_COMMAND, unicodeEscape);
 }

@@ -1,11 +1,11 @@
 import { escapeRegExp } from '../manifests/patterns.ts';
 import type { Secret } from '../manifests/secret.ts';
 import { credentialsIn } from './credentials.ts';
-import { base64Spellings, type Decoded, decodings, type Span } from './spellings.ts';
+import { base64Encodings, type Decoded, decodings, type Span } from './spellings.ts';
 
 export const REDACTED = '[redacted]';
 /** Earlier redactions and {{name}} placeholders. A short secret must not match inside them. */
-const SPARED = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 'g');
+const PLACEHOLDER = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 'g');
 
 /** Keys whose values are Greenroom's own enums or paths. Redacting a secret such as "123" would corrupt them. */
 const STRUCTURAL_KEYS = new Set([
@@ -48,7 +48,7 @@ const PREFIX_LENGTH = 24;
 
 export type Tally = Record<string, number>;
 
-interface Find {
+interface Match {
   kind: string;
   span: Span;
 }
@@ -56,7 +56,7 @@ interface Find {
 /** Takes secrets out of text before it is stored, shown or sent to a model. */
 export class Redactor {
   readonly #values = new Set<string>();
-  #known: { spellings: string[]; anyPrefix: RegExp } | undefined;
+  #known: { encodings: string[]; anyPrefix: RegExp } | undefined;
 
   constructor(inherited?: Redactor) {
     for (const value of inherited ? inherited.#values : []) this.#values.add(value);
@@ -79,16 +79,16 @@ export class Redactor {
 
   /** Overlapping matches are redacted as one, so no part of either is left. `tally` counts the redactions by kind. */
   text(text: string, tally: Tally = {}): string {
-    const finds = [...new Set(decodings(text))].flatMap((decoded) => this.#findsIn(decoded));
-    if (finds.length === 0) return text;
-    const spared = new Uint8Array(text.length);
-    for (const { 0: match, index } of text.matchAll(SPARED)) spared.fill(1, index, index + match.length);
+    const matches = [...new Set(decodings(text))].flatMap((decoded) => this.#matchesIn(decoded));
+    if (matches.length === 0) return text;
+    const inPlaceholder = new Uint8Array(text.length);
+    for (const { 0: match, index } of text.matchAll(PLACEHOLDER)) inPlaceholder.fill(1, index, index + match.length);
     let result = '';
     let done = 0;
-    for (const { kind, span } of finds.sort((a, b) => a.span[0] - b.span[0])) {
+    for (const { kind, span } of matches.sort((a, b) => a.span[0] - b.span[0])) {
       const [start, end] = span;
       const isWholeName = kind === 'secret' && text.startsWith('{{', start) && text.endsWith('}}', end);
-      if (end <= done || (!isWholeName && !spared.subarray(start, end).includes(0))) continue;
+      if (end <= done || (!isWholeName && !inPlaceholder.subarray(start, end).includes(0))) continue;
       if (start >= done) {
         result += text.slice(done, start) + REDACTED;
         tally[kind] = (tally[kind] ?? 0) + 1;
@@ -116,24 +116,24 @@ export class Redactor {
     );
   }
 
-  #findsIn({ text, origin }: Decoded): Find[] {
-    const finds: Find[] = [];
-    const note = (kind: string, [start, end]: Span): void =>
-      void finds.push({ kind, span: [origin(start), origin(end)] });
+  #matchesIn({ text, origin }: Decoded): Match[] {
+    const matches: Match[] = [];
+    const report = (kind: string, [start, end]: Span): void =>
+      void matches.push({ kind, span: [origin(start), origin(end)] });
     this.#known ??= index(this.#values);
-    for (const spelling of this.#known.anyPrefix.test(text) ? this.#known.spellings : []) {
-      for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + spelling.length))
-        note('secret', [at, at + spelling.length]);
+    for (const encoding of this.#known.anyPrefix.test(text) ? this.#known.encodings : []) {
+      for (let at = text.indexOf(encoding); at >= 0; at = text.indexOf(encoding, at + encoding.length))
+        report('secret', [at, at + encoding.length]);
     }
-    credentialsIn(text, note);
-    return finds;
+    credentialsIn(text, report);
+    return matches;
   }
 }
 
-function index(values: Iterable<string>): { spellings: string[]; anyPrefix: RegExp } {
-  const written = [...values].flatMap((value) => [value, ...base64Spellings(value)]);
+function index(values: Iterable<string>): { encodings: string[]; anyPrefix: RegExp } {
+  const written = [...values].flatMap((value) => [value, ...base64Encodings(value)]);
   const decoded = written.flatMap(decodings).map(({ text }) => text.trim());
-  const spellings = [...new Set([...written, ...decoded.filter(({ length }) => length >= MIN_DECODED_LENGTH)])];
-  const prefixes = new Set(spellings.map((spelling) => escapeRegExp(spelling.slice(0, PREFIX_LENGTH))));
-  return { spellings, anyPrefix: new RegExp([...prefixes].join('|')) };
+  const encodings = [...new Set([...written, ...decoded.filter(({ length }) => length >= MIN_DECODED_LENGTH)])];
+  const prefixes = new Set(encodings.map((encoding) => escapeRegExp(encoding.slice(0, PREFIX_LENGTH))));
+  return { encodings, anyPrefix: new RegExp([...prefixes].join('|')) };
 }

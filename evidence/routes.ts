@@ -23,7 +23,7 @@ export function canonicalPath(path: string): string {
 }
 
 /** Whether a part looks like a random token: split as camelCase, its pieces are not words. */
-function isJumbled(part: string): boolean {
+function looksRandom(part: string): boolean {
   const pieces = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return pieces.filter((piece) => piece.length === 1 || !/[aeiouy]/i.test(piece)).length >= 2;
 }
@@ -31,14 +31,14 @@ function isJumbled(part: string): boolean {
 function mayBeId(segment: string): boolean {
   const parts = segment.split(/[^A-Za-z\d]+|(?<=[a-z]{3})(?=V\d$)/);
   const isOdd = (part: string): boolean =>
-    /^[a-f]{8,}$/i.test(part) || isJumbled(part) || (/\d/.test(part) && !WORD_WITH_DIGITS.test(part));
+    /^[a-f]{8,}$/i.test(part) || looksRandom(part) || (/\d/.test(part) && !WORD_WITH_DIGITS.test(part));
   return isSurelyId(segment) || /@|\[redacted\]/.test(segment) || parts.some(isOdd);
 }
 
 /**
  * A stricter `canonicalPath` for committed files. It also replaces doubtful segments and those with a `values` item.
  */
-export function identityFreePath(path: string, values: readonly string[] = []): string {
+export function anonymisedPath(path: string, values: readonly string[] = []): string {
   const words = (text: string): string => `-${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}-`;
   const known = values.map(words);
   return replaceSegments(path.replace(/;[^/]*/g, ''), (written) => {

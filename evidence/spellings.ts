@@ -14,13 +14,13 @@ const MAX_LAYERS = 6;
 const MIN_BASE64_LENGTH = 7;
 const HTML_NAMES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
 
-const MORE = '%[89ab][\\da-f]';
-const PERCENT = `%[0-7][\\da-f]|%[cd][\\da-f]${MORE}|%e[\\da-f](?:${MORE}){2}|%f[0-4](?:${MORE}){3}`;
+const UTF8_CONTINUATION = '%[89ab][\\da-f]';
+const PERCENT = `%[0-7][\\da-f]|%[cd][\\da-f]${UTF8_CONTINUATION}|%e[\\da-f](?:${UTF8_CONTINUATION}){2}|%f[0-4](?:${UTF8_CONTINUATION}){3}`;
 /** Escapes from JavaScript's `escape`, and from forms on pages that are not in UTF-8. */
-const OLD_PERCENT = '%u[\\da-f]{4}|%[89a-f][\\da-f]';
+const LEGACY_PERCENT = '%u[\\da-f]{4}|%[89a-f][\\da-f]';
 const ENTITY = `&(?:#\\d{1,7}|#x[\\da-f]{1,6}|${Object.keys(HTML_NAMES).join('|')});`;
 /** One escaped character of a URL, of HTML or of JSON. */
-const ESCAPE = new RegExp(`${PERCENT}|${OLD_PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
+const ESCAPE = new RegExp(`${PERCENT}|${LEGACY_PERCENT}|${ENTITY}|(?<!\\\\)\\\\+u[\\da-f]{4}`, 'gi');
 /** Characters that encoders and pages freely add, drop or swap: backslashes, and the many forms of a space. */
 const FILLER = /(?! [^\s+\\])[\s+\\](?:[\s+\\]|(?<=\\)[nrt]){0,200}/g;
 
@@ -79,10 +79,10 @@ export function decodings(text: string): [Decoded, Decoded, Decoded] {
 }
 
 /** Inside longer base64 text, a value has three encodings, one for each alignment. Latin-1 is included for `btoa`. */
-export function base64Spellings(value: string): string[] {
+export function base64Encodings(value: string): string[] {
   const wrapped = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
   const encodings = /[^\0-\xff]/.test(value) ? (['utf8'] as const) : (['utf8', 'latin1'] as const);
-  const spellings = [...new Set(wrapped)]
+  const encoded = [...new Set(wrapped)]
     .flatMap((text) => encodings.map((encoding) => Buffer.from(text, encoding)))
     .flatMap((bytes) => {
       const inner = [0, 1, 2].map((shift) =>
@@ -93,5 +93,5 @@ export function base64Spellings(value: string): string[] {
       const alone = bytes.length >= 3 ? [bytes.toString('base64').replace(/=+$/, '')] : [];
       return [...alone, ...inner.filter((text) => text.length >= MIN_BASE64_LENGTH)];
     });
-  return [...new Set(spellings.flatMap((text) => [text, text.replaceAll('+', '-').replaceAll('/', '_')]))];
+  return [...new Set(encoded.flatMap((text) => [text, text.replaceAll('+', '-').replaceAll('/', '_')]))];
 }

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 
 /** Writes a file atomically, so that a failure never leaves a partial file. */
 export async function writeWhole(file: string, text: string): Promise<void> {
-  const draft = `${file}.${crypto.randomUUID()}~`;
+  const temporary = `${file}.${crypto.randomUUID()}~`;
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(draft, text);
-  await rename(draft, file);
+  await writeFile(temporary, text);
+  await rename(temporary, file);
 }

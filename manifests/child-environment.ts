@@ -1,7 +1,7 @@
 import type { Variables } from './secret.ts';
 
 /** Variables that a build tool, server or browser needs. None of them is a credential. */
-const HARMLESS =
+const SAFE_VARIABLE =
   /^(PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|SHELL|TERM|LANG|LANGUAGE|LC_\w+|TZ|TMP|TEMP|TMPDIR|CI|NODE_ENV|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\w+|FONTCONFIG_\w+|LD_LIBRARY_PATH|SYSTEMROOT|SYSTEMDRIVE|COMSPEC|WINDIR|USERPROFILE|APPDATA|LOCALAPPDATA|PROGRAMFILES|PROGRAMDATA)$/i;
 
 /** Greenroom's own credentials, which no manifest can hand to the app. */
@@ -11,7 +11,7 @@ export const RUNNER_CREDENTIAL =
 /** The environment of every process that Greenroom starts for the app or the browser. */
 export function childEnvironment(variables: Variables, extra: readonly string[] = []): Record<string, string> {
   const isPassed = (name: string): boolean =>
-    (HARMLESS.test(name) || extra.includes(name)) && !RUNNER_CREDENTIAL.test(name);
+    (SAFE_VARIABLE.test(name) || extra.includes(name)) && !RUNNER_CREDENTIAL.test(name);
   return Object.fromEntries(
     Object.entries(variables).filter(
       (entry): entry is [string, string] => entry[1] !== undefined && isPassed(entry[0]),

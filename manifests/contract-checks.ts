@@ -23,14 +23,14 @@ export function contractProblems(contract: Contract, environment: Environment): 
   });
   const folders = new Map<string, string>();
   const goals = Object.entries(contract.goals).flatMap(([name, goal]) => {
-    const twin = folders.get(name.toLowerCase());
+    const sameFolder = folders.get(name.toLowerCase());
     folders.set(name.toLowerCase(), name);
     return [
-      ...(twin
+      ...(sameFolder
         ? [
             {
               path: [],
-              message: `This differs from "${twin}" only by letter case, so they would share files. Rename one.`,
+              message: `This differs from "${sameFolder}" only by letter case, so they would share files. Rename one.`,
             },
           ]
         : []),
@@ -102,7 +102,7 @@ export function unknownVariables(value: unknown, known: readonly string[], path:
 function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
   const data = dataInScope(goal, contract);
   const known = Object.keys(data);
-  const exposed = (value: unknown, path: KeyPath): Problem[] =>
+  const misusedSecrets = (value: unknown, path: KeyPath): Problem[] =>
     variablesIn(value)
       .filter((name) => isSecretEntry(data[name]))
       .map((name) => ({
@@ -115,7 +115,7 @@ function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
     const cycle = reachable(mentioned(name), mentioned).has(name);
     return [
       ...unknownVariables(entry, known, ['data', name]),
-      ...exposed(entry, ['data', name]),
+      ...misusedSecrets(entry, ['data', name]),
       ...(cycle ? [{ path: ['data', name], message: 'This value is made from itself. Remove the cycle.' }] : []),
     ];
   });
@@ -123,7 +123,7 @@ function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
   return [
     ...ownData,
     ...unknownVariables(goal.start, known, ['start']),
-    ...exposed(goal.start, ['start']),
+    ...misusedSecrets(goal.start, ['start']),
     ...(inExpect.length > 0 ? inExpect : unknownVariables(oraclesOf(goal, contract.states), known, ['through'])),
   ];
 }

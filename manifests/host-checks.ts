@@ -9,7 +9,7 @@ export function hostListProblems(lists: HostLists): Problem[] {
     for (const [index, entry] of lists[key].entries()) {
       const host = parseHostEntry(entry);
       const production = lists.productionHosts.find((other) => hostsOverlap(host, parseHostEntry(other)));
-      if (key === 'allowedHosts' && coversStrangers(host.name)) {
+      if (key === 'allowedHosts' && coversPublicSuffix(host.name)) {
         const message = `"${entry}" covers hosts that anyone can own. Name your own, such as "shop-*-myteam.vercel.app" or "*.staging.shop.example".`;
         problems.push({ path: [key, index], message });
       } else if (production) {
@@ -21,7 +21,7 @@ export function hostListProblems(lists: HostLists): Problem[] {
   return problems;
 }
 
-function coversStrangers(name: string): boolean {
+function coversPublicSuffix(name: string): boolean {
   if (!name.includes('*') || /^\d+\.\d+\.[\d*]+\.[\d*]+$/.test(name)) return false;
   if (/\*[^.]*$/.test(name)) return true;
   // Loaded lazily: the suffix list takes longer than the rest of `validate`, and most manifests have no wildcard.

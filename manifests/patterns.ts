@@ -21,7 +21,7 @@ export function matchesGlob(glob: string, text: string): boolean {
 }
 
 /** Decodes percent-escapes, except "/", and never throws on malformed ones. */
-function readable(text: string): string {
+function decodePercent(text: string): string {
   return text.replace(/(%(?!2f)[\da-f]{2})+/gi, (escapes) =>
     Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
   );
@@ -40,11 +40,14 @@ export function matchUrl(glob: string, address: string): string[] | undefined {
     url.searchParams.getAll(name).some((actual) => matchesGlob(value, actual)) || (name === '*' && url.search !== '');
   if (origin && !matchesGlob(origin.toLowerCase(), url.origin)) return undefined;
   if (![...new URLSearchParams(query)].every(hasPair)) return undefined;
-  if (hash !== undefined && !matchesGlob(readable(hash), readable(url.hash.slice(1)))) return undefined;
+  if (hash !== undefined && !matchesGlob(decodePercent(hash), decodePercent(url.hash.slice(1)))) return undefined;
   if (path === '' && !origin) return [];
   // A wildcard that is a whole segment must not be empty: /orders/* does not match /orders/.
-  const source = globSource(readable(path).replace(/\/$/, ''), '[^/]*').replaceAll('\\/([^/]*)', '\\/(?=[^/])([^/]*)');
-  return new RegExp(`^${source}\\/?$`, 'su').exec(readable(url.pathname))?.slice(1);
+  const source = globSource(decodePercent(path).replace(/\/$/, ''), '[^/]*').replaceAll(
+    '\\/([^/]*)',
+    '\\/(?=[^/])([^/]*)',
+  );
+  return new RegExp(`^${source}\\/?$`, 'su').exec(decodePercent(url.pathname))?.slice(1);
 }
 
 /** Whether `actual` has everything in `expected`. Scalars compare as text, because a form body has no types. */

@@ -61,7 +61,7 @@ export function spellingsOf(stem: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
 }
 
-async function readOne<Value>(
+async function readPolicyFile<Value>(
   source: FileSource,
   stem: string,
   schema: z.ZodType<Value>,
@@ -71,29 +71,32 @@ async function readOne<Value>(
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;
   if (second) throw new InputError(`Both ${first.name} and ${second.name} exist. Remove one.`);
-  return parsed(first.name, first.bytes, schema);
+  return parsePolicyFile(first.name, first.bytes, schema);
 }
 
-function parsed<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
+function parsePolicyFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
   return { ...parseYamlFile(name, bytes, schema), sha256: sha256(bytes) };
 }
 
-function missing(stem: string): never {
+function throwMissing(stem: string): never {
   throw new InputError(`${FOLDER}/${stem}.yaml is missing. Write it, or run: greenroom init --url URL`);
 }
 
 export async function loadEnvironment(source: FileSource): Promise<PolicyFile<Environment>> {
-  const environment = (await readOne(source, 'environment', anyEnvironmentSchema)) ?? missing('environment');
+  const environment =
+    (await readPolicyFile(source, 'environment', anyEnvironmentSchema)) ?? throwMissing('environment');
   if (capabilitiesOf(environment.value).hasPages) environment.reject(environmentProblems(environment.value));
   return environment;
 }
 
 export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
-  const written = await readOne(source, 'state-contract', contractSchema);
+  const written = await readPolicyFile(source, 'state-contract', contractSchema);
   const contract =
     written ??
-    (needsContract ? missing('state-contract') : parsed('no contract', Buffer.from('goals: {}'), contractSchema));
+    (needsContract
+      ? throwMissing('state-contract')
+      : parsePolicyFile('no contract', Buffer.from('goals: {}'), contractSchema));
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
@@ -123,7 +126,7 @@ export async function loadTrail(
   goalName: string,
   { contract, environment }: Policy,
 ): Promise<Trail | undefined> {
-  const file = await readOne(source, `trails/${goalName}`, trailSchema);
+  const file = await readPolicyFile(source, `trails/${goalName}`, trailSchema);
   const goal = contract.value.goals[goalName];
   if (!file || !goal) return undefined;
   const known = Object.keys(dataInScope(goal, contract.value));

@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { type Goal, withPrerequisites } from './goals.ts';
 
 /** Returns a matcher for a goal's `sources`. Each is a glob or a folder, and a leading `!` excludes files. */
-function claimOf(sources: readonly string[]): (file: string) => boolean {
+function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
   const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
   const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   const isMatch = picomatch(globs(sources.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore });
@@ -15,7 +15,7 @@ function claimOf(sources: readonly string[]): (file: string) => boolean {
  */
 export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]): Goal[] {
   const sourcesByName = new Map(goals.map((goal) => [goal.name, goal.sources]));
-  const claims = [...sourcesByName].map(([name, sources]) => ({ name, claims: claimOf(sources) }));
+  const claims = [...sourcesByName].map(([name, sources]) => ({ name, claims: sourceMatcher(sources) }));
   if (files.length === 0 || files.some((file) => !claims.some((goal) => goal.claims(file)))) return [...goals];
   const touched = new Set(claims.filter((goal) => files.some(goal.claims)).map((goal) => goal.name));
   return withPrerequisites(

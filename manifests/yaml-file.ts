@@ -43,12 +43,12 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   const failAt = (offset: number, message: string): never => {
     throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
-  const falseSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
-  if (falseSpace >= 0)
-    failAt(falseSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
+  const noBreakSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
+  if (noBreakSpace >= 0)
+    failAt(noBreakSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
   const [syntax] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
-  keepWhatWasTyped(document, source, failAt);
+  preventMisreadings(document, source, failAt);
 
   const lineOf = (path: KeyPath): number => lineCounter.linePos(offsetOf(document, path)).line || 1;
   const reject = (problems: readonly Problem[]): void => {
@@ -79,7 +79,7 @@ function decode(name: string, bytes: Uint8Array): string {
   }
 }
 
-function keepWhatWasTyped(
+function preventMisreadings(
   document: Document,
   source: string,
   failAt: (offset: number, message: string) => never,

@@ -7,13 +7,14 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { nameOf, treeOf } from '../screen/tree.ts';
 
 const CODE_OR_CARD = /\b(codes?|t?otp|pin|[2m]fa|passcode|digit|card|expir\w+|mm ?\/ ?yy)\b/i;
-const ORDINARY = /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
+const NOT_SECRET =
+  /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
 
 function isMeantForSecrets(screen: Screen, node: ScreenNode): boolean {
   if (!node.field || node.field.type === 'search' || node.field.type === 'editor') return false;
   if (node.sensitive || codeBoxesAround(screen, node).length > 0) return true;
   const words = [nameOf(node), ...(node.aliases ?? []), node.field.key?.replace(/[_-]/g, ' ')].join(' ');
-  return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !ORDINARY.test(words);
+  return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !NOT_SECRET.test(words);
 }
 
 /** Throws unless the field is a password, code or card field on the app's host, or one that the entry allows. */

@@ -1,71 +1,71 @@
-import type { Control } from './control.ts';
-import type { Asked } from './field-kinds.ts';
+import type { ControlFacts } from './control.ts';
+import type { FieldSummary } from './field-kinds.ts';
 import type { Wording } from './phrases.ts';
 
 const IDENTITY_PROVIDER = /^(google|apple|facebook|github|gitlab|microsoft|linkedin|twitter|discord|sso|line|kakao)/;
 
 /** Why activating a control may create an account. */
-export function signUpReason(control: Control): string | undefined {
+export function signUpReason(control: ControlFacts): string | undefined {
   const { name } = control;
   const opensForm = control.destination && !name.words.includes('apple');
   if (name.says('finishSignUp') && !name.says('harmless') && !opensForm)
     return 'it completes the creation of an account';
   if (name.words.length > 1 && name.words.some((word) => IDENTITY_PROVIDER.test(word))) {
-    const isSignUp = name.says('signUp') || (!name.says('signIn') && control.maySend && standsUnderSignUp(control));
+    const isSignUp = name.says('signUp') || (!name.says('signIn') && control.maySubmit && isUnderSignUp(control));
     return isSignUp ? 'it signs up through an identity provider' : undefined;
   }
-  if (!control.maySend) return undefined;
+  if (!control.maySubmit) return undefined;
   const { around, node } = control;
   if (name.says('signUp') && !name.says('signIn'))
     return sendsSignUp(control) ? 'it submits a sign-up form' : undefined;
   // One form may wrap a whole page, so a sign-in button is judged only by the fields beside it.
-  if (name.says('signIn') && !(name.says('signInOrUp') && standsUnderSignUp(control))) {
-    const { passwords, identities, existingPassword } = around.beside;
+  if (name.says('signIn') && !(name.says('signInOrUp') && isUnderSignUp(control))) {
+    const { passwords, identities, existingPassword } = around.nearFields;
     const choosesPassword = node.submits && passwords === 2 && identities > 0 && !existingPassword;
-    return choosesPassword && !standsUnder(control, 'passwordChange') ? 'it submits a new password twice' : undefined;
+    return choosesPassword && !isUnder(control, 'passwordChange') ? 'it submits a new password twice' : undefined;
   }
   if (name.says('passwordChange') || control.isHarmless) return undefined;
-  const agrees = (control.confirms && control.isBland) || (name.says('begin') && reviewsApplicant(control));
-  if (around.sent.count === 0 && agrees && around.headings[0]?.says('signUp')) {
+  const agrees = (control.confirms && control.hasGenericName) || (name.says('begin') && isSignUpReview(control));
+  if (around.sentFields.count === 0 && agrees && around.headings[0]?.says('signUp')) {
     return around.headings[0].says('done', 'newsletter', 'occasion', 'signIn') ? undefined : 'it confirms a sign-up';
   }
-  return fieldsSignUpReason(control, around.sent);
+  return fieldsSignUpReason(control, around.sentFields);
 }
 
 /** Why submitting these fields may create an account, whichever control submits them. */
-export function fieldsSignUpReason(control: Control, asked: Asked): string | undefined {
-  if (asked.existingPassword || asked.identities + asked.passwords === 0) return undefined;
-  if (standsUnder(control, 'passwordChange')) return undefined;
-  if (standsUnderSignUp(control) && (asked.passwords > 0 || !isForNewsletter(control))) {
+export function fieldsSignUpReason(control: ControlFacts, fields: FieldSummary): string | undefined {
+  if (fields.existingPassword || fields.identities + fields.passwords === 0) return undefined;
+  if (isUnder(control, 'passwordChange')) return undefined;
+  if (isUnderSignUp(control) && (fields.passwords > 0 || !isForNewsletter(control))) {
     return 'it submits fields under a sign-up heading';
   }
-  if (asked.passwords === 0) {
-    const makesAccount = invitesSignUp(control) && control.around.groupProse.wording.says('durable');
-    return makesAccount && !standsUnder(control, 'signIn') ? 'its form says that it creates an account' : undefined;
+  if (fields.passwords === 0) {
+    const makesAccount = invitesSignUp(control) && control.around.groupMessage.wording.says('durable');
+    return makesAccount && !isUnder(control, 'signIn') ? 'its form says that it creates an account' : undefined;
   }
-  const isAtSignUp = control.around.address.says('signUp', 'begin') && !standsUnder(control, 'signIn');
-  if (!isAtSignUp && isEditing(control, asked)) return undefined;
-  const asksForPerson = asked.email && asked.identities > 1 && !control.around.address.says('signIn');
-  const looksNew = asked.newPassword || asksForPerson || isAtSignUp || readsAsSignUp(control);
-  const choosesPassword = asked.passwords > 1 || (looksNew && !standsUnder(control, 'signIn'));
-  const isNewcomer = asked.identities > 0 || isAtSignUp || readsAsSignUp(control);
-  return choosesPassword && isNewcomer ? 'it submits a newly chosen password for a new account' : undefined;
+  const isAtSignUp = control.around.urlPath.says('signUp', 'begin') && !isUnder(control, 'signIn');
+  if (!isAtSignUp && isEditing(control, fields)) return undefined;
+  const asksForPerson = fields.email && fields.identities > 1 && !control.around.urlPath.says('signIn');
+  const looksNew = fields.newPassword || asksForPerson || isAtSignUp || readsAsSignUp(control);
+  const choosesPassword = fields.passwords > 1 || (looksNew && !isUnder(control, 'signIn'));
+  const isNewUser = fields.identities > 0 || isAtSignUp || readsAsSignUp(control);
+  return choosesPassword && isNewUser ? 'it submits a newly chosen password for a new account' : undefined;
 }
 
 /** A password field on a settings page belongs to an existing account, in this app or another service. */
-function isEditing({ name, around }: Control, asked: Asked): boolean {
-  if (name.says('save')) return asked.passwords < 2 || !around.address.words.includes('new');
+function isEditing({ name, around }: ControlFacts, fields: FieldSummary): boolean {
+  if (name.says('save')) return fields.passwords < 2 || !around.urlPath.words.includes('new');
   return (
-    asked.passwords < 2 &&
-    !asked.newPassword &&
+    fields.passwords < 2 &&
+    !fields.newPassword &&
     [name, ...around.headings].some((text) => text.says('settings', 'occasion'))
   );
 }
 
 /** Whether this is a sign-up's review step: no password field, but the user's email or a request for consent. */
-function reviewsApplicant({ node, around }: Control): boolean {
+function isSignUpReview({ node, around }: ControlFacts): boolean {
   const { wording, showsEmail } = around.panel;
-  if (wording.says('signIn', 'otherAccount') || around.everyField.passwords > 0) return false;
+  if (wording.says('signIn', 'otherAccount') || around.allFields.passwords > 0) return false;
   return (
     (showsEmail && wording.says('email', 'review')) ||
     (around.nearText.says('terms') && (node.submits === true || wording.says('review')))
@@ -73,41 +73,41 @@ function reviewsApplicant({ node, around }: Control): boolean {
 }
 
 /** A sign-in form mentions signing up too, but as a question: "No account?" */
-function invitesSignUp({ around }: Control): boolean {
-  const { wording, isQuestion } = around.groupProse;
+function invitesSignUp({ around }: ControlFacts): boolean {
+  const { wording, isQuestion } = around.groupMessage;
   return wording.says('signUp') && !wording.says('signIn') && !isQuestion;
 }
 
-function readsAsSignUp(control: Control): boolean {
+function readsAsSignUp(control: ControlFacts): boolean {
   const { name, around } = control;
-  if (invitesSignUp(control) || (around.groupProse.wording.says('terms') && !around.address.says('signIn')))
+  if (invitesSignUp(control) || (around.groupMessage.wording.says('terms') && !around.urlPath.says('signIn')))
     return true;
   return around.nearText.says('otherAccount') || [name, ...around.headings].some((text) => text.says('begin'));
 }
 
-function sendsSignUp(control: Control): boolean {
+function sendsSignUp(control: ControlFacts): boolean {
   const { around, node } = control;
-  const { sent } = around;
-  if (sent.passwords === 0) {
+  const { sentFields } = around;
+  if (sentFields.passwords === 0) {
     if (isForNewsletter(control)) return false;
-    if (sent.count > 0 && node.submits && standsUnderSignUp(control)) return true;
+    if (sentFields.count > 0 && node.submits && isUnderSignUp(control)) return true;
     const isConfirmation =
-      standsUnderSignUp(control) && around.nearText.says('identity') && !around.nearText.says('signIn');
-    return sent.identities > 0
+      isUnderSignUp(control) && around.nearText.says('identity') && !around.nearText.says('signIn');
+    return sentFields.identities > 0
       ? node.submits === true || !isBesideSignIn(control)
-      : isConfirmation || reviewsApplicant(control);
+      : isConfirmation || isSignUpReview(control);
   }
-  return node.submits === true || sent.passwords > 1 || sent.newPassword || !isBesideSignIn(control);
+  return node.submits === true || sentFields.passwords > 1 || sentFields.newPassword || !isBesideSignIn(control);
 }
 
 /** A "Sign up" button beside a sign-in form only switches to the sign-up form. */
-function isBesideSignIn(control: Control): boolean {
+function isBesideSignIn(control: ControlFacts): boolean {
   const { around } = control;
-  if (standsUnderSignUp(control)) return false;
-  return around.sent.existingPassword || around.form?.submit !== undefined || standsUnder(control, 'signIn');
+  if (isUnderSignUp(control)) return false;
+  return around.sentFields.existingPassword || around.form?.submit !== undefined || isUnder(control, 'signIn');
 }
 
-function isForNewsletter({ name, around }: Control): boolean {
+function isForNewsletter({ name, around }: ControlFacts): boolean {
   if (name.says('newsletter', 'occasion')) return true;
   if (name.says('durable') || around.headings[0]?.says('durable')) return false;
   const isInFooter = around.containers.at(-1)?.role === 'contentinfo';
@@ -116,11 +116,10 @@ function isForNewsletter({ name, around }: Control): boolean {
   );
 }
 
-const nearestTitle = ({ around }: Control): Wording | undefined =>
+const nearestTitle = ({ around }: ControlFacts): Wording | undefined =>
   around.titles.find((title) => title.says('signUp', 'signIn', 'passwordChange'));
 
-const standsUnder = (control: Control, meaning: 'signUp' | 'signIn' | 'passwordChange'): boolean =>
+const isUnder = (control: ControlFacts, meaning: 'signUp' | 'signIn' | 'passwordChange'): boolean =>
   nearestTitle(control)?.says(meaning) ?? false;
 
-const standsUnderSignUp = (control: Control): boolean =>
-  standsUnder(control, 'signUp') && !standsUnder(control, 'signIn');
+const isUnderSignUp = (control: ControlFacts): boolean => isUnder(control, 'signUp') && !isUnder(control, 'signIn');

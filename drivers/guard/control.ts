@@ -5,13 +5,22 @@ import { isHarmless } from './prose.ts';
 import { Surroundings } from './surroundings.ts';
 
 /** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
-const MAX_NAME = 120;
+const MAX_NAME_LENGTH = 120;
 /** A button with one of these meanings is clearly the primary action, so its neighbours are not. */
-const PLAINER: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
-const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
+const PRIMARY_MEANINGS: Meaning[] = [
+  'order',
+  'buy',
+  'buySomething',
+  'subscribe',
+  'toCheckout',
+  'delete',
+  'remove',
+  'confirm',
+];
+const CHOICE_ROLES = new Set(['tab', 'option', 'treeitem']);
 
 /** A control and its context, as the purchase, sign-up and delete rules read them. */
-export class Control {
+export class ControlFacts {
   readonly screen: Screen;
   readonly node: ScreenNode;
   /** The control's name. If it has none, the words of its icon and CSS classes. */
@@ -22,7 +31,7 @@ export class Control {
   constructor(screen: Screen, node: ScreenNode) {
     this.screen = screen;
     this.node = node;
-    const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME);
+    const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME_LENGTH);
     const shown = new Wording(text);
     this.isUnnamed = shown.words.length === 0 && !shown.priced;
     const hint = `${spellOut(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
@@ -43,7 +52,7 @@ export class Control {
   get isChoice(): boolean {
     const { node } = this;
     if (node.submits) return false;
-    if (CHOOSERS.has(node.role) || isToggle(node) || node.checked !== undefined) return true;
+    if (CHOICE_ROLES.has(node.role) || isToggle(node) || node.checked !== undefined) return true;
     if (this.isButton || node.role === 'link') return false;
     const name = nameOf(node);
     const nearby = this.around.containers.slice(0, 2).flatMap(({ children = [] }) => children.slice(0, 8));
@@ -56,8 +65,8 @@ export class Control {
     const { role, url } = this.node;
     if (role === 'button' || !url || !URL.canParse(url, this.screen.url)) return undefined;
     const target = new URL(url, this.screen.url);
-    const isHere = target.href.split('#')[0] === this.screen.url.split('#')[0] && !/^#!?\//.test(target.hash);
-    return isHere || target.protocol === 'javascript:' ? undefined : target;
+    const isSamePage = target.href.split('#')[0] === this.screen.url.split('#')[0] && !/^#!?\//.test(target.hash);
+    return isSamePage || target.protocol === 'javascript:' ? undefined : target;
   }
 
   /** Whether the control confirms without saying what: "OK", "Submit request", or a submit icon. */
@@ -68,21 +77,23 @@ export class Control {
   }
 
   /** Whether the name is generic, such as "OK" or "Next", so that only the context says what the control does. */
-  get isBland(): boolean {
+  get hasGenericName(): boolean {
     const { name } = this;
     if (!(this.confirms || name.says('next')) || name.says('harmless', 'toCheckout', 'cart', 'address')) return false;
-    const { wording } = this.around.prompt;
+    const { wording } = this.around.message;
     return !wording.says('cookies') || wording.priced;
   }
 
   /** Whether this is the primary button of its panel, judged by position and by the other buttons' names. */
-  get isWayOn(): boolean {
-    if (this.node.role !== 'button' || this.isUnnamed || this.around.isInPageFurniture) return false;
-    const { waysOn } = this.around.panel;
-    const rivals = waysOn.filter(({ node, name }) => node !== this.node && !name.says('aside', 'save', 'detachable'));
-    if (!waysOn.some(({ node }) => node === this.node)) return false;
-    if (rivals.some(({ name }) => name.says(...PLAINER))) return false;
-    return rivals.length === 0 || waysOn.at(-1)?.node === this.node;
+  get isPrimaryButton(): boolean {
+    if (this.node.role !== 'button' || this.isUnnamed || this.around.isInSiteNav) return false;
+    const { actionButtons } = this.around.panel;
+    const otherButtons = actionButtons.filter(
+      ({ node, name }) => node !== this.node && !name.says('aside', 'save', 'detachable'),
+    );
+    if (!actionButtons.some(({ node }) => node === this.node)) return false;
+    if (otherButtons.some(({ name }) => name.says(...PRIMARY_MEANINGS))) return false;
+    return otherButtons.length === 0 || actionButtons.at(-1)?.node === this.node;
   }
 
   get isHarmless(): boolean {
@@ -90,12 +101,12 @@ export class Control {
   }
 
   /** Whether the control may submit the fields before it, even with no form element. */
-  get maySend(): boolean {
+  get maySubmit(): boolean {
     const { node, name } = this;
     if (node.submits) return true;
     if (this.isUnnamed || node.expanded !== undefined || this.isHarmless || this.destination) return false;
-    const saysSo = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
+    const namesSubmit = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
     // If the form has a submit button, its other buttons are assumed not to submit.
-    return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
+    return namesSubmit || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
   }
 }

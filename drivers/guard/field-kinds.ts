@@ -4,7 +4,7 @@ import { captionOf } from './layout.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
 
 /** What a group of fields asks for. */
-export interface Asked {
+export interface FieldSummary {
   count: number;
   card: boolean;
   address: boolean;
@@ -19,12 +19,12 @@ export interface Asked {
   existingPassword: boolean;
 }
 
-type Kind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
+type FieldKind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
 
 /** Only this many fields are read. A larger group is an editable table, not a form. */
 const MAX_FIELDS = 200;
 
-const KINDS_BY_HINT: readonly [RegExp, Kind][] = [
+const KINDS_BY_HINT: readonly [RegExp, FieldKind][] = [
   [/\bcc-(number|csc|exp)/, 'card'],
   [/-password\b/, 'password'],
   [/address|postal-code/, 'address'],
@@ -37,7 +37,7 @@ const labelsOf = memoised((node: ScreenNode): Wording[] =>
   ),
 );
 
-const kindOf = memoised((node: ScreenNode): Kind => {
+const kindOf = memoised((node: ScreenNode): FieldKind => {
   const { type, autocomplete = '' } = node.field ?? {};
   const says: Wording['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
   const hinted = KINDS_BY_HINT.find(([hint]) => hint.test(autocomplete))?.[1];
@@ -51,9 +51,9 @@ const kindOf = memoised((node: ScreenNode): Kind => {
   return says('address') ? 'address' : 'other';
 });
 
-export function askedBy(all: readonly ScreenNode[]): Asked {
+export function summariseFields(all: readonly ScreenNode[]): FieldSummary {
   const fields = all.slice(-MAX_FIELDS).filter((field) => !field.disabled);
-  const has = (kind: Kind): boolean => fields.some((field) => kindOf(field) === kind);
+  const has = (kind: FieldKind): boolean => fields.some((field) => kindOf(field) === kind);
   const passwords = fields.filter((field) => kindOf(field) === 'password');
   const hinted = (hint: string): boolean => passwords.some(({ field }) => field?.autocomplete?.includes(hint));
   const labelled = (meaning: Meaning): boolean => passwords.some((field) => labelsOf(field)[0]?.says(meaning));

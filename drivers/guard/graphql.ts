@@ -37,7 +37,7 @@ function mutationFields(document: string, chosen: string): string[] {
       braces -= 1;
       if (braces === 0) header = [];
     } else if (braces === 0) header.push(token);
-    else if (braces === 1 && isRun(header, chosen)) {
+    else if (braces === 1 && isExecutedMutation(header, chosen)) {
       // The name before a colon is an alias, not a field.
       if (token === ':') fields.pop();
       else if (/^\w/.test(token)) fields.push(token);
@@ -46,7 +46,7 @@ function mutationFields(document: string, chosen: string): string[] {
   return fields;
 }
 
-function isRun([keyword, name, , type]: string[], chosen: string): boolean {
+function isExecutedMutation([keyword, name, , type]: string[], chosen: string): boolean {
   if (keyword === 'fragment') return type === 'Mutation';
   return keyword === 'mutation' && (!chosen || !name || name === chosen);
 }

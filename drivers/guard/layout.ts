@@ -31,11 +31,11 @@ export interface Layout {
 }
 
 /** A header, footer or navigation inside one of these belongs to that section, not to the site. */
-const SECTIONS = new Set(['main', 'form', 'region', 'article', 'complementary', 'listitem']);
-const FURNITURE = new Set(['navigation', 'banner', 'contentinfo']);
+const SECTION_ROLES = new Set(['main', 'form', 'region', 'article', 'complementary', 'listitem']);
+const SITE_NAV_ROLES = new Set(['navigation', 'banner', 'contentinfo']);
 
 /** Only the end of a longer text is used as a field's caption. */
-const MAX_CAPTION = 40;
+const MAX_CAPTION_LENGTH = 40;
 
 export const isDialog = (node: ScreenNode): boolean => node.role.endsWith('dialog') || node.modal === true;
 
@@ -44,17 +44,17 @@ export const isMultiline = ({ field }: ScreenNode): boolean => field?.type === '
 const captions = new WeakMap<ScreenNode, string>();
 
 /** The text just before a field that has no name, which people read as its label. */
-export const captionOf = (field: ScreenNode): string | undefined => captions.get(field)?.slice(-MAX_CAPTION);
+export const captionOf = (field: ScreenNode): string | undefined => captions.get(field)?.slice(-MAX_CAPTION_LENGTH);
 
-const isActor = (node: ScreenNode): boolean =>
+const isInput = (node: ScreenNode): boolean =>
   isField(node) || (node.role === 'button' && /\w\w/.test(node.name ?? 'text'));
 
 /** A row with no field, form or heading does not affect its surroundings, so its content is indexed only on demand. */
-const plainRow = memoised((row: ScreenNode): { size: number; hasActor: boolean } | null => {
+const plainRow = memoised((row: ScreenNode): { size: number; hasInput: boolean } | null => {
   const nodes = descendants(row);
   const matters = (node: ScreenNode): boolean =>
     isField(node) || node.role === 'frame' || node.role === 'heading' || (node.form ?? node.action) !== undefined;
-  return nodes.some(matters) ? null : { size: nodes.length, hasActor: nodes.some(isActor) };
+  return nodes.some(matters) ? null : { size: nodes.length, hasInput: nodes.some(isInput) };
 });
 
 /** Indexes a screen in one pass, so that a control's context can be read from its ancestors. */
@@ -62,26 +62,26 @@ export const layoutOf = memoised((screen: Screen): Layout => {
   const places = new Map<ScreenNode, Place>();
   const layout: Layout = { placeOf, fields: [], forms: new Map() };
   let visited = 0;
-  let actors = 0;
+  let inputs = 0;
   let lastText = '';
 
   /** Returns the heading that applies to the nodes after this one. */
   function visit(node: ScreenNode, parent: Place | undefined, heading: Heading | undefined): Heading | undefined {
     const { fields } = layout;
-    const [sizeBefore, actorsBefore] = [visited++, actors];
+    const [sizeBefore, inputsBefore] = [visited++, inputs];
     const place = placeFor(node, parent, heading, fields.length);
     places.set(node, place);
     const plain = node.isRow && plainRow(node);
     if (plain) {
       visited += plain.size - 1;
-      actors += Number(plain.hasActor);
+      inputs += Number(plain.hasInput);
       place.size = plain.size;
       lastText = '';
       return heading;
     }
     if (isField(node) || (node.role === 'frame' && parent)) fields.push(node);
-    if (isActor(node)) actors += 1;
-    joinForm(layout, node);
+    if (isInput(node)) inputs += 1;
+    addToForm(layout, node);
     if (isField(node) && !node.name) captions.set(node, lastText);
     if (isField(node) || node.name?.trim()) lastText = node.role === 'text' ? (node.name ?? '') : '';
 
@@ -89,13 +89,13 @@ export const layoutOf = memoised((screen: Screen): Layout => {
     let current = inherited;
     for (const child of node.children ?? []) {
       const next = visit(child, place, current);
-      if (next !== current && next) current = { text: next.text, outer: titleOver(current, inherited) };
+      if (next !== current && next) current = { text: next.text, outer: parentHeading(current, inherited) };
     }
     place.size = visited - sizeBefore;
     place.fieldsTo = fields.length;
     if (node.role === 'heading') return { text: nameOf(node), outer: undefined };
     // A heading in a container with no controls also applies to what follows the container.
-    return actors === actorsBefore && !place.isSelfContained ? current : heading;
+    return inputs === inputsBefore && !place.isSelfContained ? current : heading;
   }
 
   function placeOf(node: ScreenNode): Place | undefined {
@@ -113,8 +113,8 @@ export const layoutOf = memoised((screen: Screen): Layout => {
 });
 
 export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fieldsBefore = 0): Place {
-  const isInSection = (parent?.isInSection ?? false) || SECTIONS.has(node.role) || isDialog(node);
-  const isSelfContained = isDialog(node) || node.role === 'search' || (FURNITURE.has(node.role) && !isInSection);
+  const isInSection = (parent?.isInSection ?? false) || SECTION_ROLES.has(node.role) || isDialog(node);
+  const isSelfContained = isDialog(node) || node.role === 'search' || (SITE_NAV_ROLES.has(node.role) && !isInSection);
   return {
     node,
     parent,
@@ -128,11 +128,11 @@ export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fi
 }
 
 /** Among sibling headings, the first is treated as the parent of the rest. */
-function titleOver(current: Heading | undefined, inherited: Heading | undefined): Heading | undefined {
+function parentHeading(current: Heading | undefined, inherited: Heading | undefined): Heading | undefined {
   return current === inherited || current?.outer === inherited ? current : current?.outer;
 }
 
-function joinForm({ forms }: Layout, node: ScreenNode): void {
+function addToForm({ forms }: Layout, node: ScreenNode): void {
   const ref = node.form ?? (node.action && node.role !== 'text' ? node.ref : undefined);
   if (ref === undefined) return;
   const form = forms.get(ref) ?? { fields: [] };

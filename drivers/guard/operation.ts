@@ -32,7 +32,7 @@ export function isIdentifier(segment: string): boolean {
 }
 
 /** A path's resource: its last word, or the one before if the last is a slug, as in `/orders/spring`. */
-export function objectIn(path: readonly string[]): string | undefined {
+export function resourceIn(path: readonly string[]): string | undefined {
   const isKnown = (word: string): boolean => isA(word, 'purchases', 'checkouts', 'accounts', 'transient', 'detachable');
   const [before = '', last = ''] = [path.at(-2), path.at(-1)];
   const isName = !isKnown(last) && !last.endsWith('s') && !isA(last, 'steps');
@@ -57,14 +57,14 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
   const end = words.findIndex((word) => isA(word, 'prepositions'));
   const phrase = end > 0 ? words.slice(0, end) : words;
   const own = phrase.findLast((word) => !isA(word, ...VERBS));
-  const object = own ?? objectIn(context);
+  const object = own ?? resourceIn(context);
   const all = [...context, ...words];
   const has = (name: WordClass): boolean => phrase.some((word) => OPERATION[name].has(word));
 
   if (phrase.at(-1) === 'query') return undefined;
   if (mentions(phrase, 'restoreVerbs')) return undefined;
-  if (has('deleteVerbs')) return isKept(object, all) ? 'delete' : undefined;
-  if (has('emptyVerbs') && mentions(all, 'stores')) return isKept(object, all) ? 'delete' : undefined;
+  if (has('deleteVerbs')) return isStoredData(object, all) ? 'delete' : undefined;
+  if (has('emptyVerbs') && mentions(all, 'stores')) return isStoredData(object, all) ? 'delete' : undefined;
   if (has('closeVerbs')) return object === 'account' ? 'delete' : undefined;
 
   if (has('readVerbs')) return undefined;
@@ -90,9 +90,9 @@ export function grantFor({ words, context, hasPlan }: Operation): Grant | undefi
 }
 
 /** Whether deleting the object loses stored data. */
-export function isKept(object: string | undefined, all: readonly string[]): boolean {
+export function isStoredData(object: string | undefined, all: readonly string[]): boolean {
   if (isA(object, 'accounts')) return true;
-  const isTakenOff = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases', 'carriers'));
+  const isDetached = isA(object, 'detachable') && (all.includes('remove') || mentions(all, 'purchases', 'carriers'));
   const isSigningOut = /^(token|subscription)/.test(object ?? '') && mentions(all, 'ephemeral');
-  return !(mentions(all, 'holders') || isA(object, 'transient') || isTakenOff || isSigningOut);
+  return !(mentions(all, 'holders') || isA(object, 'transient') || isDetached || isSigningOut);
 }

@@ -5,7 +5,7 @@ const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`);
 const FIRST_WORD = new RegExp(`^\\^?([^ *$${UNSPACED}]+)(?:[ $]|$)`);
 
 /** Phrases indexed by first word. A phrase is compiled only when its first word occurs in a text, which is rare. */
-export class PhraseBook {
+export class PhraseIndex {
   readonly #byWord = new Map<string, string[]>();
   readonly #compiled = new Map<string, RegExp>();
 
@@ -14,8 +14,8 @@ export class PhraseBook {
     for (const phrase of list.split(/\s*,\s*/)) {
       if (phrase === '') continue;
       const word = FIRST_WORD.exec(phrase)?.[1] ?? '';
-      const filed = this.#byWord.get(word);
-      if (filed) filed.push(phrase);
+      const phrases = this.#byWord.get(word);
+      if (phrases) phrases.push(phrase);
       else this.#byWord.set(word, [phrase]);
     }
   }

@@ -1,4 +1,4 @@
-import { PhraseBook, patternOf, UNSPACED } from './phrase-book.ts';
+import { PhraseIndex, patternOf, UNSPACED } from './phrase-book.ts';
 import { chinese, japanese, korean } from './vocabulary/east-asian.ts';
 import { english } from './vocabulary/english.ts';
 import { dutch, german, scandinavian } from './vocabulary/germanic.ts';
@@ -19,7 +19,7 @@ const SCRIPTS = [
   },
   { letter: /[\u0370-\u052f]/, languages: [greek, russian] },
   { letter: /[\u3041-\ud7af]/, languages: [japanese, chinese, korean] },
-].map((script) => ({ ...script, books: new Map<Meaning, PhraseBook>() }));
+].map((script) => ({ ...script, indexes: new Map<Meaning, PhraseIndex>() }));
 
 type Script = (typeof SCRIPTS)[number];
 
@@ -43,7 +43,7 @@ const PRICE = new RegExp(
 
 export const hasPrice = (text: string): boolean => text.search(PRICE) >= 0;
 
-function plainLetters(text: string): string {
+function foldLetters(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -63,7 +63,7 @@ export class Wording {
 
   constructor(text: string) {
     const unpriced = text.replace(PRICE, ' ');
-    const spaced = plainLetters(unpriced).replaceAll('&', ' and ').replace(NOT_A_WORD, ' ').trim();
+    const spaced = foldLetters(unpriced).replaceAll('&', ' and ').replace(NOT_A_WORD, ' ').trim();
     const folded = spaced.replace(SPACED_OUT, '$1$2');
     this.priced = unpriced !== text;
     this.words = folded ? folded.split(' ') : [];
@@ -75,7 +75,7 @@ export class Wording {
   /** Whether the text contains a phrase with any of these meanings, in any language. */
   says(...meanings: Meaning[]): boolean {
     return this.#scripts.some((script) =>
-      meanings.some((meaning) => bookOf(script, meaning).isIn(this.#distinct, this.#padded)),
+      meanings.some((meaning) => indexFor(script, meaning).isIn(this.#distinct, this.#padded)),
     );
   }
 
@@ -95,7 +95,7 @@ function searchFor(phrases: string): RegExp {
   const pattern =
     searches.get(phrases) ??
     patternOf(
-      plainLetters(phrases)
+      foldLetters(phrases)
         .split(',')
         .map((phrase) => phrase.trim())
         .filter(Boolean),
@@ -105,8 +105,8 @@ function searchFor(phrases: string): RegExp {
 }
 
 /** Built on first use, since most screens need only a few meanings. */
-function bookOf({ books, languages }: Script, meaning: Meaning): PhraseBook {
-  const book = books.get(meaning) ?? new PhraseBook(plainLetters(languages.map((each) => each[meaning]).join(',')));
-  books.set(meaning, book);
-  return book;
+function indexFor({ indexes, languages }: Script, meaning: Meaning): PhraseIndex {
+  const index = indexes.get(meaning) ?? new PhraseIndex(foldLetters(languages.map((each) => each[meaning]).join(',')));
+  indexes.set(meaning, index);
+  return index;
 }

@@ -4,9 +4,9 @@ import { isDialog } from './layout.ts';
 import { Wording } from './phrases.ts';
 
 /** Text past this length is ignored, because it is too far from any one control. */
-export const MAX_TEXT = 8000;
+export const MAX_TEXT_LENGTH = 8000;
 /** A question is short, so text past this length is ignored. */
-export const MAX_PROMPT = 600;
+export const MAX_MESSAGE_LENGTH = 600;
 
 const SAVED_CARD =
   /([•*·●x]{2}|\b(visa|mastercard|amex|express|discover|jcb|card|karte|carte|tarjeta)\b\D{0,20})[ -]?\d{4}\b/i;
@@ -15,20 +15,24 @@ const EMAIL_ADDRESS = /\w@[\w-]+\.\w/;
 /** A node's text without the labels of its controls. */
 export const proseIn = memoised((node: ScreenNode): string => {
   if (node.role === 'text') return node.inline ? (node.name ?? '') : ` ${node.name ?? ''} `;
-  const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT) ?? '');
+  const inner = isControl(node) ? ' ' : (node.children?.map(proseIn).join('').slice(0, MAX_TEXT_LENGTH) ?? '');
   return node.inline ? inner : ` ${inner} `;
 });
 
 const titledProse = (node: ScreenNode): string =>
   collapseSpace(`${isDialog(node) ? (node.name ?? '') : ''} ${proseIn(node)}`);
 
-export const promptIn = memoised((node: ScreenNode): Prompt => {
+export const messageIn = memoised((node: ScreenNode): Message => {
   const text = titledProse(node);
-  return { wording: new Wording(text.slice(0, MAX_PROMPT)), isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
+  return {
+    wording: new Wording(text.slice(0, MAX_MESSAGE_LENGTH)),
+    isDialog: isDialog(node),
+    isQuestion: /[?？]/.test(text),
+  };
 });
 
 /** The message or question that a button responds to. */
-export interface Prompt {
+export interface Message {
   wording: Wording;
   isDialog: boolean;
   isQuestion: boolean;
@@ -39,29 +43,29 @@ export interface Panel {
   wording: Wording;
   isDialog: boolean;
   /** The panel shows a saved payment method. */
-  showsInstrument: boolean;
+  showsSavedPayment: boolean;
   showsEmail: boolean;
   /** The panel has radio buttons, so a payment method in it may be only an option. */
   offersChoice: boolean;
   /** The named buttons, without those that only view, go back or decline. */
-  waysOn: { node: ScreenNode; name: Wording }[];
+  actionButtons: { node: ScreenNode; name: Wording }[];
 }
 
 export const panelOf = memoised((node: ScreenNode): Panel => {
   const text = titledProse(node);
   const wording = new Wording(text);
   const nodes = descendants(node);
-  const waysOn = nodes
+  const actionButtons = nodes
     .filter(({ role, expanded }) => role === 'button' && expanded === undefined)
     .map((button) => ({ node: button, name: new Wording(nameOf(button)) }))
     .filter(({ name }) => name.words.join('').length > 1 && !isHarmless(name));
   return {
     wording,
     isDialog: isDialog(node),
-    showsInstrument: SAVED_CARD.test(text) || wording.says('instrument'),
+    showsSavedPayment: SAVED_CARD.test(text) || wording.says('instrument'),
     showsEmail: EMAIL_ADDRESS.test(text),
     offersChoice: nodes.some(({ role }) => role === 'radio'),
-    waysOn,
+    actionButtons,
   };
 });
 

@@ -1,19 +1,19 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, memoised } from '../screen/tree.ts';
-import { Control } from './control.ts';
-import { asksToDelete, deleteReason, isAmongTransients } from './control-delete.ts';
+import { ControlFacts } from './control.ts';
+import { asksToDelete, deleteReason, isCartOrFilterItem } from './control-delete.ts';
 import { announcesCharge, namesPurchase, purchaseReason } from './control-purchase.ts';
 import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
 import { isMultiline } from './layout.ts';
 import { Wording } from './phrases.ts';
-import { MAX_PROMPT } from './prose.ts';
+import { MAX_MESSAGE_LENGTH } from './prose.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { bySystemSheet } from './system-sheet.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
 export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[] {
-  const control = new Control(screen, node);
+  const control = new ControlFacts(screen, node);
   if (node.role === 'switch') {
     const buys = control.name.priced && !node.checked && control.name.says('subscribe', 'buySomething');
     return recognisedFrom({ purchase: buys ? 'it switches on something that has a price' : undefined });
@@ -22,7 +22,7 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
   return recognisedFrom({
     ...reasonsOf(byRequest(control)),
     ...bySystemSheet(control),
-    ...byPrompt(control),
+    ...byMessage(control),
     ...reasonsOf(
       recognisedFrom({
         purchase: purchaseReason(control),
@@ -35,27 +35,27 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
 
 /** What pressing Enter in a field may commit. */
 export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] {
-  const control = new Control(screen, field);
-  const { form, beside, askedWith } = control.around;
+  const control = new ControlFacts(screen, field);
+  const { form, nearFields, formFields } = control.around;
   if (isLoneSearch(control)) return [];
   const button = buttonForEnter(screen, field);
-  const asked = form || button ? askedWith : beside;
+  const fields = form || button ? formFields : nearFields;
   return recognisedFrom({
-    purchase: askedWith.card || asked.card ? 'it submits card fields' : undefined,
-    signup: button ? undefined : fieldsSignUpReason(control, asked),
+    purchase: formFields.card || fields.card ? 'it submits card fields' : undefined,
+    signup: button ? undefined : fieldsSignUpReason(control, fields),
     ...reasonsOf(button ? recogniseControl(screen, button) : byRequest(control)),
   });
 }
 
 /** The button that Enter in this field triggers, if any. */
 export function buttonForEnter(screen: Screen, field: ScreenNode): ScreenNode | undefined {
-  const control = new Control(screen, field);
+  const control = new ControlFacts(screen, field);
   return control.around.form?.submit ?? buttonAfter(control);
 }
 
 /** A search, filter or coupon field outside any form is unrelated to the buttons near it. */
-function isLoneSearch({ node, name, around }: Control): boolean {
-  return !around.form && !around.askedWith.card && (node.role === 'searchbox' || name.says('transient', 'detachable'));
+function isLoneSearch({ node, name, around }: ControlFacts): boolean {
+  return !around.form && !around.formFields.card && (node.role === 'searchbox' || name.says('transient', 'detachable'));
 }
 
 export interface Opener {
@@ -65,20 +65,20 @@ export interface Opener {
 
 /** What accepting a native confirm or prompt may commit. `opener` tells a cart line from a stored record. */
 export function recogniseDialog(message: string, opener?: Opener): Recognised[] {
-  const text = new Wording(message.slice(0, MAX_PROMPT));
+  const text = new Wording(message.slice(0, MAX_MESSAGE_LENGTH));
   if (!asksToDelete(text)) {
     // A dialog that mentions a price usually confirms a payment.
     const asksPrice =
       text.priced && !text.says('harmless', 'aside', 'save', 'cart', 'done', 'noCharge', 'remove', 'detachable');
-    return recognisedFrom({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...agreedTo(text) });
+    return recognisedFrom({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...byQuestion(text) });
   }
-  const control = opener && new Control(opener.screen, opener.node);
-  const takesOut = control && (control.isUnnamed || control.name.says('delete', 'remove'));
-  const isCartLine = takesOut && !text.says('durable') && isAmongTransients(control, text);
+  const control = opener && new ControlFacts(opener.screen, opener.node);
+  const removes = control && (control.isUnnamed || control.name.says('delete', 'remove'));
+  const isCartLine = removes && !text.says('durable') && isCartOrFilterItem(control, text);
   return recognisedFrom({ delete: isCartLine ? undefined : 'it agrees to delete something' });
 }
 
-function agreedTo(text: Wording): Reasons {
+function byQuestion(text: Wording): Reasons {
   if (text.says('done')) return {};
   const isOffer = !text.says('harmless', 'cart', 'toCheckout');
   const offers =
@@ -98,15 +98,15 @@ function agreedTo(text: Wording): Reasons {
 const reasonsOf = (recognised: Recognised[]): Reasons =>
   Object.fromEntries(recognised.map(({ grant, reason }) => [grant, reason]));
 
-function byPrompt(control: Control): Reasons {
-  if (!control.isBland || control.destination) return {};
-  const { prompt, sent } = control.around;
-  const isAsked = (prompt.isDialog || prompt.isQuestion) && sent.count === 0;
-  return isAsked && !asksToDelete(prompt.wording) ? agreedTo(prompt.wording) : {};
+function byMessage(control: ControlFacts): Reasons {
+  if (!control.hasGenericName || control.destination) return {};
+  const { message, sentFields } = control.around;
+  const isAsked = (message.isDialog || message.isQuestion) && sentFields.count === 0;
+  return isAsked && !asksToDelete(message.wording) ? byQuestion(message.wording) : {};
 }
 
 /** What the request of the control's link or form may commit. */
-function byRequest(control: Control): Recognised[] {
+function byRequest(control: ControlFacts): Recognised[] {
   const { node, name, screen } = control;
   const link = control.destination;
   if (link) return recogniseRequest({ kind: 'navigation', method: 'GET', url: link.href });
@@ -119,24 +119,24 @@ function byRequest(control: Control): Recognised[] {
   const method = action.method.toUpperCase();
   const url = new URL(action.url, screen.url).href;
   if (method === 'GET' && url === screen.url) return [];
-  const isWritten = form?.fields.some(isMultiline);
-  const body = { ...(isWritten && { text: 'written' }), ...formAction?.hidden, ...action.hidden };
+  const hasTextArea = form?.fields.some(isMultiline);
+  const body = { ...(hasTextArea && { text: 'written' }), ...formAction?.hidden, ...action.hidden };
   return recogniseRequest({ kind: 'navigation', method, url, body });
 }
 
 const nodesIn = memoised((container: ScreenNode): ScreenNode[] => descendants(container));
 
 /** Without a form, a script usually makes Enter trigger the next button. */
-function buttonAfter({ screen, node, around }: Control): ScreenNode | undefined {
+function buttonAfter({ screen, node, around }: ControlFacts): ScreenNode | undefined {
   for (const container of around.nearContainers) {
     const nodes = nodesIn(container);
     const buttons = nodes.slice(nodes.indexOf(node)).filter(({ role }) => role === 'button');
-    const named = buttons.map((button) => new Control(screen, button)).filter(({ isUnnamed }) => !isUnnamed);
-    const sender = named.find(({ maySend }) => maySend);
+    const named = buttons.map((button) => new ControlFacts(screen, button)).filter(({ isUnnamed }) => !isUnnamed);
+    const sender = named.find(({ maySubmit }) => maySubmit);
     if (sender) return sender.node;
     // Enter may trigger a harmless button, such as "Apply" beside a coupon field, but not "Show" beside a password.
     const [other] = named;
-    if (other && around.askedWith.passwords === 0) return other.name.says('harmless') ? other.node : undefined;
+    if (other && around.formFields.passwords === 0) return other.name.says('harmless') ? other.node : undefined;
   }
   return undefined;
 }

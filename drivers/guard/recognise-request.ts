@@ -1,12 +1,12 @@
 import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
-import { grantFor, isA, isIdentifier, isKept, mentions, objectIn, wordsOf } from './operation.ts';
+import { grantFor, isA, isIdentifier, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
 import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { byFields } from './request-body.ts';
-import { carriesCard, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
+import { carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-fields.ts';
 import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
-interface Sent {
+interface ParsedRequest {
   kind: OutgoingRequest['kind'];
   /** After any `_method` override. */
   method: string;
@@ -27,7 +27,7 @@ const STATIC_FILE = /\.(m?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|ico|woff2?|wasm
 /** What a request may commit. */
 export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   if (request.kind === 'resource' || request.method === 'OPTIONS' || request.method === 'HEAD') return [];
-  const sent = take(request);
+  const sent = parseRequest(request);
   if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
   const byPath = sent.method === 'GET' ? byRead : byWrite;
   const calls = graphqlIn(request, sent.url);
@@ -37,7 +37,7 @@ export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
 
-function take({ kind, method, url: address, body }: OutgoingRequest): Sent {
+function parseRequest({ kind, method, url: address, body }: OutgoingRequest): ParsedRequest {
   const url = new URL(address);
   const fields = fieldsOf(url.searchParams, body);
   const override = fields.find(({ key, value }) => key === 'method' && /^(delete|put|patch)$/i.test(value));
@@ -61,23 +61,23 @@ function graphqlIn({ body }: OutgoingRequest, { searchParams }: URL): GraphqlCal
   // A file upload carries its operations in one field.
   const carried: unknown = Object(body).operations ?? body;
   return (
-    graphqlCalls(typeof carried === 'string' ? parsed(carried) : carried) ??
+    graphqlCalls(typeof carried === 'string' ? parseText(carried) : carried) ??
     graphqlCalls(Object.fromEntries(searchParams))
   );
 }
 
-function named(name: string, context: string[], { fields }: Sent, reason: string): Reasons {
+function byOperationName(name: string, context: string[], { fields }: ParsedRequest, reason: string): Reasons {
   const grant = grantFor({ words: wordsOf(name), context, hasPlan: hasKey(fields, 'plan') });
   return grant ? { [grant]: reason } : {};
 }
 
-function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
+function byGraphql(calls: GraphqlCall[], sent: ParsedRequest): Reasons {
   const mutates = calls.some(({ mutations }) => mutations.length > 0);
   const reasons: Reasons = mutates && carriesCard(sent.fields) ? { purchase: 'it carries card details' } : {};
   for (const { mutations, isPersisted } of calls) {
     for (const name of mutations) {
       const reason = `it runs the GraphQL ${isPersisted ? 'operation' : 'mutation'} ${name.slice(0, 60)}`;
-      Object.assign(reasons, named(name, [], sent, reason));
+      Object.assign(reasons, byOperationName(name, [], sent, reason));
       if (!isPersisted && /^(checkout|order)$/.test(name)) reasons.purchase = reason;
     }
   }
@@ -85,7 +85,7 @@ function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
 }
 
 /** Checks fields that name the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
-function byAction(sent: Sent): Reasons {
+function byAction(sent: ParsedRequest): Reasons {
   const { fields, path, method, kind, url } = sent;
   if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
   const names = fields.flatMap(({ key, value, depth }) => {
@@ -103,7 +103,7 @@ function byAction(sent: Sent): Reasons {
   const reasons: Reasons = {};
   for (const name of names) {
     const reason = `it names the action "${name.slice(0, 60)}"`;
-    Object.assign(reasons, named(name, path, sent, reason));
+    Object.assign(reasons, byOperationName(name, path, sent, reason));
     if (name === 'checkout' && kind === 'call' && method === 'POST') reasons.purchase = reason;
   }
   // A link such as `?action=register` or `?route=checkout/confirm` opens a form.
@@ -115,11 +115,11 @@ function byAction(sent: Sent): Reasons {
 }
 
 /** A GET counts as a commit only if its path is clearly a command, because most such paths are pages. */
-function byRead(sent: Sent): Reasons {
+function byRead(sent: ParsedRequest): Reasons {
   const { name, context, fields, hasId, kind } = sent;
   const words = wordsOf(name);
   const hasObject = hasId || hasKey(fields, 'item');
-  const reasons = named(name, context, sent, 'its path is a command');
+  const reasons = byOperationName(name, context, sent, 'its path is a command');
   const isCommand: Record<Grant, boolean> = {
     delete: words.length <= 2 && (kind === 'call' || hasObject) && isA(words[0], 'deleteVerbs') && words[0] !== 'trash',
     purchase:
@@ -131,9 +131,9 @@ function byRead(sent: Sent): Reasons {
   return Object.fromEntries(Object.entries(reasons).filter(([grant]) => isCommand[grant as Grant]));
 }
 
-function byWrite(sent: Sent): Reasons {
+function byWrite(sent: ParsedRequest): Reasons {
   const { method, url, name, context, path } = sent;
-  if (method === 'DELETE') return isKept(objectIn(path), path) ? { delete: 'its method is DELETE' } : {};
+  if (method === 'DELETE') return isStoredData(resourceIn(path), path) ? { delete: 'its method is DELETE' } : {};
   const known = PROVIDER_PATHS.find((entry) => entry.path.test(url.pathname));
   if (known) return { [known.grant]: `${known.provider} commits at this path` };
   if (/^(subscription|plan)s?$/.test(path.at(-1) ?? '') && mentions(path, 'billing') && hasKey(sent.fields, 'plan')) {
@@ -144,12 +144,12 @@ function byWrite(sent: Sent): Reasons {
   // A forum reply is posted to a path that contains the topic's title: `/t/delete-account/4`.
   if (sent.endsInId && name.includes('-') && hasKey(sent.fields, 'writing')) return {};
   // tRPC joins the procedures of a batch with commas.
-  const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
+  const byVerb = name.split(/,|%2C/i).map((each) => byOperationName(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);
 }
 
 /** A POST to a collection, such as /orders, creates an item. */
-function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reasons {
+function byCollection({ kind, name, context, path, fields, hasId }: ParsedRequest): Reasons {
   const words = wordsOf(name);
   const noun = words.at(-1) ?? '';
   const isSearch =

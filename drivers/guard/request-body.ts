@@ -1,4 +1,4 @@
-import { isA, isKept, mentions } from './operation.ts';
+import { isA, isStoredData, mentions } from './operation.ts';
 import type { Reasons } from './recognised.ts';
 import { carriesCard, hasKey, type SentField } from './request-fields.ts';
 import { KEYS } from './vocabulary/requests.ts';
@@ -12,7 +12,7 @@ export function byFields(method: string, path: readonly string[], fields: readon
   }
   if (mentions(path, 'readVerbs')) return {};
   const isCommand = method !== 'GET' && !isA(path.at(-1), 'telemetry');
-  if (isCommand && marksDeleted(fields) && isKept(path.at(-1), path))
+  if (isCommand && marksDeleted(fields) && isStoredData(path.at(-1), path))
     return { delete: 'it marks something as deleted' };
   if (method === 'PUT' || method === 'PATCH' || mentions(path, 'existingAccount')) {
     return mentions(path, 'signUpVerbs') && isSignUp(path, fields) ? { signup: NEW_CREDENTIALS } : {};

@@ -5,7 +5,7 @@ import { KEYS } from './vocabulary/requests.ts';
 const MAX_FIELDS = 5000;
 const MAX_DEPTH = 8;
 /** Values are cut here, because card numbers, tokens and commands are shorter. */
-const MAX_VALUE = 200;
+const MAX_VALUE_LENGTH = 200;
 
 export interface SentField {
   /** The innermost name, in lower case with no separators: `user[pass_word]` is `password`. */
@@ -22,18 +22,19 @@ export function fieldsOf(query: URLSearchParams, body: unknown): SentField[] {
     if (fields.length >= MAX_FIELDS || depth > MAX_DEPTH || value === null || value === undefined) return;
     if (Array.isArray(value)) for (const entry of value) add(name, entry, Array.isArray(entry) ? depth + 1 : depth);
     else if (typeof value === 'object') for (const [key, entry] of Object.entries(value)) add(key, entry, depth + 1);
-    else if (value !== '') fields.push({ key: plainKey(name), value: String(value).slice(0, MAX_VALUE), depth });
+    else if (value !== '')
+      fields.push({ key: normaliseKey(name), value: String(value).slice(0, MAX_VALUE_LENGTH), depth });
   }
   for (const [key, value] of query) add(key, value, 0);
-  add('', typeof body === 'string' ? parsed(body) : body, -1);
+  add('', typeof body === 'string' ? parseText(body) : body, -1);
   return fields;
 }
 
-const plainKey = (name: string): string =>
-  (/\[([^[\]]+)\]$/.exec(name.slice(-MAX_VALUE))?.[1] ?? name).toLowerCase().replace(/[^a-z\d]/g, '');
+const normaliseKey = (name: string): string =>
+  (/\[([^[\]]+)\]$/.exec(name.slice(-MAX_VALUE_LENGTH))?.[1] ?? name).toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** A script may send JSON or form fields as plain text. */
-export function parsed(text: string): unknown {
+export function parseText(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,28 +1,28 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { memoised, textOf } from '../screen/tree.ts';
-import { type Asked, askedBy } from './field-kinds.ts';
+import { type FieldSummary, summariseFields } from './field-kinds.ts';
 import { isDialog, type Layout, layoutOf, type Place, placeFor } from './layout.ts';
 import { spellOut, Wording } from './phrases.ts';
-import { MAX_TEXT, type Panel, type Prompt, panelOf, promptIn, proseIn } from './prose.ts';
+import { MAX_TEXT_LENGTH, type Message, messageIn, type Panel, panelOf, proseIn } from './prose.ts';
 
 /** Container sizes, in nodes. This one fits a product tile, a plan or a short form. */
-const NEAR = 40;
+const NEAR_SIZE = 40;
 /** A summary with a few lines and a button. */
-const PANEL = 80;
+const PANEL_SIZE = 80;
 /** A long form. */
-const FORM = 200;
+const FORM_SIZE = 200;
 /** A whole checkout page, but not a long list. */
-const WIDE = 1200;
-const NOTHING = askedBy([]);
+const WIDE_SIZE = 1200;
+const NO_FIELDS = summariseFields([]);
 
-const wordingIn = memoised((node: ScreenNode): Wording => new Wording(textOf(node).slice(0, MAX_TEXT)));
+const wordingIn = memoised((node: ScreenNode): Wording => new Wording(textOf(node).slice(0, MAX_TEXT_LENGTH)));
 const wordingOf = memoised(({ text }: { text: string }): Wording => new Wording(text));
 const labelOf = memoised(({ name = '', testId = '' }: ScreenNode) => new Wording(`${name} ${spellOut(testId)}`));
-const askedIn = memoised((layout: Layout) =>
-  memoised((place: Place): Asked => askedBy(layout.fields.slice(place.fieldsFrom, place.fieldsTo))),
+const fieldsIn = memoised((layout: Layout) =>
+  memoised((place: Place): FieldSummary => summariseFields(layout.fields.slice(place.fieldsFrom, place.fieldsTo))),
 );
-const askedByForm = memoised(({ fields }: { fields: ScreenNode[] }): Asked => askedBy(fields));
-const addressOf = memoised(({ url }: Screen): Wording => {
+const fieldsOfForm = memoised(({ fields }: { fields: ScreenNode[] }): FieldSummary => summariseFields(fields));
+const urlPathOf = memoised(({ url }: Screen): Wording => {
   const { pathname = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
   return new Wording(`${pathname}${hash}`.split('/').reverse().join(' '));
 });
@@ -57,20 +57,22 @@ export class Surroundings {
   }
 
   /** The fields of the nearest group. */
-  get beside(): Asked {
+  get nearFields(): FieldSummary {
     const { group } = this;
-    return group ? askedIn(this.#layout)(group) : NOTHING;
+    return group ? fieldsIn(this.#layout)(group) : NO_FIELDS;
   }
 
   /** The fields that the control would submit: its form's for a submit button, else the nearest group before it. */
-  get sent(): Asked {
+  get sentFields(): FieldSummary {
     const { form, group } = this;
-    if (form && this.#place.node.submits) return this.askedWith;
-    const isShutIn = this.#containers.some((place) => place.node.role === 'main' && group && place.size < group.size);
-    if (!group || isShutIn || group.fieldsFrom >= this.#place.fieldsFrom) return NOTHING;
+    if (form && this.#place.node.submits) return this.formFields;
+    const isGroupOutsideMain = this.#containers.some(
+      (place) => place.node.role === 'main' && group && place.size < group.size,
+    );
+    if (!group || isGroupOutsideMain || group.fieldsFrom >= this.#place.fieldsFrom) return NO_FIELDS;
     return [group.fieldsFrom, group.fieldsTo - 1].every((index) => this.#isSentByAnother(index))
-      ? NOTHING
-      : this.beside;
+      ? NO_FIELDS
+      : this.nearFields;
   }
 
   /** Whether the field is in another form that has its own submit button. */
@@ -80,19 +82,19 @@ export class Surroundings {
   }
 
   /** The fields of the control's form. With no form, only the control itself. */
-  get askedWith(): Asked {
+  get formFields(): FieldSummary {
     const { form } = this;
-    if (!form) return askedIn(this.#layout)(this.#place);
-    const own = askedByForm(form);
+    if (!form) return fieldsIn(this.#layout)(this.#place);
+    const own = fieldsOfForm(form);
     const place = form.node && this.#layout.placeOf(form.node);
     // Card fields in a frame are not members of the form around the frame, so they are added here.
-    return place && askedIn(this.#layout)(place).card ? { ...own, card: true } : own;
+    return place && fieldsIn(this.#layout)(place).card ? { ...own, card: true } : own;
   }
 
   /** Every field of the dialog or page. */
-  get everyField(): Asked {
+  get allFields(): FieldSummary {
     const outermost = this.#containers.at(-1);
-    return outermost ? askedIn(this.#layout)(outermost) : NOTHING;
+    return outermost ? fieldsIn(this.#layout)(outermost) : NO_FIELDS;
   }
 
   get containers(): ScreenNode[] {
@@ -101,25 +103,25 @@ export class Surroundings {
 
   /** The containers that are no larger than a long form. */
   get nearContainers(): ScreenNode[] {
-    return this.#containers.filter(({ size }) => size <= FORM).map(({ node }) => node);
+    return this.#containers.filter(({ size }) => size <= FORM_SIZE).map(({ node }) => node);
   }
 
   /** The text of the enclosing dialog. Outside a dialog, the nearest text. */
-  get prompt(): Prompt {
+  get message(): Message {
     const outermost = this.#containers.at(-1)?.node;
-    if (outermost && isDialog(outermost)) return promptIn(outermost);
-    const nearest = this.#containers.find(({ node, size }) => size <= NEAR && proseIn(node).trim() !== '');
-    return promptIn((nearest ?? this.#place).node);
+    if (outermost && isDialog(outermost)) return messageIn(outermost);
+    const nearest = this.#containers.find(({ node, size }) => size <= NEAR_SIZE && proseIn(node).trim() !== '');
+    return messageIn((nearest ?? this.#place).node);
   }
 
   /** The enclosing dialog. Outside a dialog, the largest container of panel size. */
   get panel(): Panel {
     const outermost = this.#containers.at(-1);
-    const isInDialog = outermost && isDialog(outermost.node) && outermost.size <= FORM;
-    return panelOf((isInDialog ? outermost : this.#within(PANEL)).node);
+    const isInDialog = outermost && isDialog(outermost.node) && outermost.size <= FORM_SIZE;
+    return panelOf((isInDialog ? outermost : this.#within(PANEL_SIZE)).node);
   }
 
-  get isInPageFurniture(): boolean {
+  get isInSiteNav(): boolean {
     const place = this.#containers.at(-1);
     return place?.isSelfContained === true && !isDialog(place.node);
   }
@@ -138,28 +140,28 @@ export class Surroundings {
   }
 
   /** The path of the page, last segment first. */
-  get address(): Wording {
-    return addressOf(this.#screen);
+  get urlPath(): Wording {
+    return urlPathOf(this.#screen);
   }
 
   get nearText(): Wording {
-    return this.#textWithin(NEAR);
+    return this.#textWithin(NEAR_SIZE);
   }
 
   get wideText(): Wording {
-    return this.#textWithin(WIDE);
+    return this.#textWithin(WIDE_SIZE);
   }
 
   /** The text of the nearest container that has fields. */
   get groupText(): Wording {
     const { group } = this;
-    return group && group.size <= WIDE ? wordingIn(group.node) : this.nearText;
+    return group && group.size <= WIDE_SIZE ? wordingIn(group.node) : this.nearText;
   }
 
   /** The text of the nearest group of fields, without the labels of its controls. */
-  get groupProse(): Prompt {
+  get groupMessage(): Message {
     const { group } = this;
-    return group && group.size <= FORM ? promptIn(group.node) : this.prompt;
+    return group && group.size <= FORM_SIZE ? messageIn(group.node) : this.message;
   }
 
   #textWithin(size: number): Wording {

@@ -4,7 +4,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, nameOf, openModal } from '../screen/tree.ts';
 
 /** Names of cancel buttons. XCUITest does not mark an alert's cancel button, and its position varies. */
-const DECLINES =
+const CANCEL_LABEL =
   /^(cancel|no|no,? thanks|not now|later|close|dismiss|don't .+|ask app not to track|abbrechen|nein|nicht erlauben|annuler|non|ne pas autoriser|cancelar|não|no permitir|annulla|annuleer|avbryt|anuluj|отмена|отменить|キャンセル|取消|취소)$/i;
 
 export interface Alert {
@@ -20,7 +20,7 @@ export function alertToAnswer(screen: Screen, accept: boolean): Alert {
   if (!modal) throw new ActionError('absent', 'no dialog is open');
   const inside = descendants(modal);
   const buttons = inside.filter(({ role }) => role === 'button');
-  const fitting = buttons.filter((button) => DECLINES.test(asTyped(nameOf(button))) !== accept);
+  const fitting = buttons.filter((button) => CANCEL_LABEL.test(asTyped(nameOf(button))) !== accept);
   // An informational alert has one button, which serves for both accept and dismiss.
   const [button, another] = buttons.length === 1 ? buttons : fitting;
   if (!button || another) {

@@ -1,12 +1,12 @@
 import { WalkError } from '../../evidence/causes.ts';
 import type { IosSettings } from '../../manifests/ios-environment.ts';
-import { type AppiumSession, CommandFailed } from './appium.ts';
+import { AppiumError, type AppiumSession } from './appium.ts';
 import { parseSource } from './source.ts';
 
 /** A value of XCUIApplicationState. 0 means "unknown", which does not prove a crash. */
 const NOT_RUNNING = 1;
 /** WebDriverAgent's error message when the app is not running. */
-const FOUND_DEAD = /is not running, possibly crashed/;
+const NOT_RUNNING_MESSAGE = /is not running, possibly crashed/;
 
 /** Resets and launches the app, and tells an app crash from an Appium failure. */
 export class AppUnderTest {
@@ -29,7 +29,7 @@ export class AppUnderTest {
   /** Restarts the app. The first launch also clears the data that earlier goals stored. */
   async launch(deepLink: string | undefined): Promise<void> {
     const session = this.#session;
-    const bundleId = await this.#identify();
+    const bundleId = await this.#readBundleId();
     await session.mobile('terminateApp', { bundleId });
     // The system's own apps cannot be cleared.
     if (!this.#wasReset && !bundleId.startsWith('com.apple.')) {
@@ -47,7 +47,8 @@ export class AppUnderTest {
   /** Throws if the simulator reports that the app is no longer running. */
   async requireAlive(): Promise<void> {
     const bundleId = this.#bundleId;
-    if (bundleId && (await this.#session.mobile('queryAppState', { bundleId })) === NOT_RUNNING) throw this.#crash();
+    if (bundleId && (await this.#session.mobile('queryAppState', { bundleId })) === NOT_RUNNING)
+      throw this.#crashError();
   }
 
   /** Runs Appium commands. If they fail because the app has died, throws `app_crashed` instead. */
@@ -55,8 +56,8 @@ export class AppUnderTest {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof CommandFailed)) throw error;
-      if (FOUND_DEAD.test(error.message)) throw this.#crash();
+      if (!(error instanceof AppiumError)) throw error;
+      if (NOT_RUNNING_MESSAGE.test(error.message)) throw this.#crashError();
       // If this check itself fails, the original error is the more useful one.
       const [check] = await Promise.allSettled([this.requireAlive()]);
       throw check.status === 'rejected' && (check.reason as WalkError).code === 'app_crashed' ? check.reason : error;
@@ -64,7 +65,7 @@ export class AppUnderTest {
   }
 
   /** Reads the bundle id from the page source, which is the app's own until `respectSystemAlerts` is turned on. */
-  async #identify(): Promise<string> {
+  async #readBundleId(): Promise<string> {
     this.#bundleId ??= parseSource(await this.watching(() => this.#session.source())).bundleId;
     if (this.#bundleId) return this.#bundleId;
     throw new WalkError(
@@ -73,7 +74,7 @@ export class AppUnderTest {
     );
   }
 
-  #crash(): WalkError {
+  #crashError(): WalkError {
     return new WalkError(
       'app_crashed',
       `The app${this.#bundleId ? ` ${this.#bundleId}` : ''} stopped running during the walk.`,

@@ -12,7 +12,7 @@ const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height:
 const anything = z.unknown();
 
 /** An error reply from Appium. Unless a caller handles it, it counts as a simulator error and not as the app's. */
-export class CommandFailed extends WalkError {
+export class AppiumError extends WalkError {
   /** WebDriver's name for the error, such as "no such element". */
   readonly error: string;
 
@@ -22,7 +22,7 @@ export class CommandFailed extends WalkError {
   }
 }
 
-interface Call {
+interface AppiumRequest {
   method: 'GET' | 'POST' | 'DELETE';
   url: string;
   body?: object | undefined;
@@ -32,7 +32,7 @@ interface Call {
   isSensitive?: boolean;
 }
 
-async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
+async function send<Value>(call: AppiumRequest, schema: z.ZodType<Value>): Promise<Value> {
   const { method, url, body, timeoutMs = APPIUM_COMMAND_TIMEOUT_MS, signal, isSensitive = false } = call;
   const server = `The Appium server at ${new URL(url).origin}`;
   const timeout = AbortSignal.timeout(timeoutMs);
@@ -52,8 +52,8 @@ async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value>
     if (!(error instanceof SyntaxError)) throw new WalkError('simulator_error', `${server} did not answer${within}.`);
   }
   const wrapped = envelope.safeParse(reply);
-  const refusal = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
-  if (refusal) throw new CommandFailed(refusal.error, isSensitive ? '' : (refusal.message.split('\n')[0] ?? ''));
+  const errorReply = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
+  if (errorReply) throw new AppiumError(errorReply.error, isSensitive ? '' : (errorReply.message.split('\n')[0] ?? ''));
   const result = schema.safeParse(wrapped.data?.value);
   if (response?.ok && wrapped.success && result.success) return result.data;
   throw new WalkError('simulator_error', `${server} answered ${response?.status}, and not as WebDriver does.`);
@@ -67,7 +67,7 @@ export async function appiumVersion(server: string): Promise<string> {
 /** One W3C WebDriver session. No command is sent twice, because a tap whose reply was lost may have bought something. */
 export class AppiumSession {
   readonly #url: string;
-  readonly #ending = new AbortController();
+  readonly #abort = new AbortController();
 
   private constructor(url: string) {
     this.#url = url;
@@ -134,8 +134,8 @@ export class AppiumSession {
 
   /** Aborts pending commands first, so that nothing is tapped after the walk ends. */
   async end(): Promise<void> {
-    if (this.#ending.signal.aborted) return;
-    this.#ending.abort();
+    if (this.#abort.signal.aborted) return;
+    this.#abort.abort();
     await send({ method: 'DELETE', url: this.#url }, anything);
   }
 
@@ -148,13 +148,13 @@ export class AppiumSession {
   }
 
   #send<Value>(
-    method: Call['method'],
+    method: AppiumRequest['method'],
     path: string,
     body: object | undefined,
     schema: z.ZodType<Value>,
     isSensitive = false,
   ): Promise<Value> {
-    return send({ method, url: this.#url + path, body, isSensitive, signal: this.#ending.signal }, schema);
+    return send({ method, url: this.#url + path, body, isSensitive, signal: this.#abort.signal }, schema);
   }
 }
 
@@ -162,5 +162,5 @@ const pathOf = (id: string): string => `/element/${encodeURIComponent(id)}`;
 
 /** Whether the error means that the element has left the screen. */
 export function isGone(error: unknown): boolean {
-  return error instanceof CommandFailed && ['no such element', 'stale element reference'].includes(error.error);
+  return error instanceof AppiumError && ['no such element', 'stale element reference'].includes(error.error);
 }

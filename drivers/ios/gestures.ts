@@ -5,10 +5,10 @@ import type { Guard } from '../guard/guard.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
 import type { AppUnderTest } from './app-under-test.ts';
-import { type AppiumSession, CommandFailed, isGone } from './appium.ts';
+import { AppiumError, type AppiumSession, isGone } from './appium.ts';
 import type { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, contains, xpathOf } from './source.ts';
-import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
+import { isAtTop, scrollStroke, stroke, visibleArea } from './strokes.ts';
 
 /** Each swipe scrolls half a screen, so this covers a few hundred rows. */
 const MAX_SWIPES_TO_END = 50;
@@ -47,7 +47,7 @@ export class Gestures {
       const id = await this.#find(node);
       if (!(await this.#isHittable(id))) {
         const pane = tree.pathToRoot(current).find(({ scrollable }) => scrollable);
-        const isLow = centreOf(rect).y > centreOf(exposed(bounds, bounds, keyboard)).y;
+        const isLow = centreOf(rect).y > centreOf(visibleArea(bounds, bounds, keyboard)).y;
         // The element may be under a bar or the keyboard, so scroll and let the caller retry.
         if (pane && (await this.scroll(isLow ? 'down' : 'up', pane)))
           throw new ActionError('changed', 'something covers it');
@@ -66,14 +66,14 @@ export class Gestures {
     const { session } = this.parts;
     // If the screen changed since `aim`, an alert may now cover the element, so aim again.
     if (this.#aimed && this.#aimed.screen !== this.parts.reader.last.screen) await this.aim(node, 'activate');
-    this.#admitWhatIsUnderFinger(node, count);
+    this.#guardInnerControl(node, count);
     const elementId = await this.#idOf(node);
     await this.act(() => (count === 1 ? session.tap(elementId) : session.mobile('doubleTap', { elementId })));
   }
 
   async drag(from: ScreenNode, to: ScreenNode): Promise<void> {
     const { session, reader } = this.parts;
-    for (const node of [from, to]) this.#admitWhatIsUnderFinger(node, 1);
+    for (const node of [from, to]) this.#guardInnerControl(node, 1);
     await this.#find(from);
     const [start, end] = [centreOf(reader.elementOf(from).rect), centreOf(reader.elementOf(to).rect)];
     await this.act(() => session.touch(stroke(start, end, TOUCH_MS.longPress)));
@@ -96,8 +96,8 @@ export class Gestures {
       if (node.value && !isSetWhole) await session.clear(id);
       if (text !== '') await session.sendKeys(id, type === 'range' ? String(Number.parseInt(text, 10) / 100) : text);
     }).catch((error: unknown) => {
-      const isRefused = error instanceof CommandFailed && error.error === 'invalid element state';
-      throw isRefused ? new ActionError('rejected', 'the field did not take the value') : error;
+      const isRejected = error instanceof AppiumError && error.error === 'invalid element state';
+      throw isRejected ? new ActionError('rejected', 'the field did not take the value') : error;
     });
     reader.noteTyped(node, text);
   }
@@ -141,14 +141,14 @@ export class Gestures {
       ? tree.pathToRoot(given).find((outer) => panes.includes(outer))
       : panes.toSorted((a, b) => areaOf(a) - areaOf(b)).at(-1);
     if (!pane || (direction === 'up' && isAtTop(reader.elementOf(pane)))) return false;
-    const area = exposed(reader.elementOf(pane).rect, bounds, keyboard);
+    const area = visibleArea(reader.elementOf(pane).rect, bounds, keyboard);
     if (area.height < MIN_PANE_HEIGHT || area.width <= 0) return false;
     await this.act(() => session.touch(scrollStroke(area, direction)));
     return (await reader.read()).layout !== layout;
   }
 
   /** A tap lands at the centre, where a row or card may have its own button. The guard must check that button too. */
-  #admitWhatIsUnderFinger(node: ScreenNode, count: 1 | 2): void {
+  #guardInnerControl(node: ScreenNode, count: 1 | 2): void {
     const { reader, guard } = this.parts;
     const { screen } = reader.last;
     const point = centreOf(reader.elementOf(node).rect);

@@ -44,17 +44,17 @@ const FIELD_TYPES: Record<string, Field['type']> = {
 
 const TOGGLES = new Set(['switch', 'checkbox', 'radio']);
 /** The width of a scroll bar in points, including the margin that XCUITest adds. */
-const BAR_WIDTH = 40;
-const SCROLLING = new Set(['ScrollView', 'Table', 'CollectionView', 'WebView']);
+const SCROLL_BAR_WIDTH = 40;
+const SCROLLABLE_TYPES = new Set(['ScrollView', 'Table', 'CollectionView', 'WebView']);
 
-const own = <Value>(table: Record<string, Value>, key: string): Value | undefined =>
+const lookUp = <Value>(table: Record<string, Value>, key: string): Value | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined;
 
 export function roleOf({ type, traits }: NativeElement): string {
   // A read-only text view is plain text, not a field.
   if (type === 'TextView' && traits.includes('StaticText')) return 'generic';
-  const byTrait = traits.map((trait) => own(ROLES_BY_TRAIT, trait)).find(Boolean);
-  return (type === 'Image' ? byTrait : undefined) ?? own(ROLES, type) ?? byTrait ?? 'generic';
+  const byTrait = traits.map((trait) => lookUp(ROLES_BY_TRAIT, trait)).find(Boolean);
+  return (type === 'Image' ? byTrait : undefined) ?? lookUp(ROLES, type) ?? byTrait ?? 'generic';
 }
 
 /** XCUITest reports the label as the name of an element that has no accessibility identifier. */
@@ -65,8 +65,8 @@ export function scrollBarsOf({ type, children }: NativeElement): NativeElement[]
   const isBar = (child: NativeElement): boolean =>
     child.type === 'Other' &&
     /^\d+\s?%$/.test(child.value) &&
-    Math.min(child.rect.width, child.rect.height) <= BAR_WIDTH;
-  return SCROLLING.has(type) ? children.filter(isBar) : [];
+    Math.min(child.rect.width, child.rect.height) <= SCROLL_BAR_WIDTH;
+  return SCROLLABLE_TYPES.has(type) ? children.filter(isBar) : [];
 }
 
 function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
@@ -86,14 +86,14 @@ function fieldOf(element: NativeElement, type: string): Partial<ScreenNode> {
 /** An element's state, without its name and children. */
 export function stateOf(element: NativeElement, role: string): Partial<ScreenNode> {
   const { type, value, traits, isEnabled } = element;
-  const fieldType = role !== 'generic' && own(FIELD_TYPES, type);
+  const fieldType = role !== 'generic' && lookUp(FIELD_TYPES, type);
   const testId = identifierOf(element);
   return {
     ...(testId && { testId, hint: testId }),
     ...(!isEnabled && { disabled: true }),
     ...(TOGGLES.has(role) && { checked: value === '1' }),
     ...((traits.includes('Selected') || (type === 'Button' && value === '1')) && { selected: true }),
-    ...(SCROLLING.has(type) && { scrollable: true }),
+    ...(SCROLLABLE_TYPES.has(type) && { scrollable: true }),
     ...(role.endsWith('dialog') && { modal: true }),
     ...(fieldType && fieldOf(element, fieldType)),
   };

@@ -9,7 +9,7 @@ import type { AppiumSession } from './appium.ts';
 import { centreOf, contains, flatten, type NativeElement, parseSource, type Rect } from './source.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
-export interface Reading {
+export interface Snapshot {
   screen: Screen;
   bounds: Rect;
   keyboard: Rect | undefined;
@@ -18,7 +18,7 @@ export interface Reading {
   isBusy: boolean;
 }
 
-interface Source {
+interface PageSource {
   xml: string;
   application: NativeElement;
 }
@@ -31,7 +31,7 @@ export class SnapshotReader {
   readonly #builder: TreeBuilder;
   /** The text typed into each secure field, because the field itself shows only dots. */
   readonly #typed = new Map<number, string>();
-  #last: { reading: Reading; signature: string } | undefined;
+  #last: { snapshot: Snapshot; signature: string } | undefined;
   #freshUntil = 0;
 
   constructor(session: AppiumSession, app: AppUnderTest, baseUrl: string, mask: readonly string[]) {
@@ -42,9 +42,9 @@ export class SnapshotReader {
   }
 
   /** The latest snapshot, which is the one that the guard checked. */
-  get last(): Reading {
+  get last(): Snapshot {
     if (!this.#last) throw new ActionError('changed', 'the screen has not been read yet');
-    return this.#last.reading;
+    return this.#last.snapshot;
   }
 
   elementOf(node: ScreenNode): NativeElement {
@@ -64,7 +64,7 @@ export class SnapshotReader {
     this.#freshUntil = 0;
   }
 
-  async read(): Promise<Reading> {
+  async read(): Promise<Snapshot> {
     if (Date.now() < this.#freshUntil) return this.last;
     const [sources, focus] = await this.#app.watching(async () => {
       const found = await this.#sources();
@@ -72,13 +72,13 @@ export class SnapshotReader {
       return [found, keyboardIn(found) && (await this.#session.focusedRect())] as const;
     });
     const signature = JSON.stringify(focus) + sources.map(({ xml }) => xml).join();
-    if (signature !== this.#last?.signature) this.#last = { signature, reading: this.#reading(sources, focus) };
+    if (signature !== this.#last?.signature) this.#last = { signature, snapshot: this.#buildSnapshot(sources, focus) };
     this.#freshUntil = Date.now() + SNAPSHOT_REUSE_MS.ios;
     return this.last;
   }
 
   /** Page sources, back to front. Each covers one process, so the app under a system alert needs a second request. */
-  async #sources(): Promise<[Source, ...Source[]]> {
+  async #sources(): Promise<[PageSource, ...PageSource[]]> {
     const front = await this.#source();
     if (this.#app.owns(front.application.bundleId)) return [front];
     await this.#app.requireAlive();
@@ -88,12 +88,12 @@ export class SnapshotReader {
     return this.#app.owns(behind.application.bundleId) ? [behind, front] : [front];
   }
 
-  async #source(): Promise<Source> {
+  async #source(): Promise<PageSource> {
     const xml = await this.#session.source();
     return { xml, application: parseSource(xml) };
   }
 
-  #reading(sources: [Source, ...Source[]], focus: Rect | undefined): Reading {
+  #buildSnapshot(sources: [PageSource, ...PageSource[]], focus: Rect | undefined): Snapshot {
     const built = sources.map(({ application }) => {
       const isOwn = this.#app.owns(application.bundleId);
       const { frame, title } = this.#builder.build(
@@ -133,7 +133,7 @@ export class SnapshotReader {
   }
 }
 
-function keyboardIn(sources: readonly Source[]): Rect | undefined {
+function keyboardIn(sources: readonly PageSource[]): Rect | undefined {
   const elements = sources.flatMap(({ application }) => flatten(application));
   return elements.find(({ type, isVisible }) => type === 'Keyboard' && isVisible)?.rect;
 }

@@ -33,7 +33,7 @@ export interface NativeElement {
   children: NativeElement[];
 }
 
-type Parsed = Record<string, Parsed[]> & { ':@'?: Record<string, string> };
+type XmlNode = Record<string, XmlNode[]> & { ':@'?: Record<string, string> };
 
 const parser = new XMLParser({
   preserveOrder: true,
@@ -46,7 +46,7 @@ const parser = new XMLParser({
   processEntities: { maxTotalExpansions: MAX_SOURCE_LENGTH, maxExpandedLength: MAX_SOURCE_LENGTH },
 });
 
-function elementsOf(items: Parsed[]): NativeElement[] {
+function elementsOf(items: XmlNode[]): NativeElement[] {
   return items.flatMap((item) => {
     const tag = Object.keys(item).find((key) => key !== ':@');
     if (!tag || tag === '#text') return [];
@@ -76,7 +76,7 @@ export function parseSource(xml: string): NativeElement {
   if (xml.length > MAX_SOURCE_LENGTH) throw new WalkError('limit_exceeded', "The screen's source is over 8 MiB.");
   let roots: NativeElement[];
   try {
-    roots = elementsOf(parser.parse(xml, true) as Parsed[]);
+    roots = elementsOf(parser.parse(xml, true) as XmlNode[]);
   } catch {
     // The parser's error is dropped, because it quotes text from the screen.
     throw new WalkError('simulator_error', "Appium's source of the screen is not well-formed XML.");
@@ -106,7 +106,7 @@ export function contains({ x, y, width, height }: Rect, point: { x: number; y: n
 }
 
 /** XPath has no escapes, so text with a double quote is built with concat(). */
-function literal(text: string): string {
+function xpathString(text: string): string {
   return text.includes('"') ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `"${text}"`;
 }
 
@@ -114,6 +114,6 @@ function literal(text: string): string {
 export function xpathOf({ tag, name, label, rect }: NativeElement): string {
   const tests = Object.entries({ ...rect, name, label })
     .filter(([, value]) => value !== '')
-    .map(([key, value]) => `@${key}=${literal(String(value))}`);
+    .map(([key, value]) => `@${key}=${xpathString(String(value))}`);
   return `//${tag}[${tests.join(' and ')} and not(@visible="false")]`;
 }

@@ -38,7 +38,7 @@ export function withSuggestions(keyboard: Rect): Rect {
 }
 
 /** The part of an area that is on the screen and not under the keyboard. */
-export function exposed(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
+export function visibleArea(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
   const y = Math.max(area.y, bounds.y);
   const x = Math.max(area.x, bounds.x);
   const bottom = Math.min(area.y + area.height, keyboard ? withSuggestions(keyboard).y : bounds.y + bounds.height);

@@ -4,7 +4,7 @@ import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
 import { centreOf, flatten, type NativeElement, navigationBarIn } from './source.ts';
 
 /** Tapping keys would type and submit without the guard's check, and the status bar is not part of the app. */
-const LEFT_OUT = new Set(['Keyboard', 'Key', 'StatusBar']);
+const SKIPPED_TYPES = new Set(['Keyboard', 'Key', 'StatusBar']);
 
 /** Converts XCUITest elements to screen nodes, with refs that stay the same from one snapshot to the next. */
 export class TreeBuilder {
@@ -12,7 +12,7 @@ export class TreeBuilder {
   readonly #refs = new Map<string, number>();
   readonly #elements = new WeakMap<ScreenNode, NativeElement>();
   /** How many elements with each signature this snapshot has had so far. */
-  #twins = new Map<string, number>();
+  #signatureCounts = new Map<string, number>();
 
   constructor(mask: readonly string[]) {
     this.#mask = mask;
@@ -24,7 +24,7 @@ export class TreeBuilder {
 
   /** Builds the frame node of one process. */
   build(application: NativeElement, url: string): { frame: ScreenNode; title: string } {
-    this.#twins = new Map();
+    this.#signatureCounts = new Map();
     const bar = navigationBarIn(application);
     const title = bar && titleIn(bar);
     const scope = `${url} ${title?.label}`;
@@ -32,24 +32,24 @@ export class TreeBuilder {
       ref: this.#refFor(application, url),
       role: 'frame',
       url,
-      children: this.#inside(application, scope),
+      children: this.#childNodes(application, scope),
     };
     this.#elements.set(frame, application);
-    const isMasked = descendants(frame).some((node) => node.sensitive && this.#holds(node, title));
+    const isMasked = descendants(frame).some((node) => node.sensitive && this.#contains(node, title));
     return { frame, title: isMasked ? '' : collapseSpace(title?.label ?? '') };
   }
 
-  #holds(node: ScreenNode, inner: NativeElement | undefined): boolean {
+  #contains(node: ScreenNode, inner: NativeElement | undefined): boolean {
     return descendants(node).some((other) => this.elementOf(other) === inner);
   }
 
   /** XCUITest has no stable ids, so an element is identified by its type and name, and by its screen and row. */
   #refFor({ type, name, placeholder }: NativeElement, scope: string): number {
-    const look = JSON.stringify([scope, type, name, placeholder]);
-    const twins = this.#twins.get(look) ?? 0;
-    this.#twins.set(look, twins + 1);
-    const ref = this.#refs.get(look + twins) ?? this.#refs.size + 1;
-    this.#refs.set(look + twins, ref);
+    const signature = JSON.stringify([scope, type, name, placeholder]);
+    const count = this.#signatureCounts.get(signature) ?? 0;
+    this.#signatureCounts.set(signature, count + 1);
+    const ref = this.#refs.get(signature + count) ?? this.#refs.size + 1;
+    this.#refs.set(signature + count, ref);
     return ref;
   }
 
@@ -57,11 +57,11 @@ export class TreeBuilder {
    * Puts a navigation bar's title before the content, and its trailing buttons, such as Done, after it. The guard
    * expects a form's heading and submit button in those places.
    */
-  #inside(parent: NativeElement, scope: string): ScreenNode[] {
+  #childNodes(parent: NativeElement, scope: string): ScreenNode[] {
     const scrollBars = scrollBarsOf(parent);
     const children = parent.children.filter((child) => !scrollBars.includes(child));
     const isBar = ({ type }: NativeElement): boolean => type === 'NavigationBar';
-    const inBar = children.filter(isBar).flatMap((bar) => this.#bar(bar, scope));
+    const inBar = children.filter(isBar).flatMap((bar) => this.#barNodes(bar, scope));
     const isTrailing = (node: ScreenNode): boolean =>
       descendants(node).some(isPressable) && (this.elementOf(node)?.rect.x ?? 0) > centreOf(parent.rect).x;
     return [
@@ -71,32 +71,32 @@ export class TreeBuilder {
     ];
   }
 
-  #bar(bar: NativeElement, scope: string): ScreenNode[] {
+  #barNodes(bar: NativeElement, scope: string): ScreenNode[] {
     titleIn(bar)?.traits.push('Header');
     return bar.children.flatMap((child) => this.#nodes(child, scope));
   }
 
   #nodes(element: NativeElement, scope: string): ScreenNode[] {
-    if (LEFT_OUT.has(element.type)) return [];
+    if (SKIPPED_TYPES.has(element.type)) return [];
     const role = roleOf(element);
     const innerScope = role === 'row' ? `${scope} ${flatten(element).find(({ label }) => label)?.label}` : scope;
     const ref = this.#refFor(element, innerScope);
-    const inner = this.#inside(element, innerScope);
+    const inner = this.#childNodes(element, innerScope);
     const isMasked = this.#mask.includes(element.name) || this.#mask.includes(element.label);
     // XCUITest can report a container as hidden while its children are visible.
     if (!element.isVisible && inner.length === 0) return [];
     const node: ScreenNode = { ref, role, ...stateOf(element, role), ...(isMasked && { sensitive: true }) };
     this.#elements.set(node, element);
-    return node.field ? [node, ...inner.filter(isPressable)] : this.#fill(node, element, inner);
+    return node.field ? [node, ...inner.filter(isPressable)] : this.#addContent(node, element, inner);
   }
 
-  #fill(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
+  #addContent(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
     const { ref, role } = node;
     const label = ownLabel(element, inner);
     // A switch's row also has the switch role, but only the inner switch reacts to a tap.
-    const knob = isToggle(node) ? inner.find(isToggle) : undefined;
-    if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
-    const parts = inner.filter((part) => part !== knob);
+    const innerSwitch = isToggle(node) ? inner.find(isToggle) : undefined;
+    if (innerSwitch) this.#elements.set(node, this.elementOf(innerSwitch) ?? element);
+    const parts = inner.filter((part) => part !== innerSwitch);
     const shownValue =
       node.checked === undefined && !node.selected && parts.length === 0 ? collapseSpace(element.value) : '';
     // The label of a container repeats the text inside it.
@@ -112,17 +112,17 @@ export class TreeBuilder {
     if (element.type === 'Other' && element.isAccessible && !element.traits.includes('StaticText') && texts.length > 0)
       return [Object.assign(node, { clickable: true, name: label || undefined })];
     if (children.length > 1) node.shape = children.length;
-    const saysSomething = identifierOf(element) || node.scrollable || node.sensitive || node.disabled;
-    return saysSomething || children.length > 1 ? [node] : children;
+    const hasState = identifierOf(element) || node.scrollable || node.sensitive || node.disabled;
+    return hasState || children.length > 1 ? [node] : children;
   }
 }
 
 /** A container's label repeats its content, so it is dropped if it would expose masked content or a typed value. */
 function ownLabel({ label, isVisible }: NativeElement, inner: ScreenNode[]): string {
   if (label === '' || !isVisible) return '';
-  const isGivenAway = ({ sensitive, value }: ScreenNode): boolean =>
+  const isPrivate = ({ sensitive, value }: ScreenNode): boolean =>
     Boolean(sensitive || (value && label.includes(value)));
-  return inner.some((node) => descendants(node).some(isGivenAway)) ? '' : collapseSpace(label);
+  return inner.some((node) => descendants(node).some(isPrivate)) ? '' : collapseSpace(label);
 }
 
 function titleIn(bar: NativeElement): NativeElement | undefined {

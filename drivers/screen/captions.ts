@@ -16,8 +16,8 @@ export function controlFor(
   if (suits(node)) return node;
   const inside = descendants(node).filter(suits);
   if (inside.length > 0 || isControl(node)) return inside.length === 1 ? inside[0] : undefined;
-  const line = treeOf(screen).pathToRoot(node).slice(1, MAX_LEVELS);
-  for (const outer of line) {
+  const ancestors = treeOf(screen).pathToRoot(node).slice(1, MAX_LEVELS);
+  for (const outer of ancestors) {
     const [only, another] = descendants(outer).filter(suits);
     if (another) break;
     const hasOtherText = (inner: ScreenNode): boolean =>

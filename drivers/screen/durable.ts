@@ -45,7 +45,7 @@ function isStable(text: string, rules: TextRules): boolean {
   return !/\d/.test(rules.generalise(text).replace(/\{\{.*?\}\}/g, '')) && !RELATIVE_TIME.test(text);
 }
 
-function runsIn(node: ScreenNode): string[] {
+function textsIn(node: ScreenNode): string[] {
   return descendants(node).flatMap((inner) => (inner.role === 'text' ? [cleanName(textOf(inner))] : []));
 }
 
@@ -56,7 +56,7 @@ function isSame(screen: Screen, found: ScreenNode | undefined, node: ScreenNode)
 
 function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Generator<Target> {
   const usable = (text: string): boolean => isUsable(text, rules);
-  const lasts = (text: string): boolean => isStable(text, rules);
+  const isLasting = (text: string): boolean => isStable(text, rules);
   const holdsData = (text: string): boolean => /\p{L}{2}/u.test(text) && rules.generalise(text) !== text;
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
   const names = [cleanName(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(cleanName)].filter(usable);
@@ -66,41 +66,41 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
       .map(cleanName)
       .sort((a, b) => b.length - a.length)[0] ?? '';
 
-  const stable: TargetObject[] = names.filter(lasts).map((name) => ({ ...(role && { role }), name }));
-  if (node.testId && lasts(node.testId)) stable.push({ testId: node.testId });
-  if (!lasts(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && usable(lastingPart)) {
+  const stable: TargetObject[] = names.filter(isLasting).map((name) => ({ ...(role && { role }), name }));
+  if (node.testId && isLasting(node.testId)) stable.push({ testId: node.testId });
+  if (!isLasting(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && usable(lastingPart)) {
     stable.push({ ...(role && { role }), name: { contains: lastingPart } });
   }
   const volatile: TargetObject[] = names
-    .filter((name) => !lasts(name))
+    .filter((name) => !isLasting(name))
     .map((name) => ({ ...(role && { role }), name }));
   if (names.length === 0)
     stable.push(
-      ...runsIn(node)
+      ...textsIn(node)
         .filter(usable)
-        .filter(lasts)
+        .filter(isLasting)
         .slice(0, 2)
         .map((name) => ({ name })),
     );
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
-  const outers = treeOf(screen).pathToRoot(node).slice(1, -1);
+  const ancestors = treeOf(screen).pathToRoot(node).slice(1, -1);
   // A list's rows change between runs, so even a lone row is identified by the goal's data in it.
-  const row = names.some(holdsData) ? undefined : outers.find((outer) => ROW_ROLES.has(outer.role));
-  const rowData = row ? runsIn(row).filter((run) => holdsData(run) && usable(run) && lasts(run)) : [];
+  const row = names.some(holdsData) ? undefined : ancestors.find((outer) => ROW_ROLES.has(outer.role));
+  const rowData = row ? textsIn(row).filter((run) => holdsData(run) && usable(run) && isLasting(run)) : [];
   for (const within of rowData.slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
-  yield* names.filter(lasts);
+  yield* names.filter(isLasting);
   yield* stable;
   // A menu's name is more stable than the links in it.
-  const menu = outers.find((outer) => outer.role === 'navigation')?.name ?? '';
-  if (usable(menu) && lasts(menu)) yield { ...base, within: { role: 'navigation', name: menu } };
+  const menu = ancestors.find((outer) => outer.role === 'navigation')?.name ?? '';
+  if (usable(menu) && isLasting(menu)) yield { ...base, within: { role: 'navigation', name: menu } };
   const anchors = anchorTexts(screen, node).filter(usable);
-  for (const within of anchors.filter(lasts).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
+  for (const within of anchors.filter(isLasting).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
   yield* volatile;
   // A numbered name, such as "Invoice 17", is a better anchor than an index. A bare price is not.
-  const isNumberedName = (text: string): boolean => !lasts(text) && /\p{L}{2}/u.test(text);
+  const isNumberedName = (text: string): boolean => !isLasting(text) && /\p{L}{2}/u.test(text);
   for (const within of anchors.filter(isNumberedName).slice(0, MAX_ANCHORS_TRIED)) yield { ...base, within };
-  for (const outer of outers) {
+  for (const outer of ancestors) {
     if (outer.role !== 'generic') yield { ...base, within: { role: outer.role } };
   }
   if (node.focused) yield { role: node.role, focused: true };
@@ -109,14 +109,14 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
 /** Texts around a node, nearest first, and within each container its headings and links before the rest. */
 function anchorTexts(screen: Screen, node: ScreenNode): string[] {
   const texts = new Set<string>();
-  const own = new Set(runsIn(node));
+  const own = new Set(textsIn(node));
   for (const outer of treeOf(screen).pathToRoot(node).slice(1)) {
     const inside = descendants(outer);
     const titles = inside
       .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
       .map((title) => cleanName(textOf(title)));
     const captions = new Set(inside.filter(isControl).map((control) => cleanName(textOf(control))));
-    for (const text of [outer.name ?? '', ...titles, ...runsIn(outer).filter((run) => !captions.has(run))])
+    for (const text of [outer.name ?? '', ...titles, ...textsIn(outer).filter((run) => !captions.has(run))])
       if (!own.has(text)) texts.add(text);
     if (texts.size > 4 * MAX_ANCHORS_TRIED) break;
   }

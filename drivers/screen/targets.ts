@@ -23,8 +23,8 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
   const object = typeof target === 'string' ? { name: target } : target;
   const tree = treeOf(screen);
   const modal = openModal(screen);
-  for (const tier of tiers(screen, object, use)) {
-    const scoped = object.within === undefined || tier.length === 0 ? tier : inside(screen, tier, object.within);
+  for (const tier of candidateTiers(screen, object, use)) {
+    const scoped = object.within === undefined || tier.length === 0 ? tier : filterWithin(screen, tier, object.within);
     const onTop = modal ? scoped.filter((node) => tree.pathToRoot(node).includes(modal)) : [];
     const found = onTop.length > 0 ? onTop : scoped;
     if (found.length === 0) continue;
@@ -49,7 +49,7 @@ function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse):
 }
 
 /** Yields groups of candidates lazily, from the best kind of match to the weakest. */
-function* tiers(
+function* candidateTiers(
   screen: Screen,
   { role, name, focused, testId, css }: TargetObject,
   use: TargetUse,
@@ -90,7 +90,7 @@ function* tiers(
     : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
 }
 
-function inside(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
+function filterWithin(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
   const tree = treeOf(screen);
   if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
   const containers = findTargets(screen, within);

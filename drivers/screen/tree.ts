@@ -136,9 +136,9 @@ const treeAt = memoised((root: ScreenNode): Tree => {
     nodes,
     parentOf,
     pathToRoot(node) {
-      const line = [];
-      for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) line.push(next);
-      return line;
+      const path = [];
+      for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) path.push(next);
+      return path;
     },
     byRef(ref) {
       if (lookups++ < LOOKUPS_BEFORE_INDEXING) return nodes.find((node) => node.ref === ref);

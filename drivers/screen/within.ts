@@ -73,22 +73,22 @@ export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
  * not match its neighbour's button or price.
  */
 export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
-  const line = tree.pathToRoot(anchor);
-  return line.slice(0, -1).find((node) => {
+  const anchorPath = tree.pathToRoot(anchor);
+  return anchorPath.slice(0, -1).find((node) => {
     if (!isRecord(tree, node)) return false;
     return (
       cleanName(textOf(node)).length > cleanName(anchorText).length ||
-      descendants(node).some((inner) => isControl(inner) && !line.includes(inner))
+      descendants(node).some((inner) => isControl(inner) && !anchorPath.includes(inner))
     );
   });
 }
 
 function isRecord(tree: Tree, node: ScreenNode): boolean {
-  return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasTwin(tree, node));
+  return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasSimilarSibling(tree, node));
 }
 
 /** A card's header and footer can look like two rows. They are not if no sibling card has the control in that part. */
-function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
+function isCardHeader(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
   const card = tree.parentOf(part);
   if (!card?.children || RECORD_ROLES.has(part.role)) return false;
   if (card.children.every((child) => PRICE.test(textOf(child)))) return false;
@@ -101,9 +101,9 @@ function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) =>
   return others.length > 0 && others.every(isAlike);
 }
 
-function hasTwin(tree: Tree, node: ScreenNode): boolean {
+function hasSimilarSibling(tree: Tree, node: ScreenNode): boolean {
   if (node.role === 'heading' || node.role === 'label') return false;
-  const isTwin = (other: ScreenNode): boolean =>
+  const isSimilar = (other: ScreenNode): boolean =>
     other !== node &&
     other.role === node.role &&
     other.shape === node.shape &&
@@ -112,7 +112,7 @@ function hasTwin(tree: Tree, node: ScreenNode): boolean {
   return (
     (node.shape !== undefined || /\d/.test(textOf(node))) &&
     (isComposite(node) || /\d/.test(textOf(node))) &&
-    (tree.parentOf(node)?.children?.some(isTwin) ?? false)
+    (tree.parentOf(node)?.children?.some(isSimilar) ?? false)
   );
 }
 
@@ -129,17 +129,17 @@ export function nearestTo(
   const holds = memoised((node: ScreenNode): boolean => wanted.has(node) || (node.children?.some(holds) ?? false));
   const heldBy = (container: ScreenNode): ScreenNode[] => descendants(container).filter((node) => wanted.has(node));
   const containers = anchors.flatMap((anchor) => {
-    const line = tree.pathToRoot(anchor);
+    const anchorPath = tree.pathToRoot(anchor);
     const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
-    const container = line.find((node) => holds(node));
+    const container = anchorPath.find((node) => holds(node));
     if (!container) return [];
-    if (!limit || line.indexOf(container) <= line.indexOf(limit)) return [container];
+    if (!limit || anchorPath.indexOf(container) <= anchorPath.indexOf(limit)) return [container];
     const paths = heldBy(container)
       .map((node) => tree.pathToRoot(node))
       .map((path) => path.slice(1, path.indexOf(container)));
-    const isBorrowed = paths.some((path) => path.some((node) => isRecord(tree, node)));
-    const part = line[line.indexOf(container) - 1];
-    return !isBorrowed || (paths.length === 1 && part && isHeadOfCard(tree, part, holds)) ? [container] : [];
+    const isInOtherRecord = paths.some((path) => path.some((node) => isRecord(tree, node)));
+    const part = anchorPath[anchorPath.indexOf(container) - 1];
+    return !isInOtherRecord || (paths.length === 1 && part && isCardHeader(tree, part, holds)) ? [container] : [];
   });
   const nearest = new Set(innermost(containers).flatMap(heldBy));
   return candidates.filter((node) => nearest.has(node));

@@ -4,8 +4,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import { plainText } from '../plain-text.ts';
 import { MAX_FILE_BYTES } from './layout.ts';
 
-
-export interface Entry {
+export interface FolderEntry {
   /** Relative, with "/" on every system. */
   path: string;
   /** `other` is a link, a pipe or a device. */
@@ -16,7 +15,7 @@ export interface Entry {
  * Lists everything under `dir` lazily, so that a caller can stop early. Links are never followed. The calls are
  * synchronous, which is several times faster for thousands of small files.
  */
-export function* entriesOf(dir: string): Generator<Entry> {
+export function* entriesOf(dir: string): Generator<FolderEntry> {
   const folders = [''];
   for (const folder of folders) {
     for (const entry of readdirSync(join(dir, folder), { withFileTypes: true })) {

@@ -1,6 +1,6 @@
 import { lstatSync, rmdirSync, unlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { type Entry, entriesOf, readRegularFile } from './files.ts';
+import { entriesOf, type FolderEntry, readRegularFile } from './files.ts';
 import { parseIntegrity } from './integrity.ts';
 import { HANDOFF_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
 
@@ -22,26 +22,26 @@ function ownFiles(dir: string): string[] {
 }
 
 /** Lists the folder's entries if they all belong to a bundle. Otherwise returns the first that does not. */
-export function surveyBundle(dir: string): { entries: Entry[]; stranger?: string } {
+export function listBundleEntries(dir: string): { entries: FolderEntry[]; foreignPath?: string } {
   const files = new Set(ownFiles(dir));
   const folders = new Set([...files].map(posix.dirname));
   for (const folder of folders) folders.add(posix.dirname(folder));
-  const isOwn: Record<Entry['kind'], (path: string) => boolean> = {
+  const isOwn: Record<FolderEntry['kind'], (path: string) => boolean> = {
     file: (path) => files.has(path) || posix.basename(path) === FINDER_FILE,
     folder: (path) => folders.has(path),
     other: () => false,
   };
-  const entries: Entry[] = [];
+  const entries: FolderEntry[] = [];
   for (const entry of entriesOf(dir)) {
-    if (!isOwn[entry.kind](entry.path)) return { entries: [], stranger: entry.path };
+    if (!isOwn[entry.kind](entry.path)) return { entries: [], foreignPath: entry.path };
     entries.push(entry);
   }
   return { entries };
 }
 
 /** Removes exactly these entries. The record goes last, so that an interrupted removal can be resumed. */
-export function removeEntries(dir: string, entries: readonly Entry[]): void {
-  const rank = ({ path }: Entry): number => [INTEGRITY_FILE, JOURNAL_FILE].indexOf(path);
+export function removeEntries(dir: string, entries: readonly FolderEntry[]): void {
+  const rank = ({ path }: FolderEntry): number => [INTEGRITY_FILE, JOURNAL_FILE].indexOf(path);
   for (const { path, kind } of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
     (kind === 'folder' ? rmdirSync : unlinkSync)(join(dir, path));
   }

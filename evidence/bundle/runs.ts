@@ -7,7 +7,7 @@ import { FOLDER } from '../../manifests/policy.ts';
 import { writeWhole } from '../write-whole.ts';
 import { systemCode } from './files.ts';
 import { GITIGNORE, GITIGNORE_FILE, JOURNAL_FILE } from './layout.ts';
-import { removeEntries, surveyBundle } from './removal.ts';
+import { listBundleEntries, removeEntries } from './removal.ts';
 
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-[\da-f]{4}$/;
 /** Holds the path of the last run if that run used --out. It has its own .gitignore, so git status stays clean. */
@@ -41,10 +41,10 @@ function listRuns(root: string): string[] {
 export async function rememberLatest(root: string, dir: string): Promise<void> {
   const [bundle, pointer] = [resolve(dir), join(runsFolder(root), POINTER_FOLDER)];
   try {
-    const isOrdinary = dirname(bundle) === runsFolder(root) && RUN_ID.test(basename(bundle));
+    const isInRunsFolder = dirname(bundle) === runsFolder(root) && RUN_ID.test(basename(bundle));
     const isLink = lstatSync(pointer, { throwIfNoEntry: false })?.isSymbolicLink();
-    if (isOrdinary || isLink) await rm(pointer, { recursive: true, force: true });
-    if (isOrdinary) return;
+    if (isInRunsFolder || isLink) await rm(pointer, { recursive: true, force: true });
+    if (isInRunsFolder) return;
     await writeWhole(join(pointer, GITIGNORE_FILE), GITIGNORE);
     await writeWhole(join(pointer, 'path'), bundle);
   } catch (error) {
@@ -71,8 +71,8 @@ export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: 
 /** Removes a run unless it holds something that Greenroom did not write. Returns why it was kept, if it was. */
 export function removeRun(dir: string, { dryRun = false } = {}): string | undefined {
   try {
-    const { entries, stranger } = surveyBundle(dir);
-    if (stranger !== undefined) return `it holds "${stranger}", which is not part of the bundle`;
+    const { entries, foreignPath } = listBundleEntries(dir);
+    if (foreignPath !== undefined) return `it holds "${foreignPath}", which is not part of the bundle`;
     if (dryRun) return undefined;
     removeEntries(dir, entries);
     rmdirSync(dir);

@@ -24,7 +24,7 @@ import {
   PRIVATE_FOLDER,
   REPORT_FILE,
 } from './layout.ts';
-import { removeEntries, surveyBundle } from './removal.ts';
+import { listBundleEntries, removeEntries } from './removal.ts';
 
 /** Writes a run's evidence as it arrives, and keeps only each file's digest in memory. */
 export class BundleWriter {
@@ -44,7 +44,7 @@ export class BundleWriter {
     const writer = new BundleWriter(resolve(dir));
     try {
       await makeEmptyFolder(writer.dir);
-      await writer.#replace(GITIGNORE_FILE, GITIGNORE);
+      await writer.#writeAtomically(GITIGNORE_FILE, GITIGNORE);
     } catch (error) {
       throw new InputError(`${dir} cannot hold the bundle (${systemCode(error)}). Pass --out with a writable folder.`);
     }
@@ -55,58 +55,58 @@ export class BundleWriter {
   async write(path: string, data: string | Uint8Array): Promise<void> {
     if (!bundlePath.safeParse(path).success) throw new Error(`"${plainText(path)}" is not a path inside a bundle.`);
     if (this.#isSealed) throw new WalkError('evidence_lost', `${path} came after the bundle was sealed.`);
-    await this.#inTurn(() => this.#replace(path, data));
+    await this.#enqueue(() => this.#writeAtomically(path, data));
   }
 
   /** Saves the handoff so far. If several calls are queued, only the newest is written. */
   async checkpoint(handoff: Handoff): Promise<void> {
     if (this.#isSealed) return;
     this.#unsaved = handoff;
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       const newest = this.#unsaved;
       this.#unsaved = undefined;
-      if (newest) await this.#replace(HANDOFF_FILE, jsonReport(newest));
+      if (newest) await this.#writeAtomically(HANDOFF_FILE, jsonReport(newest));
     });
   }
 
   /** Writes the handoff, the reports and the integrity record, and returns the record's own digest. */
   seal(handoff: Handoff): Promise<string> {
     this.#isSealed = true;
-    return this.#inTurn(async () => {
-      await this.#replace(HANDOFF_FILE, jsonReport(handoff));
-      await this.#replace(MARKDOWN_FILE, markdownReport(handoff));
-      await this.#replace(JUNIT_FILE, junitReport(handoff));
-      await this.#replace(REPORT_FILE, htmlReport(handoff));
+    return this.#enqueue(async () => {
+      await this.#writeAtomically(HANDOFF_FILE, jsonReport(handoff));
+      await this.#writeAtomically(MARKDOWN_FILE, markdownReport(handoff));
+      await this.#writeAtomically(JUNIT_FILE, junitReport(handoff));
+      await this.#writeAtomically(REPORT_FILE, htmlReport(handoff));
       this.#digests.delete(INTEGRITY_FILE);
       const record = formatIntegrity(this.#digests);
-      await this.#replace(INTEGRITY_FILE, record);
+      await this.#writeAtomically(INTEGRITY_FILE, record);
       await rm(join(this.dir, JOURNAL_FILE));
       return sha256(record);
     });
   }
 
-  async #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const turn = this.#queue.then(task);
-    this.#queue = Promise.allSettled([turn]);
+  async #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(task);
+    this.#queue = Promise.allSettled([result]);
     try {
-      return await turn;
+      return await result;
     } catch (error) {
       throw new WalkError('evidence_lost', `The evidence could not be written to ${this.dir} (${systemCode(error)}).`);
     }
   }
 
   /** Writes a temporary file and renames it, so that a full disk or a kill never leaves a partial file. */
-  async #replace(path: string, data: string | Uint8Array): Promise<void> {
-    const [file, draft] = [join(this.dir, path), join(this.dir, `${path}~`)];
+  async #writeAtomically(path: string, data: string | Uint8Array): Promise<void> {
+    const [file, temporary] = [join(this.dir, path), join(this.dir, `${path}~`)];
     if (!this.#digests.has(path)) {
       appendFileSync(join(this.dir, JOURNAL_FILE), `${path}\n${path}~\n`, { mode: PRIVATE_FILE });
       await mkdir(dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
     }
     try {
-      await writeFile(draft, data, { mode: PRIVATE_FILE });
-      await rename(draft, file);
+      await writeFile(temporary, data, { mode: PRIVATE_FILE });
+      await rename(temporary, file);
     } catch (error) {
-      await rm(draft, { force: true });
+      await rm(temporary, { force: true });
       throw error;
     }
     this.#digests.set(path, sha256(data));
@@ -115,10 +115,10 @@ export class BundleWriter {
 
 async function makeEmptyFolder(dir: string): Promise<void> {
   await mkdir(dir, { recursive: true });
-  const { entries, stranger } = surveyBundle(dir);
-  if (stranger !== undefined) {
+  const { entries, foreignPath } = listBundleEntries(dir);
+  if (foreignPath !== undefined) {
     throw new InputError(
-      `${dir} holds "${plainText(stranger)}", which is not part of a bundle. Pass --out with a new or empty folder.`,
+      `${dir} holds "${plainText(foreignPath)}", which is not part of a bundle. Pass --out with a new or empty folder.`,
     );
   }
   removeEntries(dir, entries);

@@ -18,7 +18,7 @@ export interface ExportedTest {
 
 /** Fills a fixed template. Bundle content is written only as literals, so it cannot become code. */
 export function playwrightTest(goal: GoalResult): ExportedTest {
-  const { calls, missing } = nameRedactedValues(callsOf(goal), goal.id);
+  const { calls, missing } = replaceRedactedValues(callsOf(goal), goal.id);
   const recorded = variablesIn(calls).map((name) => [
     name,
     Object.hasOwn(goal.data, name) ? entryOf(goal.data[name]) : undefined,
@@ -58,12 +58,15 @@ function callsOf(goal: GoalResult): Call[] {
   const check = ({ oracles }: Claim): Call => ['expect', ...oracles];
   const states = goal.claims.filter(({ kind }) => kind === 'through');
   // A state that held is checked after the step whose screenshot shows it. Other states use `expectOnTheWay`.
-  const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
-  const places = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
-  const heldAt = (place: number): Call[] => states.filter((_state, index) => places[index] === place).map(check);
+  const screenshots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
+  const stepIndexes = states.map(({ holds, evidence }) =>
+    holds && evidence[0] ? screenshots.indexOf(evidence[0]) : -1,
+  );
+  const heldAt = (stepIndex: number): Call[] =>
+    states.filter((_state, index) => stepIndexes[index] === stepIndex).map(check);
   return [
     ...states
-      .filter((_state, index) => places[index] === -1)
+      .filter((_state, index) => stepIndexes[index] === -1)
       .map(({ oracles }): Call => ['expectOnTheWay', ...oracles]),
     goal.start === '/' ? ['open'] : ['open', goal.start],
     ...heldAt(0),
@@ -84,7 +87,7 @@ function entryOf(record: DataRecord | undefined): unknown {
 }
 
 /** Replaces each redacted value in a step or oracle with a secret that is read from the environment. */
-function nameRedactedValues(
+function replaceRedactedValues(
   calls: Call[],
   goalId: string,
 ): { calls: Call[]; missing: Record<string, { secret: string }> } {

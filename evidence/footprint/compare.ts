@@ -3,7 +3,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import type { Handoff } from '../handoff.ts';
 import { changesBetween, type Footprint } from './lock.ts';
-import { measure } from './measure.ts';
+import { measureFootprint } from './measure.ts';
 import { unusedPolicy } from './narrow.ts';
 
 /** The returned `footprint` is the updated lock. A goal that was not walked keeps its entry. */
@@ -14,7 +14,7 @@ export function compareWithLock(
 ): { footprint: Footprint; lines: string[]; hasDrifted: boolean; unfinished: string[] } {
   const goals = expandGoals(contract.value);
   const ids = new Set(goals.map(({ id }) => id));
-  const measured = measure(handoff, environment.value, lock);
+  const measured = measureFootprint(handoff, environment.value, lock);
   const skipped = [...ids].filter((id) => !measured.has(id));
   if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
   const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));

@@ -3,14 +3,14 @@ import type { Environment } from '../../manifests/environment.ts';
 import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../../manifests/hosts.ts';
 import { globSource } from '../../manifests/patterns.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
-import { identityFreePath } from '../routes.ts';
+import { anonymisedPath } from '../routes.ts';
 import { type Footprint, type GoalFootprint, sortedSet } from './lock.ts';
 
 /** A placeholder for the app's host, which differs between previews and ports. */
 export const APP_HOST = '{app}';
 
 /** The hosts, writes and grants that each goal used. `lock` is read only for a user's wildcards in its routes. */
-export function measure(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
+export function measureFootprint(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
   const { url } = handoff.provenance;
   const app = URL.canParse(url) ? formatHost(hostOf(url)) : undefined;
   const entries = allowedHosts.map((entry) => ({ name: parseHostEntry(entry).name, matches: hostMatcher([entry]) }));
@@ -26,16 +26,16 @@ export function measure(handoff: Handoff, { allowedHosts }: Environment, lock: F
 
 function measureGoal(goal: GoalResult, nameOf: (host: string) => string, locked: string[]): GoalFootprint {
   const attempted = goal.contained.filter(({ rule }) => rule === 'unlisted' || rule === 'production');
-  const madeAnew = Object.values(goal.data).flatMap(({ fresh, kind, value }) =>
+  const generatedValues = Object.values(goal.data).flatMap(({ fresh, kind, value }) =>
     value && (fresh || kind === 'capture') ? [value] : [],
   );
-  const widened = locked
+  const wildcardRoutes = locked
     .filter((route) => route.includes('*'))
     .map((route) => ({ route, pattern: new RegExp(`^${globSource(route, '[^/]*')}$`) }));
   const writes = goal.traffic.writes.map(({ method, host, path }) => {
     const name = nameOf(host);
-    const route = `${method} ${name === APP_HOST ? '' : name}${identityFreePath(path, madeAnew)}`;
-    return widened.find(({ pattern }) => pattern.test(route))?.route ?? route;
+    const route = `${method} ${name === APP_HOST ? '' : name}${anonymisedPath(path, generatedValues)}`;
+    return wildcardRoutes.find(({ pattern }) => pattern.test(route))?.route ?? route;
   });
   return {
     hosts: sortedSet([APP_HOST, ...[...goal.traffic.hosts, ...attempted.map(({ host }) => host)].map(nameOf)]),

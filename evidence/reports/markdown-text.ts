@@ -3,7 +3,7 @@ import { plainLines, plainText } from '../plain-text.ts';
 /** These use HTML entities, because a lax renderer still sees a tag or a code span after a backslash. */
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '`': '&#96;' };
 /** GitHub makes links, mentions and emoji of these even when they are escaped, but not inside code. */
-const LINKED = /@|:\/\/|www\.|#\d|:[\w+-]{1,40}:/i;
+const AUTOLINKED = /@|:\/\/|www\.|#\d|:[\w+-]{1,40}:/i;
 
 function escapeMarks(text: string): string {
   return text.replace(/[<>&`]|[\\*[\]|~#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (mark) => ENTITIES[mark] ?? `\\${mark}`);
@@ -14,7 +14,7 @@ export function markdownText(text: string): string {
   return plainText(text)
     .trim()
     .split(/([\w@.:/#?=%+-]+)/)
-    .map((part) => (LINKED.test(part) ? `\`${part}\`` : escapeMarks(part)))
+    .map((part) => (AUTOLINKED.test(part) ? `\`${part}\`` : escapeMarks(part)))
     .join('')
     .replace(/^(?=[-+=])|(?<=^\d{1,9})(?=[.)](?: |$))/, '\\');
 }

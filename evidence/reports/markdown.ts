@@ -17,7 +17,7 @@ import {
 
 type Block = string | false | undefined;
 
-const CUT_SHORT = '\n\nThe rest did not fit here. It is in the bundle.\n';
+const TRUNCATION_NOTE = '\n\nThe rest did not fit here. It is in the bundle.\n';
 
 /** handoff.md. Its links are relative to the bundle. */
 export function markdownReport(handoff: Handoff): string {
@@ -28,14 +28,14 @@ export function markdownReport(handoff: Handoff): string {
 export function markdownSummary(handoff: Handoff, maxBytes: number): string {
   const blocks = reportBlocks(handoff, (goal, title) => (goal.cause ? goalBlocks(goal, title, () => '') : []));
   // Only whole blocks are dropped, so a fence or a code span is never left open.
-  let room = maxBytes - CUT_SHORT.length;
+  let room = maxBytes - TRUNCATION_NOTE.length;
   const fitting = blocks.filter((block) => {
     const size = Buffer.byteLength(block) + 2;
     if (size > room) return false;
     room -= size;
     return true;
   });
-  return fitting.join('\n\n') + (fitting.length < blocks.length ? CUT_SHORT : '\n');
+  return fitting.join('\n\n') + (fitting.length < blocks.length ? TRUNCATION_NOTE : '\n');
 }
 
 function goalTable(goals: readonly GoalResult[]): Block {

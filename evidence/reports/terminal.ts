@@ -16,7 +16,7 @@ import {
 } from './wording.ts';
 
 export type Paint = (style: Outcome | 'dim' | 'bold', text: string) => string;
-type Shown = (bundlePath: string) => string;
+type DisplayPath = (bundlePath: string) => string;
 
 const row = (label: string, text: string): string => `  ${label.padEnd(9)} ${plainText(text)}`;
 const block = (text: string): string[] =>
@@ -26,7 +26,7 @@ const block = (text: string): string[] =>
     .map((line) => `    ${line.match(/^ */)?.[0]}${plainText(line.trim())}`);
 
 /** Goals with an identical cause are reported together. */
-function troubles(goals: readonly GoalResult[], shown: Shown, paint: Paint): string[] {
+function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, paint: Paint): string[] {
   const groups = new Map<string, GoalResult[]>();
   for (const goal of worstFirst(goals))
     if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
@@ -41,19 +41,19 @@ function troubles(goals: readonly GoalResult[], shown: Shown, paint: Paint): str
       row('Cause', cause?.message ?? ''),
       ...(source ? [row('Oracle', `${source.file}:${source.line}`)] : []),
       ...(account ? [row('Planner', `"${account}" (${ACCOUNT_LABEL.toLowerCase()})`)] : []),
-      ...(cause?.evidence[0] ? [row('Evidence', shown(cause.evidence[0]))] : []),
+      ...(cause?.evidence[0] ? [row('Evidence', displayPath(cause.evidence[0]))] : []),
       row('Next', cause?.next ?? ''),
     ];
   });
 }
 
-function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): string[] {
+function followUpLines({ id, trail, proposal, committed }: GoalResult, displayPath: DisplayPath): string[] {
   const notes = {
     replayed: [],
     recorded: [`${id}: recorded ${trail?.path}. Commit it, and the goal replays with no planner.`],
     updated: [`${id}: updated ${trail?.path}.`, ...block(trail?.diff ?? '')],
     proposed: [
-      `${id}: a trail is proposed in ${shown(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`,
+      `${id}: a trail is proposed in ${displayPath(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`,
       ...block(trail?.diff ?? ''),
     ],
   }[trail?.status ?? 'replayed'];
@@ -77,10 +77,10 @@ function offers({ id, trail, proposal, committed }: GoalResult, shown: Shown): s
 
 /** Pending policy changes and advisory results, for a run that uses the base's policy. */
 function proposedLines(handoff: Handoff): string[] {
-  const advised = (handoff.advisory ?? []).map(
+  const advisoryLines = (handoff.advisory ?? []).map(
     ({ id, outcome, cause }) => `${id}: ${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`,
   );
-  const lists: [string, string[]][] = [...differencesFromBase(handoff), [ADVISORY_LABEL, advised]];
+  const lists: [string, string[]][] = [...differencesFromBase(handoff), [ADVISORY_LABEL, advisoryLines]];
   return lists.flatMap(([title, lines]) =>
     lines.length > 0 ? ['', title, ...lines.map((line) => `  ${plainText(line)}`)] : [],
   );
@@ -92,20 +92,20 @@ export function summary(
   cwd: string,
   paint: Paint,
 ): string[] {
-  const shown: Shown = (path) =>
+  const displayPath: DisplayPath = (path) =>
     relative(cwd, dir).startsWith('..') ? join(dir, path) : relative(cwd, join(dir, path));
   const { goals, verdict, run } = handoff;
-  const offered = goals.flatMap((goal) => offers(goal, shown));
+  const followUps = goals.flatMap((goal) => followUpLines(goal, displayPath));
   return [
-    ...troubles(goals, shown, paint),
-    ...(offered.length > 0 ? ['', ...offered] : []),
+    ...causeLines(goals, displayPath, paint),
+    ...(followUps.length > 0 ? ['', ...followUps] : []),
     ...proposedLines(handoff),
     '',
     `${paint('bold', paint(verdict, verdict.toUpperCase()))}  ${tally(goals)} in ${duration(run.durationMs)}`,
     ...caveats(handoff).map((caveat) => row('Note', caveat)),
     row('Model', describeUsage(usageOf([...goals, ...(handoff.advisory ?? [])]))),
     ...(digest
-      ? [row('Report', shown(REPORT_FILE)), row('Digest', digest)]
+      ? [row('Report', displayPath(REPORT_FILE)), row('Digest', digest)]
       : [row('Report', `could not be written to ${dir}`)]),
   ];
 }

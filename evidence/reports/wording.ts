@@ -16,11 +16,11 @@ export const ACCOUNT_LABEL = "The planner's own words, unverified";
 export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
 
 export function plural(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Avoids toLocaleString, whose first call takes longer than a whole report. */
-function grouped(count: number): string {
+function withCommas(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
@@ -85,7 +85,7 @@ export function usageOf(goals: readonly GoalResult[]): Usage {
 export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
   if (calls === 0) return 'no model calls';
   const cost = costUsd === null ? 'cost unknown' : `about $${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
-  return `${plural(calls, 'model call')}, ${grouped(inputTokens)} tokens in, ${grouped(outputTokens)} out, ${cost}`;
+  return `${plural(calls, 'model call')}, ${withCommas(inputTokens)} tokens in, ${withCommas(outputTokens)} out, ${cost}`;
 }
 
 function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {

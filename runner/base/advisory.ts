@@ -18,11 +18,11 @@ export interface AdvisoryPlan {
 }
 
 /** The parts of a goal that affect how it is walked and judged. */
-function substanceOf(goal: Goal, { states }: Contract): unknown {
+function comparableGoal(goal: Goal, { states }: Contract): unknown {
   return { ...goal, sources: [], tags: [], oracles: oraclesOf(goal, states) };
 }
 
-function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
+function limitToBase(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
   const budgets = [goalSchema.parse({}), ...Object.values(base.goals)].map(({ budget }) => budget);
   const capped = (key: keyof GoalDefinition['budget']): number =>
     Math.min(goal.budget[key], Math.max(...budgets.map((budget) => budget[key])));
@@ -35,7 +35,7 @@ function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, 
 }
 
 /** Each use that a goal makes of the job's credentials, with a name for messages. */
-function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
+function credentialUses(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
   const requests = oraclesOf(goal, states).flatMap(({ api }) =>
     // The path decides where a header is sent, so the two are compared together.
     secretReferences(api?.headers).map(({ variable }) => ({ name: variable, use: [api?.path, api?.headers] })),
@@ -47,12 +47,12 @@ function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: stri
 
 /** Plans the advisory walks of a proposed contract. They get no grant, budget or secret that the base does not give. */
 export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
-  const before = new Map(expandGoals(base).map((goal) => [goal.id, substanceOf(goal, base)]));
+  const before = new Map(expandGoals(base).map((goal) => [goal.id, comparableGoal(goal, base)]));
   const changed = expandGoals(head)
-    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), substanceOf(goal, head)))
+    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), comparableGoal(goal, head)))
     .map(({ id }) => id);
   const limited = Object.entries(head.goals).map(([name, goal]) => {
-    return [name, underBaseGrants(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
+    return [name, limitToBase(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
   });
   const contract = { ...head, goals: Object.fromEntries(limited) };
   const all = expandGoals(contract);
@@ -62,12 +62,14 @@ export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
     all.filter(({ id }) => chosen.has(id)),
   );
 
-  const allowed = Object.values(base.goals).flatMap((goal) => credentialsOf(goal, base));
+  const allowed = Object.values(base.goals).flatMap((goal) => credentialUses(goal, base));
   const refused = new Map<string, Cause>();
   for (const goal of goals) {
-    const novel = credentialsOf(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
-    if (!novel) continue;
-    const message = `The base's contract does not use ${novel.name} in this way, so it is withheld until the change is merged.`;
+    const newUse = credentialUses(goal, head).find(
+      ({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)),
+    );
+    if (!newUse) continue;
+    const message = `The base's contract does not use ${newUse.name} in this way, so it is withheld until the change is merged.`;
     refused.set(goal.id, { code: 'secret_withheld', message });
   }
   const reason = `Advisory, and past the limit of ${MAX_ADVISORY_GOALS} such goals.`;

@@ -8,7 +8,7 @@ import { type Checkout, commitFiles } from './files.ts';
 import { Git } from './git.ts';
 
 /** Fetch depths to try in turn. The first reaches most merge bases, and the last fetches the whole history. */
-const DEEPENINGS = ['--deepen=50', '--deepen=1000', '--unshallow'];
+const FETCH_DEPTHS = ['--deepen=50', '--deepen=1000', '--unshallow'];
 /** These options write no refs, so the user's branches and tags are unchanged. */
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
@@ -99,14 +99,14 @@ export async function openBase(
 
 /** Deepens a shallow clone as far as needed. Undefined if no merge base is found. */
 export async function mergeBaseOf({ git, commit, remote }: Base): Promise<string | undefined> {
-  const find = (): Promise<string | undefined> => git.ask(['merge-base', commit, 'HEAD']);
+  const find = (): Promise<string | undefined> => git.tryRun(['merge-base', commit, 'HEAD']);
   const head = await git.line(['rev-parse', 'HEAD']);
   let found = await find();
-  for (const depth of DEEPENINGS) {
+  for (const depth of FETCH_DEPTHS) {
     if (found || !(await git.isShallow())) break;
     const fetch = [...FETCH, depth, '--end-of-options', remote, commit];
     // The head may be a commit that the remote has never seen.
-    if ((await git.ask([...fetch, head])) === undefined && (await git.ask(fetch)) === undefined) break;
+    if ((await git.tryRun([...fetch, head])) === undefined && (await git.tryRun(fetch)) === undefined) break;
     found = await find();
   }
   return found;

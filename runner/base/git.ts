@@ -10,7 +10,7 @@ import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 /** Variables that git needs to reach a remote as the checkout step did. */
 const GIT_SETTING = /^(GIT_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY)$/i;
 
-interface Call {
+interface GitOptions {
   input?: string;
   /** Output past this many bytes is dropped. */
   limit?: number;
@@ -33,25 +33,25 @@ export class Git {
     return new Git(folder, this.#variables);
   }
 
-  async bytes(args: readonly string[], call: Call = {}): Promise<Buffer> {
+  async bytes(args: readonly string[], call: GitOptions = {}): Promise<Buffer> {
     const { output, problem } = await this.#run(args, call);
     if (problem === undefined) return output;
     // A remote's address can hold a token.
     throw new WalkError('base_unreadable', `git ${args[0]} failed: ${new Redactor().text(problem)}`);
   }
 
-  async line(args: readonly string[], call?: Call): Promise<string> {
+  async line(args: readonly string[], call?: GitOptions): Promise<string> {
     return (await this.bytes(args, call)).toString().replace(/\n$/, '');
   }
 
   /** Returns undefined if git fails, for commands whose failure means "no". */
-  async ask(args: readonly string[]): Promise<string | undefined> {
+  async tryRun(args: readonly string[]): Promise<string | undefined> {
     const { output, problem } = await this.#run(args, {});
     return problem === undefined ? output.toString().trim() : undefined;
   }
 
   commitOf(revision: string): Promise<string | undefined> {
-    return this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+    return this.tryRun(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
   }
 
   async isShallow(): Promise<boolean> {
@@ -60,7 +60,7 @@ export class Git {
 
   async #run(
     args: readonly string[],
-    { input, limit = Infinity }: Call,
+    { input, limit = Infinity }: GitOptions,
   ): Promise<{ output: Buffer; problem?: string }> {
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
     const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
@@ -79,9 +79,9 @@ export class Git {
     // Ignore write errors: if git exits before reading, its exit code says why.
     child.stdin.on('error', () => child.stdin.destroy()).end(input);
     try {
-      const [[code], complaint] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+      const [[code], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
       const output = Buffer.concat(chunks, Math.min(size, limit));
-      return code === 0 ? { output } : { output, problem: complaint.trim() || `exit code ${code}` };
+      return code === 0 ? { output } : { output, problem: stderr.trim() || `exit code ${code}` };
     } catch (error) {
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
       throw new WalkError('base_unreadable', isMissing ? 'git is not installed.' : `git ${args[0]} did not finish.`);

@@ -7,7 +7,7 @@ import { type FileSource, FOLDER, loadPolicy, type Policy, type PolicyFile } fro
 const MAX_DEPTH = 3;
 const MAX_VALUE_LENGTH = 300;
 /** Keys that may hold a literal credential, so their values are never shown. */
-const UNSHOWN = /"(data|access|reset|headers|proxy|app)":/;
+const SENSITIVE_KEYS = /"(data|access|reset|headers|proxy|app)":/;
 
 type Difference = Pick<PendingChange, 'change' | 'summary'> & { path: string[] };
 
@@ -15,16 +15,16 @@ function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function shown(value: unknown): string {
+function formatValue(value: unknown): string {
   const json = JSON.stringify(value);
   return json.length > MAX_VALUE_LENGTH ? 'a long value' : json;
 }
 
 function describe(path: string[], before: unknown, after: unknown): string {
   const keyed = JSON.stringify(Object.fromEntries(path.map((key) => [key, [before, after]])));
-  if (UNSHOWN.test(keyed) || isMapping(before) || isMapping(after)) return '';
+  if (SENSITIVE_KEYS.test(keyed) || isMapping(before) || isMapping(after)) return '';
   if (!Array.isArray(before) || !Array.isArray(after)) {
-    return [before !== undefined && `from ${shown(before)}`, after !== undefined && `to ${shown(after)}`]
+    return [before !== undefined && `from ${formatValue(before)}`, after !== undefined && `to ${formatValue(after)}`]
       .filter(Boolean)
       .join(' ');
   }
@@ -32,7 +32,7 @@ function describe(path: string[], before: unknown, after: unknown): string {
     const known = new Set(other.map((item) => JSON.stringify(item)));
     return list
       .filter((item) => !known.has(JSON.stringify(item)))
-      .map(shown)
+      .map(formatValue)
       .join(', ');
   };
   const [added, dropped] = [onlyIn(after, before), onlyIn(before, after)];

@@ -13,12 +13,16 @@ import type { SealedRun } from './github-job.ts';
 const SEALED_FILES = new Set([HANDOFF_FILE, MARKDOWN_FILE, JUNIT_FILE, REPORT_FILE]);
 
 /** Maps a shard's files to merged paths. A counted goal keeps its folder, and the rest go under `partFolder`. */
-function placesOf({ handoff, digests }: Bundle, aside: string, counted: ReadonlySet<GoalResult>): Map<string, string> {
+function mergedPaths(
+  { handoff, digests }: Bundle,
+  partFolder: string,
+  counted: ReadonlySet<GoalResult>,
+): Map<string, string> {
   const folders = (parent: string, goals: GoalResult[] = []): string[] =>
     goals.filter((goal) => counted.has(goal)).map(({ id }) => `${parent}/${id}`);
   const kept = new Set([...folders('goals', handoff.goals), ...folders('advisory', handoff.advisory)]);
   const paths = [...digests.keys()].filter((path) => bundlePath.safeParse(path).success && !SEALED_FILES.has(path));
-  return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${aside}/${path}`]));
+  return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${partFolder}/${path}`]));
 }
 
 /** Joins verified bundles into one at `out`. Nothing is written unless they belong together. */
@@ -31,10 +35,10 @@ export async function mergeBundles(bundles: readonly Bundle[], out: string): Pro
   const counted = new Set([...merged.goals, ...(merged.advisory ?? [])]);
   const relinked = new Map<GoalResult, GoalResult>();
   for (const [index, bundle] of bundles.entries()) {
-    const places = placesOf(bundle, `parts/${bundle.handoff.shard?.index ?? index + 1}`, counted);
-    for (const [from, to] of places) await writer.write(to, readBundleFile(bundle, from));
+    const newPaths = mergedPaths(bundle, `parts/${bundle.handoff.shard?.index ?? index + 1}`, counted);
+    for (const [from, to] of newPaths) await writer.write(to, readBundleFile(bundle, from));
     for (const goal of [...bundle.handoff.goals, ...(bundle.handoff.advisory ?? [])]) {
-      relinked.set(goal, { ...mapStrings(goal, (text) => places.get(text) ?? text), id: goal.id, name: goal.name });
+      relinked.set(goal, { ...mapStrings(goal, (text) => newPaths.get(text) ?? text), id: goal.id, name: goal.name });
     }
   }
   const moved = (goals: GoalResult[]): GoalResult[] => goals.map((goal) => relinked.get(goal) ?? goal);

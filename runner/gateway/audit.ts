@@ -7,18 +7,18 @@ import { loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { goalsAffectedBy } from '../../manifests/sources.ts';
 import type { GatedEvent } from '../oidc/gateway-protocol.ts';
 import type { Repository } from './github.ts';
-import type { Identity } from './identity.ts';
-import { Refusal } from './refusal.ts';
+import type { VerifiedJob } from './identity.ts';
+import { HttpError } from './refusal.ts';
 
 /** The commit under test, and the branch that it would be merged into. */
-export interface Proposal {
+export interface HeadAndBase {
   head: string;
   base: string;
 }
 
-type Finder = (claims: Identity['claims'], github: Repository, claimedBase: string) => Promise<Partial<Proposal>>;
+type Finder = (claims: VerifiedJob['claims'], github: Repository, claimedBase: string) => Promise<Partial<HeadAndBase>>;
 
-const PROPOSALS: Record<GatedEvent, Finder> = {
+const FINDERS_BY_EVENT: Record<GatedEvent, Finder> = {
   async pull_request({ ref, sha }, github) {
     const number = /^refs\/pull\/(\d+)\/merge$/.exec(ref)?.[1];
     if (!number) return {};
@@ -35,22 +35,22 @@ const PROPOSALS: Record<GatedEvent, Finder> = {
 };
 
 /** Finds the head and base from the OIDC claims and GitHub, and rejects a handoff about any other commit. */
-export async function proposalOf(
-  { claims }: Identity,
+export async function headAndBaseOf(
+  { claims }: VerifiedJob,
   { provenance }: Handoff,
   github: Repository,
   defaultBranch: string,
-): Promise<Proposal> {
-  const find: Finder | undefined = PROPOSALS[claims.event_name as GatedEvent];
+): Promise<HeadAndBase> {
+  const find: Finder | undefined = FINDERS_BY_EVENT[claims.event_name as GatedEvent];
   const { head, base } = (await find?.(claims, github, provenance.baseRef ?? defaultBranch)) ?? {};
   if (!head || !base) {
-    throw new Refusal(
+    throw new HttpError(
       'permission_error',
       'This run proposes no commit for a branch. Post from an open pull request, a merge queue or a deployment.',
     );
   }
   if (provenance.sourceCommit !== null && ![claims.sha, head].includes(provenance.sourceCommit)) {
-    throw new Refusal('permission_error', "The handoff's commit does not belong to this run. Walk the run's own.");
+    throw new HttpError('permission_error', "The handoff's commit does not belong to this run. Walk the run's own.");
   }
   return { head, base };
 }

@@ -10,10 +10,10 @@ import { caveats, tally } from '../../evidence/reports/wording.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
 import type { CheckReply } from '../oidc/gateway-protocol.ts';
-import { objectionsTo, proposalOf } from './audit.ts';
-import { Expiring } from './expiring.ts';
+import { headAndBaseOf, objectionsTo } from './audit.ts';
+import { ExpiringMap } from './expiring.ts';
 import { type CheckRun, type GitHubApp, openRepository } from './github.ts';
-import { parseBody, Refusal } from './refusal.ts';
+import { HttpError, parseBody } from './refusal.ts';
 import type { Run } from './runs.ts';
 
 const CHECK_NAME = 'Greenroom';
@@ -69,25 +69,25 @@ function outputOf(handoff: Handoff, digests: string[], objections: string[], dir
 }
 
 /** Merging recomputes the verdict, so the job's own verdict is never trusted. */
-function join(reports: readonly Report[]): Handoff {
+function mergeReports(reports: readonly Report[]): Handoff {
   try {
     return mergeHandoffs(reports.map((report) => report.handoff));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new Refusal('invalid_request_error', `${error.message} Run all jobs of the workflow again.`);
+    throw new HttpError('invalid_request_error', `${error.message} Run all jobs of the workflow again.`);
   }
 }
 
 /** Returns a function that takes one shard's report, and posts the run's Check once every shard has reported. */
 export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise<CheckReply> {
   // Shard reports are collected here, because any job of the pull request's workflow could replace an artifact.
-  const shards = new Expiring<Report>();
+  const shards = new ExpiringMap<Report>();
 
   return async (run, body) => {
     const report = parseBody(body, reportSchema, 'Use the same release in the job and the gateway.');
     const github = await openRepository(app, run);
     const { defaultBranch, url } = await github.describe();
-    const { head, base } = await proposalOf(run, report.handoff, github, defaultBranch);
+    const { head, base } = await headAndBaseOf(run, report.handoff, github, defaultBranch);
 
     const { repository_id, run_id } = run.claims;
     const { index, total } = report.handoff.shard ?? { index: 1, total: 1 };
@@ -96,7 +96,7 @@ export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise
     const reports = total > 1 ? Array.from({ length: total }, (_, at) => shards.get(keyOf(at + 1))) : [report];
     if (!reports.every((part) => part !== undefined)) return { conclusion: null, objections: [] };
 
-    const handoff = join(reports);
+    const handoff = mergeReports(reports);
     const objections = await objectionsTo(handoff, base, github);
     const conclusion = objections.length > 0 ? 'failure' : CONCLUSIONS[handoff.verdict];
     const digests = reports.map(({ digest }) => digest);

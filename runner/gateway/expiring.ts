@@ -1,7 +1,7 @@
 import { GATEWAY_SWEEP_MS } from '../../manifests/timeouts.ts';
 
 /** A map whose entries expire, so that the gateway's memory use stays bounded by recent traffic. */
-export class Expiring<Value> {
+export class ExpiringMap<Value> {
   readonly #entries = new Map<string, { value: Value; until: number }>();
   #nextSweep = 0;
 
@@ -23,7 +23,7 @@ export class Expiring<Value> {
 
 /** Returns a function that counts one request for a key, and says whether it is within the minute's limit. */
 export function rateLimit(perMinute: number): (key: string) => boolean {
-  const windows = new Expiring<{ count: number }>();
+  const windows = new ExpiringMap<{ count: number }>();
   return (key) => {
     const window = windows.get(key) ?? windows.set(key, { count: 0 }, 60_000);
     window.count += 1;

@@ -5,8 +5,8 @@ import { SignJWT } from 'jose';
 import type { FileSource } from '../../manifests/policy.ts';
 import { GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import manifest from './app-manifest.json' with { type: 'json' };
-import type { Identity } from './identity.ts';
-import { Refusal } from './refusal.ts';
+import type { VerifiedJob } from './identity.ts';
+import { HttpError } from './refusal.ts';
 
 /** GitHub's compare API silently truncates its file list at this length. */
 const MAX_COMPARED_FILES = 300;
@@ -56,7 +56,7 @@ function client(api: string, token: string): typeof request {
 }
 
 /** Opens the run's repository with a token that is narrowed to it and to the manifest's permissions. */
-export async function openRepository(app: GitHubApp, { claims, repository }: Identity): Promise<Repository> {
+export async function openRepository(app: GitHubApp, { claims, repository }: VerifiedJob): Promise<Repository> {
   const [owner = '', repo = ''] = claims.repository.split('/');
   const at = { owner, repo };
   // Backdated to allow for clock skew, because GitHub rejects a token issued in the future.
@@ -64,7 +64,7 @@ export async function openRepository(app: GitHubApp, { claims, repository }: Ide
   const asApp = client(app.api, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
   const installation = await asApp('GET /repos/{owner}/{repo}/installation', at).catch((error: { status?: number }) => {
     if (error.status !== 404) throw error;
-    throw new Refusal('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
+    throw new HttpError('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
   });
   const { data: access } = await asApp('POST /app/installations/{installation_id}/access_tokens', {
     installation_id: installation.data.id,

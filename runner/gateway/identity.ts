@@ -2,8 +2,8 @@ import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import * as z from 'zod';
 import { OIDC_SECONDS } from '../../manifests/timeouts.ts';
 import type { GatewayConfig, RepositoryConfig } from './config.ts';
-import { Expiring } from './expiring.ts';
-import { Refusal } from './refusal.ts';
+import { ExpiringMap } from './expiring.ts';
+import { HttpError } from './refusal.ts';
 
 const digits = z.string().regex(/^\d+$/);
 
@@ -23,19 +23,19 @@ const claimsSchema = z.object({
 });
 
 /** A job's verified OIDC claims, and its repository's entry in the configuration. */
-export interface Identity {
+export interface VerifiedJob {
   claims: z.output<typeof claimsSchema>;
   repository: RepositoryConfig;
 }
 
-function unproven(reason: string): Refusal {
-  return new Refusal('authentication_error', `The OIDC token was refused: ${reason}`);
+function tokenError(reason: string): HttpError {
+  return new HttpError('authentication_error', `The OIDC token was refused: ${reason}`);
 }
 
 /** Returns a function that accepts each genuine token of a listed repository and a pinned workflow once. */
-export function identityVerifier({ issuer, url, repositories }: GatewayConfig): (token: string) => Promise<Identity> {
+export function jobVerifier({ issuer, url, repositories }: GatewayConfig): (token: string) => Promise<VerifiedJob> {
   const keys = createRemoteJWKSet(new URL(`${issuer}/.well-known/jwks`));
-  const used = new Expiring<true>();
+  const used = new ExpiringMap<true>();
   const startedAt = Math.floor(Date.now() / 1000);
   const options = {
     issuer,
@@ -48,21 +48,21 @@ export function identityVerifier({ issuer, url, repositories }: GatewayConfig): 
   return async (token) => {
     const { payload } = await jwtVerify(token, keys, options).catch((error: unknown) => {
       const isOutage = !(error instanceof errors.JOSEError) || /^ERR_(JOSE_GENERIC|JWKS_TIMEOUT)$/.test(error.code);
-      if (isOutage) throw new Refusal('api_error', `The signing keys of ${issuer} cannot be fetched. Try again.`);
-      throw unproven(`${error.message}. Request a new one from ${issuer} with the audience ${url}.`);
+      if (isOutage) throw new HttpError('api_error', `The signing keys of ${issuer} cannot be fetched. Try again.`);
+      throw tokenError(`${error.message}. Request a new one from ${issuer} with the audience ${url}.`);
     });
     const claims = claimsSchema.safeParse(payload).data;
-    if (!claims) throw unproven('it lacks the claims of a GitHub Actions job. Request it from one.');
+    if (!claims) throw tokenError('it lacks the claims of a GitHub Actions job. Request it from one.');
 
     const repository = repositories.find(({ id }) => String(id) === claims.repository_id);
-    if (!repository) throw unproven(`repository ${claims.repository_id} is not listed. Add it to "repositories".`);
+    if (!repository) throw tokenError(`repository ${claims.repository_id} is not listed. Add it to "repositories".`);
     const workflow = `${claims.job_workflow_ref.split('@')[0]}@${claims.job_workflow_sha}`;
     if (!repository.workflows.includes(workflow)) {
-      throw unproven(`the workflow ${workflow} is not pinned. Call one that "workflows" lists.`);
+      throw tokenError(`the workflow ${workflow} is not pinned. Call one that "workflows" lists.`);
     }
     // Used tokens are tracked only in memory, so a token from before a restart could be a replay.
-    if (claims.iat < startedAt) throw unproven('it is older than this gateway process. Request a new one.');
-    if (used.get(claims.jti)) throw unproven('it has been used before. Request a new one.');
+    if (claims.iat < startedAt) throw tokenError('it is older than this gateway process. Request a new one.');
+    if (used.get(claims.jti)) throw tokenError('it has been used before. Request a new one.');
     used.set(claims.jti, true, (OIDC_SECONDS.maxAge + 3 * OIDC_SECONDS.clockSkew) * 1000);
     return { claims, repository };
   };

@@ -13,7 +13,7 @@ const STATUSES = {
 } as const;
 
 /** An error that is returned to the HTTP caller. Its message never holds a credential. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly type: keyof typeof STATUSES;
   readonly status: (typeof STATUSES)[keyof typeof STATUSES];
 
@@ -32,9 +32,12 @@ export function parseBody<Value>(text: string, schema: z.ZodType<Value>, next: s
   try {
     data = JSON.parse(text);
   } catch {
-    throw new Refusal('invalid_request_error', `The body is not JSON. ${next}`);
+    throw new HttpError('invalid_request_error', `The body is not JSON. ${next}`);
   }
   const result = schema.safeParse(data);
   if (result.success) return result.data;
-  throw new Refusal('invalid_request_error', `${z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH)}\n${next}`);
+  throw new HttpError(
+    'invalid_request_error',
+    `${z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH)}\n${next}`,
+  );
 }

@@ -3,7 +3,7 @@ import { REDACTED } from '../../evidence/redaction.ts';
 import type { Secret } from '../../manifests/secret.ts';
 import { GATEWAY_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Budget } from './budget.ts';
-import { parseBody, Refusal } from './refusal.ts';
+import { HttpError, parseBody } from './refusal.ts';
 
 /** An image is shrunk to 2576 px a side at most, and each 28 px square is one token. */
 const MAX_IMAGE_TOKENS = (2576 / 28) ** 2;
@@ -20,9 +20,9 @@ const toolResult = z.looseObject({
   type: z.literal('tool_result'),
   content: z.union([z.string(), z.array(z.union([textBlock, imageBlock]))]).optional(),
 });
-const ownBlock = z.looseObject({ type: z.enum(['tool_use', 'thinking', 'redacted_thinking']) });
-const block = z.discriminatedUnion('type', [textBlock, imageBlock, toolResult, ownBlock]);
-const passedOn = z.unknown().optional();
+const assistantBlock = z.looseObject({ type: z.enum(['tool_use', 'thinking', 'redacted_thinking']) });
+const block = z.discriminatedUnion('type', [textBlock, imageBlock, toolResult, assistantBlock]);
+const forwarded = z.unknown().optional();
 
 /** Allows only calls whose cost the body's size bounds: no server tools, documents, stored files or URLs to fetch. */
 const callSchema = z.strictObject({
@@ -32,12 +32,12 @@ const callSchema = z.strictObject({
   system: z.union([z.string(), z.array(textBlock)]).optional(),
   tools: z.array(z.looseObject({ type: z.literal('custom').nullish() })).optional(),
   stream: z.literal(false).optional(),
-  tool_choice: passedOn,
-  cache_control: passedOn,
-  output_config: passedOn,
-  thinking: passedOn,
-  stop_sequences: passedOn,
-  metadata: passedOn,
+  tool_choice: forwarded,
+  cache_control: forwarded,
+  output_config: forwarded,
+  thinking: forwarded,
+  stop_sequences: forwarded,
+  metadata: forwarded,
 });
 
 const usageSchema = z.object({
@@ -78,7 +78,7 @@ export async function relay(request: Request, budget: Budget, { url, key, models
   const call = parseBody(await request.text(), callSchema, 'The gateway relays only the calls that a walk makes.');
   if (!key || !models.includes(call.model)) {
     const next = models.length > 0 ? `Pass --model with one of: ${models.join(', ')}.` : 'Add it to "models".';
-    throw new Refusal('permission_error', `The gateway does not allow this model. ${next}`);
+    throw new HttpError('permission_error', `The gateway does not allow this model. ${next}`);
   }
   // Serialised again, so that the provider gets exactly what was validated, even if the body had duplicate keys.
   const body = JSON.stringify(call);
@@ -99,11 +99,13 @@ export async function relay(request: Request, budget: Budget, { url, key, models
     });
     const text = await reply.text();
     used = reply.ok ? tokensIn(text) : 0;
-    if (reply.status === 401) throw new Refusal('api_error', "The provider refused the gateway's key. Replace it.");
+    if (reply.status === 401) throw new HttpError('api_error', "The provider refused the gateway's key. Replace it.");
     const headers = [...reply.headers].filter(([name]) => REPLY_HEADERS.includes(name));
     return new Response(text.replaceAll(key.reveal(), REDACTED), { status: reply.status, headers });
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal('api_error', 'The provider gave no usable answer. Try again.');
+    throw error instanceof HttpError
+      ? error
+      : new HttpError('api_error', 'The provider gave no usable answer. Try again.');
   } finally {
     settle(used);
   }

@@ -3,29 +3,29 @@ import { sha256 } from '../../manifests/sha256.ts';
 import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
 import { runKey, type TokenReply } from '../oidc/gateway-protocol.ts';
 import { Budget } from './budget.ts';
-import { Expiring } from './expiring.ts';
-import type { Identity } from './identity.ts';
-import { Refusal } from './refusal.ts';
+import { ExpiringMap } from './expiring.ts';
+import type { VerifiedJob } from './identity.ts';
+import { HttpError } from './refusal.ts';
 
-export interface Run extends Identity {
+export interface Run extends VerifiedJob {
   key: string;
   budget: Budget;
 }
 
 /** The authenticated runs. All tokens of one run share its budget, across shards. */
-export class Runs {
-  readonly #byKey = new Expiring<Run>();
-  readonly #byToken = new Expiring<Run>();
+export class RunRegistry {
+  readonly #byKey = new ExpiringMap<Run>();
+  readonly #byToken = new ExpiringMap<Run>();
   readonly #tokenBudget: number;
 
   constructor(tokenBudget: number) {
     this.#tokenBudget = tokenBudget;
   }
 
-  of(identity: Identity): Run {
-    const { repository_id, run_id, run_attempt } = identity.claims;
+  of(job: VerifiedJob): Run {
+    const { repository_id, run_id, run_attempt } = job.claims;
     const key = runKey(repository_id, run_id, run_attempt);
-    const run = this.#byKey.get(key) ?? { ...identity, key, budget: new Budget(this.#tokenBudget) };
+    const run = this.#byKey.get(key) ?? { ...job, key, budget: new Budget(this.#tokenBudget) };
     return this.#byKey.set(key, run, GATEWAY_LIFETIME_MS.run);
   }
 
@@ -37,9 +37,9 @@ export class Runs {
 
   authenticate(token: string, key: string): Run {
     const run = this.#byToken.get(sha256(token));
-    if (!run) throw new Refusal('authentication_error', 'This token is unknown or has expired. Exchange a new one.');
+    if (!run) throw new HttpError('authentication_error', 'This token is unknown or has expired. Exchange a new one.');
     if (run.key !== key) {
-      throw new Refusal('permission_error', "This token belongs to another run. Exchange this run's own OIDC token.");
+      throw new HttpError('permission_error', "This token belongs to another run. Exchange this run's own OIDC token.");
     }
     return run;
   }

@@ -12,20 +12,20 @@ import type { ErrorReply } from '../oidc/gateway-protocol.ts';
 import { checkPoster } from './check.ts';
 import type { GatewayConfig } from './config.ts';
 import { rateLimit } from './expiring.ts';
-import { identityVerifier } from './identity.ts';
+import { jobVerifier } from './identity.ts';
 import { type KeyContext, loadPrivateKey } from './private-key.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './refusal.ts';
 import { relay } from './relay.ts';
-import { type Run, Runs } from './runs.ts';
+import { type Run, RunRegistry } from './runs.ts';
 
 /** The provider's own limit for a call. */
 const MAX_CALL_MIB = 32;
 /** A handoff holds no images. This is room for hundreds of goals. */
 const MAX_HANDOFF_MIB = 8;
 /** The limit on unauthenticated requests from one address. Valid tokens are exempt, so others cannot lock jobs out. */
-const MAX_STRANGERS_PER_MINUTE = 60;
+const MAX_ANONYMOUS_PER_MINUTE = 60;
 
-type Env = { Bindings: HttpBindings; Variables: { run?: Run; refusal?: string; isFlood?: boolean } };
+type Env = { Bindings: HttpBindings; Variables: { run?: Run; refusal?: string; isRateLimited?: boolean } };
 
 export interface Gateway {
   url: string;
@@ -36,7 +36,7 @@ function sizeLimit(mebibytes: number): MiddlewareHandler {
   return bodyLimit({
     maxSize: mebibytes * 2 ** 20,
     onError() {
-      throw new Refusal('request_too_large', `The body is over ${mebibytes} MiB. Send less.`);
+      throw new HttpError('request_too_large', `The body is over ${mebibytes} MiB. Send less.`);
     },
   });
 }
@@ -53,11 +53,11 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
   const provider = { url: config.modelApi, models: config.models, key };
   const appKey = await loadPrivateKey(config.app.privateKey, keys);
   const postCheck = checkPoster({ api: config.githubApi, id: config.app.id, key: appKey });
-  const verify = identityVerifier(config);
-  const runs = new Runs(config.tokenBudget);
+  const verify = jobVerifier(config);
+  const runs = new RunRegistry(config.tokenBudget);
   const isRunWithinLimit = rateLimit(config.requestsPerMinute);
-  const isStrangerWithinLimit = rateLimit(MAX_STRANGERS_PER_MINUTE);
-  const tooMany = new Refusal('rate_limit_error', 'Too many requests. Wait a minute.');
+  const isAddressWithinLimit = rateLimit(MAX_ANONYMOUS_PER_MINUTE);
+  const tooMany = new HttpError('rate_limit_error', 'Too many requests. Wait a minute.');
   const log = pino({ base: null }, logs);
   const redactor = new Redactor();
   if (key) redactor.learn(key);
@@ -79,9 +79,9 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
     .use(async (context, next) => {
       await next();
       // Headers, the body and the raw path are never logged, because any of them could hold a secret.
-      const { run, refusal, isFlood } = context.var;
+      const { run, refusal, isRateLimited } = context.var;
       const call = ['token', 'messages', 'check'].find((name) => context.req.path.endsWith(`/${name}`));
-      if (!isFlood) log.info({ call, status: context.res.status, run: run?.key, refusal });
+      if (!isRateLimited) log.info({ call, status: context.res.status, run: run?.key, refusal });
     })
     .post('/token', async (context) => {
       const run = admit(context, runs.of(await verify(bearerOf(context))));
@@ -94,20 +94,23 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
       context.json(await postCheck(runOf(context), await context.req.text())),
     )
     .all('*', () => {
-      throw new Refusal('not_found_error', 'There is no such route. Use the same release in the job and the gateway.');
+      throw new HttpError(
+        'not_found_error',
+        'There is no such route. Use the same release in the job and the gateway.',
+      );
     })
     .onError((error, context) => {
       const address = context.env.incoming.socket.remoteAddress ?? '';
-      const isFlood = error === tooMany || (!context.var.run && !isStrangerWithinLimit(address));
-      const known = error instanceof Refusal ? error : undefined;
-      const refusal = isFlood
+      const isRateLimited = error === tooMany || (!context.var.run && !isAddressWithinLimit(address));
+      const known = error instanceof HttpError ? error : undefined;
+      const refusal = isRateLimited
         ? tooMany
-        : (known ?? new Refusal('api_error', 'The gateway could not finish this. Read its log, and try again.'));
+        : (known ?? new HttpError('api_error', 'The gateway could not finish this. Read its log, and try again.'));
       // A validation message may quote the body, so only its type is logged.
       context.set('refusal', known?.type === 'invalid_request_error' ? known.type : redactor.text(error.message));
-      context.set('isFlood', isFlood);
+      context.set('isRateLimited', isRateLimited);
       const reply: ErrorReply = { type: 'error', error: { type: refusal.type, message: refusal.message } };
-      return context.json(reply, refusal.status, isFlood ? { 'retry-after': '60' } : {});
+      return context.json(reply, refusal.status, isRateLimited ? { 'retry-after': '60' } : {});
     });
 }
 

@@ -12,7 +12,7 @@ import {
   type TokenReply,
   tokenReply,
 } from './gateway-protocol.ts';
-import { canMintIdentity, mintIdentity } from './job-token.ts';
+import { canMintIdentity, requestOidcToken } from './job-token.ts';
 
 /** The job's side of the gateway. */
 export interface GatewayClient {
@@ -33,13 +33,13 @@ async function post<Reply>(url: string, token: string, schema: z.ZodType<Reply>,
   }).catch(() => {
     throw new Error(`The gateway at ${origin} cannot be reached. Check its /health, and GREENROOM_GATEWAY.`);
   });
-  const stranger = `${origin} answered ${reply.status}, and not as a gateway does. Check GREENROOM_GATEWAY.`;
+  const notAGateway = `${origin} answered ${reply.status}, and not as a gateway does. Check GREENROOM_GATEWAY.`;
   const data: unknown = await reply.json().catch(() => {
-    throw new Error(stranger);
+    throw new Error(notAGateway);
   });
   const answer = schema.safeParse(data);
   if (reply.ok && answer.success) return answer.data;
-  throw new Error(errorReply.safeParse(data).data?.error.message ?? stranger);
+  throw new Error(errorReply.safeParse(data).data?.error.message ?? notAGateway);
 }
 
 /** Undefined unless GREENROOM_GATEWAY is set and the job can get an OIDC token, which a fork's job cannot. */
@@ -52,7 +52,7 @@ export function gatewayClient(variables: Variables): GatewayClient | undefined {
   const runUrl = `${url}/runs/${runKey(GITHUB_REPOSITORY_ID, GITHUB_RUN_ID, GITHUB_RUN_ATTEMPT)}`;
   // The token's audience is the URL that it is sent to, so a token sent elsewhere is useless at the real gateway.
   const exchange = async (): Promise<TokenReply> =>
-    post(`${url}/token`, await mintIdentity(variables, url), tokenReply);
+    post(`${url}/token`, await requestOidcToken(variables, url), tokenReply);
   return {
     runUrl,
     exchange,

@@ -8,7 +8,7 @@ export function canMintIdentity(variables: Variables): boolean {
 }
 
 /** A fresh OIDC token of this GitHub job. Each can be exchanged once. */
-export async function mintIdentity(variables: Variables, audience: string): Promise<string> {
+export async function requestOidcToken(variables: Variables, audience: string): Promise<string> {
   const url = new URL(variables.ACTIONS_ID_TOKEN_REQUEST_URL ?? '');
   url.searchParams.set('audience', audience);
   const reply = await fetch(url, {

@@ -2,7 +2,7 @@ import type { AccessTokenProvider } from '@anthropic-ai/sdk/lib/credentials/type
 import type { Variables } from '../../manifests/secret.ts';
 import { gatewayClient } from './gateway-client.ts';
 import { ANTHROPIC_API } from './gateway-protocol.ts';
-import { canMintIdentity, mintIdentity } from './job-token.ts';
+import { canMintIdentity, requestOidcToken } from './job-token.ts';
 
 /** Options for the SDK's client, which calls `credentials` again shortly before a token expires. */
 export interface KeylessAccess {
@@ -24,7 +24,7 @@ function throughFederation(variables: Variables): KeylessAccess | undefined {
     async credentials() {
       const { oidcFederationProvider } = await import('@anthropic-ai/sdk/lib/credentials/oidc-federation');
       return oidcFederationProvider({
-        identityTokenProvider: () => mintIdentity(variables, ANTHROPIC_API),
+        identityTokenProvider: () => requestOidcToken(variables, ANTHROPIC_API),
         federationRuleId,
         organizationId,
         serviceAccountId: variables.ANTHROPIC_SERVICE_ACCOUNT_ID,

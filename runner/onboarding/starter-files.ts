@@ -33,7 +33,7 @@ mutedHosts:${muted || ' []'}
 }
 
 /** Whether a text is likely to identify the page in later runs too. */
-function isLasting(text: string): boolean {
+function isStable(text: string): boolean {
   return /\p{L}{2}/u.test(text) && text.length <= 80 && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
 }
 
@@ -43,10 +43,10 @@ function smokeOracles({ screen, trouble }: FirstLook): string[] {
   const title = collapseSpace(screen.title);
   const text = ['heading', 'text']
     .flatMap((role) => nodes.filter((node) => node.role === role).map(textOf))
-    .find(isLasting);
-  const control = nodes.map(nameOf).find(isLasting);
+    .find(isStable);
+  const control = nodes.map(nameOf).find(isStable);
   const oracles = [
-    ...(isLasting(title) ? [`title: ${quoted(title)}`] : []),
+    ...(isStable(title) ? [`title: ${quoted(title)}`] : []),
     ...(text ? [`text: ${quoted(text)}`] : control ? [`visible: ${quoted(control)}`] : []),
   ];
   return oracles.length > 0

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { changesBetween, formatLock } from '../../evidence/footprint/lock.ts';
-import { measure } from '../../evidence/footprint/measure.ts';
+import { measureFootprint } from '../../evidence/footprint/measure.ts';
 import { narrowHosts, unusedPolicy } from '../../evidence/footprint/narrow.ts';
-import { identityFreePath } from '../../evidence/routes.ts';
+import { anonymisedPath } from '../../evidence/routes.ts';
 import { environmentSchema } from '../../manifests/environment.ts';
 import { sampleGoal, sampleHandoff } from './samples.ts';
 
@@ -12,7 +12,7 @@ describe('a route', () => {
     ...['7', 'ord_1', 'ORD-2027-0042', 'o1', 'deadbeefab', 'V1StGXR8_Z5jdHi6B-myT', 'cus_QxZkLmWpRtYb', '12.json'],
     ...['01ARZ3NDEKTSV4RRFFQ69G5FAV', 'ada%40example.test', '[redacted]', 'blue-mug-k3jdhs', '2027-01-02'],
   ])('loses the id %s', (id) => {
-    expect(identityFreePath(`/api/carts/${id}/checkout`)).toBe('/api/carts/{id}/checkout');
+    expect(anonymisedPath(`/api/carts/${id}/checkout`)).toBe('/api/carts/{id}/checkout');
   });
 
   test.each([
@@ -26,13 +26,13 @@ describe('a route', () => {
       '/caf%C3%A9',
     ],
   ])('keeps the words of %s', (path) => {
-    expect(identityFreePath(path)).toBe(path);
+    expect(anonymisedPath(path)).toBe(path);
   });
 
   test('loses any number, UUID or hex id', () => {
     const ids = fc.oneof(fc.nat().map(String), fc.uuid(), fc.stringMatching(/^([a-z]{3}_)?[0-9a-f]{8,40}$/));
     fc.assert(
-      fc.property(ids, (id) => identityFreePath(`/orders/${id};jsessionid=${id}`) === '/orders/{id}'),
+      fc.property(ids, (id) => anonymisedPath(`/orders/${id};jsessionid=${id}`) === '/orders/{id}'),
       { seed: 5, numRuns: 1000 },
     );
   });
@@ -57,7 +57,7 @@ function run({ port = 4173, branch = 'main', pull = 1, cart = '17', slug = 'abcd
       ],
     },
   });
-  return measure(sampleHandoff([goal], { url: `http://${app}` }), environment, lock);
+  return measureFootprint(sampleHandoff([goal], { url: `http://${app}` }), environment, lock);
 }
 
 test('the footprint names no port, deployment or id', () => {

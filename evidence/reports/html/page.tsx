@@ -22,7 +22,7 @@ import { Spotlight } from './spotlight.tsx';
 import { STYLES } from './styles.ts';
 
 /** Only an open goal loads its screenshots, which keeps a report of hundreds quick. */
-const MOST_OPEN_GOALS = 3;
+const MAX_OPEN_GOALS = 3;
 
 /** report.html. It has no script, and loads nothing but the screenshots beside it. */
 export function htmlReport(handoff: Handoff): string {
@@ -38,7 +38,7 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   // If all goals passed, the longest walk is featured, because it shows the most.
   const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
   // An exploration shows its findings and map instead of a featured goal, unless it was stopped early.
-  const isSpotlit = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
+  const hasSpotlight = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
   return (
     <html lang="en">
       <head>
@@ -53,18 +53,18 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
       <body>
         <Verdict handoff={handoff} />
         <main>
-          {worst && isSpotlit && <Spotlight goal={worst} />}
+          {worst && hasSpotlight && <Spotlight goal={worst} />}
           {exploration && <ExplorationPart exploration={exploration} />}
           {worst && <h2>Goals</h2>}
           {goals.map((goal, index) => (
             <GoalDetails
               key={goal.id}
               goal={goal}
-              isInSpotlight={goal === worst && isSpotlit}
-              isOpen={!goal.exploration && index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
+              isInSpotlight={goal === worst && hasSpotlight}
+              isOpen={!goal.exploration && index < MAX_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
             />
           ))}
-          <Proposed handoff={handoff} />
+          <ProposedChanges handoff={handoff} />
           {handoff.omitted.length > 0 && (
             <>
               <h2>Not walked</h2>
@@ -82,7 +82,7 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   );
 }
 
-function Proposed({ handoff }: { handoff: Handoff }): VNode {
+function ProposedChanges({ handoff }: { handoff: Handoff }): VNode {
   const advisory = worstFirst(handoff.advisory ?? []);
   return (
     <>

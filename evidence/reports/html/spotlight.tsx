@@ -4,7 +4,7 @@ import { plural, stepCount } from '../wording.ts';
 import { CauseText, Claims, NextStep, Screenshot } from './parts.tsx';
 
 /** More claims would push the next step off the first screen. */
-const MOST_CLAIMS = 2;
+const MAX_CLAIMS = 2;
 
 /** The top of the report: the worst goal, its cause and the next step. */
 export function Spotlight({ goal }: { goal: GoalResult }): VNode {
@@ -12,7 +12,7 @@ export function Spotlight({ goal }: { goal: GoalResult }): VNode {
   const claims = cause
     ? goal.claims.filter(({ holds }) => !holds)
     : goal.claims.filter(({ kind }) => kind !== 'through');
-  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MOST_CLAIMS);
+  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MAX_CLAIMS);
   const screenshot =
     cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
   return (

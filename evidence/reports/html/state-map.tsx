@@ -35,7 +35,7 @@ function layOut({ states }: Exploration): Point[] {
 const clip = (text: string): string =>
   text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1).toWellFormed()}…` : text;
 
-function road(from: Point, to: Point): string {
+function edgePath(from: Point, to: Point): string {
   const [start, bend] = [from.y + BOX.height / 2, to.x - GAP.x / 2];
   const turn = to.y === from.y ? '' : `V${to.y + BOX.height / 2 - 8}q0 8 8 8`;
   return `M${from.x + BOX.width} ${start}H${bend}${turn}H${to.x}`;
@@ -46,13 +46,13 @@ export function StateMap({ exploration }: { exploration: Exploration }): VNode {
   const points = layOut(exploration);
   const width = Math.max(...points.map(({ x }) => x)) + BOX.width + GAP.y;
   const height = Math.max(...points.map(({ y }) => y)) + BOX.height + GAP.y;
-  const roads = states.flatMap(({ from }, index) =>
-    from && from.state < index ? road(points[from.state] as Point, points[index] as Point) : [],
+  const edges = states.flatMap(({ from }, index) =>
+    from && from.state < index ? edgePath(points[from.state] as Point, points[index] as Point) : [],
   );
   return (
     <div class="map">
       <svg width={width} height={height} aria-label="Map of the states">
-        <path d={roads.join('')} />
+        <path d={edges.join('')} />
         {states.map(({ url, title, screenshot, from }, index) => {
           const found = defects.filter(({ state }) => state === index).length;
           const first = defects.findIndex(({ state }) => state === index);
