@@ -1,4 +1,4 @@
-import type { Span } from './spellings.ts';
+import type { Span } from './encodings.ts';
 
 /** Key names that indicate a credential or card detail: in a query, JSON, a log line or a goal's data. */
 const KEY_WORDS =

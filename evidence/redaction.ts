@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../manifests/patterns.ts';
 import type { Secret } from '../manifests/secret.ts';
 import { credentialsIn } from './credentials.ts';
-import { base64Encodings, type Decoded, decodings, type Span } from './spellings.ts';
+import { base64Encodings, type Decoded, decodings, type Span } from './encodings.ts';
 
 export const REDACTED = '[redacted]';
 /** Earlier redactions and {{name}} placeholders. A short secret must not match inside them. */

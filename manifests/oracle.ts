@@ -1,8 +1,33 @@
 import * as z from 'zod';
-import { anyText, closed, environmentName, identifier, keyword, list, numeric, oneKindOf, text } from './fields.ts';
+import {
+  anyText,
+  closed,
+  environmentName,
+  identifier,
+  keyword,
+  list,
+  nearest,
+  numeric,
+  oneKindOf,
+  text,
+} from './fields.ts';
 import { requestPatternShape, urlGlob } from './request-pattern.ts';
-import { knownRole } from './roles.ts';
 import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './target.ts';
+
+/** The ARIA roles, followed by Greenroom's own: frame, label and text. */
+const ROLES =
+  `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell group
+  heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem menuitemcheckbox
+  menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowgroup rowheader scrollbar
+  search searchbox separator slider spinbutton status strong subscript suggestion superscript switch tab table tablist
+  tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem frame label text`.split(/\s+/);
+
+const knownRole = text
+  .transform((role) => role.toLowerCase())
+  .refine((role) => ROLES.includes(role) || /^(doc|graphics)-/.test(role), {
+    error: ({ input }) => `"${input}" is not an ARIA role. Did you mean "${nearest(String(input), ROLES)}"?`,
+  });
 
 const status = numeric(z.int().min(100).max(599));
 const amount = numeric(z.int().min(0));

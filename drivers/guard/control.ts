@@ -1,8 +1,7 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isToggle, nameOf } from '../screen/tree.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
-import { isHarmless } from './prose.ts';
-import { Surroundings } from './surroundings.ts';
+import { isHarmless, Surroundings } from './surroundings.ts';
 
 /** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
 const MAX_NAME_LENGTH = 120;

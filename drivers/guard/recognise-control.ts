@@ -1,15 +1,14 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, memoised } from '../screen/tree.ts';
 import { ControlFacts } from './control.ts';
-import { asksToDelete, deleteReason, isCartOrFilterItem } from './control-delete.ts';
-import { announcesCharge, namesPurchase, purchaseReason } from './control-purchase.ts';
-import { fieldsSignUpReason, signUpReason } from './control-signup.ts';
+import { asksToDelete, deleteReason, isCartOrFilterItem } from './delete-rules.ts';
 import { isMultiline } from './layout.ts';
 import { Wording } from './phrases.ts';
-import { MAX_MESSAGE_LENGTH } from './prose.ts';
+import { announcesCharge, namesPurchase, purchaseReason } from './purchase-rules.ts';
 import { recogniseRequest } from './recognise-request.ts';
 import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
-import { bySystemSheet } from './system-sheet.ts';
+import { fieldsSignUpReason, signUpReason } from './signup-rules.ts';
+import { MAX_MESSAGE_LENGTH } from './surroundings.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
 export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[] {
@@ -139,4 +138,27 @@ function buttonAfter({ screen, node, around }: ControlFacts): ScreenNode | undef
     if (other && around.formFields.passwords === 0) return other.name.says('harmless') ? other.node : undefined;
   }
   return undefined;
+}
+
+/** The process that shows the Sign in with Apple sheet. Its id is the same in every language. */
+const APPLE_SIGN_IN = /^app:\/\/com\.apple\.authkit/;
+const SYSTEM_PROCESS = /^app:\/\/com\.apple\./;
+
+/** What a button on an iOS system sheet may commit. These sheets have no headings or forms for other rules to read. */
+function bySystemSheet(control: ControlFacts): Reasons {
+  const { screen, name } = control;
+  if (!screen.url.startsWith('app:') || !control.isButton || name.says('harmless')) return {};
+  const { containers, message, wideText } = control.around;
+  const outermost = containers.at(-1);
+  const process = (outermost?.modal && outermost.url) || '';
+  const continues = control.confirms || name.says('next') || name.words[0] === 'continue';
+  const namesApple = message.wording.says('finishSignUp') && message.wording.words.includes('apple');
+  return {
+    ...((APPLE_SIGN_IN.test(process) || (continues && namesApple)) && {
+      signup: 'it is on the Sign in with Apple sheet',
+    }),
+    ...(SYSTEM_PROCESS.test(process) &&
+      wideText.priced &&
+      !wideText.says('done') && { purchase: 'it is on a sheet of the system that shows a price' }),
+  };
 }

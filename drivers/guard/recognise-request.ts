@@ -2,8 +2,7 @@ import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
 import { grantFor, isA, isIdentifier, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
 import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
-import { byFields } from './request-body.ts';
-import { carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-fields.ts';
+import { byFields, carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-body.ts';
 import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
 interface ParsedRequest {

@@ -24,7 +24,7 @@ import {
   PRIVATE_FOLDER,
   REPORT_FILE,
 } from './layout.ts';
-import { listBundleEntries, removeEntries } from './removal.ts';
+import { listBundleEntries, removeEntries } from './runs.ts';
 
 /** Writes a run's evidence as it arrives, and keeps only each file's digest in memory. */
 export class BundleWriter {

@@ -2,8 +2,7 @@ import { expandGoals } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import type { Handoff } from '../handoff.ts';
-import { changesBetween, type Footprint } from './lock.ts';
-import { measureFootprint } from './measure.ts';
+import { changesBetween, type Footprint, measureFootprint } from './lock.ts';
 import { unusedPolicy } from './narrow.ts';
 
 /** The returned `footprint` is the updated lock. A goal that was not walked keeps its entry. */

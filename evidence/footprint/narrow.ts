@@ -1,8 +1,7 @@
 import type { Environment } from '../../manifests/environment.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { type Host, hostMatcher, hostOf, parseHostEntry } from '../../manifests/hosts.ts';
-import { type Footprint, sortedSet } from './lock.ts';
-import { APP_HOST } from './measure.ts';
+import { APP_HOST, type Footprint, sortedSet } from './lock.ts';
 
 /** The lock's hosts, and those that Greenroom itself calls. A `*` in these names is literal, not a wildcard. */
 function neededHosts(footprint: Footprint, environment: Environment, urls: readonly string[]): Host[] {

@@ -1,5 +1,5 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
-import { markdownBlock, markdownTable, markdownText as text } from './markdown-text.ts';
+import { plainLines, plainText } from '../plain-text.ts';
 import {
   ACCOUNT_LABEL,
   ADVISORY_LABEL,
@@ -40,7 +40,7 @@ export function markdownSummary(handoff: Handoff, maxBytes: number): string {
 
 function goalTable(goals: readonly GoalResult[]): Block {
   const rows = goals.map((goal) => [
-    text(goal.id),
+    markdownText(goal.id),
     [goal.outcome, ...remarks(goal)].join(', '),
     goal.cause ? `\`${goal.cause.code}\`` : '',
     goal.planner,
@@ -55,21 +55,21 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
   const advisory = worstFirst(handoff.advisory ?? []);
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
-    `${tally(goals)} in ${duration(run.durationMs)}, at ${text(handoff.provenance.url)}`,
+    `${tally(goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
     ...caveats(handoff).map((caveat) => `> **${caveat}**`),
     goalTable(goals),
-    ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(text))),
+    ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(markdownText))),
     ...goals.flatMap((goal) => detailsOf(goal, goal.id)),
     advisory.length > 0 && `## ${ADVISORY_LABEL}`,
     goalTable(advisory),
     ...advisory.flatMap((goal) => detailsOf(goal, `${goal.id} (advisory)`)),
     ...list(
       '## Not walked',
-      omitted.map(({ id, reason }) => text(`${id}: ${reason}`)),
+      omitted.map(({ id, reason }) => markdownText(`${id}: ${reason}`)),
     ),
     ...list(
       '## Provenance',
-      provenanceRows(handoff).map(([label, value]) => `${label}: ${text(value)}`),
+      provenanceRows(handoff).map(([label, value]) => `${label}: ${markdownText(value)}`),
     ),
   ];
   return blocks.filter((block): block is string => Boolean(block));
@@ -79,31 +79,31 @@ function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Blo
   const { cause, trail } = goal;
   const claims = goal.claims.map(({ holds, summary, observed, evidence }) => [
     holds ? 'yes' : '**no**',
-    text(summary),
-    text(observed),
+    markdownText(summary),
+    markdownText(observed),
     links(evidence),
   ]);
   const steps = goal.steps.map(({ summary, note, screenshot }, index) =>
-    `${index}. ${text(note ? `${summary} (${note})` : summary)} ${links(screenshot ? [screenshot] : [])}`.trimEnd(),
+    `${index}. ${markdownText(note ? `${summary} (${note})` : summary)} ${links(screenshot ? [screenshot] : [])}`.trimEnd(),
   );
   const tries = goal.attempts.map(
-    ({ outcome, cause }) => `${outcome}: ${text(cause?.message ?? '')} ${links(cause?.evidence ?? [])}`,
+    ({ outcome, cause }) => `${outcome}: ${markdownText(cause?.message ?? '')} ${links(cause?.evidence ?? [])}`,
   );
   const [headline = '', ...details] = cause?.message.split('\n') ?? [];
   return [
-    `## ${text(title)}: ${goal.outcome}`,
-    text(goal.intent),
-    cause ? `**Cause** (\`${cause.code}\`): ${text(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
+    `## ${markdownText(title)}: ${goal.outcome}`,
+    markdownText(goal.intent),
+    cause ? `**Cause** (\`${cause.code}\`): ${markdownText(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
     details.length > 0 && markdownBlock(details.join('\n')),
-    cause ? `**Next:** ${text(cause.next)}` : undefined,
-    goal.account && `**${ACCOUNT_LABEL}:** ${text(goal.account)}`,
+    cause ? `**Next:** ${markdownText(cause.next)}` : undefined,
+    goal.account && `**${ACCOUNT_LABEL}:** ${markdownText(goal.account)}`,
     claims.length > 0 && markdownTable(['Holds', 'Expected', 'Observed', 'Evidence'], claims),
     steps.length > 0 && `### Steps\n\n${steps.join('\n')}`,
-    ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(text))),
+    ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(markdownText))),
     ...list('### Earlier tries', tries),
-    trail?.diff && `### Trail ${trail.status}: ${text(trail.path)}\n\n${markdownBlock(trail.diff, 'diff')}`,
+    trail?.diff && `### Trail ${trail.status}: ${markdownText(trail.path)}\n\n${markdownBlock(trail.diff, 'diff')}`,
     goal.proposal && `### Proposed goal\n\n${markdownBlock(goal.proposal, 'yaml')}`,
-    `Took ${duration(goal.durationMs)}, with ${text(describeUsage(usageOf([goal])))}.`,
+    `Took ${duration(goal.durationMs)}, with ${markdownText(describeUsage(usageOf([goal])))}.`,
   ];
 }
 
@@ -112,5 +112,37 @@ function list(heading: string, items: readonly string[]): Block[] {
 }
 
 function linksTo(paths: readonly string[]): string {
-  return paths.map((path) => `[${text(path.slice(path.lastIndexOf('/') + 1))}](${encodeURI(path)})`).join(' ');
+  return paths.map((path) => `[${markdownText(path.slice(path.lastIndexOf('/') + 1))}](${encodeURI(path)})`).join(' ');
+}
+
+/** These use HTML entities, because a lax renderer still sees a tag or a code span after a backslash. */
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '`': '&#96;' };
+/** GitHub makes links, mentions and emoji of these even when they are escaped, but not inside code. */
+const AUTOLINKED = /@|:\/\/|www\.|#\d|:[\w+-]{1,40}:/i;
+
+function escapeMarks(text: string): string {
+  return text.replace(/[<>&`]|[\\*[\]|~#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (mark) => ENTITIES[mark] ?? `\\${mark}`);
+}
+
+/** Escapes untrusted text for a line, a list item or a table cell of Markdown. */
+export function markdownText(text: string): string {
+  return plainText(text)
+    .trim()
+    .split(/([\w@.:/#?=%+-]+)/)
+    .map((part) => (AUTOLINKED.test(part) ? `\`${part}\`` : escapeMarks(part)))
+    .join('')
+    .replace(/^(?=[-+=])|(?<=^\d{1,9})(?=[.)](?: |$))/, '\\');
+}
+
+/** Puts untrusted lines in a code fence that they cannot close. */
+function markdownBlock(text: string, language = ''): string {
+  const lines = plainLines(text.trimEnd());
+  const longest = (lines.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${lines}\n${fence}`;
+}
+
+/** The cells must already be escaped. */
+function markdownTable(head: readonly string[], rows: readonly string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -6,9 +6,9 @@ import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { goalsAffectedBy } from '../../manifests/sources.ts';
 import type { GatedEvent } from '../oidc/gateway-protocol.ts';
+import type { VerifiedJob } from './auth.ts';
 import type { Repository } from './github.ts';
-import type { VerifiedJob } from './identity.ts';
-import { HttpError } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 
 /** The commit under test, and the branch that it would be merged into. */
 export interface HeadAndBase {

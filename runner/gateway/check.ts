@@ -4,17 +4,16 @@ import type { Outcome } from '../../evidence/causes.ts';
 import { type Handoff, handoffSchema } from '../../evidence/handoff.ts';
 import { mergeHandoffs } from '../../evidence/merge.ts';
 import { annotationsOf } from '../../evidence/reports/annotations.ts';
-import { markdownSummary } from '../../evidence/reports/markdown.ts';
-import { markdownText } from '../../evidence/reports/markdown-text.ts';
+import { markdownSummary, markdownText } from '../../evidence/reports/markdown.ts';
 import { caveats, tally } from '../../evidence/reports/wording.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
 import type { CheckReply } from '../oidc/gateway-protocol.ts';
 import { headAndBaseOf, objectionsTo } from './audit.ts';
-import { ExpiringMap } from './expiring.ts';
+import type { Run } from './auth.ts';
+import { ExpiringMap } from './expiring-map.ts';
 import { type CheckRun, type GitHubApp, openRepository } from './github.ts';
-import { HttpError, parseBody } from './refusal.ts';
-import type { Run } from './runs.ts';
+import { HttpError, parseBody } from './http-error.ts';
 
 const CHECK_NAME = 'Greenroom';
 /** GitHub's limits for one request. */

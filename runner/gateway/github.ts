@@ -5,8 +5,8 @@ import { SignJWT } from 'jose';
 import type { FileSource } from '../../manifests/policy.ts';
 import { GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import manifest from './app-manifest.json' with { type: 'json' };
-import type { VerifiedJob } from './identity.ts';
-import { HttpError } from './refusal.ts';
+import type { VerifiedJob } from './auth.ts';
+import { HttpError } from './http-error.ts';
 
 /** GitHub's compare API silently truncates its file list at this length. */
 const MAX_COMPARED_FILES = 300;

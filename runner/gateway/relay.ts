@@ -2,8 +2,35 @@ import * as z from 'zod';
 import { REDACTED } from '../../evidence/redaction.ts';
 import type { Secret } from '../../manifests/secret.ts';
 import { GATEWAY_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import type { Budget } from './budget.ts';
-import { HttpError, parseBody } from './refusal.ts';
+import { HttpError, parseBody } from './http-error.ts';
+
+/** One run's token budget. Each call reserves its worst case first, so parallel calls cannot overspend. */
+export class Budget {
+  #left: number;
+  #reserved = 0;
+
+  constructor(tokens: number) {
+    this.#left = tokens;
+  }
+
+  /** Returns a function that releases the reservation and charges the tokens actually used. */
+  reserve(worstCase: number): (used: number) => void {
+    if (worstCase > this.#left) {
+      throw new HttpError(
+        'billing_error',
+        `This run's token budget is spent: ${Math.max(0, this.#left)} are left, and the call may use ${worstCase}. Record trails, or raise the gateway's tokenBudget.`,
+      );
+    }
+    if (worstCase > this.#left - this.#reserved) {
+      throw new HttpError('rate_limit_error', "Calls in flight hold the rest of this run's token budget. Try again.");
+    }
+    this.#reserved += worstCase;
+    return (used) => {
+      this.#reserved -= worstCase;
+      this.#left -= used;
+    };
+  }
+}
 
 /** An image is shrunk to 2576 px a side at most, and each 28 px square is one token. */
 const MAX_IMAGE_TOKENS = (2576 / 28) ** 2;

@@ -9,14 +9,13 @@ import { Redactor } from '../../evidence/redaction.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { readSecret } from '../../manifests/secret.ts';
 import type { ErrorReply } from '../oidc/gateway-protocol.ts';
+import { jobVerifier, type Run, RunRegistry } from './auth.ts';
 import { checkPoster } from './check.ts';
 import type { GatewayConfig } from './config.ts';
-import { rateLimit } from './expiring.ts';
-import { jobVerifier } from './identity.ts';
-import { type KeyContext, loadPrivateKey } from './private-key.ts';
-import { HttpError } from './refusal.ts';
+import { type KeyContext, loadPrivateKey } from './config.ts';
+import { rateLimit } from './expiring-map.ts';
+import { HttpError } from './http-error.ts';
 import { relay } from './relay.ts';
-import { type Run, RunRegistry } from './runs.ts';
 
 /** The provider's own limit for a call. */
 const MAX_CALL_MIB = 32;

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changesBetween, formatLock } from '../../evidence/footprint/lock.ts';
-import { measureFootprint } from '../../evidence/footprint/measure.ts';
+import { changesBetween, formatLock, measureFootprint } from '../../evidence/footprint/lock.ts';
 import { narrowHosts, unusedPolicy } from '../../evidence/footprint/narrow.ts';
 import { anonymisedPath } from '../../evidence/routes.ts';
 import { environmentSchema } from '../../manifests/environment.ts';

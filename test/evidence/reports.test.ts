@@ -5,8 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { plainJson, plainText } from '../../evidence/plain-text.ts';
 import { htmlReport } from '../../evidence/reports/html/page.tsx';
 import { junitReport } from '../../evidence/reports/junit.ts';
-import { markdownReport } from '../../evidence/reports/markdown.ts';
-import { markdownText } from '../../evidence/reports/markdown-text.ts';
+import { markdownReport, markdownText } from '../../evidence/reports/markdown.ts';
 import { hostileText, UNPRINTABLE } from './hostile-text.ts';
 import { handoffSaying, sampleGoal, sampleHandoff } from './samples.ts';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Fragment, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { mapStrings } from '../../../manifests/template.ts';
-import type { Handoff } from '../../handoff.ts';
+import type { GoalResult, Handoff } from '../../handoff.ts';
 import { plainLines } from '../../plain-text.ts';
 import {
   ADVISORY_LABEL,
@@ -10,15 +10,16 @@ import {
   describeUsage,
   differencesFromBase,
   duration,
+  plural,
   provenanceRows,
+  stepCount,
   tally,
   usageOf,
   worstFirst,
 } from '../wording.ts';
 import { EXPLORATION_STYLES, ExplorationPart } from './exploration.tsx';
 import { GoalDetails } from './goal.tsx';
-import { Facts, OutcomeIcon } from './parts.tsx';
-import { Spotlight } from './spotlight.tsx';
+import { CauseText, Claims, Facts, NextStep, OutcomeIcon, Screenshot } from './parts.tsx';
 import { STYLES } from './styles.ts';
 
 /** Only an open goal loads its screenshots, which keeps a report of hundreds quick. */
@@ -129,5 +130,40 @@ function Verdict({ handoff }: { handoff: Handoff }): VNode {
         </p>
       ))}
     </header>
+  );
+}
+
+/** More claims would push the next step off the first screen. */
+const MAX_CLAIMS = 2;
+
+/** The top of the report: the worst goal, its cause and the next step. */
+function Spotlight({ goal }: { goal: GoalResult }): VNode {
+  const { id, outcome, intent, cause, steps } = goal;
+  const claims = cause
+    ? goal.claims.filter(({ holds }) => !holds)
+    : goal.claims.filter(({ kind }) => kind !== 'through');
+  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MAX_CLAIMS);
+  const screenshot =
+    cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
+  return (
+    <section class={`spotlight ${outcome}`} aria-labelledby="spotlight">
+      <div>
+        <h2 id="spotlight">
+          {id} <span class="badge">{outcome}</span>
+        </h2>
+        <p class="intent">{intent}</p>
+        {cause ? (
+          <CauseText cause={cause} />
+        ) : (
+          <p class="cause">{`Reached, and shown by ${plural(goal.claims.length, 'check')}.`}</p>
+        )}
+        {shown.length > 0 && <Claims claims={shown} outcome={outcome} />}
+        {cause && <NextStep cause={cause} />}
+        <a href={`#goal-${id}`}>
+          {stepCount(goal)} and {plural(goal.claims.length, 'check')} in full
+        </a>
+      </div>
+      {screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />}
+    </section>
   );
 }

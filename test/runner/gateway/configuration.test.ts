@@ -1,8 +1,7 @@
 import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { loadGatewayConfig } from '../../../runner/gateway/config.ts';
-import { loadPrivateKey } from '../../../runner/gateway/private-key.ts';
+import { loadGatewayConfig, loadPrivateKey } from '../../../runner/gateway/config.ts';
 import { scratchFolder } from '../../evidence/samples.ts';
 import { rsaKeys, WORKFLOW } from '../../fixtures/ci/issuer.ts';
 
