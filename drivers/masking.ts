@@ -25,13 +25,8 @@ export async function paintOver(image: Uint8Array, areas: readonly Area[], scree
     const right = Math.min(size.width, Math.ceil((x + width + MARGIN) * scale));
     const bottom = Math.min(size.height, Math.ceil((y + height + MARGIN) * scale));
     if (width === 0 || height === 0 || right <= left || bottom <= top) return [];
-    return [
-      {
-        left,
-        top,
-        input: { create: { width: right - left, height: bottom - top, channels: 3 as const, background: MASK_COLOUR } },
-      },
-    ];
+    const create = { width: right - left, height: bottom - top, channels: 3 as const, background: MASK_COLOUR };
+    return [{ left, top, input: { create } }];
   });
   const distinct = new Map(patches.map((patch) => [JSON.stringify(patch), patch]));
   return picture

@@ -45,24 +45,19 @@ export class Privacy {
         this.redactor.learn(content);
     }
     if (this.#last?.known !== this.redactor.size) this.#rows = new WeakMap();
-    this.#last = {
-      screen,
-      known: this.redactor.size,
-      nodes: [...marked, ...this.#secretLeaves(screen.root), ...this.#secretTexts(screen.root)],
-    };
-    return this.#last.nodes;
+    const nodes = [...marked, ...this.#secretLeaves(screen.root), ...this.#secretTexts(screen.root)];
+    this.#last = { screen, known: this.redactor.size, nodes };
+    return nodes;
   }
 
   /** The leaf nodes, other than text, whose value or name contains a secret. */
   #secretLeaves(node: ScreenNode): ScreenNode[] {
     const { role, children, field, value, aliases = [], name } = node;
-    if (children)
-      return children.flatMap((child) =>
-        child.isRow ? this.#rowCache(child).secretLeaves : this.#secretLeaves(child),
-      );
-    return role !== 'text' && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n'))
-      ? [node]
-      : [];
+    const leavesIn = (child: ScreenNode): ScreenNode[] =>
+      child.isRow ? this.#rowCache(child).secretLeaves : this.#secretLeaves(child);
+    if (children) return children.flatMap(leavesIn);
+    const text = [value, name, ...aliases, ...(field?.options ?? [])].join('\n');
+    return role !== 'text' && this.redactor.text(text) !== text ? [node] : [];
   }
 
   #rowCache(row: ScreenNode): RowCache {
@@ -110,10 +105,6 @@ export class Privacy {
       root: copy(screen.root, false),
       dialog: dialog && { ...dialog, message: redact(dialog.message) },
     };
-  }
-
-  #isSecret(text: string): boolean {
-    return this.redactor.text(text) !== text;
   }
 
   /** The text nodes that contain a secret or part of one. Only branches whose text has a secret are searched. */

@@ -41,10 +41,8 @@ export const CARD_CANDIDATE =
 
 export function passesLuhn(candidate: string): boolean {
   const digits = [...candidate.replace(/\D/g, '')].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, index) => sum + (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)), 0) % 10 ===
-    0
-  );
+  const weighted = digits.map((digit, index) => (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)));
+  return weighted.reduce((sum, digit) => sum + digit, 0) % 10 === 0;
 }
 
 /** Reports what looks like a credential or a card number, whether or not its value is known. */

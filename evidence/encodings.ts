@@ -32,9 +32,8 @@ const UNESCAPERS: Record<string, (escaped: string) => string> = {
   '\\': (escaped) => String.fromCharCode(Number.parseInt(escaped.slice(-4), 16)),
   '&': (escaped) => {
     const point = Number(`0${escaped.slice(2, -1)}`);
-    return (
-      HTML_NAMES[escaped.slice(1, -1).toLowerCase()] ?? (point <= 0x10ffff ? String.fromCodePoint(point) : escaped)
-    );
+    const named = HTML_NAMES[escaped.slice(1, -1).toLowerCase()];
+    return named ?? (point <= 0x10ffff ? String.fromCodePoint(point) : escaped);
   },
 };
 

@@ -35,9 +35,7 @@ function mayBeId(segment: string): boolean {
   return isSurelyId(segment) || /@|\[redacted\]/.test(segment) || parts.some(isOdd);
 }
 
-/**
- * A stricter `canonicalPath` for committed files. It also replaces doubtful segments and those with a `values` item.
- */
+/** A stricter `canonicalPath` for committed files. It also replaces doubtful segments, and any with a known value. */
 export function anonymisedPath(path: string, values: readonly string[] = []): string {
   const words = (text: string): string => `-${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}-`;
   const known = values.map(words);

@@ -12,9 +12,6 @@ export const RUNNER_CREDENTIAL =
 export function childEnvironment(variables: Variables, extra: readonly string[] = []): Record<string, string> {
   const isPassed = (name: string): boolean =>
     (SAFE_VARIABLE.test(name) || extra.includes(name)) && !RUNNER_CREDENTIAL.test(name);
-  return Object.fromEntries(
-    Object.entries(variables).filter(
-      (entry): entry is [string, string] => entry[1] !== undefined && isPassed(entry[0]),
-    ),
-  );
+  const set = Object.entries(variables).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return Object.fromEntries(set.filter(([name]) => isPassed(name)));
 }

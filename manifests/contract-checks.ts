@@ -12,46 +12,35 @@ import type { KeyPath, Problem } from './yaml-file.ts';
 /** A matrix multiplies, so a few lines could otherwise ask for millions of walks. */
 const MAX_MATRIX_ROWS = 1000;
 
+const problemIf = (isWrong: boolean, path: KeyPath, message: string): Problem[] => (isWrong ? [{ path, message }] : []);
+
 /** Checks what the schema cannot: unknown names, cycles, and hosts that the manifest does not allow. */
 export function contractProblems(contract: Contract, environment: Environment): Problem[] {
   const states = Object.entries(contract.states).flatMap(([name, oracles]) => {
     const inside = reachable(statesNamedBy(oracles), (other) => statesNamedBy(contract.states[other] ?? []));
-    const cycle = inside.has(name)
-      ? [{ path: ['states', name], message: 'This state contains itself. Remove the cycle.' }]
-      : [];
+    const cycle = problemIf(inside.has(name), ['states', name], 'This state contains itself. Remove the cycle.');
     return [...unknownStates(oracles, contract, ['states', name]), ...cycle];
   });
   const folders = new Map<string, string>();
   const goals = Object.entries(contract.goals).flatMap(([name, goal]) => {
     const sameFolder = folders.get(name.toLowerCase());
     folders.set(name.toLowerCase(), name);
+    const clash = `This differs from "${sameFolder}" only by letter case, so they would share files. Rename one.`;
     return [
-      ...(sameFolder
-        ? [
-            {
-              path: [],
-              message: `This differs from "${sameFolder}" only by letter case, so they would share files. Rename one.`,
-            },
-          ]
-        : []),
+      ...problemIf(sameFolder !== undefined, [], clash),
       ...oracleProblems(goal, contract),
       ...orderProblems(name, goal, contract),
       ...variableProblems(goal, contract),
       ...startProblems(goal, environment),
     ].map(({ path, message }) => ({ path: ['goals', name, ...path], message }));
   });
-  const empty = folders.size === 0 ? [{ path: ['goals'], message: 'There are no goals. Add one.' }] : [];
-  return [...states, ...goals, ...empty];
+  return [...states, ...goals, ...problemIf(folders.size === 0, ['goals'], 'There are no goals. Add one.')];
 }
 
 function unknownState(name: string, contract: Contract, path: KeyPath): Problem[] {
   if (Object.hasOwn(contract.states, name)) return [];
-  return [
-    {
-      path,
-      message: `There is no state "${name}". ${suggest(name, Object.keys(contract.states), 'Add it under "states".')}`,
-    },
-  ];
+  const hint = suggest(name, Object.keys(contract.states), 'Add it under "states".');
+  return [{ path, message: `There is no state "${name}". ${hint}` }];
 }
 
 export function unknownStates(oracles: readonly Oracle[], contract: Contract, path: KeyPath): Problem[] {
@@ -63,12 +52,8 @@ export function unknownStates(oracles: readonly Oracle[], contract: Contract, pa
 function oracleProblems(goal: GoalDefinition, contract: Contract): Problem[] {
   const rows = Object.values(goal.matrix ?? {}).reduce((product, values) => product * values.length, 1);
   return [
-    ...(goal.expect.length === 0
-      ? [{ path: ['expect'], message: 'A goal needs at least one oracle. Add one under "expect".' }]
-      : []),
-    ...(rows > MAX_MATRIX_ROWS
-      ? [{ path: ['matrix'], message: `This makes ${rows} walks. Keep it to ${MAX_MATRIX_ROWS}.` }]
-      : []),
+    ...problemIf(goal.expect.length === 0, ['expect'], 'A goal needs at least one oracle. Add one under "expect".'),
+    ...problemIf(rows > MAX_MATRIX_ROWS, ['matrix'], `This makes ${rows} walks. Keep it to ${MAX_MATRIX_ROWS}.`),
     ...unknownStates(goal.expect, contract, ['expect']),
     ...unknownStates(typeof goal.as === 'object' ? goal.as.expect : [], contract, ['as', 'expect']),
     ...goal.through.flatMap((name, index) => unknownState(name, contract, ['through', index])),
@@ -84,9 +69,7 @@ function orderProblems(name: string, goal: GoalDefinition, { goals }: Contract):
       return [{ path, message: `There is no goal "${other}". ${suggest(other, Object.keys(goals), '')}` }];
     if (goals[other]?.matrix)
       return [{ path, message: `"${other}" has a matrix, so it has no single result. Name a goal without one.` }];
-    return reachable([other], before).has(name)
-      ? [{ path, message: `"${name}" would wait for itself. Remove the cycle.` }]
-      : [];
+    return problemIf(reachable([other], before).has(name), path, `"${name}" would wait for itself. Remove the cycle.`);
   });
 }
 
@@ -116,7 +99,7 @@ function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
     return [
       ...unknownVariables(entry, known, ['data', name]),
       ...misusedSecrets(entry, ['data', name]),
-      ...(cycle ? [{ path: ['data', name], message: 'This value is made from itself. Remove the cycle.' }] : []),
+      ...problemIf(cycle, ['data', name], 'This value is made from itself. Remove the cycle.'),
     ];
   });
   const inExpect = goal.expect.flatMap((oracle, index) => unknownVariables(oracle, known, ['expect', index]));

@@ -14,13 +14,13 @@ export function suggest(word: string, known: readonly string[], whenNone: string
 /** An object whose unknown keys are errors that name the nearest known key. */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
-  whenNoObject?: string,
+  typeError?: string,
 ): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
         ? `Unknown key "${issue.keys[0]}". Did you mean "${nearest(issue.keys[0] ?? '', Object.keys(shape))}"?`
-        : whenNoObject,
+        : typeError,
   });
 }
 

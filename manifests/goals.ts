@@ -53,10 +53,8 @@ export function reachable(start: readonly string[], next: (name: string) => read
 /** The chosen goals and all that they need, in the contract's order. */
 export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[]): Goal[] {
   const byId = new Map(all.map((goal) => [goal.id, goal]));
-  const ids = reachable(
-    chosen.map(({ id }) => id),
-    (id) => prerequisitesOf(byId.get(id) as Goal),
-  );
+  const chosenIds = chosen.map(({ id }) => id);
+  const ids = reachable(chosenIds, (id) => prerequisitesOf(byId.get(id) as Goal));
   return all.filter(({ id }) => ids.has(id));
 }
 

@@ -26,9 +26,8 @@ function coversPublicSuffix(name: string): boolean {
   if (/\*[^.]*$/.test(name)) return true;
   // Loaded lazily: the suffix list takes longer than the rest of `validate`, and most manifests have no wildcard.
   const { parse } = createRequire(import.meta.url)('tldts') as typeof import('tldts');
-  const { domainWithoutSuffix, isIcann, isPrivate } = parse(name.replace(/\*+/g, '0any0'), {
-    allowPrivateDomains: true,
-  });
+  const example = name.replace(/\*+/g, '0any0');
+  const { domainWithoutSuffix, isIcann, isPrivate } = parse(example, { allowPrivateDomains: true });
   return Boolean(isIcann || isPrivate) && (domainWithoutSuffix === null || domainWithoutSuffix === '0any0');
 }
 

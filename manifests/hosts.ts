@@ -47,11 +47,9 @@ export function parseHostEntry(entry: string): Host {
       `"${entry}" is not a host. Write it as shop.example, *.shop.example, 127.0.0.1:4173 or [::1]:4173.`,
     );
   }
-  if (rest && rest !== '/') {
-    throw new Error(
-      `"${entry}" has a path, but only whole hosts can be listed. Write "${name}${port ? `:${port}` : ''}".`,
-    );
-  }
+  const written = port ? `${name}:${port}` : name;
+  if (rest && rest !== '/')
+    throw new Error(`"${entry}" has a path, but only whole hosts can be listed. Write "${written}".`);
   const normal = normaliseName(name);
   if (/(^|\.)xn--[^.]*\*/.test(normal)) throw new Error(`"${entry}" mixes "*" with non-ASCII letters. List each host.`);
   return port && port !== '*' ? { name: normal, port: Number(port) } : { name: normal };
@@ -74,10 +72,8 @@ function labelsOverlap(a: string, b: string): boolean {
   if (b.includes('*')) {
     // When both labels have wildcards, only their literal prefixes and suffixes can conflict.
     const [otherHead, otherTail] = [b.slice(0, b.indexOf('*')), b.slice(b.lastIndexOf('*') + 1)];
-    return (
-      (head.startsWith(otherHead) || otherHead.startsWith(head)) &&
-      (tail.endsWith(otherTail) || otherTail.endsWith(tail))
-    );
+    const headsAgree = head.startsWith(otherHead) || otherHead.startsWith(head);
+    return headsAgree && (tail.endsWith(otherTail) || otherTail.endsWith(tail));
   }
   let position = head.length;
   for (const part of middle) {

@@ -42,11 +42,9 @@ export function matchUrl(glob: string, address: string): string[] | undefined {
   if (![...new URLSearchParams(query)].every(hasPair)) return undefined;
   if (hash !== undefined && !matchesGlob(decodePercent(hash), decodePercent(url.hash.slice(1)))) return undefined;
   if (path === '' && !origin) return [];
+  const written = globSource(decodePercent(path).replace(/\/$/, ''), '[^/]*');
   // A wildcard that is a whole segment must not be empty: /orders/* does not match /orders/.
-  const source = globSource(decodePercent(path).replace(/\/$/, ''), '[^/]*').replaceAll(
-    '\\/([^/]*)',
-    '\\/(?=[^/])([^/]*)',
-  );
+  const source = written.replaceAll('\\/([^/]*)', '\\/(?=[^/])([^/]*)');
   return new RegExp(`^${source}\\/?$`, 'su').exec(decodePercent(url.pathname))?.slice(1);
 }
 
@@ -60,9 +58,8 @@ export function containsSubset(actual: unknown, expected: unknown): boolean {
   if (expected === null || typeof expected !== 'object') {
     if (typeof actual === 'number' && typeof expected === 'string' && /^\d+\.\d+$/.test(expected))
       return actual === Number(expected);
-    return (
-      (actual === null || typeof actual !== 'object') && actual !== undefined && String(actual) === String(expected)
-    );
+    const isScalar = actual === null || (typeof actual !== 'object' && actual !== undefined);
+    return isScalar && String(actual) === String(expected);
   }
   if (actual === null || typeof actual !== 'object') return false;
   return Object.entries(expected).every(

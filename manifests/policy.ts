@@ -61,7 +61,7 @@ export function spellingsOf(stem: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
 }
 
-async function readPolicyFile<Value>(
+async function loadFile<Value>(
   source: FileSource,
   stem: string,
   schema: z.ZodType<Value>,
@@ -71,10 +71,10 @@ async function readPolicyFile<Value>(
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;
   if (second) throw new InputError(`Both ${first.name} and ${second.name} exist. Remove one.`);
-  return parsePolicyFile(first.name, first.bytes, schema);
+  return parseFile(first.name, first.bytes, schema);
 }
 
-function parsePolicyFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
+function parseFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
   return { ...parseYamlFile(name, bytes, schema), sha256: sha256(bytes) };
 }
 
@@ -83,20 +83,16 @@ function throwMissing(stem: string): never {
 }
 
 export async function loadEnvironment(source: FileSource): Promise<PolicyFile<Environment>> {
-  const environment =
-    (await readPolicyFile(source, 'environment', anyEnvironmentSchema)) ?? throwMissing('environment');
+  const environment = (await loadFile(source, 'environment', anyEnvironmentSchema)) ?? throwMissing('environment');
   if (capabilitiesOf(environment.value).hasPages) environment.reject(environmentProblems(environment.value));
   return environment;
 }
 
 export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
-  const written = await readPolicyFile(source, 'state-contract', contractSchema);
-  const contract =
-    written ??
-    (needsContract
-      ? throwMissing('state-contract')
-      : parsePolicyFile('no contract', Buffer.from('goals: {}'), contractSchema));
+  const written = await loadFile(source, 'state-contract', contractSchema);
+  if (!written && needsContract) throwMissing('state-contract');
+  const contract = written ?? parseFile('no contract', Buffer.from('goals: {}'), contractSchema);
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
@@ -126,7 +122,7 @@ export async function loadTrail(
   goalName: string,
   { contract, environment }: Policy,
 ): Promise<Trail | undefined> {
-  const file = await readPolicyFile(source, `trails/${goalName}`, trailSchema);
+  const file = await loadFile(source, `trails/${goalName}`, trailSchema);
   const goal = contract.value.goals[goalName];
   if (!file || !goal) return undefined;
   const known = Object.keys(dataInScope(goal, contract.value));

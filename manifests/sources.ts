@@ -15,11 +15,9 @@ function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
  */
 export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]): Goal[] {
   const sourcesByName = new Map(goals.map((goal) => [goal.name, goal.sources]));
-  const claims = [...sourcesByName].map(([name, sources]) => ({ name, claims: sourceMatcher(sources) }));
-  if (files.length === 0 || files.some((file) => !claims.some((goal) => goal.claims(file)))) return [...goals];
-  const touched = new Set(claims.filter((goal) => files.some(goal.claims)).map((goal) => goal.name));
-  return withPrerequisites(
-    goals,
-    goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name)),
-  );
+  const matchers = [...sourcesByName].map(([name, sources]) => ({ name, matches: sourceMatcher(sources) }));
+  if (files.length === 0 || files.some((file) => !matchers.some(({ matches }) => matches(file)))) return [...goals];
+  const touched = new Set(matchers.filter(({ matches }) => files.some(matches)).map(({ name }) => name));
+  const affected = goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name));
+  return withPrerequisites(goals, affected);
 }

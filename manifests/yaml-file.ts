@@ -40,7 +40,7 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   const lineCounter = new LineCounter();
   const source = decode(name, bytes).replace(/\r\n?/g, '\n');
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const failAt = (offset: number, message: string): never => {
+  const failAt: FailAt = (offset, message) => {
     throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
   const noBreakSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
@@ -79,11 +79,9 @@ function decode(name: string, bytes: Uint8Array): string {
   }
 }
 
-function preventMisreadings(
-  document: Document,
-  source: string,
-  failAt: (offset: number, message: string) => never,
-): void {
+type FailAt = (offset: number, message: string) => never;
+
+function preventMisreadings(document: Document, source: string, failAt: FailAt): void {
   const startOf = (node: Node): number => node.range?.[0] ?? 0;
   visit(document, {
     Collection(_key, node, ancestors) {
@@ -99,11 +97,8 @@ function preventMisreadings(
     Scalar(_key, node) {
       // "Order #12 placed" would be read as "Order", which holds on more pages than it should.
       const end = node.range?.[1] ?? 0;
-      if (
-        node.type === 'PLAIN' &&
-        typeof node.value === 'string' &&
-        /^ #[\p{L}\p{N}{*]/u.test(source.slice(end, end + 3))
-      )
+      const isPlainText = node.type === 'PLAIN' && typeof node.value === 'string';
+      if (isPlainText && /^ #[\p{L}\p{N}{*]/u.test(source.slice(end, end + 3)))
         failAt(end, 'YAML reads " #" as the start of a comment. Put the text in quotes, or a space after the "#".');
       // A postcode 01234 and a price 29.90 must not lose their zeros.
       if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;

@@ -6,12 +6,11 @@ import { findTargets } from '../screen/targets.ts';
 import { textOf } from '../screen/tree.ts';
 
 /** A captured value is one word, without trailing punctuation. */
-const CAPTURED_WORD = '\\S*[^\\s.,;:!?)]';
+const WORD = '\\S*[^\\s.,;:!?)]';
 
 export function capturedFrom(screen: Screen, { text, url, target }: Capture): string | undefined {
   if (url) return matchUrl(url, screen.url)?.at(-1);
-  if (text)
-    return phrasePattern(text, (phrase) => globSource(phrase, CAPTURED_WORD)).exec(asTyped(textOf(screen.root)))?.[1];
+  if (text) return phrasePattern(text, (phrase) => globSource(phrase, WORD)).exec(asTyped(textOf(screen.root)))?.[1];
   const [node, another] = target ? findTargets(screen, target) : [];
   return node && !another ? node.value || textOf(node) || undefined : undefined;
 }

@@ -2,19 +2,18 @@ import { WalkError } from '../../evidence/causes.ts';
 import type { SourcedData } from '../../manifests/data.ts';
 import { formatHost, hostMatcher, hostOf } from '../../manifests/hosts.ts';
 import { codeBoxesAround } from '../screen/code-boxes.ts';
-import { cleanName } from '../screen/phrases.ts';
+import { lowerName } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { nameOf, treeOf } from '../screen/tree.ts';
 
 const CODE_OR_CARD = /\b(codes?|t?otp|pin|[2m]fa|passcode|digit|card|expir\w+|mm ?\/ ?yy)\b/i;
-const NOT_SECRET =
-  /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
+const EXCLUDED = /post|zip|promo|coupon|discount|voucher|country|area|source|search|message|note|comment|holder|name/i;
 
 function isMeantForSecrets(screen: Screen, node: ScreenNode): boolean {
   if (!node.field || node.field.type === 'search' || node.field.type === 'editor') return false;
   if (node.sensitive || codeBoxesAround(screen, node).length > 0) return true;
   const words = [nameOf(node), ...(node.aliases ?? []), node.field.key?.replace(/[_-]/g, ' ')].join(' ');
-  return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !NOT_SECRET.test(words);
+  return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !EXCLUDED.test(words);
 }
 
 /** Throws unless the field is a password, code or card field on the app's host, or one that the entry allows. */
@@ -25,23 +24,13 @@ export function checkSecretField(
   node: ScreenNode,
   baseUrl: string,
 ): void {
-  const address =
-    treeOf(screen)
-      .pathToRoot(node)
-      .find(({ role }) => role === 'frame')?.url ?? screen.url;
+  const address = treeOf(screen).closest(node, ({ role }) => role === 'frame')?.url ?? screen.url;
   const host = URL.canParse(address) && new URL(address).hostname ? hostOf(address) : { name: 'a frame with no host' };
   const isOwnHost = formatHost(host) === formatHost(hostOf(baseUrl));
-  if (!isOwnHost && !hostMatcher(entry.hosts)(host)) {
-    throw new WalkError(
-      'secret_misplaced',
-      `{{${name}}} was not typed: the field is on ${formatHost(host)}, which its "hosts" does not name.`,
-    );
-  }
-  const names = [nameOf(node), ...(node.aliases ?? [])].map((other) => cleanName(other).toLowerCase());
-  if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(cleanName(field).toLowerCase())))
-    return;
-  throw new WalkError(
-    'secret_misplaced',
-    `{{${name}}} was not typed: "${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`,
-  );
+  const misplaced = (why: string): WalkError => new WalkError('secret_misplaced', `{{${name}}} was not typed: ${why}`);
+  if (!isOwnHost && !hostMatcher(entry.hosts)(host))
+    throw misplaced(`the field is on ${formatHost(host)}, which its "hosts" does not name.`);
+  const names = [nameOf(node), ...(node.aliases ?? [])].map(lowerName);
+  if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(lowerName(field)))) return;
+  throw misplaced(`"${nameOf(node)}" is not a password, code or card field, and its "fields" does not name it.`);
 }

@@ -6,16 +6,7 @@ import { isHarmless, Surroundings } from './surroundings.ts';
 /** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
 const MAX_NAME_LENGTH = 120;
 /** A button with one of these meanings is clearly the primary action, so its neighbours are not. */
-const PRIMARY_MEANINGS: Meaning[] = [
-  'order',
-  'buy',
-  'buySomething',
-  'subscribe',
-  'toCheckout',
-  'delete',
-  'remove',
-  'confirm',
-];
+const PRIMARY: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
 const CHOICE_ROLES = new Set(['tab', 'option', 'treeitem']);
 
 /** A control and its context, as the purchase, sign-up and delete rules read them. */
@@ -87,12 +78,11 @@ export class ControlFacts {
   get isPrimaryButton(): boolean {
     if (this.node.role !== 'button' || this.isUnnamed || this.around.isInSiteNav) return false;
     const { actionButtons } = this.around.panel;
-    const otherButtons = actionButtons.filter(
-      ({ node, name }) => node !== this.node && !name.says('aside', 'save', 'detachable'),
-    );
+    const otherNames = actionButtons.filter(({ node }) => node !== this.node).map(({ name }) => name);
+    const others = otherNames.filter((name) => !name.says('aside', 'save', 'detachable'));
     if (!actionButtons.some(({ node }) => node === this.node)) return false;
-    if (otherButtons.some(({ name }) => name.says(...PRIMARY_MEANINGS))) return false;
-    return otherButtons.length === 0 || actionButtons.at(-1)?.node === this.node;
+    if (others.some((name) => name.says(...PRIMARY))) return false;
+    return others.length === 0 || actionButtons.at(-1)?.node === this.node;
   }
 
   get isHarmless(): boolean {

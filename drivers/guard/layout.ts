@@ -112,19 +112,10 @@ export const layoutOf = memoised((screen: Screen): Layout => {
   return layout;
 });
 
-export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fieldsBefore = 0): Place {
+export function placeFor(node: ScreenNode, parent?: Place, heading?: Heading, fieldsFrom = 0): Place {
   const isInSection = (parent?.isInSection ?? false) || SECTION_ROLES.has(node.role) || isDialog(node);
   const isSelfContained = isDialog(node) || node.role === 'search' || (SITE_NAV_ROLES.has(node.role) && !isInSection);
-  return {
-    node,
-    parent,
-    heading,
-    isInSection,
-    isSelfContained,
-    size: 1,
-    fieldsFrom: fieldsBefore,
-    fieldsTo: fieldsBefore,
-  };
+  return { node, parent, heading, isInSection, isSelfContained, size: 1, fieldsFrom, fieldsTo: fieldsFrom };
 }
 
 /** Among sibling headings, the first is treated as the parent of the rest. */

@@ -140,14 +140,8 @@ export const spellOut = (identifier: string): string => identifier.replace(/([a-
 const searches = new Map<string, RegExp>();
 
 function searchFor(phrases: string): RegExp {
-  const pattern =
-    searches.get(phrases) ??
-    patternOf(
-      foldLetters(phrases)
-        .split(',')
-        .map((phrase) => phrase.trim())
-        .filter(Boolean),
-    );
+  const split = (list: string): string[] => list.split(/\s*,\s*/).filter(Boolean);
+  const pattern = searches.get(phrases) ?? patternOf(split(foldLetters(phrases).trim()));
   searches.set(phrases, pattern);
   return pattern;
 }

@@ -18,17 +18,12 @@ export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[]
     return recognisedFrom({ purchase: buys ? 'it switches on something that has a price' : undefined });
   }
   if (control.isChoice) return [];
+  const byRules = { purchase: purchaseReason(control), signup: signUpReason(control), delete: deleteReason(control) };
   return recognisedFrom({
     ...reasonsOf(byRequest(control)),
     ...bySystemSheet(control),
     ...byMessage(control),
-    ...reasonsOf(
-      recognisedFrom({
-        purchase: purchaseReason(control),
-        signup: signUpReason(control),
-        delete: deleteReason(control),
-      }),
-    ),
+    ...reasonsOf(recognisedFrom(byRules)),
   });
 }
 
@@ -86,10 +81,9 @@ function byQuestion(text: Wording): Reasons {
     text.says('buy', 'buySomething', 'checkoutOrOrder') ||
     (text.priced && text.says('subscribe', 'total'));
   const signsUp = isOffer && text.says('signUp', 'finishSignUp') && !text.says('newsletter', 'occasion');
+  const buys = text.says('order') || announcesCharge(text) || (isOffer && offers);
   return {
-    ...((text.says('order') || announcesCharge(text) || (isOffer && offers)) && {
-      purchase: 'it agrees to an order or a charge',
-    }),
+    ...(buys && { purchase: 'it agrees to an order or a charge' }),
     ...(signsUp && { signup: 'it agrees to create an account' }),
   };
 }
@@ -153,12 +147,10 @@ function bySystemSheet(control: ControlFacts): Reasons {
   const process = (outermost?.modal && outermost.url) || '';
   const continues = control.confirms || name.says('next') || name.words[0] === 'continue';
   const namesApple = message.wording.says('finishSignUp') && message.wording.words.includes('apple');
+  const signsUp = APPLE_SIGN_IN.test(process) || (continues && namesApple);
+  const buys = SYSTEM_PROCESS.test(process) && wideText.priced && !wideText.says('done');
   return {
-    ...((APPLE_SIGN_IN.test(process) || (continues && namesApple)) && {
-      signup: 'it is on the Sign in with Apple sheet',
-    }),
-    ...(SYSTEM_PROCESS.test(process) &&
-      wideText.priced &&
-      !wideText.says('done') && { purchase: 'it is on a sheet of the system that shows a price' }),
+    ...(signsUp && { signup: 'it is on the Sign in with Apple sheet' }),
+    ...(buys && { purchase: 'it is on a sheet of the system that shows a price' }),
   };
 }

@@ -154,13 +154,8 @@ function byCollection({ kind, name, context, path, fields, hasId }: ParsedReques
   const isSearch =
     fields.length > 0 &&
     fields.every(({ key }) => KEYS.search.test(key) || (noun === 'order' && hasId && KEYS.reordering.test(key)));
-  if (
-    isSearch ||
-    words.length > 2 ||
-    mentions(words, 'readVerbs', 'existingAccount') ||
-    /^(set|save|select|apply)$/.test(words[0] ?? '')
-  )
-    return {};
+  const isEdit = /^(set|save|select|apply)$/.test(words[0] ?? '');
+  if (isSearch || isEdit || words.length > 2 || mentions(words, 'readVerbs', 'existingAccount')) return {};
   if (noun === 'checkout') {
     const isEarly = fields.some(
       ({ key, value }) => (KEYS.step.test(key) || KEYS.action.test(key)) && EARLY_STEP.test(value),
@@ -169,10 +164,8 @@ function byCollection({ kind, name, context, path, fields, hasId }: ParsedReques
     const onlyOpens = words.length > 1 || (kind === 'navigation' && !hasId && !hasKey(fields, 'payment'));
     return isEarly || onlyOpens ? {} : { purchase: 'it completes a checkout' };
   }
-  if (
-    (isA(noun, 'purchases') || (isA(noun, 'subscriptions') && hasKey(fields, 'money'))) &&
-    !mentions(path, 'notForSale')
-  ) {
+  const isPaidFor = isA(noun, 'purchases') || (isA(noun, 'subscriptions') && hasKey(fields, 'money'));
+  if (isPaidFor && !mentions(path, 'notForSale')) {
     const isMailing = isA(noun, 'subscriptions') && fields.length > 0 && !hasKey(fields, 'plan');
     return isMailing || isA(words[0], 'deleteVerbs', 'closeVerbs') ? {} : { purchase: `it posts to "${noun}"` };
   }

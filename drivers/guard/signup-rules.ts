@@ -55,21 +55,16 @@ export function fieldsSignUpReason(control: ControlFacts, fields: FieldSummary):
 /** A password field on a settings page belongs to an existing account, in this app or another service. */
 function isEditing({ name, around }: ControlFacts, fields: FieldSummary): boolean {
   if (name.says('save')) return fields.passwords < 2 || !around.urlPath.words.includes('new');
-  return (
-    fields.passwords < 2 &&
-    !fields.newPassword &&
-    [name, ...around.headings].some((text) => text.says('settings', 'occasion'))
-  );
+  const isInSettings = [name, ...around.headings].some((text) => text.says('settings', 'occasion'));
+  return fields.passwords < 2 && !fields.newPassword && isInSettings;
 }
 
 /** Whether this is a sign-up's review step: no password field, but the user's email or a request for consent. */
 function isSignUpReview({ node, around }: ControlFacts): boolean {
   const { wording, showsEmail } = around.panel;
   if (wording.says('signIn', 'otherAccount') || around.allFields.passwords > 0) return false;
-  return (
-    (showsEmail && wording.says('email', 'review')) ||
-    (around.nearText.says('terms') && (node.submits === true || wording.says('review')))
-  );
+  if (showsEmail && wording.says('email', 'review')) return true;
+  return around.nearText.says('terms') && (node.submits === true || wording.says('review'));
 }
 
 /** A sign-in form mentions signing up too, but as a question: "No account?" */
@@ -110,10 +105,8 @@ function isBesideSignIn(control: ControlFacts): boolean {
 function isForNewsletter({ name, around }: ControlFacts): boolean {
   if (name.says('newsletter', 'occasion')) return true;
   if (name.says('durable') || around.headings[0]?.says('durable')) return false;
-  const isInFooter = around.containers.at(-1)?.role === 'contentinfo';
-  return (
-    isInFooter || [around.groupText, ...around.titles.slice(0, 2)].some((text) => text.says('newsletter', 'occasion'))
-  );
+  if (around.containers.at(-1)?.role === 'contentinfo') return true;
+  return [around.groupText, ...around.titles.slice(0, 2)].some((text) => text.says('newsletter', 'occasion'));
 }
 
 const nearestTitle = ({ around }: ControlFacts): Wording | undefined =>

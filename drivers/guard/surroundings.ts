@@ -25,11 +25,8 @@ const titledProse = (node: ScreenNode): string =>
 
 const messageIn = memoised((node: ScreenNode): Message => {
   const text = titledProse(node);
-  return {
-    wording: new Wording(text.slice(0, MAX_MESSAGE_LENGTH)),
-    isDialog: isDialog(node),
-    isQuestion: /[?？]/.test(text),
-  };
+  const wording = new Wording(text.slice(0, MAX_MESSAGE_LENGTH));
+  return { wording, isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
 });
 
 /** The message or question that a button responds to. */
@@ -133,10 +130,8 @@ export class Surroundings {
   get sentFields(): FieldSummary {
     const { form, group } = this;
     if (form && this.#place.node.submits) return this.formFields;
-    const isGroupOutsideMain = this.#containers.some(
-      (place) => place.node.role === 'main' && group && place.size < group.size,
-    );
-    if (!group || isGroupOutsideMain || group.fieldsFrom >= this.#place.fieldsFrom) return NO_FIELDS;
+    const isOutside = this.#containers.some((place) => place.node.role === 'main' && group && place.size < group.size);
+    if (!group || isOutside || group.fieldsFrom >= this.#place.fieldsFrom) return NO_FIELDS;
     return [group.fieldsFrom, group.fieldsTo - 1].every((index) => this.#isSentByAnother(index))
       ? NO_FIELDS
       : this.nearFields;

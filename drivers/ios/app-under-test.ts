@@ -75,9 +75,7 @@ export class AppUnderTest {
   }
 
   #crashError(): WalkError {
-    return new WalkError(
-      'app_crashed',
-      `The app${this.#bundleId ? ` ${this.#bundleId}` : ''} stopped running during the walk.`,
-    );
+    const app = this.#bundleId ? `The app ${this.#bundleId}` : 'The app';
+    return new WalkError('app_crashed', `${app} stopped running during the walk.`);
   }
 }

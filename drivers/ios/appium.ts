@@ -84,7 +84,7 @@ export class AppiumSession {
 
   /** Runs one of the XCUITest driver's `mobile:` commands. */
   mobile(name: string, options: object = {}): Promise<unknown> {
-    return this.#send('POST', '/execute/sync', { script: `mobile: ${name}`, args: [options] }, anything);
+    return this.#send('/execute/sync', anything, { script: `mobile: ${name}`, args: [options] });
   }
 
   configure(settings: object): Promise<void> {
@@ -92,28 +92,28 @@ export class AppiumSession {
   }
 
   source(): Promise<string> {
-    return this.#get('/source', z.string());
+    return this.#send('/source', z.string());
   }
 
   /** Returns a PNG. */
   async screenshot(): Promise<Uint8Array> {
-    return Buffer.from(await this.#get('/screenshot', z.string()), 'base64');
+    return Buffer.from(await this.#send('/screenshot', z.string()), 'base64');
   }
 
   /** The id of each element that matches. */
   find(xpath: string): Promise<string[]> {
-    return this.#send('POST', '/elements', { using: 'xpath', value: xpath }, z.array(element));
+    return this.#send('/elements', z.array(element), { using: 'xpath', value: xpath });
   }
 
   /** The bounds of the element that has keyboard focus, if any. */
   focusedRect(): Promise<Rect | undefined> {
-    return this.#get('/element/active', element)
-      .then((id) => this.#get(`${pathOf(id)}/rect`, rect))
+    return this.#send('/element/active', element)
+      .then((id) => this.#send(`${pathOf(id)}/rect`, rect))
       .catch((error: unknown) => (isGone(error) ? undefined : Promise.reject(error)));
   }
 
   attribute(id: string, name: string): Promise<unknown> {
-    return this.#get(`${pathOf(id)}/attribute/${name}`, anything);
+    return this.#send(`${pathOf(id)}/attribute/${name}`, anything);
   }
 
   tap(id: string): Promise<void> {
@@ -129,7 +129,7 @@ export class AppiumSession {
   }
 
   async sendKeys(id: string, text: string): Promise<void> {
-    await this.#send('POST', `${pathOf(id)}/value`, { text }, anything, true);
+    await this.#send(`${pathOf(id)}/value`, anything, { text }, true);
   }
 
   /** Aborts pending commands first, so that nothing is tapped after the walk ends. */
@@ -139,21 +139,13 @@ export class AppiumSession {
     await send({ method: 'DELETE', url: this.#url }, anything);
   }
 
-  #get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
-    return this.#send('GET', path, undefined, schema);
-  }
-
   async #post(path: string, body: object = {}): Promise<void> {
-    await this.#send('POST', path, body, anything);
+    await this.#send(path, anything, body);
   }
 
-  #send<Value>(
-    method: AppiumRequest['method'],
-    path: string,
-    body: object | undefined,
-    schema: z.ZodType<Value>,
-    isSensitive = false,
-  ): Promise<Value> {
+  /** Sends a POST if there is a body, and otherwise a GET. */
+  #send<Value>(path: string, schema: z.ZodType<Value>, body?: object, isSensitive = false): Promise<Value> {
+    const method = body ? 'POST' : 'GET';
     return send({ method, url: this.#url + path, body, isSensitive, signal: this.#abort.signal }, schema);
   }
 }

@@ -46,20 +46,17 @@ export class Gestures {
     if (purpose !== 'other') {
       const id = await this.#find(node);
       if (!(await this.#isHittable(id))) {
-        const pane = tree.pathToRoot(current).find(({ scrollable }) => scrollable);
+        const pane = tree.closest(current, ({ scrollable }) => scrollable);
         const isLow = centreOf(rect).y > centreOf(visibleArea(bounds, bounds, keyboard)).y;
         // The element may be under a bar or the keyboard, so scroll and let the caller retry.
-        if (pane && (await this.scroll(isLow ? 'down' : 'up', pane)))
-          throw new ActionError('changed', 'something covers it');
-        throw new ActionError('unreachable', 'something covers it');
+        const hasScrolled = pane && (await this.scroll(isLow ? 'down' : 'up', pane));
+        throw new ActionError(hasScrolled ? 'changed' : 'unreachable', 'something covers it');
       }
       this.#aimed = { node, id, screen };
     }
     const { width, height } = bounds;
-    return {
-      box: { x: rect.x / width, y: rect.y / height, width: rect.width / width, height: rect.height / height },
-      scrolled: false,
-    };
+    const box = { x: rect.x / width, y: rect.y / height, width: rect.width / width, height: rect.height / height };
+    return { box, scrolled: false };
   }
 
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
@@ -121,13 +118,10 @@ export class Gestures {
 
   /** Sends input, and invalidates the cached snapshot. */
   protected async act(work: () => Promise<unknown>): Promise<void> {
-    try {
-      await this.parts.app.watching(work);
-    } catch (error) {
-      throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
-    } finally {
-      this.parts.reader.expire();
-    }
+    await this.parts.app
+      .watching(work)
+      .catch(rethrowAsActionError)
+      .finally(() => this.parts.reader.expire());
   }
 
   async #swipe(direction: 'up' | 'down', node: ScreenNode | undefined): Promise<boolean> {
@@ -138,7 +132,7 @@ export class Gestures {
     const given = node && tree.byRef(node.ref);
     const areaOf = (pane: ScreenNode): number => reader.elementOf(pane).rect.width * reader.elementOf(pane).rect.height;
     const pane = given
-      ? tree.pathToRoot(given).find((outer) => panes.includes(outer))
+      ? tree.closest(given, (outer) => panes.includes(outer))
       : panes.toSorted((a, b) => areaOf(a) - areaOf(b)).at(-1);
     if (!pane || (direction === 'up' && isAtTop(reader.elementOf(pane)))) return false;
     const area = visibleArea(reader.elementOf(pane).rect, bounds, keyboard);
@@ -180,11 +174,11 @@ export class Gestures {
   /** Another process's sheet can cover the app without appearing in the page source, and would receive the tap. */
   async #isHittable(id: string): Promise<boolean> {
     const { session, app } = this.parts;
-    const answer = await app
-      .watching(() => session.attribute(id, 'hittable'))
-      .catch((error: unknown) =>
-        Promise.reject(isGone(error) ? new ActionError('changed', 'it left the screen') : error),
-      );
+    const answer = await app.watching(() => session.attribute(id, 'hittable')).catch(rethrowAsActionError);
     return String(answer) === 'true';
   }
+}
+
+function rethrowAsActionError(error: unknown): never {
+  throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
 }

@@ -96,10 +96,8 @@ export class SnapshotReader {
   #buildSnapshot(sources: [PageSource, ...PageSource[]], focus: Rect | undefined): Snapshot {
     const built = sources.map(({ application }) => {
       const isOwn = this.#app.owns(application.bundleId);
-      const { frame, title } = this.#builder.build(
-        application,
-        isOwn ? this.#baseUrl : appAddress(application.bundleId),
-      );
+      const url = isOwn ? this.#baseUrl : appAddress(application.bundleId);
+      const { frame, title } = this.#builder.build(application, url);
       // Another process's frame has a different host from the app, so no secret is typed there.
       if (!isOwn) Object.assign(frame, { modal: true, focused: true });
       return { frame, title, isOwn };

@@ -6,9 +6,12 @@ const MAX_SOURCE_LENGTH = 8 * 1024 * 1024;
 const TAG_PREFIX = 'XCUIElementType';
 
 /** In points. */
-export interface Rect {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Rect extends Point {
   width: number;
   height: number;
 }
@@ -96,12 +99,9 @@ export function navigationBarIn(root: NativeElement): NativeElement | undefined 
   return flatten(root).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
 }
 
-export const centreOf = ({ x, y, width, height }: Rect): { x: number; y: number } => ({
-  x: x + width / 2,
-  y: y + height / 2,
-});
+export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });
 
-export function contains({ x, y, width, height }: Rect, point: { x: number; y: number }): boolean {
+export function contains({ x, y, width, height }: Rect, point: Point): boolean {
   return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
 }
 

@@ -1,16 +1,11 @@
 import { TOUCH_MS } from '../../manifests/timeouts.ts';
 import { scrollBarsOf } from './roles.ts';
-import type { NativeElement, Rect } from './source.ts';
+import type { NativeElement, Point, Rect } from './source.ts';
 
 /** The suggestion bar above the keyboard, which echoes what is being typed. */
 const SUGGESTIONS_HEIGHT = 60;
 /** A swipe's share of the pane's height. Half keeps some content in view, and the finger clear of the bars. */
 const SCROLL_SHARE = 0.5;
-
-interface Point {
-  x: number;
-  y: number;
-}
 
 const moveTo = ({ x, y }: Point, duration: number): object => ({
   type: 'pointerMove',
@@ -46,10 +41,8 @@ export function visibleArea(area: Rect, bounds: Rect, keyboard: Rect | undefined
 }
 
 export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'down'): object {
-  const [upper, lower] = [-1, 1].map((side) => ({
-    x: x + width / 2,
-    y: y + (height * (1 + side * SCROLL_SHARE)) / 2,
-  })) as [Point, Point];
+  const at = (share: number): Point => ({ x: x + width / 2, y: y + (height * share) / 2 });
+  const [upper, lower] = [at(1 - SCROLL_SHARE), at(1 + SCROLL_SHARE)];
   return direction === 'down' ? stroke(lower, upper) : stroke(upper, lower);
 }
 

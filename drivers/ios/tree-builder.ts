@@ -28,19 +28,13 @@ export class TreeBuilder {
     const bar = navigationBarIn(application);
     const title = bar && titleIn(bar);
     const scope = `${url} ${title?.label}`;
-    const frame = {
-      ref: this.#refFor(application, url),
-      role: 'frame',
-      url,
-      children: this.#childNodes(application, scope),
-    };
+    const ref = this.#refFor(application, url);
+    const frame = { ref, role: 'frame', url, children: this.#childNodes(application, scope) };
     this.#elements.set(frame, application);
-    const isMasked = descendants(frame).some((node) => node.sensitive && this.#contains(node, title));
+    const showsTitle = (node: ScreenNode): boolean =>
+      descendants(node).some((inner) => this.elementOf(inner) === title);
+    const isMasked = descendants(frame).some((node) => node.sensitive && showsTitle(node));
     return { frame, title: isMasked ? '' : collapseSpace(title?.label ?? '') };
-  }
-
-  #contains(node: ScreenNode, inner: NativeElement | undefined): boolean {
-    return descendants(node).some((other) => this.elementOf(other) === inner);
   }
 
   /** XCUITest has no stable ids, so an element is identified by its type and name, and by its screen and row. */
@@ -133,12 +127,10 @@ function titleIn(bar: NativeElement): NativeElement | undefined {
 
 /** A row's name is its own text, without its buttons' labels. A row that holds a field is not clickable itself. */
 function asRow(row: ScreenNode, label: string): ScreenNode {
-  const prose = (node: ScreenNode): string[] =>
-    node.role === 'text'
-      ? [textOf(node)]
-      : node.sensitive || (isControl(node) && !node.clickable)
-        ? []
-        : (node.children?.flatMap(prose) ?? []);
+  const prose = (node: ScreenNode): string[] => {
+    if (node.role === 'text') return [textOf(node)];
+    return node.sensitive || (isControl(node) && !node.clickable) ? [] : (node.children?.flatMap(prose) ?? []);
+  };
   const words = row.children?.flatMap(prose) ?? [];
   const name = label || words.join(' ');
   const holdsInput = descendants(row).some((node) => node.field || isToggle(node));

@@ -60,28 +60,17 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
   const holdsData = (text: string): boolean => /\p{L}{2}/u.test(text) && rules.generalise(text) !== text;
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
   const names = [cleanName(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(cleanName)].filter(usable);
-  const lastingPart =
-    nameOf(node)
-      .split(VOLATILE)
-      .map(cleanName)
-      .sort((a, b) => b.length - a.length)[0] ?? '';
+  const parts = nameOf(node).split(VOLATILE).map(cleanName);
+  const [lastingPart = ''] = parts.sort((a, b) => b.length - a.length);
+  const named = (name: TargetObject['name']): TargetObject => ({ ...(role && { role }), name });
 
-  const stable: TargetObject[] = names.filter(isLasting).map((name) => ({ ...(role && { role }), name }));
+  const stable = names.filter(isLasting).map(named);
   if (node.testId && isLasting(node.testId)) stable.push({ testId: node.testId });
-  if (!isLasting(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && usable(lastingPart)) {
-    stable.push({ ...(role && { role }), name: { contains: lastingPart } });
-  }
-  const volatile: TargetObject[] = names
-    .filter((name) => !isLasting(name))
-    .map((name) => ({ ...(role && { role }), name }));
-  if (names.length === 0)
-    stable.push(
-      ...textsIn(node)
-        .filter(usable)
-        .filter(isLasting)
-        .slice(0, 2)
-        .map((name) => ({ name })),
-    );
+  if (!isLasting(nameOf(node)) && /\p{L}{2}/u.test(lastingPart) && usable(lastingPart))
+    stable.push(named({ contains: lastingPart }));
+  const volatile = names.filter((name) => !isLasting(name)).map(named);
+  const innerTexts = names.length === 0 ? textsIn(node).filter(usable).filter(isLasting) : [];
+  stable.push(...innerTexts.slice(0, 2).map((name) => ({ name })));
   const base = stable[0] ?? volatile[0] ?? { role: node.role };
 
   const ancestors = treeOf(screen).pathToRoot(node).slice(1, -1);

@@ -7,19 +7,11 @@ const CLOCK = /\d{1,2}:\d\d(:\d\d)?([.,]\d+)?|\d{9,}/g;
 
 function fingerprinter(ignored: RegExp): (screen: Screen) => string {
   const digest = (state: string): string => createHash('sha1').update(state.replace(ignored, '')).digest('hex');
-  const describe = ({
-    role,
-    name = '',
-    value = '',
-    checked,
-    expanded,
-    selected,
-    disabled,
-    children = [],
-  }: ScreenNode): string =>
-    role === 'text'
-      ? name
-      : `\n${role} ${name} ${value} ${checked}${expanded}${selected}${disabled}${children.map(stateOf).join('')}`;
+  const describe = (node: ScreenNode): string => {
+    const { role, name = '', value = '', checked, expanded, selected, disabled, children = [] } = node;
+    if (role === 'text') return name;
+    return `\n${role} ${name} ${value} ${checked}${expanded}${selected}${disabled}${children.map(stateOf).join('')}`;
+  };
   // A row's hash is written in letters only, so that the `ignored` digit patterns cannot alter it.
   const rowState = memoised((row: ScreenNode) =>
     digest(describe(row))

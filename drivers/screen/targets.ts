@@ -1,6 +1,6 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
 import { codeBoxesAround } from './code-boxes.ts';
-import { asTyped, cleanName } from './phrases.ts';
+import { asTyped, cleanName, lowerName } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
 import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
@@ -36,12 +36,7 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
 
 /** Drops what a user would not count as a second match: an inert copy, or the later boxes of one code. */
 function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse): ScreenNode[] {
-  const live = found.filter(
-    (node) =>
-      !treeOf(screen)
-        .pathToRoot(node)
-        .some(({ inert }) => inert),
-  );
+  const live = found.filter((node) => !treeOf(screen).closest(node, ({ inert }) => inert));
   const [first] = live;
   if (!first) return found;
   const boxes = use === 'fill' ? codeBoxesAround(screen, first) : [];
@@ -49,11 +44,8 @@ function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse):
 }
 
 /** Yields groups of candidates lazily, from the best kind of match to the weakest. */
-function* candidateTiers(
-  screen: Screen,
-  { role, name, focused, testId, css }: TargetObject,
-  use: TargetUse,
-): Generator<ScreenNode[]> {
+function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): Generator<ScreenNode[]> {
+  const { role, name, focused, testId, css } = target;
   const tree = treeOf(screen);
   const focus = focused === undefined ? undefined : focusedNode(screen);
   const passes = (node: ScreenNode): boolean =>
@@ -67,14 +59,12 @@ function* candidateTiers(
   const wanted = typeof name === 'string' ? cleanName(name) : asTyped(name.contains);
   const folded = wanted.toLowerCase();
   const pool = nodesMaybeWithText(screen, folded, passes);
-  const otherNames = (node: ScreenNode): string[] => [...(node.aliases ?? []), isField(node) ? '' : textOf(node)];
+  const ownText = (node: ScreenNode): string => (isField(node) ? '' : textOf(node));
+  const allNames = (node: ScreenNode): string[] => [nameOf(node), ...(node.aliases ?? []), ownText(node)];
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
-      ? [
-          (node) => cleanName(nameOf(node)) === wanted,
-          (node) => [nameOf(node), ...otherNames(node)].some((other) => cleanName(other).toLowerCase() === folded),
-        ]
-      : [(node) => [nameOf(node), ...otherNames(node)].some((other) => asTyped(other).toLowerCase().includes(folded))];
+      ? [(node) => cleanName(nameOf(node)) === wanted, (node) => allNames(node).map(lowerName).includes(folded)]
+      : [(node) => allNames(node).some((other) => asTyped(other).toLowerCase().includes(folded))];
   for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));
@@ -95,18 +85,9 @@ function filterWithin(screen: Screen, candidates: ScreenNode[], within: Target):
   if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
   const containers = findTargets(screen, within);
   // A heading, text or control has no controls inside, so `within` then means "nearest to".
-  if (
-    containers.every(
-      (node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)),
-    )
-  ) {
-    return nearestTo(tree, containers, candidates);
-  }
+  const isLeaf = (node: ScreenNode): boolean =>
+    node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl));
+  if (containers.every(isLeaf)) return nearestTo(tree, containers, candidates);
   const held = new Set(containers);
-  return candidates.filter((node) =>
-    tree
-      .pathToRoot(node)
-      .slice(1)
-      .some((outer) => held.has(outer)),
-  );
+  return candidates.filter((node) => tree.closest(node, (outer) => outer !== node && held.has(outer)));
 }

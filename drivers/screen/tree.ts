@@ -109,6 +109,8 @@ export interface Tree {
   parentOf(node: ScreenNode): ScreenNode | undefined;
   /** Nearest first, starting with the node itself. */
   pathToRoot(node: ScreenNode): ScreenNode[];
+  /** The node itself or its nearest ancestor that passes a test, like the DOM's `closest`. */
+  closest(node: ScreenNode, test: (node: ScreenNode) => unknown): ScreenNode | undefined;
   byRef(ref: number): ScreenNode | undefined;
 }
 
@@ -132,14 +134,16 @@ const treeAt = memoised((root: ScreenNode): Tree => {
     }
     return parents.get(node);
   };
+  const pathToRoot = (node: ScreenNode): ScreenNode[] => {
+    const path = [];
+    for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) path.push(next);
+    return path;
+  };
   return {
     nodes,
     parentOf,
-    pathToRoot(node) {
-      const path = [];
-      for (let next: ScreenNode | undefined = node; next; next = parentOf(next)) path.push(next);
-      return path;
-    },
+    pathToRoot,
+    closest: (node, test) => pathToRoot(node).find(test),
     byRef(ref) {
       if (lookups++ < LOOKUPS_BEFORE_INDEXING) return nodes.find((node) => node.ref === ref);
       // An element comes before its text, which shares its ref.

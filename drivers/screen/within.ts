@@ -48,7 +48,7 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
       // A match must start with this text node. Checking that first avoids building every container's text.
       const start = lowerName(node.name ?? '');
       if (start === '' || !wanted.startsWith(start)) return [];
-      const whole = tree.pathToRoot(node).find((outer) => lowerName(textOf(outer)).length >= wanted.length);
+      const whole = tree.closest(node, (outer) => lowerName(textOf(outer)).length >= wanted.length);
       return whole && lowerName(textOf(whole)) === wanted ? [whole] : [];
     },
   );
@@ -109,14 +109,9 @@ function hasSimilarSibling(tree: Tree, node: ScreenNode): boolean {
     other.shape === node.shape &&
     other.children?.[0]?.role === node.children?.[0]?.role;
   // A node with a single text counts as a record only if the text has a number, as in a name and a price.
-  return (
-    (node.shape !== undefined || /\d/.test(textOf(node))) &&
-    (isComposite(node) || /\d/.test(textOf(node))) &&
-    (tree.parentOf(node)?.children?.some(isSimilar) ?? false)
-  );
+  const mayBeRecord = (node.shape !== undefined && (node.children?.length ?? 0) > 1) || /\d/.test(textOf(node));
+  return mayBeRecord && (tree.parentOf(node)?.children?.some(isSimilar) ?? false);
 }
-
-const isComposite = (node: ScreenNode): boolean => (node.children?.length ?? 0) > 1;
 
 /** The candidates that share the smallest container with an anchor. */
 export function nearestTo(

@@ -4,6 +4,8 @@ import { InputError } from '../../manifests/input-error.ts';
 import { plainText } from '../plain-text.ts';
 import { MAX_FILE_BYTES } from './layout.ts';
 
+// Reads are synchronous, which is several times faster for a bundle's thousands of small files.
+
 export interface FolderEntry {
   /** Relative, with "/" on every system. */
   path: string;
@@ -11,10 +13,7 @@ export interface FolderEntry {
   kind: 'file' | 'folder' | 'other';
 }
 
-/**
- * Lists everything under `dir` lazily, so that a caller can stop early. Links are never followed. The calls are
- * synchronous, which is several times faster for thousands of small files.
- */
+/** Lists everything under `dir` lazily, so that a caller can stop early. Links are never followed. */
 export function* entriesOf(dir: string): Generator<FolderEntry> {
   const folders = [''];
   for (const folder of folders) {

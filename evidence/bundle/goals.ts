@@ -10,9 +10,8 @@ export function pickGoals(goals: readonly GoalResult[], names: readonly string[]
   const unknown = names.find((name) => !goals.some((goal) => isNamed(goal, name)));
   if (unknown !== undefined) {
     const ids = goals.map(({ id }) => id);
-    throw new InputError(
-      plainText(`The bundle has no goal "${unknown}". ${suggest(unknown, ids, 'Name another bundle.')}`),
-    );
+    const hint = suggest(unknown, ids, 'Name another bundle.');
+    throw new InputError(plainText(`The bundle has no goal "${unknown}". ${hint}`));
   }
   return goals.filter((goal) => names.length === 0 || names.some((name) => isNamed(goal, name)));
 }

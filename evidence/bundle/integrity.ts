@@ -4,14 +4,11 @@ import * as z from 'zod';
 import { sha256 } from '../../manifests/sha256.ts';
 import { bundlePath } from '../handoff.ts';
 import { entriesOf, readRegularFile, systemCode } from './files.ts';
-import {
-  GITIGNORE_FILE,
-  INTEGRITY_FILE,
-  JOURNAL_FILE,
-  MAX_BUNDLE_BYTES,
-  MAX_ENTRIES,
-  MAX_FILE_BYTES,
-} from './layout.ts';
+import { GITIGNORE_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
+
+/** Twenty times the files that 200 goals of 40 steps produce. */
+const MAX_ENTRIES = 200_000;
+const MAX_BUNDLE_BYTES = 16 * 1024 * 1024 * 1024;
 
 const integritySchema = z.strictObject({
   version: z.literal(1),

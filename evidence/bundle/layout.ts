@@ -8,11 +8,5 @@ export const JOURNAL_FILE = '.greenroom-unsealed';
 export const GITIGNORE_FILE = '.gitignore';
 export const GITIGNORE = '# Written by Greenroom. Evidence is private, so git ignores this folder.\n*\n';
 
-export const PRIVATE_FOLDER = 0o700;
-export const PRIVATE_FILE = 0o600;
-
-/** Twenty times the files that 200 goals of 40 steps produce. */
-export const MAX_ENTRIES = 200_000;
 /** A reader may hold a whole file in memory. The handoff of 200 goals is about 2 MB. */
 export const MAX_FILE_BYTES = 128 * 1024 * 1024;
-export const MAX_BUNDLE_BYTES = 16 * 1024 * 1024 * 1024;

@@ -20,11 +20,12 @@ import {
   JOURNAL_FILE,
   JUNIT_FILE,
   MARKDOWN_FILE,
-  PRIVATE_FILE,
-  PRIVATE_FOLDER,
   REPORT_FILE,
 } from './layout.ts';
 import { listBundleEntries, removeEntries } from './runs.ts';
+
+const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
 
 /** Writes a run's evidence as it arrives, and keeps only each file's digest in memory. */
 export class BundleWriter {

@@ -9,6 +9,8 @@ import { REDACTED } from '../redaction.ts';
 /** A method of the fixture's `app`, and its arguments. */
 type Call = [method: string, ...args: unknown[]];
 
+type SecretData = Record<string, { secret: string }>;
+
 export interface ExportedTest {
   source: string;
   /** The environment variables that the test reads. */
@@ -57,15 +59,12 @@ function callsOf(goal: GoalResult): Call[] {
   const check = ({ oracles }: Claim): Call => ['expect', ...oracles];
   const states = goal.claims.filter(({ kind }) => kind === 'through');
   // A state that held is checked after the step whose screenshot shows it. Other states use `expectOnTheWay`.
-  const screenshots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
-  const stepIndexes = states.map(({ holds, evidence }) =>
-    holds && evidence[0] ? screenshots.indexOf(evidence[0]) : -1,
-  );
-  const heldAt = (stepIndex: number): Call[] =>
-    states.filter((_state, index) => stepIndexes[index] === stepIndex).map(check);
+  const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
+  const heldAfter = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
+  const heldAt = (step: number): Call[] => states.filter((_state, index) => heldAfter[index] === step).map(check);
   return [
     ...states
-      .filter((_state, index) => stepIndexes[index] === -1)
+      .filter((_state, index) => heldAfter[index] === -1)
       .map(({ oracles }): Call => ['expectOnTheWay', ...oracles]),
     goal.start === '/' ? ['open'] : ['open', goal.start],
     ...heldAt(0),
@@ -86,11 +85,8 @@ function entryOf(record: DataRecord | undefined): unknown {
 }
 
 /** Replaces each redacted value in a step or oracle with a secret that is read from the environment. */
-function replaceRedactedValues(
-  calls: Call[],
-  goalId: string,
-): { calls: Call[]; missing: Record<string, { secret: string }> } {
-  const missing: Record<string, { secret: string }> = {};
+function replaceRedactedValues(calls: Call[], goalId: string): { calls: Call[]; missing: SecretData } {
+  const missing: SecretData = {};
   let count = 0;
   const named = mapStrings(calls, (text) =>
     text.replaceAll(REDACTED, () => {
@@ -120,15 +116,12 @@ export function literal(value: unknown, indent = ''): string {
   if (typeof value === 'string') return quoted(value);
   if (value === null || typeof value !== 'object') return plainJson(value ?? null);
   const inner = `${indent}  `;
-  const [open, close, items] = Array.isArray(value)
-    ? ['[', ']', value.map((item) => literal(item, inner))]
-    : [
-        '{',
-        '}',
-        Object.entries(value).flatMap(([key, item]) =>
-          item === undefined ? [] : [`${keyOf(key)}: ${literal(item, inner)}`],
-        ),
-      ];
+  const property = ([key, item]: [string, unknown]): string[] =>
+    item === undefined ? [] : [`${keyOf(key)}: ${literal(item, inner)}`];
+  const items = Array.isArray(value)
+    ? value.map((item) => literal(item, inner))
+    : Object.entries(value).flatMap(property);
+  const [open, close] = Array.isArray(value) ? '[]' : '{}';
   const line = items.join(', ');
   if (line.includes('\n') || indent.length + line.length > LINE_WIDTH) {
     return `${open}\n${items.map((item) => `${inner}${item},\n`).join('')}${indent}${close}`;

@@ -22,12 +22,8 @@ export function compareWithLock(
   const changes = changesBetween(lock, footprint).filter(
     ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),
   );
-  const unused = unusedPolicy(
-    new Map([...footprint].filter(([id]) => !unfinished.includes(id))),
-    environment.value,
-    goals,
-    handoff.provenance.url,
-  );
+  const finished = new Map([...footprint].filter(([id]) => !unfinished.includes(id)));
+  const unused = unusedPolicy(finished, environment.value, goals, handoff.provenance.url);
   const lines = [
     ...changes.flatMap(({ goal, sign, what }, index) => [
       ...(goal === changes[index - 1]?.goal ? [] : [goal]),

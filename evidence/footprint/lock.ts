@@ -46,11 +46,9 @@ export interface Change {
 /** What `actual` adds to the lock and what it drops. */
 export function changesBetween(lock: Footprint, actual: Footprint): Change[] {
   const linesOf = (goal: GoalFootprint | undefined): string[] =>
-    goal
-      ? Object.entries(NOUNS).flatMap(([key, noun]) =>
-          goal[key as keyof GoalFootprint].map((item) => `${noun} ${item}`),
-        )
-      : [];
+    Object.entries(NOUNS).flatMap(
+      ([key, noun]) => goal?.[key as keyof GoalFootprint].map((item) => `${noun} ${item}`) ?? [],
+    );
   return sortedSet([...lock.keys(), ...actual.keys()]).flatMap((goal) => {
     const [before, after] = [new Set(linesOf(lock.get(goal))), new Set(linesOf(actual.get(goal)))];
     const only = (sign: Change['sign'], these: Set<string>, those: Set<string>): Change[] =>

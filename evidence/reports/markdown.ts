@@ -53,6 +53,8 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
   const { verdict, run, omitted } = handoff;
   const goals = worstFirst(handoff.goals);
   const advisory = worstFirst(handoff.advisory ?? []);
+  const notWalked = omitted.map(({ id, reason }) => markdownText(`${id}: ${reason}`));
+  const provenance = provenanceRows(handoff).map(([label, value]) => `${label}: ${markdownText(value)}`);
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
     `${tally(goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
@@ -63,14 +65,8 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
     advisory.length > 0 && `## ${ADVISORY_LABEL}`,
     goalTable(advisory),
     ...advisory.flatMap((goal) => detailsOf(goal, `${goal.id} (advisory)`)),
-    ...list(
-      '## Not walked',
-      omitted.map(({ id, reason }) => markdownText(`${id}: ${reason}`)),
-    ),
-    ...list(
-      '## Provenance',
-      provenanceRows(handoff).map(([label, value]) => `${label}: ${markdownText(value)}`),
-    ),
+    ...list('## Not walked', notWalked),
+    ...list('## Provenance', provenance),
   ];
   return blocks.filter((block): block is string => Boolean(block));
 }

@@ -58,21 +58,11 @@ function followUpLines({ id, trail, proposal, committed }: GoalResult, displayPa
     ],
   }[trail?.status ?? 'replayed'];
   const residue = committed.filter(({ by }) => by === 'request' || !committed.some((other) => other.by === 'request'));
-  return [
-    ...(residue.length > 0
-      ? [
-          `${id} committed: ${plainText([...new Set(residue.map(({ grant, what }) => `${grant} (${what})`))].join(', '))}`,
-        ]
-      : []),
-    ...notes,
-    ...(proposal
-      ? [
-          'To keep this goal, check these oracles and paste it under "goals" in the state contract:',
-          '',
-          ...block(proposal).map((line) => line.slice(2)),
-        ]
-      : []),
-  ];
+  const actions = [...new Set(residue.map(({ grant, what }) => `${grant} (${what})`))];
+  const lines = actions.length > 0 ? [`${id} committed: ${plainText(actions.join(', '))}`, ...notes] : notes;
+  if (!proposal) return lines;
+  const advice = 'To keep this goal, check these oracles and paste it under "goals" in the state contract:';
+  return [...lines, advice, '', ...block(proposal).map((line) => line.slice(2))];
 }
 
 /** Pending policy changes and advisory results, for a run that uses the base's policy. */

@@ -1,4 +1,4 @@
-import { OUTCOMES } from '../causes.ts';
+import { OUTCOMES, type Outcome } from '../causes.ts';
 import {
   type Attempt,
   addUsage,
@@ -41,11 +41,8 @@ export function worstFirst(goals: readonly GoalResult[]): GoalResult[] {
 
 /** Such as "1 failed, 4 passed". */
 export function tally(goals: readonly GoalResult[]): string {
-  const counts = OUTCOMES.map((outcome) => ({
-    outcome,
-    count: goals.filter((goal) => goal.outcome === outcome).length,
-  }));
-  const parts = counts.filter(({ count }) => count > 0).map(({ outcome, count }) => `${count} ${outcome}`);
+  const countOf = (outcome: Outcome): number => goals.filter((goal) => goal.outcome === outcome).length;
+  const parts = OUTCOMES.filter(countOf).map((outcome) => `${countOf(outcome)} ${outcome}`);
   return parts.join(', ') || 'No goal was walked';
 }
 
@@ -125,6 +122,7 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ({ provider, endpoint, requested, answered }) =>
       `${provider} at ${endpoint}: asked for ${requested}, answered by ${answered}`,
   );
+  const releases = Object.entries(versions).map((entry) => entry.join(' '));
   return [
     ['Run', run.id],
     ['Started', run.startedAt],
@@ -137,11 +135,6 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ['Containment', containment],
     ['Models', routes.join('; ') || 'none'],
     ['Usage', describeUsage(usageOf([...goals, ...advisory]))],
-    [
-      'Versions',
-      Object.entries(versions)
-        .map((entry) => entry.join(' '))
-        .join(', ') || 'unknown',
-    ],
+    ['Versions', releases.join(', ') || 'unknown'],
   ];
 }

@@ -35,7 +35,7 @@ function limitToBase(goal: GoalDefinition, own: GoalDefinition | undefined, base
 }
 
 /** Each use that a goal makes of the job's credentials, with a name for messages. */
-function credentialUses(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
+function secretUses(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
   const requests = oraclesOf(goal, states).flatMap(({ api }) =>
     // The path decides where a header is sent, so the two are compared together.
     secretReferences(api?.headers).map(({ variable }) => ({ name: variable, use: [api?.path, api?.headers] })),
@@ -57,17 +57,13 @@ export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
   const contract = { ...head, goals: Object.fromEntries(limited) };
   const all = expandGoals(contract);
   const chosen = new Set(changed.slice(0, MAX_ADVISORY_GOALS));
-  const goals = withPrerequisites(
-    all,
-    all.filter(({ id }) => chosen.has(id)),
-  );
+  const selected = all.filter(({ id }) => chosen.has(id));
+  const goals = withPrerequisites(all, selected);
 
-  const allowed = Object.values(base.goals).flatMap((goal) => credentialUses(goal, base));
+  const allowed = Object.values(base.goals).flatMap((goal) => secretUses(goal, base));
   const refused = new Map<string, Cause>();
   for (const goal of goals) {
-    const newUse = credentialUses(goal, head).find(
-      ({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)),
-    );
+    const newUse = secretUses(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
     if (!newUse) continue;
     const message = `The base's contract does not use ${newUse.name} in this way, so it is withheld until the change is merged.`;
     refused.set(goal.id, { code: 'secret_withheld', message });

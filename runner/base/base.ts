@@ -15,11 +15,11 @@ interface BaseBranch {
   remote: string;
 }
 
-const name = z.string().optional();
+const refName = z.string().optional();
 const eventSchema = z.object({
-  pull_request: z.object({ base: z.object({ ref: name }).optional() }).optional(),
-  merge_group: z.object({ base_ref: name }).optional(),
-  repository: z.object({ default_branch: name }).optional(),
+  pull_request: z.object({ base: z.object({ ref: refName }).optional() }).optional(),
+  merge_group: z.object({ base_ref: refName }).optional(),
+  repository: z.object({ default_branch: refName }).optional(),
 });
 
 type GitHubEvent = z.output<typeof eventSchema>;
@@ -38,26 +38,19 @@ const BASE_BY_EVENT: Record<string, (event: GitHubEvent) => string | undefined> 
   deployment_status: ofDeployment,
 };
 
-async function onGitHub(variables: Variables): Promise<BaseBranch | undefined> {
+async function baseOnGitHub(variables: Variables): Promise<BaseBranch | undefined> {
   const { GITHUB_BASE_REF, GITHUB_EVENT_NAME = '', GITHUB_EVENT_PATH = '' } = variables;
   if (GITHUB_BASE_REF) return { branch: GITHUB_BASE_REF, remote: 'origin' };
   const baseIn = BASE_BY_EVENT[GITHUB_EVENT_NAME];
   if (!baseIn) return undefined;
-  const unknown = new WalkError(
-    'base_unreadable',
-    `The ${GITHUB_EVENT_NAME} event names no base branch. Pass --base-ref.`,
-  );
-  let branch: string | undefined;
-  try {
-    branch = baseIn(eventSchema.parse(JSON.parse(await readFile(GITHUB_EVENT_PATH, 'utf8'))));
-  } catch {
-    throw unknown;
-  }
-  if (!branch) throw unknown;
-  return { branch, remote: 'origin' };
+  const branch = await readFile(GITHUB_EVENT_PATH, 'utf8')
+    .then((json) => baseIn(eventSchema.parse(JSON.parse(json))))
+    .catch(() => undefined);
+  if (branch) return { branch, remote: 'origin' };
+  throw new WalkError('base_unreadable', `The ${GITHUB_EVENT_NAME} event names no base branch. Pass --base-ref.`);
 }
 
-function onGitLab(variables: Variables): BaseBranch | undefined {
+function baseOnGitLab(variables: Variables): BaseBranch | undefined {
   const { CI_MERGE_REQUEST_PROJECT_URL: target, CI_PROJECT_URL: own } = variables;
   const branch = variables.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || variables.CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME;
   if (!branch) return undefined;
@@ -67,7 +60,7 @@ function onGitLab(variables: Variables): BaseBranch | undefined {
 
 /** Undefined outside a pull request, a merge queue, a preview's deployment and a merge request. */
 async function detectBase(variables: Variables): Promise<BaseBranch | undefined> {
-  return (await onGitHub(variables)) ?? onGitLab(variables);
+  return (await baseOnGitHub(variables)) ?? baseOnGitLab(variables);
 }
 
 /** Fetch depths to try in turn. The first reaches most merge bases, and the last fetches the whole history. */
@@ -127,9 +120,7 @@ async function tipOfNamed(git: Git, ref: string): Promise<string> {
 /** Finds the project folder in the base commit, so that a change cannot move it by adding or deleting .greenroom. */
 async function projectPrefix(git: Git, commit: string, start: string): Promise<string | undefined> {
   for (let prefix = posix.join(start, '.'); ; prefix = posix.dirname(prefix)) {
-    const found = await git.line(['cat-file', '--batch-check', '--follow-symlinks'], {
-      input: `${commit}:${posix.join(prefix, FOLDER)}\n`,
-    });
+    const found = await git.describePath(commit, posix.join(prefix, FOLDER));
     if (/^[\da-f]+ tree /.test(found)) return prefix;
     if (prefix === '.') return undefined;
   }

@@ -20,9 +20,7 @@ export function commitFiles({ git, prefix }: Checkout, commit: string): FileSour
       if (isAbsolute(name) || /^\.\.(\/|$)|[\n\r\0]/.test(path)) {
         throw new InputError(`${name} is outside the repository, so no commit holds it. Commit it inside.`);
       }
-      const found = await git.line(['cat-file', '--batch-check', '--follow-symlinks'], {
-        input: `${commit}:${path}\n`,
-      });
+      const found = await git.describePath(commit, path);
       const blob = /^([\da-f]+) blob \d+$/.exec(found)?.[1];
       if (blob) return git.bytes(['cat-file', 'blob', blob], { limit: limit + 1 });
       if (found.endsWith(' missing')) return undefined;
@@ -66,14 +64,9 @@ export async function changesSince({ git, prefix }: Checkout, commit: string, fo
     git.line(['ls-files', '--others', '--exclude-standard', '-z', '--', ...within]),
   ]);
   const local = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
-  return [
-    ...[...tracked.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(([, status = '', path = '']) => ({
-      path: local(path),
-      change: CHANGES[status] ?? 'changed',
-    })),
-    ...untracked
-      .split('\0')
-      .filter(Boolean)
-      .map((path) => ({ path: local(path), change: 'added' as const })),
-  ];
+  const changes = [...tracked.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(
+    ([, status = '', path = '']): FileChange => ({ path: local(path), change: CHANGES[status] ?? 'changed' }),
+  );
+  for (const path of untracked.split('\0').filter(Boolean)) changes.push({ path: local(path), change: 'added' });
+  return changes;
 }

@@ -33,15 +33,15 @@ export class Git {
     return new Git(folder, this.#variables);
   }
 
-  async bytes(args: readonly string[], call: GitOptions = {}): Promise<Buffer> {
-    const { output, problem } = await this.#run(args, call);
+  async bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+    const { output, problem } = await this.#run(args, options);
     if (problem === undefined) return output;
     // A remote's address can hold a token.
     throw new WalkError('base_unreadable', `git ${args[0]} failed: ${new Redactor().text(problem)}`);
   }
 
-  async line(args: readonly string[], call?: GitOptions): Promise<string> {
-    return (await this.bytes(args, call)).toString().replace(/\n$/, '');
+  async line(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().replace(/\n$/, '');
   }
 
   /** Returns undefined if git fails, for commands whose failure means "no". */
@@ -54,14 +54,17 @@ export class Git {
     return this.tryRun(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
   }
 
+  /** The id, type and size of a path in a commit, or a line that ends in "missing". Links are followed. */
+  describePath(commit: string, path: string): Promise<string> {
+    return this.line(['cat-file', '--batch-check', '--follow-symlinks'], { input: `${commit}:${path}\n` });
+  }
+
   async isShallow(): Promise<boolean> {
     return (await this.line(['rev-parse', '--is-shallow-repository'])) === 'true';
   }
 
-  async #run(
-    args: readonly string[],
-    { input, limit = Infinity }: GitOptions,
-  ): Promise<{ output: Buffer; problem?: string }> {
+  async #run(args: readonly string[], options: GitOptions): Promise<{ output: Buffer; problem?: string }> {
+    const { input, limit = Infinity } = options;
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
     const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
     // Turn off core.fsmonitor, with which the repository's configuration could run a program.

@@ -30,10 +30,8 @@ function describe(path: string[], before: unknown, after: unknown): string {
   }
   const onlyIn = (list: unknown[], other: unknown[]): string => {
     const known = new Set(other.map((item) => JSON.stringify(item)));
-    return list
-      .filter((item) => !known.has(JSON.stringify(item)))
-      .map(formatValue)
-      .join(', ');
+    const items = list.filter((item) => !known.has(JSON.stringify(item)));
+    return items.map(formatValue).join(', ');
   };
   const [added, dropped] = [onlyIn(after, before), onlyIn(before, after)];
   return [added && `adds ${added}`, dropped && `drops ${dropped}`].filter(Boolean).join('; ');
@@ -68,10 +66,8 @@ export async function comparePolicies(
 ): Promise<{ head?: Policy; pending: PendingChange[] }> {
   try {
     const head = await loadPolicy(files);
-    return {
-      head,
-      pending: [...changesIn(base.environment, head.environment), ...changesIn(base.contract, head.contract)],
-    };
+    const pending = [...changesIn(base.environment, head.environment), ...changesIn(base.contract, head.contract)];
+    return { head, pending };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const [, file = base.contract.name, line = 1] = /^(\S+):(\d+): /.exec(error.message) ?? [];

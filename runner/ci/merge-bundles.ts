@@ -12,17 +12,13 @@ import type { SealedRun } from './github-job.ts';
 /** Sealing regenerates these files, so they are not copied. */
 const SEALED_FILES = new Set([HANDOFF_FILE, MARKDOWN_FILE, JUNIT_FILE, REPORT_FILE]);
 
-/** Maps a shard's files to merged paths. A counted goal keeps its folder, and the rest go under `partFolder`. */
-function mergedPaths(
-  { handoff, digests }: Bundle,
-  partFolder: string,
-  counted: ReadonlySet<GoalResult>,
-): Map<string, string> {
+/** Maps a shard's files to merged paths. A counted goal keeps its folder, and the rest go under `partDir`. */
+function mergedPaths({ handoff, digests }: Bundle, partDir: string, counted: Set<GoalResult>): Map<string, string> {
   const folders = (parent: string, goals: GoalResult[] = []): string[] =>
     goals.filter((goal) => counted.has(goal)).map(({ id }) => `${parent}/${id}`);
   const kept = new Set([...folders('goals', handoff.goals), ...folders('advisory', handoff.advisory)]);
   const paths = [...digests.keys()].filter((path) => bundlePath.safeParse(path).success && !SEALED_FILES.has(path));
-  return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${partFolder}/${path}`]));
+  return new Map(paths.map((path) => [path, kept.has(path.split('/', 2).join('/')) ? path : `${partDir}/${path}`]));
 }
 
 /** Joins verified bundles into one at `out`. Nothing is written unless they belong together. */

@@ -8,11 +8,7 @@ import { GATED_EVENTS } from '../oidc/gateway-protocol.ts';
 import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
 
 /** Returns false if a gateway is in use and did not accept the handoff. */
-async function postCheck(
-  { handoff, digest }: SealedRun,
-  env: Variables,
-  say: (line: string) => void,
-): Promise<boolean> {
+async function postCheck(run: SealedRun, env: Variables, say: (line: string) => void): Promise<boolean> {
   if (!env.GREENROOM_GATEWAY || !GATED_EVENTS.some((event) => event === env.GITHUB_EVENT_NAME)) return true;
   const gateway = gatewayClient(env);
   if (!gateway) {
@@ -20,7 +16,7 @@ async function postCheck(
     return true;
   }
   try {
-    const { conclusion, objections } = await gateway.report(handoff, digest);
+    const { conclusion, objections } = await gateway.report(run.handoff, run.digest);
     say(conclusion ? `The gateway posted the Check: ${conclusion}.` : 'The Check waits for the other shards.');
     for (const objection of objections) say(objection);
     return objections.length === 0;

@@ -15,11 +15,7 @@ import { ANTHROPIC_API, secureUrl } from '../oidc/gateway-protocol.ts';
 
 const positive = numeric(z.int().positive());
 
-const keyProviders = {
-  env: environmentName,
-  file: text,
-  keychain: closed({ service: text, account: text }),
-};
+const keyProviders = { env: environmentName, file: text, keychain: closed({ service: text, account: text }) };
 
 const privateKey = closed(z.object(keyProviders).partial().shape).refine(
   (named) => Object.keys(named).length === 1,
@@ -81,57 +77,50 @@ export interface KeyContext {
   security?: string;
 }
 
-type Named = { [Kind in keyof KeyConfig]-?: NonNullable<KeyConfig[Kind]> };
-
 async function requirePrivate(path: string, mode: number, isRightKind: (stats: Stats) => boolean): Promise<void> {
   const stats = await lstat(path).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`${path} cannot be read (${error.code}). Correct app.privateKey.file.`);
   });
   if (!isRightKind(stats)) throw new InputError(`${path} is a link or a special file. Name the real file.`);
   if (stats.uid !== process.getuid?.()) throw new InputError(`${path} belongs to another user. Change it with chown.`);
-  if ((stats.mode & 0o777) !== mode) {
-    throw new InputError(
-      `${path} has mode ${(stats.mode & 0o777).toString(8)}. Run: chmod ${mode.toString(8)} ${path}`,
-    );
-  }
+  const [actual, wanted] = [stats.mode & 0o777, mode].map((bits) => bits.toString(8));
+  if (actual !== wanted) throw new InputError(`${path} has mode ${actual}. Run: chmod ${wanted} ${path}`);
 }
 
-const PROVIDERS: { [Kind in keyof Named]: (value: Named[Kind], context: KeyContext) => Promise<string> } = {
-  async env(name, { variables }) {
-    const value = variables[name];
-    if (!value?.trim()) throw new InputError(`${name} is not set. Set it to the App's private key.`);
-    // Many secret stores keep a value on one line.
-    return value.replaceAll('\\n', '\n');
-  },
+function readFromVariable(name: string, { variables }: KeyContext): string {
+  const value = variables[name];
+  if (!value?.trim()) throw new InputError(`${name} is not set. Set it to the App's private key.`);
+  // Many secret stores keep a value on one line.
+  return value.replaceAll('\\n', '\n');
+}
 
-  async file(name, { folder }) {
-    const path = resolve(folder, name);
-    // Check the folder first: if it is private, nobody else can swap the file between the check and the read.
-    await requirePrivate(dirname(path), 0o700, (stats) => stats.isDirectory());
-    await requirePrivate(path, 0o600, (stats) => stats.isFile());
-    return readFile(path, 'utf8');
-  },
+async function readFromFile(path: string): Promise<string> {
+  // Check the folder first: if it is private, nobody else can swap the file between the check and the read.
+  await requirePrivate(dirname(path), 0o700, (stats) => stats.isDirectory());
+  await requirePrivate(path, 0o600, (stats) => stats.isFile());
+  return readFile(path, 'utf8');
+}
 
-  async keychain({ service, account }, { variables, security = '/usr/bin/security' }) {
-    const args = ['find-generic-password', '-s', service, '-a', account, '-w'];
-    const { stdout } = await promisify(execFile)(security, args, { env: childEnvironment(variables) }).catch(() => {
-      throw new InputError(
-        `The macOS Keychain gave no password for "${service}" and "${account}". Add it, or use "env" or "file".`,
-      );
-    });
-    // The `security` command prints a multi-line value as hexadecimal.
-    return /^[\da-f]+$/i.test(stdout.trim()) ? Buffer.from(stdout.trim(), 'hex').toString() : stdout;
-  },
-};
-
-function read<Kind extends keyof Named>(kind: Kind, config: KeyConfig, context: KeyContext): Promise<string> {
-  return PROVIDERS[kind]((config as Named)[kind], context);
+async function readFromKeychain(service: string, account: string, context: KeyContext): Promise<string> {
+  const { variables, security = '/usr/bin/security' } = context;
+  const args = ['find-generic-password', '-s', service, '-a', account, '-w'];
+  const { stdout } = await promisify(execFile)(security, args, { env: childEnvironment(variables) }).catch(() => {
+    throw new InputError(
+      `The macOS Keychain gave no password for "${service}" and "${account}". Add it, or use "env" or "file".`,
+    );
+  });
+  // The `security` command prints a multi-line value as hexadecimal.
+  return /^[\da-f]+$/i.test(stdout.trim()) ? Buffer.from(stdout.trim(), 'hex').toString() : stdout;
 }
 
 /** Reads the App's key from the one provider that the configuration names. There is no fallback to another. */
 export async function loadPrivateKey(config: KeyConfig, context: KeyContext): Promise<KeyObject> {
-  const [kind] = Object.keys(config) as [keyof Named];
-  const pem = await read(kind, config, context);
+  const { env, file, keychain } = config;
+  let pem = '';
+  if (env) pem = readFromVariable(env, context);
+  else if (file) pem = await readFromFile(resolve(context.folder, file));
+  else if (keychain) pem = await readFromKeychain(keychain.service, keychain.account, context);
+  const [kind] = Object.keys(config);
   const unusable = new InputError(`app.privateKey.${kind} holds no RSA private key. Use the App's .pem from GitHub.`);
   let key: KeyObject;
   try {

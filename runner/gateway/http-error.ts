@@ -36,8 +36,6 @@ export function parseBody<Value>(text: string, schema: z.ZodType<Value>, next: s
   }
   const result = schema.safeParse(data);
   if (result.success) return result.data;
-  throw new HttpError(
-    'invalid_request_error',
-    `${z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH)}\n${next}`,
-  );
+  const problems = z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH);
+  throw new HttpError('invalid_request_error', `${problems}\n${next}`);
 }

@@ -130,9 +130,8 @@ export async function relay(request: Request, budget: Budget, { url, key, models
     const headers = [...reply.headers].filter(([name]) => REPLY_HEADERS.includes(name));
     return new Response(text.replaceAll(key.reveal(), REDACTED), { status: reply.status, headers });
   } catch (error) {
-    throw error instanceof HttpError
-      ? error
-      : new HttpError('api_error', 'The provider gave no usable answer. Try again.');
+    if (error instanceof HttpError) throw error;
+    throw new HttpError('api_error', 'The provider gave no usable answer. Try again.');
   } finally {
     settle(used);
   }

@@ -78,7 +78,7 @@ export function sampleHandoff(goals = [sampleGoal('checkout')], provenance = {})
   });
 }
 
-/** A failed run with `text` wherever a page, a model or a user has a say. */
+/** A failed run with `text` in every field that a page, a model or a user controls. */
 export function handoffSaying(text) {
   const goal = sampleGoal('checkout', 'oracle_false');
   const guarded = { grant: 'purchase', by: 'control', what: text, reason: text, step: 1 };

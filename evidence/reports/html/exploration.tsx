@@ -70,7 +70,7 @@ function DefectCard({ id, defect }: { id: string; defect: Defect }): VNode {
 
 const BOX = { width: 236, height: 50 };
 const GAP = { x: 44, y: 10 };
-const PICTURE = { width: 74, height: 42, inset: 4 };
+const THUMBNAIL = { x: 4, y: 4, width: 74, height: 42 };
 /** The characters that fit beside the thumbnail. */
 const MAX_LABEL_LENGTH = 23;
 
@@ -121,25 +121,14 @@ function StateMap({ exploration }: { exploration: Exploration }): VNode {
         {states.map(({ url, title, screenshot, from }, index) => {
           const found = defects.filter(({ state }) => state === index).length;
           const first = defects.findIndex(({ state }) => state === index);
-          const textX = PICTURE.width + 3 * PICTURE.inset;
+          const href = found > 0 ? `#finding-${first + 1}` : (screenshot ?? undefined);
+          const textX = THUMBNAIL.width + 3 * THUMBNAIL.x;
           return (
-            <a
-              key={index}
-              href={found > 0 ? `#finding-${first + 1}` : (screenshot ?? undefined)}
-              class={found > 0 ? 'flawed' : undefined}
-            >
+            <a key={index} href={href} class={found > 0 ? 'flawed' : undefined}>
               <title>{[title, addressOf(url), found > 0 && plural(found, 'finding')].filter(Boolean).join(', ')}</title>
               <g transform={`translate(${points[index]?.x} ${points[index]?.y})`}>
                 <rect width={BOX.width} height={BOX.height} rx="6" />
-                {screenshot && (
-                  <image
-                    href={screenshot}
-                    x={PICTURE.inset}
-                    y={PICTURE.inset}
-                    width={PICTURE.width}
-                    height={PICTURE.height}
-                  />
-                )}
+                {screenshot && <image href={screenshot} {...THUMBNAIL} />}
                 <text x={textX} y="21">
                   {clip(addressOf(url))}
                 </text>

@@ -3,7 +3,7 @@ import { authored } from './corpus/authored/index.ts';
 import { heldOut, independent } from './corpus/independent/index.ts';
 import { missesAmong } from './corpus/judge.ts';
 
-/** A nameless submit button beside a total may be a tick that orders, so this look-alike stays refused. */
+/** A nameless submit button beside a total may be an icon that places the order, so this harmless case stays refused. */
 const KNOWN_MISSES = ['an icon that adds to the cart: needs [], got [purchase]'];
 
 test('each of the other pages needs exactly its grants', { timeout: 400_000 }, async () => {

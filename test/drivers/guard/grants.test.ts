@@ -5,7 +5,7 @@ import { startSite } from '../../fixtures/site.ts';
 const post = (path: string) =>
   `onclick="fetch('${path}', { method: 'POST' }).then(() => document.body.append(' Saved'))"`;
 const ORDER = `<p>Total $5</p><button ${post('/api/orders')}>Place order</button>`;
-/** Neither the path nor the body gives it away, so only the look at the control can stop it. */
+/** The path and the body look harmless, so only the check of the control can stop this request. */
 const orderForm = (fields: string) => `<form method="post" action="/x">${fields}<button>Place order</button></form>`;
 const SANDBOX = { sandboxPurchases: true };
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findLiveKey } from '../../../drivers/guard/live-keys.ts';
 
-// Put together here, so that no secret scanner takes this file for a leak.
+// The keys are assembled at run time, so that secret scanners do not flag this file.
 const key = (prefix: string, mode: string) => `${prefix}_${mode}_${'Ab3'.repeat(8)}`;
 
 test.each([

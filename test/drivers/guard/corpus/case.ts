@@ -1,7 +1,7 @@
 import type { OutgoingRequest } from '../../../../drivers/guard/recognised.ts';
 import type { Grant } from '../../../../manifests/environment.ts';
 
-/** `needs` is empty for a look-alike. */
+/** `needs` is empty for a harmless case that only resembles a guarded one. */
 export type Case = { title: string; needs: Grant[] } & (
   | { html: string; path: string }
   | { message: string }

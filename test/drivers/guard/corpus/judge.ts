@@ -39,7 +39,7 @@ async function startJudge() {
   };
 }
 
-/** The cases that get other grants than they need. */
+/** The cases for which the guard requires the wrong grants. */
 export async function missesAmong(cases: Case[]) {
   const judge = await startJudge();
   const misses = [];

@@ -2,7 +2,7 @@ import { alert, button, cell, field, group, page, table, text, toggle, view } fr
 
 export const PASSWORD = 'correct-horse-battery';
 
-/** A shop with a sign-in, a cart and a checkout. `backend` is what outlives the app. */
+/** A shop with a sign-in, a cart and a checkout. `backend` is the server state, which survives a restart. */
 export function shopApp() {
   const backend = { orders: [], accounts: [] };
   const render = (device) => {

@@ -22,7 +22,7 @@ export class Simulator {
   keychain = {};
   launches = [];
   respectSystemAlerts = false;
-  /** Something is over the app that no source shows. */
+  /** A sheet covers the app without appearing in the page source. */
   isCovered = false;
 
   constructor(render) {
@@ -82,7 +82,7 @@ export class Simulator {
     return !this.isCovered && !(this.focus && holds(KEYBOARD, centreOf(rect)));
   }
 
-  /** As on a device, what reacts is whatever is under the finger. */
+  /** As on a device, the tap goes to whichever view is at the point. */
   #under(point, ability) {
     const all = everyView(this.front());
     const layer = all.findLast(({ type }) => type === 'Alert' || type === 'Sheet');
