@@ -3,37 +3,37 @@ import { mapStrings } from '../manifests/template.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
 import { descendants, finder, textOf, treeOf } from './screen/tree.ts';
 
-/** A shorter value, such as a card's security code, would take unrelated numbers with it. Its field is still hidden. */
+/** Redacting a shorter value, such as a security code, would hit unrelated numbers. Its field is still masked. */
 export const MIN_LEARNED_LENGTH = 6;
 
 const fieldsAndMasks = finder(
   (node) => node.sensitive === true || node.field !== undefined || node.value !== undefined,
 );
 
-interface KnownRow {
-  holding: ScreenNode[];
-  /** As planners see it. */
+interface RowCache {
+  secretLeaves: ScreenNode[];
+  /** The redacted copy for planners. */
   copy?: ScreenNode;
 }
 
-/** Decides what of a screen may be seen outside the driver: by a planner, or in a screenshot. */
+/** Finds the secrets on a screen, so that they are kept from planners and masked in screenshots. */
 export class Privacy {
   readonly redactor: Redactor;
   readonly #secretFields = new Set<number>();
-  #rows = new WeakMap<ScreenNode, KnownRow>();
+  #rows = new WeakMap<ScreenNode, RowCache>();
   #last: { screen: Screen; known: number; nodes: ScreenNode[] } | undefined;
 
   constructor(redactor: Redactor) {
     this.redactor = redactor;
   }
 
-  /** The app may reformat a secret or split it over boxes, so the field is hidden whatever it comes to hold. */
+  /** Masks the field whatever its value becomes, because the app may reformat a secret or split it over boxes. */
   markSecretField(node: ScreenNode): void {
     this.#secretFields.add(node.ref);
     this.#last = undefined;
   }
 
-  /** The nodes that show something secret. Reading a screen also teaches the redactor what its password fields hold. */
+  /** The nodes that show a secret. As a side effect, the redactor learns the values of sensitive fields. */
   secretNodes(screen: Screen): ScreenNode[] {
     if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
     const marked = fieldsAndMasks(screen).filter(
@@ -45,26 +45,23 @@ export class Privacy {
         this.redactor.learn(content);
     }
     if (this.#last?.known !== this.redactor.size) this.#rows = new WeakMap();
-    this.#last = {
-      screen,
-      known: this.redactor.size,
-      nodes: [...marked, ...this.#holdingSecrets(screen.root), ...this.#secretTexts(screen.root)],
-    };
-    return this.#last.nodes;
+    const nodes = [...marked, ...this.#secretLeaves(screen.root), ...this.#secretTexts(screen.root)];
+    this.#last = { screen, known: this.redactor.size, nodes };
+    return nodes;
   }
 
-  /** The nodes that draw a secret as their value or name, with no text inside them. */
-  #holdingSecrets(node: ScreenNode): ScreenNode[] {
+  /** The leaf nodes, other than text, whose value or name contains a secret. */
+  #secretLeaves(node: ScreenNode): ScreenNode[] {
     const { role, children, field, value, aliases = [], name } = node;
-    if (children)
-      return children.flatMap((child) => (child.isRow ? this.#row(child).holding : this.#holdingSecrets(child)));
-    return role !== 'text' && this.#isSecret([value, name, ...aliases, ...(field?.options ?? [])].join('\n'))
-      ? [node]
-      : [];
+    const leavesIn = (child: ScreenNode): ScreenNode[] =>
+      child.isRow ? this.#rowCache(child).secretLeaves : this.#secretLeaves(child);
+    if (children) return children.flatMap(leavesIn);
+    const text = [value, name, ...aliases, ...(field?.options ?? [])].join('\n');
+    return role !== 'text' && this.redactor.text(text) !== text ? [node] : [];
   }
 
-  #row(row: ScreenNode): KnownRow {
-    const known = this.#rows.get(row) ?? { holding: this.#holdingSecrets(row) };
+  #rowCache(row: ScreenNode): RowCache {
+    const known = this.#rows.get(row) ?? { secretLeaves: this.#secretLeaves(row) };
     this.#rows.set(row, known);
     return known;
   }
@@ -75,12 +72,12 @@ export class Privacy {
     const affected = new Set([...secretNodes].flatMap((node) => treeOf(screen).pathToRoot(node)));
     const redact = <Value>(value: Value): Value => mapStrings(value, (text) => this.redactor.text(text));
     const copy = (node: ScreenNode, isMasked: boolean): ScreenNode => {
-      if (!node.isRow || isMasked || affected.has(node)) return copyAfresh(node, isMasked);
-      const row = this.#row(node);
-      row.copy ??= copyAfresh(node, false);
+      if (!node.isRow || isMasked || affected.has(node)) return copyUncached(node, isMasked);
+      const row = this.#rowCache(node);
+      row.copy ??= copyUncached(node, false);
       return row.copy;
     };
-    const copyAfresh = (node: ScreenNode, isMasked: boolean): ScreenNode => {
+    const copyUncached = (node: ScreenNode, isMasked: boolean): ScreenNode => {
       if (node.role === 'text') {
         if (!isMasked && !secretNodes.has(node)) return node;
         const name = this.redactor.text(node.name ?? '');
@@ -110,37 +107,33 @@ export class Privacy {
     };
   }
 
-  #isSecret(text: string): boolean {
-    return this.redactor.text(text) !== text;
-  }
-
-  /** Follows only the branches whose text holds a secret. One may be spread over several runs. */
+  /** The text nodes that contain a secret or part of one. Only branches whose text has a secret are searched. */
   #secretTexts(node: ScreenNode): ScreenNode[] {
     const redacted = this.redactor.text(textOf(node));
     if (redacted === textOf(node)) return [];
     if (node.role === 'text') return [node];
     const children = node.children ?? [];
     const inParts = children.map((child) => this.redactor.text(textOf(child))).join('');
-    return squeezed(inParts) === squeezed(redacted)
+    return withoutSpaces(inParts) === withoutSpaces(redacted)
       ? children.flatMap((child) => this.#secretTexts(child))
-      : runsLostFrom(node, redacted);
+      : textsSpannedBySecret(node, redacted);
   }
 }
 
-const squeezed = (text: string): string => text.replace(/\s/g, '');
+const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
 
-/** The runs from the first that redaction changed to the last. */
-function runsLostFrom(node: ScreenNode, redacted: string): ScreenNode[] {
+/** The text nodes from the first that redaction changed to the last, for a secret that spans several. */
+function textsSpannedBySecret(node: ScreenNode, redacted: string): ScreenNode[] {
   const runs = descendants(node).filter(({ role }) => role === 'text');
-  const kept = squeezed(redacted);
+  const kept = withoutSpaces(redacted);
   let [head, tail] = [0, kept.length];
   const first = runs.findIndex((run) => {
-    const text = squeezed(textOf(run));
+    const text = withoutSpaces(textOf(run));
     head += text.length;
     return !kept.startsWith(text, head - text.length);
   });
   const last = runs.findLastIndex((run) => {
-    const text = squeezed(textOf(run));
+    const text = withoutSpaces(textOf(run));
     tail -= text.length;
     return !kept.endsWith(text, tail + text.length);
   });

@@ -2,8 +2,8 @@ import { InputError } from '../manifests/input-error.ts';
 import { OUTCOMES, verdictOf } from './causes.ts';
 import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
 
-/** What the parts of one run have in common, by the name that an error gives it. */
-const SHARED: Record<string, (part: Handoff) => unknown> = {
+/** Values that all shards of a run must share, keyed by their name in the error message. */
+const SHARED_VALUES: Record<string, (part: Handoff) => unknown> = {
   commits: ({ provenance }) => provenance.sourceCommit,
   policies: ({ provenance }) => provenance.policy,
   'kinds of containment': ({ provenance }) => provenance.containment,
@@ -16,8 +16,8 @@ function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => unknown =
   return [...new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values()];
 }
 
-function refuseStrangers(parts: readonly Handoff[]): void {
-  for (const [what, valueIn] of Object.entries(SHARED)) {
+function requireSameRun(parts: readonly Handoff[]): void {
+  for (const [what, valueIn] of Object.entries(SHARED_VALUES)) {
     if (distinct(parts, valueIn).length > 1) {
       throw new InputError(`These bundles come from different ${what}. Merge only the shards of one run.`);
     }
@@ -38,11 +38,11 @@ function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
   return worst;
 }
 
-/** Joins the handoffs of one run's shards. Each result that was walked is the very object that its shard holds. */
+/** Merges the handoffs of one run's shards. Goal results are not copied, so callers can compare them by identity. */
 export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
   const [first] = parts;
   if (!first) throw new InputError('There is nothing to merge. Name at least one bundle.');
-  refuseStrangers(parts);
+  requireSameRun(parts);
   const { shard, advisory: _advisory, ...common } = first;
   const walked = worstOfEach(parts.flatMap((part) => part.goals));
   const given = parts.map((part) => part.shard?.index).join(', ');

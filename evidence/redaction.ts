@@ -1,13 +1,13 @@
 import { escapeRegExp } from '../manifests/patterns.ts';
 import type { Secret } from '../manifests/secret.ts';
 import { credentialsIn } from './credentials.ts';
-import { base64Spellings, type Decoded, decodings, type Span } from './spellings.ts';
+import { base64Encodings, type Decoded, decodings, type Span } from './encodings.ts';
 
 export const REDACTED = '[redacted]';
-/** What an earlier pass left, and the names that stand for values. A short secret must not bite into them. */
-const SPARED = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 'g');
+/** Earlier redactions and {{name}} placeholders. A short secret must not match inside them. */
+const PLACEHOLDER = new RegExp(`${escapeRegExp(REDACTED)}|\\{\\{[\\w-]{1,64}\\}\\}`, 'g');
 
-/** Keys of a record whose values are Greenroom's own vocabulary or paths. A secret such as "123" must leave them whole. */
+/** Keys whose values are Greenroom's own enums or paths. Redacting a secret such as "123" would corrupt them. */
 const STRUCTURAL_KEYS = new Set([
   'outcome',
   'planner',
@@ -34,21 +34,21 @@ const STRUCTURAL_KEYS = new Set([
   'proposed',
 ]);
 
-/** Under these, keys are names from a page or a user, so a field called "code" is not structure. */
+/** Under these keys, nested keys come from a page or a user, so a field called "code" is still redacted. */
 const USER_KEYED = new Set(['fill', 'select', 'upload', 'value', 'body', 'json', 'headers']);
 
-/** Apps fold the case of an address or a key. A shorter secret in another case is more likely an ordinary word. */
+/** Apps may change the case of an email or key. A shorter secret in another case is more likely an ordinary word. */
 const MIN_CASE_FOLDED_LENGTH = 10;
-/** Logs are cut at line ends and addresses at "?" and "#". A shorter piece of a secret says little. */
+/** Logs are split at line ends and URLs at "?" and "#", so a secret's longer pieces are redacted too. */
 const MIN_PIECE_LENGTH = 8;
-/** What decoding leaves of a value may be too little to tell it from ordinary text. */
+/** A shorter decoded value would match ordinary text. */
 const MIN_DECODED_LENGTH = 3;
-/** Enough of each value to rule out nearly every text in one pass. */
+/** One pattern of the values' prefixes rules out nearly every text in a single pass. */
 const PREFIX_LENGTH = 24;
 
 export type Tally = Record<string, number>;
 
-interface Find {
+interface Match {
   kind: string;
   span: Span;
 }
@@ -56,13 +56,13 @@ interface Find {
 /** Takes secrets out of text before it is stored, shown or sent to a model. */
 export class Redactor {
   readonly #values = new Set<string>();
-  #known: { spellings: string[]; anyPrefix: RegExp } | undefined;
+  #known: { encodings: string[]; anyPrefix: RegExp } | undefined;
 
   constructor(inherited?: Redactor) {
     for (const value of inherited ? inherited.#values : []) this.#values.add(value);
   }
 
-  /** Goes up when a value is learned, after which earlier results are out of date. */
+  /** Grows when a value is learned, so callers can use it to invalidate cached results. */
   get size(): number {
     return this.#values.size;
   }
@@ -77,18 +77,18 @@ export class Redactor {
     this.#known = undefined;
   }
 
-  /** Finds that overlap go as one, so that no part of either is left. `tally` counts what was taken out, by kind. */
+  /** Overlapping matches are redacted as one, so no part of either is left. `tally` counts the redactions by kind. */
   text(text: string, tally: Tally = {}): string {
-    const finds = [...new Set(decodings(text))].flatMap((decoded) => this.#findsIn(decoded));
-    if (finds.length === 0) return text;
-    const spared = new Uint8Array(text.length);
-    for (const { 0: match, index } of text.matchAll(SPARED)) spared.fill(1, index, index + match.length);
+    const matches = [...new Set(decodings(text))].flatMap((decoded) => this.#matchesIn(decoded));
+    if (matches.length === 0) return text;
+    const inPlaceholder = new Uint8Array(text.length);
+    for (const { 0: match, index } of text.matchAll(PLACEHOLDER)) inPlaceholder.fill(1, index, index + match.length);
     let result = '';
     let done = 0;
-    for (const { kind, span } of finds.sort((a, b) => a.span[0] - b.span[0])) {
+    for (const { kind, span } of matches.sort((a, b) => a.span[0] - b.span[0])) {
       const [start, end] = span;
       const isWholeName = kind === 'secret' && text.startsWith('{{', start) && text.endsWith('}}', end);
-      if (end <= done || (!isWholeName && !spared.subarray(start, end).includes(0))) continue;
+      if (end <= done || (!isWholeName && !inPlaceholder.subarray(start, end).includes(0))) continue;
       if (start >= done) {
         result += text.slice(done, start) + REDACTED;
         tally[kind] = (tally[kind] ?? 0) + 1;
@@ -98,7 +98,7 @@ export class Redactor {
     return result + text.slice(done);
   }
 
-  /** A copy of a record with its prose redacted and its structure whole. */
+  /** Copies a record with its free text redacted and its structural fields unchanged. */
   record<Value>(value: Value, tally: Tally = {}): Value {
     return this.#copy(value, tally, false) as Value;
   }
@@ -116,24 +116,24 @@ export class Redactor {
     );
   }
 
-  #findsIn({ text, origin }: Decoded): Find[] {
-    const finds: Find[] = [];
-    const note = (kind: string, [start, end]: Span): void =>
-      void finds.push({ kind, span: [origin(start), origin(end)] });
+  #matchesIn({ text, origin }: Decoded): Match[] {
+    const matches: Match[] = [];
+    const report = (kind: string, [start, end]: Span): void =>
+      void matches.push({ kind, span: [origin(start), origin(end)] });
     this.#known ??= index(this.#values);
-    for (const spelling of this.#known.anyPrefix.test(text) ? this.#known.spellings : []) {
-      for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + spelling.length))
-        note('secret', [at, at + spelling.length]);
+    for (const encoding of this.#known.anyPrefix.test(text) ? this.#known.encodings : []) {
+      for (let at = text.indexOf(encoding); at >= 0; at = text.indexOf(encoding, at + encoding.length))
+        report('secret', [at, at + encoding.length]);
     }
-    credentialsIn(text, note);
-    return finds;
+    credentialsIn(text, report);
+    return matches;
   }
 }
 
-function index(values: Iterable<string>): { spellings: string[]; anyPrefix: RegExp } {
-  const written = [...values].flatMap((value) => [value, ...base64Spellings(value)]);
+function index(values: Iterable<string>): { encodings: string[]; anyPrefix: RegExp } {
+  const written = [...values].flatMap((value) => [value, ...base64Encodings(value)]);
   const decoded = written.flatMap(decodings).map(({ text }) => text.trim());
-  const spellings = [...new Set([...written, ...decoded.filter(({ length }) => length >= MIN_DECODED_LENGTH)])];
-  const prefixes = new Set(spellings.map((spelling) => escapeRegExp(spelling.slice(0, PREFIX_LENGTH))));
-  return { spellings, anyPrefix: new RegExp([...prefixes].join('|')) };
+  const encodings = [...new Set([...written, ...decoded.filter(({ length }) => length >= MIN_DECODED_LENGTH)])];
+  const prefixes = new Set(encodings.map((encoding) => escapeRegExp(encoding.slice(0, PREFIX_LENGTH))));
+  return { encodings, anyPrefix: new RegExp([...prefixes].join('|')) };
 }

@@ -2,14 +2,14 @@ import { createRequire } from 'node:module';
 import { formatHost, type HostLists, hostOf, hostPolicy, hostsOverlap, parseHostEntry } from './hosts.ts';
 import type { Problem } from './yaml-file.ts';
 
-/** What makes a set of well-formed host entries unsafe. */
+/** Finds host entries that are well-formed but unsafe. */
 export function hostListProblems(lists: HostLists): Problem[] {
   const problems: Problem[] = [];
   for (const key of ['allowedHosts', 'mutedHosts'] as const) {
     for (const [index, entry] of lists[key].entries()) {
       const host = parseHostEntry(entry);
       const production = lists.productionHosts.find((other) => hostsOverlap(host, parseHostEntry(other)));
-      if (key === 'allowedHosts' && coversStrangers(host.name)) {
+      if (key === 'allowedHosts' && coversPublicSuffix(host.name)) {
         const message = `"${entry}" covers hosts that anyone can own. Name your own, such as "shop-*-myteam.vercel.app" or "*.staging.shop.example".`;
         problems.push({ path: [key, index], message });
       } else if (production) {
@@ -21,14 +21,13 @@ export function hostListProblems(lists: HostLists): Problem[] {
   return problems;
 }
 
-function coversStrangers(name: string): boolean {
+function coversPublicSuffix(name: string): boolean {
   if (!name.includes('*') || /^\d+\.\d+\.[\d*]+\.[\d*]+$/.test(name)) return false;
   if (/\*[^.]*$/.test(name)) return true;
-  // The suffix list takes longer to load than the rest of `validate`, and most manifests have no wildcard.
+  // Loaded lazily: the suffix list takes longer than the rest of `validate`, and most manifests have no wildcard.
   const { parse } = createRequire(import.meta.url)('tldts') as typeof import('tldts');
-  const { domainWithoutSuffix, isIcann, isPrivate } = parse(name.replace(/\*+/g, '0any0'), {
-    allowPrivateDomains: true,
-  });
+  const example = name.replace(/\*+/g, '0any0');
+  const { domainWithoutSuffix, isIcann, isPrivate } = parse(example, { allowPrivateDomains: true });
   return Boolean(isIcann || isPrivate) && (domainWithoutSuffix === null || domainWithoutSuffix === '0any0');
 }
 

@@ -1,12 +1,37 @@
 import * as z from 'zod';
-import { anyText, closed, environmentName, identifier, keyword, list, numeric, oneKindOf, text } from './fields.ts';
+import {
+  anyText,
+  closed,
+  environmentName,
+  identifier,
+  keyword,
+  list,
+  nearest,
+  numeric,
+  oneKindOf,
+  text,
+} from './fields.ts';
 import { requestPatternShape, urlGlob } from './request-pattern.ts';
-import { knownRole } from './roles.ts';
 import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './target.ts';
+
+/** The ARIA roles, followed by Greenroom's own: frame, label and text. */
+const ROLES =
+  `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell group
+  heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem menuitemcheckbox
+  menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowgroup rowheader scrollbar
+  search searchbox separator slider spinbutton status strong subscript suggestion superscript switch tab table tablist
+  tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem frame label text`.split(/\s+/);
+
+const knownRole = text
+  .transform((role) => role.toLowerCase())
+  .refine((role) => ROLES.includes(role) || /^(doc|graphics)-/.test(role), {
+    error: ({ input }) => `"${input}" is not an ARIA role. Did you mean "${nearest(String(input), ROLES)}"?`,
+  });
 
 const status = numeric(z.int().min(100).max(599));
 const amount = numeric(z.int().min(0));
-/** A misspelt role matches nothing, which would blame the app, or pass under `not`. */
+/** Roles are validated because a misspelt one matches nothing, which would blame the app, or pass under `not`. */
 const role = knownRole.optional();
 const flag = z.boolean().optional();
 
@@ -54,7 +79,7 @@ export type OracleValues = { [Kind in keyof typeof leafShape]: z.output<(typeof 
 
 export type OracleKind = keyof OracleValues;
 
-/** Names exactly one kind. */
+/** Exactly one of the kind keys is set. */
 export interface Oracle extends Partial<OracleValues> {
   within?: z.output<typeof targetSchema>;
   /** Seconds. */
@@ -80,7 +105,7 @@ export function oracleKind(oracle: Oracle): OracleKind {
   return ORACLE_KINDS.find((kind) => kind in oracle) as OracleKind;
 }
 
-/** An oracle and those written inside it. */
+/** An oracle and all oracles nested in it. */
 export function flattenOracle(oracle: Oracle): Oracle[] {
   return [oracle, ...[...(oracle.any ?? []), ...(oracle.not ? [oracle.not] : [])].flatMap(flattenOracle)];
 }

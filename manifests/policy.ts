@@ -17,7 +17,7 @@ export const FOLDER = '.greenroom';
 
 /** Where the user's files come from: the work tree, or a commit. */
 export interface FileSource {
-  /** `path` is relative to the folder that holds .greenroom. Gives at most one byte more than `limit`. */
+  /** `path` is relative to the folder that holds .greenroom. Reads up to `limit` + 1 bytes, to reveal an excess. */
   read(path: string, limit: number): Promise<Uint8Array | undefined>;
 }
 
@@ -28,7 +28,7 @@ export interface PolicyFile<Value> extends YamlFile<Value> {
 export interface Policy {
   environment: PolicyFile<Environment>;
   contract: PolicyFile<Contract>;
-  /** Also serves what the two files refer to: uploads and the CA file. */
+  /** Also provides the files that the policy refers to: uploads and the CA file. */
   source: FileSource;
 }
 
@@ -56,12 +56,12 @@ export function workTree(root: string): FileSource {
   };
 }
 
-/** The paths that a file may have. */
+/** The paths of a policy file with each allowed extension. */
 export function spellingsOf(stem: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
 }
 
-async function readOne<Value>(
+async function loadFile<Value>(
   source: FileSource,
   stem: string,
   schema: z.ZodType<Value>,
@@ -71,29 +71,28 @@ async function readOne<Value>(
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;
   if (second) throw new InputError(`Both ${first.name} and ${second.name} exist. Remove one.`);
-  return parsed(first.name, first.bytes, schema);
+  return parseFile(first.name, first.bytes, schema);
 }
 
-function parsed<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
+function parseFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
   return { ...parseYamlFile(name, bytes, schema), sha256: sha256(bytes) };
 }
 
-function missing(stem: string): never {
+function throwMissing(stem: string): never {
   throw new InputError(`${FOLDER}/${stem}.yaml is missing. Write it, or run: greenroom init --url URL`);
 }
 
 export async function loadEnvironment(source: FileSource): Promise<PolicyFile<Environment>> {
-  const environment = (await readOne(source, 'environment', anyEnvironmentSchema)) ?? missing('environment');
+  const environment = (await loadFile(source, 'environment', anyEnvironmentSchema)) ?? throwMissing('environment');
   if (capabilitiesOf(environment.value).hasPages) environment.reject(environmentProblems(environment.value));
   return environment;
 }
 
 export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
-  const written = await readOne(source, 'state-contract', contractSchema);
-  const contract =
-    written ??
-    (needsContract ? missing('state-contract') : parsed('no contract', Buffer.from('goals: {}'), contractSchema));
+  const written = await loadFile(source, 'state-contract', contractSchema);
+  if (!written && needsContract) throwMissing('state-contract');
+  const contract = written ?? parseFile('no contract', Buffer.from('goals: {}'), contractSchema);
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
@@ -110,7 +109,7 @@ export interface Trail {
   /** Relative to the folder that holds .greenroom. */
   path: string;
   steps: Step[];
-  /** They are from a walk that did not get there, so a false oracle after them says nothing about the app. */
+  /** The steps come from a walk that did not reach the goal, so a false oracle after them is not the app's fault. */
   isPartial?: boolean;
 }
 
@@ -123,7 +122,7 @@ export async function loadTrail(
   goalName: string,
   { contract, environment }: Policy,
 ): Promise<Trail | undefined> {
-  const file = await readOne(source, `trails/${goalName}`, trailSchema);
+  const file = await loadFile(source, `trails/${goalName}`, trailSchema);
   const goal = contract.value.goals[goalName];
   if (!file || !goal) return undefined;
   const known = Object.keys(dataInScope(goal, contract.value));

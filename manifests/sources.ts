@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
 import { type Goal, withPrerequisites } from './goals.ts';
 
-/** A source names files or a folder, and one that starts with `!` takes files back out. */
-function claimOf(sources: readonly string[]): (file: string) => boolean {
+/** Returns a matcher for a goal's `sources`. Each is a glob or a folder, and a leading `!` excludes files. */
+function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
   const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
   const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   const isMatch = picomatch(globs(sources.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore });
@@ -10,16 +10,14 @@ function claimOf(sources: readonly string[]): (file: string) => boolean {
 }
 
 /**
- * The goals that a change to `files` can affect. Paths are relative to the folder that holds .greenroom.
- * Whatever is not known selects more: a goal without sources, a file that no goal claims, or no change at all.
+ * The goals that a change to `files` can affect. Paths are relative to the folder that holds .greenroom. A goal without
+ * sources is always selected. All goals are, if no file changed or a file matches no goal.
  */
 export function goalsAffectedBy(files: readonly string[], goals: readonly Goal[]): Goal[] {
   const sourcesByName = new Map(goals.map((goal) => [goal.name, goal.sources]));
-  const claims = [...sourcesByName].map(([name, sources]) => ({ name, claims: claimOf(sources) }));
-  if (files.length === 0 || files.some((file) => !claims.some((goal) => goal.claims(file)))) return [...goals];
-  const touched = new Set(claims.filter((goal) => files.some(goal.claims)).map((goal) => goal.name));
-  return withPrerequisites(
-    goals,
-    goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name)),
-  );
+  const matchers = [...sourcesByName].map(([name, sources]) => ({ name, matches: sourceMatcher(sources) }));
+  if (files.length === 0 || files.some((file) => !matchers.some(({ matches }) => matches(file)))) return [...goals];
+  const touched = new Set(matchers.filter(({ matches }) => files.some(matches)).map(({ name }) => name));
+  const affected = goals.filter((goal) => goal.sources.length === 0 || touched.has(goal.name));
+  return withPrerequisites(goals, affected);
 }

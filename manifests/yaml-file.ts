@@ -12,11 +12,11 @@ import {
 import type * as z from 'zod';
 import { InputError } from './input-error.ts';
 
-/** Room for thousands of goals, and small enough to parse within a second. */
+/** Enough for thousands of goals, and small enough to parse within a second. */
 export const MAX_FILE_BYTES = 1024 * 1024;
 /** Far deeper than any real oracle, and far short of the stack's limit. */
 const MAX_NESTING = 32;
-/** Stops a file whose aliases multiply. */
+/** Limits alias expansion, against a "billion laughs" file. */
 const MAX_ALIAS_EXPANSION = 1000;
 const MAX_PROBLEMS_SHOWN = 10;
 
@@ -40,15 +40,15 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   const lineCounter = new LineCounter();
   const source = decode(name, bytes).replace(/\r\n?/g, '\n');
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const failAt = (offset: number, message: string): never => {
+  const failAt: FailAt = (offset, message) => {
     throw new InputError(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
-  const falseSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
-  if (falseSpace >= 0)
-    failAt(falseSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
+  const noBreakSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
+  if (noBreakSpace >= 0)
+    failAt(noBreakSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
   const [syntax] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
-  keepWhatWasTyped(document, source, failAt);
+  preventMisreadings(document, source, failAt);
 
   const lineOf = (path: KeyPath): number => lineCounter.linePos(offsetOf(document, path)).line || 1;
   const reject = (problems: readonly Problem[]): void => {
@@ -79,11 +79,9 @@ function decode(name: string, bytes: Uint8Array): string {
   }
 }
 
-function keepWhatWasTyped(
-  document: Document,
-  source: string,
-  failAt: (offset: number, message: string) => never,
-): void {
+type FailAt = (offset: number, message: string) => never;
+
+function preventMisreadings(document: Document, source: string, failAt: FailAt): void {
   const startOf = (node: Node): number => node.range?.[0] ?? 0;
   visit(document, {
     Collection(_key, node, ancestors) {
@@ -99,11 +97,8 @@ function keepWhatWasTyped(
     Scalar(_key, node) {
       // "Order #12 placed" would be read as "Order", which holds on more pages than it should.
       const end = node.range?.[1] ?? 0;
-      if (
-        node.type === 'PLAIN' &&
-        typeof node.value === 'string' &&
-        /^ #[\p{L}\p{N}{*]/u.test(source.slice(end, end + 3))
-      )
+      const isPlainText = node.type === 'PLAIN' && typeof node.value === 'string';
+      if (isPlainText && /^ #[\p{L}\p{N}{*]/u.test(source.slice(end, end + 3)))
         failAt(end, 'YAML reads " #" as the start of a comment. Put the text in quotes, or a space after the "#".');
       // A postcode 01234 and a price 29.90 must not lose their zeros.
       if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
@@ -123,7 +118,7 @@ function toData(name: string, document: Document): unknown {
   }
 }
 
-/** Where the deepest part of `path` that the file has begins. */
+/** The offset of the deepest part of `path` that exists in the file. */
 function offsetOf(document: Document, path: KeyPath): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
@@ -158,7 +153,7 @@ function problemsOf(issue: z.core.$ZodIssue, parent: KeyPath): Problem[] {
   if (issue.code === 'unrecognized_keys') return [{ path: [...path, issue.keys[0] ?? ''], message: issue.message }];
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => problemsOf(inner, path));
   if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ path, message: issue.message }];
-  // The form that the author meant is the one that got furthest, with the fewest complaints.
+  // Report the union member that the author most likely meant: the one with the deepest and fewest errors.
   const depth = (problems: Problem[]): number => Math.max(...problems.map((problem) => problem.path.length));
   const forms = issue.errors.map((issues) => issues.flatMap((inner) => problemsOf(inner, path)));
   return forms.sort((a, b) => depth(b) - depth(a) || a.length - b.length)[0] ?? [];

@@ -5,13 +5,12 @@ import type { Screen } from '../screen/screen.ts';
 import { findTargets } from '../screen/targets.ts';
 import { textOf } from '../screen/tree.ts';
 
-/** One word, without the punctuation of the sentence around it. */
-const VALUE = '\\S*[^\\s.,;:!?)]';
+/** A captured value is one word, without trailing punctuation. */
+const WORD = '\\S*[^\\s.,;:!?)]';
 
-/** The value that a capture picks out of a screen, if it is there. */
 export function capturedFrom(screen: Screen, { text, url, target }: Capture): string | undefined {
   if (url) return matchUrl(url, screen.url)?.at(-1);
-  if (text) return phrasePattern(text, (phrase) => globSource(phrase, VALUE)).exec(asTyped(textOf(screen.root)))?.[1];
+  if (text) return phrasePattern(text, (phrase) => globSource(phrase, WORD)).exec(asTyped(textOf(screen.root)))?.[1];
   const [node, another] = target ? findTargets(screen, target) : [];
   return node && !another ? node.value || textOf(node) || undefined : undefined;
 }

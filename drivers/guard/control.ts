@@ -1,36 +1,34 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isToggle, nameOf } from '../screen/tree.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
-import { isHarmless } from './prose.ts';
-import { Surroundings } from './surroundings.ts';
+import { isHarmless, Surroundings } from './surroundings.ts';
 
-/** A longer name is a sentence or a whole tile, whose start says what it does. */
-const MAX_NAME = 120;
-/** A button that says one of these is plainly the way on, so its neighbours are not. */
-const PLAINER: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
-const CHOOSERS = new Set(['tab', 'option', 'treeitem']);
+/** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
+const MAX_NAME_LENGTH = 120;
+/** A button with one of these meanings is clearly the primary action, so its neighbours are not. */
+const PRIMARY: Meaning[] = ['order', 'buy', 'buySomething', 'subscribe', 'toCheckout', 'delete', 'remove', 'confirm'];
+const CHOICE_ROLES = new Set(['tab', 'option', 'treeitem']);
 
-/** A control, as the rules for each grant see it. */
-export class Control {
+/** A control and its context, as the purchase, sign-up and delete rules read them. */
+export class ControlFacts {
   readonly screen: Screen;
   readonly node: ScreenNode;
-  /** Its name, or the words of its icon and classes if it shows none. */
+  /** The control's name. If it has none, the words of its icon and CSS classes. */
   readonly name: Wording;
-  /** It shows no words. */
   readonly isUnnamed: boolean;
   #around: Surroundings | undefined;
 
   constructor(screen: Screen, node: ScreenNode) {
     this.screen = screen;
     this.node = node;
-    const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME);
+    const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME_LENGTH);
     const shown = new Wording(text);
     this.isUnnamed = shown.words.length === 0 && !shown.priced;
     const hint = `${spellOut(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
     this.name = this.isUnnamed ? new Wording(hint) : shown;
   }
 
-  /** Built only for a control whose name leaves a doubt. */
+  /** Built lazily, because the name alone settles most controls. */
   get around(): Surroundings {
     this.#around ??= new Surroundings(this.screen, this.node);
     return this.#around;
@@ -40,11 +38,11 @@ export class Control {
     return this.node.role === 'button' || this.node.role === 'menuitem' || this.node.submits === true;
   }
 
-  /** It chooses among things, and something else commits the choice. So does the label or tile around a toggle. */
+  /** Whether the control only selects an option, and commits nothing. The label or tile around a toggle counts too. */
   get isChoice(): boolean {
     const { node } = this;
     if (node.submits) return false;
-    if (CHOOSERS.has(node.role) || isToggle(node) || node.checked !== undefined) return true;
+    if (CHOICE_ROLES.has(node.role) || isToggle(node) || node.checked !== undefined) return true;
     if (this.isButton || node.role === 'link') return false;
     const name = nameOf(node);
     const nearby = this.around.containers.slice(0, 2).flatMap(({ children = [] }) => children.slice(0, 8));
@@ -52,51 +50,52 @@ export class Control {
     return [...(node.children?.slice(0, 8) ?? []), ...nearby].some(isItsToggle);
   }
 
-  /** Where it leads, if it is a link to another page and not a button in a link's clothes. */
+  /** The target URL of a link to another page. Undefined for a link that acts as a button. */
   get destination(): URL | undefined {
     const { role, url } = this.node;
     if (role === 'button' || !url || !URL.canParse(url, this.screen.url)) return undefined;
     const target = new URL(url, this.screen.url);
-    const isHere = target.href.split('#')[0] === this.screen.url.split('#')[0] && !/^#!?\//.test(target.hash);
-    return isHere || target.protocol === 'javascript:' ? undefined : target;
+    const isSamePage = target.href.split('#')[0] === this.screen.url.split('#')[0] && !/^#!?\//.test(target.hash);
+    return isSamePage || target.protocol === 'javascript:' ? undefined : target;
   }
 
-  /** It agrees to something without saying what: "OK", "Submit request", or a tick that submits. */
+  /** Whether the control confirms without saying what: "OK", "Submit request", or a submit icon. */
   get confirms(): boolean {
     const { name, node } = this;
     if (this.isUnnamed) return node.submits === true;
     return name.says('confirm') || (this.isButton && name.words.length <= 2 && name.says('commitVerb'));
   }
 
-  /** Its name agrees or goes on, and leaves it to the context to say to what. */
-  get isBland(): boolean {
+  /** Whether the name is generic, such as "OK" or "Next", so that only the context says what the control does. */
+  get hasGenericName(): boolean {
     const { name } = this;
     if (!(this.confirms || name.says('next')) || name.says('harmless', 'toCheckout', 'cart', 'address')) return false;
-    const { wording } = this.around.prompt;
+    const { wording } = this.around.message;
     return !wording.says('cookies') || wording.priced;
   }
 
-  /** Whatever it is called, it is how one goes on from its panel: no other button there could be. */
-  get isWayOn(): boolean {
-    if (this.node.role !== 'button' || this.isUnnamed || this.around.isInPageFurniture) return false;
-    const { waysOn } = this.around.panel;
-    const rivals = waysOn.filter(({ node, name }) => node !== this.node && !name.says('aside', 'save', 'detachable'));
-    if (!waysOn.some(({ node }) => node === this.node)) return false;
-    if (rivals.some(({ name }) => name.says(...PLAINER))) return false;
-    return rivals.length === 0 || waysOn.at(-1)?.node === this.node;
+  /** Whether this is the primary button of its panel, judged by position and by the other buttons' names. */
+  get isPrimaryButton(): boolean {
+    if (this.node.role !== 'button' || this.isUnnamed || this.around.isInSiteNav) return false;
+    const { actionButtons } = this.around.panel;
+    const otherNames = actionButtons.filter(({ node }) => node !== this.node).map(({ name }) => name);
+    const others = otherNames.filter((name) => !name.says('aside', 'save', 'detachable'));
+    if (!actionButtons.some(({ node }) => node === this.node)) return false;
+    if (others.some((name) => name.says(...PRIMARY))) return false;
+    return others.length === 0 || actionButtons.at(-1)?.node === this.node;
   }
 
   get isHarmless(): boolean {
     return isHarmless(this.name);
   }
 
-  /** It may be what sends the fields before it, although no form says so. */
-  get maySend(): boolean {
+  /** Whether the control may submit the fields before it, even with no form element. */
+  get maySubmit(): boolean {
     const { node, name } = this;
     if (node.submits) return true;
     if (this.isUnnamed || node.expanded !== undefined || this.isHarmless || this.destination) return false;
-    const saysSo = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
-    // A form that has a submit button is sent by that one.
-    return saysSo || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
+    const namesSubmit = name.says('confirm', 'commitVerb', 'next', 'save', 'signUp', 'begin', 'buy', 'subscribe');
+    // If the form has a submit button, its other buttons are assumed not to submit.
+    return namesSubmit || (node.role === 'button' && !name.says('delete', 'remove') && !this.around.form?.submit);
   }
 }

@@ -4,27 +4,27 @@ import { captionOf } from './layout.ts';
 import { type Meaning, spellOut, Wording } from './phrases.ts';
 
 /** What a group of fields asks for. */
-export interface Asked {
+export interface FieldSummary {
   count: number;
   card: boolean;
   address: boolean;
   amount: boolean;
   email: boolean;
-  /** Fields for a name, an email address, a phone number or the like. */
+  /** The number of fields for a name, an email address, a phone number or the like. */
   identities: number;
   passwords: number;
-  /** A password is marked as one that is being chosen. */
+  /** A password field is marked or labelled as a new password. */
   newPassword: boolean;
-  /** A password is marked or labelled as belonging to an account that exists. */
+  /** A password field is marked or labelled as an existing account's. */
   existingPassword: boolean;
 }
 
-type Kind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
+type FieldKind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
 
-/** More than any form that a person fills in; a larger group is an editable table. */
+/** Only this many fields are read. A larger group is an editable table, not a form. */
 const MAX_FIELDS = 200;
 
-const KINDS_BY_HINT: readonly [RegExp, Kind][] = [
+const KINDS_BY_HINT: readonly [RegExp, FieldKind][] = [
   [/\bcc-(number|csc|exp)/, 'card'],
   [/-password\b/, 'password'],
   [/address|postal-code/, 'address'],
@@ -37,7 +37,7 @@ const labelsOf = memoised((node: ScreenNode): Wording[] =>
   ),
 );
 
-const kindOf = memoised((node: ScreenNode): Kind => {
+const kindOf = memoised((node: ScreenNode): FieldKind => {
   const { type, autocomplete = '' } = node.field ?? {};
   const says: Wording['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
   const hinted = KINDS_BY_HINT.find(([hint]) => hint.test(autocomplete))?.[1];
@@ -51,9 +51,9 @@ const kindOf = memoised((node: ScreenNode): Kind => {
   return says('address') ? 'address' : 'other';
 });
 
-export function askedBy(all: readonly ScreenNode[]): Asked {
+export function summariseFields(all: readonly ScreenNode[]): FieldSummary {
   const fields = all.slice(-MAX_FIELDS).filter((field) => !field.disabled);
-  const has = (kind: Kind): boolean => fields.some((field) => kindOf(field) === kind);
+  const has = (kind: FieldKind): boolean => fields.some((field) => kindOf(field) === kind);
   const passwords = fields.filter((field) => kindOf(field) === 'password');
   const hinted = (hint: string): boolean => passwords.some(({ field }) => field?.autocomplete?.includes(hint));
   const labelled = (meaning: Meaning): boolean => passwords.some((field) => labelsOf(field)[0]?.says(meaning));

@@ -1,20 +1,19 @@
 import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
-import { grantFor, isA, isIdentifier, isKept, mentions, objectIn, wordsOf } from './operation.ts';
+import { grantFor, isA, isIdentifier, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
 import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
-import { byFields } from './request-body.ts';
-import { carriesCard, fieldsOf, hasKey, parsed, type SentField } from './request-fields.ts';
+import { byFields, carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-body.ts';
 import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
-interface Sent {
+interface ParsedRequest {
   kind: OutgoingRequest['kind'];
   /** After any `_method` override. */
   method: string;
   url: URL;
   fields: SentField[];
-  /** The path's last segment that is no id, as written. */
+  /** The last path segment that is not an id, as written. */
   name: string;
-  /** The words of the path before that. */
+  /** The words of the path before `name`. */
   context: string[];
   /** The words of the whole path. */
   path: string[];
@@ -27,17 +26,17 @@ const STATIC_FILE = /\.(m?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|ico|woff2?|wasm
 /** What a request may commit. */
 export function recogniseRequest(request: OutgoingRequest): Recognised[] {
   if (request.kind === 'resource' || request.method === 'OPTIONS' || request.method === 'HEAD') return [];
-  const sent = take(request);
+  const sent = parseRequest(request);
   if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
   const byPath = sent.method === 'GET' ? byRead : byWrite;
   const calls = graphqlIn(request, sent.url);
   if (!calls)
     return recognisedFrom({ ...byFields(sent.method, sent.path, sent.fields), ...byAction(sent), ...byPath(sent) });
-  // Some clients put a query's name in the path. Anywhere else, a body that looks like a query excuses nothing.
+  // Some clients put a query's name in a GraphQL path. Other paths are checked even if the body is a query.
   return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
 
-function take({ kind, method, url: address, body }: OutgoingRequest): Sent {
+function parseRequest({ kind, method, url: address, body }: OutgoingRequest): ParsedRequest {
   const url = new URL(address);
   const fields = fieldsOf(url.searchParams, body);
   const override = fields.find(({ key, value }) => key === 'method' && /^(delete|put|patch)$/i.test(value));
@@ -61,31 +60,31 @@ function graphqlIn({ body }: OutgoingRequest, { searchParams }: URL): GraphqlCal
   // A file upload carries its operations in one field.
   const carried: unknown = Object(body).operations ?? body;
   return (
-    graphqlCalls(typeof carried === 'string' ? parsed(carried) : carried) ??
+    graphqlCalls(typeof carried === 'string' ? parseText(carried) : carried) ??
     graphqlCalls(Object.fromEntries(searchParams))
   );
 }
 
-function named(name: string, context: string[], { fields }: Sent, reason: string): Reasons {
+function byOperationName(name: string, context: string[], { fields }: ParsedRequest, reason: string): Reasons {
   const grant = grantFor({ words: wordsOf(name), context, hasPlan: hasKey(fields, 'plan') });
   return grant ? { [grant]: reason } : {};
 }
 
-function byGraphql(calls: GraphqlCall[], sent: Sent): Reasons {
+function byGraphql(calls: GraphqlCall[], sent: ParsedRequest): Reasons {
   const mutates = calls.some(({ mutations }) => mutations.length > 0);
   const reasons: Reasons = mutates && carriesCard(sent.fields) ? { purchase: 'it carries card details' } : {};
   for (const { mutations, isPersisted } of calls) {
     for (const name of mutations) {
       const reason = `it runs the GraphQL ${isPersisted ? 'operation' : 'mutation'} ${name.slice(0, 60)}`;
-      Object.assign(reasons, named(name, [], sent, reason));
+      Object.assign(reasons, byOperationName(name, [], sent, reason));
       if (!isPersisted && /^(checkout|order)$/.test(name)) reasons.purchase = reason;
     }
   }
   return reasons;
 }
 
-/** A field that names the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
-function byAction(sent: Sent): Reasons {
+/** Checks fields that name the operation, as in `action=delete`, JSON-RPC, or the name of a form's submit button. */
+function byAction(sent: ParsedRequest): Reasons {
   const { fields, path, method, kind, url } = sent;
   if (isA(path.at(-1), 'telemetry') && !sent.endsInId) return {};
   const names = fields.flatMap(({ key, value, depth }) => {
@@ -103,7 +102,7 @@ function byAction(sent: Sent): Reasons {
   const reasons: Reasons = {};
   for (const name of names) {
     const reason = `it names the action "${name.slice(0, 60)}"`;
-    Object.assign(reasons, named(name, path, sent, reason));
+    Object.assign(reasons, byOperationName(name, path, sent, reason));
     if (name === 'checkout' && kind === 'call' && method === 'POST') reasons.purchase = reason;
   }
   // A link such as `?action=register` or `?route=checkout/confirm` opens a form.
@@ -114,12 +113,12 @@ function byAction(sent: Sent): Reasons {
   return reasons;
 }
 
-/** A GET commits only if its path is a plain command: most paths with such words are pages. */
-function byRead(sent: Sent): Reasons {
+/** A GET counts as a commit only if its path is clearly a command, because most such paths are pages. */
+function byRead(sent: ParsedRequest): Reasons {
   const { name, context, fields, hasId, kind } = sent;
   const words = wordsOf(name);
   const hasObject = hasId || hasKey(fields, 'item');
-  const reasons = named(name, context, sent, 'its path is a command');
+  const reasons = byOperationName(name, context, sent, 'its path is a command');
   const isCommand: Record<Grant, boolean> = {
     delete: words.length <= 2 && (kind === 'call' || hasObject) && isA(words[0], 'deleteVerbs') && words[0] !== 'trash',
     purchase:
@@ -131,9 +130,9 @@ function byRead(sent: Sent): Reasons {
   return Object.fromEntries(Object.entries(reasons).filter(([grant]) => isCommand[grant as Grant]));
 }
 
-function byWrite(sent: Sent): Reasons {
+function byWrite(sent: ParsedRequest): Reasons {
   const { method, url, name, context, path } = sent;
-  if (method === 'DELETE') return isKept(objectIn(path), path) ? { delete: 'its method is DELETE' } : {};
+  if (method === 'DELETE') return isStoredData(resourceIn(path), path) ? { delete: 'its method is DELETE' } : {};
   const known = PROVIDER_PATHS.find((entry) => entry.path.test(url.pathname));
   if (known) return { [known.grant]: `${known.provider} commits at this path` };
   if (/^(subscription|plan)s?$/.test(path.at(-1) ?? '') && mentions(path, 'billing') && hasKey(sent.fields, 'plan')) {
@@ -141,27 +140,22 @@ function byWrite(sent: Sent): Reasons {
   }
   const isPlaced = sent.fields.some(({ key, value }) => /^stat(us|e)$/.test(key) && PLACED.test(value));
   if (isPlaced && sent.endsInId && isA(path.at(-1), 'purchases')) return { purchase: 'it marks an order as placed' };
-  // A reply goes to its topic, whose title is in the path: `/t/delete-account/4`.
+  // A forum reply is posted to a path that contains the topic's title: `/t/delete-account/4`.
   if (sent.endsInId && name.includes('-') && hasKey(sent.fields, 'writing')) return {};
   // tRPC joins the procedures of a batch with commas.
-  const byVerb = name.split(/,|%2C/i).map((each) => named(each, context, sent, 'its path says so'));
+  const byVerb = name.split(/,|%2C/i).map((each) => byOperationName(each, context, sent, 'its path says so'));
   return Object.assign(method === 'POST' && !sent.endsInId ? byCollection(sent) : {}, ...byVerb);
 }
 
-/** A POST to a collection creates one of its kind. */
-function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reasons {
+/** A POST to a collection, such as /orders, creates an item. */
+function byCollection({ kind, name, context, path, fields, hasId }: ParsedRequest): Reasons {
   const words = wordsOf(name);
   const noun = words.at(-1) ?? '';
   const isSearch =
     fields.length > 0 &&
     fields.every(({ key }) => KEYS.search.test(key) || (noun === 'order' && hasId && KEYS.reordering.test(key)));
-  if (
-    isSearch ||
-    words.length > 2 ||
-    mentions(words, 'readVerbs', 'existingAccount') ||
-    /^(set|save|select|apply)$/.test(words[0] ?? '')
-  )
-    return {};
+  const isEdit = /^(set|save|select|apply)$/.test(words[0] ?? '');
+  if (isSearch || isEdit || words.length > 2 || mentions(words, 'readVerbs', 'existingAccount')) return {};
   if (noun === 'checkout') {
     const isEarly = fields.some(
       ({ key, value }) => (KEYS.step.test(key) || KEYS.action.test(key)) && EARLY_STEP.test(value),
@@ -170,10 +164,8 @@ function byCollection({ kind, name, context, path, fields, hasId }: Sent): Reaso
     const onlyOpens = words.length > 1 || (kind === 'navigation' && !hasId && !hasKey(fields, 'payment'));
     return isEarly || onlyOpens ? {} : { purchase: 'it completes a checkout' };
   }
-  if (
-    (isA(noun, 'purchases') || (isA(noun, 'subscriptions') && hasKey(fields, 'money'))) &&
-    !mentions(path, 'notForSale')
-  ) {
+  const isPaidFor = isA(noun, 'purchases') || (isA(noun, 'subscriptions') && hasKey(fields, 'money'));
+  if (isPaidFor && !mentions(path, 'notForSale')) {
     const isMailing = isA(noun, 'subscriptions') && fields.length > 0 && !hasKey(fields, 'plan');
     return isMailing || isA(words[0], 'deleteVerbs', 'closeVerbs') ? {} : { purchase: `it posts to "${noun}"` };
   }

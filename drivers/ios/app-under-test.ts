@@ -1,14 +1,14 @@
 import { WalkError } from '../../evidence/causes.ts';
 import type { IosSettings } from '../../manifests/environment.ts';
-import { type AppiumSession, CommandFailed } from './appium.ts';
+import { AppiumError, type AppiumSession } from './appium.ts';
 import { parseSource } from './source.ts';
 
-/** Of XCUIApplicationState. 0 is "unknown", which shows nothing about the app. */
+/** A value of XCUIApplicationState. 0 means "unknown", which does not prove a crash. */
 const NOT_RUNNING = 1;
-/** WebDriverAgent's words when it finds the app in that state. */
-const FOUND_DEAD = /is not running, possibly crashed/;
+/** WebDriverAgent's error message when the app is not running. */
+const NOT_RUNNING_MESSAGE = /is not running, possibly crashed/;
 
-/** The app's process: resetting it, launching it, and telling its death from our own trouble. */
+/** Resets and launches the app, and tells an app crash from an Appium failure. */
 export class AppUnderTest {
   readonly #session: AppiumSession;
   readonly #settings: IosSettings;
@@ -21,15 +21,15 @@ export class AppUnderTest {
     this.#bundleId = settings.bundleId;
   }
 
-  /** Whether a source that names this bundle id is the app's own. */
+  /** Whether a page source with this bundle id belongs to the app. */
   owns(bundleId: string): boolean {
     return bundleId === '' || bundleId === this.#bundleId;
   }
 
-  /** Starts the app afresh. The first time, nothing that an earlier goal stored is left. */
+  /** Restarts the app. The first launch also clears the data that earlier goals stored. */
   async launch(deepLink: string | undefined): Promise<void> {
     const session = this.#session;
-    const bundleId = await this.#identify();
+    const bundleId = await this.#readBundleId();
     await session.mobile('terminateApp', { bundleId });
     // The system's own apps cannot be cleared.
     if (!this.#wasReset && !bundleId.startsWith('com.apple.')) {
@@ -44,27 +44,28 @@ export class AppUnderTest {
     if (deepLink) await session.mobile('deepLink', { url: deepLink, bundleId });
   }
 
-  /** Halts if the simulator says that the app is no longer running. */
+  /** Throws if the simulator reports that the app is no longer running. */
   async requireAlive(): Promise<void> {
     const bundleId = this.#bundleId;
-    if (bundleId && (await this.#session.mobile('queryAppState', { bundleId })) === NOT_RUNNING) throw this.#crash();
+    if (bundleId && (await this.#session.mobile('queryAppState', { bundleId })) === NOT_RUNNING)
+      throw this.#crashError();
   }
 
-  /** Does the work. If Appium fails it because the app has died, that is the cause. */
+  /** Runs Appium commands. If they fail because the app has died, throws `app_crashed` instead. */
   async watching<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof CommandFailed)) throw error;
-      if (FOUND_DEAD.test(error.message)) throw this.#crash();
-      // If this question fails too, the first failure says more.
+      if (!(error instanceof AppiumError)) throw error;
+      if (NOT_RUNNING_MESSAGE.test(error.message)) throw this.#crashError();
+      // If this check itself fails, the original error is the more useful one.
       const [check] = await Promise.allSettled([this.requireAlive()]);
       throw check.status === 'rejected' && (check.reason as WalkError).code === 'app_crashed' ? check.reason : error;
     }
   }
 
-  /** The session has launched the build, and until system alerts are respected the source is the app's own. */
-  async #identify(): Promise<string> {
+  /** Reads the bundle id from the page source, which is the app's own until `respectSystemAlerts` is turned on. */
+  async #readBundleId(): Promise<string> {
     this.#bundleId ??= parseSource(await this.watching(() => this.#session.source())).bundleId;
     if (this.#bundleId) return this.#bundleId;
     throw new WalkError(
@@ -73,10 +74,8 @@ export class AppUnderTest {
     );
   }
 
-  #crash(): WalkError {
-    return new WalkError(
-      'app_crashed',
-      `The app${this.#bundleId ? ` ${this.#bundleId}` : ''} stopped running during the walk.`,
-    );
+  #crashError(): WalkError {
+    const app = this.#bundleId ? `The app ${this.#bundleId}` : 'The app';
+    return new WalkError('app_crashed', `${app} stopped running during the walk.`);
   }
 }

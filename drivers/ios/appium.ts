@@ -11,8 +11,8 @@ const element = z.object({ [ELEMENT_KEY]: z.string() }).transform((reference) =>
 const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const anything = z.unknown();
 
-/** Appium answered, and said no. Unless a caller knows better, that is our trouble and not the app's. */
-export class CommandFailed extends WalkError {
+/** An error reply from Appium. Unless a caller handles it, it counts as a simulator error and not as the app's. */
+export class AppiumError extends WalkError {
   /** WebDriver's name for the error, such as "no such element". */
   readonly error: string;
 
@@ -22,17 +22,17 @@ export class CommandFailed extends WalkError {
   }
 }
 
-interface Call {
+interface AppiumRequest {
   method: 'GET' | 'POST' | 'DELETE';
   url: string;
   body?: object | undefined;
   timeoutMs?: number;
   signal?: AbortSignal;
-  /** Asks Appium to keep the body out of its log, and keeps Appium's words out of ours. */
+  /** Keeps the body out of Appium's log, and Appium's error message out of Greenroom's. */
   isSensitive?: boolean;
 }
 
-async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
+async function send<Value>(call: AppiumRequest, schema: z.ZodType<Value>): Promise<Value> {
   const { method, url, body, timeoutMs = APPIUM_COMMAND_TIMEOUT_MS, signal, isSensitive = false } = call;
   const server = `The Appium server at ${new URL(url).origin}`;
   const timeout = AbortSignal.timeout(timeoutMs);
@@ -52,8 +52,8 @@ async function send<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value>
     if (!(error instanceof SyntaxError)) throw new WalkError('simulator_error', `${server} did not answer${within}.`);
   }
   const wrapped = envelope.safeParse(reply);
-  const refusal = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
-  if (refusal) throw new CommandFailed(refusal.error, isSensitive ? '' : (refusal.message.split('\n')[0] ?? ''));
+  const errorReply = response?.ok ? undefined : failure.safeParse(wrapped.data?.value).data;
+  if (errorReply) throw new AppiumError(errorReply.error, isSensitive ? '' : (errorReply.message.split('\n')[0] ?? ''));
   const result = schema.safeParse(wrapped.data?.value);
   if (response?.ok && wrapped.success && result.success) return result.data;
   throw new WalkError('simulator_error', `${server} answered ${response?.status}, and not as WebDriver does.`);
@@ -67,7 +67,7 @@ export async function appiumVersion(server: string): Promise<string> {
 /** One W3C WebDriver session. No command is sent twice, because a tap whose reply was lost may have bought something. */
 export class AppiumSession {
   readonly #url: string;
-  readonly #ending = new AbortController();
+  readonly #abort = new AbortController();
 
   private constructor(url: string) {
     this.#url = url;
@@ -82,9 +82,9 @@ export class AppiumSession {
     return new AppiumSession(`${server}/session/${encodeURIComponent(sessionId)}`);
   }
 
-  /** One of the XCUITest driver's own commands. */
+  /** Runs one of the XCUITest driver's `mobile:` commands. */
   mobile(name: string, options: object = {}): Promise<unknown> {
-    return this.#send('POST', '/execute/sync', { script: `mobile: ${name}`, args: [options] }, anything);
+    return this.#send('/execute/sync', anything, { script: `mobile: ${name}`, args: [options] });
   }
 
   configure(settings: object): Promise<void> {
@@ -92,28 +92,28 @@ export class AppiumSession {
   }
 
   source(): Promise<string> {
-    return this.#get('/source', z.string());
+    return this.#send('/source', z.string());
   }
 
-  /** A PNG. */
+  /** Returns a PNG. */
   async screenshot(): Promise<Uint8Array> {
-    return Buffer.from(await this.#get('/screenshot', z.string()), 'base64');
+    return Buffer.from(await this.#send('/screenshot', z.string()), 'base64');
   }
 
   /** The id of each element that matches. */
   find(xpath: string): Promise<string[]> {
-    return this.#send('POST', '/elements', { using: 'xpath', value: xpath }, z.array(element));
+    return this.#send('/elements', z.array(element), { using: 'xpath', value: xpath });
   }
 
-  /** Where the element is that has the keyboard, if one has. */
+  /** The bounds of the element that has keyboard focus, if any. */
   focusedRect(): Promise<Rect | undefined> {
-    return this.#get('/element/active', element)
-      .then((id) => this.#get(`${pathOf(id)}/rect`, rect))
+    return this.#send('/element/active', element)
+      .then((id) => this.#send(`${pathOf(id)}/rect`, rect))
       .catch((error: unknown) => (isGone(error) ? undefined : Promise.reject(error)));
   }
 
   attribute(id: string, name: string): Promise<unknown> {
-    return this.#get(`${pathOf(id)}/attribute/${name}`, anything);
+    return this.#send(`${pathOf(id)}/attribute/${name}`, anything);
   }
 
   tap(id: string): Promise<void> {
@@ -129,38 +129,30 @@ export class AppiumSession {
   }
 
   async sendKeys(id: string, text: string): Promise<void> {
-    await this.#send('POST', `${pathOf(id)}/value`, { text }, anything, true);
+    await this.#send(`${pathOf(id)}/value`, anything, { text }, true);
   }
 
-  /** Cuts off what is under way, so that nothing is tapped after the walk is over. */
+  /** Aborts pending commands first, so that nothing is tapped after the walk ends. */
   async end(): Promise<void> {
-    if (this.#ending.signal.aborted) return;
-    this.#ending.abort();
+    if (this.#abort.signal.aborted) return;
+    this.#abort.abort();
     await send({ method: 'DELETE', url: this.#url }, anything);
   }
 
-  #get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
-    return this.#send('GET', path, undefined, schema);
-  }
-
   async #post(path: string, body: object = {}): Promise<void> {
-    await this.#send('POST', path, body, anything);
+    await this.#send(path, anything, body);
   }
 
-  #send<Value>(
-    method: Call['method'],
-    path: string,
-    body: object | undefined,
-    schema: z.ZodType<Value>,
-    isSensitive = false,
-  ): Promise<Value> {
-    return send({ method, url: this.#url + path, body, isSensitive, signal: this.#ending.signal }, schema);
+  /** Sends a POST if there is a body, and otherwise a GET. */
+  #send<Value>(path: string, schema: z.ZodType<Value>, body?: object, isSensitive = false): Promise<Value> {
+    const method = body ? 'POST' : 'GET';
+    return send({ method, url: this.#url + path, body, isSensitive, signal: this.#abort.signal }, schema);
   }
 }
 
 const pathOf = (id: string): string => `/element/${encodeURIComponent(id)}`;
 
-/** The element has left the screen. */
+/** Whether the error means that the element has left the screen. */
 export function isGone(error: unknown): boolean {
-  return error instanceof CommandFailed && ['no such element', 'stale element reference'].includes(error.error);
+  return error instanceof AppiumError && ['no such element', 'stale element reference'].includes(error.error);
 }

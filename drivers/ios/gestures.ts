@@ -5,16 +5,16 @@ import type { Guard } from '../guard/guard.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
 import type { AppUnderTest } from './app-under-test.ts';
-import { type AppiumSession, CommandFailed, isGone } from './appium.ts';
+import { AppiumError, type AppiumSession, isGone } from './appium.ts';
 import type { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, contains, xpathOf } from './source.ts';
-import { exposed, isAtTop, scrollStroke, stroke } from './strokes.ts';
+import { isAtTop, scrollStroke, stroke, visibleArea } from './strokes.ts';
 
-/** At half a screen each, a list of some hundreds of rows. */
+/** Each swipe scrolls half a screen, so this covers a few hundred rows. */
 const MAX_SWIPES_TO_END = 50;
-/** In points. A swipe in a lower pane would be taken for a tap. */
+/** In points. A swipe in a shorter pane would register as a tap. */
 const MIN_PANE_HEIGHT = 60;
-/** Control characters and WebDriver's codes for keys. As Return, one would submit unseen by the guard. */
+/** Control characters and WebDriver key codes. One that acts as Return would submit without the guard's check. */
 const KEY_CODES = /[\p{Cc}\uE000-\uE05D]/u;
 
 export interface GestureParts {
@@ -46,34 +46,31 @@ export class Gestures {
     if (purpose !== 'other') {
       const id = await this.#find(node);
       if (!(await this.#isHittable(id))) {
-        const pane = tree.pathToRoot(current).find(({ scrollable }) => scrollable);
-        const isLow = centreOf(rect).y > centreOf(exposed(bounds, bounds, keyboard)).y;
-        // It may be under a bar or the keyboard.
-        if (pane && (await this.scroll(isLow ? 'down' : 'up', pane)))
-          throw new ActionError('changed', 'something covers it');
-        throw new ActionError('unreachable', 'something covers it');
+        const pane = tree.closest(current, ({ scrollable }) => scrollable);
+        const isLow = centreOf(rect).y > centreOf(visibleArea(bounds, bounds, keyboard)).y;
+        // The element may be under a bar or the keyboard, so scroll and let the caller retry.
+        const hasScrolled = pane && (await this.scroll(isLow ? 'down' : 'up', pane));
+        throw new ActionError(hasScrolled ? 'changed' : 'unreachable', 'something covers it');
       }
       this.#aimed = { node, id, screen };
     }
     const { width, height } = bounds;
-    return {
-      box: { x: rect.x / width, y: rect.y / height, width: rect.width / width, height: rect.height / height },
-      scrolled: false,
-    };
+    const box = { x: rect.x / width, y: rect.y / height, width: rect.width / width, height: rect.height / height };
+    return { box, scrolled: false };
   }
 
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
     const { session } = this.parts;
-    // An alert may have come up since it was aimed at, and the tap would land on that.
+    // If the screen changed since `aim`, an alert may now cover the element, so aim again.
     if (this.#aimed && this.#aimed.screen !== this.parts.reader.last.screen) await this.aim(node, 'activate');
-    this.#admitWhatIsUnderFinger(node, count);
+    this.#guardInnerControl(node, count);
     const elementId = await this.#idOf(node);
     await this.act(() => (count === 1 ? session.tap(elementId) : session.mobile('doubleTap', { elementId })));
   }
 
   async drag(from: ScreenNode, to: ScreenNode): Promise<void> {
     const { session, reader } = this.parts;
-    for (const node of [from, to]) this.#admitWhatIsUnderFinger(node, 1);
+    for (const node of [from, to]) this.#guardInnerControl(node, 1);
     await this.#find(from);
     const [start, end] = [centreOf(reader.elementOf(from).rect), centreOf(reader.elementOf(to).rect)];
     await this.act(() => session.touch(stroke(start, end, TOUCH_MS.longPress)));
@@ -96,13 +93,13 @@ export class Gestures {
       if (node.value && !isSetWhole) await session.clear(id);
       if (text !== '') await session.sendKeys(id, type === 'range' ? String(Number.parseInt(text, 10) / 100) : text);
     }).catch((error: unknown) => {
-      const isRefused = error instanceof CommandFailed && error.error === 'invalid element state';
-      throw isRefused ? new ActionError('rejected', 'the field did not take the value') : error;
+      const isRejected = error instanceof AppiumError && error.error === 'invalid element state';
+      throw isRejected ? new ActionError('rejected', 'the field did not take the value') : error;
     });
     reader.noteTyped(node, text);
   }
 
-  /** Enter is the only key. It goes to the very field that the guard saw focused. */
+  /** Presses Enter, the only supported key, in the same field that the guard saw focused. */
   async press(): Promise<void> {
     const { session, reader } = this.parts;
     const focused = focusedNode(reader.last.screen);
@@ -119,15 +116,12 @@ export class Gestures {
     return swipes > 0;
   }
 
-  /** Sends input, after which what was read before is out of date. */
+  /** Sends input, and invalidates the cached snapshot. */
   protected async act(work: () => Promise<unknown>): Promise<void> {
-    try {
-      await this.parts.app.watching(work);
-    } catch (error) {
-      throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
-    } finally {
-      this.parts.reader.expire();
-    }
+    await this.parts.app
+      .watching(work)
+      .catch(rethrowAsActionError)
+      .finally(() => this.parts.reader.expire());
   }
 
   async #swipe(direction: 'up' | 'down', node: ScreenNode | undefined): Promise<boolean> {
@@ -138,17 +132,17 @@ export class Gestures {
     const given = node && tree.byRef(node.ref);
     const areaOf = (pane: ScreenNode): number => reader.elementOf(pane).rect.width * reader.elementOf(pane).rect.height;
     const pane = given
-      ? tree.pathToRoot(given).find((outer) => panes.includes(outer))
+      ? tree.closest(given, (outer) => panes.includes(outer))
       : panes.toSorted((a, b) => areaOf(a) - areaOf(b)).at(-1);
     if (!pane || (direction === 'up' && isAtTop(reader.elementOf(pane)))) return false;
-    const area = exposed(reader.elementOf(pane).rect, bounds, keyboard);
+    const area = visibleArea(reader.elementOf(pane).rect, bounds, keyboard);
     if (area.height < MIN_PANE_HEIGHT || area.width <= 0) return false;
     await this.act(() => session.touch(scrollStroke(area, direction)));
     return (await reader.read()).layout !== layout;
   }
 
-  /** A tap lands in the middle, where a row or a card may have a button of its own. */
-  #admitWhatIsUnderFinger(node: ScreenNode, count: 1 | 2): void {
+  /** A tap lands at the centre, where a row or card may have its own button. The guard must check that button too. */
+  #guardInnerControl(node: ScreenNode, count: 1 | 2): void {
     const { reader, guard } = this.parts;
     const { screen } = reader.last;
     const point = centreOf(reader.elementOf(node).rect);
@@ -161,7 +155,7 @@ export class Gestures {
       guard.admitClick(screen, inner, count);
   }
 
-  /** The element that `aim` just found, which is used once. */
+  /** Reuses the element id that `aim` just found, once. */
   async #idOf(node: ScreenNode): Promise<string> {
     const aimed = this.#aimed;
     this.#aimed = undefined;
@@ -170,21 +164,21 @@ export class Gestures {
 
   async #find(node: ScreenNode): Promise<string> {
     const { session, reader, app } = this.parts;
-    // Wrappers can share an element's name and place, and the innermost comes last.
+    // Wrappers can have the same name and bounds as an element. The innermost match comes last.
     const id = (await app.watching(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
     if (id) return id;
     reader.expire();
     throw new ActionError('changed', 'it moved or changed');
   }
 
-  /** A sheet of another process can cover the app and be in no source. A tap would then land on the sheet. */
+  /** Another process's sheet can cover the app without appearing in the page source, and would receive the tap. */
   async #isHittable(id: string): Promise<boolean> {
     const { session, app } = this.parts;
-    const answer = await app
-      .watching(() => session.attribute(id, 'hittable'))
-      .catch((error: unknown) =>
-        Promise.reject(isGone(error) ? new ActionError('changed', 'it left the screen') : error),
-      );
+    const answer = await app.watching(() => session.attribute(id, 'hittable')).catch(rethrowAsActionError);
     return String(answer) === 'true';
   }
+}
+
+function rethrowAsActionError(error: unknown): never {
+  throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
 }

@@ -9,16 +9,16 @@ import type { AppiumSession } from './appium.ts';
 import { centreOf, contains, flatten, type NativeElement, parseSource, type Rect } from './source.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
-export interface Reading {
+export interface Snapshot {
   screen: Screen;
   bounds: Rect;
   keyboard: Rect | undefined;
-  /** Equal for two readings between which nothing moved or changed, a clock aside. */
+  /** Equal for two snapshots if nothing but a clock moved or changed between them. */
   layout: string;
   isBusy: boolean;
 }
 
-interface Source {
+interface PageSource {
   xml: string;
   application: NativeElement;
 }
@@ -29,9 +29,9 @@ export class SnapshotReader {
   readonly #app: AppUnderTest;
   readonly #baseUrl: string;
   readonly #builder: TreeBuilder;
-  /** What was typed into each secure field, which shows only dots. */
+  /** The text typed into each secure field, because the field itself shows only dots. */
   readonly #typed = new Map<number, string>();
-  #last: { reading: Reading; signature: string } | undefined;
+  #last: { snapshot: Snapshot; signature: string } | undefined;
   #freshUntil = 0;
 
   constructor(session: AppiumSession, app: AppUnderTest, baseUrl: string, mask: readonly string[]) {
@@ -41,10 +41,10 @@ export class SnapshotReader {
     this.#builder = new TreeBuilder(mask);
   }
 
-  /** The newest reading, which is the one that the guard saw. */
-  get last(): Reading {
+  /** The latest snapshot, which is the one that the guard checked. */
+  get last(): Snapshot {
     if (!this.#last) throw new ActionError('changed', 'the screen has not been read yet');
-    return this.#last.reading;
+    return this.#last.snapshot;
   }
 
   elementOf(node: ScreenNode): NativeElement {
@@ -59,26 +59,26 @@ export class SnapshotReader {
     if (this.#last) this.#last.signature = '';
   }
 
-  /** The next reading asks the simulator. */
+  /** Makes the next `read` query the simulator. */
   expire(): void {
     this.#freshUntil = 0;
   }
 
-  async read(): Promise<Reading> {
+  async read(): Promise<Snapshot> {
     if (Date.now() < this.#freshUntil) return this.last;
     const [sources, focus] = await this.#app.watching(async () => {
       const found = await this.#sources();
-      // The source does not say which field has the keyboard.
+      // The page source does not say which field has keyboard focus.
       return [found, keyboardIn(found) && (await this.#session.focusedRect())] as const;
     });
     const signature = JSON.stringify(focus) + sources.map(({ xml }) => xml).join();
-    if (signature !== this.#last?.signature) this.#last = { signature, reading: this.#reading(sources, focus) };
+    if (signature !== this.#last?.signature) this.#last = { signature, snapshot: this.#buildSnapshot(sources, focus) };
     this.#freshUntil = Date.now() + SNAPSHOT_REUSE_MS.ios;
     return this.last;
   }
 
-  /** Back to front. A source is of one process, so the app under a system alert or sheet is asked for separately. */
-  async #sources(): Promise<[Source, ...Source[]]> {
+  /** Page sources, back to front. Each covers one process, so the app under a system alert needs a second request. */
+  async #sources(): Promise<[PageSource, ...PageSource[]]> {
     const front = await this.#source();
     if (this.#app.owns(front.application.bundleId)) return [front];
     await this.#app.requireAlive();
@@ -88,19 +88,17 @@ export class SnapshotReader {
     return this.#app.owns(behind.application.bundleId) ? [behind, front] : [front];
   }
 
-  async #source(): Promise<Source> {
+  async #source(): Promise<PageSource> {
     const xml = await this.#session.source();
     return { xml, application: parseSource(xml) };
   }
 
-  #reading(sources: [Source, ...Source[]], focus: Rect | undefined): Reading {
+  #buildSnapshot(sources: [PageSource, ...PageSource[]], focus: Rect | undefined): Snapshot {
     const built = sources.map(({ application }) => {
       const isOwn = this.#app.owns(application.bundleId);
-      const { frame, title } = this.#builder.build(
-        application,
-        isOwn ? this.#baseUrl : appAddress(application.bundleId),
-      );
-      // Its frame has another host than the app, so no secret is typed there.
+      const url = isOwn ? this.#baseUrl : appAddress(application.bundleId);
+      const { frame, title } = this.#builder.build(application, url);
+      // Another process's frame has a different host from the app, so no secret is typed there.
       if (!isOwn) Object.assign(frame, { modal: true, focused: true });
       return { frame, title, isOwn };
     });
@@ -118,7 +116,7 @@ export class SnapshotReader {
       if (typed && [typed.length, [...typed].length].includes(field.value?.length ?? 0)) field.value = typed;
     }
     const title = own?.title ?? '';
-    // The title stands in for a path, by which the guard tells a cart from a checkout.
+    // The title serves as the URL's path, which the guard uses to tell a cart from a checkout.
     const screen = { root, title, url: this.#baseUrl + new URLSearchParams({ '': title }).toString().slice(1) };
     const elements = nodes.map((node) => this.elementOf(node));
     return {
@@ -133,7 +131,7 @@ export class SnapshotReader {
   }
 }
 
-function keyboardIn(sources: readonly Source[]): Rect | undefined {
+function keyboardIn(sources: readonly PageSource[]): Rect | undefined {
   const elements = sources.flatMap(({ application }) => flatten(application));
   return elements.find(({ type, isVisible }) => type === 'Keyboard' && isVisible)?.rect;
 }

@@ -6,17 +6,20 @@ const MAX_SOURCE_LENGTH = 8 * 1024 * 1024;
 const TAG_PREFIX = 'XCUIElementType';
 
 /** In points. */
-export interface Rect {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Rect extends Point {
   width: number;
   height: number;
 }
 
-/** An element as XCUITest reports it. An attribute that it lacks is empty. */
+/** An element as XCUITest reports it. Missing attributes are empty. */
 export interface NativeElement {
   tag: string;
-  /** Its type without the prefix, such as Button. */
+  /** The type without its prefix, such as Button. */
   type: string;
   /** The accessibility identifier, else the label. */
   name: string;
@@ -27,13 +30,13 @@ export interface NativeElement {
   isVisible: boolean;
   isEnabled: boolean;
   isAccessible: boolean;
-  /** On an application. */
+  /** Set only on an application element. */
   bundleId: string;
   rect: Rect;
   children: NativeElement[];
 }
 
-type Parsed = Record<string, Parsed[]> & { ':@'?: Record<string, string> };
+type XmlNode = Record<string, XmlNode[]> & { ':@'?: Record<string, string> };
 
 const parser = new XMLParser({
   preserveOrder: true,
@@ -46,7 +49,7 @@ const parser = new XMLParser({
   processEntities: { maxTotalExpansions: MAX_SOURCE_LENGTH, maxExpandedLength: MAX_SOURCE_LENGTH },
 });
 
-function elementsOf(items: Parsed[]): NativeElement[] {
+function elementsOf(items: XmlNode[]): NativeElement[] {
   return items.flatMap((item) => {
     const tag = Object.keys(item).find((key) => key !== ':@');
     if (!tag || tag === '#text') return [];
@@ -71,14 +74,14 @@ function elementsOf(items: Parsed[]): NativeElement[] {
   });
 }
 
-/** The application that the XML of GET /source describes. */
+/** Parses the XML of GET /source, and returns its application element. */
 export function parseSource(xml: string): NativeElement {
   if (xml.length > MAX_SOURCE_LENGTH) throw new WalkError('limit_exceeded', "The screen's source is over 8 MiB.");
   let roots: NativeElement[];
   try {
-    roots = elementsOf(parser.parse(xml, true) as Parsed[]);
+    roots = elementsOf(parser.parse(xml, true) as XmlNode[]);
   } catch {
-    // The parser's own message quotes the screen.
+    // The parser's error is dropped, because it quotes text from the screen.
     throw new WalkError('simulator_error', "Appium's source of the screen is not well-formed XML.");
   }
   const application = roots.flatMap(flatten).find(({ type }) => type === 'Application');
@@ -86,34 +89,31 @@ export function parseSource(xml: string): NativeElement {
   throw new WalkError('simulator_error', "Appium's source of the screen holds no application.");
 }
 
-/** An element and all inside it, in order. */
+/** An element and its descendants, in order. */
 export function flatten(element: NativeElement): NativeElement[] {
   return [element, ...element.children.flatMap(flatten)];
 }
 
-/** The bar on top, where one screen has been pushed over another. */
+/** The topmost navigation bar. There are several when one screen is pushed over another. */
 export function navigationBarIn(root: NativeElement): NativeElement | undefined {
   return flatten(root).findLast(({ type, isVisible }) => type === 'NavigationBar' && isVisible);
 }
 
-export const centreOf = ({ x, y, width, height }: Rect): { x: number; y: number } => ({
-  x: x + width / 2,
-  y: y + height / 2,
-});
+export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });
 
-export function contains({ x, y, width, height }: Rect, point: { x: number; y: number }): boolean {
+export function contains({ x, y, width, height }: Rect, point: Point): boolean {
   return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
 }
 
-/** XPath has no escapes, so a text with both kinds of quote is put together from parts. */
-function literal(text: string): string {
+/** XPath has no escapes, so text with a double quote is built with concat(). */
+function xpathString(text: string): string {
   return text.includes('"') ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `"${text}"`;
 }
 
-/** Finds the element only while it says what it said, where it was. What the guard admitted is what is tapped. */
+/** Matches the element only while its name, label and bounds are unchanged, so a tap hits what the guard checked. */
 export function xpathOf({ tag, name, label, rect }: NativeElement): string {
   const tests = Object.entries({ ...rect, name, label })
     .filter(([, value]) => value !== '')
-    .map(([key, value]) => `@${key}=${literal(String(value))}`);
+    .map(([key, value]) => `@${key}=${xpathString(String(value))}`);
   return `//${tag}[${tests.join(' and ')} and not(@visible="false")]`;
 }

@@ -1,16 +1,11 @@
 import { TOUCH_MS } from '../../manifests/timeouts.ts';
 import { scrollBarsOf } from './roles.ts';
-import type { NativeElement, Rect } from './source.ts';
+import type { NativeElement, Point, Rect } from './source.ts';
 
-/** The suggestions over the keys, which repeat what is being typed. */
+/** The suggestion bar above the keyboard, which echoes what is being typed. */
 const SUGGESTIONS_HEIGHT = 60;
-/** Of a pane's height. What was at one edge stays in view, and the finger keeps clear of the bars. */
+/** A swipe's share of the pane's height. Half keeps some content in view, and the finger clear of the bars. */
 const SCROLL_SHARE = 0.5;
-
-interface Point {
-  x: number;
-  y: number;
-}
 
 const moveTo = ({ x, y }: Point, duration: number): object => ({
   type: 'pointerMove',
@@ -20,7 +15,7 @@ const moveTo = ({ x, y }: Point, duration: number): object => ({
   y: Math.round(y),
 });
 
-/** The body of POST /actions for one finger that goes from one point to another. */
+/** The body of POST /actions for a one-finger swipe or drag. */
 export function stroke(from: Point, to: Point, holdMs = 0): object {
   const actions = [
     moveTo(from, 0),
@@ -38,7 +33,7 @@ export function withSuggestions(keyboard: Rect): Rect {
 }
 
 /** The part of an area that is on the screen and not under the keyboard. */
-export function exposed(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
+export function visibleArea(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
   const y = Math.max(area.y, bounds.y);
   const x = Math.max(area.x, bounds.x);
   const bottom = Math.min(area.y + area.height, keyboard ? withSuggestions(keyboard).y : bounds.y + bounds.height);
@@ -46,14 +41,12 @@ export function exposed(area: Rect, bounds: Rect, keyboard: Rect | undefined): R
 }
 
 export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'down'): object {
-  const [upper, lower] = [-1, 1].map((side) => ({
-    x: x + width / 2,
-    y: y + (height * (1 + side * SCROLL_SHARE)) / 2,
-  })) as [Point, Point];
+  const at = (share: number): Point => ({ x: x + width / 2, y: y + (height * share) / 2 });
+  const [upper, lower] = [at(1 - SCROLL_SHARE), at(1 + SCROLL_SHARE)];
   return direction === 'down' ? stroke(lower, upper) : stroke(upper, lower);
 }
 
-/** Pulling a list down from its top would refresh it, or dismiss the sheet that it is on. */
+/** Callers check this because pulling a list down at its top would refresh it, or dismiss its sheet. */
 export function isAtTop(list: NativeElement): boolean {
   const bar = scrollBarsOf(list).find(({ rect }) => rect.height > rect.width);
   return bar !== undefined && Number.parseInt(bar.value, 10) === 0;

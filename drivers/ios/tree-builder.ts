@@ -3,16 +3,16 @@ import { collapseSpace, descendants, isControl, isPressable, isToggle, textOf } 
 import { identifierOf, roleOf, scrollBarsOf, stateOf } from './roles.ts';
 import { centreOf, flatten, type NativeElement, navigationBarIn } from './source.ts';
 
-/** The keyboard's keys would type and submit unseen by the guard, and the status bar is not the app's. */
-const LEFT_OUT = new Set(['Keyboard', 'Key', 'StatusBar']);
+/** Tapping keys would type and submit without the guard's check, and the status bar is not part of the app. */
+const SKIPPED_TYPES = new Set(['Keyboard', 'Key', 'StatusBar']);
 
-/** Turns XCUITest's elements into the common tree, with refs that last from one reading of a screen to the next. */
+/** Converts XCUITest elements to screen nodes, with refs that stay the same from one snapshot to the next. */
 export class TreeBuilder {
   readonly #mask: readonly string[];
   readonly #refs = new Map<string, number>();
   readonly #elements = new WeakMap<ScreenNode, NativeElement>();
-  /** In this reading: how many elements so far look the same. */
-  #twins = new Map<string, number>();
+  /** How many elements with each signature this snapshot has had so far. */
+  #signatureCounts = new Map<string, number>();
 
   constructor(mask: readonly string[]) {
     this.#mask = mask;
@@ -22,46 +22,40 @@ export class TreeBuilder {
     return this.#elements.get(node);
   }
 
-  /** The frame of one process. */
+  /** Builds the frame node of one process. */
   build(application: NativeElement, url: string): { frame: ScreenNode; title: string } {
-    this.#twins = new Map();
+    this.#signatureCounts = new Map();
     const bar = navigationBarIn(application);
     const title = bar && titleIn(bar);
     const scope = `${url} ${title?.label}`;
-    const frame = {
-      ref: this.#refFor(application, url),
-      role: 'frame',
-      url,
-      children: this.#inside(application, scope),
-    };
+    const ref = this.#refFor(application, url);
+    const frame = { ref, role: 'frame', url, children: this.#childNodes(application, scope) };
     this.#elements.set(frame, application);
-    const isMasked = descendants(frame).some((node) => node.sensitive && this.#holds(node, title));
+    const showsTitle = (node: ScreenNode): boolean =>
+      descendants(node).some((inner) => this.elementOf(inner) === title);
+    const isMasked = descendants(frame).some((node) => node.sensitive && showsTitle(node));
     return { frame, title: isMasked ? '' : collapseSpace(title?.label ?? '') };
   }
 
-  #holds(node: ScreenNode, inner: NativeElement | undefined): boolean {
-    return descendants(node).some((other) => this.elementOf(other) === inner);
-  }
-
-  /** XCUITest has no lasting ids, so an element is known by what it is called, and by its screen and row. */
+  /** XCUITest has no stable ids, so an element is identified by its type and name, and by its screen and row. */
   #refFor({ type, name, placeholder }: NativeElement, scope: string): number {
-    const look = JSON.stringify([scope, type, name, placeholder]);
-    const twins = this.#twins.get(look) ?? 0;
-    this.#twins.set(look, twins + 1);
-    const ref = this.#refs.get(look + twins) ?? this.#refs.size + 1;
-    this.#refs.set(look + twins, ref);
+    const signature = JSON.stringify([scope, type, name, placeholder]);
+    const count = this.#signatureCounts.get(signature) ?? 0;
+    this.#signatureCounts.set(signature, count + 1);
+    const ref = this.#refs.get(signature + count) ?? this.#refs.size + 1;
+    this.#refs.set(signature + count, ref);
     return ref;
   }
 
   /**
-   * A navigation bar titles what it stands over, and a button at its end, such as Done, sends the fields below it. So
-   * they go where a form has its heading and its button, which is where the guard looks.
+   * Puts a navigation bar's title before the content, and its trailing buttons, such as Done, after it. The guard
+   * expects a form's heading and submit button in those places.
    */
-  #inside(parent: NativeElement, scope: string): ScreenNode[] {
+  #childNodes(parent: NativeElement, scope: string): ScreenNode[] {
     const scrollBars = scrollBarsOf(parent);
     const children = parent.children.filter((child) => !scrollBars.includes(child));
     const isBar = ({ type }: NativeElement): boolean => type === 'NavigationBar';
-    const inBar = children.filter(isBar).flatMap((bar) => this.#bar(bar, scope));
+    const inBar = children.filter(isBar).flatMap((bar) => this.#barNodes(bar, scope));
     const isTrailing = (node: ScreenNode): boolean =>
       descendants(node).some(isPressable) && (this.elementOf(node)?.rect.x ?? 0) > centreOf(parent.rect).x;
     return [
@@ -71,32 +65,32 @@ export class TreeBuilder {
     ];
   }
 
-  #bar(bar: NativeElement, scope: string): ScreenNode[] {
+  #barNodes(bar: NativeElement, scope: string): ScreenNode[] {
     titleIn(bar)?.traits.push('Header');
     return bar.children.flatMap((child) => this.#nodes(child, scope));
   }
 
   #nodes(element: NativeElement, scope: string): ScreenNode[] {
-    if (LEFT_OUT.has(element.type)) return [];
+    if (SKIPPED_TYPES.has(element.type)) return [];
     const role = roleOf(element);
     const innerScope = role === 'row' ? `${scope} ${flatten(element).find(({ label }) => label)?.label}` : scope;
     const ref = this.#refFor(element, innerScope);
-    const inner = this.#inside(element, innerScope);
+    const inner = this.#childNodes(element, innerScope);
     const isMasked = this.#mask.includes(element.name) || this.#mask.includes(element.label);
-    // A container can be reported hidden while what it holds shows.
+    // XCUITest can report a container as hidden while its children are visible.
     if (!element.isVisible && inner.length === 0) return [];
     const node: ScreenNode = { ref, role, ...stateOf(element, role), ...(isMasked && { sensitive: true }) };
     this.#elements.set(node, element);
-    return node.field ? [node, ...inner.filter(isPressable)] : this.#fill(node, element, inner);
+    return node.field ? [node, ...inner.filter(isPressable)] : this.#addContent(node, element, inner);
   }
 
-  #fill(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
+  #addContent(node: ScreenNode, element: NativeElement, inner: ScreenNode[]): ScreenNode[] {
     const { ref, role } = node;
     const label = ownLabel(element, inner);
-    // A switch's row is a switch too, and only the small one inside it reacts to a tap.
-    const knob = isToggle(node) ? inner.find(isToggle) : undefined;
-    if (knob) this.#elements.set(node, this.elementOf(knob) ?? element);
-    const parts = inner.filter((part) => part !== knob);
+    // A switch's row also has the switch role, but only the inner switch reacts to a tap.
+    const innerSwitch = isToggle(node) ? inner.find(isToggle) : undefined;
+    if (innerSwitch) this.#elements.set(node, this.elementOf(innerSwitch) ?? element);
+    const parts = inner.filter((part) => part !== innerSwitch);
     const shownValue =
       node.checked === undefined && !node.selected && parts.length === 0 ? collapseSpace(element.value) : '';
     // The label of a container repeats the text inside it.
@@ -112,17 +106,17 @@ export class TreeBuilder {
     if (element.type === 'Other' && element.isAccessible && !element.traits.includes('StaticText') && texts.length > 0)
       return [Object.assign(node, { clickable: true, name: label || undefined })];
     if (children.length > 1) node.shape = children.length;
-    const saysSomething = identifierOf(element) || node.scrollable || node.sensitive || node.disabled;
-    return saysSomething || children.length > 1 ? [node] : children;
+    const hasState = identifierOf(element) || node.scrollable || node.sensitive || node.disabled;
+    return hasState || children.length > 1 ? [node] : children;
   }
 }
 
-/** A container's label repeats what is inside, which must not turn a masked part or a typed value into text. */
+/** A container's label repeats its content, so it is dropped if it would expose masked content or a typed value. */
 function ownLabel({ label, isVisible }: NativeElement, inner: ScreenNode[]): string {
   if (label === '' || !isVisible) return '';
-  const isGivenAway = ({ sensitive, value }: ScreenNode): boolean =>
+  const isPrivate = ({ sensitive, value }: ScreenNode): boolean =>
     Boolean(sensitive || (value && label.includes(value)));
-  return inner.some((node) => descendants(node).some(isGivenAway)) ? '' : collapseSpace(label);
+  return inner.some((node) => descendants(node).some(isPrivate)) ? '' : collapseSpace(label);
 }
 
 function titleIn(bar: NativeElement): NativeElement | undefined {
@@ -131,14 +125,12 @@ function titleIn(bar: NativeElement): NativeElement | undefined {
   return outsideButtons(bar).find(({ type, label, isVisible }) => type === 'StaticText' && label && isVisible);
 }
 
-/** A row is named by its own words, and not by those of its buttons. One that holds a field is only a place for it. */
+/** A row's name is its own text, without its buttons' labels. A row that holds a field is not clickable itself. */
 function asRow(row: ScreenNode, label: string): ScreenNode {
-  const prose = (node: ScreenNode): string[] =>
-    node.role === 'text'
-      ? [textOf(node)]
-      : node.sensitive || (isControl(node) && !node.clickable)
-        ? []
-        : (node.children?.flatMap(prose) ?? []);
+  const prose = (node: ScreenNode): string[] => {
+    if (node.role === 'text') return [textOf(node)];
+    return node.sensitive || (isControl(node) && !node.clickable) ? [] : (node.children?.flatMap(prose) ?? []);
+  };
   const words = row.children?.flatMap(prose) ?? [];
   const name = label || words.join(' ');
   const holdsInput = descendants(row).some((node) => node.field || isToggle(node));

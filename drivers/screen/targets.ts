@@ -1,17 +1,17 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
 import { codeBoxesAround } from './code-boxes.ts';
-import { asTyped, cleanName } from './phrases.ts';
+import { asTyped, cleanName, lowerName } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
 import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
-/** Which nodes suit an action. Those beat other controls, which beat plain text. */
+/** The nodes that suit each kind of action. They are preferred to other controls, and controls to plain text. */
 export const FITS_USE = {
   press: (node: ScreenNode): boolean => isPressable(node) || isToggle(node),
   fill: (node: ScreenNode): boolean => isField(node) || isToggle(node),
   toggle: (node: ScreenNode): boolean => isToggle(node) || node.checked !== undefined,
   upload: (node: ScreenNode): boolean => node.field?.type === 'file',
-  /** For a double click or a hover, which are meant for an item's text and not for the checkbox beside it. */
+  /** A double click or a hover is meant for an item's text, not for the checkbox beside it. */
   point: (node: ScreenNode): boolean => isPressable(node) || node.role === 'label',
   any: isControl,
 };
@@ -23,8 +23,8 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
   const object = typeof target === 'string' ? { name: target } : target;
   const tree = treeOf(screen);
   const modal = openModal(screen);
-  for (const tier of tiers(screen, object, use)) {
-    const scoped = object.within === undefined || tier.length === 0 ? tier : inside(screen, tier, object.within);
+  for (const tier of candidateTiers(screen, object, use)) {
+    const scoped = object.within === undefined || tier.length === 0 ? tier : filterWithin(screen, tier, object.within);
     const onTop = modal ? scoped.filter((node) => tree.pathToRoot(node).includes(modal)) : [];
     const found = onTop.length > 0 ? onTop : scoped;
     if (found.length === 0) continue;
@@ -34,26 +34,18 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
   return [];
 }
 
-/** Leaves out what a user would not count as a second match: an inert copy, or the later boxes of one code. */
+/** Drops what a user would not count as a second match: an inert copy, or the later boxes of one code. */
 function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse): ScreenNode[] {
-  const live = found.filter(
-    (node) =>
-      !treeOf(screen)
-        .pathToRoot(node)
-        .some(({ inert }) => inert),
-  );
+  const live = found.filter((node) => !treeOf(screen).closest(node, ({ inert }) => inert));
   const [first] = live;
   if (!first) return found;
   const boxes = use === 'fill' ? codeBoxesAround(screen, first) : [];
   return live.every((node) => boxes.includes(node)) ? [first] : live;
 }
 
-/** Candidates from the best kind of match to the weakest, each worked out only if needed. */
-function* tiers(
-  screen: Screen,
-  { role, name, focused, testId, css }: TargetObject,
-  use: TargetUse,
-): Generator<ScreenNode[]> {
+/** Yields groups of candidates lazily, from the best kind of match to the weakest. */
+function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): Generator<ScreenNode[]> {
+  const { role, name, focused, testId, css } = target;
   const tree = treeOf(screen);
   const focus = focused === undefined ? undefined : focusedNode(screen);
   const passes = (node: ScreenNode): boolean =>
@@ -67,19 +59,17 @@ function* tiers(
   const wanted = typeof name === 'string' ? cleanName(name) : asTyped(name.contains);
   const folded = wanted.toLowerCase();
   const pool = nodesMaybeWithText(screen, folded, passes);
-  const otherNames = (node: ScreenNode): string[] => [...(node.aliases ?? []), isField(node) ? '' : textOf(node)];
+  const ownText = (node: ScreenNode): string => (isField(node) ? '' : textOf(node));
+  const allNames = (node: ScreenNode): string[] => [nameOf(node), ...(node.aliases ?? []), ownText(node)];
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
-      ? [
-          (node) => cleanName(nameOf(node)) === wanted,
-          (node) => [nameOf(node), ...otherNames(node)].some((other) => cleanName(other).toLowerCase() === folded),
-        ]
-      : [(node) => [nameOf(node), ...otherNames(node)].some((other) => asTyped(other).toLowerCase().includes(folded))];
+      ? [(node) => cleanName(nameOf(node)) === wanted, (node) => allNames(node).map(lowerName).includes(folded)]
+      : [(node) => allNames(node).some((other) => asTyped(other).toLowerCase().includes(folded))];
   for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));
   }
-  // A row or a card is called by the name of its item, and a dialog or a section by its heading.
+  // A row or card also matches by its item's name, and a dialog or section by its heading.
   if (role && RECORD_ROLES.has(role) && typeof name === 'string') {
     const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.pathToRoot(node)));
     yield innermost(pool.filter((node) => around.has(node)));
@@ -90,23 +80,14 @@ function* tiers(
     : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
 }
 
-function inside(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
+function filterWithin(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {
   const tree = treeOf(screen);
   if (typeof within === 'string') return nearestTo(tree, anchorsOf(screen, within), candidates, within);
   const containers = findTargets(screen, within);
-  // A heading or a control holds nothing, so it can only mean what goes with it.
-  if (
-    containers.every(
-      (node) => node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl)),
-    )
-  ) {
-    return nearestTo(tree, containers, candidates);
-  }
+  // A heading, text or control has no controls inside, so `within` then means "nearest to".
+  const isLeaf = (node: ScreenNode): boolean =>
+    node.role === 'heading' || node.role === 'text' || (isControl(node) && !node.children?.some(isControl));
+  if (containers.every(isLeaf)) return nearestTo(tree, containers, candidates);
   const held = new Set(containers);
-  return candidates.filter((node) =>
-    tree
-      .pathToRoot(node)
-      .slice(1)
-      .some((outer) => held.has(outer)),
-  );
+  return candidates.filter((node) => tree.closest(node, (outer) => outer !== node && held.has(outer)));
 }

@@ -13,11 +13,11 @@ export const RECORD_ROLES = new Set([
   'figure',
   'frame',
 ]);
-/** Two parts that each have a price are two products. */
+/** If every part of a container has a price, the parts are separate products. */
 const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
-/** Drops each node that has another of them inside it. */
+/** Drops each node that contains another node of the list. */
 export function innermost(nodes: readonly ScreenNode[]): ScreenNode[] {
   const all = new Set(nodes);
   const holdsAnother = (node: ScreenNode): boolean =>
@@ -32,7 +32,7 @@ const wordsOfRow = memoised((row: ScreenNode): string => {
   return asTyped(collapseSpace([textOf(row), ...names].join(' '))).toLowerCase();
 });
 
-/** The nodes that pass a test, leaving out the rows of long lists in which a folded text is nowhere to be seen. */
+/** The nodes that pass a test, skipping rows of long lists that do not contain the lower-case `text`. */
 export function nodesMaybeWithText(screen: Screen, text: string, test: (node: ScreenNode) => boolean): ScreenNode[] {
   return nodesWhere(screen.root, test, (row) => wordsOfRow(row).includes(text));
 }
@@ -45,10 +45,10 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
     (node) => {
       if (node.role !== 'text')
         return [node.name, ...(node.aliases ?? [])].some((name) => name && lowerName(name) === wanted) ? [node] : [];
-      // A whole text starts with its first run, which spares building the text of every container.
+      // A match must start with this text node. Checking that first avoids building every container's text.
       const start = lowerName(node.name ?? '');
       if (start === '' || !wanted.startsWith(start)) return [];
-      const whole = tree.pathToRoot(node).find((outer) => lowerName(textOf(outer)).length >= wanted.length);
+      const whole = tree.closest(node, (outer) => lowerName(textOf(outer)).length >= wanted.length);
       return whole && lowerName(textOf(whole)) === wanted ? [whole] : [];
     },
   );
@@ -62,33 +62,33 @@ export function nodesWithText(node: ScreenNode, pattern: RegExp): ScreenNode[] {
   return inner.length > 0 ? inner : [node];
 }
 
-/** Where a text is. A whole text beats a substring. */
+/** The nodes that show a text. Whole-text matches are preferred to substring matches. */
 export function anchorsOf(screen: Screen, text: string): ScreenNode[] {
   const whole = wholeTextMatches(screen, text);
   return whole.length > 0 ? whole : nodesWithText(screen.root, phrasePattern(text));
 }
 
 /**
- * The row, card or section that an anchor belongs to. A search for what goes with the anchor stops there: a sold-out
- * product must not borrow its neighbour's button, nor its price.
+ * The row, card or section that an anchor belongs to. Searches stop at its boundary, so that a sold-out product does
+ * not match its neighbour's button or price.
  */
 export function recordAround(tree: Tree, anchor: ScreenNode, anchorText: string): ScreenNode | undefined {
-  const line = tree.pathToRoot(anchor);
-  return line.slice(0, -1).find((node) => {
+  const anchorPath = tree.pathToRoot(anchor);
+  return anchorPath.slice(0, -1).find((node) => {
     if (!isRecord(tree, node)) return false;
     return (
       cleanName(textOf(node)).length > cleanName(anchorText).length ||
-      descendants(node).some((inner) => isControl(inner) && !line.includes(inner))
+      descendants(node).some((inner) => isControl(inner) && !anchorPath.includes(inner))
     );
   });
 }
 
 function isRecord(tree: Tree, node: ScreenNode): boolean {
-  return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasTwin(tree, node));
+  return !node.inline && !CELL_ROLES.has(node.role) && (RECORD_ROLES.has(node.role) || hasSimilarSibling(tree, node));
 }
 
-/** A card's head and foot can look like two rows. They are not, if each card beside it has the control only in that other part. */
-function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
+/** A card's header and footer can look like two rows. They are not if no sibling card has the control in that part. */
+function isCardHeader(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) => boolean): boolean {
   const card = tree.parentOf(part);
   if (!card?.children || RECORD_ROLES.has(part.role)) return false;
   if (card.children.every((child) => PRICE.test(textOf(child)))) return false;
@@ -101,22 +101,17 @@ function isHeadOfCard(tree: Tree, part: ScreenNode, holds: (node: ScreenNode) =>
   return others.length > 0 && others.every(isAlike);
 }
 
-function hasTwin(tree: Tree, node: ScreenNode): boolean {
+function hasSimilarSibling(tree: Tree, node: ScreenNode): boolean {
   if (node.role === 'heading' || node.role === 'label') return false;
-  const isTwin = (other: ScreenNode): boolean =>
+  const isSimilar = (other: ScreenNode): boolean =>
     other !== node &&
     other.role === node.role &&
     other.shape === node.shape &&
     other.children?.[0]?.role === node.children?.[0]?.role;
-  // A lone run of text is a record only if it reads like one: a name and then a figure.
-  return (
-    (node.shape !== undefined || /\d/.test(textOf(node))) &&
-    (isComposite(node) || /\d/.test(textOf(node))) &&
-    (tree.parentOf(node)?.children?.some(isTwin) ?? false)
-  );
+  // A node with a single text counts as a record only if the text has a number, as in a name and a price.
+  const mayBeRecord = (node.shape !== undefined && (node.children?.length ?? 0) > 1) || /\d/.test(textOf(node));
+  return mayBeRecord && (tree.parentOf(node)?.children?.some(isSimilar) ?? false);
 }
-
-const isComposite = (node: ScreenNode): boolean => (node.children?.length ?? 0) > 1;
 
 /** The candidates that share the smallest container with an anchor. */
 export function nearestTo(
@@ -129,17 +124,17 @@ export function nearestTo(
   const holds = memoised((node: ScreenNode): boolean => wanted.has(node) || (node.children?.some(holds) ?? false));
   const heldBy = (container: ScreenNode): ScreenNode[] => descendants(container).filter((node) => wanted.has(node));
   const containers = anchors.flatMap((anchor) => {
-    const line = tree.pathToRoot(anchor);
+    const anchorPath = tree.pathToRoot(anchor);
     const limit = recordAround(tree, anchor, anchorText ?? textOf(anchor));
-    const container = line.find((node) => holds(node));
+    const container = anchorPath.find((node) => holds(node));
     if (!container) return [];
-    if (!limit || line.indexOf(container) <= line.indexOf(limit)) return [container];
+    if (!limit || anchorPath.indexOf(container) <= anchorPath.indexOf(limit)) return [container];
     const paths = heldBy(container)
       .map((node) => tree.pathToRoot(node))
       .map((path) => path.slice(1, path.indexOf(container)));
-    const isBorrowed = paths.some((path) => path.some((node) => isRecord(tree, node)));
-    const part = line[line.indexOf(container) - 1];
-    return !isBorrowed || (paths.length === 1 && part && isHeadOfCard(tree, part, holds)) ? [container] : [];
+    const isInOtherRecord = paths.some((path) => path.some((node) => isRecord(tree, node)));
+    const part = anchorPath[anchorPath.indexOf(container) - 1];
+    return !isInOtherRecord || (paths.length === 1 && part && isCardHeader(tree, part, holds)) ? [container] : [];
   });
   const nearest = new Set(innermost(containers).flatMap(heldBy));
   return candidates.filter((node) => nearest.has(node));

@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, unlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import type { Retention } from '../../manifests/environment.ts';
 import { FOLDER } from '../../manifests/policy.ts';
 import { writeWhole } from '../write-whole.ts';
-import { systemCode } from './files.ts';
-import { GITIGNORE, GITIGNORE_FILE, JOURNAL_FILE } from './layout.ts';
-import { removeEntries, surveyBundle } from './removal.ts';
+import { entriesOf, type FolderEntry, readRegularFile, systemCode } from './files.ts';
+import { parseIntegrity } from './integrity.ts';
+import { GITIGNORE, GITIGNORE_FILE, HANDOFF_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
 
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-[\da-f]{4}$/;
-/** Exists only while the last run is one that went to --out. It ignores itself, so git status stays clean. */
+/** Holds the path of the last run if that run used --out. It has its own .gitignore, so git status stays clean. */
 const POINTER_FOLDER = '.latest';
 const DAY_MS = 86_400_000;
 
-/** Sorts by time. */
+/** Run ids sort by start time. */
 export function newRunId(): string {
   return `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
 }
@@ -27,7 +27,7 @@ export function runsFolder(root: string): string {
   return resolve(root, FOLDER, 'runs');
 }
 
-/** Newest first. A folder that someone named, and a link, are not runs. */
+/** Newest first. Links, and folders whose names are not run ids, are skipped. */
 function listRuns(root: string): string[] {
   const folder = runsFolder(root);
   if (!existsSync(folder)) return [];
@@ -41,14 +41,14 @@ function listRuns(root: string): string[] {
 export async function rememberLatest(root: string, dir: string): Promise<void> {
   const [bundle, pointer] = [resolve(dir), join(runsFolder(root), POINTER_FOLDER)];
   try {
-    const isOrdinary = dirname(bundle) === runsFolder(root) && RUN_ID.test(basename(bundle));
+    const isInRunsFolder = dirname(bundle) === runsFolder(root) && RUN_ID.test(basename(bundle));
     const isLink = lstatSync(pointer, { throwIfNoEntry: false })?.isSymbolicLink();
-    if (isOrdinary || isLink) await rm(pointer, { recursive: true, force: true });
-    if (isOrdinary) return;
+    if (isInRunsFolder || isLink) await rm(pointer, { recursive: true, force: true });
+    if (isInRunsFolder) return;
     await writeWhole(join(pointer, GITIGNORE_FILE), GITIGNORE);
     await writeWhole(join(pointer, 'path'), bundle);
   } catch (error) {
-    // A read-only checkout is a reason to use --out, and a run beside this one may have just become the latest.
+    // These errors are harmless: the checkout may be read-only, or a parallel run may have just updated the pointer.
     if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTEMPTY'].includes(systemCode(error))) throw error;
   }
 }
@@ -58,7 +58,7 @@ export function latestBundle(root: string): string | undefined {
   return existsSync(pointer) ? readFileSync(pointer, 'utf8') : listRuns(root)[0];
 }
 
-/** The runs past either limit. The newest is never among them, nor one that may still be under way. */
+/** The runs past either retention limit, except the newest and any that may still be running. */
 export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: Retention): string[] {
   const now = Date.now();
   const mayBeRunning = (dir: string): boolean =>
@@ -71,8 +71,8 @@ export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: 
 /** Removes a run unless it holds something that Greenroom did not write. Returns why it was kept, if it was. */
 export function removeRun(dir: string, { dryRun = false } = {}): string | undefined {
   try {
-    const { entries, stranger } = surveyBundle(dir);
-    if (stranger !== undefined) return `it holds "${stranger}", which is not part of the bundle`;
+    const { entries, foreignPath } = listBundleEntries(dir);
+    if (foreignPath !== undefined) return `it holds "${foreignPath}", which is not part of the bundle`;
     if (dryRun) return undefined;
     removeEntries(dir, entries);
     rmdirSync(dir);
@@ -85,4 +85,47 @@ export function removeRun(dir: string, { dryRun = false } = {}): string | undefi
 /** With no `retention` in the manifest, every run is kept. */
 export async function applyRetention(root: string, retention: Retention | undefined): Promise<void> {
   for (const dir of retention ? expiredRuns(root, retention) : []) removeRun(dir);
+}
+
+/** Finder leaves one in each folder that it shows. */
+const FINDER_FILE = '.DS_Store';
+
+function readIfThere(dir: string, path: string): Buffer | undefined {
+  const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readRegularFile(dir, path) : undefined;
+}
+
+/** The files that Greenroom wrote, according to the folder's journal or integrity record. */
+function ownFiles(dir: string): string[] {
+  const journal = readIfThere(dir, JOURNAL_FILE);
+  if (journal) return [JOURNAL_FILE, ...journal.toString().split('\n')];
+  const record = readIfThere(dir, INTEGRITY_FILE);
+  const digests = record && parseIntegrity(record);
+  return digests?.has(HANDOFF_FILE) ? [INTEGRITY_FILE, ...digests.keys()] : [];
+}
+
+/** Lists the folder's entries if they all belong to a bundle. Otherwise returns the first that does not. */
+export function listBundleEntries(dir: string): { entries: FolderEntry[]; foreignPath?: string } {
+  const files = new Set(ownFiles(dir));
+  const folders = new Set([...files].map(posix.dirname));
+  for (const folder of folders) folders.add(posix.dirname(folder));
+  const isOwn: Record<FolderEntry['kind'], (path: string) => boolean> = {
+    file: (path) => files.has(path) || posix.basename(path) === FINDER_FILE,
+    folder: (path) => folders.has(path),
+    other: () => false,
+  };
+  const entries: FolderEntry[] = [];
+  for (const entry of entriesOf(dir)) {
+    if (!isOwn[entry.kind](entry.path)) return { entries: [], foreignPath: entry.path };
+    entries.push(entry);
+  }
+  return { entries };
+}
+
+/** Removes exactly these entries. The record goes last, so that an interrupted removal can be resumed. */
+export function removeEntries(dir: string, entries: readonly FolderEntry[]): void {
+  const rank = ({ path }: FolderEntry): number => [INTEGRITY_FILE, JOURNAL_FILE].indexOf(path);
+  for (const { path, kind } of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
+    (kind === 'folder' ? rmdirSync : unlinkSync)(join(dir, path));
+  }
 }

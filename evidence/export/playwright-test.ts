@@ -3,22 +3,23 @@ import { mapStrings, variablesIn } from '../../manifests/template.ts';
 import { actionKind, type Step } from '../../manifests/trail.ts';
 import { repeatableSteps } from '../bundle/goals.ts';
 import type { Claim, DataRecord, GoalResult } from '../handoff.ts';
-import { plainText } from '../plain-text.ts';
+import { plainJson, plainText } from '../plain-text.ts';
 import { REDACTED } from '../redaction.ts';
-import { literal } from './literal.ts';
 
 /** A method of the fixture's `app`, and its arguments. */
 type Call = [method: string, ...args: unknown[]];
 
+type SecretData = Record<string, { secret: string }>;
+
 export interface ExportedTest {
   source: string;
-  /** The environment variables that it reads. */
+  /** The environment variables that the test reads. */
   secrets: string[];
 }
 
-/** A fixed template. Nothing that the bundle says is written but as a literal, so none of it can become code. */
+/** Fills a fixed template. Bundle content is written only as literals, so it cannot become code. */
 export function playwrightTest(goal: GoalResult): ExportedTest {
-  const { calls, missing } = nameRedactedValues(callsOf(goal), goal.id);
+  const { calls, missing } = replaceRedactedValues(callsOf(goal), goal.id);
   const recorded = variablesIn(calls).map((name) => [
     name,
     Object.hasOwn(goal.data, name) ? entryOf(goal.data[name]) : undefined,
@@ -57,13 +58,13 @@ function callsOf(goal: GoalResult): Call[] {
   const steps = repeatableSteps(goal);
   const check = ({ oracles }: Claim): Call => ['expect', ...oracles];
   const states = goal.claims.filter(({ kind }) => kind === 'through');
-  // A state that held is checked at the step whose screenshot shows it. One that did not has no such place.
+  // A state that held is checked after the step whose screenshot shows it. Other states use `expectOnTheWay`.
   const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
-  const places = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
-  const heldAt = (place: number): Call[] => states.filter((_state, index) => places[index] === place).map(check);
+  const heldAfter = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
+  const heldAt = (step: number): Call[] => states.filter((_state, index) => heldAfter[index] === step).map(check);
   return [
     ...states
-      .filter((_state, index) => places[index] === -1)
+      .filter((_state, index) => heldAfter[index] === -1)
       .map(({ oracles }): Call => ['expectOnTheWay', ...oracles]),
     goal.start === '/' ? ['open'] : ['open', goal.start],
     ...heldAt(0),
@@ -77,18 +78,15 @@ function callOf(step: Step): Call {
   return [kind, ...(step[kind] === true ? [] : [step[kind], ...(step.optional ? [{ optional: true }] : [])])];
 }
 
-/** Undefined for what only the contract can give: a file, a value that each walk makes anew, or one that was redacted. */
+/** Undefined for data that must come from the contract: a file, a generated value, or a redacted value. */
 function entryOf(record: DataRecord | undefined): unknown {
   if (record?.variable) return { [record.kind === 'totp' ? 'totp' : 'secret']: record.variable };
   return record?.kind === 'text' && !record.fresh && !record.value?.includes(REDACTED) ? record.value : undefined;
 }
 
-/** A step or an oracle that spelled out a password or a card number reads it from the environment. */
-function nameRedactedValues(
-  calls: Call[],
-  goalId: string,
-): { calls: Call[]; missing: Record<string, { secret: string }> } {
-  const missing: Record<string, { secret: string }> = {};
+/** Replaces each redacted value in a step or oracle with a secret that is read from the environment. */
+function replaceRedactedValues(calls: Call[], goalId: string): { calls: Call[]; missing: SecretData } {
+  const missing: SecretData = {};
   let count = 0;
   const named = mapStrings(calls, (text) =>
     text.replaceAll(REDACTED, () => {
@@ -98,4 +96,35 @@ function nameRedactedValues(
     }),
   );
   return { calls: named, missing };
+}
+
+const LINE_WIDTH = 100;
+
+function quoted(text: string): string {
+  const json = plainJson(text);
+  return /['\\]/.test(json) ? json : `'${json.slice(1, -1)}'`;
+}
+
+/** `__proto__` needs a computed key, or it would set the prototype. */
+function keyOf(key: string): string {
+  if (key === '__proto__') return `[${quoted(key)}]`;
+  return /^[A-Za-z_]\w*$/.test(key) ? key : quoted(key);
+}
+
+/** Formats JSON data as a JavaScript literal. `indent` is the indentation of the line on which the literal starts. */
+export function literal(value: unknown, indent = ''): string {
+  if (typeof value === 'string') return quoted(value);
+  if (value === null || typeof value !== 'object') return plainJson(value ?? null);
+  const inner = `${indent}  `;
+  const property = ([key, item]: [string, unknown]): string[] =>
+    item === undefined ? [] : [`${keyOf(key)}: ${literal(item, inner)}`];
+  const items = Array.isArray(value)
+    ? value.map((item) => literal(item, inner))
+    : Object.entries(value).flatMap(property);
+  const [open, close] = Array.isArray(value) ? '[]' : '{}';
+  const line = items.join(', ');
+  if (line.includes('\n') || indent.length + line.length > LINE_WIDTH) {
+    return `${open}\n${items.map((item) => `${inner}${item},\n`).join('')}${indent}${close}`;
+  }
+  return open === '{' && line ? `{ ${line} }` : `${open}${line}${close}`;
 }

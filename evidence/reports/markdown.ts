@@ -1,5 +1,5 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
-import { markdownBlock, markdownTable, markdownText as text } from './markdown-text.ts';
+import { plainLines, plainText } from '../plain-text.ts';
 import {
   ACCOUNT_LABEL,
   ADVISORY_LABEL,
@@ -17,30 +17,30 @@ import {
 
 type Block = string | false | undefined;
 
-const CUT_SHORT = '\n\nThe rest did not fit here. It is in the bundle.\n';
+const TRUNCATION_NOTE = '\n\nThe rest did not fit here. It is in the bundle.\n';
 
 /** handoff.md. Its links are relative to the bundle. */
 export function markdownReport(handoff: Handoff): string {
   return `${reportBlocks(handoff, (goal, title) => goalBlocks(goal, title, linksTo)).join('\n\n')}\n`;
 }
 
-/** For a page that has no bundle beside it and a limit on size: no links, and details only of what did not pass. */
+/** A size-limited report for use without the bundle: no links, and details only for goals that did not pass. */
 export function markdownSummary(handoff: Handoff, maxBytes: number): string {
   const blocks = reportBlocks(handoff, (goal, title) => (goal.cause ? goalBlocks(goal, title, () => '') : []));
-  // Whole blocks only, so that a cut never opens a fence or a code span.
-  let room = maxBytes - CUT_SHORT.length;
+  // Only whole blocks are dropped, so a fence or a code span is never left open.
+  let room = maxBytes - TRUNCATION_NOTE.length;
   const fitting = blocks.filter((block) => {
     const size = Buffer.byteLength(block) + 2;
     if (size > room) return false;
     room -= size;
     return true;
   });
-  return fitting.join('\n\n') + (fitting.length < blocks.length ? CUT_SHORT : '\n');
+  return fitting.join('\n\n') + (fitting.length < blocks.length ? TRUNCATION_NOTE : '\n');
 }
 
 function goalTable(goals: readonly GoalResult[]): Block {
   const rows = goals.map((goal) => [
-    text(goal.id),
+    markdownText(goal.id),
     [goal.outcome, ...remarks(goal)].join(', '),
     goal.cause ? `\`${goal.cause.code}\`` : '',
     goal.planner,
@@ -53,24 +53,20 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
   const { verdict, run, omitted } = handoff;
   const goals = worstFirst(handoff.goals);
   const advisory = worstFirst(handoff.advisory ?? []);
+  const notWalked = omitted.map(({ id, reason }) => markdownText(`${id}: ${reason}`));
+  const provenance = provenanceRows(handoff).map(([label, value]) => `${label}: ${markdownText(value)}`);
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
-    `${tally(goals)} in ${duration(run.durationMs)}, at ${text(handoff.provenance.url)}`,
+    `${tally(goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
     ...caveats(handoff).map((caveat) => `> **${caveat}**`),
     goalTable(goals),
-    ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(text))),
+    ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(markdownText))),
     ...goals.flatMap((goal) => detailsOf(goal, goal.id)),
     advisory.length > 0 && `## ${ADVISORY_LABEL}`,
     goalTable(advisory),
     ...advisory.flatMap((goal) => detailsOf(goal, `${goal.id} (advisory)`)),
-    ...list(
-      '## Not walked',
-      omitted.map(({ id, reason }) => text(`${id}: ${reason}`)),
-    ),
-    ...list(
-      '## Provenance',
-      provenanceRows(handoff).map(([label, value]) => `${label}: ${text(value)}`),
-    ),
+    ...list('## Not walked', notWalked),
+    ...list('## Provenance', provenance),
   ];
   return blocks.filter((block): block is string => Boolean(block));
 }
@@ -79,31 +75,31 @@ function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Blo
   const { cause, trail } = goal;
   const claims = goal.claims.map(({ holds, summary, observed, evidence }) => [
     holds ? 'yes' : '**no**',
-    text(summary),
-    text(observed),
+    markdownText(summary),
+    markdownText(observed),
     links(evidence),
   ]);
   const steps = goal.steps.map(({ summary, note, screenshot }, index) =>
-    `${index}. ${text(note ? `${summary} (${note})` : summary)} ${links(screenshot ? [screenshot] : [])}`.trimEnd(),
+    `${index}. ${markdownText(note ? `${summary} (${note})` : summary)} ${links(screenshot ? [screenshot] : [])}`.trimEnd(),
   );
   const tries = goal.attempts.map(
-    ({ outcome, cause }) => `${outcome}: ${text(cause?.message ?? '')} ${links(cause?.evidence ?? [])}`,
+    ({ outcome, cause }) => `${outcome}: ${markdownText(cause?.message ?? '')} ${links(cause?.evidence ?? [])}`,
   );
   const [headline = '', ...details] = cause?.message.split('\n') ?? [];
   return [
-    `## ${text(title)}: ${goal.outcome}`,
-    text(goal.intent),
-    cause ? `**Cause** (\`${cause.code}\`): ${text(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
+    `## ${markdownText(title)}: ${goal.outcome}`,
+    markdownText(goal.intent),
+    cause ? `**Cause** (\`${cause.code}\`): ${markdownText(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
     details.length > 0 && markdownBlock(details.join('\n')),
-    cause ? `**Next:** ${text(cause.next)}` : undefined,
-    goal.account && `**${ACCOUNT_LABEL}:** ${text(goal.account)}`,
+    cause ? `**Next:** ${markdownText(cause.next)}` : undefined,
+    goal.account && `**${ACCOUNT_LABEL}:** ${markdownText(goal.account)}`,
     claims.length > 0 && markdownTable(['Holds', 'Expected', 'Observed', 'Evidence'], claims),
     steps.length > 0 && `### Steps\n\n${steps.join('\n')}`,
-    ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(text))),
+    ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(markdownText))),
     ...list('### Earlier tries', tries),
-    trail?.diff && `### Trail ${trail.status}: ${text(trail.path)}\n\n${markdownBlock(trail.diff, 'diff')}`,
+    trail?.diff && `### Trail ${trail.status}: ${markdownText(trail.path)}\n\n${markdownBlock(trail.diff, 'diff')}`,
     goal.proposal && `### Proposed goal\n\n${markdownBlock(goal.proposal, 'yaml')}`,
-    `Took ${duration(goal.durationMs)}, with ${text(describeUsage(usageOf([goal])))}.`,
+    `Took ${duration(goal.durationMs)}, with ${markdownText(describeUsage(usageOf([goal])))}.`,
   ];
 }
 
@@ -112,5 +108,37 @@ function list(heading: string, items: readonly string[]): Block[] {
 }
 
 function linksTo(paths: readonly string[]): string {
-  return paths.map((path) => `[${text(path.slice(path.lastIndexOf('/') + 1))}](${encodeURI(path)})`).join(' ');
+  return paths.map((path) => `[${markdownText(path.slice(path.lastIndexOf('/') + 1))}](${encodeURI(path)})`).join(' ');
+}
+
+/** These use HTML entities, because a lax renderer still sees a tag or a code span after a backslash. */
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '`': '&#96;' };
+/** GitHub makes links, mentions and emoji of these even when they are escaped, but not inside code. */
+const AUTOLINKED = /@|:\/\/|www\.|#\d|:[\w+-]{1,40}:/i;
+
+function escapeMarks(text: string): string {
+  return text.replace(/[<>&`]|[\\*[\]|~#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (mark) => ENTITIES[mark] ?? `\\${mark}`);
+}
+
+/** Escapes untrusted text for a line, a list item or a table cell of Markdown. */
+export function markdownText(text: string): string {
+  return plainText(text)
+    .trim()
+    .split(/([\w@.:/#?=%+-]+)/)
+    .map((part) => (AUTOLINKED.test(part) ? `\`${part}\`` : escapeMarks(part)))
+    .join('')
+    .replace(/^(?=[-+=])|(?<=^\d{1,9})(?=[.)](?: |$))/, '\\');
+}
+
+/** Puts untrusted lines in a code fence that they cannot close. */
+function markdownBlock(text: string, language = ''): string {
+  const lines = plainLines(text.trimEnd());
+  const longest = (lines.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${lines}\n${fence}`;
+}
+
+/** The cells must already be escaped. */
+function markdownTable(head: readonly string[], rows: readonly string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -1,4 +1,4 @@
-import { OUTCOMES } from '../causes.ts';
+import { OUTCOMES, type Outcome } from '../causes.ts';
 import {
   type Attempt,
   addUsage,
@@ -10,17 +10,17 @@ import {
   type Usage,
 } from '../handoff.ts';
 
-// What every report says alike. These return raw text, which each format escapes in its own way.
+// Wording shared by all reports. These return raw text, which each format must escape.
 
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
 export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
 
 export function plural(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Not toLocaleString, whose first call costs more than a whole report. */
-function grouped(count: number): string {
+/** Avoids toLocaleString, whose first call takes longer than a whole report. */
+function withCommas(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
@@ -41,11 +41,8 @@ export function worstFirst(goals: readonly GoalResult[]): GoalResult[] {
 
 /** Such as "1 failed, 4 passed". */
 export function tally(goals: readonly GoalResult[]): string {
-  const counts = OUTCOMES.map((outcome) => ({
-    outcome,
-    count: goals.filter((goal) => goal.outcome === outcome).length,
-  }));
-  const parts = counts.filter(({ count }) => count > 0).map(({ outcome, count }) => `${count} ${outcome}`);
+  const countOf = (outcome: Outcome): number => goals.filter((goal) => goal.outcome === outcome).length;
+  const parts = OUTCOMES.filter(countOf).map((outcome) => `${countOf(outcome)} ${outcome}`);
   return parts.join(', ') || 'No goal was walked';
 }
 
@@ -59,7 +56,7 @@ export function caveats({ provenance, run, shard }: Handoff): string[] {
   ].filter((line) => line !== false);
 }
 
-/** What a change proposes for the files in .greenroom, without the empty lists. */
+/** The non-empty lists of changes to .greenroom compared with the base. */
 export function differencesFromBase({ pending = [], changedTrails = [] }: Handoff): [title: string, lines: string[]][] {
   const lists: [string, string[]][] = [
     ['Pending policy changes, with no effect until merged', pending.map(({ summary }) => summary)],
@@ -68,7 +65,7 @@ export function differencesFromBase({ pending = [], changedTrails = [] }: Handof
   return lists.filter(([, lines]) => lines.length > 0);
 }
 
-/** What sets a goal's outcome apart from a plain one. */
+/** Notes on a goal's outcome: flaky, healed, or a changed trail. */
 export function remarks(goal: GoalResult): string[] {
   return [
     goal.flaky && `flaky: passed on try ${goal.attempts.length + 1}`,
@@ -77,7 +74,7 @@ export function remarks(goal: GoalResult): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
-/** Retries cost too. */
+/** Total model usage, including retries. */
 export function usageOf(goals: readonly GoalResult[]): Usage {
   return goals.flatMap((goal) => [goal, ...goal.attempts]).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
 }
@@ -85,7 +82,7 @@ export function usageOf(goals: readonly GoalResult[]): Usage {
 export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
   if (calls === 0) return 'no model calls';
   const cost = costUsd === null ? 'cost unknown' : `about $${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
-  return `${plural(calls, 'model call')}, ${grouped(inputTokens)} tokens in, ${grouped(outputTokens)} out, ${cost}`;
+  return `${plural(calls, 'model call')}, ${withCommas(inputTokens)} tokens in, ${withCommas(outputTokens)} out, ${cost}`;
 }
 
 function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {
@@ -97,7 +94,7 @@ function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
   return `${grant}: ${what} in step ${step}, because ${reason}`;
 }
 
-/** Such as "2 secret, 1 card". Empty if nothing was taken out. */
+/** Such as "2 secret, 1 card". Empty if nothing was redacted. */
 export function describeRedactions(redactions: Attempt['redactions']): string {
   return Object.entries(redactions)
     .map(([kind, count]) => `${count} ${kind}`)
@@ -125,6 +122,7 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ({ provider, endpoint, requested, answered }) =>
       `${provider} at ${endpoint}: asked for ${requested}, answered by ${answered}`,
   );
+  const releases = Object.entries(versions).map((entry) => entry.join(' '));
   return [
     ['Run', run.id],
     ['Started', run.startedAt],
@@ -137,11 +135,6 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ['Containment', containment],
     ['Models', routes.join('; ') || 'none'],
     ['Usage', describeUsage(usageOf([...goals, ...advisory]))],
-    [
-      'Versions',
-      Object.entries(versions)
-        .map((entry) => entry.join(' '))
-        .join(', ') || 'unknown',
-    ],
+    ['Versions', releases.join(', ') || 'unknown'],
   ];
 }

@@ -4,7 +4,7 @@ import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/
 import { expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
 import { secretReferences } from '../../manifests/secret.ts';
 
-/** A change chooses how many advisory goals there are, so the job's time and tokens need a bound. */
+/** The pull request controls the number of advisory goals, so the job's time and tokens need a limit. */
 const MAX_ADVISORY_GOALS = 20;
 
 export interface AdvisoryPlan {
@@ -17,12 +17,12 @@ export interface AdvisoryPlan {
   omitted: { id: string; reason: string }[];
 }
 
-/** What decides how a goal is walked and judged. */
-function substanceOf(goal: Goal, { states }: Contract): unknown {
+/** The parts of a goal that affect how it is walked and judged. */
+function comparableGoal(goal: Goal, { states }: Contract): unknown {
   return { ...goal, sources: [], tags: [], oracles: oraclesOf(goal, states) };
 }
 
-function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
+function limitToBase(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
   const budgets = [goalSchema.parse({}), ...Object.values(base.goals)].map(({ budget }) => budget);
   const capped = (key: keyof GoalDefinition['budget']): number =>
     Math.min(goal.budget[key], Math.max(...budgets.map((budget) => budget[key])));
@@ -34,10 +34,10 @@ function underBaseGrants(goal: GoalDefinition, own: GoalDefinition | undefined, 
   };
 }
 
-/** Each way in which a goal draws on the job's credentials, with the name to show for it. */
-function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
+/** Each use that a goal makes of the job's credentials, with a name for messages. */
+function secretUses(goal: GoalDefinition, { states }: Contract): { name: string; use: unknown }[] {
   const requests = oraclesOf(goal, states).flatMap(({ api }) =>
-    // A header goes wherever its path leads, so the two count as one use.
+    // The path decides where a header is sent, so the two are compared together.
     secretReferences(api?.headers).map(({ variable }) => ({ name: variable, use: [api?.path, api?.headers] })),
   );
   const typed = secretReferences(goal.data).map(({ variable, entry }) => ({ name: variable, use: entry }));
@@ -45,29 +45,27 @@ function credentialsOf(goal: GoalDefinition, { states }: Contract): { name: stri
   return [...typed, ...requests, ...saved];
 }
 
-/** What to walk of a proposed contract. It gets no grant, budget or secret that the base does not give. */
+/** Plans the advisory walks of a proposed contract. They get no grant, budget or secret that the base does not give. */
 export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
-  const before = new Map(expandGoals(base).map((goal) => [goal.id, substanceOf(goal, base)]));
+  const before = new Map(expandGoals(base).map((goal) => [goal.id, comparableGoal(goal, base)]));
   const changed = expandGoals(head)
-    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), substanceOf(goal, head)))
+    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), comparableGoal(goal, head)))
     .map(({ id }) => id);
   const limited = Object.entries(head.goals).map(([name, goal]) => {
-    return [name, underBaseGrants(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
+    return [name, limitToBase(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
   });
   const contract = { ...head, goals: Object.fromEntries(limited) };
   const all = expandGoals(contract);
   const chosen = new Set(changed.slice(0, MAX_ADVISORY_GOALS));
-  const goals = withPrerequisites(
-    all,
-    all.filter(({ id }) => chosen.has(id)),
-  );
+  const selected = all.filter(({ id }) => chosen.has(id));
+  const goals = withPrerequisites(all, selected);
 
-  const allowed = Object.values(base.goals).flatMap((goal) => credentialsOf(goal, base));
+  const allowed = Object.values(base.goals).flatMap((goal) => secretUses(goal, base));
   const refused = new Map<string, Cause>();
   for (const goal of goals) {
-    const novel = credentialsOf(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
-    if (!novel) continue;
-    const message = `The base's contract does not use ${novel.name} in this way, so it is withheld until the change is merged.`;
+    const newUse = secretUses(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
+    if (!newUse) continue;
+    const message = `The base's contract does not use ${newUse.name} in this way, so it is withheld until the change is merged.`;
     refused.set(goal.id, { code: 'secret_withheld', message });
   }
   const reason = `Advisory, and past the limit of ${MAX_ADVISORY_GOALS} such goals.`;

@@ -6,9 +6,9 @@ import type { Git } from './git.ts';
 
 /** A project in a git repository. */
 export interface Checkout {
-  /** Runs at the top of the repository. */
+  /** Runs at the repository's root. */
   git: Git;
-  /** From the top to the folder that holds .greenroom, with "/" on every system. */
+  /** The path from the repository's root to the folder that holds .greenroom, with "/" on every system. */
   prefix: string;
 }
 
@@ -20,9 +20,7 @@ export function commitFiles({ git, prefix }: Checkout, commit: string): FileSour
       if (isAbsolute(name) || /^\.\.(\/|$)|[\n\r\0]/.test(path)) {
         throw new InputError(`${name} is outside the repository, so no commit holds it. Commit it inside.`);
       }
-      const found = await git.line(['cat-file', '--batch-check', '--follow-symlinks'], {
-        input: `${commit}:${path}\n`,
-      });
+      const found = await git.describePath(commit, path);
       const blob = /^([\da-f]+) blob \d+$/.exec(found)?.[1];
       if (blob) return git.bytes(['cat-file', 'blob', blob], { limit: limit + 1 });
       if (found.endsWith(' missing')) return undefined;
@@ -31,7 +29,7 @@ export function commitFiles({ git, prefix }: Checkout, commit: string): FileSour
   };
 }
 
-/** The work tree of a change that is not trusted, whose links could otherwise point at the job's own secrets. */
+/** Reads an untrusted work tree. Links out of the repository are refused, since they could reach the job's secrets. */
 export function proposedFiles({ git, prefix }: Checkout): FileSource {
   const root = resolve(git.folder, prefix);
   return {
@@ -58,7 +56,7 @@ export interface FileChange {
 
 const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed' };
 
-/** How the work tree differs from a commit, uncommitted and new files included. A rename is both of its names. */
+/** How the work tree differs from a commit, including uncommitted and new files. A rename lists both paths. */
 export async function changesSince({ git, prefix }: Checkout, commit: string, folder?: string): Promise<FileChange[]> {
   const within = folder === undefined ? [] : [`:(literal)${posix.join(prefix, folder)}`];
   const [tracked, untracked] = await Promise.all([
@@ -66,14 +64,9 @@ export async function changesSince({ git, prefix }: Checkout, commit: string, fo
     git.line(['ls-files', '--others', '--exclude-standard', '-z', '--', ...within]),
   ]);
   const local = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
-  return [
-    ...[...tracked.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(([, status = '', path = '']) => ({
-      path: local(path),
-      change: CHANGES[status] ?? 'changed',
-    })),
-    ...untracked
-      .split('\0')
-      .filter(Boolean)
-      .map((path) => ({ path: local(path), change: 'added' as const })),
-  ];
+  const changes = [...tracked.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(
+    ([, status = '', path = '']): FileChange => ({ path: local(path), change: CHANGES[status] ?? 'changed' }),
+  );
+  for (const path of untracked.split('\0').filter(Boolean)) changes.push({ path: local(path), change: 'added' });
+  return changes;
 }

@@ -7,10 +7,10 @@ import { childEnvironment } from '../../manifests/child-environment.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 
-/** What git needs in order to reach a remote in the way that the checkout did. */
+/** Variables that git needs to reach a remote as the checkout step did. */
 const GIT_SETTING = /^(GIT_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY)$/i;
 
-interface Call {
+interface GitOptions {
   input?: string;
   /** Output past this many bytes is dropped. */
   limit?: number;
@@ -33,38 +33,41 @@ export class Git {
     return new Git(folder, this.#variables);
   }
 
-  async bytes(args: readonly string[], call: Call = {}): Promise<Buffer> {
-    const { output, problem } = await this.#run(args, call);
+  async bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+    const { output, problem } = await this.#run(args, options);
     if (problem === undefined) return output;
     // A remote's address can hold a token.
     throw new WalkError('base_unreadable', `git ${args[0]} failed: ${new Redactor().text(problem)}`);
   }
 
-  async line(args: readonly string[], call?: Call): Promise<string> {
-    return (await this.bytes(args, call)).toString().replace(/\n$/, '');
+  async line(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().replace(/\n$/, '');
   }
 
-  /** For a question to which git answers "no" by failing. */
-  async ask(args: readonly string[]): Promise<string | undefined> {
+  /** Returns undefined if git fails, for commands whose failure means "no". */
+  async tryRun(args: readonly string[]): Promise<string | undefined> {
     const { output, problem } = await this.#run(args, {});
     return problem === undefined ? output.toString().trim() : undefined;
   }
 
   commitOf(revision: string): Promise<string | undefined> {
-    return this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+    return this.tryRun(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  }
+
+  /** The id, type and size of a path in a commit, or a line that ends in "missing". Links are followed. */
+  describePath(commit: string, path: string): Promise<string> {
+    return this.line(['cat-file', '--batch-check', '--follow-symlinks'], { input: `${commit}:${path}\n` });
   }
 
   async isShallow(): Promise<boolean> {
     return (await this.line(['rev-parse', '--is-shallow-repository'])) === 'true';
   }
 
-  async #run(
-    args: readonly string[],
-    { input, limit = Infinity }: Call,
-  ): Promise<{ output: Buffer; problem?: string }> {
+  async #run(args: readonly string[], options: GitOptions): Promise<{ output: Buffer; problem?: string }> {
+    const { input, limit = Infinity } = options;
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
     const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    // The monitor setting names a program, and comes from the repository.
+    // Turn off core.fsmonitor, with which the repository's configuration could run a program.
     const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], {
       cwd: this.folder,
       env,
@@ -76,12 +79,12 @@ export class Git {
       if (size < limit) chunks.push(chunk);
       size += chunk.length;
     });
-    // If git ends before it reads, its exit code says why.
+    // Ignore write errors: if git exits before reading, its exit code says why.
     child.stdin.on('error', () => child.stdin.destroy()).end(input);
     try {
-      const [[code], complaint] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+      const [[code], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
       const output = Buffer.concat(chunks, Math.min(size, limit));
-      return code === 0 ? { output } : { output, problem: complaint.trim() || `exit code ${code}` };
+      return code === 0 ? { output } : { output, problem: stderr.trim() || `exit code ${code}` };
     } catch (error) {
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
       throw new WalkError('base_unreadable', isMissing ? 'git is not installed.' : `git ${args[0]} did not finish.`);

@@ -3,11 +3,11 @@ import type { PendingChange } from '../../evidence/handoff.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { type FileSource, FOLDER, loadPolicy, type Policy, type PolicyFile } from '../../manifests/policy.ts';
 
-/** Down to goals.NAME.KEY. Below that, a change reads better as one value. */
+/** Changes are reported down to goals.NAME.KEY. Deeper values are compared whole. */
 const MAX_DEPTH = 3;
 const MAX_VALUE_LENGTH = 300;
-/** Keys that may hold a credential written out, so their values are never shown. */
-const UNSHOWN = /"(data|access|reset|headers|proxy|app)":/;
+/** Keys that may hold a literal credential, so their values are never shown. */
+const SENSITIVE_KEYS = /"(data|access|reset|headers|proxy|app)":/;
 
 type Difference = Pick<PendingChange, 'change' | 'summary'> & { path: string[] };
 
@@ -15,25 +15,23 @@ function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function shown(value: unknown): string {
+function formatValue(value: unknown): string {
   const json = JSON.stringify(value);
   return json.length > MAX_VALUE_LENGTH ? 'a long value' : json;
 }
 
 function describe(path: string[], before: unknown, after: unknown): string {
   const keyed = JSON.stringify(Object.fromEntries(path.map((key) => [key, [before, after]])));
-  if (UNSHOWN.test(keyed) || isMapping(before) || isMapping(after)) return '';
+  if (SENSITIVE_KEYS.test(keyed) || isMapping(before) || isMapping(after)) return '';
   if (!Array.isArray(before) || !Array.isArray(after)) {
-    return [before !== undefined && `from ${shown(before)}`, after !== undefined && `to ${shown(after)}`]
+    return [before !== undefined && `from ${formatValue(before)}`, after !== undefined && `to ${formatValue(after)}`]
       .filter(Boolean)
       .join(' ');
   }
   const onlyIn = (list: unknown[], other: unknown[]): string => {
     const known = new Set(other.map((item) => JSON.stringify(item)));
-    return list
-      .filter((item) => !known.has(JSON.stringify(item)))
-      .map(shown)
-      .join(', ');
+    const items = list.filter((item) => !known.has(JSON.stringify(item)));
+    return items.map(formatValue).join(', ');
   };
   const [added, dropped] = [onlyIn(after, before), onlyIn(before, after)];
   return [added && `adds ${added}`, dropped && `drops ${dropped}`].filter(Boolean).join('; ');
@@ -68,10 +66,8 @@ export async function comparePolicies(
 ): Promise<{ head?: Policy; pending: PendingChange[] }> {
   try {
     const head = await loadPolicy(files);
-    return {
-      head,
-      pending: [...changesIn(base.environment, head.environment), ...changesIn(base.contract, head.contract)],
-    };
+    const pending = [...changesIn(base.environment, head.environment), ...changesIn(base.contract, head.contract)];
+    return { head, pending };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const [, file = base.contract.name, line = 1] = /^(\S+):(\d+): /.exec(error.message) ?? [];

@@ -7,12 +7,8 @@ import { gatewayClient } from '../oidc/gateway-client.ts';
 import { GATED_EVENTS } from '../oidc/gateway-protocol.ts';
 import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
 
-/** Returns whether the gateway, if there is one to tell, took the handoff as it is. */
-async function postCheck(
-  { handoff, digest }: SealedRun,
-  env: Variables,
-  say: (line: string) => void,
-): Promise<boolean> {
+/** Returns false if a gateway is in use and did not accept the handoff. */
+async function postCheck(run: SealedRun, env: Variables, say: (line: string) => void): Promise<boolean> {
   if (!env.GREENROOM_GATEWAY || !GATED_EVENTS.some((event) => event === env.GITHUB_EVENT_NAME)) return true;
   const gateway = gatewayClient(env);
   if (!gateway) {
@@ -20,7 +16,7 @@ async function postCheck(
     return true;
   }
   try {
-    const { conclusion, objections } = await gateway.report(handoff, digest);
+    const { conclusion, objections } = await gateway.report(run.handoff, run.digest);
     say(conclusion ? `The gateway posted the Check: ${conclusion}.` : 'The Check waits for the other shards.');
     for (const objection of objections) say(objection);
     return objections.length === 0;
@@ -30,7 +26,7 @@ async function postCheck(
   }
 }
 
-/** From the top of the repository to the project, which is where GitHub looks for an annotation's file. */
+/** The project's path in the repository. GitHub resolves an annotation's file from the repository's root. */
 async function prefixOf(cwd: string, env: Variables): Promise<string> {
   try {
     return await new Git(findProjectRoot(cwd), env).line(['rev-parse', '--show-prefix']);
@@ -40,7 +36,7 @@ async function prefixOf(cwd: string, env: Variables): Promise<string> {
   }
 }
 
-/** Hands a walk to the CI job that it runs in, if any, and returns the exit code. A dry run posts nothing. */
+/** Reports a run to the CI job, if any, and returns the exit code. A dry run posts nothing. */
 export async function reportToCi(
   run: SealedRun,
   { cwd, env }: { cwd: string; env: Variables },

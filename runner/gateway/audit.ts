@@ -6,23 +6,23 @@ import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { goalsAffectedBy } from '../../manifests/sources.ts';
 import type { GatedEvent } from '../oidc/gateway-protocol.ts';
+import type { VerifiedJob } from './auth.ts';
 import type { Repository } from './github.ts';
-import type { Identity } from './identity.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 
-/** The commit that a run proposes, and the branch that it proposes it for. */
-export interface Proposal {
+/** The commit under test, and the branch that it would be merged into. */
+export interface HeadAndBase {
   head: string;
   base: string;
 }
 
-type Finder = (claims: Identity['claims'], github: Repository, claimedBase: string) => Promise<Partial<Proposal>>;
+type Finder = (claims: VerifiedJob['claims'], github: Repository, claimedBase: string) => Promise<Partial<HeadAndBase>>;
 
-const PROPOSALS: Record<GatedEvent, Finder> = {
+const FINDERS_BY_EVENT: Record<GatedEvent, Finder> = {
   async pull_request({ ref, sha }, github) {
     const number = /^refs\/pull\/(\d+)\/merge$/.exec(ref)?.[1];
     if (!number) return {};
-    // The run's own test merge names its head. The pull request's head may have moved on since.
+    // Take the head from the run's merge commit, because the pull request may have newer commits by now.
     const [base, [, head]] = await Promise.all([github.baseOfPull(Number(number)), github.parentsOf(sha)]);
     return { head, base };
   },
@@ -34,23 +34,23 @@ const PROPOSALS: Record<GatedEvent, Finder> = {
   deployment_status: async ({ sha }, _github, claimedBase) => ({ head: sha, base: claimedBase }),
 };
 
-/** Learns the proposal from the OIDC claims and from GitHub, and refuses a handoff about any other commit. */
-export async function proposalOf(
-  { claims }: Identity,
+/** Finds the head and base from the OIDC claims and GitHub, and rejects a handoff about any other commit. */
+export async function headAndBaseOf(
+  { claims }: VerifiedJob,
   { provenance }: Handoff,
   github: Repository,
   defaultBranch: string,
-): Promise<Proposal> {
-  const find: Finder | undefined = PROPOSALS[claims.event_name as GatedEvent];
+): Promise<HeadAndBase> {
+  const find: Finder | undefined = FINDERS_BY_EVENT[claims.event_name as GatedEvent];
   const { head, base } = (await find?.(claims, github, provenance.baseRef ?? defaultBranch)) ?? {};
   if (!head || !base) {
-    throw new Refusal(
+    throw new HttpError(
       'permission_error',
       'This run proposes no commit for a branch. Post from an open pull request, a merge queue or a deployment.',
     );
   }
   if (provenance.sourceCommit !== null && ![claims.sha, head].includes(provenance.sourceCommit)) {
-    throw new Refusal('permission_error', "The handoff's commit does not belong to this run. Walk the run's own.");
+    throw new HttpError('permission_error', "The handoff's commit does not belong to this run. Walk the run's own.");
   }
   return { head, base };
 }
@@ -64,7 +64,7 @@ async function goalsLeftOut(handoff: Handoff, policy: Policy, tip: string, githu
   return (files ? goalsAffectedBy(files, goals) : goals).map(({ id }) => id).filter((id) => !walked.has(id));
 }
 
-/** What keeps a handoff from counting, whatever its goals say. It reads the base for itself. */
+/** Reasons to reject a handoff, whatever its outcomes. The base's policy is read from GitHub, not from the job. */
 export async function objectionsTo(handoff: Handoff, base: string, github: Repository): Promise<string[]> {
   const tip = await github.tipOf(base);
   let policy: Policy;

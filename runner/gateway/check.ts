@@ -4,17 +4,16 @@ import type { Outcome } from '../../evidence/causes.ts';
 import { type Handoff, handoffSchema } from '../../evidence/handoff.ts';
 import { mergeHandoffs } from '../../evidence/merge.ts';
 import { annotationsOf } from '../../evidence/reports/annotations.ts';
-import { markdownSummary } from '../../evidence/reports/markdown.ts';
-import { markdownText } from '../../evidence/reports/markdown-text.ts';
+import { markdownSummary, markdownText } from '../../evidence/reports/markdown.ts';
 import { caveats, tally } from '../../evidence/reports/wording.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { GATEWAY_LIFETIME_MS } from '../../manifests/timeouts.ts';
 import type { CheckReply } from '../oidc/gateway-protocol.ts';
-import { objectionsTo, proposalOf } from './audit.ts';
-import { Expiring } from './expiring.ts';
+import { headAndBaseOf, objectionsTo } from './audit.ts';
+import type { Run } from './auth.ts';
+import { ExpiringMap } from './expiring-map.ts';
 import { type CheckRun, type GitHubApp, openRepository } from './github.ts';
-import { parseBody, Refusal } from './refusal.ts';
-import type { Run } from './runs.ts';
+import { HttpError, parseBody } from './http-error.ts';
 
 const CHECK_NAME = 'Greenroom';
 /** GitHub's limits for one request. */
@@ -37,7 +36,7 @@ const reportSchema = z.strictObject({
   handoff: handoffSchema
     .refine(({ run }) => !run.dryRun, 'A dry run posts nothing.')
     .refine(({ shard }) => !shard || (shard.index <= shard.total && shard.total <= MAX_SHARDS), 'No such shard.'),
-  /** Of the bundle's integrity record. */
+  /** The SHA-256 of the bundle's integrity record. */
   digest: z.string().regex(/^[\da-f]{64}$/),
 });
 
@@ -68,26 +67,26 @@ function outputOf(handoff: Handoff, digests: string[], objections: string[], dir
   };
 }
 
-/** Merging works the verdict out again, so it is never taken from the job. */
-function join(reports: readonly Report[]): Handoff {
+/** Merging recomputes the verdict, so the job's own verdict is never trusted. */
+function mergeReports(reports: readonly Report[]): Handoff {
   try {
     return mergeHandoffs(reports.map((report) => report.handoff));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new Refusal('invalid_request_error', `${error.message} Run all jobs of the workflow again.`);
+    throw new HttpError('invalid_request_error', `${error.message} Run all jobs of the workflow again.`);
   }
 }
 
 /** Returns a function that takes one shard's report, and posts the run's Check once every shard has reported. */
 export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise<CheckReply> {
-  // Shards meet here, and not in artifacts, which any job of the pull request's workflow could replace.
-  const shards = new Expiring<Report>();
+  // Shard reports are collected here, because any job of the pull request's workflow could replace an artifact.
+  const shards = new ExpiringMap<Report>();
 
   return async (run, body) => {
     const report = parseBody(body, reportSchema, 'Use the same release in the job and the gateway.');
     const github = await openRepository(app, run);
     const { defaultBranch, url } = await github.describe();
-    const { head, base } = await proposalOf(run, report.handoff, github, defaultBranch);
+    const { head, base } = await headAndBaseOf(run, report.handoff, github, defaultBranch);
 
     const { repository_id, run_id } = run.claims;
     const { index, total } = report.handoff.shard ?? { index: 1, total: 1 };
@@ -96,12 +95,12 @@ export function checkPoster(app: GitHubApp): (run: Run, body: string) => Promise
     const reports = total > 1 ? Array.from({ length: total }, (_, at) => shards.get(keyOf(at + 1))) : [report];
     if (!reports.every((part) => part !== undefined)) return { conclusion: null, objections: [] };
 
-    const handoff = join(reports);
+    const handoff = mergeReports(reports);
     const objections = await objectionsTo(handoff, base, github);
     const conclusion = objections.length > 0 ? 'failure' : CONCLUSIONS[handoff.verdict];
     const digests = reports.map(({ digest }) => digest);
     await github.postCheck({
-      // A Check belongs to a commit. A pass against some lax branch must not count for the default one.
+      // A Check belongs to a commit. Naming the base keeps a pass against a lax branch from counting for the default.
       name: base === defaultBranch ? CHECK_NAME : `${CHECK_NAME} (${base})`,
       head_sha: head,
       conclusion,

@@ -5,10 +5,10 @@ import { SignJWT } from 'jose';
 import type { FileSource } from '../../manifests/policy.ts';
 import { GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import manifest from './app-manifest.json' with { type: 'json' };
-import type { Identity } from './identity.ts';
-import { Refusal } from './refusal.ts';
+import type { VerifiedJob } from './auth.ts';
+import { HttpError } from './http-error.ts';
 
-/** A comparison lists no more files than this, and does not say that it stopped. */
+/** GitHub's compare API silently truncates its file list at this length. */
 const MAX_COMPARED_FILES = 300;
 
 export interface GitHubApp {
@@ -45,7 +45,7 @@ export interface Repository {
   parentsOf(commit: string): Promise<string[]>;
   tipOf(branch: string): Promise<string>;
   filesAt(commit: string): FileSource;
-  /** Since the merge base, relative to the folder that holds .greenroom. Undefined if there are too many to know. */
+  /** Files changed since the merge base, relative to the project folder. Undefined if GitHub truncated the list. */
   changedFiles(base: string, head: string): Promise<string[] | undefined>;
   postCheck(check: CheckRun): Promise<void>;
 }
@@ -56,15 +56,15 @@ function client(api: string, token: string): typeof request {
 }
 
 /** Opens the run's repository with a token that is narrowed to it and to the manifest's permissions. */
-export async function openRepository(app: GitHubApp, { claims, repository }: Identity): Promise<Repository> {
+export async function openRepository(app: GitHubApp, { claims, repository }: VerifiedJob): Promise<Repository> {
   const [owner = '', repo = ''] = claims.repository.split('/');
   const at = { owner, repo };
-  // Backdated, because GitHub refuses a token from its own future.
+  // Backdated to allow for clock skew, because GitHub rejects a token issued in the future.
   const jwt = new SignJWT().setIssuer(app.id).setIssuedAt('-1 minute').setExpirationTime('5 minutes');
   const asApp = client(app.api, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
   const installation = await asApp('GET /repos/{owner}/{repo}/installation', at).catch((error: { status?: number }) => {
     if (error.status !== 404) throw error;
-    throw new Refusal('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
+    throw new HttpError('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
   });
   const { data: access } = await asApp('POST /app/installations/{installation_id}/access_tokens', {
     installation_id: installation.data.id,

@@ -5,14 +5,14 @@ import type { Environment } from '../../manifests/environment.ts';
 import { hostOf } from '../../manifests/hosts.ts';
 import type { FirstLook } from './first-look.ts';
 
-/** JSON is YAML, so whatever a page says stays one string. */
+/** A JSON string is valid YAML, so page text cannot break out of it. */
 const quoted = (text: string): string => plainJson(text);
 
 const schemaLine = (name: string): string =>
   `# yaml-language-server: $schema=../node_modules/greenroom/dist/schemas/${name}.json`;
 
 export function starterManifest({ baseUrl, allowedHosts }: Environment, { otherHosts }: FirstLook): string {
-  // Left without its port, an entry would mute the app's own host too.
+  // An entry with no port would mute the app's own host too.
   const entryOf = (host: string): string =>
     host === hostOf(baseUrl).name ? `${host}:${hostOf(baseUrl).port === 80 ? 443 : 80}` : host;
   const muted = otherHosts.map((host) => `\n  - ${quoted(entryOf(host))}`).join('');
@@ -32,8 +32,8 @@ mutedHosts:${muted || ' []'}
 `;
 }
 
-/** Words that say which page this is, and will say so tomorrow. */
-function isLasting(text: string): boolean {
+/** Whether a text is likely to identify the page in later runs too. */
+function isStable(text: string): boolean {
   return /\p{L}{2}/u.test(text) && text.length <= 80 && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
 }
 
@@ -43,10 +43,10 @@ function smokeOracles({ screen, trouble }: FirstLook): string[] {
   const title = collapseSpace(screen.title);
   const text = ['heading', 'text']
     .flatMap((role) => nodes.filter((node) => node.role === role).map(textOf))
-    .find(isLasting);
-  const control = nodes.map(nameOf).find(isLasting);
+    .find(isStable);
+  const control = nodes.map(nameOf).find(isStable);
   const oracles = [
-    ...(isLasting(title) ? [`title: ${quoted(title)}`] : []),
+    ...(isStable(title) ? [`title: ${quoted(title)}`] : []),
     ...(text ? [`text: ${quoted(text)}`] : control ? [`visible: ${quoted(control)}`] : []),
   ];
   return oracles.length > 0

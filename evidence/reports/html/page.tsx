@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Fragment, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { mapStrings } from '../../../manifests/template.ts';
-import type { Handoff } from '../../handoff.ts';
+import type { GoalResult, Handoff } from '../../handoff.ts';
 import { plainLines } from '../../plain-text.ts';
 import {
   ADVISORY_LABEL,
@@ -10,19 +10,20 @@ import {
   describeUsage,
   differencesFromBase,
   duration,
+  plural,
   provenanceRows,
+  stepCount,
   tally,
   usageOf,
   worstFirst,
 } from '../wording.ts';
 import { EXPLORATION_STYLES, ExplorationPart } from './exploration.tsx';
 import { GoalDetails } from './goal.tsx';
-import { Facts, OutcomeIcon } from './parts.tsx';
-import { Spotlight } from './spotlight.tsx';
+import { CauseText, Claims, Facts, NextStep, OutcomeIcon, Screenshot } from './parts.tsx';
 import { STYLES } from './styles.ts';
 
 /** Only an open goal loads its screenshots, which keeps a report of hundreds quick. */
-const MOST_OPEN_GOALS = 3;
+const MAX_OPEN_GOALS = 3;
 
 /** report.html. It has no script, and loads nothing but the screenshots beside it. */
 export function htmlReport(handoff: Handoff): string {
@@ -35,10 +36,10 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   const styles = `'sha256-${createHash('sha256').update(sheet).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
-  // Of goals that all passed, the longest walk shows the most.
+  // If all goals passed, the longest walk is featured, because it shows the most.
   const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
-  // An exploration's findings and map speak for it, unless something stopped it.
-  const isSpotlit = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
+  // An exploration shows its findings and map instead of a featured goal, unless it was stopped early.
+  const hasSpotlight = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
   return (
     <html lang="en">
       <head>
@@ -53,18 +54,18 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
       <body>
         <Verdict handoff={handoff} />
         <main>
-          {worst && isSpotlit && <Spotlight goal={worst} />}
+          {worst && hasSpotlight && <Spotlight goal={worst} />}
           {exploration && <ExplorationPart exploration={exploration} />}
           {worst && <h2>Goals</h2>}
           {goals.map((goal, index) => (
             <GoalDetails
               key={goal.id}
               goal={goal}
-              isInSpotlight={goal === worst && isSpotlit}
-              isOpen={!goal.exploration && index < MOST_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
+              isInSpotlight={goal === worst && hasSpotlight}
+              isOpen={!goal.exploration && index < MAX_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
             />
           ))}
-          <Proposed handoff={handoff} />
+          <ProposedChanges handoff={handoff} />
           {handoff.omitted.length > 0 && (
             <>
               <h2>Not walked</h2>
@@ -82,7 +83,7 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   );
 }
 
-function Proposed({ handoff }: { handoff: Handoff }): VNode {
+function ProposedChanges({ handoff }: { handoff: Handoff }): VNode {
   const advisory = worstFirst(handoff.advisory ?? []);
   return (
     <>
@@ -129,5 +130,40 @@ function Verdict({ handoff }: { handoff: Handoff }): VNode {
         </p>
       ))}
     </header>
+  );
+}
+
+/** More claims would push the next step off the first screen. */
+const MAX_CLAIMS = 2;
+
+/** The top of the report: the worst goal, its cause and the next step. */
+function Spotlight({ goal }: { goal: GoalResult }): VNode {
+  const { id, outcome, intent, cause, steps } = goal;
+  const claims = cause
+    ? goal.claims.filter(({ holds }) => !holds)
+    : goal.claims.filter(({ kind }) => kind !== 'through');
+  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MAX_CLAIMS);
+  const screenshot =
+    cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
+  return (
+    <section class={`spotlight ${outcome}`} aria-labelledby="spotlight">
+      <div>
+        <h2 id="spotlight">
+          {id} <span class="badge">{outcome}</span>
+        </h2>
+        <p class="intent">{intent}</p>
+        {cause ? (
+          <CauseText cause={cause} />
+        ) : (
+          <p class="cause">{`Reached, and shown by ${plural(goal.claims.length, 'check')}.`}</p>
+        )}
+        {shown.length > 0 && <Claims claims={shown} outcome={outcome} />}
+        {cause && <NextStep cause={cause} />}
+        <a href={`#goal-${id}`}>
+          {stepCount(goal)} and {plural(goal.claims.length, 'check')} in full
+        </a>
+      </div>
+      {screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />}
+    </section>
   );
 }

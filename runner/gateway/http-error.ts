@@ -12,8 +12,8 @@ const STATUSES = {
   api_error: 502,
 } as const;
 
-/** An answer that the caller may read. Its message never holds a credential. */
-export class Refusal extends Error {
+/** An error that is returned to the HTTP caller. Its message never holds a credential. */
+export class HttpError extends Error {
   readonly type: keyof typeof STATUSES;
   readonly status: (typeof STATUSES)[keyof typeof STATUSES];
 
@@ -32,9 +32,10 @@ export function parseBody<Value>(text: string, schema: z.ZodType<Value>, next: s
   try {
     data = JSON.parse(text);
   } catch {
-    throw new Refusal('invalid_request_error', `The body is not JSON. ${next}`);
+    throw new HttpError('invalid_request_error', `The body is not JSON. ${next}`);
   }
   const result = schema.safeParse(data);
   if (result.success) return result.data;
-  throw new Refusal('invalid_request_error', `${z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH)}\n${next}`);
+  const problems = z.prettifyError(result.error).slice(0, MAX_PROBLEM_LENGTH);
+  throw new HttpError('invalid_request_error', `${problems}\n${next}`);
 }
