@@ -12,9 +12,9 @@ import { Route } from '../planners/search/route.ts';
 import { StateGraph } from '../planners/search/state-graph.ts';
 import { GoalWalk } from '../walk/goal-walk.ts';
 import type { WalkRequest, WalkSetting } from '../walk/setting.ts';
-import { Chart } from './chart.ts';
-import { Inspector } from './inspector.ts';
-import { type Probe, Probes } from './probes.ts';
+import { DefectDetector } from './defect-detector.ts';
+import { ExplorationLog } from './exploration-log.ts';
+import { type ExploreMove, MoveFinder } from './move-finder.ts';
 
 /** What is left of a probe's worth for each step of the way to it. */
 const DISCOUNT = 0.8;
@@ -38,9 +38,9 @@ export class ExploreWalk extends GoalWalk {
   readonly #allowedHosts: readonly string[];
   readonly #budget: ExploreBudget;
   readonly #mayWrite: boolean;
-  readonly #atlas = new StateGraph<Probe>(DISCOUNT);
-  readonly #chart = new Chart();
-  readonly #inspector: Inspector;
+  readonly #atlas = new StateGraph<ExploreMove>(DISCOUNT);
+  readonly #chart = new ExplorationLog();
+  readonly #inspector: DefectDetector;
   readonly #starts: string[] = [];
   readonly #requested = new Set<string>();
 
@@ -56,14 +56,14 @@ export class ExploreWalk extends GoalWalk {
     this.#allowedHosts = setting.environment.allowedHosts;
     this.#budget = budget;
     this.#mayWrite = request.withholds !== 'writes';
-    this.#inspector = new Inspector(hands);
+    this.#inspector = new DefectDetector(hands);
     hands.activity.toleratesUnlisted = true;
   }
 
   override async run(): Promise<undefined> {
     const deadline = Date.now() + this.#budget.seconds * 1000;
     const api = this.loop.stageFor('scout', this.prompt());
-    const probes = new Probes(api.prompt.allows, this.#mayWrite);
+    const probes = new MoveFinder(api.prompt.allows, this.#mayWrite);
     await this.open();
     let page = await this.#arrive(api, probes);
     const route = new Route(page.id);
@@ -71,19 +71,19 @@ export class ExploreWalk extends GoalWalk {
     while (Date.now() < deadline && this.recorder.steps.length <= this.#budget.steps - MAX_STEPS_PER_PROBE + 1) {
       const from = page;
       await this.#requestSkipped(probes, deadline);
-      this.#atlas.visit(from.id, probes.on(from));
-      const heading = this.#atlas.next(from.id, route.retreats);
+      this.#atlas.visit(from.id, probes.movesOn(from));
+      const heading = this.#atlas.next(from.id, route.backtracks);
       if (!heading) break;
       if ('move' in heading) {
         const { move } = heading;
         const hasMissed = await this.#try(api, move);
-        page = await this.#arrive(api, probes, { from: from.id, probe: move });
-        this.#atlas.note(move, hasMissed || page.id === from.id ? undefined : page.id);
-        route.add({ step: {}, from, isIdle: true }, page);
-      } else if (heading.retreat === 'back') {
+        page = await this.#arrive(api, probes, { from: from.id, move });
+        this.#atlas.markTried(move, hasMissed || page.id === from.id ? undefined : page.id);
+        route.add({ step: {}, from, isNavigation: true }, page);
+      } else if (heading.backtrack === 'back') {
         await api.propose({ back: true });
         page = await this.#arrive(api, probes);
-        route.add({ step: { back: true }, from, isIdle: true }, page);
+        route.add({ step: { back: true }, from, isNavigation: true }, page);
       } else {
         await api.restart();
         page = await this.#arrive(api, probes);
@@ -100,7 +100,7 @@ export class ExploreWalk extends GoalWalk {
     this.loop.walked.length = 0;
     const withheld = activity.requests.filter((request) => request.failure === 'withheld' && isWrite(request));
     this.exploration = {
-      ...this.#chart.draw(this.#atlas, this.#starts),
+      ...this.#chart.summarise(this.#atlas, this.#starts),
       untried: new Set(this.#atlas.frontier.map(({ key }) => key)).size,
       withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
     };
@@ -135,14 +135,14 @@ export class ExploreWalk extends GoalWalk {
   }
 
   /** Says whether a step could not be done. */
-  async #try(api: PlannerApi, probe: Probe): Promise<boolean> {
+  async #try(api: PlannerApi, probe: ExploreMove): Promise<boolean> {
     for (const step of probe.steps()) if ((await api.propose(step, { timeoutMs: PATIENCE_MS })).error) return true;
     if ((await api.look()).screen.dialog) await api.propose({ dialog: 'dismiss' });
     return false;
   }
 
   /** Takes note of where a step has led, and of what went wrong on the way. */
-  async #arrive(api: PlannerApi, probes: Probes, by?: { from: string; probe: Probe }): Promise<PageModel> {
+  async #arrive(api: PlannerApi, probes: MoveFinder, by?: { from: string; move: ExploreMove }): Promise<PageModel> {
     const { requests } = this.#hands.activity;
     const trouble = fatalReply(
       requests,
@@ -154,21 +154,22 @@ export class ExploreWalk extends GoalWalk {
     const { id: place, view } = page;
     const { url, title } = view.screen;
     const screenshot = this.recorder.latest ?? null;
-    const isNew = !this.#chart.places.has(place);
-    if (isNew) this.#chart.places.set(place, { url, title, screenshot });
+    const isNew = !this.#chart.states.has(place);
+    if (isNew) this.#chart.states.set(place, { url, title, screenshot });
     // The server's own error page is no part of the app's design, nor is the browser's way of showing a file.
     const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
-    this.#atlas.visit(place, probes.on(page));
-    const cause = by?.probe.link ? undefined : by;
-    for (const sign of this.#inspector.signs(view.screen))
-      this.#chart.sightings.push({ sign, place, screenshot, by: cause });
+    this.#atlas.visit(place, probes.movesOn(page));
+    const cause = by?.move.link ? undefined : by;
+    for (const symptom of this.#inspector.symptoms(view.screen))
+      this.#chart.occurrences.push({ symptom, state: place, screenshot, by: cause });
     if (isNew && !isErrorPage && !isFile)
-      for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
+      for (const symptom of await this.#inspector.audit())
+        this.#chart.occurrences.push({ symptom, state: place, screenshot });
     return page;
   }
 
-  async #requestSkipped(probes: Probes, deadline: number): Promise<void> {
+  async #requestSkipped(probes: MoveFinder, deadline: number): Promise<void> {
     for (const url of probes.skipped) {
       if (this.#requested.has(url) || this.#requested.size >= MAX_LINKS_REQUESTED || Date.now() > deadline) continue;
       this.#requested.add(url);
@@ -177,7 +178,7 @@ export class ExploreWalk extends GoalWalk {
         firstHopOnly: true,
         headers: { accept: 'text/html' },
       });
-      if (status === 404 || status === 410 || status === 500) probes.insistOn(url);
+      if (status === 404 || status === 410 || status === 500) probes.forceVisit(url);
     }
   }
 }

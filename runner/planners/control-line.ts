@@ -4,15 +4,15 @@ import { isControl, isField, isToggle, nameOf, textOf } from '../../drivers/scre
 import type { View } from './planner.ts';
 
 const MAX_OPTIONS_SHOWN = 12;
-/** These say no more than the field's role does. */
+/** Input types that add nothing to the field's role. */
 const PLAIN_TYPES = new Set(['text', 'textarea', 'select', 'search', 'editor']);
 
-/** Page text cannot close the tag that marks it as untrusted, nor pass for a control. */
+/** Escapes page text, so that it cannot close the <page> tag or look like a control. */
 export function asData(text: string): string {
   return text.replace(/<(?=\/?page)/gi, '‹').replace(/\[(?=\d+ )/g, '(');
 }
 
-/** Marks lines as the app's and untrusted. Each must have been through `asData`. */
+/** Marks lines as untrusted text from the app. Escape each with `asData` first. */
 export function inPageTag(lines: readonly string[]): string {
   return `<page>\n${lines.join('\n')}\n</page>`;
 }
@@ -26,17 +26,17 @@ function kindOf(node: ScreenNode): string {
   return isControl({ ...node, clickable: undefined }) && node.role !== 'generic' ? node.role : 'clickable';
 }
 
-/** With no name to speak of, a link is told by where it leads, and anything else by its icon or classes. */
+/** A control's name. An unnamed link shows its path, and another unnamed control its icon or classes. */
 function captionOf(node: ScreenNode): string {
   const name = nameOf(node) || (isField(node) ? '' : textOf(node));
   const [alias] = node.aliases ?? [];
   if (name.length > 1) {
-    const isNews =
+    const addsInformation =
       alias && isField(node) && !node.value && cleanName(alias).toLowerCase() !== cleanName(name).toLowerCase();
-    return isNews ? `${name} (${alias})` : name;
+    return addsInformation ? `${name} (${alias})` : name;
   }
   const path = node.url && !/#$|^javascript:/.test(node.url) ? URL.parse(node.url)?.pathname : undefined;
-  // What a drawn list shows says more than its classes do.
+  // A custom select already shows its value, which says more than its classes.
   const clue = path ?? (isField(node) && textOf(node) ? undefined : node.hint);
   return clue ? `${name}(${clue})` : name;
 }

@@ -6,7 +6,7 @@ import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import { asData, inPageTag } from './control-line.ts';
 import { outline, searchOutline } from './outline.ts';
 import type { GoalPrompt, PlannerApi, View } from './planner.ts';
-import { BadMove, type Move, proposalsOf, TOOLS, type ToolName } from './tools.ts';
+import { type ActStep, InvalidStepError, proposalsOf, TOOLS, type ToolName } from './tools.ts';
 
 /** When more than this share of the lines is new, the whole page is easier to read than its changes. */
 const MAX_CHANGED_SHARE = 0.6;
@@ -18,31 +18,28 @@ export interface ToolReply {
   isError?: boolean;
 }
 
-/** The goal and the app in words, for a planner that works through tools. It remembers what it has shown. */
+/** Describes the goal and the app as text for a model or an MCP client, and runs its tool calls. */
 export class Conversation {
   /** Every check holds, or the planner has called `finish`. */
   isOver = false;
   account: string | undefined;
-  /** A line for each step, for a planner that has to start afresh. */
+  /** One line for each step, so that a new conversation can start from them. */
   readonly log: string[] = [];
-  readonly #stage: PlannerApi;
+  readonly #api: PlannerApi;
   #shown: { view: View; lines: string[] } | undefined;
   #unmet = '';
 
   constructor(api: PlannerApi) {
-    this.#stage = api;
+    this.#api = api;
   }
 
   /** The goal, what has been done, and the whole page. */
   async opening(): Promise<string> {
     this.#unmet = '';
     const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
-    return [
-      ...describeBrief(this.#stage.prompt),
-      ...history,
-      await this.#page('whole'),
-      ...(await this.#checks()),
-    ].join('\n');
+    return [...describeGoal(this.#api.prompt), ...history, await this.#page('whole'), ...(await this.#checks())].join(
+      '\n',
+    );
   }
 
   async call(name: string, input: unknown): Promise<ToolReply> {
@@ -52,7 +49,7 @@ export class Conversation {
       return await this.#handlers[name as ToolName](input);
     } catch (error) {
       if (error instanceof z.ZodError) return { text: z.prettifyError(error), isError: true };
-      if (error instanceof BadMove)
+      if (error instanceof InvalidStepError)
         return { text: `${error.message} Nothing was done.\n${await this.#page('changes')}`, isError: true };
       throw error;
     }
@@ -62,9 +59,9 @@ export class Conversation {
     act: (input) => this.#act(TOOLS.act.input.parse(input).steps),
     look: async (input) => {
       const { find, screenshot } = TOOLS.look.input.parse(input);
-      const image = screenshot ? await this.#stage.screenshot() : undefined;
+      const image = screenshot ? await this.#api.screenshot() : undefined;
       if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'whole'), image };
-      const view = await this.#stage.look();
+      const view = await this.#api.look();
       this.#shown = { view, lines: this.#shown?.lines ?? [] };
       return { text: inPageTag(searchOutline(view, find)), image };
     },
@@ -75,12 +72,12 @@ export class Conversation {
     },
   };
 
-  async #act(moves: readonly Move[]): Promise<ToolReply> {
-    const proposals = proposalsOf(moves, this.#shown?.view ?? (await this.#stage.look()));
+  async #act(actSteps: readonly ActStep[]): Promise<ToolReply> {
+    const proposals = proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()));
     const lines: string[] = [];
     let isError = false;
     for (const [index, { step, expectedRef }] of proposals.entries()) {
-      const { summary, error, changed, remarks } = await this.#stage.propose(step, {
+      const { summary, error, changed, remarks } = await this.#api.propose(step, {
         expectedRef,
         ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
@@ -96,10 +93,10 @@ export class Conversation {
   }
 
   async #checks(): Promise<string[]> {
-    const unmet = (await this.#stage.unmet()).map(asData).join('; ');
+    const unmet = (await this.#api.unmet()).map(asData).join('; ');
     const isSame = unmet === this.#unmet;
     this.#unmet = unmet;
-    if (this.#stage.prompt.expect.length === 0) return [];
+    if (this.#api.prompt.expect.length === 0) return [];
     if (unmet === '') this.isOver = true;
     return unmet === ''
       ? ['Every check holds.']
@@ -109,13 +106,13 @@ export class Conversation {
   }
 
   async #page(extent: 'whole' | 'changes', remarks: string[] = []): Promise<string> {
-    const view = await this.#stage.look();
+    const view = await this.#api.look();
     const before = this.#shown;
     const lines = outline(view);
     this.#shown = { view, lines };
     const { url, title } = view.screen;
-    const isSamePlace = extent === 'changes' && before?.view.screen.url === url;
-    const changes = isSamePlace ? changesBetween(before.lines, lines) : undefined;
+    const isSameUrl = extent === 'changes' && before?.view.screen.url === url;
+    const changes = isSameUrl ? changesBetween(before.lines, lines) : undefined;
     const address = changes
       ? []
       : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
@@ -133,7 +130,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   const [old, current] = [new Set(before), new Set(after)];
   const added = after.filter((line) => !old.has(line));
   if (added.length > after.length * MAX_CHANGED_SHARE) return undefined;
-  // A line whose first control is in a new line has changed, not gone.
+  // A line counts as changed, not removed, if its first control appears in an added line.
   const isReplaced = (line: string): boolean => added.some((other) => other.includes(/\[\d+ /.exec(line)?.[0] ?? '\n'));
   const gone = before.filter((line) => !current.has(line) && !isReplaced(line));
   if (gone.length > MAX_GONE_LISTED && gone.length > after.length) return undefined;
@@ -143,7 +140,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
 }
 
-function describeBrief({ intent, grants, data, hasInbox, missingActions = [], handover }: GoalPrompt): string[] {
+function describeGoal({ intent, grants, data, hasInbox, missingActions = [], handover }: GoalPrompt): string[] {
   const entries = Object.entries(data)
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {

@@ -7,19 +7,19 @@ import type { View } from './planner.ts';
 
 /** Leaves room for the address and the checks within 8 KB. */
 const MAX_OUTLINE_BYTES = 7000;
-/** From showing everything to showing little: how many like items of a list, and how much of a text. */
-const LEVELS = [
+/** Limits on similar list items and on text length. The first level at which the outline fits is used. */
+const DETAIL_LEVELS = [
   { items: 100, text: 400 },
   { items: 60, text: 120 },
   { items: 20, text: 80 },
   { items: 6, text: 50 },
 ];
-/** A row, card or group this short stands on one line, which shows what goes with what. */
+/** A row, card or group up to this length goes on one line, to show that its parts belong together. */
 const MAX_JOINED_LENGTH = 220;
-/** More than the stars of a rating out of ten. */
+/** More than ten, so that the stars of a rating are still listed one by one. */
 const MIN_BLANK_CELLS = 12;
 const MAX_MATCHES_SHOWN = 30;
-const LABELLED = new Set([
+const LABELLED_ROLES = new Set([
   'dialog',
   'alertdialog',
   'alert',
@@ -32,15 +32,15 @@ const LABELLED = new Set([
   'tabpanel',
 ]);
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
-const FLOATING = new Set(['listbox', 'menu', 'alert', 'status']);
+const FLOATING_ROLES = new Set(['listbox', 'menu', 'alert', 'status']);
 
-type Level = (typeof LEVELS)[number];
+type DetailLevel = (typeof DETAIL_LEVELS)[number];
 
-/** A line that starts with + or - would read as one that has come or gone. */
-const prose = (text: string, level: Level): string => clip(text.replace(/^[+-] (?=\p{L})/u, '• '), level.text);
+/** Replaces a leading + or -, which would look like a line of a diff. */
+const prose = (text: string, level: DetailLevel): string => clip(text.replace(/^[+-] (?=\p{L})/u, '• '), level.text);
 
-/** Long runs of like siblings keep their start and their end. */
-function abridged(children: readonly ScreenNode[], { items }: Level): (ScreenNode | string)[] {
+/** Cuts a long run of similar siblings down to its first items and its last. */
+function abridged(children: readonly ScreenNode[], { items }: DetailLevel): (ScreenNode | string)[] {
   if (children.length <= items) return [...children];
   const kindOf = ({ role, shape }: ScreenNode): string => `${role}${shape}`;
   const totals = new Map<string, number>();
@@ -54,7 +54,7 @@ function abridged(children: readonly ScreenNode[], { items }: Level): (ScreenNod
   });
 }
 
-function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
+function linesOfChildren(node: ScreenNode, view: View, level: DetailLevel): string[] {
   const lines: string[] = [];
   let run = '';
   const endRun = (): void => {
@@ -69,7 +69,7 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
     }
   }
   endRun();
-  // A caption that only repeats the name of the control beside it.
+  // Drop a caption that only repeats the name of the control beside it.
   const repeats = (line: string, other = ''): boolean =>
     other.startsWith('[') && other.includes(` ${line.replace(/ ?[*:]$/, '')}`);
   return lines.filter(
@@ -80,7 +80,7 @@ function linesOfChildren(node: ScreenNode, view: View, level: Level): string[] {
   );
 }
 
-/** A label or a tile around one control, or a box that only holds controls, offers nothing that they do not. */
+/** Whether a control only wraps other controls, and so needs no line of its own. */
 function isMereWrapper(node: ScreenNode, inner: readonly ScreenNode[]): boolean {
   const [first] = inner;
   if (first && inner.length === 1 && nameOf(first) === nameOf(node)) return true;
@@ -90,18 +90,18 @@ function isMereWrapper(node: ScreenNode, inner: readonly ScreenNode[]): boolean 
   return (inner.length === 1 && (node.role === 'label' || first?.role === 'combobox')) || !hasOwnText(node);
 }
 
-function linesOfControl(node: ScreenNode, view: View, level: Level): string[] {
+function linesOfControl(node: ScreenNode, view: View, level: DetailLevel): string[] {
   const inner = descendants(node)
     .slice(1)
     .filter((other) => isControl(other) && !other.clickable);
   if (inner.length === 0) return [controlLine(node, view, level.text)];
   const rest = linesOfChildren(node, view, level);
   if (isMereWrapper(node, inner)) return rest.join(' ').length <= MAX_JOINED_LENGTH ? [rest.join(' ')] : rest;
-  // Its text is the text of the controls inside it, which follow.
+  // Leave out the children's text, because their own lines follow.
   return [controlLine({ ...node, name: clip(node.name ?? '', 30), children: undefined }, view, level.text), ...rest];
 }
 
-/** The cells of a heat map or a chart: many, and with nothing to tell one from the next. */
+/** Finds many identical unnamed controls, such as a heat map's cells, so that one line can stand for all. */
 function blankCells(node: ScreenNode): ScreenNode[] | undefined {
   if ((node.children?.length ?? 0) < MIN_BLANK_CELLS || textOf(node) !== '') return undefined;
   const cells = descendants(node).filter(isControl);
@@ -110,7 +110,7 @@ function blankCells(node: ScreenNode): ScreenNode[] | undefined {
   return cells.length >= MIN_BLANK_CELLS && cells.every(isBlank) ? cells : undefined;
 }
 
-/** On one line, nobody could tell which row a checkbox or a price belongs to. */
+/** Several rows must not share a line, or it would be unclear which row a checkbox or a price belongs to. */
 function holdsSeveralRecords(node: ScreenNode): boolean {
   const isRecord = (inner: ScreenNode): boolean => {
     if (inner.role !== 'listitem') return inner.role === 'row';
@@ -120,7 +120,7 @@ function holdsSeveralRecords(node: ScreenNode): boolean {
   return descendants(node).slice(1).filter(isRecord).length > 1;
 }
 
-function linesOf(node: ScreenNode, view: View, level: Level): string[] {
+function linesOf(node: ScreenNode, view: View, level: DetailLevel): string[] {
   if (node.role === 'text') return textOf(node) ? [prose(textOf(node), level)] : [];
   if (isControl(node)) return linesOfControl(node, view, level);
   const [cell, ...otherCells] = blankCells(node) ?? [];
@@ -129,7 +129,7 @@ function linesOf(node: ScreenNode, view: View, level: Level): string[] {
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
   if (node.role === 'img' && node.name && lines.length === 0)
     return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
-  // A mark shows where a heading ends and its text begins.
+  // A dot separates a heading from the text after it.
   const endsHeading = (line: string, index: number): boolean =>
     /^# [^[]*$/.test(line) && /^[^[#]/.test(lines[index + 1] ?? '');
   const joined = lines
@@ -144,7 +144,7 @@ function linesOf(node: ScreenNode, view: View, level: Level): string[] {
     lines.length > 0 &&
     (node.modal ||
       ALWAYS_LABELLED.has(node.role) ||
-      (LABELLED.has(node.role) && node.name && !joined.includes(node.name)));
+      (LABELLED_ROLES.has(node.role) && node.name && !joined.includes(node.name)));
   const label = node.scrollable
     ? `[${node.ref} scrollable]`
     : hasLabel
@@ -170,10 +170,10 @@ function bounded(lines: string[]): string[] {
   return [...head, `(${lines.length - head.length - tail.length} lines were cut here. Use look with find.)`, ...tail];
 }
 
-/** The menus and messages of a dialog are often drawn after it, at the end of the page. */
+/** A dialog's menus and messages are often rendered outside it, at the end of the page. */
 function floatingOver(screen: Screen, modal: ScreenNode): ScreenNode[] {
   const { nodes } = treeOf(screen);
-  return nodes.slice(nodes.indexOf(modal) + descendants(modal).length).filter(({ role }) => FLOATING.has(role));
+  return nodes.slice(nodes.indexOf(modal) + descendants(modal).length).filter(({ role }) => FLOATING_ROLES.has(role));
 }
 
 /** The screen as a few lines of text, in which each control is `[ref kind name state]`. */
@@ -183,24 +183,24 @@ export function outline(view: View): string[] {
   const modal = openModal(screen);
   const onTop = modal && [modal, ...floatingOver(screen, modal)];
   let lines: string[] = [];
-  for (const level of LEVELS) {
+  for (const level of DETAIL_LEVELS) {
     lines = onTop ? onTop.flatMap((node) => linesOf(node, view, level)) : linesOfChildren(screen.root, view, level);
     if (sizeOf(lines) <= MAX_OUTLINE_BYTES) break;
   }
   return bounded(lines);
 }
 
-/** The rows and cards of the whole screen that mention a text, whatever the outline cut. */
+/** The rows and cards that contain a text, including those that the outline cut. */
 export function searchOutline(view: View, text: string): string[] {
   const tree = treeOf(view.screen);
-  const says = (pattern: RegExp): ScreenNode[] =>
+  const matching = (pattern: RegExp): ScreenNode[] =>
     tree.nodes.filter((node) =>
       [node.name, node.value, node.hint, ...(node.field?.options ?? []), ...(node.aliases ?? [])].some(
         (part) => part && pattern.test(part),
       ),
     );
-  const whole = says(phrasePattern(text));
-  const hits = whole.length > 0 ? whole : says(new RegExp(escapeRegExp(text.trim()), 'i'));
+  const whole = matching(phrasePattern(text));
+  const hits = whole.length > 0 ? whole : matching(new RegExp(escapeRegExp(text.trim()), 'i'));
   const isSmall = (node: ScreenNode): boolean =>
     (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
   const contextOf = (node: ScreenNode): ScreenNode => {
@@ -209,7 +209,7 @@ export function searchOutline(view: View, text: string): string[] {
     return line[(tooLarge < 0 ? line.length : tooLarge) - 1] ?? node;
   };
   const lines = [...new Set(hits.slice(0, MAX_MATCHES_SHOWN).map(contextOf))].flatMap((node) =>
-    linesOf(node, view, LEVELS[0] as Level),
+    linesOf(node, view, DETAIL_LEVELS[0] as DetailLevel),
   );
   const options = hits.flatMap(
     ({ ref, field }) =>

@@ -10,13 +10,13 @@ import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */
 const MAX_RETRIES = 3;
-/** Thinking counts against it. A reply itself is a few hundred tokens. */
+/** Thinking tokens count toward this limit. The reply itself needs only a few hundred. */
 const MAX_TOKENS = 8192;
-/** When a goal's time runs out, a call that has had this share of the model's time, or this long, is the reason. */
-const SILENCE = { share: 0.5, ms: 30_000 };
+/** A timeout is blamed on a pending call that has taken this share of the planner's time, or this many ms. */
+const SLOW_CALL = { share: 0.5, ms: 30_000 };
 
 const tokens = z.int().min(0).nullish();
-/** What is read from a reply. Servers that only resemble the Messages API leave out much of the rest. */
+/** Only the fields that Greenroom reads, because compatible servers leave out many of the others. */
 const usableReply = z.object({
   model: z.string().min(1),
   content: z.array(
@@ -43,7 +43,7 @@ const FIXES: Record<number, string> = {
 
 export type Prompt = Pick<Anthropic.MessageCreateParamsNonStreaming, 'system' | 'tools' | 'messages'>;
 
-/** One route to a model. Whatever goes wrong on it is `model_error`. */
+/** Calls the Messages API. Every failure becomes a `model_error`. */
 export class ModelClient {
   readonly #client: Anthropic;
   readonly #model: string;
@@ -63,23 +63,21 @@ export class ModelClient {
       ...(keyless && { ...keyless, apiKey: null, authToken: null }),
       maxRetries: MAX_RETRIES,
       timeout: MODEL_TIMEOUT_MS.walk,
-      // Its debug log would print requests.
+      // The SDK's debug log would print requests.
       logLevel: 'off',
       fetch: (url, init) => this.#fetch(url, init),
     });
   }
 
-  /** Why the call under way has not been answered, if the endpoint is to blame. */
+  /** Why the pending call has no answer, if the endpoint is at fault. */
   get trouble(): Cause | undefined {
     if (!this.#call) return undefined;
     if (this.#call.status) return this.#cause(`keeps answering ${this.#call.status}.`);
-    const patience = Math.min(SILENCE.ms, (Date.now() - this.#createdAt) * SILENCE.share);
-    return this.#hasAnswered && Date.now() - this.#call.sentAt < patience
-      ? undefined
-      : this.#cause('has not answered.');
+    const limitMs = Math.min(SLOW_CALL.ms, (Date.now() - this.#createdAt) * SLOW_CALL.share);
+    return this.#hasAnswered && Date.now() - this.#call.sentAt < limitMs ? undefined : this.#cause('has not answered.');
   }
 
-  /** Without any credential that the address may hold. */
+  /** The base URL, without any credentials in it. */
   get #endpoint(): string {
     const url = URL.parse(this.#client.baseURL);
     return url ? url.origin + url.pathname.replace(/\/$/, '') : 'ANTHROPIC_BASE_URL';
@@ -107,7 +105,7 @@ export class ModelClient {
       signal.throwIfAborted();
       const { status, message } = error as { status?: number; message: string };
       const keyedFix = status === undefined ? 'Check ANTHROPIC_BASE_URL and the network.' : (FIXES[status] ?? '');
-      // The gateway and the token exchange name their own fixes.
+      // Errors from the gateway and the token exchange already say how to fix them.
       const fix = this.#isKeyless ? '' : keyedFix;
       throw new WalkError(
         'model_error',

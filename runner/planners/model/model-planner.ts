@@ -8,14 +8,14 @@ import { INSTRUCTIONS, TOOLS } from '../tools.ts';
 import { ModelClient } from './client.ts';
 import { usageOf } from './usage.ts';
 
-/** History cannot be edited, so past this size a new conversation starts from the list of steps. */
+/** Earlier messages cannot be edited, so past this size a new conversation starts from the list of steps. */
 const MAX_CONVERSATION_TOKENS = 40_000;
-/** Replies in a row that take no step. Looking around takes a few. */
+/** The limit on consecutive replies with no step. It leaves room for a few calls to `look`. */
 const MAX_IDLE_REPLIES = 8;
-/** Replies in a row that were cut short or malformed. */
+/** The limit on consecutive replies that were cut short or malformed. */
 const MAX_UNUSABLE_REPLIES = 2;
-/** After any other stop reason, a call in the reply may be incomplete. Some servers give none. */
-const WHOLE = new Set(['tool_use', 'end_turn', 'stop_sequence', 'pause_turn']);
+/** After any other stop reason, a tool call may be incomplete. Some servers give no stop reason. */
+const COMPLETE_STOP_REASONS = new Set(['tool_use', 'end_turn', 'stop_sequence', 'pause_turn']);
 
 const TOOL_DEFINITIONS = Object.entries(TOOLS).map(([name, { description, input }]): Anthropic.Tool => {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
@@ -49,7 +49,7 @@ export class ModelPlanner implements Planner {
           'model_error',
           `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`,
         );
-      if (reply.stop_reason && !WHOLE.has(reply.stop_reason)) {
+      if (reply.stop_reason && !COMPLETE_STOP_REASONS.has(reply.stop_reason)) {
         if (++unusable > MAX_UNUSABLE_REPLIES)
           throw new WalkError(
             'model_error',
@@ -71,15 +71,17 @@ export class ModelPlanner implements Planner {
         role: 'user',
         content: results.length > 0 ? results : 'Go on with act, or call finish.',
       };
-      const said: Anthropic.MessageParam[] =
+      const assistantTurn: Anthropic.MessageParam[] =
         reply.content.length > 0 ? [{ role: 'assistant', content: reply.content }] : [];
       messages =
-        usage.inputTokens > MAX_CONVERSATION_TOKENS && !conversation.isOver ? [] : [...messages, ...said, next];
+        usage.inputTokens > MAX_CONVERSATION_TOKENS && !conversation.isOver
+          ? []
+          : [...messages, ...assistantTurn, next];
     }
   }
 }
 
-/** Each call gets its result, though none runs after one that failed: the rest were planned for another screen. */
+/** Runs a reply's tool calls. Those after a failure are skipped, because they were planned for another screen. */
 async function answer(conversation: Conversation, reply: Anthropic.Message): Promise<Anthropic.ToolResultBlockParam[]> {
   const results: Anthropic.ToolResultBlockParam[] = [];
   for (const block of reply.content) {

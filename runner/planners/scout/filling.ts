@@ -1,77 +1,78 @@
 import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import { ALSO_ACCEPTS, CATEGORIES, EMPTY_CHOICE, SECRET_CATEGORIES, STAND_INS } from '../search/field-categories.ts';
+import { type Form, type FormField, shownValue } from '../search/forms.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import type { Agenda } from './agenda.ts';
-import type { Errand } from './errands.ts';
-import { ALSO_TAKES, NO_CHOICE, SECRET_SUBJECTS, STAND_INS, SUBJECTS } from './field-conventions.ts';
-import { type Form, type FormField, shownIn } from './forms.ts';
-import { CONTROLS } from './tasks.ts';
+import { has, overlap, similarity, without, wordsOf } from '../search/words.ts';
+import type { IntentProgress } from './intent-progress.ts';
+import type { Subtask } from './subtasks.ts';
+import { LABELS } from './tasks.ts';
 import type { Value } from './values.ts';
-import { has, likeness, share, without, wordsOf } from './words.ts';
 
-/** What goes into one field. With no `value`, the template is a stand-in. */
+/** A field and what to enter in it. With no `value`, the template is a stand-in. */
 export interface Entry {
   field: FormField;
   template: string;
   value?: Value;
 }
 
-/** Below this, a key and a label only share a word by chance. */
+/** Below this fit, a data key and a label probably share a word by chance. */
 export const MIN_FIT = 0.45;
-const REPEATS = 'confirm*, repeat, retype, re type, re enter, again, verify';
-const RENEWED = wordsOf('new renamed edited updated changed');
+const CONFIRMATION_LABELS = 'confirm*, repeat, retype, re type, re enter, again, verify';
+const NEW_VALUE_WORDS = wordsOf('new renamed edited updated changed');
 
 const optionFor = ({ node }: FormField, text: string): string | undefined => {
   const options = node.field?.options ?? [];
   const wanted = wordsOf(text);
   return (
     options.find((option) => option.toLowerCase() === text.toLowerCase()) ??
-    options.find((option) => share(wanted, wordsOf(option)) === 1)
+    options.find((option) => overlap(wanted, wordsOf(option)) === 1)
   );
 };
 
-/** How surely a value belongs in a field. */
+/** Scores how well a value fits a field. 0 means that it must not go there. */
 export function fitOf(field: FormField, value: Value): number {
-  const { subject, names, node } = field;
+  const { category, names, node } = field;
   if ((value.kind === 'file') !== (node.field?.type === 'file')) return 0;
-  if (subject === 'search' && value.subject !== subject) return 0;
+  if (category === 'search' && value.category !== category) return 0;
   const byName = Math.max(
     0,
-    ...names.flatMap((name) => value.names.map((own) => likeness(own, name) * (share(own, name) < 1 ? 0.8 : 1))),
+    ...names.flatMap((name) => value.names.map((own) => similarity(own, name) * (overlap(own, name) < 1 ? 0.8 : 1))),
   );
-  const isSecretField = node.sensitive || (subject !== undefined && SECRET_SUBJECTS.includes(subject));
+  const isSecretField = node.sensitive || (category !== undefined && SECRET_CATEGORIES.includes(category));
   if (value.text === undefined && !isSecretField && byName < 1) return 0;
   if (node.field?.options)
     return value.text && optionFor(field, value.text)
-      ? MIN_FIT + byName + Number(subject !== undefined && subject === value.subject)
+      ? MIN_FIT + byName + Number(category !== undefined && category === value.category)
       : 0;
   if (value.kind === 'file' || (value.kind === 'date' && node.field?.type === 'date')) return MIN_FIT + byName;
-  if (!subject || !value.subject)
+  if (!category || !value.category)
     return node.field?.type === 'password' && value.text !== undefined && byName < 1 ? 0 : byName;
-  if (subject === value.subject) return 1 + byName / 2;
-  const place = ALSO_TAKES[subject]?.indexOf(value.subject) ?? -1;
+  if (category === value.category) return 1 + byName / 2;
+  const place = ALSO_ACCEPTS[category]?.indexOf(value.category) ?? -1;
   return place < 0 ? 0 : 0.7 - place / 20;
 }
 
-/** The goal's values for a form's fields, surest first. A value that has been used goes only into an empty field. */
-export function entriesFor(form: Form, agenda: Agenda): Entry[] {
+/** Assigns the goal's values to a form's fields, best fit first. A used value goes only into an empty field. */
+export function entriesFor(form: Form, progress: IntentProgress): Entry[] {
   const pairs = form.fields.flatMap((field) =>
-    agenda.values
+    progress.values
       .filter(
         (value) =>
-          agenda.isDue(value) && (!value.isUsed || agenda.filled.has(field.key) || NO_CHOICE.test(shownIn(field))),
+          progress.isAvailable(value) &&
+          (!value.isUsed || progress.filled.has(field.key) || EMPTY_CHOICE.test(shownValue(field))),
       )
       .map((value) => ({ field, value, fit: fitOf(field, value) }))
       .filter((pair) => pair.fit >= MIN_FIT)
-      .map((pair) => ({ ...pair, fit: pair.fit - (pair.value.isUsed && !agenda.filled.has(field.key) ? 0.35 : 0) })),
+      .map((pair) => ({ ...pair, fit: pair.fit - (pair.value.isUsed && !progress.filled.has(field.key) ? 0.35 : 0) })),
   );
   const chosen = new Map<FormField, Value>();
   for (const { field, value } of pairs.sort((a, b) => b.fit - a.fit)) {
     const holder = [...chosen].find(([, other]) => other === value)?.[0];
     const mayShare =
       holder &&
-      holder.subject === field.subject &&
-      (field.subject !== undefined || has(field.wording, REPEATS)) &&
-      !holder.subject?.match(/name|title|body/);
+      holder.category === field.category &&
+      (field.category !== undefined || has(field.wording, CONFIRMATION_LABELS)) &&
+      !holder.category?.match(/name|title|body/);
     if (!chosen.has(field) && (!holder || mayShare)) chosen.set(field, value);
   }
   return form.fields.flatMap((field) => {
@@ -81,69 +82,69 @@ export function entriesFor(form: Form, agenda: Agenda): Entry[] {
   });
 }
 
-/** The value that an errand would type into the one field that it finds, whatever that is called. */
-export function looseValue(errand: Errand, agenda: Agenda): Value | undefined {
+/** The value that a subtask types when no label matches any value. */
+export function spareValue(subtask: Subtask, progress: IntentProgress): Value | undefined {
   const isFree = (value: Value): boolean => !value.isUsed && value.text !== undefined && value.kind !== 'file';
-  if (errand.task === 'search')
+  if (subtask.task === 'search')
     return (
-      errand.values[0] ??
-      agenda.values.find(({ subject }) => subject === 'search') ??
-      agenda.values.find((value) => isFree(value) && !value.subject)
+      subtask.values[0] ??
+      progress.values.find(({ category }) => category === 'search') ??
+      progress.values.find((value) => isFree(value) && !value.category)
     );
-  if (errand.values.length > 0 && errand.task !== 'edit') return errand.values.find(isFree);
-  const unnamed = agenda.values.filter(
+  if (subtask.values.length > 0 && subtask.task !== 'edit') return subtask.values.find(isFree);
+  const unnamed = progress.values.filter(
     (value) =>
       isFree(value) &&
-      (!value.subject || /^(name|title|body)$/.test(value.subject)) &&
-      !agenda.errands.some(({ values }) => values.includes(value)),
+      (!value.category || /^(name|title|body)$/.test(value.category)) &&
+      !progress.subtasks.some(({ values }) => values.includes(value)),
   );
-  const isRenewed = ({ names }: Value): boolean => share(RENEWED, names[0] ?? []) > 0;
-  if (errand.task === 'edit') return errand.values.findLast(isFree) ?? unnamed.find(isRenewed) ?? unnamed[0];
-  return unnamed.find((value) => !isRenewed(value)) ?? unnamed[0];
+  const isNewValue = ({ names }: Value): boolean => overlap(NEW_VALUE_WORDS, names[0] ?? []) > 0;
+  if (subtask.task === 'edit') return subtask.values.findLast(isFree) ?? unnamed.find(isNewValue) ?? unnamed[0];
+  return unnamed.find((value) => !isNewValue(value)) ?? unnamed[0];
 }
 
 /** A plain value that a field is likely to accept. */
 export function standInFor(field: FormField): string | undefined {
   const details = field.node.field;
-  const subject = field.subject && SUBJECTS[field.subject];
-  const standIn = subject ? ('standIn' in subject ? subject.standIn : undefined) : STAND_INS[details?.type ?? ''];
+  const category = field.category && CATEGORIES[field.category];
+  const standIn = category ? ('standIn' in category ? category.standIn : undefined) : STAND_INS[details?.type ?? ''];
   return details?.options
-    ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !NO_CHOICE.test(option)))
+    ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !EMPTY_CHOICE.test(option)))
     : standIn;
 }
 
-/** Plain values for the fields that must not stay empty, and the options of lists that the errand names. */
-export function standInsFor(form: Form, taken: readonly Entry[], agenda: Agenda): Entry[] {
-  const isRefused = agenda.refusedForms.has(form.key);
-  const said = agenda.pending[0]?.words ?? [];
+/** Stand-ins for empty required fields, and the list options that the subtask names. */
+export function standInsFor(form: Form, taken: readonly Entry[], progress: IntentProgress): Entry[] {
+  const wasRejected = progress.rejectedForms.has(form.key);
+  const said = progress.pending[0]?.words ?? [];
   return form.fields.flatMap((field): Entry[] => {
     const { field: details } = field.node;
     if (taken.some((entry) => entry.field === field)) return [];
-    const named = details?.options?.find((option) => share(wordsOf(option), said) === 1);
+    const named = details?.options?.find((option) => overlap(wordsOf(option), said) === 1);
     if (named) return [{ field, template: named }];
     const isNeeded =
       details?.required ||
       details?.invalid ||
       /\*\s*$/.test(field.label) ||
-      (isRefused && !/optional/i.test(field.label));
-    if (!isNeeded || !NO_CHOICE.test(shownIn(field))) return [];
+      (wasRejected && !/optional/i.test(field.label));
+    if (!isNeeded || !EMPTY_CHOICE.test(shownValue(field))) return [];
     const template = standInFor(field);
     return template ? [{ field, template }] : [];
   });
 }
 
-/** The boxes and radio buttons to set before a form is sent: those that the goal names, consents, and one of each empty group. */
-export function togglesFor(form: Form, page: PageModel, agenda: Agenda): Control[] {
+/** The toggles to check before submitting: those the goal names, consents, and one of each unset radio group. */
+export function togglesFor(form: Form, page: PageModel, progress: IntentProgress): Control[] {
   const said = [
-    ...(agenda.pending[0]?.words ?? []),
-    ...agenda.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
+    ...(progress.pending[0]?.words ?? []),
+    ...progress.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
   ];
   const groupOf = ({ node }: Control): unknown =>
     node.role === 'radio'
       ? (page.tree.pathToRoot(node).find(({ role }) => role === 'radiogroup') ?? node.field?.key ?? form)
       : node;
   const nameOf = (toggle: Control): readonly string[] =>
-    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.recordOf(toggle)));
+    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.rowOf(toggle)));
   const groups = new Map<unknown, Control[]>();
   for (const toggle of form.toggles)
     if (isToggle(toggle.node)) groups.set(groupOf(toggle), [...(groups.get(groupOf(toggle)) ?? []), toggle]);
@@ -154,19 +155,19 @@ export function togglesFor(form: Form, page: PageModel, agenda: Agenda): Control
     const named = group
       .map((toggle) => ({
         toggle,
-        said: share(
+        said: overlap(
           without(nameOf(toggle), common).filter((word) => !/\d/.test(word)),
           said,
         ),
       }))
       .filter((each) => each.said >= (first.node.role === 'radio' ? 0.5 : 0.66))
       .sort((a, b) => b.said - a.said)[0]?.toggle;
-    const isOwed =
+    const isRequired =
       first.node.role === 'radio'
         ? !group.some(({ node }) => node.checked)
         : first.node.field?.required ||
-          (has(first.wording, CONTROLS.consent) && !has(first.wording, `${CONTROLS.aside}, marketing, offers`));
-    const wanted = named ?? (isOwed ? first : undefined);
+          (has(first.wording, LABELS.consent) && !has(first.wording, `${LABELS.sideForm}, marketing, offers`));
+    const wanted = named ?? (isRequired ? first : undefined);
     return wanted && !wanted.node.checked ? [wanted] : [];
   });
 }

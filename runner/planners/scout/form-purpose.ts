@@ -1,181 +1,191 @@
+import { type Form, isSearch, passwordsOf, shownValue } from '../search/forms.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import type { Agenda } from './agenda.ts';
-import type { Errand } from './errands.ts';
-import { type Entry, entriesFor, looseValue } from './filling.ts';
-import { type Form, isSearch, passwordsOf, shownIn } from './forms.ts';
+import { has, overlap, similarity, without, wordsOf } from '../search/words.ts';
+import { type Entry, entriesFor, spareValue } from './filling.ts';
+import type { IntentProgress } from './intent-progress.ts';
 import type { Move } from './move.ts';
-import { CONTROLS, TASKS } from './tasks.ts';
-import { valueCalled } from './values.ts';
-import { has, likeness, share, without, wordsOf } from './words.ts';
+import type { Subtask } from './subtasks.ts';
+import { LABELS, TASKS } from './tasks.ts';
+import { createValue } from './values.ts';
 
-/** On the scale of promise.ts. A form that is plainly meant comes before any link. */
-const SCORES = { onward: 0.55, takesData: 0.75, signInWall: 0.85, onlyField: 1, opened: 1.2, asked: 1.3 };
-const TYPED_INTO = new Set(['text', 'search', 'textarea', 'editor']);
-const MAKING = wordsOf(`${TASKS.create.does} new`);
+/** On the scale of relevance.ts. A form that the subtask clearly asks for outscores any link. */
+const SCORES = { proceed: 0.55, takesData: 0.75, signInRequired: 0.85, onlyField: 1, opened: 1.2, asked: 1.3 };
+const TEXT_TYPES = new Set(['text', 'search', 'textarea', 'editor']);
+const CREATE_WORDS = wordsOf(`${TASKS.create.actionLabels} new`);
 
-/** Why a form is worth filling, and with what. Sending it finishes `errand`. */
+/** How much a form is worth filling, and with what. Submitting it finishes `subtask`. */
 interface Purpose {
   score: number;
   entries: Entry[];
-  errand?: Errand | undefined;
+  subtask?: Subtask | undefined;
 }
 
-interface Scene {
+interface FormContext {
   form: Form;
-  sender: Control | undefined;
-  errand: Errand;
+  submitter: Control | undefined;
+  subtask: Subtask;
   entries: Entry[];
-  /** How much of the errand's object the form or its page names. */
-  named: number;
-  /** The errand's last step brought it up. */
+  /** The fraction of the subtask's object that the form or the page's headings mention. */
+  objectMatch: number;
+  /** The subtask's last step opened the form. */
   isOpened: boolean;
 }
 
-function searching(form: Form, agenda: Agenda, page: PageModel): Purpose | undefined {
-  const field = form.fields.find(({ subject }) => subject === 'search');
-  const errand = agenda.pending[0];
-  if (!field || !errand) return undefined;
-  const sought = errand.owner || errand.objectText;
-  const isAsked = errand.task === 'search';
+function searchPurpose(form: Form, progress: IntentProgress, page: PageModel): Purpose | undefined {
+  const field = form.fields.find(({ category }) => category === 'search');
+  const subtask = progress.pending[0];
+  if (!field || !subtask) return undefined;
+  const sought = subtask.owner || subtask.objectText;
+  const isAsked = subtask.task === 'search';
   const value =
-    (isAsked ? looseValue(errand, agenda) : undefined) ?? (sought ? valueCalled('', sought, sought) : undefined);
-  if (!value || (!isAsked && !errand.owner && TASKS[errand.task].endsBy === 'form')) return undefined;
+    (isAsked ? spareValue(subtask, progress) : undefined) ?? (sought ? createValue('', sought, sought) : undefined);
+  if (!value || (!isAsked && !subtask.owner && TASKS[subtask.task].endsBy === 'form')) return undefined;
   const score = isAsked
-    ? 1 + likeness(field.words, errand.words) / 4
-    : share(errand.object, page.headings) < 1
+    ? 1 + similarity(field.words, subtask.words) / 4
+    : overlap(subtask.object, page.headings) < 1
       ? 0.3
       : 0;
-  return { score, entries: [{ field, value, template: value.template }], errand: isAsked ? errand : undefined };
+  return { score, entries: [{ field, value, template: value.template }], subtask: isAsked ? subtask : undefined };
 }
 
-/** A form with a password is for signing in, unless it says or shows that it makes an account or changes one. */
-function accountTask(form: Form, sender: Control | undefined, page: PageModel): 'signIn' | 'signUp' | undefined {
+/** Tells a sign-in form from a sign-up form. Any other form, such as a password change, gives undefined. */
+function accountTask(form: Form, submitter: Control | undefined, page: PageModel): 'signIn' | 'signUp' | undefined {
   const passwords = passwordsOf(form);
-  if (sender && page.view.commits(sender.node).includes('signup')) return 'signUp';
+  if (submitter && page.view.commits(submitter.node).includes('signup')) return 'signUp';
   if (
     passwords.length === 1 &&
     form.fields.length <= 3 &&
-    passwords[0]?.subject === 'password' &&
-    !sender?.wording.says('signUp')
+    passwords[0]?.category === 'password' &&
+    !submitter?.wording.says('signUp')
   )
     return 'signIn';
-  return passwords.length > 0 && sender?.wording.says('signUp') ? 'signUp' : undefined;
+  return passwords.length > 0 && submitter?.wording.says('signUp') ? 'signUp' : undefined;
 }
 
 /** A value that fits no label still goes into a form's only text field, or into the editor that has just opened. */
-function looseEntry({ form, sender, errand, entries, named, isOpened }: Scene, agenda: Agenda): Purpose | undefined {
-  if (!['create', 'edit'].includes(errand.task) || form.fields.some(({ key }) => agenda.filled.has(key)))
+function spareValuePurpose(
+  { form, submitter, subtask, entries, objectMatch, isOpened }: FormContext,
+  progress: IntentProgress,
+): Purpose | undefined {
+  if (!['create', 'edit'].includes(subtask.task) || form.fields.some(({ key }) => progress.filled.has(key)))
     return undefined;
   const open = form.fields.filter(
-    ({ node, subject }) => subject !== 'search' && TYPED_INTO.has(node.field?.type ?? ''),
+    ({ node, category }) => category !== 'search' && TEXT_TYPES.has(node.field?.type ?? ''),
   );
   const field = open.find((each) =>
-    errand.task === 'create'
-      ? shownIn(each) === ''
-      : (isOpened && shownIn(each) !== '') || share(each.words, errand.words) === 1,
+    subtask.task === 'create'
+      ? shownValue(each) === ''
+      : (isOpened && shownValue(each) !== '') || overlap(each.words, subtask.words) === 1,
   );
   const invented =
-    errand.values.length === 0 && !sender ? valueCalled('', `Test ${errand.count} {{unique}}`, '') : undefined;
-  const value = looseValue(errand, agenda) ?? invented;
-  if (!field || !value || !(open.length === 1 || named > 0.5 || isOpened)) return undefined;
-  const score = isOpened ? SCORES.asked : sender ? 0.4 + 0.7 * named : SCORES.onlyField;
+    subtask.values.length === 0 && !submitter ? createValue('', `Test ${subtask.count} {{unique}}`, '') : undefined;
+  const value = spareValue(subtask, progress) ?? invented;
+  if (!field || !value || !(open.length === 1 || objectMatch > 0.5 || isOpened)) return undefined;
+  const score = isOpened ? SCORES.asked : submitter ? 0.4 + 0.7 * objectMatch : SCORES.onlyField;
   return {
     score,
-    errand,
+    subtask,
     entries: [...entries.filter((entry) => entry.field !== field), { field, value, template: value.template }],
   };
 }
 
-/** "Create project" is not the way to create a label, however well the label's name would fit its field. */
-function makesSomethingElse({ errand, sender, named, isOpened }: Scene): boolean {
+/** A "Create project" form does not create a label, however well the label's name fits its field. */
+function makesSomethingElse({ subtask, submitter, objectMatch, isOpened }: FormContext): boolean {
   const hasKind =
-    errand.task === 'create' &&
-    errand.object.length > 0 &&
-    !errand.values.some(({ text }) => text === errand.objectText);
+    subtask.task === 'create' &&
+    subtask.object.length > 0 &&
+    !subtask.values.some(({ text }) => text === subtask.objectText);
   return (
     hasKind &&
-    named === 0 &&
+    objectMatch === 0 &&
     !isOpened &&
-    sender !== undefined &&
-    has(sender.wording, '^create, ^add') &&
-    without(sender.words, [...MAKING, ...errand.words]).length > 0
+    submitter !== undefined &&
+    has(submitter.wording, '^create, ^add') &&
+    without(submitter.words, [...CREATE_WORDS, ...subtask.words]).length > 0
   );
 }
 
-function errandPurpose(scene: Scene, fresh: number, agenda: Agenda): Purpose {
-  const { form, sender, errand, entries, named, isOpened } = scene;
-  const isSaid =
-    sender !== undefined && (has(sender.wording, TASKS[errand.task].does) || share(errand.verb, sender.words) > 0);
+function subtaskPurpose(context: FormContext, newValues: number, progress: IntentProgress): Purpose {
+  const { form, submitter, subtask, entries, objectMatch, isOpened } = context;
+  const isLabelled =
+    submitter !== undefined &&
+    (has(submitter.wording, TASKS[subtask.task].actionLabels) || overlap(subtask.verb, submitter.words) > 0);
   const isCheckout =
-    errand.task === 'buy' && form.fields.some(({ subject }) => subject?.match(/^(card|address|postcode)/));
-  const isOnward = sender !== undefined && has(sender.wording, CONTROLS.onward);
+    subtask.task === 'buy' && form.fields.some(({ category }) => category?.match(/^(card|address|postcode)/));
+  const proceeds = submitter !== undefined && has(submitter.wording, LABELS.proceed);
   const score = Math.max(
-    worthOfData(fresh, named),
+    dataScore(newValues, objectMatch),
     isOpened || isCheckout ? SCORES.opened : 0,
-    isSaid && errand.task === 'create' && named > 0.5 && errand.values.length === 0 ? 0.9 * named : 0,
-    isOnward ? SCORES.onward : 0,
+    isLabelled && subtask.task === 'create' && objectMatch > 0.5 && subtask.values.length === 0 ? 0.9 * objectMatch : 0,
+    proceeds ? SCORES.proceed : 0,
   );
-  const isMeant = isSaid || fresh > 0 || isOpened || agenda.activeForm === form.key;
-  const lacksPassword = errand.task.startsWith('sign') && passwordsOf(form).length === 0;
-  const finishes = (TASKS[errand.task].endsBy === 'form' ? isMeant && !isOnward : isSaid) && !lacksPassword;
-  return { score, entries, errand: finishes ? errand : undefined };
+  const isMeant = isLabelled || newValues > 0 || isOpened || progress.activeForm === form.key;
+  const lacksPassword = subtask.task.startsWith('sign') && passwordsOf(form).length === 0;
+  const finishes = (TASKS[subtask.task].endsBy === 'form' ? isMeant && !proceeds : isLabelled) && !lacksPassword;
+  return { score, entries, subtask: finishes ? subtask : undefined };
 }
 
-const worthOfData = (fresh: number, named: number): number =>
-  fresh > 0 ? Math.min(SCORES.opened + 0.05, SCORES.takesData + 0.15 * fresh + 0.3 * named) : 0;
+const dataScore = (newValues: number, objectMatch: number): number =>
+  newValues > 0 ? Math.min(SCORES.opened + 0.05, SCORES.takesData + 0.15 * newValues + 0.3 * objectMatch) : 0;
 
 export function purposeOf(
   form: Form,
-  sender: Control | undefined,
-  agenda: Agenda,
+  submitter: Control | undefined,
+  progress: IntentProgress,
   page: PageModel,
 ): Purpose | undefined {
-  if (isSearch(form)) return searching(form, agenda, page);
-  const entries = entriesFor(form, agenda);
-  const task = accountTask(form, sender, page);
+  if (isSearch(form)) return searchPurpose(form, progress, page);
+  const entries = entriesFor(form, progress);
+  const task = accountTask(form, submitter, page);
   if (task) {
-    const errand = agenda.pending.find((each) => each.task === task);
+    const subtask = progress.pending.find((each) => each.task === task);
     const hasPassword = entries.some(({ field }) => passwordsOf(form).includes(field));
-    if (errand && (hasPassword || task === 'signUp')) return { score: SCORES.asked, entries, errand };
-    const isWall = task === 'signIn' && hasPassword && !agenda.pending.some((each) => each.task === 'signUp');
-    return isWall ? { score: SCORES.signInWall, entries } : undefined;
+    if (subtask && (hasPassword || task === 'signUp')) return { score: SCORES.asked, entries, subtask };
+    const isRequired = task === 'signIn' && hasPassword && !progress.pending.some((each) => each.task === 'signUp');
+    return isRequired ? { score: SCORES.signInRequired, entries } : undefined;
   }
-  const errand = agenda.begun ?? agenda.pending.find((each) => each.task !== 'open' && !each.isImplied);
-  const isAside = (part: Control | undefined): boolean =>
-    part !== undefined && has(part.wording, CONTROLS.aside) && share(part.words, errand?.words ?? []) === 0;
+  const subtask = progress.started ?? progress.pending.find((each) => each.task !== 'open' && !each.isImplied);
+  const isSideForm = (part: Control | undefined): boolean =>
+    part !== undefined && has(part.wording, LABELS.sideForm) && overlap(part.words, subtask?.words ?? []) === 0;
   if (
     form.fields.length <= 2 &&
-    [sender, ...form.fields].some(isAside) &&
-    entries.every(({ value }) => value?.subject !== 'coupon')
+    [submitter, ...form.fields].some(isSideForm) &&
+    entries.every(({ value }) => value?.category !== 'coupon')
   )
     return undefined;
-  const fresh = entries.filter(({ value, field }) => !value?.isUsed && shownIn(field) !== value?.text).length;
-  if (!errand)
+  const newValues = entries.filter(({ value, field }) => !value?.isUsed && shownValue(field) !== value?.text).length;
+  if (!subtask)
     return {
-      score: Math.max(worthOfData(fresh, 0), sender && has(sender.wording, CONTROLS.onward) ? SCORES.onward : 0),
+      score: Math.max(
+        dataScore(newValues, 0),
+        submitter && has(submitter.wording, LABELS.proceed) ? SCORES.proceed : 0,
+      ),
       entries,
     };
   const around = [...form.words, ...form.fields.flatMap(({ words }) => words)];
-  const named = Math.max(share(errand.object, around), 0.8 * share(errand.object, page.headings));
-  const isOpened = errand === agenda.begun && form.fields.some(({ node }) => !agenda.before?.has(node.ref));
-  const scene = { form, sender, errand, entries, named, isOpened };
-  if (makesSomethingElse(scene)) return undefined;
-  return (fresh === 0 ? looseEntry(scene, agenda) : undefined) ?? errandPurpose(scene, fresh, agenda);
+  const objectMatch = Math.max(overlap(subtask.object, around), 0.8 * overlap(subtask.object, page.headings));
+  const isOpened =
+    subtask === progress.started && form.fields.some(({ node }) => !progress.previousRefs?.has(node.ref));
+  const context = { form, submitter, subtask, entries, objectMatch, isOpened };
+  if (makesSomethingElse(context)) return undefined;
+  return (
+    (newValues === 0 ? spareValuePurpose(context, progress) : undefined) ?? subtaskPurpose(context, newValues, progress)
+  );
 }
 
-/** What a form is for when its button is what an errand wants pressed. */
-export function pressing(form: Form, press: Move, agenda: Agenda): Purpose {
-  const errand = press.finishes;
+/** The purpose of a form whose button is the subtask's action, such as "Add to cart" with a quantity. */
+export function pressPurpose(form: Form, press: Move, progress: IntentProgress): Purpose {
+  const subtask = press.finishes;
   const field =
-    errand &&
-    errand.count > 1 &&
-    errand.task === 'addToCart' &&
-    form.fields.find(({ subject }) => subject === 'quantity');
-  const value = valueCalled('quantity', String(errand?.count), String(errand?.count));
-  const entries = entriesFor(form, agenda).filter((entry) => entry.field !== field);
+    subtask &&
+    subtask.count > 1 &&
+    subtask.task === 'addToCart' &&
+    form.fields.find(({ category }) => category === 'quantity');
+  const value = createValue('quantity', String(subtask?.count), String(subtask?.count));
+  const entries = entriesFor(form, progress).filter((entry) => entry.field !== field);
   return {
     score: press.score + 0.01,
-    errand,
+    subtask,
     entries: field ? [...entries, { field, value, template: value.template }] : entries,
   };
 }

@@ -2,26 +2,26 @@ import type { TargetUse } from '../../../drivers/screen/targets.ts';
 import type { Target } from '../../../manifests/target.ts';
 import type { Step } from '../../../manifests/trail.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import type { Option } from '../search/state-graph.ts';
-import type { Errand } from './errands.ts';
+import type { ScoredMove } from '../search/state-graph.ts';
+import type { Subtask } from './subtasks.ts';
 import type { Value } from './values.ts';
 
-/** One step that the scout could take, and what it would mean. */
-export interface Move extends Option {
-  /** Worked out only for the move that is taken, because a durable target costs a search of the page. */
+/** A step that the scout could take, and its effect on the progress. */
+export interface Move extends ScoredMove {
+  /** A function, because building a durable target searches the page and only the chosen move needs one. */
   step(): Step;
   control?: Control | undefined;
-  /** It only leads somewhere or opens something. */
-  isIdle?: boolean;
-  /** It brings controls into view, and leaves the rest as it is. */
-  isPreparing?: boolean;
-  /** The errand that it finishes, if the app goes along. */
-  finishes?: Errand | undefined;
-  /** The errand that it opens the way for. */
-  begins?: Errand | undefined;
-  /** The form that it fills or sends. */
+  /** The move only navigates or opens something. */
+  isNavigation?: boolean;
+  /** The move only reveals controls, as a hover does. */
+  revealsControls?: boolean;
+  /** The subtask that the move finishes, if the app accepts it. */
+  finishes?: Subtask | undefined;
+  /** The subtask whose form or dialog the move opens or fills. */
+  starts?: Subtask | undefined;
+  /** The key of the form that the move fills or submits. */
   form?: string;
-  /** The keys of the fields that it fills. */
+  /** The keys of the fields that the move fills. */
   fills?: string[];
   uses?: Value[] | undefined;
 }

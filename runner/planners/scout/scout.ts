@@ -1,7 +1,7 @@
 import type { Planner, PlannerApi, PlannerResult } from '../planner.ts';
 import { PageModel } from '../search/page-model.ts';
-import { followTrail } from './mending.ts';
 import { Search } from './search.ts';
+import { followTrail } from './trail-repair.ts';
 
 /** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
 export class Scout implements Planner {
@@ -18,6 +18,6 @@ export class Scout implements Planner {
     await search.checkOracles();
     let isGoing = !handover || (await followTrail(search, handover));
     while (isGoing) isGoing = await search.advance();
-    return search.ending;
+    return search.result;
   }
 }

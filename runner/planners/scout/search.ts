@@ -5,35 +5,38 @@ import type { PlannerApi, PlannerResult, StepResult } from '../planner.ts';
 import { PageModel } from '../search/page-model.ts';
 import { Route } from '../search/route.ts';
 import { StateGraph } from '../search/state-graph.ts';
-import { Agenda } from './agenda.ts';
-import type { Errand } from './errands.ts';
+import { has } from '../search/words.ts';
+import { IntentProgress } from './intent-progress.ts';
 import type { Move } from './move.ts';
 import { movesOn } from './moves.ts';
-import { takeIn } from './reaction.ts';
-import { CONTROLS } from './tasks.ts';
-import { has } from './words.ts';
+import { recordMove } from './reaction.ts';
+import type { Subtask } from './subtasks.ts';
+import { LABELS } from './tasks.ts';
 
-/** What is left of a move's promise for each step of the way back to it. */
+/** A move's score is multiplied by this for each step needed to reach it. */
 const DISCOUNT = 0.8;
-/** Moves below this are guesses. */
-const SURE = 0.45;
-/** Nothing speaks for a move below this, so it is made only in search of an errand. */
-const FAINT = 0.2;
-/** Moves above this do just what the intent says. */
-const PLAIN = 0.7;
-/** How many guesses in a row are worth their steps. */
+/** A move that scores less than this is a guess. */
+const CONFIDENT_SCORE = 0.45;
+/** A move that scores less than this is tried only while a subtask is pending. */
+const WEAK_SCORE = 0.2;
+/** A move that scores this much does exactly what the intent says. */
+const EXACT_SCORE = 0.7;
+/** The search gives up after this many guesses in a row. */
 const MAX_GUESSES = 12;
-/** The seed decides only between moves that are closer than this. */
+/** The seed changes a score by at most this fraction, so it only breaks ties. */
 const JITTER = 0.001;
 
-/** What is left of a move's promise each time that it has been taken. */
-const WEAR = 0.6;
+/** A move's score is multiplied by this each time the move is taken. */
+const REPEAT_DECAY = 0.6;
 
-const BACK: Move = { key: 'back', score: 0, isIdle: true, step: () => ({ back: true }) };
+const BACK: Move = { key: 'back', score: 0, isNavigation: true, step: () => ({ back: true }) };
 
-/** A menu that every page has is one menu, and a filter that every view has is one filter. */
-function habitOf({ key, isIdle, control }: Move): string {
-  return isIdle && control && (!control.url || control.url.includes('?')) && !has(control.wording, CONTROLS.nextPage)
+/** Menus and filters are counted by label, so that one that is on every page is not retried on each. */
+function repeatKey({ key, isNavigation, control }: Move): string {
+  return isNavigation &&
+    control &&
+    (!control.url || control.url.includes('?')) &&
+    !has(control.wording, LABELS.nextPage)
     ? control.label
     : key;
 }
@@ -42,121 +45,120 @@ const isCovered = ({ error }: StepResult): boolean => error?.reason === 'covered
 
 /** A best-first search over the app's states, one step at a time. */
 export class Search {
-  readonly #stage: PlannerApi;
-  readonly agenda: Agenda;
+  readonly #api: PlannerApi;
+  readonly progress: IntentProgress;
   readonly #route: Route;
   readonly #seed: number;
-  #atlas = new StateGraph<Move>(DISCOUNT);
-  #sights: PageModel;
+  #graph = new StateGraph<Move>(DISCOUNT);
+  #page: PageModel;
   #unmet: string[] = [];
-  /** How often each move has been taken. The atlas starts afresh whenever the app has changed, and this does not. */
-  readonly #taken = new Map<string, number>();
-  readonly #spent = new Set<string>();
+  /** Kept outside the graph, because the graph is reset whenever a step may have changed the app. */
+  readonly #timesTaken = new Map<string, number>();
+  readonly #exhausted = new Set<string>();
   #guesses = 0;
-  /** The last step finished an errand or prepared one, so the agenda can be trusted. */
-  #isInStep = false;
-  #wasPlain = false;
-  /** The step that promised most and led nowhere. */
-  #letdown: { score: number; message: string } | undefined;
+  /** The last step finished or advanced a subtask, so the list of pending subtasks is reliable. */
+  #isOnTrack = false;
+  #wasExact = false;
+  /** The highest-scoring move that failed. It explains a `stuck` result. */
+  #bestFailure: { score: number; message: string } | undefined;
 
   constructor(api: PlannerApi, page: PageModel, seed: number) {
-    this.#stage = api;
-    this.#sights = page;
+    this.#api = api;
+    this.#page = page;
     this.#seed = seed;
-    this.agenda = new Agenda(api.prompt, page);
+    this.progress = new IntentProgress(api.prompt, page);
     this.#route = new Route(api.prompt.handover ? undefined : page.id);
   }
 
   get page(): PageModel {
-    return this.#sights;
+    return this.#page;
   }
 
   async checkOracles(): Promise<void> {
-    this.#unmet = await this.#stage.unmet();
+    this.#unmet = await this.#api.unmet();
   }
 
-  /** Takes a step that is not of its own choosing. */
-  async follow(step: Step, isPatient: boolean): Promise<StepResult> {
-    const from = this.#sights;
-    const result = await this.#stage.propose(step, isPatient ? {} : { timeoutMs: SEEN_TARGET_TIMEOUT_MS.scout });
-    this.#sights = new PageModel(await this.#stage.look());
-    this.agenda.isCovered = isCovered(result);
+  /** Takes a step from a trail. */
+  async follow(step: Step, shouldWait: boolean): Promise<StepResult> {
+    const from = this.#page;
+    const result = await this.#api.propose(step, shouldWait ? {} : { timeoutMs: SEEN_TARGET_TIMEOUT_MS.scout });
+    this.#page = new PageModel(await this.#api.look());
+    this.progress.isCovered = isCovered(result);
     if (result.error) return result;
-    this.#route.add({ step: result.step, from, isIdle: false }, this.#sights);
-    this.agenda.noteTrailStep(result.summary);
+    this.#route.add({ step: result.step, from, isNavigation: false }, this.#page);
+    this.progress.noteTrailStep(result.summary);
     return result;
   }
 
-  /** How far it got. */
-  get ending(): PlannerResult {
-    const { errands, pending, prompt } = this.agenda;
-    const list = (title: string, some: readonly Errand[]): string[] => {
+  get result(): PlannerResult {
+    const { subtasks, pending, prompt } = this.progress;
+    const list = (title: string, some: readonly Subtask[]): string[] => {
       const texts = some.filter(({ isImplied }) => !isImplied).map(({ text }) => text);
       return texts.length > 0 ? [`${title}: ${texts.join('; ')}.`] : [];
     };
     const account = [
       ...list(
         'Did',
-        errands.filter(({ isDone }) => isDone),
+        subtasks.filter(({ isDone }) => isDone),
       ),
       ...list('Found no way to', pending),
     ].join(' ');
-    const letdown = !this.#isReached() && pending.length > 0 ? this.#letdown : undefined;
+    const failure = !this.#isReached() && pending.length > 0 ? this.#bestFailure : undefined;
     return {
-      cause: letdown && { code: 'stuck', message: `The scout has nothing left to try. ${letdown.message}` },
+      cause: failure && { code: 'stuck', message: `The scout has nothing left to try. ${failure.message}` },
       account: this.#isReached() && prompt.expect.length > 0 ? undefined : account,
       route: this.#route.steps,
     };
   }
 
   #isReached(): boolean {
-    const { pending, activeForm, unsaved } = this.agenda;
-    return this.#stage.prompt.expect.length > 0
+    const { pending, activeForm, unsavedToggle } = this.progress;
+    return this.#api.prompt.expect.length > 0
       ? this.#unmet.length === 0
-      : pending.length === 0 && !activeForm && !unsaved;
+      : pending.length === 0 && !activeForm && !unsavedToggle;
   }
 
-  /** Takes the best step there is, and says whether there was one. */
+  /** Takes the best available step. Returns false when the search is over. */
   async advance(): Promise<boolean> {
-    const agenda = this.agenda;
-    agenda.see(this.#sights, this.#stage.statesPassed());
+    const progress = this.progress;
+    progress.noteScreen(this.#page, this.#api.statesPassed());
     // Weak oracles may hold half way, and a trail that stopped there would not do what the intent says.
-    const isEarly = this.#isReached();
-    if (isEarly && !(this.#isInStep && agenda.pending.some(({ task }) => task !== 'open'))) return false;
-    const moves = movesOn(this.#sights, agenda).filter(({ key }) => !this.#spent.has(key));
-    // What the page before offered has been forgotten since the app changed, so it is worth another look.
-    if (this.#route.retreats.some(({ kind, steps, to }) => kind === 'back' && steps === 1 && !this.#atlas.knows(to)))
-      moves.push({ ...BACK, key: `${this.#sights.id} back`, score: agenda.pending.length > 0 ? FAINT : 0 });
-    this.#atlas.visit(
-      this.#sights.id,
-      moves.map((move) => ({ ...move, score: this.#worthOf(move) })),
+    const isReached = this.#isReached();
+    if (isReached && !(this.#isOnTrack && progress.pending.some(({ task }) => task !== 'open'))) return false;
+    const moves = movesOn(this.#page, progress).filter(({ key }) => !this.#exhausted.has(key));
+    // The graph was reset since the previous page was seen, so going back may find new moves.
+    if (this.#route.backtracks.some(({ kind, steps, to }) => kind === 'back' && steps === 1 && !this.#graph.has(to)))
+      moves.push({ ...BACK, key: `${this.#page.id} back`, score: progress.pending.length > 0 ? WEAK_SCORE : 0 });
+    this.#graph.visit(
+      this.#page.id,
+      moves.map((move) => ({ ...move, score: this.#priorityOf(move) })),
     );
-    const heading = this.#atlas.next(this.#sights.id, this.#route.retreats);
-    if (isEarly && (heading?.worth ?? 0) < PLAIN) return false;
-    const isGuess = !heading || heading.worth < SURE;
+    const next = this.#graph.next(this.#page.id, this.#route.backtracks);
+    if (isReached && (next?.priority ?? 0) < EXACT_SCORE) return false;
+    const isGuess = !next || next.priority < CONFIDENT_SCORE;
     if (
       isGuess &&
-      (agenda.pending.length === 0 ||
-        (this.#wasPlain && agenda.pending.every((errand) => agenda.isOpenEnded(errand)))) &&
+      (progress.pending.length === 0 ||
+        (this.#wasExact && progress.pending.every((subtask) => progress.isOpenEnded(subtask)))) &&
       this.#guesses === 0
     ) {
-      // All that was asked has been done, so what is missing may only be late.
-      this.#unmet = await this.#stage.unmet('patiently');
-      if (this.#unmet.length === 0 || agenda.hasCommitted) return false;
+      // Every subtask is done, so wait for late oracles before guessing.
+      this.#unmet = await this.#api.unmet('patiently');
+      if (this.#unmet.length === 0 || progress.hasCommitted) return false;
     }
     this.#guesses = isGuess ? this.#guesses + 1 : 0;
-    const limit = this.#stage.prompt.expect.length === 0 || agenda.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
-    if (!heading || this.#guesses > limit || (agenda.pending.length === 0 && heading.worth < FAINT)) return false;
-    if ('move' in heading) return this.#take(heading.move);
-    if (heading.retreat === 'back') return this.#take(BACK);
-    await this.#stage.restart();
-    this.#sights = new PageModel(await this.#stage.look());
-    this.#route.restarted(this.#sights);
-    agenda.moveOn(undefined);
+    const limit = this.#api.prompt.expect.length === 0 || progress.pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
+    if (!next || this.#guesses > limit || (progress.pending.length === 0 && next.priority < WEAK_SCORE)) return false;
+    if ('move' in next) return this.#take(next.move);
+    if (next.backtrack === 'back') return this.#take(BACK);
+    await this.#api.restart();
+    this.#page = new PageModel(await this.#api.look());
+    this.#route.restarted(this.#page);
+    progress.setActiveForm(undefined);
     return true;
   }
 
-  #worthOf(move: Move): number {
+  #priorityOf(move: Move): number {
     const { key, score } = move;
     const noise =
       this.#seed === 0
@@ -165,73 +167,73 @@ export class Search {
             .update(`${this.#seed} ${key.replace(/^\w+:\/\/[^/]+/, '')}`)
             .digest()
             .readUInt8() / 255;
-    return score * WEAR ** (this.#taken.get(habitOf(move)) ?? 0) * (1 + JITTER * noise);
+    return score * REPEAT_DECAY ** (this.#timesTaken.get(repeatKey(move)) ?? 0) * (1 + JITTER * noise);
   }
 
   async #take(move: Move): Promise<boolean> {
-    const agenda = this.agenda;
-    const from = this.#sights;
+    const progress = this.progress;
+    const from = this.#page;
     const step = move.step();
-    this.#wasPlain = move.score >= PLAIN;
-    this.#isInStep = Boolean(
-      move.finishes ?? move.fills ?? move.isPreparing ?? (move.isIdle ? undefined : move.begins),
+    this.#wasExact = move.score >= EXACT_SCORE;
+    this.#isOnTrack = Boolean(
+      move.finishes ?? move.fills ?? move.revealsControls ?? (move.isNavigation ? undefined : move.starts),
     );
-    const tries = (this.#taken.get(habitOf(move)) ?? 0) + 1;
-    this.#taken.set(habitOf(move), tries);
-    const result = await this.#stage.propose(step, { timeoutMs: step.mail ? undefined : SEEN_TARGET_TIMEOUT_MS.scout });
-    const to = new PageModel(await this.#stage.look());
-    const unmet = await this.#stage.unmet();
-    const hasGained = unmet.some((check) => !this.#unmet.includes(check))
+    const tries = (this.#timesTaken.get(repeatKey(move)) ?? 0) + 1;
+    this.#timesTaken.set(repeatKey(move), tries);
+    const result = await this.#api.propose(step, { timeoutMs: step.mail ? undefined : SEEN_TARGET_TIMEOUT_MS.scout });
+    const to = new PageModel(await this.#api.look());
+    const unmet = await this.#api.unmet();
+    const hasProgressed = unmet.some((check) => !this.#unmet.includes(check))
       ? unmet.length <= this.#unmet.length
       : unmet.length < this.#unmet.length;
-    this.#sights = to;
+    this.#page = to;
     this.#unmet = unmet;
 
-    const isLost = !result.error && !result.changed && !hasGained && step.click !== undefined;
-    agenda.isCovered = isCovered(result);
-    // A page may not have been listening yet, or have been covered, so a sure move gets a second try.
-    if (tries === 1 && (agenda.isCovered || (isLost && move.score >= SURE))) return true;
-    // What an errand's control did may not show, so a trail repeats it.
-    for (let times = isLost && move.finishes ? tries : 0; times > 0; times--)
-      this.#route.add({ step: result.step, from, isIdle: false }, to);
-    if (result.error || isLost) return this.#giveUp(move, result);
+    const hadNoEffect = !result.error && !result.changed && !hasProgressed && step.click !== undefined;
+    progress.isCovered = isCovered(result);
+    // Retry once if the target was covered, or if a confident click may have come before the page's handlers.
+    if (tries === 1 && (progress.isCovered || (hadNoEffect && move.score >= CONFIDENT_SCORE))) return true;
+    // A subtask's click may have an invisible effect, so the trail keeps every attempt.
+    for (let times = hadNoEffect && move.finishes ? tries : 0; times > 0; times--)
+      this.#route.add({ step: result.step, from, isNavigation: false }, to);
+    if (result.error || hadNoEffect) return this.#giveUp(move, result);
 
-    const isAccepted = takeIn(agenda, move, result, from, to);
-    const isIdle = move.isIdle === true && !move.finishes;
+    const isAccepted = recordMove(progress, move, result, from, to);
+    const isNavigation = move.isNavigation === true && !move.finishes;
     const isNeeded =
-      !isIdle ||
-      hasGained ||
+      !isNavigation ||
+      hasProgressed ||
       result.write !== undefined ||
-      Object.values(agenda.prompt.data).some(({ kind }) => kind === 'capture');
-    this.#route.add({ step: result.step, from, link: move.control?.url, isIdle: !isNeeded }, to);
-    if (isIdle) this.#atlas.note(move, step.back ? undefined : to.id);
+      Object.values(progress.prompt.data).some(({ kind }) => kind === 'capture');
+    this.#route.add({ step: result.step, from, link: move.control?.url, isNavigation: !isNeeded }, to);
+    if (isNavigation) this.#graph.markTried(move, step.back ? undefined : to.id);
     else {
-      this.#spent.add(move.key);
-      this.#atlas = new StateGraph(DISCOUNT);
+      this.#exhausted.add(move.key);
+      this.#graph = new StateGraph(DISCOUNT);
     }
-    if (isIdle && move.control && this.#route.hasCircled)
-      this.#noteLetdown(move, `"${result.summary}" leads back to a page that it has seen.`);
+    if (isNavigation && move.control && this.#route.hasLooped)
+      this.#noteFailure(move, `"${result.summary}" leads back to a page that it has seen.`);
     const hasFilledAll = move.form === undefined || isAccepted;
-    // Going on after a rejected write would bury it, unless the form can still be given what it lacks.
+    // Stop after a rejected write, so that later steps do not hide it, unless the form has more fields to fill.
     return (
       result.write !== 'rejected' ||
-      (!hasFilledAll && movesOn(to, agenda).some(({ form, fills }) => form === move.form && fills))
+      (!hasFilledAll && movesOn(to, progress).some(({ form, fills }) => form === move.form && fills))
     );
   }
 
   #giveUp(move: Move, { summary, error }: StepResult): boolean {
-    this.#spent.add(move.key);
-    this.#atlas.note(move);
-    for (const key of move.fills ?? []) this.agenda.filled.add(key);
-    if (move.form && !move.fills) this.agenda.refusedForms.add(move.form);
-    this.#noteLetdown(
+    this.#exhausted.add(move.key);
+    this.#graph.markTried(move);
+    for (const key of move.fills ?? []) this.progress.filled.add(key);
+    if (move.form && !move.fills) this.progress.rejectedForms.add(move.form);
+    this.#noteFailure(
       move,
       error ? `"${summary}" could not be done: ${error.message}.` : `"${summary}" changes nothing.`,
     );
     return true;
   }
 
-  #noteLetdown({ score }: Move, message: string): void {
-    if (score > (this.#letdown?.score ?? 0)) this.#letdown = { score, message };
+  #noteFailure({ score }: Move, message: string): void {
+    if (score > (this.#bestFailure?.score ?? 0)) this.#bestFailure = { score, message };
   }
 }

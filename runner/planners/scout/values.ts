@@ -3,72 +3,72 @@ import type { DataRecord } from '../../../evidence/handoff.ts';
 import { REDACTED } from '../../../evidence/redaction.ts';
 import { fillTemplate, mapStrings, UNIQUE } from '../../../manifests/template.ts';
 import type { GoalPrompt } from '../planner.ts';
-import { SUBJECTS, type SubjectName } from './field-conventions.ts';
-import { has, type Words, wordsOfName } from './words.ts';
+import { CATEGORIES, type CategoryName } from '../search/field-categories.ts';
+import { has, type Words, wordsOfName } from '../search/words.ts';
 
 /** Something to type or choose: an entry of the goal's data, or a text that the intent spells out. */
 export interface Value {
-  /** As a step holds it. */
+  /** The value as written in a step, such as `{{email}}`. */
   template: string;
   /** Undefined for a secret. */
   text: string | undefined;
   kind: DataRecord['kind'];
-  /** What it is called. The first is its own key, if it has one. */
+  /** The value's names, for matching labels. The first is its key in the goal's data, if it has one. */
   names: Words[];
-  subject: SubjectName | undefined;
+  category: CategoryName | undefined;
   isUsed: boolean;
 }
 
-const SUBJECT_NAMES = Object.keys(SUBJECTS) as SubjectName[];
+const CATEGORY_NAMES = Object.keys(CATEGORIES) as CategoryName[];
 
-export function subjectCalled(name: string): SubjectName | undefined {
+export function categoryOfName(name: string): CategoryName | undefined {
   const wording = new Wording(spellOut(name));
-  return SUBJECT_NAMES.find((subject) => has(wording, SUBJECTS[subject].called));
+  return CATEGORY_NAMES.find((category) => has(wording, CATEGORIES[category].labels));
 }
 
-export function subjectHinted(hints: string): SubjectName | undefined {
-  return SUBJECT_NAMES.find((name) => {
-    const subject = SUBJECTS[name];
-    return 'hints' in subject && subject.hints.test(hints);
+export function categoryOfHints(hints: string): CategoryName | undefined {
+  return CATEGORY_NAMES.find((name) => {
+    const category = CATEGORIES[name];
+    return 'hints' in category && category.hints.test(hints);
   });
 }
 
-export function valueCalled(
+export function createValue(
   name: string,
   template: string,
   text: string | undefined,
   kind: Value['kind'] = 'text',
 ): Value {
   const byForm = kind === 'totp' ? 'code' : /^\S+@\S+\.\w+$/.test(text ?? '') ? 'email' : undefined;
-  return { template, text, kind, names: [wordsOfName(name)], subject: subjectCalled(name) ?? byForm, isUsed: false };
+  return { template, text, kind, names: [wordsOfName(name)], category: categoryOfName(name) ?? byForm, isUsed: false };
 }
 
 export function valuesOf({ data, background }: Pick<GoalPrompt, 'data' | 'background'>): Value[] {
   return Object.entries(data)
     .filter(([name, { kind, value }]) => name !== UNIQUE && (kind !== 'capture' || value !== undefined))
     .map(([name, { kind, value }]) => ({
-      ...valueCalled(name, `{{${name}}}`, value === REDACTED ? undefined : value, kind),
+      ...createValue(name, `{{${name}}}`, value === REDACTED ? undefined : value, kind),
       isUsed: background.includes(name),
     }));
 }
 
-/** A name in the shape that the data lacks: in two parts, or in one. */
-export function otherNames(values: readonly Value[]): Value[] {
+/** Splits a full name, or joins a first and a last name, since a form may ask for either. */
+export function derivedNames(values: readonly Value[]): Value[] {
   const [whole, first, last] = ['name', 'firstName', 'lastName'].map((wanted) =>
-    values.find(({ subject }) => subject === wanted),
+    values.find(({ category }) => category === wanted),
   );
   const [, given, family] = /^(.+) (\S+)$/.exec(first || last ? '' : (whole?.text ?? '')) ?? [];
   const parts =
-    given && family ? [valueCalled('first name', given, given), valueCalled('last name', family, family)] : [];
+    given && family ? [createValue('first name', given, given), createValue('last name', family, family)] : [];
   const joined =
     first && last && !whole
-      ? [valueCalled('full name', `${first.template} ${last.template}`, `${first.text} ${last.text}`)]
+      ? [createValue('full name', `${first.template} ${last.template}`, `${first.text} ${last.text}`)]
       : [];
   return [...parts, ...joined].map((value) => ({ ...value, isUsed: true }));
 }
 
-/** With each `{{name}}` written out. One that is secret or not yet known becomes a wildcard. */
-export function writtenOut<Item>(item: Item, data: GoalPrompt['data']): Item {
+/** Fills in each `{{name}}` from the goal's data. A name with no known value becomes a wildcard. */
+export function withData<Item>(item: Item, data: GoalPrompt['data']): Item {
   const fill = (template: string): string => fillTemplate(template, (name) => data[name]?.value ?? '*');
   return mapStrings(item, fill, fill);
 }

@@ -12,38 +12,38 @@ import {
   treeOf,
 } from '../../../drivers/screen/tree.ts';
 import type { View } from '../planner.ts';
-import { share, type Words, wordsOf, wordsOfName } from '../scout/words.ts';
+import { overlap, type Words, wordsOf, wordsOfName } from './words.ts';
 
-/** More text than this around a control is a page, not a row or a card. */
-const MAX_RECORD_TEXT = 400;
+/** A container with more text than this is too large to be a row or a card. */
+const MAX_ROW_TEXT = 400;
 
-/** A control as the scout reads it. */
+/** A control, with the words and the key that a search needs. */
 export interface Control {
   node: ScreenNode;
-  /** Its name, or failing that what its markup suggests. */
+  /** The accessible name, or else a hint from the markup. */
   label: string;
   wording: Wording;
   words: Words;
-  /** Where it leads, if it is a link to another page or view. */
+  /** Set for a link to another page or view. */
   url: string | undefined;
-  /** The same on a later visit to the page. */
+  /** Identifies the control across visits to the page. */
   key: string;
 }
 
-/** What can be used on one screen. */
+/** The controls of one screen, indexed for a search. */
 export class PageModel {
   readonly view: View;
   readonly tree: Tree;
-  /** The dialog on top, outside which nothing is used. */
+  /** The open modal dialog. Controls outside it are ignored. */
   readonly modal: ScreenNode | undefined;
   readonly nodes: readonly ScreenNode[];
   readonly controls: Control[];
   /** The page's title and headings. */
   readonly headings: Words;
-  /** Equal for two screens at one address that offer the same controls. */
+  /** Two screens have the same id if they have the same URL and the same controls. */
   readonly id: string;
-  readonly #twins = new Map<string, Control[]>();
-  readonly #holders = new Map<string, Map<ScreenNode, number>>();
+  readonly #controlsByKind = new Map<string, Control[]>();
+  readonly #countsByKind = new Map<string, Map<ScreenNode, number>>();
   #words: Words | undefined;
 
   constructor(view: View) {
@@ -54,7 +54,7 @@ export class PageModel {
     this.modal = openModal(screen);
     this.nodes = this.modal ? descendants(this.modal) : this.tree.nodes;
     this.controls = this.nodes.filter(isControl).map((node) => this.#read(node));
-    // The heading of a card names what the page lists, not what it is about.
+    // Skip the headings of cards and rows, which name listed items and not the page.
     const headings = this.tree.nodes.filter(
       (node) =>
         node.role === 'heading' &&
@@ -63,42 +63,42 @@ export class PageModel {
         ),
     );
     this.headings = wordsOf([screen.title, ...headings.slice(0, 2).map(textOf)].join(' '));
-    this.id = [screen.url, screen.dialog?.message, ...this.#twins.keys()].join('\n');
+    this.id = [screen.url, screen.dialog?.message, ...this.#controlsByKind.keys()].join('\n');
   }
 
   /** Whether all of these words are somewhere on the page. */
-  says(words: Words): boolean {
+  hasWords(words: Words): boolean {
     this.#words ??= [...new Set(this.nodes.flatMap(({ role, name = '' }) => (role === 'text' ? wordsOf(name) : [])))];
-    return share(words, this.#words) === 1;
+    return overlap(words, this.#words) === 1;
   }
 
   /** Whether the page has other controls of the same role and name, as a list has. */
-  hasTwins(control: Control): boolean {
-    return this.twinsOf(control).some((other) => other !== control && (!control.url || other.url !== control.url));
+  isRepeated(control: Control): boolean {
+    return this.repeatsOf(control).some((other) => other !== control && (!control.url || other.url !== control.url));
   }
 
-  twinsOf(control: Control): readonly Control[] {
-    return this.#twins.get(kindOf(control)) ?? [];
+  repeatsOf(control: Control): readonly Control[] {
+    return this.#controlsByKind.get(kindOf(control)) ?? [];
   }
 
-  /** The row or card of a control: the largest container that is short and holds no twin of it. */
-  recordOf(control: Control): ScreenNode {
-    const holders = this.#holdersOf(kindOf(control));
-    const line = this.tree.pathToRoot(control.node);
-    const isOwn = (outer: ScreenNode): boolean => holders.get(outer) === 1 && textOf(outer).length <= MAX_RECORD_TEXT;
-    const item = line.findIndex(({ role }) => role === 'row' || role === 'listitem');
-    return line.slice(0, item < 0 ? -1 : item + 1).findLast(isOwn) ?? control.node;
+  /** The row or card of a control: the largest short container that holds no repeat of the control. */
+  rowOf(control: Control): ScreenNode {
+    const counts = this.#countsWithin(kindOf(control));
+    const ancestors = this.tree.pathToRoot(control.node);
+    const isOwn = (outer: ScreenNode): boolean => counts.get(outer) === 1 && textOf(outer).length <= MAX_ROW_TEXT;
+    const item = ancestors.findIndex(({ role }) => role === 'row' || role === 'listitem');
+    return ancestors.slice(0, item < 0 ? -1 : item + 1).findLast(isOwn) ?? control.node;
   }
 
-  #holdersOf(kind: string): Map<ScreenNode, number> {
-    let holders = this.#holders.get(kind);
-    if (!holders) {
-      holders = new Map();
-      for (const { node } of this.#twins.get(kind) ?? [])
-        for (const outer of this.tree.pathToRoot(node)) holders.set(outer, (holders.get(outer) ?? 0) + 1);
-      this.#holders.set(kind, holders);
+  #countsWithin(kind: string): Map<ScreenNode, number> {
+    let counts = this.#countsByKind.get(kind);
+    if (!counts) {
+      counts = new Map();
+      for (const { node } of this.#controlsByKind.get(kind) ?? [])
+        for (const outer of this.tree.pathToRoot(node)) counts.set(outer, (counts.get(outer) ?? 0) + 1);
+      this.#countsByKind.set(kind, counts);
     }
-    return holders;
+    return counts;
   }
 
   #read(node: ScreenNode): Control {
@@ -112,17 +112,17 @@ export class PageModel {
       ? name
       : [name, spellOut(node.hint ?? ''), url && pathOf(url)].filter(Boolean).join(' ');
     const control = { node, label, url, key: '', wording: new Wording(label), words: wordsOf(label) };
-    const twins = this.#twins.get(kindOf(control)) ?? [];
-    this.#twins.set(kindOf(control), twins);
-    control.key = url ?? `${here} ${kindOf(control)} ${twins.length}`;
-    twins.push(control);
+    const repeats = this.#controlsByKind.get(kindOf(control)) ?? [];
+    this.#controlsByKind.set(kindOf(control), repeats);
+    control.key = url ?? `${here} ${kindOf(control)} ${repeats.length}`;
+    repeats.push(control);
     return control;
   }
 }
 
-/** Numbers in a name are counts and times, which change by themselves. */
+/** A control's role and label. Numbers are dropped, because counts and times change by themselves. */
 function kindOf({ node, label }: Control): string {
-  // A field with no name is known by its classes or the text beside it, which typing may change.
+  // An unnamed field's label comes from classes or nearby text, which typing may change, so use its key.
   const isNameless = isField(node) && !node.name && !node.aliases;
   return `${node.role} ${isNameless ? (node.field?.key ?? '') : label.replace(/\d+/g, '')}`;
 }
@@ -132,7 +132,7 @@ export function pathOf(url: string): string {
   return pathname + hash;
 }
 
-/** The words of the last part of an address, which say most about it. */
+/** The words of a URL's last path segment, which is the most specific one. */
 export const wordsOfAddress = (url: string): Words =>
   wordsOfName(
     pathOf(url)

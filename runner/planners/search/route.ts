@@ -1,22 +1,22 @@
 import type { Step } from '../../../manifests/trail.ts';
 import type { PageModel } from './page-model.ts';
-import type { Retreat } from './state-graph.ts';
+import type { Backtrack } from './state-graph.ts';
 
-interface Leg {
+interface RouteStep {
   step: Step;
   from: PageModel;
-  /** The address of the link that it followed. */
+  /** The URL of the link that the step followed. */
   link?: string | undefined;
-  /** It only led somewhere, so a walk that gets there another way loses nothing. */
-  isIdle: boolean;
+  /** The step only navigated, so a trail may replace it with a shorter path. */
+  isNavigation: boolean;
 }
 
-/** The steps that a trail needs of those taken, and the ways back that a trail could take too. */
+/** The steps taken so far without their detours, and the backtracks that a trail could replay. */
 export class Route {
-  /** Whether the last step closed a circle. */
-  hasCircled = false;
-  readonly #legs: Leg[] = [];
-  /** The earlier pages in the browser's history that a replay would have in its own. */
+  /** Whether the last step returned to an earlier state through navigation alone. */
+  hasLooped = false;
+  readonly #entries: RouteStep[] = [];
+  /** The states that Back would reach in a replay of this route. */
   #history: string[] = [];
   /** Undefined if another planner took the first steps. */
   #start: string | undefined;
@@ -25,31 +25,31 @@ export class Route {
     this.#start = start;
   }
 
-  add(leg: Leg, to: PageModel): void {
-    this.#legs.push(leg);
-    if (leg.step.back) this.#history.pop();
-    else if (to.view.screen.url !== leg.from.view.screen.url) this.#history.push(leg.from.id);
+  add(entry: RouteStep, to: PageModel): void {
+    this.#entries.push(entry);
+    if (entry.step.back) this.#history.pop();
+    else if (to.view.screen.url !== entry.from.view.screen.url) this.#history.push(entry.from.id);
     // Going back to a form that has been sent would offer to send it again.
-    if (!leg.isIdle && !leg.link && to.view.screen.url !== leg.from.view.screen.url) this.#history = [];
-    const idleFrom = this.#legs.findLastIndex(({ isIdle }) => !isIdle) + 1;
-    const circleFrom = this.#legs.findIndex(({ from }, index) => index >= idleFrom && from.id === to.id);
-    this.hasCircled = circleFrom >= 0;
-    if (!this.hasCircled) return;
-    const circle = this.#legs.splice(circleFrom);
-    const isSamePage = circle.every(({ from }) => from.view.screen.url === to.view.screen.url);
-    if (!isSamePage && !(circle.length === 2 && leg.step.back)) this.#history = [];
+    if (!entry.isNavigation && !entry.link && to.view.screen.url !== entry.from.view.screen.url) this.#history = [];
+    const navigationStart = this.#entries.findLastIndex(({ isNavigation }) => !isNavigation) + 1;
+    const loopStart = this.#entries.findIndex(({ from }, index) => index >= navigationStart && from.id === to.id);
+    this.hasLooped = loopStart >= 0;
+    if (!this.hasLooped) return;
+    const loop = this.#entries.splice(loopStart);
+    const isSamePage = loop.every(({ from }) => from.view.screen.url === to.view.screen.url);
+    if (!isSamePage && !(loop.length === 2 && entry.step.back)) this.#history = [];
   }
 
   restarted(at: PageModel): void {
-    this.#legs.length = 0;
+    this.#entries.length = 0;
     this.#history = [];
     this.#start = at.id;
   }
 
-  /** A trail cannot open the start again, so that is offered only while no step has had an effect. */
-  get retreats(): Retreat[] {
-    const back = this.#history.toReversed().map((to, index): Retreat => ({ kind: 'back', to, steps: index + 1 }));
-    const mayRestart = this.#start !== undefined && this.#legs.every(({ isIdle }) => isIdle);
+  /** A trail has no restart step, so a restart is offered only while every step so far was navigation. */
+  get backtracks(): Backtrack[] {
+    const back = this.#history.toReversed().map((to, index): Backtrack => ({ kind: 'back', to, steps: index + 1 }));
+    const mayRestart = this.#start !== undefined && this.#entries.every(({ isNavigation }) => isNavigation);
     return [
       ...back.slice(0, 1),
       ...(mayRestart ? [{ kind: 'restart' as const, to: this.#start ?? '', steps: 1 }] : []),
@@ -57,20 +57,20 @@ export class Route {
     ];
   }
 
-  /** A link is followed from the first page that offered it, if nothing but other links came between. */
+  /** The steps for a trail. Each link is clicked on the first page that had it, if only navigation came between. */
   get steps(): Step[] {
-    const lastBack = this.#legs.findLastIndex(({ step }) => step.back);
-    const kept: Leg[] = [];
-    for (const [index, leg] of this.#legs.entries()) {
-      const idleFrom = kept.findLastIndex(({ isIdle }) => !isIdle) + 1;
-      const linkOn = ({ from }: Leg) => from.controls.find(({ url }) => url !== undefined && url === leg.link);
+    const lastBack = this.#entries.findLastIndex(({ step }) => step.back);
+    const kept: RouteStep[] = [];
+    for (const [index, entry] of this.#entries.entries()) {
+      const navigationStart = kept.findLastIndex(({ isNavigation }) => !isNavigation) + 1;
+      const linkOn = ({ from }: RouteStep) => from.controls.find(({ url }) => url !== undefined && url === entry.link);
       const earlier = kept.find(
-        (other, at) => index > lastBack && at > lastBack && at >= idleFrom && other.link && linkOn(other),
+        (other, at) => index > lastBack && at > lastBack && at >= navigationStart && other.link && linkOn(other),
       );
       const click = earlier?.from.view.targetOf(linkOn(earlier)?.node.ref ?? -1, 'press');
       if (earlier && click)
-        kept.splice(kept.indexOf(earlier), Infinity, { ...leg, from: earlier.from, step: { click } });
-      else kept.push(leg);
+        kept.splice(kept.indexOf(earlier), Infinity, { ...entry, from: earlier.from, step: { click } });
+      else kept.push(entry);
     }
     return kept.map(({ step }) => step);
   }

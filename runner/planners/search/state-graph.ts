@@ -1,109 +1,110 @@
-/** Something that can be tried at a place. Moves with one key are the same move, wherever they are offered. */
-export interface Option {
+/** Something to try in a state. Moves with the same key are one move, whichever states offer them. */
+export interface ScoredMove {
   key: string;
   score: number;
 }
 
-/** A way to a place that is no control of the page: the browser's Back, or opening the start again. */
-export interface Retreat {
+/** A return to an earlier state without a control: the browser's Back, or reopening the start page. */
+export interface Backtrack {
   kind: 'back' | 'restart';
   to: string;
   steps: number;
 }
 
-export type Heading<Move> = { move: Move; worth: number } | { retreat: Retreat['kind']; worth: number };
+export type NextMove<Move> = { move: Move; priority: number } | { backtrack: Backtrack['kind']; priority: number };
 
-/** A road that has been taken this often without using up what lay beyond it does not lead there. */
-const MAX_PASSAGES = 2;
+/** An edge is closed after this many uses with no new move tried, as it no longer leads where it did. */
+const MAX_TRAVERSALS = 2;
 
-/** The places seen and the roads between them, for a best-first search that has to walk to whatever it tries next. */
-export class StateGraph<Move extends Option> {
-  readonly #places = new Map<string, readonly Move[]>();
-  readonly #roads = new Map<string, string>();
+/** The app's known states and the moves between them, for a best-first search that must navigate to each move. */
+export class StateGraph<Move extends ScoredMove> {
+  readonly #moves = new Map<string, readonly Move[]>();
+  readonly #edges = new Map<string, string>();
   readonly #tried = new Set<string>();
-  readonly #passages = new Map<string, number>();
+  readonly #traversals = new Map<string, number>();
   readonly #discount: number;
 
-  /** `discount` is what remains of a move's score for each step of the way to it. */
+  /** A move's score is multiplied by `discount` for each step needed to reach it. */
   constructor(discount: number) {
     this.#discount = discount;
   }
 
-  visit(place: string, moves: readonly Move[]): void {
-    this.#places.set(place, moves);
+  visit(state: string, moves: readonly Move[]): void {
+    this.#moves.set(state, moves);
   }
 
-  knows(place: string): boolean {
-    return this.#places.has(place);
+  has(state: string): boolean {
+    return this.#moves.has(state);
   }
 
-  /** `to` is given for a move that only leads somewhere, and so may be taken again. */
-  note(move: Move, to?: string): void {
-    if (!this.#tried.has(move.key)) this.#passages.clear();
+  /** Pass `to` for a move that only navigates. It becomes an edge, which the search may follow again. */
+  markTried(move: Move, to?: string): void {
+    if (!this.#tried.has(move.key)) this.#traversals.clear();
     this.#tried.add(move.key);
-    if (to === undefined) this.#roads.delete(move.key);
-    else this.#roads.set(move.key, to);
+    if (to === undefined) this.#edges.delete(move.key);
+    else this.#edges.set(move.key, to);
   }
 
   /** The moves that have not been tried. */
   get frontier(): Move[] {
-    return [...this.#places.values()].flat().filter(({ key }) => !this.#tried.has(key));
+    return [...this.#moves.values()].flat().filter(({ key }) => !this.#tried.has(key));
   }
 
-  neighboursOf(place: string): string[] {
-    return (this.#places.get(place) ?? []).flatMap(({ key }) => this.#roads.get(key) ?? []);
+  neighboursOf(state: string): string[] {
+    return (this.#moves.get(state) ?? []).flatMap(({ key }) => this.#edges.get(key) ?? []);
   }
 
-  /** The last step of the shortest known way to each place, nearest first. A start has none. */
-  waysFrom(starts: readonly string[]): Map<string, { from: string; move: Move } | undefined> {
-    const ways = new Map<string, { from: string; move: Move } | undefined>(starts.map((start) => [start, undefined]));
-    for (const from of ways.keys()) {
-      for (const move of this.#places.get(from) ?? []) {
-        const to = this.#roads.get(move.key);
-        if (to !== undefined && !ways.has(to)) ways.set(to, { from, move });
+  /** Maps each state, nearest first, to the last edge of its shortest path. A start has no edge. */
+  shortestPaths(starts: readonly string[]): Map<string, { from: string; move: Move } | undefined> {
+    const paths = new Map<string, { from: string; move: Move } | undefined>(starts.map((start) => [start, undefined]));
+    for (const from of paths.keys()) {
+      for (const move of this.#moves.get(from) ?? []) {
+        const to = this.#edges.get(move.key);
+        if (to !== undefined && !paths.has(to)) paths.set(to, { from, move });
       }
     }
-    return ways;
+    return paths;
   }
 
-  /** The first step toward the untried move that is worth most from here. Of equals, the one offered first wins. */
-  next(here: string, retreats: readonly Retreat[]): Heading<Move> | undefined {
-    const isOpen = (from: string, key: string): boolean => (this.#passages.get(`${from}\n${key}`) ?? 0) < MAX_PASSAGES;
-    type Way = { place: string; steps: number; first?: Move | Retreat };
-    const ways: Way[] = [
-      { place: here, steps: 0 },
-      ...retreats
+  /** The first step toward the untried move with the best discounted score. The earliest move wins a tie. */
+  next(here: string, backtracks: readonly Backtrack[]): NextMove<Move> | undefined {
+    const isOpen = (from: string, key: string): boolean =>
+      (this.#traversals.get(`${from}\n${key}`) ?? 0) < MAX_TRAVERSALS;
+    type Path = { state: string; steps: number; first?: Move | Backtrack };
+    const paths: Path[] = [
+      { state: here, steps: 0 },
+      ...backtracks
         .filter(({ kind }) => isOpen(here, kind))
-        .map((first) => ({ place: first.to, steps: first.steps, first })),
+        .map((first) => ({ state: first.to, steps: first.steps, first })),
     ];
     const reached = new Set<string>();
-    let best: { first: Move | Retreat; worth: number } | undefined;
-    for (let way = takeShortest(ways); way; way = takeShortest(ways)) {
-      if (reached.has(way.place)) continue;
-      reached.add(way.place);
-      for (const move of this.#places.get(way.place) ?? []) {
-        const [to, first, worth] = [
-          this.#roads.get(move.key),
-          way.first ?? move,
-          move.score * this.#discount ** way.steps,
+    let best: { first: Move | Backtrack; priority: number } | undefined;
+    for (let path = takeShortest(paths); path; path = takeShortest(paths)) {
+      if (reached.has(path.state)) continue;
+      reached.add(path.state);
+      for (const move of this.#moves.get(path.state) ?? []) {
+        const [to, first, priority] = [
+          this.#edges.get(move.key),
+          path.first ?? move,
+          move.score * this.#discount ** path.steps,
         ];
-        if (!this.#tried.has(move.key) && worth > (best?.worth ?? 0)) best = { first, worth };
-        if (to !== undefined && !reached.has(to) && isOpen(way.place, move.key))
-          ways.push({ place: to, steps: way.steps + 1, first });
+        if (!this.#tried.has(move.key) && priority > (best?.priority ?? 0)) best = { first, priority };
+        if (to !== undefined && !reached.has(to) && isOpen(path.state, move.key))
+          paths.push({ state: to, steps: path.steps + 1, first });
       }
     }
     if (!best) return undefined;
-    const { first, worth } = best;
-    const passage = `${here}\n${'key' in first ? first.key : first.kind}`;
-    this.#passages.set(passage, (this.#passages.get(passage) ?? 0) + 1);
-    return 'key' in first ? { move: first, worth } : { retreat: first.kind, worth };
+    const { first, priority } = best;
+    const edge = `${here}\n${'key' in first ? first.key : first.kind}`;
+    this.#traversals.set(edge, (this.#traversals.get(edge) ?? 0) + 1);
+    return 'key' in first ? { move: first, priority } : { backtrack: first.kind, priority };
   }
 }
 
-function takeShortest<Way extends { steps: number }>(ways: Way[]): Way | undefined {
-  const fewest = ways.reduce((least, { steps }) => Math.min(least, steps), Number.POSITIVE_INFINITY);
-  return ways.splice(
-    ways.findIndex(({ steps }) => steps === fewest),
+function takeShortest<Path extends { steps: number }>(paths: Path[]): Path | undefined {
+  const fewest = paths.reduce((least, { steps }) => Math.min(least, steps), Number.POSITIVE_INFINITY);
+  return paths.splice(
+    paths.findIndex(({ steps }) => steps === fewest),
     1,
   )[0];
 }

@@ -2,11 +2,11 @@ import type { Oracle } from '../../../manifests/oracle.ts';
 import { matchUrl } from '../../../manifests/patterns.ts';
 import type { Target } from '../../../manifests/target.ts';
 import { type Control, pathOf } from '../search/page-model.ts';
-import { likeness, share, type Words, wordsOf, wordsOfName } from './words.ts';
+import { overlap, similarity, type Words, wordsOf, wordsOfName } from '../search/words.ts';
 
-/** What a list of oracles gives away about the way to it. */
-export interface Leads {
-  /** Globs of addresses that are to be shown or asked for. */
+/** URLs and words from the oracles, which suggest the links that lead to the goal. */
+export interface OracleHints {
+  /** Globs of the URLs that must be shown or requested. */
   addresses: string[];
 
   words: Words[];
@@ -18,28 +18,29 @@ export function namesIn(target: Target | undefined): string[] {
   return [...namesIn(typeof name === 'object' ? name.contains : name), ...namesIn(within)];
 }
 
-/** What must not be there says nothing of the way. */
-export const positive = (oracles: readonly Oracle[]): Oracle[] =>
-  oracles.flatMap((oracle) => (oracle.any ? positive(oracle.any) : oracle.not ? [] : [oracle]));
+/** Drops negated oracles, since something that must be absent gives no hint. */
+export const positiveOracles = (oracles: readonly Oracle[]): Oracle[] =>
+  oracles.flatMap((oracle) => (oracle.any ? positiveOracles(oracle.any) : oracle.not ? [] : [oracle]));
 
 export const textsIn = ({ text, title, visible, count, within, download }: Oracle): string[] =>
   [text, title, visible, count, within, download].flatMap(namesIn);
 
-export function leadsOf(oracles: readonly Oracle[]): Leads {
-  const all = positive(oracles);
+export function hintsFrom(oracles: readonly Oracle[]): OracleHints {
+  const all = positiveOracles(oracles);
   const addresses = all.flatMap(({ url, request }) => url ?? request?.path ?? []);
 
   const paths = addresses.map((glob) => wordsOfName(glob.replace(/^\/api\b/, '')));
   return { addresses, words: [...all.flatMap(textsIn).map(wordsOf), ...paths] };
 }
 
-/** From 0 to 1: how surely a control leads to where the oracles hold. */
-export function pull({ addresses, words }: Leads, control: Control): number {
+/** Scores from 0 to 1 how likely a control is to lead to a page where the oracles hold. */
+export function hintScore({ addresses, words }: OracleHints, control: Control): number {
   const { url } = control;
   if (url && addresses.some((glob) => matchUrl(glob, url))) return 1;
   const path = url && pathOf(url).replace(/\/$/, '');
   const isOnTheWay =
     path && addresses.some((glob) => matchUrl(glob.split('/').slice(0, path.split('/').length).join('/'), url));
-  const isNamed = control.words.length <= 3 && addresses.some((glob) => share(wordsOfName(glob), control.words) === 1);
-  return Math.max(isOnTheWay || isNamed ? 0.6 : 0, ...words.map((wanted) => 0.7 * likeness(control.words, wanted)));
+  const isNamed =
+    control.words.length <= 3 && addresses.some((glob) => overlap(wordsOfName(glob), control.words) === 1);
+  return Math.max(isOnTheWay || isNamed ? 0.6 : 0, ...words.map((wanted) => 0.7 * similarity(control.words, wanted)));
 }

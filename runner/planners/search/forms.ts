@@ -1,14 +1,14 @@
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, isField, isPressable, isToggle, textOf } from '../../../drivers/screen/tree.ts';
-import type { Control, PageModel } from '../search/page-model.ts';
-import type { SubjectName } from './field-conventions.ts';
-import { CONTROLS } from './tasks.ts';
-import { subjectCalled, subjectHinted } from './values.ts';
+import { LABELS } from '../scout/tasks.ts';
+import { categoryOfHints, categoryOfName } from '../scout/values.ts';
+import type { CategoryName } from './field-categories.ts';
+import type { Control, PageModel } from './page-model.ts';
 import { has, type Words, wordsOf, wordsOfName } from './words.ts';
 
 export interface FormField extends Control {
-  subject: SubjectName | undefined;
-  /** Its label, its placeholder and its name in the markup. */
+  category: CategoryName | undefined;
+  /** The words of the field's label, placeholder and name attribute. */
   names: Words[];
 }
 
@@ -19,39 +19,43 @@ export interface Form {
   fields: FormField[];
   toggles: Control[];
   buttons: Control[];
-  /** Its headings and buttons, and where it is sent. */
+  /** The words of the form's name, headings and buttons. */
   words: Words;
 }
 
-const SENDS = [CONTROLS.submit, CONTROLS.onward, CONTROLS.confirm].join(',');
-/** How far out from a field with no form element its button is looked for. */
-const MAX_CLIMB = 5;
+const SUBMIT_LABELS = [LABELS.submit, LABELS.proceed, LABELS.confirm].join(',');
+/** How many ancestors to search for the button of a field that has no form element. */
+const MAX_ANCESTORS = 5;
 
 function asField(control: Control): FormField {
   const { field, aliases = [], role } = control.node;
   const labels = [control.label, ...aliases, field?.key ?? ''];
-  const called = labels.map(subjectCalled).find(Boolean);
-  const hinted = subjectHinted(`${field?.autocomplete ?? ''} ${field?.type ?? ''} ${role}`);
-  const isCloser =
-    hinted === undefined ||
-    (hinted === 'password'
-      ? called?.endsWith('Password') || called === 'code' || called === 'cardCode'
-      : called === 'login' || (hinted === 'phone' && called));
-  return { ...control, subject: isCloser ? called : hinted, names: labels.map(wordsOfName) };
+  const byLabel = labels.map(categoryOfName).find(Boolean);
+  const byHint = categoryOfHints(`${field?.autocomplete ?? ''} ${field?.type ?? ''} ${role}`);
+  const prefersLabel =
+    byHint === undefined ||
+    (byHint === 'password'
+      ? byLabel?.endsWith('Password') || byLabel === 'code' || byLabel === 'cardCode'
+      : byLabel === 'login' || (byHint === 'phone' && byLabel));
+  return { ...control, category: prefersLabel ? byLabel : byHint, names: labels.map(wordsOfName) };
 }
 
 export function formsOn(page: PageModel): Form[] {
   const { tree, controls, view } = page;
-  const senders = controls.filter(
+  const submitters = controls.filter(
     ({ node, wording, url }) =>
-      isPressable(node) && !url && node.form === undefined && (node.role === 'button' || has(wording, SENDS)),
+      isPressable(node) && !url && node.form === undefined && (node.role === 'button' || has(wording, SUBMIT_LABELS)),
   );
-  const holders = new Set(senders.flatMap(({ node }) => tree.pathToRoot(node)));
+  const containers = new Set(submitters.flatMap(({ node }) => tree.pathToRoot(node)));
   const rootOf = (node: ScreenNode): ScreenNode => {
-    const line = tree.pathToRoot(node);
-    const element = (node.form !== undefined && tree.byRef(node.form)) || line.slice(1).find(({ action }) => action);
-    const item = line.findIndex(({ role }) => role === 'listitem' || role === 'row' || role === 'banner');
-    return element || (line.slice(1, item < 0 ? MAX_CLIMB : item + 1).find((outer) => holders.has(outer)) ?? node);
+    const ancestors = tree.pathToRoot(node);
+    const element =
+      (node.form !== undefined && tree.byRef(node.form)) || ancestors.slice(1).find(({ action }) => action);
+    const item = ancestors.findIndex(({ role }) => role === 'listitem' || role === 'row' || role === 'banner');
+    return (
+      element ||
+      (ancestors.slice(1, item < 0 ? MAX_ANCESTORS : item + 1).find((outer) => containers.has(outer)) ?? node)
+    );
   };
   const groups = new Map<ScreenNode, Control[]>();
   for (const control of controls) {
@@ -83,10 +87,11 @@ export function formsOn(page: PageModel): Form[] {
 }
 
 export const isSearch = ({ fields }: Form): boolean =>
-  fields.some(({ subject }) => subject === 'search') && fields.filter(({ node }) => !node.field?.options).length === 1;
+  fields.some(({ category }) => category === 'search') &&
+  fields.filter(({ node }) => !node.field?.options).length === 1;
 
 export const passwordsOf = ({ fields }: Form): FormField[] =>
-  fields.filter(({ subject }) => subject?.toLowerCase().endsWith('password'));
+  fields.filter(({ category }) => category?.toLowerCase().endsWith('password'));
 
-/** What a field shows. A custom list shows its choice as text. */
-export const shownIn = ({ node }: Control): string => node.value ?? textOf(node);
+/** A field's current value. A custom select shows its value as text. */
+export const shownValue = ({ node }: Control): string => node.value ?? textOf(node);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { errandsOf } from '../../../runner/planners/scout/errands.ts';
+import { parseIntent } from '../../../runner/planners/scout/subtasks.ts';
 
 const asked = (intent) =>
-  errandsOf(intent, [])
+  parseIntent(intent, [])
     .filter(({ isImplied }) => !isImplied)
     .map(({ task, objectText }) => `${task} ${objectText}`.trim());
 
@@ -34,7 +34,7 @@ test('nothing inside quotation marks asks for anything', () => {
 
 test('any text gives errands with a count', () => {
   fc.assert(
-    fc.property(fc.string({ unit: 'grapheme' }), (intent) => errandsOf(intent, []).every(({ count }) => count >= 1)),
+    fc.property(fc.string({ unit: 'grapheme' }), (intent) => parseIntent(intent, []).every(({ count }) => count >= 1)),
     { seed: 1 },
   );
 });

@@ -1,37 +1,37 @@
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import { escapeRegExp } from '../../../manifests/patterns.ts';
+import { type Words, without, wordsOf } from '../search/words.ts';
 import { TASKS, type TaskName } from './tasks.ts';
-import { subjectCalled, type Value, valueCalled } from './values.ts';
-import { type Words, without, wordsOf } from './words.ts';
+import { categoryOfName, createValue, type Value } from './values.ts';
 
 /** One thing that the intent asks for. */
-export interface Errand {
+export interface Subtask {
   task: TaskName;
-  /** In the intent's own words. */
+  /** The clause as the intent words it. */
   text: string;
   verb: Words;
-  /** All of its words, with those of its values. */
+  /** The clause's words from the verb on, including those of its values. */
   words: Words;
-  /** What it is done to, such as "blue mug". Empty if anything will do. */
+  /** The verb's object, such as "blue mug". Empty if any object will do. */
   object: Words;
   objectText: string;
-  /** Whose it is, which tells one row of a list from the next. */
+  /** The object's owner, such as "Ada" in "the phone number of Ada". It picks a row of a list. */
   owner: string;
-  /** The values that it names. */
+  /** The values that the clause names. */
   values: Value[];
   count: number;
-  /** Which of several like things. -1 is the last. */
+  /** The index among similar items, as in "the second". -1 is the last. */
   position: number | undefined;
-  /** Added by convention, so the app may have no such step. */
+  /** The intent did not ask for it (buying implies adding to the cart), so the app may have no such step. */
   isImplied: boolean;
   isDone: boolean;
 }
 
-/** Stands in for a value while the sentence is taken apart, so that "Buy milk" asks for no purchase. */
+/** A placeholder for a value during parsing, so that the value "Buy milk" is not read as a purchase. */
 const SLOT = /qq(\d+)qq/g;
-/** Stands in for a comma, which ends the object. */
+/** A placeholder for a comma, which ends the object but which `Wording` would drop. */
 const PAUSE = 'zzpause';
-/** As in: Add Buy milk and Walk the dog. */
+/** An unquoted value that starts with a capital, as in: Add Buy milk and Walk the dog. */
 const CAPITALISED =
   /(?<=\b(?:[Aa]dd|[Ee]nter|[Tt]ype)(?: qq\d+qq,?(?: and)?)* )\p{Lu}[^,;.]*?(?= (?:and|then|with)\b|[,;]|\.(?: |$)|$)/u;
 const QUOTED =
@@ -46,28 +46,28 @@ const PREPOSITION = /^(to|in|into|on|at|by|for|from|with|using|via|as|of|that|wh
 const ARTICLE = /^(a|an|the|my|your|its|their|this|that|it|them|no|one|qq\d+qq)$/;
 const AFTER_NOUN =
   /^(history|page|screen|button|link|form|list|summary|details|status|total|confirmation|options?|methods?|is|are|has|shows|lists|loads|opens|appears|displays)$/;
-/** As in: the phone number of Ada Lovelace. */
+/** An owner, as in: the phone number of Ada Lovelace. */
 const OWNER = /\b(?:of|for) (?:the )?(?:\p{Ll}+ )?(qq\d+qq|\p{Lu}[\p{L}\p{N}-]*(?: [\p{Lu}\p{N}][\p{L}\p{N}-]*)*)/u;
 const COUNTS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const POSITIONS: Record<string, number> = { first: 0, second: 1, third: 2, fourth: 3, last: -1 };
-/** Nouns and adjectives that fit anything on a page. */
+/** Words too general to identify anything on a page. */
 const VAGUE = wordsOf(
   `item product thing something anything entry row record todo task one new existing all both other another available ones
   contents ${COUNTS.join(' ')} ${Object.keys(POSITIONS).join(' ')}`,
 );
-/** What is bought is not its own container. */
+/** In a purchase, these words name the order and not the product. */
 const WHOLE_ORDER = wordsOf('order cart basket checkout purchase payment plan tier');
-/** A shorter value, such as a quantity, is in a sentence by chance. */
+/** A shorter value, such as a quantity, could appear in the intent by chance. */
 const MIN_NAMED_LENGTH = 3;
 const TASK_NAMES = Object.keys(TASKS) as TaskName[];
 
-/** Puts a slot where the intent names a value, and adds to `values` those that it spells out. */
+/** Replaces each value in the intent with a slot. Values that the goal's data lacks are added to `values`. */
 function withSlots(intent: string, values: Value[], expected: readonly string[]): string {
   const slot = (text: string): string => {
     const known = values.findIndex(
       (value) => value.template === text || value.text?.toLowerCase() === text.toLowerCase(),
     );
-    return `qq${known >= 0 ? known : values.push(valueCalled('', text, text)) - 1}qq`;
+    return `qq${known >= 0 ? known : values.push(createValue('', text, text)) - 1}qq`;
   };
   const whole = (text: string, flags: string, after = ''): RegExp =>
     new RegExp(`${after}(?<![\\p{L}\\p{N}])${escapeRegExp(text)}(?![\\p{L}\\p{N}])`, flags);
@@ -85,11 +85,11 @@ function withSlots(intent: string, values: Value[], expected: readonly string[])
   return text.replace(UNQUOTED, slot);
 }
 
-/** The task whose verb comes first. In "the order" and in "order history", the word is no verb. */
+/** The task whose verb comes first. Nouns, as in "the order" and "order history", do not count. */
 function verbIn(wording: Wording): { task: TaskName; at: number } | undefined {
   const { words } = wording;
   const found = TASK_NAMES.flatMap((task) => {
-    const at = wording.find(TASKS[task].says);
+    const at = wording.find(TASKS[task].verbs);
     const isNoun =
       at === undefined ||
       /^(a|an|the|my)$/.test(words[at - 1] ?? '') ||
@@ -116,7 +116,7 @@ function clausesOf(text: string): string[] {
   return clauses;
 }
 
-function errandOf(clause: string, values: readonly Value[]): Errand {
+function parseClause(clause: string, values: readonly Value[]): Subtask {
   const wording = new Wording(clause.replace(/[,:(]/g, ` ${PAUSE} `));
   const { task, at } = verbIn(wording) ?? { task: 'other', at: 0 };
   const spelled = (text: string): string =>
@@ -128,10 +128,10 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   const named = rest.flatMap((word, index) => {
     const value = values[Number(/^qq(\d+)qq$/.exec(word)?.[1])];
     if (!value) return [];
-    // The words that lead up to a value say what it is: "set the full name to X", "with the title X".
+    // The words before a value name its field: "set the full name to X", "with the title X".
     const before = rest.slice(0, index);
     const caption = before.slice(before.findLastIndex((other) => /^(with|and|qq\d+qq)$/.test(other)) + 1).join(' ');
-    if (!value.template.startsWith('{{')) value.subject ??= subjectCalled(caption.replace(/^(the|my|a) | to$/g, ''));
+    if (!value.template.startsWith('{{')) value.category ??= categoryOfName(caption.replace(/^(the|my|a) | to$/g, ''));
     if (/ (called|named)$/.test(caption)) value.names.push(wordsOf('name'));
     value.names.push(wordsOf(caption.replace(/\b(called|named)\b/, 'name').replace(/\btitled\b/, 'title')));
     return [value];
@@ -140,19 +140,19 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   const count = /^[1-9]$/.test(amount) ? Number(amount) : COUNTS.indexOf(amount) + 1;
 
   const slots = phrase.filter((word) => word.startsWith('qq'));
-  const isTelling = (word: string): boolean =>
+  const isSpecific = (word: string): boolean =>
     without(wordsOf(word), task === 'buy' ? [...VAGUE, ...WHOLE_ORDER] : VAGUE).length > 0;
-  // "Delete the project" means the one that the data calls project.
+  // "Delete the project" refers to the value whose key in the goal's data is "project".
   const said = wordsOf(phrase.join(' ')).join();
   const meant =
     TASKS[task].endsBy === 'form'
       ? undefined
-      : values.find(({ names, subject }) => !subject && said !== '' && names[0]?.join() === said);
+      : values.find(({ names, category }) => !category && said !== '' && names[0]?.join() === said);
   const noun = phrase
     .slice(count > 0 ? 1 : 0)
-    .filter((word) => isTelling(word) && !slots.includes(word))
+    .filter((word) => isSpecific(word) && !slots.includes(word))
     .join(' ');
-  // What is yet to be made is found by its kind, and what exists by its name.
+  // A thing to create is found by its noun ("New project"), and an existing thing by its name.
   const objectText = meant?.text ?? ((task === 'create' && noun) || spelled(slots[0] ?? noun));
   return {
     task,
@@ -166,7 +166,7 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
     count:
       count ||
       (task === 'create' && slots.length === 0 && /[^s]s$/.test(phrase.at(-1) ?? '')
-        ? values.filter(({ subject, isUsed }) => !subject && !isUsed).length
+        ? values.filter(({ category, isUsed }) => !category && !isUsed).length
         : 0) ||
       1,
     position: meant ? undefined : phrase.map((word) => POSITIONS[word]).find((position) => position !== undefined),
@@ -175,15 +175,15 @@ function errandOf(clause: string, values: readonly Value[]): Errand {
   };
 }
 
-/** What an intent asks for, in order. `expected` are the texts that the oracles look for. */
-export function errandsOf(intent: string, values: Value[], expected: readonly string[] = []): Errand[] {
-  // A goal with no intent is known by its id.
+/** Splits an intent into subtasks, in order. `expected` holds the texts that the oracles look for. */
+export function parseIntent(intent: string, values: Value[], expected: readonly string[] = []): Subtask[] {
+  // A goal with no intent passes its id, such as "sign-up".
   const sentence = /\s/.test(intent) ? intent : intent.replace(/[-_]/g, ' ');
-  const errands = clausesOf(withSlots(sentence, values, expected)).map((clause) => errandOf(clause, values));
-  return errands.flatMap((errand, index) => {
-    const isFilled = errands.slice(0, index).some(({ task }) => task === 'addToCart');
-    return errand.task === 'buy' && !isFilled
-      ? [{ ...errand, task: 'addToCart', values: [], isImplied: true }, errand]
-      : [errand];
+  const subtasks = clausesOf(withSlots(sentence, values, expected)).map((clause) => parseClause(clause, values));
+  return subtasks.flatMap((subtask, index) => {
+    const isFilled = subtasks.slice(0, index).some(({ task }) => task === 'addToCart');
+    return subtask.task === 'buy' && !isFilled
+      ? [{ ...subtask, task: 'addToCart', values: [], isImplied: true }, subtask]
+      : [subtask];
   });
 }

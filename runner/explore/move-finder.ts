@@ -3,43 +3,43 @@ import { isField, isToggle, textOf } from '../../drivers/screen/tree.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
 import { standInFor } from '../planners/scout/filling.ts';
-import { type Form, formsOn, isSearch, passwordsOf } from '../planners/scout/forms.ts';
 import { clickOn, targetFor } from '../planners/scout/move.ts';
-import { CONTROLS } from '../planners/scout/tasks.ts';
-import { has } from '../planners/scout/words.ts';
+import { LABELS } from '../planners/scout/tasks.ts';
+import { type Form, formsOn, isSearch, passwordsOf } from '../planners/search/forms.ts';
 import { type Control, type PageModel, pathOf } from '../planners/search/page-model.ts';
-import type { Option } from '../planners/search/state-graph.ts';
+import type { ScoredMove } from '../planners/search/state-graph.ts';
+import { has } from '../planners/search/words.ts';
 
-/** Something to try on a page. */
-export interface Probe extends Option {
+/** A link, control or form for an exploration to try. */
+export interface ExploreMove extends ScoredMove {
   steps(): Step[];
   label: string;
   link?: string | undefined;
 }
 
-/** What is on a page comes before what it links to, which spares a way back. */
+/** A page's own controls come before its links, which saves navigating back to it. */
 const SCORES = {
   control: 1,
   link: 0.9,
-  /** A control like one on another page, such as the site's menu. */ again: 0.2,
+  /** A control like one on another page, such as the site's menu. */ repeatedControl: 0.2,
 };
 /** How many pages of one template are opened. The links to the rest are only requested. */
-const SAMPLES = 2;
-/** A list of this many like cards or rows is built from one template. */
+const PAGES_PER_TEMPLATE = 2;
+/** This many similar cards or rows are assumed to share a template. */
 const MIN_LIST_LENGTH = 4;
 
-/** What surrounds every page. */
-const FRAME_ROLES = ['banner', 'navigation', 'contentinfo'];
+/** Landmarks that every page shares. */
+const LAYOUT_ROLES = ['banner', 'navigation', 'contentinfo'];
 
-/** Chooses what is worth trying, and what is more of the same. */
-export class Probes {
-  /** Links that were left to their samples. */
+/** Lists the harmless moves on a page, and samples those that repeat. */
+export class MoveFinder {
+  /** Links that were not opened, because other pages of their template were. */
   readonly skipped = new Set<string>();
   readonly #allows: (url: string) => boolean;
   readonly #mayWrite: boolean;
   readonly #samples = new Map<string, Set<string>>();
-  readonly #families = new Map<string, string>();
-  /** By ref, since a control's name may change as it is used. */
+  readonly #templates = new Map<string, string>();
+  /** Move keys by ref, because a control's name may change when it is used. */
   readonly #keys = new Map<number, string>();
   readonly #firstOfKind = new Map<string, string>();
 
@@ -48,36 +48,38 @@ export class Probes {
     this.#mayWrite = mayWrite;
   }
 
-  /** A skipped link that turns out to be broken is opened after all, for its evidence. */
-  insistOn(link: string): void {
-    this.#families.set(link, link);
+  /** Makes a skipped link a move again, so that a broken one is opened for evidence. */
+  forceVisit(link: string): void {
+    this.#templates.set(link, link);
   }
 
-  on(page: PageModel): Probe[] {
-    const family = this.#families.get(page.view.screen.url) ?? templateOf(page.view.screen.url);
+  movesOn(page: PageModel): ExploreMove[] {
+    const template = this.#templates.get(page.view.screen.url) ?? templateOf(page.view.screen.url);
     const forms = formsOn(page).filter(({ fields }) => fields.length > 0);
-    const senders = new Set(
+    const submitters = new Set(
       forms.flatMap(({ buttons, root }) =>
         buttons.filter(({ node }) => node.submits || (!root.action && buttons.length === 1)),
       ),
     );
-    const controls = page.controls.filter((control) => !senders.has(control) && this.#isHarmless(control, page));
+    const controls = page.controls.filter((control) => !submitters.has(control) && this.#isHarmless(control, page));
     const lists = listsOf(controls, page);
-    const probes = controls.flatMap((control): Probe[] => {
+    const moves = controls.flatMap((control): ExploreMove[] => {
       const { url, label, node } = control;
       if (url && !this.#isSampled(url, lists.get(control))) return [];
       const steps = (): Step[] => [clickOn(page, control, 0).step()];
       if (url) return [{ key: url, score: SCORES.link, label, link: url, steps }];
       const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
-      const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => FRAME_ROLES.includes(role));
-      const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${family} ${kind}`);
+      const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => LAYOUT_ROLES.includes(role));
+      const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${template} ${kind}`);
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
-      return [{ key, score: this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.again, label, steps }];
+      return [
+        { key, score: this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl, label, steps },
+      ];
     });
-    return [...new Map(probes.toReversed().map((probe) => [probe.key, probe])).values()]
+    return [...new Map(moves.toReversed().map((move) => [move.key, move])).values()]
       .reverse()
-      .concat(forms.flatMap((form) => this.#sending(form, family, page)));
+      .concat(forms.flatMap((form) => this.#formMoves(form, template, page)));
   }
 
   #isHarmless({ node, url, wording }: Control, { view, tree }: PageModel): boolean {
@@ -85,18 +87,18 @@ export class Probes {
       node.disabled ||
       isField(node) ||
       (isToggle(node) && node.checked) ||
-      has(wording, CONTROLS.risky.replace('forgot*,', ''))
+      has(wording, LABELS.risky.replace('forgot*,', ''))
     )
       return false;
     if (node.url === view.screen.url && !node.url.endsWith('#')) return false;
-    // A link can change data too, and then its address says so.
+    // Following a link can change data too, which its URL usually shows.
     if (
       url &&
       (!this.#allows(url) ||
         isSamePage(url, view.screen.url) ||
         has(
           new Wording(pathOf(url) + URL.parse(url)?.search),
-          this.#mayWrite ? CONTROLS.ending : `${CONTROLS.ending},${CONTROLS.changing}`,
+          this.#mayWrite ? LABELS.destructiveUrl : `${LABELS.destructiveUrl},${LABELS.mutatingUrl}`,
         ))
     )
       return false;
@@ -105,30 +107,30 @@ export class Probes {
   }
 
   #isSampled(url: string, list: string | undefined): boolean {
-    const family = this.#families.get(url) ?? list ?? templateOf(url);
-    this.#families.set(url, family);
-    const samples = this.#samples.get(family) ?? new Set();
-    this.#samples.set(family, samples);
-    if (samples.size < SAMPLES) samples.add(url);
+    const template = this.#templates.get(url) ?? list ?? templateOf(url);
+    this.#templates.set(url, template);
+    const samples = this.#samples.get(template) ?? new Set();
+    this.#samples.set(template, samples);
+    if (samples.size < PAGES_PER_TEMPLATE) samples.add(url);
     if (!samples.has(url)) this.skipped.add(url);
     return samples.has(url);
   }
 
-  /** A search is a read. Other forms are sent only when writes were asked for, and never with a guessed password. */
-  #sending(form: Form, family: string, page: PageModel): Probe[] {
+  /** A search form is always submitted. Other forms need writes to be allowed, and must have no password field. */
+  #formMoves(form: Form, template: string, page: PageModel): ExploreMove[] {
     const isRead = isSearch(form) && form.root.action?.method !== 'POST';
-    const sender = form.buttons.find(({ node }) => node.submits);
+    const submitter = form.buttons.find(({ node }) => node.submits);
     const entries = form.fields.flatMap((field) => {
-      const value = field.subject === 'search' ? 'a' : field.node.value ? undefined : standInFor(field);
+      const value = field.category === 'search' ? 'a' : field.node.value ? undefined : standInFor(field);
       return value && field.node.field ? [{ field, value }] : [];
     });
     const [last] = entries.slice(-1);
-    const sent = sender ?? last?.field;
+    const sent = submitter ?? last?.field;
     if (
       !sent ||
       !(isRead || (this.#mayWrite && passwordsOf(form).length === 0)) ||
       page.view.commits(sent.node).length > 0 ||
-      has(sent.wording, CONTROLS.risky)
+      has(sent.wording, LABELS.risky)
     )
       return [];
     const steps = (): Step[] => [
@@ -141,11 +143,11 @@ export class Probes {
             },
           ]
         : []),
-      sender ? { click: targetFor(page, sender, 'press') } : { press: 'Enter' },
+      submitter ? { click: targetFor(page, submitter, 'press') } : { press: 'Enter' },
     ];
     return [
       {
-        key: `${isRead ? '' : family} form ${form.fields.map(({ label }) => label).join()}`,
+        key: `${isRead ? '' : template} form ${form.fields.map(({ label }) => label).join()}`,
         score: SCORES.link,
         label: sent.label,
         steps,
@@ -154,7 +156,7 @@ export class Probes {
   }
 }
 
-/** An anchor within the page. An address after #/ or #! is another view. */
+/** Whether a link is an anchor in the current page. A URL with #/ or #! is another view. */
 const isSamePage = (url: string, here: string): boolean =>
   !/#[/!]/.test(url) && url.split('#')[0] === here.split('#')[0];
 
@@ -163,7 +165,7 @@ function templateOf(url: string): string {
   return `${origin}${canonicalPath(pathname)}?${[...new Set(searchParams?.keys())].sort().join('&')}${/^#[/!]/.test(hash) ? canonicalPath(hash) : ''}`;
 }
 
-/** For each control in a list of like cards or rows, a name for its kind. A menu is no such list: its items hold only their link. */
+/** Maps each control in a list of similar cards or rows to its kind. Menus, with only links, are excluded. */
 function listsOf(controls: readonly Control[], { tree }: PageModel): Map<Control, string> {
   const groups = new Map<string, Control[]>();
   for (const control of controls) {

@@ -1,7 +1,7 @@
 import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
 import { UNIQUE } from '../../../manifests/template.ts';
 
-/** Words that tell no control from another. */
+/** Stop words, which do not help to tell controls apart. */
 const FILLER = new Set(
   `a an the my your our their its his her this that these those it them to of in into on at by for from with as and or then
   is are be been has have s so now please only just some any i we you can should which what there page screen button link
@@ -9,7 +9,7 @@ const FILLER = new Set(
 );
 /** "repo" may stand for "repository", but "car" does not stand for "cart". */
 const MIN_PREFIX_LENGTH = 4;
-/** A name longer than this is a paragraph, and its start says what it is. */
+/** Only the start of a longer text is read, since the start says what it is about. */
 const MAX_TEXT_LENGTH = 2000;
 
 export type Words = readonly string[];
@@ -22,7 +22,7 @@ function stem(word: string): string {
     .replace(/(?<=...)(ing|ed|e)$/, '');
 }
 
-/** The words of a text that carry its meaning, each once and without its ending. */
+/** The distinct stems of a text's words, without stop words. */
 export function wordsOf(text: string): Words {
   const { words } = new Wording(text.slice(0, MAX_TEXT_LENGTH));
   return [...new Set(words.filter((word) => !FILLER.has(word)).map(stem))];
@@ -39,18 +39,18 @@ function isAlike(a: string, b: string): boolean {
   );
 }
 
-const among = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
+const includesWord = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
 
-/** The share of `words` that `others` has. None of none is 0. */
-export function share(words: Words, others: Words): number {
-  return words.length === 0 ? 0 : words.filter((word) => among(word, others)).length / words.length;
+/** The fraction of `words` that `others` contains, or 0 if `words` is empty. */
+export function overlap(words: Words, others: Words): number {
+  return words.length === 0 ? 0 : words.filter((word) => includesWord(word, others)).length / words.length;
 }
 
-/** From 0 to 1. A name that says nothing else counts for more than one that says all that is wanted. */
-export function likeness(name: Words, wanted: Words): number {
-  return share(name, wanted) * (0.6 + 0.4 * share(wanted, name));
+/** From 0 to 1. Extra words in `name` cost more than missing ones. */
+export function similarity(name: Words, wanted: Words): number {
+  return overlap(name, wanted) * (0.6 + 0.4 * overlap(wanted, name));
 }
 
-export const without = (words: Words, others: Words): Words => words.filter((word) => !among(word, others));
+export const without = (words: Words, others: Words): Words => words.filter((word) => !includesWord(word, others));
 
 export const has = (wording: Wording, phrases = ''): boolean => wording.find(phrases) !== undefined;
