@@ -54,29 +54,21 @@ export class DefectDetector {
       const found = symptomOf(request, broken.length > 0);
       return found ? { ...found, isNavigation: request.kind === 'navigation' } : [];
     });
+    // A failed request for an image already reports the broken image.
     const isExplained = requests.some(
       ({ kind, status = 0, failure }) => kind === 'media' && (failure !== undefined || status >= 400),
     );
-    return [
-      ...replies,
-      ...(isExplained ? [] : broken).map(({ name = '' }) =>
-        createSymptom('broken-image', `The image ${name ? `"${name}" ` : ''}cannot be drawn.`),
-      ),
-      ...this.#newSinceLastCall(findings).flatMap(({ kind, message }) =>
-        kind === 'uncaught_exception' && !isCausedByGreenroom(message)
-          ? createSymptom('exception', message, message.replace(/\d+/g, ''))
-          : [],
-      ),
-      ...this.#newSinceLastCall(contained).flatMap(({ rule, host, url }) =>
-        rule === 'unlisted'
-          ? createSymptom(
-              'unlisted-host',
-              `The page asked for ${url ?? host}, and the manifest does not list ${host}. Nothing was sent.`,
-              host,
-            )
-          : [],
-      ),
-    ];
+    const images = (isExplained ? [] : broken).map(({ name = '' }) =>
+      createSymptom('broken-image', `The image ${name ? `"${name}" ` : ''}cannot be drawn.`),
+    );
+    const exceptions = this.#newSinceLastCall(findings)
+      .filter(({ kind, message }) => kind === 'uncaught_exception' && !isCausedByGreenroom(message))
+      .map(({ message }) => createSymptom('exception', message, message.replace(/\d+/g, '')));
+    const hosts = this.#newSinceLastCall(contained).flatMap(({ rule, host, url }) => {
+      const message = `The page asked for ${url ?? host}, and the manifest does not list ${host}. Nothing was sent.`;
+      return rule === 'unlisted' ? createSymptom('unlisted-host', message, host) : [];
+    });
+    return [...replies, ...images, ...exceptions, ...hosts];
   }
 
   /** One symptom for each accessibility rule that new elements break. An element on every page is reported once. */
@@ -87,10 +79,8 @@ export class DefectDetector {
       const fresh = elements.filter((element) => !this.#elements.has(keyOf(element)));
       if (fresh.length === 0) return known;
       const more = fresh.length > MAX_ELEMENTS_NAMED ? ` and ${fresh.length - MAX_ELEMENTS_NAMED} more` : '';
-      const found = createSymptom(
-        'accessibility',
-        `${help} (${rule}, ${impact}): ${fresh.slice(0, MAX_ELEMENTS_NAMED).join(', ')}${more}`,
-      );
+      const named = fresh.slice(0, MAX_ELEMENTS_NAMED).join(', ');
+      const found = createSymptom('accessibility', `${help} (${rule}, ${impact}): ${named}${more}`);
       for (const element of fresh) this.#elements.set(keyOf(element), found);
       return [...known, found];
     });
@@ -103,11 +93,9 @@ export class DefectDetector {
   }
 }
 
-const createSymptom = (kind: DefectKind, message: string, key = message): Symptom => ({
-  kind,
-  message,
-  key: `${kind} ${key}`,
-});
+function createSymptom(kind: DefectKind, message: string, key = message): Symptom {
+  return { kind, message, key: `${kind} ${key}` };
+}
 
 function symptomOf(request: RequestRecord, hasBrokenImage: boolean): Symptom | undefined {
   const { method, url, status = 0, kind } = request;

@@ -1,6 +1,7 @@
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { DEFECT_KINDS, type Defect, type Exploration } from '../../evidence/exploration.ts';
 import type { Step } from '../../manifests/trail.ts';
+import { groupBy } from '../planners/search/collections.ts';
 import type { StateGraph } from '../planners/search/state-graph.ts';
 import type { Symptom } from './defect-detector.ts';
 import type { ExploreMove } from './move-finder.ts';
@@ -37,15 +38,10 @@ export class ExplorationLog {
     const states = ids.map((id) => {
       const path = paths.get(id);
       const from = path && { state: numberOf(path.from), by: path.move.label };
-      return {
-        ...(this.states.get(id) as PageState),
-        from,
-        leadsTo: [...new Set(graph.neighboursOf(id).map(numberOf))],
-      };
+      const leadsTo = [...new Set(graph.neighboursOf(id).map(numberOf))];
+      return { ...(this.states.get(id) as PageState), from, leadsTo };
     });
-    const groups = new Map<string, Occurrence[]>();
-    for (const occurrence of this.occurrences)
-      groups.set(occurrence.symptom.key, [...(groups.get(occurrence.symptom.key) ?? []), occurrence]);
+    const groups = groupBy(this.occurrences, ({ symptom }) => symptom.key);
     const movesBefore = ({ state, by }: Occurrence): ExploreMove[] =>
       by ? [...movesTo(by.from), by.move] : movesTo(state);
     const pageOf = ({ symptom, state }: Occurrence): string =>

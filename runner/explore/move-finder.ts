@@ -1,14 +1,13 @@
 import { Wording } from '../../drivers/guard/phrases.ts';
+import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { isField, isToggle, textOf } from '../../drivers/screen/tree.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
-import { standInFor } from '../planners/scout/filling.ts';
-import { clickOn, targetFor } from '../planners/scout/move.ts';
-import { LABELS } from '../planners/scout/tasks.ts';
-import { type Form, formsOn, isSearch, passwordsOf } from '../planners/search/forms.ts';
+import { groupBy } from '../planners/search/collections.ts';
+import { type Form, formsOn, isSearch, passwordsOf, standInFor } from '../planners/search/forms.ts';
 import { type Control, type PageModel, pathOf } from '../planners/search/page-model.ts';
 import type { ScoredMove } from '../planners/search/state-graph.ts';
-import { has } from '../planners/search/words.ts';
+import { has, LABELS } from '../planners/search/words.ts';
 
 /** A link, control or form for an exploration to try. */
 export interface ExploreMove extends ScoredMove {
@@ -17,19 +16,16 @@ export interface ExploreMove extends ScoredMove {
   link?: string | undefined;
 }
 
-/** A page's own controls come before its links, which saves navigating back to it. */
-const SCORES = {
-  control: 1,
-  link: 0.9,
-  /** A control like one on another page, such as the site's menu. */ repeatedControl: 0.2,
-};
+/** A page's controls come before its links, to save navigating back. One seen on another page comes last. */
+const SCORES = { control: 1, link: 0.9, repeatedControl: 0.2 };
 /** How many pages of one template are opened. The links to the rest are only requested. */
 const PAGES_PER_TEMPLATE = 2;
 /** This many similar cards or rows are assumed to share a template. */
 const MIN_LIST_LENGTH = 4;
-
 /** Landmarks that every page shares. */
 const LAYOUT_ROLES = ['banner', 'navigation', 'contentinfo'];
+/** "Forgot password" is a detour for the scout, but a page like any other for an exploration. */
+const RISKY_LABELS = LABELS.risky.replace('forgot*,', '');
 
 /** Lists the harmless moves on a page, and samples those that repeat. */
 export class MoveFinder {
@@ -54,7 +50,7 @@ export class MoveFinder {
   }
 
   movesOn(page: PageModel): ExploreMove[] {
-    const template = this.#templates.get(page.view.screen.url) ?? templateOf(page.view.screen.url);
+    const template = this.#templates.get(page.url) ?? templateOf(page.url);
     const forms = formsOn(page).filter(({ fields }) => fields.length > 0);
     const submitters = new Set(
       forms.flatMap(({ buttons, root }) =>
@@ -66,16 +62,15 @@ export class MoveFinder {
     const moves = controls.flatMap((control): ExploreMove[] => {
       const { url, label, node } = control;
       if (url && !this.#isSampled(url, lists.get(control))) return [];
-      const steps = (): Step[] => [clickOn(page, control, 0).step()];
+      const steps = (): Step[] => [page.clickStep(control)];
       if (url) return [{ key: url, score: SCORES.link, label, link: url, steps }];
       const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
       const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => LAYOUT_ROLES.includes(role));
       const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${template} ${kind}`);
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
-      return [
-        { key, score: this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl, label, steps },
-      ];
+      const score = this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl;
+      return [{ key, score, label, steps }];
     });
     return [...new Map(moves.toReversed().map((move) => [move.key, move])).values()]
       .reverse()
@@ -83,25 +78,12 @@ export class MoveFinder {
   }
 
   #isHarmless({ node, url, wording }: Control, { view, tree }: PageModel): boolean {
-    if (
-      node.disabled ||
-      isField(node) ||
-      (isToggle(node) && node.checked) ||
-      has(wording, LABELS.risky.replace('forgot*,', ''))
-    )
-      return false;
+    if (node.disabled || isField(node) || (isToggle(node) && node.checked) || has(wording, RISKY_LABELS)) return false;
     if (node.url === view.screen.url && !node.url.endsWith('#')) return false;
+    if (url && (!this.#allows(url) || isSamePage(url, view.screen.url))) return false;
     // Following a link can change data too, which its URL usually shows.
-    if (
-      url &&
-      (!this.#allows(url) ||
-        isSamePage(url, view.screen.url) ||
-        has(
-          new Wording(pathOf(url) + URL.parse(url)?.search),
-          this.#mayWrite ? LABELS.destructiveUrl : `${LABELS.destructiveUrl},${LABELS.mutatingUrl}`,
-        ))
-    )
-      return false;
+    const unsafe = this.#mayWrite ? LABELS.destructiveUrl : `${LABELS.destructiveUrl},${LABELS.mutatingUrl}`;
+    if (url && has(new Wording(pathOf(url) + URL.parse(url)?.search), unsafe)) return false;
     const method = node.submits && (node.action ?? tree.byRef(node.form ?? -1)?.action)?.method;
     return (this.#mayWrite || method !== 'POST') && view.commits(node).length === 0;
   }
@@ -124,35 +106,16 @@ export class MoveFinder {
       const value = field.category === 'search' ? 'a' : field.node.value ? undefined : standInFor(field);
       return value && field.node.field ? [{ field, value }] : [];
     });
-    const [last] = entries.slice(-1);
-    const sent = submitter ?? last?.field;
-    if (
-      !sent ||
-      !(isRead || (this.#mayWrite && passwordsOf(form).length === 0)) ||
-      page.view.commits(sent.node).length > 0 ||
-      has(sent.wording, LABELS.risky)
-    )
-      return [];
-    const steps = (): Step[] => [
-      ...(last
-        ? [
-            {
-              fill: compactEntries(
-                entries.map(({ field, value }) => ({ target: targetFor(page, field, 'fill'), value })),
-              ),
-            },
-          ]
-        : []),
-      submitter ? { click: targetFor(page, submitter, 'press') } : { press: 'Enter' },
-    ];
-    return [
-      {
-        key: `${isRead ? '' : template} form ${form.fields.map(({ label }) => label).join()}`,
-        score: SCORES.link,
-        label: sent.label,
-        steps,
-      },
-    ];
+    const trigger = submitter ?? entries.at(-1)?.field;
+    if (!trigger || !(isRead || (this.#mayWrite && passwordsOf(form).length === 0))) return [];
+    if (page.view.commits(trigger.node).length > 0 || has(trigger.wording, LABELS.risky)) return [];
+    const steps = (): Step[] => {
+      const fills = entries.map(({ field, value }) => ({ target: page.targetFor(field, 'fill'), value }));
+      const submit = submitter ? { click: page.targetFor(submitter, 'press') } : { press: 'Enter' };
+      return fills.length > 0 ? [{ fill: compactEntries(fills) }, submit] : [submit];
+    };
+    const key = `${isRead ? '' : template} form ${form.fields.map(({ label }) => label).join()}`;
+    return [{ key, score: SCORES.link, label: trigger.label, steps }];
   }
 }
 
@@ -167,30 +130,21 @@ function templateOf(url: string): string {
 
 /** Maps each control in a list of similar cards or rows to its kind. Menus, with only links, are excluded. */
 function listsOf(controls: readonly Control[], { tree }: PageModel): Map<Control, string> {
-  const groups = new Map<string, Control[]>();
-  for (const control of controls) {
+  const isCard = (outer: ScreenNode, node: ScreenNode): boolean =>
+    outer.shape !== undefined &&
+    (outer.children?.length ?? 0) > 1 &&
+    (outer === node || textOf(outer) !== textOf(node)) &&
+    (tree.parentOf(outer)?.children?.length ?? 0) >= MIN_LIST_LENGTH;
+  const inCards = controls.flatMap((control) => {
     const { node, url, label } = control;
-    const card = tree
-      .pathToRoot(node)
-      .slice(0, 6)
-      .find(
-        (outer) =>
-          outer.shape !== undefined &&
-          (outer.children?.length ?? 0) > 1 &&
-          (outer === node || textOf(outer) !== textOf(node)) &&
-          (tree.parentOf(outer)?.children?.length ?? 0) >= MIN_LIST_LENGTH,
-      );
+    const card = tree.pathToRoot(node).find((outer, depth) => depth < 6 && isCard(outer, node));
     const folder = url && new URL('.', url.replace(/\/$/, '')).href;
-    const kind = `${folder ? `${canonicalPath(folder)}*` : isToggle(node) ? node.role : label}`;
-    const key = `${tree.parentOf(card ?? node)?.ref} ${card?.shape} ${kind}`;
-    if (card && !(folder && pathOf(folder) === '/' && !/\d/.test(textOf(card))))
-      groups.set(key, [...(groups.get(key) ?? []), control]);
-  }
-  const isList = (members: Control[]): boolean =>
-    members.length >= MIN_LIST_LENGTH && new Set(members.map(({ node }) => tree.parentOf(node))).size > 1;
-  return new Map(
-    [...groups]
-      .filter(([, members]) => isList(members))
-      .flatMap(([key, members]) => members.map((control) => [control, key.split(' ').slice(2).join(' ')])),
-  );
+    if (!card || (folder && pathOf(folder) === '/' && !/\d/.test(textOf(card)))) return [];
+    const kind = folder ? `${canonicalPath(folder)}*` : isToggle(node) ? node.role : label;
+    return [{ control, kind, list: `${tree.parentOf(card)?.ref} ${card.shape} ${kind}` }];
+  });
+  const isList = (members: typeof inCards): boolean =>
+    members.length >= MIN_LIST_LENGTH && new Set(members.map(({ control }) => tree.parentOf(control.node))).size > 1;
+  const lists = [...groupBy(inCards, ({ list }) => list).values()].filter(isList);
+  return new Map(lists.flat().map(({ control, kind }) => [control, kind]));
 }

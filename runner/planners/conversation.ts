@@ -18,6 +18,9 @@ export interface ToolReply {
   isError?: boolean;
 }
 
+/** A line about a step, shown above the page unless the page has the same text. A notice is the app's own message. */
+type Remark = { text: string; isNotice?: boolean };
+
 /** Describes the goal and the app as text for a model or an MCP client, and runs its tool calls. */
 export class Conversation {
   /** Every check holds, or the planner has called `finish`. */
@@ -74,22 +77,23 @@ export class Conversation {
 
   async #act(actSteps: readonly ActStep[]): Promise<ToolReply> {
     const proposals = proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()));
-    const lines: string[] = [];
+    const report: Remark[] = [];
     let isError = false;
     for (const [index, { step, expectedRef }] of proposals.entries()) {
-      const { summary, error, changed, remarks } = await this.#api.propose(step, {
+      const { summary, error, changed, notices, remarks } = await this.#api.propose(step, {
         expectedRef,
         ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
       const outcome = error ? `FAILED. ${error.message}` : changed || step.waitFor ? '' : 'nothing changed';
       this.log.push(outcome ? `${summary}: ${outcome}` : summary);
-      lines.push(...(outcome ? [`${summary}: ${outcome}.`] : []), ...remarks);
+      if (outcome) report.push({ text: `${summary}: ${outcome}.` });
+      report.push(...notices.map((text) => ({ text, isNotice: true })), ...remarks.map((text) => ({ text })));
       isError = error !== undefined;
-      if (isError && index + 1 < proposals.length) lines.push('The steps after it were not done.');
+      if (isError && index + 1 < proposals.length) report.push({ text: 'The steps after it were not done.' });
       if (isError) break;
     }
     const checks = await this.#checks();
-    return { text: [await this.#page('changes', lines), ...checks].join('\n'), isError };
+    return { text: [await this.#page('changes', report), ...checks].join('\n'), isError };
   }
 
   async #checks(): Promise<string[]> {
@@ -97,15 +101,12 @@ export class Conversation {
     const isSame = unmet === this.#unmet;
     this.#unmet = unmet;
     if (this.#api.prompt.expect.length === 0) return [];
-    if (unmet === '') this.isOver = true;
-    return unmet === ''
-      ? ['Every check holds.']
-      : isSame
-        ? ['The same checks do not hold yet.']
-        : [`Checks that do not hold yet: ${unmet}`];
+    if (unmet !== '') return [isSame ? 'The same checks do not hold yet.' : `Checks that do not hold yet: ${unmet}`];
+    this.isOver = true;
+    return ['Every check holds.'];
   }
 
-  async #page(extent: 'whole' | 'changes', remarks: string[] = []): Promise<string> {
+  async #page(extent: 'whole' | 'changes', remarks: readonly Remark[] = []): Promise<string> {
     const view = await this.#api.look();
     const before = this.#shown;
     const lines = outline(view);
@@ -118,8 +119,8 @@ export class Conversation {
       : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
     const body = changes ?? lines;
     const unseen = remarks
-      .map(asData)
-      .filter((remark) => !body.some((line) => line.includes(remark.replace(/^The app said: /, ''))));
+      .filter(({ text }) => !body.some((line) => line.includes(asData(text))))
+      .map(({ text, isNotice }) => asData(isNotice ? `The app said: ${text}` : text));
     return inPageTag([...unseen, ...address, ...body]);
   }
 }
@@ -147,20 +148,20 @@ function describeGoal({ intent, grants, data, hasInbox, missingActions = [], han
       const isShown = value !== undefined && value !== REDACTED;
       return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
     });
-  return [
+  const lines = [
     `Goal: ${intent}`,
     `Granted: ${grants.join(', ') || 'nothing'}`,
     `Data: ${entries.join(' ') || 'none'}`,
-    ...(missingActions.length > 0 ? [`These steps do not exist here: ${missingActions.join(', ')}.`] : []),
-    ...(hasInbox && Object.values(data).some(({ value = '@' }) => value.includes('@'))
-      ? [
-          'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',
-        ]
-      : []),
-    ...(handover
-      ? [
-          `A recorded trail got this far, and no longer fits:\n${untrusted([...handover.done.map(describeStep), handover.reason, `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`])}`,
-        ]
-      : []),
   ];
+  if (missingActions.length > 0) lines.push(`These steps do not exist here: ${missingActions.join(', ')}.`);
+  if (hasInbox && Object.values(data).some(({ value = '@' }) => value.includes('@')))
+    lines.push(
+      'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',
+    );
+  if (handover) {
+    const rest = `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`;
+    const history = untrusted([...handover.done.map(describeStep), handover.reason, rest]);
+    lines.push(`A recorded trail got this far, and no longer fits:\n${history}`);
+  }
+  return lines;
 }

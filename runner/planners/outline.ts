@@ -19,19 +19,8 @@ const MAX_JOINED_LENGTH = 220;
 /** More than ten, so that the stars of a rating are still listed one by one. */
 const MIN_BLANK_CELLS = 12;
 const MAX_MATCHES_SHOWN = 30;
-const LABELLED_ROLES = new Set([
-  'dialog',
-  'alertdialog',
-  'alert',
-  'frame',
-  'form',
-  'navigation',
-  'table',
-  'group',
-  'radiogroup',
-  'tabpanel',
-]);
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
+const LABELLED_IF_NAMED = new Set(['form', 'navigation', 'table', 'group', 'radiogroup', 'tabpanel']);
 const FLOATING_ROLES = new Set(['listbox', 'menu', 'alert', 'status']);
 
 type DetailLevel = (typeof DETAIL_LEVELS)[number];
@@ -144,7 +133,7 @@ function linesOf(node: ScreenNode, view: View, level: DetailLevel): string[] {
     lines.length > 0 &&
     (node.modal ||
       ALWAYS_LABELLED.has(node.role) ||
-      (LABELLED_ROLES.has(node.role) && node.name && !joined.includes(node.name)));
+      (LABELLED_IF_NAMED.has(node.role) && node.name && !joined.includes(node.name)));
   const label = node.scrollable
     ? `[${node.ref} scrollable]`
     : hasLabel

@@ -5,8 +5,7 @@ import type { Variables } from '../../../manifests/secret.ts';
 import { Conversation, type ToolReply } from '../conversation.ts';
 import type { Planner, PlannerApi, PlannerResult } from '../planner.ts';
 import { INSTRUCTIONS, TOOLS } from '../tools.ts';
-import { ModelClient } from './client.ts';
-import { usageOf } from './usage.ts';
+import { ModelClient, usageOf } from './client.ts';
 
 /** Earlier messages cannot be edited, so past this size a new conversation starts from the list of steps. */
 const MAX_CONVERSATION_TOKENS = 40_000;
@@ -22,6 +21,11 @@ const TOOL_DEFINITIONS = Object.entries(TOOLS).map(([name, { description, input 
   return { name, description, input_schema: schema as Anthropic.Tool.InputSchema };
 });
 
+function fail(message: string): never {
+  throw new WalkError('model_error', message);
+}
+
+/** Asks a model for steps until the oracles hold, the model finishes, or it stops taking steps. */
 export class ModelPlanner implements Planner {
   readonly name = 'model';
   readonly #client: ModelClient;
@@ -44,17 +48,12 @@ export class ModelPlanner implements Planner {
       const reply = await this.#client.send({ system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages }, api.signal);
       const usage = usageOf(reply);
       api.spend(usage, this.#client.routeOf(reply));
-      if (reply.stop_reason === 'refusal')
-        throw new WalkError(
-          'model_error',
-          `The model declined (${reply.stop_details?.category ?? 'no reason given'}). Reword the intent.`,
-        );
-      if (reply.stop_reason && !COMPLETE_STOP_REASONS.has(reply.stop_reason)) {
+      const { stop_reason: stop, stop_details: details } = reply;
+      if (stop === 'refusal')
+        fail(`The model declined (${details?.category ?? 'no reason given'}). Reword the intent.`);
+      if (stop && !COMPLETE_STOP_REASONS.has(stop)) {
         if (++unusable > MAX_UNUSABLE_REPLIES)
-          throw new WalkError(
-            'model_error',
-            `The model's replies keep ending with ${reply.stop_reason}. Try another --model.`,
-          );
+          fail(`The model's replies keep ending with ${stop}. Try another --model.`);
         messages = [];
         continue;
       }
@@ -62,7 +61,7 @@ export class ModelPlanner implements Planner {
       const results = await answer(conversation, reply);
       unusable = 0;
       idle = conversation.log.length > stepsBefore ? 0 : idle + 1;
-      silent = results.length > 0 || reply.stop_reason === 'pause_turn' ? 0 : silent + 1;
+      silent = results.length > 0 || stop === 'pause_turn' ? 0 : silent + 1;
       if (silent > 1)
         return { account: reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n') };
       if (idle >= MAX_IDLE_REPLIES)

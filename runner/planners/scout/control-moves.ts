@@ -1,13 +1,15 @@
 import { isField, isToggle, nameOf } from '../../../drivers/screen/tree.ts';
+import type { Step } from '../../../manifests/trail.ts';
+import { maxBy } from '../search/collections.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import { has, overlap, without, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, without, wordsOf } from '../search/words.ts';
+import { hintScore } from './hints.ts';
 import type { IntentProgress } from './intent-progress.ts';
-import { clickOn, type Move, targetFor } from './move.ts';
-import { hintScore } from './oracle-hints.ts';
+import { clickOn, type Move } from './move.ts';
 import { actionScore, isForOtherRow, isVariantChoice, navigationScore } from './relevance.ts';
 import { isRisky, mayUse } from './safety.ts';
 import type { Subtask } from './subtasks.ts';
-import { LABELS, TASKS } from './tasks.ts';
+import { TASKS } from './tasks.ts';
 
 /** On the scale of relevance.ts. A move that scores above 1 must come before the subtask's own action. */
 const SCORES = {
@@ -67,34 +69,24 @@ function subtaskCandidates({ control, page, progress, isNavigation, oracleScore 
   const [current] = progress.pending;
   const mayBeSkipped = current?.isImplied || ['open', 'other', 'signIn'].includes(current?.task ?? '');
   const uncheck = control.node.checked &&
-    isToggle(control.node) && { step: () => ({ uncheck: targetFor(page, control, 'toggle') }) };
+    isToggle(control.node) && { step: () => ({ uncheck: page.targetFor(control, 'toggle') }) };
   return progress.upcoming.flatMap(([subtask, weight]): Candidate[] => {
-    const done =
+    const action =
       actionScore(control, subtask, page, progress) * (subtask !== current && current?.isImplied ? 0.8 : weight);
     if (subtask === current && isVariantChoice(control, subtask) && overlap(subtask.object, page.headings) >= 0.5)
       return [{ score: SCORES.choice, key: `${page.view.screen.title} choice ${control.label}` }];
-    if (done === 0 || (subtask !== current && !mayBeSkipped)) return [];
+    if (action === 0 || (subtask !== current && !mayBeSkipped)) return [];
     const key = `${control.key} ${progress.subtasks.indexOf(subtask)} ${subtask.count}`;
-    return [
-      {
-        score: done + oracleScore / 4,
-        ...(progress.isOpenEnded(subtask) ? { isNavigation } : { finishes: subtask, key, ...uncheck }),
-      },
-    ];
+    const score = action + oracleScore / 4;
+    return [progress.isOpenEnded(subtask) ? { score, isNavigation } : { score, finishes: subtask, key, ...uncheck }];
   });
 }
 
-function navigationCandidates({
-  control,
-  page,
-  progress,
-  isNavigation,
-  isNew,
-  oracleScore,
-}: ControlContext): Candidate[] {
+function navigationCandidates(context: ControlContext): Candidate[] {
+  const { control, page, progress, isNavigation, isNew, oracleScore } = context;
   const { node, url, label } = control;
   if (isToggle(node)) return [];
-  const ways = progress.upcoming.map(([subtask, weight]) => ({
+  const scored = progress.upcoming.map(([subtask, weight]) => ({
     subtask,
     weight,
     navScore: navigationScore(control, subtask, page) * weight,
@@ -102,7 +94,7 @@ function navigationCandidates({
   const combined = (navScore: number): number =>
     Math.max(navScore, oracleScore) + Math.min(navScore, oracleScore) * 0.6;
   if (!isNavigation) {
-    const safe = ways.filter(
+    const safe = scored.filter(
       ({ subtask, weight, navScore }) => navScore >= SCORES.minButton * weight && isSafeNavigation(control, subtask),
     );
     return [
@@ -110,7 +102,7 @@ function navigationCandidates({
       ...(oracleScore >= SCORES.proceed && !node.submits ? [{ score: oracleScore * 0.8 }] : []),
     ];
   }
-  const navScore = Math.max(0, ...ways.map((each) => each.navScore));
+  const navScore = Math.max(0, ...scored.map((each) => each.navScore));
   const isNamed = progress.values.some(({ text, category }) => !category && text === label);
   const least = isNamed ? SCORES.minButton : url ? SCORES.unknownLink : SCORES.unknownMenu;
   const score =
@@ -124,30 +116,19 @@ function genericCandidates({ control, page, progress, isNew, oracleScore }: Cont
   const { node, wording, words, url, key } = control;
   const { started, isCovered, activeForm } = progress;
   const isButton = !url && !isToggle(node);
-  const candidates: (Candidate | false | undefined)[] = [
-    has(wording, LABELS.proceed) &&
-      !has(wording, 'shopping, browsing') && {
-        score: activeForm ? SCORES.proceedFromForm : SCORES.proceed + oracleScore / 2,
-        isNavigation: url !== undefined,
-      },
-    Boolean(progress.pending[0]?.objectText) &&
-      has(wording, LABELS.nextPage) && { score: SCORES.nextPage, isNavigation: url !== undefined },
-    isButton &&
-      isNew &&
-      started &&
-      (has(wording, LABELS.confirm) || overlap(started.verb, words) > 0) && {
-        score: SCORES.confirm,
-        finishes: started,
-      },
-    isButton &&
-      (isCovered || page.modal) &&
-      has(wording, LABELS.dismiss) && {
-        score: isCovered ? SCORES.uncover : SCORES.closeDialog,
-        key: `${key} dismiss`,
-        step: () => ({ click: targetFor(page, control, 'press'), optional: true }),
-      },
-  ];
-  return candidates.flatMap((candidate) => candidate || []);
+  const isNavigation = url !== undefined;
+  const candidates: Candidate[] = [];
+  if (has(wording, LABELS.proceed) && !has(wording, 'shopping, browsing'))
+    candidates.push({ score: activeForm ? SCORES.proceedFromForm : SCORES.proceed + oracleScore / 2, isNavigation });
+  if (progress.pending[0]?.objectText && has(wording, LABELS.nextPage))
+    candidates.push({ score: SCORES.nextPage, isNavigation });
+  if (isButton && isNew && started && (has(wording, LABELS.confirm) || overlap(started.verb, words) > 0))
+    candidates.push({ score: SCORES.confirm, finishes: started });
+  if (isButton && (isCovered || page.modal) && has(wording, LABELS.dismiss)) {
+    const step = (): Step => ({ click: page.targetFor(control, 'press'), optional: true });
+    candidates.push({ score: isCovered ? SCORES.uncover : SCORES.closeDialog, key: `${key} dismiss`, step });
+  }
+  return candidates;
 }
 
 /** The oracles describe the final page, so their hints weigh little while earlier subtasks are pending. */
@@ -157,7 +138,8 @@ function hintWeight({ pending, hasStatesAhead }: IntentProgress): number {
   return hasStatesAhead ? 0.6 : 0.3;
 }
 
-function moveFor(control: Control, page: PageModel, progress: IntentProgress): Move | undefined {
+/** The best move with a control, if it is worth clicking at all. */
+export function controlMove(control: Control, page: PageModel, progress: IntentProgress): Move | undefined {
   const { node, wording, url } = control;
   const [current] = progress.pending;
   if (node.disabled || isField(node) || (url && !progress.prompt.allows(url)) || isRisky(control, progress))
@@ -166,16 +148,10 @@ function moveFor(control: Control, page: PageModel, progress: IntentProgress): M
   const context = {
     ...{ control, page, progress },
     isNavigation: url !== undefined || isOpener(control),
-    isNew: progress.previousRefs !== undefined && !progress.previousRefs.has(node.ref),
+    isNew: progress.previousRefs?.has(node.ref) === false,
     oracleScore: hintScore(progress.hints, control) * hintWeight(progress),
   };
-  const [best] = [subtaskCandidates, navigationCandidates, genericCandidates]
-    .flatMap((candidates) => candidates(context))
-    .sort((a, b) => b.score - a.score);
+  const candidates = [...subtaskCandidates(context), ...navigationCandidates(context), ...genericCandidates(context)];
+  const best = maxBy(candidates, ({ score }) => score);
   return best && mayUse(control, page, progress) ? clickOn(page, control, best.score, best) : undefined;
-}
-
-/** A scored move for each control that is worth clicking. */
-export function controlMoves(page: PageModel, progress: IntentProgress): Move[] {
-  return page.controls.flatMap((control) => moveFor(control, page, progress) ?? []);
 }

@@ -1,11 +1,11 @@
-import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
-import { ALSO_ACCEPTS, CATEGORIES, EMPTY_CHOICE, SECRET_CATEGORIES, STAND_INS } from '../search/field-categories.ts';
-import { type Form, type FormField, shownValue } from '../search/forms.ts';
+import { textOf } from '../../../drivers/screen/tree.ts';
+import { groupBy, maxBy } from '../search/collections.ts';
+import { ALSO_ACCEPTS, EMPTY_CHOICE, SECRET_CATEGORIES } from '../search/field-categories.ts';
+import { type Form, type FormField, optionFor, shownValue, standInFor } from '../search/forms.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import { has, overlap, similarity, without, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, similarity, type Words, without, wordsOf } from '../search/words.ts';
 import type { IntentProgress } from './intent-progress.ts';
 import type { Subtask } from './subtasks.ts';
-import { LABELS } from './tasks.ts';
 import type { Value } from './values.ts';
 
 /** A field and what to enter in it. With no `value`, the template is a stand-in. */
@@ -19,15 +19,6 @@ export interface Entry {
 export const MIN_FIT = 0.45;
 const CONFIRMATION_LABELS = 'confirm*, repeat, retype, re type, re enter, again, verify';
 const NEW_VALUE_WORDS = wordsOf('new renamed edited updated changed');
-
-const optionFor = ({ node }: FormField, text: string): string | undefined => {
-  const options = node.field?.options ?? [];
-  const wanted = wordsOf(text);
-  return (
-    options.find((option) => option.toLowerCase() === text.toLowerCase()) ??
-    options.find((option) => overlap(wanted, wordsOf(option)) === 1)
-  );
-};
 
 /** Scores how well a value fits a field. 0 means that it must not go there. */
 export function fitOf(field: FormField, value: Value): number {
@@ -48,22 +39,20 @@ export function fitOf(field: FormField, value: Value): number {
   if (!category || !value.category)
     return node.field?.type === 'password' && value.text !== undefined && byName < 1 ? 0 : byName;
   if (category === value.category) return 1 + byName / 2;
-  const place = ALSO_ACCEPTS[category]?.indexOf(value.category) ?? -1;
-  return place < 0 ? 0 : 0.7 - place / 20;
+  const rank = ALSO_ACCEPTS[category]?.indexOf(value.category) ?? -1;
+  return rank < 0 ? 0 : 0.7 - rank / 20;
 }
 
 /** Assigns the goal's values to a form's fields, best fit first. A used value goes only into an empty field. */
 export function entriesFor(form: Form, progress: IntentProgress): Entry[] {
+  const available = progress.values.filter((value) => progress.isAvailable(value));
   const pairs = form.fields.flatMap((field) =>
-    progress.values
-      .filter(
-        (value) =>
-          progress.isAvailable(value) &&
-          (!value.isUsed || progress.filled.has(field.key) || EMPTY_CHOICE.test(shownValue(field))),
-      )
-      .map((value) => ({ field, value, fit: fitOf(field, value) }))
-      .filter((pair) => pair.fit >= MIN_FIT)
-      .map((pair) => ({ ...pair, fit: pair.fit - (pair.value.isUsed && !progress.filled.has(field.key) ? 0.35 : 0) })),
+    available.flatMap((value) => {
+      const fit = fitOf(field, value);
+      const isReuse = value.isUsed && !progress.filled.has(field.key);
+      if (fit < MIN_FIT || (isReuse && !EMPTY_CHOICE.test(shownValue(field)))) return [];
+      return [{ field, value, fit: isReuse ? fit - 0.35 : fit }];
+    }),
   );
   const chosen = new Map<FormField, Value>();
   for (const { field, value } of pairs.sort((a, b) => b.fit - a.fit)) {
@@ -103,30 +92,17 @@ export function spareValue(subtask: Subtask, progress: IntentProgress): Value | 
   return unnamed.find((value) => !isNewValue(value)) ?? unnamed[0];
 }
 
-/** A plain value that a field is likely to accept. */
-export function standInFor(field: FormField): string | undefined {
-  const details = field.node.field;
-  const category = field.category && CATEGORIES[field.category];
-  const standIn = category ? ('standIn' in category ? category.standIn : undefined) : STAND_INS[details?.type ?? ''];
-  return details?.options
-    ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !EMPTY_CHOICE.test(option)))
-    : standIn;
-}
-
 /** Stand-ins for empty required fields, and the list options that the subtask names. */
 export function standInsFor(form: Form, taken: readonly Entry[], progress: IntentProgress): Entry[] {
   const wasRejected = progress.rejectedForms.has(form.key);
-  const said = progress.pending[0]?.words ?? [];
+  const goalWords = progress.pending[0]?.words ?? [];
   return form.fields.flatMap((field): Entry[] => {
     const { field: details } = field.node;
     if (taken.some((entry) => entry.field === field)) return [];
-    const named = details?.options?.find((option) => overlap(wordsOf(option), said) === 1);
+    const named = details?.options?.find((option) => overlap(wordsOf(option), goalWords) === 1);
     if (named) return [{ field, template: named }];
-    const isNeeded =
-      details?.required ||
-      details?.invalid ||
-      /\*\s*$/.test(field.label) ||
-      (wasRejected && !/optional/i.test(field.label));
+    const isMarked = details?.required || details?.invalid || /\*\s*$/.test(field.label);
+    const isNeeded = isMarked || (wasRejected && !/optional/i.test(field.label));
     if (!isNeeded || !EMPTY_CHOICE.test(shownValue(field))) return [];
     const template = standInFor(field);
     return template ? [{ field, template }] : [];
@@ -135,7 +111,7 @@ export function standInsFor(form: Form, taken: readonly Entry[], progress: Inten
 
 /** The toggles to check before submitting: those the goal names, consents, and one of each unset radio group. */
 export function togglesFor(form: Form, page: PageModel, progress: IntentProgress): Control[] {
-  const said = [
+  const goalWords = [
     ...(progress.pending[0]?.words ?? []),
     ...progress.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
   ];
@@ -143,25 +119,16 @@ export function togglesFor(form: Form, page: PageModel, progress: IntentProgress
     node.role === 'radio'
       ? (page.tree.pathToRoot(node).find(({ role }) => role === 'radiogroup') ?? node.field?.key ?? form)
       : node;
-  const nameOf = (toggle: Control): readonly string[] =>
+  const nameOf = (toggle: Control): Words =>
     toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.rowOf(toggle)));
-  const groups = new Map<unknown, Control[]>();
-  for (const toggle of form.toggles)
-    if (isToggle(toggle.node)) groups.set(groupOf(toggle), [...(groups.get(groupOf(toggle)) ?? []), toggle]);
-  return [...groups.values()].flatMap((group) => {
+  return [...groupBy(form.toggles, groupOf).values()].flatMap((group) => {
     const [first] = group as [Control];
     const common =
       group.length > 1 ? nameOf(first).filter((word) => group.every((other) => nameOf(other).includes(word))) : [];
-    const named = group
-      .map((toggle) => ({
-        toggle,
-        said: overlap(
-          without(nameOf(toggle), common).filter((word) => !/\d/.test(word)),
-          said,
-        ),
-      }))
-      .filter((each) => each.said >= (first.node.role === 'radio' ? 0.5 : 0.66))
-      .sort((a, b) => b.said - a.said)[0]?.toggle;
+    const ownWords = (toggle: Control): Words => without(nameOf(toggle), common).filter((word) => !/\d/.test(word));
+    const matchOf = (toggle: Control): number => overlap(ownWords(toggle), goalWords);
+    const best = maxBy(group, matchOf) ?? first;
+    const named = matchOf(best) >= (first.node.role === 'radio' ? 0.5 : 0.66) ? best : undefined;
     const isRequired =
       first.node.role === 'radio'
         ? !group.some(({ node }) => node.checked)

@@ -1,12 +1,12 @@
-import { type Form, isSearch, passwordsOf, shownValue } from '../search/forms.ts';
+import { type Form, type FormField, isSearch, passwordsOf, shownValue } from '../search/forms.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import { has, overlap, similarity, without, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, similarity, without, wordsOf } from '../search/words.ts';
 import { type Entry, entriesFor, spareValue } from './filling.ts';
 import type { IntentProgress } from './intent-progress.ts';
 import type { Move } from './move.ts';
 import type { Subtask } from './subtasks.ts';
-import { LABELS, TASKS } from './tasks.ts';
-import { createValue } from './values.ts';
+import { TASKS } from './tasks.ts';
+import { createValue, type Value } from './values.ts';
 
 /** On the scale of relevance.ts. A form that the subtask clearly asks for outscores any link. */
 const SCORES = { proceed: 0.55, takesData: 0.75, signInRequired: 0.85, onlyField: 1, opened: 1.2, asked: 1.3 };
@@ -20,9 +20,15 @@ interface Purpose {
   subtask?: Subtask | undefined;
 }
 
-interface FormContext {
+export interface FormContext {
   form: Form;
   submitter: Control | undefined;
+  page: PageModel;
+  progress: IntentProgress;
+}
+
+/** A form, compared with the subtask that it may serve. */
+interface FormMatch extends FormContext {
   subtask: Subtask;
   entries: Entry[];
   /** The fraction of the subtask's object that the form or the page's headings mention. */
@@ -31,7 +37,7 @@ interface FormContext {
   isOpened: boolean;
 }
 
-function searchPurpose(form: Form, progress: IntentProgress, page: PageModel): Purpose | undefined {
+function searchPurpose({ form, page, progress }: FormContext): Purpose | undefined {
   const field = form.fields.find(({ category }) => category === 'search');
   const subtask = progress.pending[0];
   if (!field || !subtask) return undefined;
@@ -40,39 +46,34 @@ function searchPurpose(form: Form, progress: IntentProgress, page: PageModel): P
   const value =
     (isAsked ? spareValue(subtask, progress) : undefined) ?? (sought ? createValue('', sought, sought) : undefined);
   if (!value || (!isAsked && !subtask.owner && TASKS[subtask.task].endsBy === 'form')) return undefined;
-  const score = isAsked
-    ? 1 + similarity(field.words, subtask.words) / 4
-    : overlap(subtask.object, page.headings) < 1
-      ? 0.3
-      : 0;
-  return { score, entries: [{ field, value, template: value.template }], subtask: isAsked ? subtask : undefined };
+  const entries = [{ field, value, template: value.template }];
+  if (isAsked) return { score: 1 + similarity(field.words, subtask.words) / 4, entries, subtask };
+  return { score: overlap(subtask.object, page.headings) < 1 ? 0.3 : 0, entries };
 }
 
 /** Tells a sign-in form from a sign-up form. Any other form, such as a password change, gives undefined. */
-function accountTask(form: Form, submitter: Control | undefined, page: PageModel): 'signIn' | 'signUp' | undefined {
-  const passwords = passwordsOf(form);
+function accountTask({ form, submitter, page }: FormContext): 'signIn' | 'signUp' | undefined {
+  const [password, another] = passwordsOf(form);
   if (submitter && page.view.commits(submitter.node).includes('signup')) return 'signUp';
-  if (
-    passwords.length === 1 &&
-    form.fields.length <= 3 &&
-    passwords[0]?.category === 'password' &&
-    !submitter?.wording.says('signUp')
-  )
-    return 'signIn';
-  return passwords.length > 0 && submitter?.wording.says('signUp') ? 'signUp' : undefined;
+  if (password && submitter?.wording.says('signUp')) return 'signUp';
+  return password?.category === 'password' && !another && form.fields.length <= 3 ? 'signIn' : undefined;
 }
 
+/** The entries, with `value` replacing whatever was meant for `field`. */
+const withEntry = (entries: readonly Entry[], field: FormField, value: Value): Entry[] => [
+  ...entries.filter((entry) => entry.field !== field),
+  { field, value, template: value.template },
+];
+
 /** A value that fits no label still goes into a form's only text field, or into the editor that has just opened. */
-function spareValuePurpose(
-  { form, submitter, subtask, entries, objectMatch, isOpened }: FormContext,
-  progress: IntentProgress,
-): Purpose | undefined {
+function spareValuePurpose(match: FormMatch): Purpose | undefined {
+  const { form, submitter, progress, subtask, entries, objectMatch, isOpened } = match;
   if (!['create', 'edit'].includes(subtask.task) || form.fields.some(({ key }) => progress.filled.has(key)))
     return undefined;
-  const open = form.fields.filter(
+  const textFields = form.fields.filter(
     ({ node, category }) => category !== 'search' && TEXT_TYPES.has(node.field?.type ?? ''),
   );
-  const field = open.find((each) =>
+  const field = textFields.find((each) =>
     subtask.task === 'create'
       ? shownValue(each) === ''
       : (isOpened && shownValue(each) !== '') || overlap(each.words, subtask.words) === 1,
@@ -80,63 +81,52 @@ function spareValuePurpose(
   const invented =
     subtask.values.length === 0 && !submitter ? createValue('', `Test ${subtask.count} {{unique}}`, '') : undefined;
   const value = spareValue(subtask, progress) ?? invented;
-  if (!field || !value || !(open.length === 1 || objectMatch > 0.5 || isOpened)) return undefined;
+  if (!field || !value || !(textFields.length === 1 || objectMatch > 0.5 || isOpened)) return undefined;
   const score = isOpened ? SCORES.asked : submitter ? 0.4 + 0.7 * objectMatch : SCORES.onlyField;
-  return {
-    score,
-    subtask,
-    entries: [...entries.filter((entry) => entry.field !== field), { field, value, template: value.template }],
-  };
+  return { score, subtask, entries: withEntry(entries, field, value) };
 }
 
 /** A "Create project" form does not create a label, however well the label's name fits its field. */
-function makesSomethingElse({ subtask, submitter, objectMatch, isOpened }: FormContext): boolean {
-  const hasKind =
-    subtask.task === 'create' &&
-    subtask.object.length > 0 &&
-    !subtask.values.some(({ text }) => text === subtask.objectText);
-  return (
-    hasKind &&
-    objectMatch === 0 &&
-    !isOpened &&
-    submitter !== undefined &&
-    has(submitter.wording, '^create, ^add') &&
-    without(submitter.words, [...CREATE_WORDS, ...subtask.words]).length > 0
-  );
+function createsOtherThing({ subtask, submitter, objectMatch, isOpened }: FormMatch): boolean {
+  const { task, object, objectText, values, words } = subtask;
+  const namesKind = task === 'create' && object.length > 0 && !values.some(({ text }) => text === objectText);
+  if (!namesKind || objectMatch > 0 || isOpened || !submitter) return false;
+  return has(submitter.wording, '^create, ^add') && without(submitter.words, [...CREATE_WORDS, ...words]).length > 0;
 }
 
-function subtaskPurpose(context: FormContext, newValues: number, progress: IntentProgress): Purpose {
-  const { form, submitter, subtask, entries, objectMatch, isOpened } = context;
+function subtaskPurpose(match: FormMatch, newValues: number): Purpose {
+  const { form, submitter, progress, subtask, entries, objectMatch, isOpened } = match;
   const isLabelled =
     submitter !== undefined &&
     (has(submitter.wording, TASKS[subtask.task].actionLabels) || overlap(subtask.verb, submitter.words) > 0);
   const isCheckout =
     subtask.task === 'buy' && form.fields.some(({ category }) => category?.match(/^(card|address|postcode)/));
-  const proceeds = submitter !== undefined && has(submitter.wording, LABELS.proceed);
   const score = Math.max(
     dataScore(newValues, objectMatch),
     isOpened || isCheckout ? SCORES.opened : 0,
     isLabelled && subtask.task === 'create' && objectMatch > 0.5 && subtask.values.length === 0 ? 0.9 * objectMatch : 0,
-    proceeds ? SCORES.proceed : 0,
+    proceeds(submitter) ? SCORES.proceed : 0,
   );
   const isMeant = isLabelled || newValues > 0 || isOpened || progress.activeForm === form.key;
   const lacksPassword = subtask.task.startsWith('sign') && passwordsOf(form).length === 0;
-  const finishes = (TASKS[subtask.task].endsBy === 'form' ? isMeant && !proceeds : isLabelled) && !lacksPassword;
+  const finishes =
+    (TASKS[subtask.task].endsBy === 'form' ? isMeant && !proceeds(submitter) : isLabelled) && !lacksPassword;
   return { score, entries, subtask: finishes ? subtask : undefined };
 }
 
 const dataScore = (newValues: number, objectMatch: number): number =>
   newValues > 0 ? Math.min(SCORES.opened + 0.05, SCORES.takesData + 0.15 * newValues + 0.3 * objectMatch) : 0;
 
-export function purposeOf(
-  form: Form,
-  submitter: Control | undefined,
-  progress: IntentProgress,
-  page: PageModel,
-): Purpose | undefined {
-  if (isSearch(form)) return searchPurpose(form, progress, page);
+/** Whether a form's button says Continue or the like, so that more forms follow. */
+export const proceeds = (submitter: Control | undefined): boolean =>
+  submitter !== undefined && has(submitter.wording, LABELS.proceed);
+
+/** Why to fill a form, if there is any reason. */
+export function purposeOf(context: FormContext): Purpose | undefined {
+  const { form, submitter, page, progress } = context;
+  if (isSearch(form)) return searchPurpose(context);
   const entries = entriesFor(form, progress);
-  const task = accountTask(form, submitter, page);
+  const task = accountTask(context);
   if (task) {
     const subtask = progress.pending.find((each) => each.task === task);
     const hasPassword = entries.some(({ field }) => passwordsOf(form).includes(field));
@@ -147,45 +137,24 @@ export function purposeOf(
   const subtask = progress.started ?? progress.pending.find((each) => each.task !== 'open' && !each.isImplied);
   const isSideForm = (part: Control | undefined): boolean =>
     part !== undefined && has(part.wording, LABELS.sideForm) && overlap(part.words, subtask?.words ?? []) === 0;
-  if (
-    form.fields.length <= 2 &&
-    [submitter, ...form.fields].some(isSideForm) &&
-    entries.every(({ value }) => value?.category !== 'coupon')
-  )
-    return undefined;
+  const takesCoupon = entries.some(({ value }) => value?.category === 'coupon');
+  if (form.fields.length <= 2 && [submitter, ...form.fields].some(isSideForm) && !takesCoupon) return undefined;
   const newValues = entries.filter(({ value, field }) => !value?.isUsed && shownValue(field) !== value?.text).length;
-  if (!subtask)
-    return {
-      score: Math.max(
-        dataScore(newValues, 0),
-        submitter && has(submitter.wording, LABELS.proceed) ? SCORES.proceed : 0,
-      ),
-      entries,
-    };
+  if (!subtask) return { score: Math.max(dataScore(newValues, 0), proceeds(submitter) ? SCORES.proceed : 0), entries };
   const around = [...form.words, ...form.fields.flatMap(({ words }) => words)];
   const objectMatch = Math.max(overlap(subtask.object, around), 0.8 * overlap(subtask.object, page.headings));
   const isOpened =
     subtask === progress.started && form.fields.some(({ node }) => !progress.previousRefs?.has(node.ref));
-  const context = { form, submitter, subtask, entries, objectMatch, isOpened };
-  if (makesSomethingElse(context)) return undefined;
-  return (
-    (newValues === 0 ? spareValuePurpose(context, progress) : undefined) ?? subtaskPurpose(context, newValues, progress)
-  );
+  const match = { ...context, subtask, entries, objectMatch, isOpened };
+  if (createsOtherThing(match)) return undefined;
+  return (newValues === 0 ? spareValuePurpose(match) : undefined) ?? subtaskPurpose(match, newValues);
 }
 
 /** The purpose of a form whose button is the subtask's action, such as "Add to cart" with a quantity. */
-export function pressPurpose(form: Form, press: Move, progress: IntentProgress): Purpose {
-  const subtask = press.finishes;
-  const field =
-    subtask &&
-    subtask.count > 1 &&
-    subtask.task === 'addToCart' &&
-    form.fields.find(({ category }) => category === 'quantity');
-  const value = createValue('quantity', String(subtask?.count), String(subtask?.count));
-  const entries = entriesFor(form, progress).filter((entry) => entry.field !== field);
-  return {
-    score: press.score + 0.01,
-    subtask,
-    entries: field ? [...entries, { field, value, template: value.template }] : entries,
-  };
+export function pressPurpose({ form, progress }: FormContext, { finishes: subtask, score }: Move): Purpose {
+  const count = subtask?.task === 'addToCart' ? subtask.count : 1;
+  const field = count > 1 && form.fields.find(({ category }) => category === 'quantity');
+  const entries = entriesFor(form, progress);
+  const quantity = createValue('quantity', String(count), String(count));
+  return { score: score + 0.01, subtask, entries: field ? withEntry(entries, field, quantity) : entries };
 }

@@ -1,4 +1,3 @@
-import { describeStep } from '../../../drivers/actions/perform.ts';
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../manifests/environment.ts';
@@ -7,22 +6,21 @@ import type { Step } from '../../../manifests/trail.ts';
 import type { GoalPrompt } from '../planner.ts';
 import { type PageModel, pathOf, wordsOfAddress } from '../search/page-model.ts';
 import { has, overlap, wordsOf } from '../search/words.ts';
-import { hintsFrom, type OracleHints, positiveOracles, textsIn } from './oracle-hints.ts';
+import { hintsFrom, type OracleHints, positiveOracles, textOfStep, textsIn } from './hints.ts';
 import { parseIntent, type Subtask } from './subtasks.ts';
 import { TASKS, type TaskName } from './tasks.ts';
 import { createValue, derivedNames, type Value, valuesOf, withData } from './values.ts';
 
 /** The weight of the next subtask, where the current one has 1. */
 const NEXT_SUBTASK_WEIGHT = 0.5;
+/** The active form while a trail fills fields, since a step does not say which form they are in. */
+const TRAIL_FORM = 'trail';
 
 const IS_ALREADY_DONE: Partial<Record<TaskName, (subtask: Subtask, page: PageModel) => boolean>> = {
   signIn: (_subtask, { controls }) => controls.some(({ wording }) => has(wording, TASKS.signOut.actionLabels)),
-  open: ({ object }, { view }) => overlap(object, wordsOfAddress(view.screen.url)) === 1,
+  open: ({ object }, { url }) => overlap(object, wordsOfAddress(url)) === 1,
   addToCart: ({ isImplied, object }, page) =>
-    isImplied &&
-    object.length > 0 &&
-    new Wording(pathOf(page.view.screen.url)).says('cart', 'checkout') &&
-    page.hasWords(object),
+    isImplied && object.length > 0 && new Wording(pathOf(page.url)).says('cart', 'checkout') && page.hasWords(object),
 };
 
 /** The subtasks of a goal's intent, and how far the scout has got with them. */
@@ -51,29 +49,22 @@ export class IntentProgress {
   unsavedToggle: ScreenNode | undefined;
   /** While the scout searches for a trail's next target, these replace the oracles' hints. */
   #trailHints: OracleHints | undefined;
-
   /** The start page's URL, if it links to several pages beneath it. */
   readonly #scope: string | undefined;
 
   constructor(prompt: GoalPrompt, first: PageModel) {
-    const start = first.view.screen.url.replace(/\/?([?#].*)?$/, '');
+    const start = first.url.replace(/\/?([?#].*)?$/, '');
     const beneath = new Set(first.controls.flatMap(({ url }) => (url?.startsWith(`${start}/`) ? url : [])));
     this.#scope = beneath.size > 1 && !prompt.handover ? start : undefined;
     const { data, through, expect, intent } = prompt;
     this.prompt = prompt;
     this.#hints = withData([...through, expect], data).map(hintsFrom);
     this.values = valuesOf(prompt);
-    this.subtasks = parseIntent(
-      intent,
-      this.values,
-      withData([...through.flat(), ...expect], data)
-        .flatMap(flattenOracle)
-        .flatMap(textsIn),
-    );
+    const oracles = [...through.flat(), ...expect];
+    this.subtasks = parseIntent(intent, this.values, withData(oracles, data).flatMap(flattenOracle).flatMap(textsIn));
     this.values.push(...derivedNames(this.values));
-    for (const [name, template] of positiveOracles([...through.flat(), ...expect]).flatMap(({ value = {} }) =>
-      Object.entries(value),
-    )) {
+    // A `value` oracle says which field a value belongs in.
+    for (const [name, template] of positiveOracles(oracles).flatMap(({ value = {} }) => Object.entries(value))) {
       const known = this.values.find((value) => value.template === template || value.text === template);
       const value = createValue(name, template, withData(template, data));
       if (known) known.names.push(...value.names);
@@ -145,23 +136,21 @@ export class IntentProgress {
   }
 
   /** Updates the progress after a step that came from a trail and not from the search. */
-  noteTrailStep(summary: string): void {
-    const wording = new Wording(summary.replace(/^\w+ (button |link )?/, ''));
+  noteTrailStep(step: Step): void {
     const [subtask] = this.pending;
-    this.activeForm = /^(fill|select|check)/.test(summary) ? summary : undefined;
+    this.activeForm = step.fill || step.select || step.check ? TRAIL_FORM : undefined;
     if (!subtask || this.activeForm) return;
+    const text = textOfStep(step);
     const { actionLabels, verbs, endsBy } = TASKS[subtask.task];
-    const isSent = endsBy === 'form' && summary === 'press Enter';
-    if (
-      isSent ||
-      has(wording, actionLabels ?? verbs.replace(/\^check ?out,/g, '')) ||
-      (endsBy === 'arrival' && overlap(subtask.object, wordsOf(summary)) > 0)
-    )
-      this.finish(subtask);
+    // A "Checkout" button only leads to the purchase, though an intent may use the word to ask for one.
+    const isAction = has(new Wording(text), actionLabels ?? verbs.replace(/\^check ?out,/g, ''));
+    const isSubmit = endsBy === 'form' && step.press === 'Enter';
+    const hasArrived = endsBy === 'arrival' && overlap(subtask.object, wordsOf(text)) > 0;
+    if (isAction || isSubmit || hasArrived) this.finish(subtask);
   }
 
   searchFor(step: Step | undefined): void {
-    this.#trailHints = step && hintsFrom([{ text: describeStep(step).replace(/^\w+ /, '') }]);
+    this.#trailHints = step && hintsFrom([{ text: textOfStep(step) }]);
   }
 
   finish(subtask: Subtask): void {

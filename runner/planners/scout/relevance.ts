@@ -1,4 +1,5 @@
 // Scores controls against a subtask: about 1 for its action, 0.5 for the usual route to it, 0 for unrelated.
+
 import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
 import { type Control, type PageModel, pathOf, wordsOfAddress } from '../search/page-model.ts';
 import { has, overlap, similarity, without, wordsOf } from '../search/words.ts';
@@ -14,43 +15,31 @@ const CLICK_VERBS = wordsOf(TASKS.other.verbs);
 
 /** Scores how likely a control is to lead to the page where a subtask is done. */
 export function navigationScore(control: Control, subtask: Subtask, page: PageModel): number {
-  const { navLabels = [], endsBy } = TASKS[subtask.task];
+  const { task, object } = subtask;
+  const { navLabels = [], endsBy } = TASKS[task];
   const { words, wording, url } = control;
   const address = url ? wordsOfAddress(url) : [];
   const rank = navLabels.findIndex((phrases) => has(wording, phrases));
   const labelScore = (NAV_LABEL_SCORES[rank] ?? 0) / (1 + Math.max(0, words.length - 3) / 4);
-  if (subtask.task.startsWith('sign')) return labelScore;
+  if (task.startsWith('sign')) return labelScore;
   // On the object's own page, ignore its name and prefer links to pages beneath this one.
-  const isOnObjectPage =
-    endsBy === 'control' && subtask.object.length > 0 && overlap(subtask.object, page.headings) === 1;
+  const isOnObjectPage = endsBy === 'control' && object.length > 0 && overlap(object, page.headings) === 1;
   if (isOnObjectPage && url)
     return (
-      Math.max(labelScore, overlap(subtask.verb, words)) *
-      (pathOf(url).startsWith(`${pathOf(page.view.screen.url)}/`) ? 1.5 : 1)
+      Math.max(labelScore, overlap(subtask.verb, words)) * (pathOf(url).startsWith(`${pathOf(page.url)}/`) ? 1.5 : 1)
     );
-  const wanted =
-    subtask.task === 'buy'
-      ? []
-      : subtask.task === 'addToCart'
-        ? subtask.object
-        : without(subtask.words, endsBy === 'arrival' ? subtask.verb : []);
+  const subtaskWords = without(subtask.words, endsBy === 'arrival' ? subtask.verb : []);
+  const wanted = task === 'buy' ? [] : task === 'addToCart' ? object : subtaskWords;
   const nameScore = Math.max(
     similarity(words, wanted),
     0.7 * similarity(address, wanted),
-    overlap(subtask.object, words) ** 2 * (0.6 + 0.4 * overlap(words, wanted)),
+    overlap(object, words) ** 2 * (0.6 + 0.4 * overlap(words, wanted)),
   );
   // "New issue" does not help to create a label.
-  const createsOtherThing =
-    subtask.task === 'create' &&
-    subtask.object.length > 0 &&
-    words.length > 1 &&
-    rank === 1 &&
-    overlap(subtask.object, words) === 0;
-  const rowBonus =
-    page.isRepeated(control) && rank >= 0 && subtask.object.length > 0 && isAbout(control, subtask, page) ? 0.3 : 0;
-  return createsOtherThing
-    ? 0
-    : Math.max(labelScore, nameScore * 0.85) + Math.min(labelScore, nameScore) / 2 + rowBonus;
+  if (task === 'create' && object.length > 0 && words.length > 1 && rank === 1 && overlap(object, words) === 0)
+    return 0;
+  const isOfObjectRow = page.isRepeated(control) && rank >= 0 && object.length > 0 && isAbout(control, subtask, page);
+  return Math.max(labelScore, nameScore * 0.85) + Math.min(labelScore, nameScore) / 2 + (isOfObjectRow ? 0.3 : 0);
 }
 
 /** Scores how likely it is that using a control performs the subtask. */
@@ -62,12 +51,10 @@ export function actionScore(control: Control, subtask: Subtask, page: PageModel,
     return overlap(words, subtask.words) === 1 && overlap(subtask.object, words) > 0.5
       ? 0.7 + 0.3 * similarity(words, subtask.words)
       : 0;
-  if (grant === 'purchase')
-    return !url && node.role === 'button' && page.view.commits(node).includes(grant)
-      ? progress.hasStatesAhead
-        ? 0.3
-        : 1
-      : 0;
+  if (grant === 'purchase') {
+    if (url || node.role !== 'button' || !page.view.commits(node).includes(grant)) return 0;
+    return progress.hasStatesAhead ? 0.3 : 1;
+  }
   const isSwitch = node.checked !== undefined && subtask.task.startsWith('switch');
   if (isSwitch && node.checked === (subtask.task === 'switchOn')) return 0;
   const isLabelled =
@@ -78,9 +65,10 @@ export function actionScore(control: Control, subtask: Subtask, page: PageModel,
   if (!isLabelled || (isToggle(node) && !isSwitch && subtask.task !== 'other')) return 0;
   if (subtask.task === 'signOut') return 1.1;
   const context = contextOf(control, page);
-  const isNamed = !has(wording, '^all, all$, mark all, toggle all, select all') || subtask.words.includes('all');
+  // A control for all rows, such as "Mark all", counts only if the subtask says "all".
+  const isInScope = !has(wording, '^all, all$, mark all, toggle all, select all') || subtask.words.includes('all');
   const ownName = subtask.task === 'addToCart' || isSwitch ? 1 : Math.max(0.6, overlap(words, subtask.words));
-  if (!isNamed || (url && isSwitch)) return 0;
+  if (!isInScope || (url && isSwitch)) return 0;
   // When two rows match, prefer the one with the least other text.
   const closeness =
     0.1 * overlap(subtask.words, context) + 0.1 * similarity(wordsOf(textOf(page.rowOf(control))), subtask.words);
@@ -91,15 +79,8 @@ export function actionScore(control: Control, subtask: Subtask, page: PageModel,
 
 /** Whether a control picks a colour, size or plan that the subtask names and that is not yet selected. */
 export function isVariantChoice({ node, words, url }: Control, subtask: Subtask): boolean {
-  return (
-    subtask.task === 'addToCart' &&
-    !url &&
-    !node.checked &&
-    !node.selected &&
-    words.length <= 2 &&
-    overlap(words, without(subtask.words, subtask.verb)) === 1 &&
-    !words.includes('cart')
-  );
+  if (subtask.task !== 'addToCart' || url || node.checked || node.selected || words.includes('cart')) return false;
+  return words.length <= 2 && overlap(words, without(subtask.words, subtask.verb)) === 1;
 }
 
 /** Whether a control such as "Edit" belongs to another row than the subtask's, and so would change the wrong item. */
@@ -107,10 +88,6 @@ export function isForOtherRow(control: Control, subtask: Subtask, page: PageMode
   const { navLabels = [], actionLabels } = TASKS[subtask.task];
   if (subtask.task === 'buy' || subtask.task.startsWith('sign')) return false;
   const isOfRow = page.isRepeated(control) && textOf(page.rowOf(control)) !== textOf(control.node);
-  return (
-    isOfRow &&
-    control.words.length <= 3 &&
-    (!control.url || [actionLabels, ...navLabels].some((phrases) => has(control.wording, phrases))) &&
-    !isAbout(control, subtask, page)
-  );
+  const actsOnRow = !control.url || [actionLabels, ...navLabels].some((phrases) => has(control.wording, phrases));
+  return isOfRow && control.words.length <= 3 && actsOnRow && !isAbout(control, subtask, page);
 }

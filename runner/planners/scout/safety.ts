@@ -3,10 +3,10 @@ import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, memoised, textOf } from '../../../drivers/screen/tree.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import { has, overlap, type Words, without, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, type Words, without, wordsOf } from '../search/words.ts';
 import type { IntentProgress } from './intent-progress.ts';
 import type { Subtask } from './subtasks.ts';
-import { LABELS, TASKS } from './tasks.ts';
+import { TASKS } from './tasks.ts';
 
 /** Words on a delete control that do not say what it deletes. */
 const GENERIC_DELETE_WORDS = wordsOf(
@@ -18,11 +18,10 @@ export function isRisky({ wording }: Control, progress: IntentProgress): boolean
   const at = wording.find(LABELS.risky);
   const subtask = progress.pending[0];
   if (at === undefined) return false;
-  return (
-    !subtask ||
-    (!(has(wording, TASKS[subtask.task].actionLabels) && ['remove', 'signOut', 'switchOff'].includes(subtask.task)) &&
-      overlap(wordsOf(wording.words[at] ?? ''), subtask.words) === 0)
-  );
+  if (!subtask) return true;
+  const { task, words } = subtask;
+  const isAction = ['remove', 'signOut', 'switchOff'].includes(task) && has(wording, TASKS[task].actionLabels);
+  return !isAction && overlap(wordsOf(wording.words[at] ?? ''), words) === 0;
 }
 
 /** The words of a control and of its row or card. A control that is not repeated also gets the page's headings. */
@@ -60,11 +59,9 @@ const matchingRows = memoised((page: PageModel) =>
 /** Whether a control belongs to the subtask's object and not to another row. */
 export function isAbout(control: Control, subtask: Subtask, page: PageModel): boolean {
   const { position } = subtask;
-  return (
-    fits(control, subtask, page) &&
-    (position === undefined ||
-      (matchingRows(page)(subtask)(page.repeatsOf(control)).fitting.at(position) ?? control) === control)
-  );
+  if (!fits(control, subtask, page)) return false;
+  if (position === undefined) return true;
+  return (matchingRows(page)(subtask)(page.repeatsOf(control)).fitting.at(position) ?? control) === control;
 }
 
 /** Whether the subtask can mean only this row: by being the only match, by exact name or by position. */
@@ -91,7 +88,6 @@ const MATCHES_INTENT: Record<Grant, IntentCheck> = {
     const isOwnName =
       !/\p{L}/u.test(control.node.name ?? textOf(control.node)) ||
       without(without(control.words, GENERIC_DELETE_WORDS), subtask.words).length === 0;
-
     const isConfirming = progress.started === subtask && !progress.previousRefs?.has(control.node.ref);
     return isConfirming || (isOwnName && isOnlyMatch(control, subtask, page));
   },

@@ -1,8 +1,9 @@
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import { escapeRegExp } from '../../../manifests/patterns.ts';
+import { categoryOfName } from '../search/field-categories.ts';
 import { type Words, without, wordsOf } from '../search/words.ts';
 import { TASKS, type TaskName } from './tasks.ts';
-import { categoryOfName, createValue, type Value } from './values.ts';
+import { createValue, type Value } from './values.ts';
 
 /** One thing that the intent asks for. */
 export interface Subtask {
@@ -30,17 +31,19 @@ export interface Subtask {
 /** A placeholder for a value during parsing, so that the value "Buy milk" is not read as a purchase. */
 const SLOT = /qq(\d+)qq/g;
 /** A placeholder for a comma, which ends the object but which `Wording` would drop. */
-const PAUSE = 'zzpause';
+const COMMA = 'zzpause';
 /** An unquoted value that starts with a capital, as in: Add Buy milk and Walk the dog. */
 const CAPITALISED =
   /(?<=\b(?:[Aa]dd|[Ee]nter|[Tt]ype)(?: qq\d+qq,?(?: and)?)* )\p{Lu}[^,;.]*?(?= (?:and|then|with)\b|[,;]|\.(?: |$)|$)/u;
 const QUOTED =
   /"([^"]+)"|“([^”]+)”|`([^`]+)`|(?<![\p{L}\p{N}])['‘]([^'’]+)['’](?![\p{L}\p{N}])|([\w.+-]+@[\w-]+(?:\.[\w-]+)+)/gu;
+/** A value that the words before it announce, as in: a list called Groceries. */
 const UNQUOTED =
   /(?<=\b(?:called|named|titled|saying|password|(?:search|look)\b.* for|(?:set|change|rename|update)\b.* to) )(?!qq\d|(?:and|to|with|field)\b)(.+?)(?= (?:and|then|with|in)\b|[,;]|\.(?: |$)|$)/gi;
-const BREAK =
+const CLAUSE_BREAK =
   /([.;!?](?:\s+|$)|,?\s+(?:and\s+)?(?:then|after that|finally)\b,?\s*|[,:]\s+(?:and\s+|but\s+)?|\s+(?:and|but)\s+)/i;
-const DECLINED =
+/** What the intent says not to do, as in "but do not pay". */
+const NEGATED =
   /\b(without|cannot|can['’]t|do not|does not|don['’]t|never|must not|not|stop(s|ping)? (before|at|short)|before|instead of|rather than)\b[^.;]*?(?=[.;]|,? then\b|$)/gi;
 const PREPOSITION = /^(to|in|into|on|at|by|for|from|with|using|via|as|of|that|which|so|under)$/;
 const ARTICLE = /^(a|an|the|my|your|its|their|this|that|it|them|no|one|qq\d+qq)$/;
@@ -101,7 +104,7 @@ function verbIn(wording: Wording): { task: TaskName; at: number } | undefined {
 
 function clausesOf(text: string): string[] {
   const clauses: string[] = [];
-  const parts = text.replace(DECLINED, '').split(BREAK);
+  const parts = text.replace(NEGATED, '').split(CLAUSE_BREAK);
   for (let index = 0; index < parts.length; index += 2) {
     const [joint = '.', part = ''] = [parts[index - 1], parts[index]];
     const wording = new Wording(part);
@@ -117,13 +120,13 @@ function clausesOf(text: string): string[] {
 }
 
 function parseClause(clause: string, values: readonly Value[]): Subtask {
-  const wording = new Wording(clause.replace(/[,:(]/g, ` ${PAUSE} `));
+  const wording = new Wording(clause.replace(/[,:(]/g, ` ${COMMA} `));
   const { task, at } = verbIn(wording) ?? { task: 'other', at: 0 };
-  const spelled = (text: string): string =>
+  const unslotted = (text: string): string =>
     text.replace(SLOT, (_slot, index: string) => values[Number(index)]?.text ?? '');
   const rest = wording.words.slice(at + 1);
   while (/^(in|into|up|out|off|on|to|for|at|by|only)$/.test(rest[0] ?? '')) rest.shift();
-  const end = rest.findIndex((word) => PREPOSITION.test(word) || word === PAUSE);
+  const end = rest.findIndex((word) => PREPOSITION.test(word) || word === COMMA);
   const phrase = rest.slice(rest[0] === 'the' ? 1 : 0, end < 0 ? undefined : end);
   const named = rest.flatMap((word, index) => {
     const value = values[Number(/^qq(\d+)qq$/.exec(word)?.[1])];
@@ -143,33 +146,30 @@ function parseClause(clause: string, values: readonly Value[]): Subtask {
   const isSpecific = (word: string): boolean =>
     without(wordsOf(word), task === 'buy' ? [...VAGUE, ...WHOLE_ORDER] : VAGUE).length > 0;
   // "Delete the project" refers to the value whose key in the goal's data is "project".
-  const said = wordsOf(phrase.join(' ')).join();
-  const meant =
+  const phraseKey = wordsOf(phrase.join(' ')).join();
+  const dataValue =
     TASKS[task].endsBy === 'form'
       ? undefined
-      : values.find(({ names, category }) => !category && said !== '' && names[0]?.join() === said);
+      : values.find(({ names, category }) => !category && phraseKey !== '' && names[0]?.join() === phraseKey);
   const noun = phrase
     .slice(count > 0 ? 1 : 0)
     .filter((word) => isSpecific(word) && !slots.includes(word))
     .join(' ');
   // A thing to create is found by its noun ("New project"), and an existing thing by its name.
-  const objectText = meant?.text ?? ((task === 'create' && noun) || spelled(slots[0] ?? noun));
+  const objectText = dataValue?.text ?? ((task === 'create' && noun) || unslotted(slots[0] ?? noun));
+  // "Add the todos" means one for each spare value of the goal's data.
+  const isPlural = task === 'create' && slots.length === 0 && /[^s]s$/.test(phrase.at(-1) ?? '');
   return {
     task,
-    text: spelled(clause),
+    text: unslotted(clause),
     verb: wordsOf(wording.words[at] ?? ''),
-    words: wordsOf(spelled(wording.words.slice(at).join(' ').replaceAll(PAUSE, ''))),
+    words: wordsOf(unslotted(wording.words.slice(at).join(' ').replaceAll(COMMA, ''))),
     object: wordsOf(objectText),
     objectText,
-    owner: task === 'search' ? '' : spelled(OWNER.exec(clause)?.[1] ?? ''),
+    owner: task === 'search' ? '' : unslotted(OWNER.exec(clause)?.[1] ?? ''),
     values: named,
-    count:
-      count ||
-      (task === 'create' && slots.length === 0 && /[^s]s$/.test(phrase.at(-1) ?? '')
-        ? values.filter(({ category, isUsed }) => !category && !isUsed).length
-        : 0) ||
-      1,
-    position: meant ? undefined : phrase.map((word) => POSITIONS[word]).find((position) => position !== undefined),
+    count: count || (isPlural ? values.filter(({ category, isUsed }) => !category && !isUsed).length : 0) || 1,
+    position: dataValue ? undefined : phrase.map((word) => POSITIONS[word]).find((position) => position !== undefined),
     isImplied: false,
     isDone: false,
   };
@@ -181,8 +181,8 @@ export function parseIntent(intent: string, values: Value[], expected: readonly 
   const sentence = /\s/.test(intent) ? intent : intent.replace(/[-_]/g, ' ');
   const subtasks = clausesOf(withSlots(sentence, values, expected)).map((clause) => parseClause(clause, values));
   return subtasks.flatMap((subtask, index) => {
-    const isFilled = subtasks.slice(0, index).some(({ task }) => task === 'addToCart');
-    return subtask.task === 'buy' && !isFilled
+    const hasCart = subtasks.slice(0, index).some(({ task }) => task === 'addToCart');
+    return subtask.task === 'buy' && !hasCart
       ? [{ ...subtask, task: 'addToCart', values: [], isImplied: true }, subtask]
       : [subtask];
   });

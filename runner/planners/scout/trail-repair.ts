@@ -1,43 +1,32 @@
-import { describeStep } from '../../../drivers/actions/perform.ts';
 import { Wording } from '../../../drivers/guard/phrases.ts';
 import { findTargets } from '../../../drivers/screen/targets.ts';
 import { isField, isPressable, isToggle } from '../../../drivers/screen/tree.ts';
-import { describeTarget, type Target } from '../../../manifests/target.ts';
+import type { Target } from '../../../manifests/target.ts';
 import { actionKind, compactEntries, listEntries, type Step } from '../../../manifests/trail.ts';
-import type { GoalPrompt } from '../planner.ts';
+import { maxBy } from '../search/collections.ts';
 import { formsOn } from '../search/forms.ts';
 import { type Control, type PageModel, wordsOfAddress } from '../search/page-model.ts';
-import { has, overlap, similarity, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, similarity, wordsOf } from '../search/words.ts';
 import { fitOf, MIN_FIT } from './filling.ts';
+import { FIELD_ACTIONS, namesIn, targetsOf, textOfTarget } from './hints.ts';
 import type { IntentProgress } from './intent-progress.ts';
-import { targetFor } from './move.ts';
-import { namesIn } from './oracle-hints.ts';
 import { contextOf, isRisky, mayUse } from './safety.ts';
-import type { Search } from './search.ts';
-import { LABELS, TASKS } from './tasks.ts';
+import { TASKS } from './tasks.ts';
 import { createValue, withData } from './values.ts';
 
-const TARGET_ACTIONS = ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const;
-const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
 /** Lists of phrases that mean the same on a control. */
 const SYNONYMS = [
   ...Object.values(TASKS).flatMap(({ actionLabels, navLabels = [] }) => [actionLabels, ...navLabels]),
   ...[TASKS.buy.verbs, LABELS.proceed, LABELS.confirm, LABELS.dismiss],
 ];
+const SKIPPABLE_LABELS = [LABELS.proceed, LABELS.dismiss, LABELS.menu, ...(TASKS.buy.navLabels ?? [])].join(',');
 const MIN_RESEMBLANCE = 0.5;
-
-function targetsOf(step: Step): Target[] {
-  return [
-    ...TARGET_ACTIONS.flatMap((kind) => step[kind] ?? []),
-    ...FIELD_ACTIONS.flatMap((kind) => listEntries(step[kind] ?? {}).map(({ target }) => target)),
-  ];
-}
 
 const isFound = (target: Target, page: PageModel, { prompt }: IntentProgress, use: 'fill' | 'press'): boolean =>
   findTargets(page.view.screen, withData(target, prompt.data), use).length === 1;
 
 /** Whether each of a step's targets matches exactly one node. */
-function fitsAsWritten(step: Step, page: PageModel, progress: IntentProgress): boolean {
+export function fitsAsWritten(step: Step, page: PageModel, progress: IntentProgress): boolean {
   const use = FIELD_ACTIONS.some((kind) => step[kind]) ? 'fill' : 'press';
   return targetsOf(step).every((target) => isFound(target, page, progress, use));
 }
@@ -76,15 +65,15 @@ function renamedControl(target: Target, step: Step, page: PageModel, progress: I
 }
 
 /** Replaces each missing target with the control that clearly took its place, if there is one. */
-function repairStep(step: Step, page: PageModel, progress: IntentProgress): Step | undefined {
+export function repairStep(step: Step, page: PageModel, progress: IntentProgress): Step | undefined {
   const kind = actionKind(step);
-  const entered = FIELD_ACTIONS.find((each) => each === kind);
-  if (!entered) {
+  const fieldAction = FIELD_ACTIONS.find((each) => each === kind);
+  if (!fieldAction) {
     const [target] = targetsOf(step);
     const control = target && renamedControl(target, step, page, progress);
-    return control ? { [kind]: targetFor(page, control, step.check || step.uncheck ? 'toggle' : 'press') } : undefined;
+    return control ? { [kind]: page.targetFor(control, step.check || step.uncheck ? 'toggle' : 'press') } : undefined;
   }
-  const entries = listEntries(step[entered] ?? {});
+  const entries = listEntries(step[fieldAction] ?? {});
   const taken = new Set(
     entries.flatMap(({ target }) => findTargets(page.view.screen, withData(target, progress.prompt.data), 'fill')),
   );
@@ -92,53 +81,20 @@ function repairStep(step: Step, page: PageModel, progress: IntentProgress): Step
   const renamed = entries.flatMap((entry) => {
     if (isFound(entry.target, page, progress, 'fill')) return [entry];
     const known = progress.values.find(({ template }) => template === entry.value);
-    const value = createValue(describeTarget(entry.target), entry.value, known ? known.text : entry.value, known?.kind);
+    const value = createValue(textOfTarget(entry.target), entry.value, known ? known.text : entry.value, known?.kind);
     value.names.push(...(known?.names ?? []));
     value.category ??= known?.category;
-    const [field] = fields
-      .filter((each) => !taken.has(each.node) && fitOf(each, value) >= MIN_FIT)
-      .sort((a, b) => fitOf(b, value) - fitOf(a, value));
+    const free = fields.filter((each) => !taken.has(each.node) && fitOf(each, value) >= MIN_FIT);
+    const field = maxBy(free, (each) => fitOf(each, value));
     if (field) taken.add(field.node);
-    return field ? [{ ...entry, target: targetFor(page, field, entered === 'upload' ? entered : 'fill') }] : [];
+    return field ? [{ ...entry, target: page.targetFor(field, fieldAction === 'upload' ? fieldAction : 'fill') }] : [];
   });
-  return renamed.length > 0 ? { [entered]: compactEntries(renamed) } : undefined;
+  return renamed.length > 0 ? { [fieldAction]: compactEntries(renamed) } : undefined;
 }
 
 /** A navigation click may be skipped, as its page may have left the flow. A choice or an entry never is. */
-function mayBeLeftOut({ click }: Step): boolean {
+export function mayBeSkipped({ click }: Step): boolean {
   if (click === undefined || (typeof click === 'object' && click.within)) return false;
-  return (
-    has(
-      new Wording(namesIn(click).join(' ')),
-      [LABELS.proceed, LABELS.dismiss, LABELS.menu, ...(TASKS.buy.navLabels ?? [])].join(','),
-    ) && !has(new Wording(describeTarget(click)), '^add, add to')
-  );
-}
-
-/** Follows the rest of a trail, repairing, skipping or searching for steps that drifted. True if it reaches the end. */
-export async function followTrail(
-  search: Search,
-  { done, remaining }: NonNullable<GoalPrompt['handover']>,
-): Promise<boolean> {
-  const { progress } = search;
-  for (const step of done) progress.noteTrailStep(describeStep(step));
-  for (let index = 0; index < remaining.length; ) {
-    const [step, next] = remaining.slice(index) as [Step, Step?];
-    const { page } = search;
-    const fitting = fitsAsWritten(step, page, progress) ? step : repairStep(step, page, progress);
-    // The trail planner has already waited for the first step's target.
-    const result = fitting && (await search.follow(fitting, index > 0 && !step.optional));
-    if (result?.write === 'rejected') return false;
-    const isGone =
-      !result && mayBeLeftOut(step) && next !== undefined && !next.press && fitsAsWritten(next, page, progress);
-    if ((result && !result.error) || step.optional || isGone) index += 1;
-    else {
-      progress.searchFor(step);
-      await search.checkOracles();
-      if (!(await search.advance())) return false;
-    }
-  }
-  progress.searchFor(undefined);
-  await search.checkOracles();
-  return true;
+  const isNavigation = has(new Wording(namesIn(click).join(' ')), SKIPPABLE_LABELS);
+  return isNavigation && !has(new Wording(textOfTarget(click)), '^add, add to');
 }

@@ -1,10 +1,9 @@
-import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
 import type { DataRecord } from '../../../evidence/handoff.ts';
 import { REDACTED } from '../../../evidence/redaction.ts';
 import { fillTemplate, mapStrings, UNIQUE } from '../../../manifests/template.ts';
 import type { GoalPrompt } from '../planner.ts';
-import { CATEGORIES, type CategoryName } from '../search/field-categories.ts';
-import { has, type Words, wordsOfName } from '../search/words.ts';
+import { type CategoryName, categoryOfName } from '../search/field-categories.ts';
+import { type Words, wordsOfName } from '../search/words.ts';
 
 /** Something to type or choose: an entry of the goal's data, or a text that the intent spells out. */
 export interface Value {
@@ -17,20 +16,6 @@ export interface Value {
   names: Words[];
   category: CategoryName | undefined;
   isUsed: boolean;
-}
-
-const CATEGORY_NAMES = Object.keys(CATEGORIES) as CategoryName[];
-
-export function categoryOfName(name: string): CategoryName | undefined {
-  const wording = new Wording(spellOut(name));
-  return CATEGORY_NAMES.find((category) => has(wording, CATEGORIES[category].labels));
-}
-
-export function categoryOfHints(hints: string): CategoryName | undefined {
-  return CATEGORY_NAMES.find((name) => {
-    const category = CATEGORIES[name];
-    return 'hints' in category && category.hints.test(hints);
-  });
 }
 
 export function createValue(

@@ -1,3 +1,6 @@
+import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
+import { has } from './words.ts';
+
 /** A kind of value that forms ask for, such as a postcode. It matches fields to data that is named differently. */
 interface Category {
   /** Phrases to look for in a label, a field's name or a key of the goal's data. */
@@ -9,7 +12,7 @@ interface Category {
 }
 
 /** The first match wins, so narrower categories come first. */
-export const CATEGORIES = {
+const categories = {
   oldPassword: { labels: 'current password, old password, existing password' },
   newPassword: { labels: 'new password' },
   password: { labels: 'password*, passphrase, passwd, pwd, ^pass$', hints: /password/ },
@@ -56,7 +59,17 @@ export const CATEGORIES = {
   },
 } satisfies Record<string, Category>;
 
-export type CategoryName = keyof typeof CATEGORIES;
+export type CategoryName = keyof typeof categories;
+export const CATEGORIES: Record<CategoryName, Category> = categories;
+const CATEGORY_NAMES = Object.keys(CATEGORIES) as CategoryName[];
+
+export function categoryOfName(name: string): CategoryName | undefined {
+  const wording = new Wording(spellOut(name));
+  return CATEGORY_NAMES.find((category) => has(wording, CATEGORIES[category].labels));
+}
+
+export const categoryOfHints = (hints: string): CategoryName | undefined =>
+  CATEGORY_NAMES.find((category) => CATEGORIES[category].hints?.test(hints));
 
 /** Other categories that a field accepts when the data has no value of its own category, best first. */
 export const ALSO_ACCEPTS: Partial<Record<CategoryName, readonly CategoryName[]>> = {

@@ -1,10 +1,16 @@
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, isField, isPressable, isToggle, textOf } from '../../../drivers/screen/tree.ts';
-import { LABELS } from '../scout/tasks.ts';
-import { categoryOfHints, categoryOfName } from '../scout/values.ts';
-import type { CategoryName } from './field-categories.ts';
-import type { Control, PageModel } from './page-model.ts';
-import { has, type Words, wordsOf, wordsOfName } from './words.ts';
+import { groupBy } from './collections.ts';
+import {
+  CATEGORIES,
+  type CategoryName,
+  categoryOfHints,
+  categoryOfName,
+  EMPTY_CHOICE,
+  STAND_INS,
+} from './field-categories.ts';
+import { type Control, isRow, type PageModel } from './page-model.ts';
+import { has, LABELS, overlap, type Words, wordsOf, wordsOfName } from './words.ts';
 
 export interface FormField extends Control {
   category: CategoryName | undefined;
@@ -23,7 +29,7 @@ export interface Form {
   words: Words;
 }
 
-const SUBMIT_LABELS = [LABELS.submit, LABELS.proceed, LABELS.confirm].join(',');
+export const SUBMIT_LABELS = [LABELS.submit, LABELS.proceed, LABELS.confirm].join(',');
 /** How many ancestors to search for the button of a field that has no form element. */
 const MAX_ANCESTORS = 5;
 
@@ -41,7 +47,7 @@ function asField(control: Control): FormField {
 }
 
 export function formsOn(page: PageModel): Form[] {
-  const { tree, controls, view } = page;
+  const { tree, controls } = page;
   const submitters = controls.filter(
     ({ node, wording, url }) =>
       isPressable(node) && !url && node.form === undefined && (node.role === 'button' || has(wording, SUBMIT_LABELS)),
@@ -51,35 +57,28 @@ export function formsOn(page: PageModel): Form[] {
     const ancestors = tree.pathToRoot(node);
     const element =
       (node.form !== undefined && tree.byRef(node.form)) || ancestors.slice(1).find(({ action }) => action);
-    const item = ancestors.findIndex(({ role }) => role === 'listitem' || role === 'row' || role === 'banner');
-    return (
-      element ||
-      (ancestors.slice(1, item < 0 ? MAX_ANCESTORS : item + 1).find((outer) => containers.has(outer)) ?? node)
-    );
+    const item = ancestors.findIndex((outer) => isRow(outer) || outer.role === 'banner');
+    const nearby = ancestors.slice(1, item < 0 ? MAX_ANCESTORS : item + 1);
+    return element || (nearby.find((outer) => containers.has(outer)) ?? node);
   };
-  const groups = new Map<ScreenNode, Control[]>();
-  for (const control of controls) {
-    const { node } = control;
-    const isUsable =
-      !node.disabled &&
-      (isField(node) ? !node.field?.readonly || node.role === 'combobox' : isToggle(node) && node.form !== undefined);
-    if (isUsable) groups.set(rootOf(node), [...(groups.get(rootOf(node)) ?? []), control]);
-  }
+  const isUsable = ({ node }: Control): boolean =>
+    !node.disabled &&
+    (isField(node) ? !node.field?.readonly || node.role === 'combobox' : isToggle(node) && node.form !== undefined);
+  const groups = groupBy(controls.filter(isUsable), ({ node }) => rootOf(node));
   const byNode = new Map(controls.map((control) => [control.node, control]));
   return [...groups].map(([root, members]) => {
     const inside = descendants(root);
     const own = inside.flatMap((node) => byNode.get(node) ?? []);
-    const outside = root.action
-      ? controls.filter(({ node }) => node.form === root.ref && !own.includes(byNode.get(node) as Control))
-      : [];
-    const buttons = [...own, ...outside].filter(({ node, url }) => isPressable(node) && !url && node.role !== 'option');
+    const linked = root.action ? controls.filter(({ node }) => node.form === root.ref) : [];
+    const all = [...new Set([...own, ...linked])];
+    const buttons = all.filter(({ node, url }) => isPressable(node) && !url && node.role !== 'option');
     const headings = inside.filter(({ role }) => role === 'heading').map(textOf);
     const fields = members.filter(({ node }) => isField(node)).map(asField);
     return {
-      key: `${view.screen.url} form ${root.action?.url ?? ''} ${members[0]?.key}`,
+      key: `${page.url} form ${root.action?.url ?? ''} ${members[0]?.key}`,
       root,
       fields,
-      toggles: [...own, ...outside].filter(({ node }) => isToggle(node) && !node.disabled),
+      toggles: all.filter(({ node }) => isToggle(node) && !node.disabled),
       buttons,
       words: wordsOf([root.name, ...headings, ...buttons.map(({ label }) => label)].join(' ')),
     };
@@ -95,3 +94,21 @@ export const passwordsOf = ({ fields }: Form): FormField[] =>
 
 /** A field's current value. A custom select shows its value as text. */
 export const shownValue = ({ node }: Control): string => node.value ?? textOf(node);
+
+/** The option of a select that equals a text, or else has all of its words. */
+export function optionFor({ node }: FormField, text: string): string | undefined {
+  const options = node.field?.options ?? [];
+  const wanted = wordsOf(text);
+  return (
+    options.find((option) => option.toLowerCase() === text.toLowerCase()) ??
+    options.find((option) => overlap(wanted, wordsOf(option)) === 1)
+  );
+}
+
+/** A made-up value that a field is likely to accept. */
+export function standInFor(field: FormField): string | undefined {
+  const { type = '', options } = field.node.field ?? {};
+  const standIn = field.category ? CATEGORIES[field.category].standIn : STAND_INS[type];
+  if (!options) return standIn;
+  return (standIn && optionFor(field, standIn)) ?? options.find((option) => !EMPTY_CHOICE.test(option));
+}

@@ -1,6 +1,7 @@
 import { captionOf, layoutOf } from '../../../drivers/guard/layout.ts';
 import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
+import type { TargetUse } from '../../../drivers/screen/targets.ts';
 import {
   descendants,
   isControl,
@@ -11,6 +12,8 @@ import {
   textOf,
   treeOf,
 } from '../../../drivers/screen/tree.ts';
+import type { Target } from '../../../manifests/target.ts';
+import type { Step } from '../../../manifests/trail.ts';
 import type { View } from '../planner.ts';
 import { overlap, type Words, wordsOf, wordsOfName } from './words.ts';
 
@@ -33,6 +36,7 @@ export interface Control {
 /** The controls of one screen, indexed for a search. */
 export class PageModel {
   readonly view: View;
+  readonly url: string;
   readonly tree: Tree;
   /** The open modal dialog. Controls outside it are ignored. */
   readonly modal: ScreenNode | undefined;
@@ -49,19 +53,16 @@ export class PageModel {
   constructor(view: View) {
     const { screen } = view;
     this.view = view;
+    this.url = screen.url;
     this.tree = treeOf(screen);
     layoutOf(screen);
     this.modal = openModal(screen);
     this.nodes = this.modal ? descendants(this.modal) : this.tree.nodes;
     this.controls = this.nodes.filter(isControl).map((node) => this.#read(node));
     // Skip the headings of cards and rows, which name listed items and not the page.
-    const headings = this.tree.nodes.filter(
-      (node) =>
-        node.role === 'heading' &&
-        ![...this.tree.pathToRoot(node), ...descendants(node)].some(({ role }) =>
-          ['link', 'listitem', 'row'].includes(role),
-        ),
-    );
+    const isListed = (node: ScreenNode): boolean =>
+      [...this.tree.pathToRoot(node), ...descendants(node)].some((other) => other.role === 'link' || isRow(other));
+    const headings = this.tree.nodes.filter((node) => node.role === 'heading' && !isListed(node));
     this.headings = wordsOf([screen.title, ...headings.slice(0, 2).map(textOf)].join(' '));
     this.id = [screen.url, screen.dialog?.message, ...this.#controlsByKind.keys()].join('\n');
   }
@@ -86,10 +87,22 @@ export class PageModel {
     const counts = this.#countsWithin(kindOf(control));
     const ancestors = this.tree.pathToRoot(control.node);
     const isOwn = (outer: ScreenNode): boolean => counts.get(outer) === 1 && textOf(outer).length <= MAX_ROW_TEXT;
-    const item = ancestors.findIndex(({ role }) => role === 'row' || role === 'listitem');
+    const item = ancestors.findIndex(isRow);
     return ancestors.slice(0, item < 0 ? -1 : item + 1).findLast(isOwn) ?? control.node;
   }
 
+  /** A durable target for a node, for use in a step. */
+  targetFor({ node, label }: Pick<Control, 'node' | 'label'>, use: TargetUse): Target {
+    return this.view.targetOf(node.ref, use) ?? label;
+  }
+
+  /** The step that checks a control if it is an unchecked toggle, and otherwise clicks it. */
+  clickStep(control: Control): Step {
+    const isUnchecked = control.node.checked === false && control.node.role !== 'button';
+    return isUnchecked ? { check: this.targetFor(control, 'toggle') } : { click: this.targetFor(control, 'press') };
+  }
+
+  /** For each node, how many controls of one kind it contains. */
   #countsWithin(kind: string): Map<ScreenNode, number> {
     let counts = this.#countsByKind.get(kind);
     if (!counts) {
@@ -102,7 +115,7 @@ export class PageModel {
   }
 
   #read(node: ScreenNode): Control {
-    const here = this.view.screen.url;
+    const here = this.url;
     const url =
       node.url && node.url.replace(/#$/, '') !== here.replace(/#$/, '') && !node.url.startsWith('javascript:')
         ? node.url
@@ -127,15 +140,15 @@ function kindOf({ node, label }: Control): string {
   return `${node.role} ${isNameless ? (node.field?.key ?? '') : label.replace(/\d+/g, '')}`;
 }
 
+export const isRow = ({ role }: ScreenNode): boolean => role === 'row' || role === 'listitem';
+
 export function pathOf(url: string): string {
   const { pathname = '', hash = '' } = URL.parse(url) ?? {};
   return pathname + hash;
 }
 
 /** The words of a URL's last path segment, which is the most specific one. */
-export const wordsOfAddress = (url: string): Words =>
-  wordsOfName(
-    pathOf(url)
-      .split('/')
-      .findLast((part) => /\p{L}/u.test(part)) ?? '',
-  );
+export function wordsOfAddress(url: string): Words {
+  const segments = pathOf(url).split('/');
+  return wordsOfName(segments.findLast((segment) => /\p{L}/u.test(segment)) ?? '');
+}

@@ -28,15 +28,15 @@ export class Route {
   add(entry: RouteStep, to: PageModel): void {
     this.#entries.push(entry);
     if (entry.step.back) this.#history.pop();
-    else if (to.view.screen.url !== entry.from.view.screen.url) this.#history.push(entry.from.id);
+    else if (to.url !== entry.from.url) this.#history.push(entry.from.id);
     // Going back to a form that has been sent would offer to send it again.
-    if (!entry.isNavigation && !entry.link && to.view.screen.url !== entry.from.view.screen.url) this.#history = [];
+    if (!entry.isNavigation && !entry.link && to.url !== entry.from.url) this.#history = [];
     const navigationStart = this.#entries.findLastIndex(({ isNavigation }) => !isNavigation) + 1;
     const loopStart = this.#entries.findIndex(({ from }, index) => index >= navigationStart && from.id === to.id);
     this.hasLooped = loopStart >= 0;
     if (!this.hasLooped) return;
     const loop = this.#entries.splice(loopStart);
-    const isSamePage = loop.every(({ from }) => from.view.screen.url === to.view.screen.url);
+    const isSamePage = loop.every(({ from }) => from.url === to.url);
     if (!isSamePage && !(loop.length === 2 && entry.step.back)) this.#history = [];
   }
 
@@ -50,11 +50,7 @@ export class Route {
   get backtracks(): Backtrack[] {
     const back = this.#history.toReversed().map((to, index): Backtrack => ({ kind: 'back', to, steps: index + 1 }));
     const mayRestart = this.#start !== undefined && this.#entries.every(({ isNavigation }) => isNavigation);
-    return [
-      ...back.slice(0, 1),
-      ...(mayRestart ? [{ kind: 'restart' as const, to: this.#start ?? '', steps: 1 }] : []),
-      ...back.slice(1),
-    ];
+    return mayRestart ? back.toSpliced(1, 0, { kind: 'restart', to: this.#start ?? '', steps: 1 }) : back;
   }
 
   /** The steps for a trail. Each link is clicked on the first page that had it, if only navigation came between. */

@@ -79,15 +79,15 @@ export class StateGraph<Move extends ScoredMove> {
     ];
     const reached = new Set<string>();
     let best: { first: Move | Backtrack; priority: number } | undefined;
-    for (let path = takeShortest(paths); path; path = takeShortest(paths)) {
+    while (paths.length > 0) {
+      const path = paths.reduce((shortest, other) => (other.steps < shortest.steps ? other : shortest));
+      paths.splice(paths.indexOf(path), 1);
       if (reached.has(path.state)) continue;
       reached.add(path.state);
       for (const move of this.#moves.get(path.state) ?? []) {
-        const [to, first, priority] = [
-          this.#edges.get(move.key),
-          path.first ?? move,
-          move.score * this.#discount ** path.steps,
-        ];
+        const to = this.#edges.get(move.key);
+        const first = path.first ?? move;
+        const priority = move.score * this.#discount ** path.steps;
         if (!this.#tried.has(move.key) && priority > (best?.priority ?? 0)) best = { first, priority };
         if (to !== undefined && !reached.has(to) && isOpen(path.state, move.key))
           paths.push({ state: to, steps: path.steps + 1, first });
@@ -99,12 +99,4 @@ export class StateGraph<Move extends ScoredMove> {
     this.#traversals.set(edge, (this.#traversals.get(edge) ?? 0) + 1);
     return 'key' in first ? { move: first, priority } : { backtrack: first.kind, priority };
   }
-}
-
-function takeShortest<Path extends { steps: number }>(paths: Path[]): Path | undefined {
-  const fewest = paths.reduce((least, { steps }) => Math.min(least, steps), Number.POSITIVE_INFINITY);
-  return paths.splice(
-    paths.findIndex(({ steps }) => steps === fewest),
-    1,
-  )[0];
 }

@@ -54,3 +54,32 @@ export function similarity(name: Words, wanted: Words): number {
 export const without = (words: Words, others: Words): Words => words.filter((word) => !includesWord(word, others));
 
 export const has = (wording: Wording, phrases = ''): boolean => wording.find(phrases) !== undefined;
+
+export const ACCOUNT_LABELS = 'account, my ~ account, profile, avatar, user menu';
+export const MORE_LABELS = '^more, actions, options, manage, ellipsis, kebab';
+
+/** Common labels of controls, by meaning. Phrases use the syntax of the guard's vocabulary. */
+export const LABELS = {
+  proceed: '^continue, ^next, ^proceed, ^get started, ^start$, ^begin, ^review, save and continue, ^skip$',
+  confirm: '^yes, ^ok$, ^okay, ^confirm, i understand, ^done$, ^finish',
+  submit: '^save, ^submit, ^send, ^update, ^create, ^add, ^apply, ^post, ^verify, ^search, ^go$, ^sign in, ^log in',
+  dismiss: `^reject, ^decline, necessary, essential, ^accept, ^agree, ^i agree, ^allow all, got it, ^close, ^dismiss, no thanks,
+    not now, maybe later, ^skip, ^ok$`,
+  menu: `menu, hamburger, dropdown, navigation, ${ACCOUNT_LABELS}, ${MORE_LABELS}`,
+  /** Words of a control that only shows something. */
+  reveal: 'view, show, open, see, go, toggle, expand, details, all, main, user, site, settings, icon',
+  nextPage: '^next, load more, show more, older, view all, see all',
+  consent: 'agree, accept, terms, consent, i confirm, i understand, i have read',
+  /** Words of a validation message. */
+  validation: 'required, invalid, must, please, incorrect',
+  /** The scout uses these controls only if the intent has the same word. */
+  risky: `sign out, log out, logout, signout, log off, delete, remove, destroy, clear, reset, cancel, archive, transfer, leave,
+    disable, deactivate, unsubscribe, revoke, block, ban, discard, regenerate, refund, forgot*, ^back$, ^previous`,
+  /** Words in the URL of a link that ends a session or destroys data. */
+  destructiveUrl: 'logout, log out, signout, sign out, logoff, delete, remove, destroy, unsubscribe, cancel',
+  /** Words in the URL of a link that changes data. */
+  mutatingUrl:
+    'cart add, add to cart, add item, toggle, vote, upvote, like$, follow$, unfollow, approve, activate, mark as, mark read',
+  /** Side forms, which accept the goal's data but are seldom what the goal is about. */
+  sideForm: 'newsletter, subscribe, coupon, promo*, discount, voucher, gift card',
+};

@@ -1,6 +1,7 @@
 import type { Oracle } from '../../../manifests/oracle.ts';
 import { matchUrl } from '../../../manifests/patterns.ts';
 import type { Target } from '../../../manifests/target.ts';
+import { listEntries, type Step } from '../../../manifests/trail.ts';
 import { type Control, pathOf } from '../search/page-model.ts';
 import { overlap, similarity, type Words, wordsOf, wordsOfName } from '../search/words.ts';
 
@@ -8,14 +9,7 @@ import { overlap, similarity, type Words, wordsOf, wordsOfName } from '../search
 export interface OracleHints {
   /** Globs of the URLs that must be shown or requested. */
   addresses: string[];
-
   words: Words[];
-}
-
-export function namesIn(target: Target | undefined): string[] {
-  if (typeof target !== 'object') return target ? [target] : [];
-  const { name, within } = target;
-  return [...namesIn(typeof name === 'object' ? name.contains : name), ...namesIn(within)];
 }
 
 /** Drops negated oracles, since something that must be absent gives no hint. */
@@ -28,7 +22,6 @@ export const textsIn = ({ text, title, visible, count, within, download }: Oracl
 export function hintsFrom(oracles: readonly Oracle[]): OracleHints {
   const all = positiveOracles(oracles);
   const addresses = all.flatMap(({ url, request }) => url ?? request?.path ?? []);
-
   const paths = addresses.map((glob) => wordsOfName(glob.replace(/^\/api\b/, '')));
   return { addresses, words: [...all.flatMap(textsIn).map(wordsOf), ...paths] };
 }
@@ -43,4 +36,35 @@ export function hintScore({ addresses, words }: OracleHints, control: Control): 
   const isNamed =
     control.words.length <= 3 && addresses.some((glob) => overlap(wordsOfName(glob), control.words) === 1);
   return Math.max(isOnTheWay || isNamed ? 0.6 : 0, ...words.map((wanted) => 0.7 * similarity(control.words, wanted)));
+}
+
+const TARGET_ACTIONS = ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const;
+export const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
+
+export function targetsOf(step: Step): Target[] {
+  return [
+    ...TARGET_ACTIONS.flatMap((kind) => step[kind] ?? []),
+    ...FIELD_ACTIONS.flatMap((kind) => listEntries(step[kind] ?? {}).map(({ target }) => target)),
+  ];
+}
+
+export function namesIn(target: Target | undefined): string[] {
+  if (typeof target !== 'object') return target ? [target] : [];
+  const { name, within } = target;
+  return [...namesIn(typeof name === 'object' ? name.contains : name), ...namesIn(within)];
+}
+
+/** All the text that identifies a target: its name, test id and selector, and those of its container. */
+export function textOfTarget(target: Target = ''): string {
+  if (typeof target === 'string') return target;
+  const { within, ...own } = target;
+  return [...namesIn(own), own.testId, own.css, textOfTarget(within)].filter(Boolean).join(' ');
+}
+
+/** The text of what a step acts on, or its answer to a dialog. */
+export function textOfStep(step: Step): string {
+  const { dialog, drag, scroll } = step;
+  if (dialog) return dialog === 'dismiss' ? dialog : 'accept';
+  const scrolledTo = typeof scroll === 'object' && 'direction' in scroll ? undefined : scroll;
+  return [...targetsOf(step), drag?.from, drag?.to, scrolledTo].map(textOfTarget).join(' ').trim();
 }
