@@ -19,8 +19,8 @@ test.each([
   ['Checkout page shows the total', ['open total']],
   ['Cancel my purchase', ['other purchase']],
   ['sign-up', ['signUp']],
-])('%s', (intent, errands) => {
-  expect(asked(intent)).toEqual(errands);
+])('%s', (intent, subtasks) => {
+  expect(asked(intent)).toEqual(subtasks);
 });
 
 test('nothing inside quotation marks asks for anything', () => {
@@ -28,11 +28,11 @@ test('nothing inside quotation marks asks for anything', () => {
     fc.constantFrom('buy', 'and', 'pay', 'delete it', 'then', ',', '.', 'sign up', 'qq0qq', 'qq7qq'),
     { minLength: 1 },
   );
-  const isOnlyAdding = (words) => asked(`Add "${words.join(' ')}"`).every((errand) => errand.startsWith('create'));
+  const isOnlyAdding = (words) => asked(`Add "${words.join(' ')}"`).every((subtask) => subtask.startsWith('create'));
   fc.assert(fc.property(verbs, isOnlyAdding), { seed: 1 });
 });
 
-test('any text gives errands with a count', () => {
+test('any text gives subtasks with a count', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), (intent) => parseIntent(intent, []).every(({ count }) => count >= 1)),
     { seed: 1 },
