@@ -49,7 +49,8 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   const tree = treeOf(screen);
   const focus = focused === undefined ? undefined : focusedNode(screen);
   const passes = (node: ScreenNode): boolean =>
-    (!role || node.role === role) &&
+    // Stored trails call every native list a combobox, also one that ARIA calls a listbox.
+    (!role || node.role === role || (role === 'combobox' && node.field?.type === 'select')) &&
     (!testId || node.testId === testId) &&
     (!css || (node.selectors?.includes(css) ?? false)) &&
     (focused === undefined || (node === focus) === focused);

@@ -12,16 +12,16 @@ import { PageModel, pathOf } from '../planners/search/page-model.ts';
 import { Route } from '../planners/search/route.ts';
 import { StateGraph } from '../planners/search/state-graph.ts';
 import type { Walk } from '../walk/walk.ts';
-import { Chart } from './chart.ts';
-import { Inspector } from './inspector.ts';
-import { type Probe, Probes } from './probes.ts';
+import { ExplorationLog } from './exploration-log.ts';
+import { DefectDetector } from './defect-detector.ts';
+import { type ExploreMove, MoveFinder } from './move-finder.ts';
 
 /** A move's score is multiplied by this for each step on the way to it. */
 const DISCOUNT = 0.8;
 /** A catalogue may have thousands, and staging is not built for a crawler. */
 const MAX_LINKS_REQUESTED = 200;
-/** A probe is a form's filling and sending, and the dismissal of a dialog. */
-const MAX_STEPS_PER_PROBE = 3;
+/** One move may fill a form, send it and dismiss a dialog. */
+const MAX_STEPS_PER_MOVE = 3;
 
 const FILE = /\.(txt|json|xml|rss|atom|csv|pdf|png|jpe?g|gif|webp|svg|js|css)$/i;
 
@@ -67,10 +67,10 @@ class Explorer {
   readonly #api: PlannerApi;
   readonly #limits: ExploreLimits;
   readonly #deadline: number;
-  readonly #graph = new StateGraph<Probe>(DISCOUNT);
-  readonly #chart = new Chart();
-  readonly #probes: Probes;
-  readonly #inspector: Inspector;
+  readonly #graph = new StateGraph<ExploreMove>(DISCOUNT);
+  readonly #log = new ExplorationLog();
+  readonly #finder: MoveFinder;
+  readonly #detector: DefectDetector;
   readonly #starts: string[] = [];
   readonly #requested = new Set<string>();
 
@@ -79,8 +79,8 @@ class Explorer {
     this.#api = createPlannerApi(walk, { name: 'scout' }, { mayRepeat: true });
     this.#limits = limits;
     this.#deadline = Date.now() + limits.seconds * 1000;
-    this.#probes = new Probes(walk.context.isAllowed, limits.allowWrites);
-    this.#inspector = new Inspector(walk.context);
+    this.#finder = new MoveFinder(walk.context.isAllowed, limits.allowWrites);
+    this.#detector = new DefectDetector(walk.context);
   }
 
   async search(): Promise<void> {
@@ -88,22 +88,22 @@ class Explorer {
     let page = await this.#inspect();
     const route = new Route(page.id);
     this.#starts.push(page.id);
-    while (Date.now() < this.#deadline && this.#walk.steps.length <= this.#limits.steps - MAX_STEPS_PER_PROBE + 1) {
+    while (Date.now() < this.#deadline && this.#walk.steps.length <= this.#limits.steps - MAX_STEPS_PER_MOVE + 1) {
       const from = page;
       await this.#requestSkipped();
-      this.#graph.visit(from.id, this.#probes.on(from));
-      const heading = this.#graph.next(from.id, route.retreats);
-      if (!heading) break;
-      if ('move' in heading) {
-        const { move } = heading;
+      this.#graph.visit(from.id, this.#finder.movesOn(from));
+      const next = this.#graph.next(from.id, route.backtracks);
+      if (!next) break;
+      if ('move' in next) {
+        const { move } = next;
         const isDone = await this.#try(move);
-        page = await this.#inspect({ from: from.id, probe: move });
-        this.#graph.note(move, isDone && page.id !== from.id ? page.id : undefined);
-        route.add({ step: {}, from, isIdle: true }, page);
-      } else if (heading.retreat === 'back') {
+        page = await this.#inspect({ from: from.id, move });
+        this.#graph.markTried(move, isDone && page.id !== from.id ? page.id : undefined);
+        route.add({ step: {}, from, isNavigation: true }, page);
+      } else if (next.backtrack === 'back') {
         await this.#api.propose({ back: true });
         page = await this.#inspect();
-        route.add({ step: { back: true }, from, isIdle: true }, page);
+        route.add({ step: { back: true }, from, isNavigation: true }, page);
       } else {
         await this.#api.restart();
         page = await this.#inspect();
@@ -118,22 +118,22 @@ class Explorer {
       (sent) => sent.failure === 'withheld' && isWrite(sent),
     );
     return {
-      ...this.#chart.draw(this.#graph, this.#starts),
+      ...this.#log.summarise(this.#graph, this.#starts),
       untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
       withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
     };
   }
 
   /** Says whether every step could be done. */
-  async #try(probe: Probe): Promise<boolean> {
-    for (const step of probe.steps())
+  async #try(move: ExploreMove): Promise<boolean> {
+    for (const step of move.steps())
       if ((await this.#api.propose(step, { timeoutMs: SEEN_TARGET_TIMEOUT_MS.explore })).error) return false;
     if ((await this.#api.look()).screen.dialog) await this.#api.propose({ dialog: 'dismiss' });
     return true;
   }
 
   /** Records the page that a step has led to, and the defects that showed on the way. */
-  async #inspect(by?: { from: string; probe: Probe }): Promise<PageModel> {
+  async #inspect(by?: { from: string; move: ExploreMove }): Promise<PageModel> {
     const { requests } = this.#walk.context.activity;
     // The app's own error replies are defects to report. Only a failure of the environment ends the search.
     const trouble = fatalReply(
@@ -143,25 +143,25 @@ class Explorer {
     );
     if (trouble) throw WalkError.from(trouble);
     const page = new PageModel(await this.#api.look());
-    const { id: place, view } = page;
+    const { id: state, view } = page;
     const { url, title } = view.screen;
     const screenshot = this.#walk.screenshots.latest ?? null;
-    const isNew = !this.#chart.places.has(place);
-    if (isNew) this.#chart.places.set(place, { url, title, screenshot });
+    const isNew = !this.#log.states.has(state);
+    if (isNew) this.#log.states.set(state, { url, title, screenshot });
     // The server's error page and the browser's view of a file are not the app's design, so they are not audited.
     const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
-    this.#graph.visit(place, this.#probes.on(page));
-    const cause = by?.probe.link ? undefined : by;
-    for (const sign of this.#inspector.signs(view.screen))
-      this.#chart.sightings.push({ sign, place, screenshot, by: cause });
+    this.#graph.visit(state, this.#finder.movesOn(page));
+    const cause = by?.move.link ? undefined : by;
+    for (const symptom of this.#detector.symptoms(view.screen))
+      this.#log.occurrences.push({ symptom, state, screenshot, by: cause });
     if (isNew && !isErrorPage && !isFile)
-      for (const sign of await this.#inspector.audit()) this.#chart.sightings.push({ sign, place, screenshot });
+      for (const symptom of await this.#detector.audit()) this.#log.occurrences.push({ symptom, state, screenshot });
     return page;
   }
 
   async #requestSkipped(): Promise<void> {
-    for (const url of this.#probes.skipped) {
+    for (const url of this.#finder.skipped) {
       if (this.#requested.has(url) || this.#requested.size >= MAX_LINKS_REQUESTED || Date.now() > this.#deadline)
         continue;
       this.#requested.add(url);
@@ -170,7 +170,7 @@ class Explorer {
         firstHopOnly: true,
         headers: { accept: 'text/html' },
       });
-      if (status === 404 || status === 410 || status === 500) this.#probes.insistOn(url);
+      if (status === 404 || status === 410 || status === 500) this.#finder.forceVisit(url);
     }
   }
 }

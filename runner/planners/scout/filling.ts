@@ -1,77 +1,67 @@
-import { isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import { textOf } from '../../../drivers/screen/tree.ts';
+import { groupBy, maxBy } from '../search/collections.ts';
+import { ALSO_ACCEPTS, EMPTY_CHOICE, SECRET_CATEGORIES } from '../search/field-categories.ts';
+import { type Form, type FormField, optionFor, shownValue, standInFor } from '../search/forms.ts';
 import type { Control, PageModel } from '../search/page-model.ts';
-import type { Agenda } from './agenda.ts';
-import type { Errand } from './errands.ts';
-import { ALSO_TAKES, NO_CHOICE, SECRET_SUBJECTS, STAND_INS, SUBJECTS } from './field-conventions.ts';
-import { type Form, type FormField, shownIn } from './forms.ts';
-import { CONTROLS } from './tasks.ts';
+import { has, LABELS, overlap, similarity, type Words, without, wordsOf } from '../search/words.ts';
+import type { IntentProgress } from './intent-progress.ts';
+import type { Subtask } from './subtasks.ts';
 import type { Value } from './values.ts';
-import { has, likeness, share, without, wordsOf } from './words.ts';
 
-/** What goes into one field. With no `value`, the template is a stand-in. */
+/** A field and what to enter in it. With no `value`, the template is a stand-in. */
 export interface Entry {
   field: FormField;
   template: string;
   value?: Value;
 }
 
-/** Below this, a key and a label only share a word by chance. */
+/** Below this fit, a data key and a label probably share a word by chance. */
 export const MIN_FIT = 0.45;
-const REPEATS = 'confirm*, repeat, retype, re type, re enter, again, verify';
-const RENEWED = wordsOf('new renamed edited updated changed');
+const CONFIRMATION_LABELS = 'confirm*, repeat, retype, re type, re enter, again, verify';
+const NEW_VALUE_WORDS = wordsOf('new renamed edited updated changed');
 
-const optionFor = ({ node }: FormField, text: string): string | undefined => {
-  const options = node.field?.options ?? [];
-  const wanted = wordsOf(text);
-  return (
-    options.find((option) => option.toLowerCase() === text.toLowerCase()) ??
-    options.find((option) => share(wanted, wordsOf(option)) === 1)
-  );
-};
-
-/** How surely a value belongs in a field. */
+/** Scores how well a value fits a field. 0 means that it must not go there. */
 export function fitOf(field: FormField, value: Value): number {
-  const { subject, names, node } = field;
+  const { category, names, node } = field;
   if ((value.kind === 'file') !== (node.field?.type === 'file')) return 0;
-  if (subject === 'search' && value.subject !== subject) return 0;
+  if (category === 'search' && value.category !== category) return 0;
   const byName = Math.max(
     0,
-    ...names.flatMap((name) => value.names.map((own) => likeness(own, name) * (share(own, name) < 1 ? 0.8 : 1))),
+    ...names.flatMap((name) => value.names.map((own) => similarity(own, name) * (overlap(own, name) < 1 ? 0.8 : 1))),
   );
-  const isSecretField = node.sensitive || (subject !== undefined && SECRET_SUBJECTS.includes(subject));
+  const isSecretField = node.sensitive || (category !== undefined && SECRET_CATEGORIES.includes(category));
   if (value.text === undefined && !isSecretField && byName < 1) return 0;
   if (node.field?.options)
     return value.text && optionFor(field, value.text)
-      ? MIN_FIT + byName + Number(subject !== undefined && subject === value.subject)
+      ? MIN_FIT + byName + Number(category !== undefined && category === value.category)
       : 0;
   if (value.kind === 'file' || (value.kind === 'date' && node.field?.type === 'date')) return MIN_FIT + byName;
-  if (!subject || !value.subject)
+  if (!category || !value.category)
     return node.field?.type === 'password' && value.text !== undefined && byName < 1 ? 0 : byName;
-  if (subject === value.subject) return 1 + byName / 2;
-  const place = ALSO_TAKES[subject]?.indexOf(value.subject) ?? -1;
-  return place < 0 ? 0 : 0.7 - place / 20;
+  if (category === value.category) return 1 + byName / 2;
+  const rank = ALSO_ACCEPTS[category]?.indexOf(value.category) ?? -1;
+  return rank < 0 ? 0 : 0.7 - rank / 20;
 }
 
-/** The goal's values for a form's fields, surest first. A value that has been used goes only into an empty field. */
-export function entriesFor(form: Form, agenda: Agenda): Entry[] {
+/** Assigns the goal's values to a form's fields, best fit first. A used value goes only into an empty field. */
+export function entriesFor(form: Form, progress: IntentProgress): Entry[] {
+  const available = progress.values.filter((value) => progress.isAvailable(value));
   const pairs = form.fields.flatMap((field) =>
-    agenda.values
-      .filter(
-        (value) =>
-          agenda.isDue(value) && (!value.isUsed || agenda.filled.has(field.key) || NO_CHOICE.test(shownIn(field))),
-      )
-      .map((value) => ({ field, value, fit: fitOf(field, value) }))
-      .filter((pair) => pair.fit >= MIN_FIT)
-      .map((pair) => ({ ...pair, fit: pair.fit - (pair.value.isUsed && !agenda.filled.has(field.key) ? 0.35 : 0) })),
+    available.flatMap((value) => {
+      const fit = fitOf(field, value);
+      const isReuse = value.isUsed && !progress.filled.has(field.key);
+      if (fit < MIN_FIT || (isReuse && !EMPTY_CHOICE.test(shownValue(field)))) return [];
+      return [{ field, value, fit: isReuse ? fit - 0.35 : fit }];
+    }),
   );
   const chosen = new Map<FormField, Value>();
   for (const { field, value } of pairs.sort((a, b) => b.fit - a.fit)) {
     const holder = [...chosen].find(([, other]) => other === value)?.[0];
     const mayShare =
       holder &&
-      holder.subject === field.subject &&
-      (field.subject !== undefined || has(field.wording, REPEATS)) &&
-      !holder.subject?.match(/name|title|body/);
+      holder.category === field.category &&
+      (field.category !== undefined || has(field.wording, CONFIRMATION_LABELS)) &&
+      !holder.category?.match(/name|title|body/);
     if (!chosen.has(field) && (!holder || mayShare)) chosen.set(field, value);
   }
   return form.fields.flatMap((field) => {
@@ -81,92 +71,70 @@ export function entriesFor(form: Form, agenda: Agenda): Entry[] {
   });
 }
 
-/** The value that an errand would type into the one field that it finds, whatever that is called. */
-export function looseValue(errand: Errand, agenda: Agenda): Value | undefined {
+/** The value that a subtask types when no label matches any value. */
+export function spareValue(subtask: Subtask, progress: IntentProgress): Value | undefined {
   const isFree = (value: Value): boolean => !value.isUsed && value.text !== undefined && value.kind !== 'file';
-  if (errand.task === 'search')
+  if (subtask.task === 'search')
     return (
-      errand.values[0] ??
-      agenda.values.find(({ subject }) => subject === 'search') ??
-      agenda.values.find((value) => isFree(value) && !value.subject)
+      subtask.values[0] ??
+      progress.values.find(({ category }) => category === 'search') ??
+      progress.values.find((value) => isFree(value) && !value.category)
     );
-  if (errand.values.length > 0 && errand.task !== 'edit') return errand.values.find(isFree);
-  const unnamed = agenda.values.filter(
+  if (subtask.values.length > 0 && subtask.task !== 'edit') return subtask.values.find(isFree);
+  const unnamed = progress.values.filter(
     (value) =>
       isFree(value) &&
-      (!value.subject || /^(name|title|body)$/.test(value.subject)) &&
-      !agenda.errands.some(({ values }) => values.includes(value)),
+      (!value.category || /^(name|title|body)$/.test(value.category)) &&
+      !progress.subtasks.some(({ values }) => values.includes(value)),
   );
-  const isRenewed = ({ names }: Value): boolean => share(RENEWED, names[0] ?? []) > 0;
-  if (errand.task === 'edit') return errand.values.findLast(isFree) ?? unnamed.find(isRenewed) ?? unnamed[0];
-  return unnamed.find((value) => !isRenewed(value)) ?? unnamed[0];
+  const isNewValue = ({ names }: Value): boolean => overlap(NEW_VALUE_WORDS, names[0] ?? []) > 0;
+  if (subtask.task === 'edit') return subtask.values.findLast(isFree) ?? unnamed.find(isNewValue) ?? unnamed[0];
+  return unnamed.find((value) => !isNewValue(value)) ?? unnamed[0];
 }
 
-/** A plain value that a field is likely to accept. */
-export function standInFor(field: FormField): string | undefined {
-  const details = field.node.field;
-  const subject = field.subject && SUBJECTS[field.subject];
-  const standIn = subject ? ('standIn' in subject ? subject.standIn : undefined) : STAND_INS[details?.type ?? ''];
-  return details?.options
-    ? ((standIn && optionFor(field, standIn)) ?? details.options.find((option) => !NO_CHOICE.test(option)))
-    : standIn;
-}
-
-/** Plain values for the fields that must not stay empty, and the options of lists that the errand names. */
-export function standInsFor(form: Form, taken: readonly Entry[], agenda: Agenda): Entry[] {
-  const isRefused = agenda.refusedForms.has(form.key);
-  const said = agenda.pending[0]?.words ?? [];
+/** Stand-ins for empty required fields, and the list options that the subtask names. */
+export function standInsFor(form: Form, taken: readonly Entry[], progress: IntentProgress): Entry[] {
+  const wasRejected = progress.rejectedForms.has(form.key);
+  const goalWords = progress.pending[0]?.words ?? [];
   return form.fields.flatMap((field): Entry[] => {
     const { field: details } = field.node;
     if (taken.some((entry) => entry.field === field)) return [];
-    const named = details?.options?.find((option) => share(wordsOf(option), said) === 1);
+    const named = details?.options?.find((option) => overlap(wordsOf(option), goalWords) === 1);
     if (named) return [{ field, template: named }];
-    const isNeeded =
-      details?.required ||
-      details?.invalid ||
-      /\*\s*$/.test(field.label) ||
-      (isRefused && !/optional/i.test(field.label));
-    if (!isNeeded || !NO_CHOICE.test(shownIn(field))) return [];
+    const isMarked = details?.required || details?.invalid || /\*\s*$/.test(field.label);
+    const isNeeded = isMarked || (wasRejected && !/optional/i.test(field.label));
+    if (!isNeeded || !EMPTY_CHOICE.test(shownValue(field))) return [];
     const template = standInFor(field);
     return template ? [{ field, template }] : [];
   });
 }
 
-/** The boxes and radio buttons to set before a form is sent: those that the goal names, consents, and one of each empty group. */
-export function togglesFor(form: Form, page: PageModel, agenda: Agenda): Control[] {
-  const said = [
-    ...(agenda.pending[0]?.words ?? []),
-    ...agenda.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
+/** The toggles to check before submitting: those the goal names, consents, and one of each unset radio group. */
+export function togglesFor(form: Form, page: PageModel, progress: IntentProgress): Control[] {
+  const goalWords = [
+    ...(progress.pending[0]?.words ?? []),
+    ...progress.values.flatMap(({ text, isUsed }) => (isUsed ? [] : wordsOf(text ?? ''))),
   ];
   const groupOf = ({ node }: Control): unknown =>
     node.role === 'radio'
       ? (page.tree.pathToRoot(node).find(({ role }) => role === 'radiogroup') ?? node.field?.key ?? form)
       : node;
-  const nameOf = (toggle: Control): readonly string[] =>
-    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.recordOf(toggle)));
-  const groups = new Map<unknown, Control[]>();
-  for (const toggle of form.toggles)
-    if (isToggle(toggle.node)) groups.set(groupOf(toggle), [...(groups.get(groupOf(toggle)) ?? []), toggle]);
-  return [...groups.values()].flatMap((group) => {
+  const nameOf = (toggle: Control): Words =>
+    toggle.node.name || textOf(toggle.node) ? toggle.words : wordsOf(textOf(page.rowOf(toggle)));
+  return [...groupBy(form.toggles, groupOf).values()].flatMap((group) => {
     const [first] = group as [Control];
     const common =
       group.length > 1 ? nameOf(first).filter((word) => group.every((other) => nameOf(other).includes(word))) : [];
-    const named = group
-      .map((toggle) => ({
-        toggle,
-        said: share(
-          without(nameOf(toggle), common).filter((word) => !/\d/.test(word)),
-          said,
-        ),
-      }))
-      .filter((each) => each.said >= (first.node.role === 'radio' ? 0.5 : 0.66))
-      .sort((a, b) => b.said - a.said)[0]?.toggle;
-    const isOwed =
+    const ownWords = (toggle: Control): Words => without(nameOf(toggle), common).filter((word) => !/\d/.test(word));
+    const matchOf = (toggle: Control): number => overlap(ownWords(toggle), goalWords);
+    const best = maxBy(group, matchOf) ?? first;
+    const named = matchOf(best) >= (first.node.role === 'radio' ? 0.5 : 0.66) ? best : undefined;
+    const isRequired =
       first.node.role === 'radio'
         ? !group.some(({ node }) => node.checked)
         : first.node.field?.required ||
-          (has(first.wording, CONTROLS.consent) && !has(first.wording, `${CONTROLS.aside}, marketing, offers`));
-    const wanted = named ?? (isOwed ? first : undefined);
+          (has(first.wording, LABELS.consent) && !has(first.wording, `${LABELS.sideForm}, marketing, offers`));
+    const wanted = named ?? (isRequired ? first : undefined);
     return wanted && !wanted.node.checked ? [wanted] : [];
   });
 }
