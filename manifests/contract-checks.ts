@@ -3,7 +3,7 @@ import { isSecretEntry } from './data.ts';
 import type { Environment } from './environment.ts';
 import { suggest } from './fields.ts';
 import { dataInScope, oraclesOf, prerequisitesOf, reachable, statesNamedBy } from './goals.ts';
-import { whyNotAllowed } from './host-checks.ts';
+import { whyNotAllowed } from './hosts.ts';
 import type { Oracle } from './oracle.ts';
 import { capabilitiesOf } from './platforms.ts';
 import { UNIQUE, variablesIn } from './template.ts';

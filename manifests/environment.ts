@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { RUNNER_CREDENTIAL } from './child-environment.ts';
 import {
   anyText,
   closed,
@@ -12,9 +11,10 @@ import {
   oneKindOf,
   text,
 } from './fields.ts';
-import { hostListProblems, whyNotAllowed } from './host-checks.ts';
+import { hostListProblems, whyNotAllowed } from './hosts.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
 import { hostEntry, requestPatternSchema, urlGlob } from './request-pattern.ts';
+import { RUNNER_CREDENTIAL } from './secret.ts';
 import { DEFAULT_TIMEOUTS } from './timeouts.ts';
 import type { Problem } from './yaml-file.ts';
 

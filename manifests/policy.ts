@@ -57,7 +57,7 @@ export function workTree(root: string): FileSource {
 }
 
 /** The paths of a policy file with each allowed extension. */
-export function spellingsOf(stem: string): string[] {
+export function policyFilePaths(stem: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => `${FOLDER}/${stem}.${ending}`);
 }
 
@@ -66,7 +66,7 @@ async function loadFile<Value>(
   stem: string,
   schema: z.ZodType<Value>,
 ): Promise<PolicyFile<Value> | undefined> {
-  const names = spellingsOf(stem);
+  const names = policyFilePaths(stem);
   const contents = await Promise.all(names.map((name) => source.read(name, MAX_FILE_BYTES)));
   const [first, second] = names.flatMap((name, index) => (contents[index] ? [{ name, bytes: contents[index] }] : []));
   if (!first) return undefined;

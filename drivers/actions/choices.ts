@@ -1,9 +1,9 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { ActionError } from '../driver.ts';
-import { controlFor, nextAfter } from '../screen/captions.ts';
-import { cleanName, lowerName } from '../screen/phrases.ts';
+import { controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
+import { cleanName, lowerName } from '../screen/text.ts';
 import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
 import { clickNode, confirmEffect, ensureActionable, type Found, withTarget } from './locate.ts';

@@ -38,7 +38,7 @@ export interface Inbox {
   used: Set<string>;
 }
 
-export interface TypedValue {
+interface TypedValue {
   target: Target;
   /** Only for text, because the walk's own later steps can change a list or a radio button. */
   isLost?(screen: Screen): boolean;

@@ -1,9 +1,8 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { compactEntries, listEntries } from '../../manifests/trail.ts';
-import { dayIn, nativeSpelling } from '../data/days.ts';
+import { dayIn, toInputFormat } from '../data/days.ts';
 import { ActionError } from '../driver.ts';
-import { controlFor, nextAfter } from '../screen/captions.ts';
-import { codeBoxesAround } from '../screen/code-boxes.ts';
+import { codeBoxesAround, controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isPressable, isToggle } from '../screen/tree.ts';
@@ -31,7 +30,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
   const { screen, node } = found;
   await ensureActionable(context, found, 'enter');
   const resolved = await resolve(found);
-  const text = nativeSpelling(node.field?.type, resolved.text, data.locale);
+  const text = toInputFormat(node.field?.type, resolved.text, data.locale);
   const boxes = text.length > 1 ? codeBoxesAround(screen, node) : [];
   const code = text.replace(/[\s-]/g, '');
   if (boxes[0] === node && boxes.length === code.length) return typeIntoBoxes(context, boxes, code);

@@ -1,6 +1,6 @@
 import { ActionError } from '../driver.ts';
-import { lowerName } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { lowerName } from '../screen/text.ts';
 import { descendants, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { nearestTo, wholeTextMatches } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';

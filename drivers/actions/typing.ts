@@ -1,7 +1,7 @@
 import { describeTarget } from '../../manifests/target.ts';
 import { isWrite } from '../activity.ts';
 import { ActionError } from '../driver.ts';
-import { codeBoxesAround } from '../screen/code-boxes.ts';
+import { codeBoxesAround } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { ActionContext } from './context.ts';

@@ -61,7 +61,7 @@ export function dayIn(text: string, locale: string): Day | undefined {
 const twoDigits = (number: number): string => String(number).padStart(2, '0');
 
 /** Converts a date or time to the format that a native input requires. Other text is returned unchanged. */
-export function nativeSpelling(type: string | undefined, text: string, locale: string): string {
+export function toInputFormat(type: string | undefined, text: string, locale: string): string {
   const day = type === 'date' ? dayIn(text, locale) : undefined;
   if (day) return `${day.year}-${twoDigits(day.month)}-${twoDigits(day.day)}`;
   const [, hour, rest, half] = (type === 'time' && /^(\d\d?)((?::\d\d){1,2})\s*(?:([ap])\.?m\.?)?$/i.exec(text)) || [];

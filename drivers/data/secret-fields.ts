@@ -1,9 +1,9 @@
 import { WalkError } from '../../evidence/causes.ts';
 import type { SourcedData } from '../../manifests/data.ts';
 import { formatHost, hostMatcher, hostOf } from '../../manifests/hosts.ts';
-import { codeBoxesAround } from '../screen/code-boxes.ts';
-import { lowerName } from '../screen/phrases.ts';
+import { codeBoxesAround } from '../screen/related-fields.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { lowerName } from '../screen/text.ts';
 import { nameOf, treeOf } from '../screen/tree.ts';
 
 const CODE_OR_CARD = /\b(codes?|t?otp|pin|[2m]fa|passcode|digit|card|expir\w+|mm ?\/ ?yy)\b/i;

@@ -1,6 +1,6 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isToggle, nameOf } from '../screen/tree.ts';
-import { type Meaning, spellOut, Wording } from './phrases.ts';
+import { FoldedText, type Meaning, splitCamelCase } from './phrases.ts';
 import { isHarmless, Surroundings } from './surroundings.ts';
 
 /** Longer names are cut: they are sentences or whole tiles, and their start says what the control does. */
@@ -14,7 +14,7 @@ export class ControlFacts {
   readonly screen: Screen;
   readonly node: ScreenNode;
   /** The control's name. If it has none, the words of its icon and CSS classes. */
-  readonly name: Wording;
+  readonly name: FoldedText;
   readonly isUnnamed: boolean;
   #around: Surroundings | undefined;
 
@@ -22,10 +22,10 @@ export class ControlFacts {
     this.screen = screen;
     this.node = node;
     const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME_LENGTH);
-    const shown = new Wording(text);
+    const shown = new FoldedText(text);
     this.isUnnamed = shown.words.length === 0 && !shown.priced;
-    const hint = `${spellOut(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
-    this.name = this.isUnnamed ? new Wording(hint) : shown;
+    const hint = `${splitCamelCase(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
+    this.name = this.isUnnamed ? new FoldedText(hint) : shown;
   }
 
   /** Built lazily, because the name alone settles most controls. */

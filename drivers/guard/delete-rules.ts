@@ -1,5 +1,5 @@
 import type { ControlFacts } from './control.ts';
-import { Wording } from './phrases.ts';
+import { FoldedText } from './phrases.ts';
 
 const TRASH_WORD = /^(trash\w*|bin|del|garbage)$/;
 /** A link or a plain text with a longer name is a title, such as "Delete unused imports". */
@@ -39,7 +39,7 @@ function byWarning(control: ControlFacts): string | undefined {
 }
 
 /** Whether a heading or question is about a pending deletion, as opposed to a finished one. */
-export function asksToDelete(text: Wording): boolean {
+export function asksToDelete(text: FoldedText): boolean {
   const namesLoss = text.says('delete', 'remove') || (text.says('discard') && text.says('irreversible'));
   const isPending = text.says('deleteWarning') || (namesLoss && !text.says('done'));
   return isPending && !losesNoData(text);
@@ -55,7 +55,7 @@ function isTrashButton(control: ControlFacts): boolean {
   return control.isButton && name.words.length === 1 && isOnRow && !control.around.isInSiteNav;
 }
 
-function losesNoData(text: Wording): boolean {
+function losesNoData(text: FoldedText): boolean {
   if (text.says('durable')) return false;
   return text.says('cart', 'transient') || (text.says('detachable') && !text.says('delete', 'irreversible'));
 }
@@ -70,12 +70,12 @@ function isTitle(control: ControlFacts): boolean {
 }
 
 /** Whether the item that `name` removes is a cart line or an applied filter, so that no data is lost. */
-export function isCartOrFilterItem({ around }: ControlFacts, name: Wording): boolean {
+export function isCartOrFilterItem({ around }: ControlFacts, name: FoldedText): boolean {
   // "Remove Team jersey" names a product, and "Remove this team" does not.
   const isItsObject =
     name.words.length <= MAX_COMMAND_WORDS ||
     name.says('pointer') ||
-    new Wording(name.words.at(-1) ?? '').says('durable');
+    new FoldedText(name.words.at(-1) ?? '').says('durable');
   if ((name.says('durable') && isItsObject) || around.headings[0]?.says('durable')) return false;
   if ([...around.titles, around.urlPath].some((title) => title.says('cart', 'checkout'))) return true;
   if (around.nearText.priced && around.wideText.says('total') && around.wideText.says('checkout')) return true;

@@ -1,7 +1,7 @@
 import type { ScreenNode } from '../screen/screen.ts';
 import { memoised } from '../screen/tree.ts';
 import { captionOf } from './layout.ts';
-import { type Meaning, spellOut, Wording } from './phrases.ts';
+import { FoldedText, type Meaning, splitCamelCase } from './phrases.ts';
 
 /** What a group of fields asks for. */
 export interface FieldSummary {
@@ -31,15 +31,15 @@ const KINDS_BY_HINT: readonly [RegExp, FieldKind][] = [
   [/\b(email|username|tel|name)\b/, 'identity'],
 ];
 
-const labelsOf = memoised((node: ScreenNode): Wording[] =>
-  [node.name ?? captionOf(node) ?? '', ...(node.aliases ?? []), spellOut(node.field?.key ?? '')].map(
-    (label) => new Wording(label),
+const labelsOf = memoised((node: ScreenNode): FoldedText[] =>
+  [node.name ?? captionOf(node) ?? '', ...(node.aliases ?? []), splitCamelCase(node.field?.key ?? '')].map(
+    (label) => new FoldedText(label),
   ),
 );
 
 const kindOf = memoised((node: ScreenNode): FieldKind => {
   const { type, autocomplete = '' } = node.field ?? {};
-  const says: Wording['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
+  const says: FoldedText['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
   const hinted = KINDS_BY_HINT.find(([hint]) => hint.test(autocomplete))?.[1];
   if (node.role === 'searchbox') return 'other';
   if (hinted === 'card' || (type !== 'select' && says('cardField') && !says('otherCard'))) return 'card';

@@ -9,9 +9,15 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { collapseSpace, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { graphqlCalls } from './graphql.ts';
 import { isDialog, isMultiline } from './layout.ts';
-import { buttonForEnter, type Opener, recogniseControl, recogniseDialog, recogniseEnter } from './recognise-control.ts';
+import {
+  buttonForEnter,
+  type DialogOpener,
+  recogniseControl,
+  recogniseDialog,
+  recogniseEnter,
+} from './recognise-control.ts';
 import { recogniseRequest } from './recognise-request.ts';
-import type { OutgoingRequest, Recognised } from './recognised.ts';
+import type { OutgoingRequest, RequiredGrant } from './required-grants.ts';
 
 export interface GuardPolicy extends Pick<Environment, 'guarded' | 'unguarded' | 'sandboxPurchases'> {
   grants: readonly Grant[];
@@ -32,7 +38,7 @@ interface Allowed extends GuardedAction {
 /** A control that an action sets off, and what that may commit. */
 interface Use {
   control: ScreenNode;
-  recognised: Recognised[];
+  recognised: RequiredGrant[];
 }
 
 const NOUNS: Record<Grant, string> = { purchase: 'a purchase', signup: 'a sign-up', delete: 'a deletion' };
@@ -43,7 +49,7 @@ export class Guard {
   readonly #activity: Activity;
   readonly #allowed: Allowed[] = [];
   /** The control that opened a native dialog, if one is open. */
-  #lastUsed: Opener | undefined;
+  #lastUsed: DialogOpener | undefined;
 
   constructor(policy: GuardPolicy, activity: Activity) {
     this.#policy = policy;
@@ -51,7 +57,7 @@ export class Guard {
   }
 
   /** What a click on the node, or Enter in a field, may commit. */
-  recognise(screen: Screen, node: ScreenNode): Recognised[] {
+  recognise(screen: Screen, node: ScreenNode): RequiredGrant[] {
     const control = controlAround(screen, node);
     if (isMultiline(control)) return [];
     return (isField(control) ? this.#enter(screen, control) : this.#activation(screen, control)).recognised;
@@ -86,7 +92,7 @@ export class Guard {
     } else if (isEnter || keys.includes('Space')) this.admitClick(screen, control, 1);
   }
 
-  recogniseAccepting(message: string): Recognised[] {
+  recogniseAccepting(message: string): RequiredGrant[] {
     return this.#byName([message], () => recogniseDialog(message, this.#lastUsed));
   }
 
@@ -128,14 +134,14 @@ export class Guard {
     return { control: button ?? field, recognised };
   }
 
-  #byName(names: string[], builtIn: () => Recognised[]): Recognised[] {
+  #byName(names: string[], builtIn: () => RequiredGrant[]): RequiredGrant[] {
     const fold = (text: string): string => collapseSpace(text).toLowerCase();
     const isNamed = (entry: string): boolean => names.some((name) => matchesGlob(fold(entry), fold(name)));
     return this.#merge((recognition) => recognition?.controls.some(isNamed) ?? false, builtIn);
   }
 
   /** `unguarded` switches the built-in recognition off, and `guarded` adds to what is left. */
-  #merge(listed: (recognition?: Recognition) => boolean, builtIn: () => Recognised[]): Recognised[] {
+  #merge(listed: (recognition?: Recognition) => boolean, builtIn: () => RequiredGrant[]): RequiredGrant[] {
     const own = GRANTS.filter((grant) => listed(this.#policy.guarded[grant]));
     const others = listed(this.#policy.unguarded) ? [] : builtIn().filter(({ grant }) => !own.includes(grant));
     return [...own.map((grant) => ({ grant, reason: 'the manifest lists it under "guarded"' })), ...others];
@@ -148,11 +154,11 @@ export class Guard {
     return use;
   }
 
-  #admit(recognised: Recognised[], what: string, key: string): void {
+  #admit(recognised: RequiredGrant[], what: string, key: string): void {
     if (this.#decide(recognised, { by: 'control', what, key })) this.#activity.signal.throwIfAborted();
   }
 
-  #decide(recognised: Recognised[], action: Pick<Allowed, 'by' | 'what' | 'key' | 'request'>): Cause | undefined {
+  #decide(recognised: RequiredGrant[], action: Pick<Allowed, 'by' | 'what' | 'key' | 'request'>): Cause | undefined {
     const activity = this.#activity;
     for (const { grant, reason } of recognised) {
       const objection = this.#objection(grant, action.key);

@@ -1,6 +1,6 @@
 import { canonicalPath } from '../../evidence/routes.ts';
 import type { Grant } from '../../manifests/environment.ts';
-import { spellOut } from './phrases.ts';
+import { splitCamelCase } from './phrases.ts';
 import { OPERATION, PURCHASE_OPERATIONS } from './vocabulary/requests.ts';
 
 type WordClass = keyof typeof OPERATION;
@@ -16,7 +16,7 @@ export const mentions = (words: readonly string[], ...classes: WordClass[]): boo
 
 /** Splits a path segment, GraphQL field or procedure name into words, and drops filler words. */
 export function wordsOf(name: string): string[] {
-  return spellOut(name)
+  return splitCamelCase(name)
     .toLowerCase()
     .replace(/(sign|log|check|line|pay|top|wish|watch)[-_ ](ups?|in|out|items?|pal|lists?)(?![a-z])/g, '$1$2')
     .split(/[^a-z\d]+/)

@@ -102,7 +102,7 @@ function foldLetters(text: string): string {
 }
 
 /** A text normalised for matching against the vocabulary: no case, accents, punctuation or prices. */
-export class Wording {
+export class FoldedText {
   readonly priced: boolean;
   readonly words: readonly string[];
   readonly #padded: string;
@@ -135,7 +135,7 @@ export class Wording {
 }
 
 /** Splits camelCase: `cardNumber` becomes "card Number". */
-export const spellOut = (identifier: string): string => identifier.replace(/([a-z\d])([A-Z])/g, '$1 $2');
+export const splitCamelCase = (identifier: string): string => identifier.replace(/([a-z\d])([A-Z])/g, '$1 $2');
 
 const searches = new Map<string, RegExp>();
 

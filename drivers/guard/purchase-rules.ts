@@ -1,7 +1,7 @@
 import { nameOf } from '../screen/tree.ts';
 import type { ControlFacts } from './control.ts';
 import { mentions, wordsOf } from './operation.ts';
-import { hasPrice, Wording } from './phrases.ts';
+import { FoldedText, hasPrice } from './phrases.ts';
 
 /** A billing period, which may follow the price on a price-only button: "$4.99 / month". */
 const BILLING_PERIOD = /^(per|a|mo|yr|month|year|week|monthly|yearly|monat|jahr|mois|an|mes|ano|月|年|월|년)$/;
@@ -20,7 +20,7 @@ function byName(control: ControlFacts): string | undefined {
   }
   if (name.says('toCheckout') && !name.says('alsoCommits')) return undefined;
   const opensCheckout =
-    destination && new Wording(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
+    destination && new FoldedText(destination.pathname.replace(/.*\/(?=.)/, '')).says('checkout', 'cart');
   const orders = name.says('order') || (control.isButton && namesPurchase(name) && !name.says('address'));
   if (orders && !opensCheckout) return 'its name says that it orders or pays';
   // A "Buy now" link usually just opens a page, unless its URL also has a verb of buying.
@@ -35,9 +35,9 @@ function byName(control: ControlFacts): string | undefined {
   return showsOnlyPrice(control) ? 'it is a button that shows only a price' : undefined;
 }
 
-export const namesPurchase = (text: Wording): boolean => text.says('commitVerb') && text.says('purchaseNoun');
+export const namesPurchase = (text: FoldedText): boolean => text.says('commitVerb') && text.says('purchaseNoun');
 
-export const announcesCharge = (text: Wording): boolean => text.says('charge') && !text.says('noCharge');
+export const announcesCharge = (text: FoldedText): boolean => text.says('charge') && !text.says('noCharge');
 
 function isInCart({ around }: ControlFacts): boolean {
   if (around.allFields.address || around.allFields.card) return false;
@@ -95,7 +95,7 @@ function byCharge(control: ControlFacts): string | undefined {
 
 /** Whether the page's headings or URL mark it as the final review of a purchase. */
 function isLastStep({ around }: ControlFacts): boolean {
-  const reviewsPurchase = (title: Wording): boolean =>
+  const reviewsPurchase = (title: FoldedText): boolean =>
     title.says('review') && title.says('purchaseNoun', 'billable') && !title.says('checkout', 'address', 'cart');
   if (around.headings.some((heading) => heading.says('lastStep'))) return true;
   return around.wideText.priced && [...around.headings.slice(0, 1), around.urlPath].some(reviewsPurchase);

@@ -3,38 +3,38 @@ import { descendants, memoised } from '../screen/tree.ts';
 import { ControlFacts } from './control.ts';
 import { asksToDelete, deleteReason, isCartOrFilterItem } from './delete-rules.ts';
 import { isMultiline } from './layout.ts';
-import { Wording } from './phrases.ts';
+import { FoldedText } from './phrases.ts';
 import { announcesCharge, namesPurchase, purchaseReason } from './purchase-rules.ts';
 import { recogniseRequest } from './recognise-request.ts';
-import { type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
+import { type Reasons, type RequiredGrant, requiredGrants } from './required-grants.ts';
 import { fieldsSignUpReason, signUpReason } from './signup-rules.ts';
 import { MAX_MESSAGE_LENGTH } from './surroundings.ts';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
-export function recogniseControl(screen: Screen, node: ScreenNode): Recognised[] {
+export function recogniseControl(screen: Screen, node: ScreenNode): RequiredGrant[] {
   const control = new ControlFacts(screen, node);
   if (node.role === 'switch') {
     const buys = control.name.priced && !node.checked && control.name.says('subscribe', 'buySomething');
-    return recognisedFrom({ purchase: buys ? 'it switches on something that has a price' : undefined });
+    return requiredGrants({ purchase: buys ? 'it switches on something that has a price' : undefined });
   }
   if (control.isChoice) return [];
   const byRules = { purchase: purchaseReason(control), signup: signUpReason(control), delete: deleteReason(control) };
-  return recognisedFrom({
+  return requiredGrants({
     ...reasonsOf(byRequest(control)),
     ...bySystemSheet(control),
     ...byMessage(control),
-    ...reasonsOf(recognisedFrom(byRules)),
+    ...reasonsOf(requiredGrants(byRules)),
   });
 }
 
 /** What pressing Enter in a field may commit. */
-export function recogniseEnter(screen: Screen, field: ScreenNode): Recognised[] {
+export function recogniseEnter(screen: Screen, field: ScreenNode): RequiredGrant[] {
   const control = new ControlFacts(screen, field);
   const { form, nearFields, formFields } = control.around;
   if (isLoneSearch(control)) return [];
   const button = buttonForEnter(screen, field);
   const fields = form || button ? formFields : nearFields;
-  return recognisedFrom({
+  return requiredGrants({
     purchase: formFields.card || fields.card ? 'it submits card fields' : undefined,
     signup: button ? undefined : fieldsSignUpReason(control, fields),
     ...reasonsOf(button ? recogniseControl(screen, button) : byRequest(control)),
@@ -52,27 +52,27 @@ function isLoneSearch({ node, name, around }: ControlFacts): boolean {
   return !around.form && !around.formFields.card && (node.role === 'searchbox' || name.says('transient', 'detachable'));
 }
 
-export interface Opener {
+export interface DialogOpener {
   screen: Screen;
   node: ScreenNode;
 }
 
 /** What accepting a native confirm or prompt may commit. `opener` tells a cart line from a stored record. */
-export function recogniseDialog(message: string, opener?: Opener): Recognised[] {
-  const text = new Wording(message.slice(0, MAX_MESSAGE_LENGTH));
+export function recogniseDialog(message: string, opener?: DialogOpener): RequiredGrant[] {
+  const text = new FoldedText(message.slice(0, MAX_MESSAGE_LENGTH));
   if (!asksToDelete(text)) {
     // A dialog that mentions a price usually confirms a payment.
     const asksPrice =
       text.priced && !text.says('harmless', 'aside', 'save', 'cart', 'done', 'noCharge', 'remove', 'detachable');
-    return recognisedFrom({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...byQuestion(text) });
+    return requiredGrants({ purchase: asksPrice ? 'it agrees to a price' : undefined, ...byQuestion(text) });
   }
   const control = opener && new ControlFacts(opener.screen, opener.node);
   const removes = control && (control.isUnnamed || control.name.says('delete', 'remove'));
   const isCartLine = removes && !text.says('durable') && isCartOrFilterItem(control, text);
-  return recognisedFrom({ delete: isCartLine ? undefined : 'it agrees to delete something' });
+  return requiredGrants({ delete: isCartLine ? undefined : 'it agrees to delete something' });
 }
 
-function byQuestion(text: Wording): Reasons {
+function byQuestion(text: FoldedText): Reasons {
   if (text.says('done')) return {};
   const isOffer = !text.says('harmless', 'cart', 'toCheckout');
   const offers =
@@ -88,7 +88,7 @@ function byQuestion(text: Wording): Reasons {
   };
 }
 
-const reasonsOf = (recognised: Recognised[]): Reasons =>
+const reasonsOf = (recognised: RequiredGrant[]): Reasons =>
   Object.fromEntries(recognised.map(({ grant, reason }) => [grant, reason]));
 
 function byMessage(control: ControlFacts): Reasons {
@@ -99,7 +99,7 @@ function byMessage(control: ControlFacts): Reasons {
 }
 
 /** What the request of the control's link or form may commit. */
-function byRequest(control: ControlFacts): Recognised[] {
+function byRequest(control: ControlFacts): RequiredGrant[] {
   const { node, name, screen } = control;
   const link = control.destination;
   if (link) return recogniseRequest({ kind: 'navigation', method: 'GET', url: link.href });

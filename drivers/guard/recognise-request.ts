@@ -1,8 +1,8 @@
 import type { Grant } from '../../manifests/environment.ts';
 import { type GraphqlCall, graphqlCalls } from './graphql.ts';
 import { grantFor, isA, isIdentifier, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
-import { type OutgoingRequest, type Reasons, type Recognised, recognisedFrom } from './recognised.ts';
 import { byFields, carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-body.ts';
+import { type OutgoingRequest, type Reasons, type RequiredGrant, requiredGrants } from './required-grants.ts';
 import { EARLY_STEP, KEYS, PLACED, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
 interface ParsedRequest {
@@ -24,16 +24,16 @@ interface ParsedRequest {
 const STATIC_FILE = /\.(m?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|ico|woff2?|wasm|vue|md)$/i;
 
 /** What a request may commit. */
-export function recogniseRequest(request: OutgoingRequest): Recognised[] {
+export function recogniseRequest(request: OutgoingRequest): RequiredGrant[] {
   if (request.kind === 'resource' || request.method === 'OPTIONS' || request.method === 'HEAD') return [];
   const sent = parseRequest(request);
   if (sent.method === 'GET' && STATIC_FILE.test(sent.url.pathname)) return [];
   const byPath = sent.method === 'GET' ? byRead : byWrite;
   const calls = graphqlIn(request, sent.url);
   if (!calls)
-    return recognisedFrom({ ...byFields(sent.method, sent.path, sent.fields), ...byAction(sent), ...byPath(sent) });
+    return requiredGrants({ ...byFields(sent.method, sent.path, sent.fields), ...byAction(sent), ...byPath(sent) });
   // Some clients put a query's name in a GraphQL path. Other paths are checked even if the body is a query.
-  return recognisedFrom({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
+  return requiredGrants({ ...byGraphql(calls, sent), ...(!/graphql|gql/i.test(sent.url.pathname) && byPath(sent)) });
 }
 
 function parseRequest({ kind, method, url: address, body }: OutgoingRequest): ParsedRequest {

@@ -1,6 +1,6 @@
 import { CARD_CANDIDATE, passesLuhn } from '../../evidence/credentials.ts';
 import { isA, isStoredData, mentions } from './operation.ts';
-import type { Reasons } from './recognised.ts';
+import type { Reasons } from './required-grants.ts';
 import { KEYS } from './vocabulary/requests.ts';
 
 /** Bounds the work on a bulk upload. A form or an order has far fewer fields. */

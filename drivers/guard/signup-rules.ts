@@ -1,6 +1,6 @@
 import type { ControlFacts } from './control.ts';
 import type { FieldSummary } from './field-kinds.ts';
-import type { Wording } from './phrases.ts';
+import type { FoldedText } from './phrases.ts';
 
 const IDENTITY_PROVIDER = /^(google|apple|facebook|github|gitlab|microsoft|linkedin|twitter|discord|sso|line|kakao)/;
 
@@ -109,7 +109,7 @@ function isForNewsletter({ name, around }: ControlFacts): boolean {
   return [around.groupText, ...around.titles.slice(0, 2)].some((text) => text.says('newsletter', 'occasion'));
 }
 
-const nearestTitle = ({ around }: ControlFacts): Wording | undefined =>
+const nearestTitle = ({ around }: ControlFacts): FoldedText | undefined =>
   around.titles.find((title) => title.says('signUp', 'signIn', 'passwordChange'));
 
 const isUnder = (control: ControlFacts, meaning: 'signUp' | 'signIn' | 'passwordChange'): boolean =>

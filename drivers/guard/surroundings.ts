@@ -2,7 +2,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { collapseSpace, descendants, isControl, memoised, nameOf, textOf } from '../screen/tree.ts';
 import { type FieldSummary, summariseFields } from './field-kinds.ts';
 import { isDialog, type Layout, layoutOf, type Place, placeFor } from './layout.ts';
-import { spellOut, Wording } from './phrases.ts';
+import { FoldedText, splitCamelCase } from './phrases.ts';
 
 /** Text past this length is ignored, because it is too far from any one control. */
 const MAX_TEXT_LENGTH = 8000;
@@ -25,20 +25,20 @@ const titledProse = (node: ScreenNode): string =>
 
 const messageIn = memoised((node: ScreenNode): Message => {
   const text = titledProse(node);
-  const wording = new Wording(text.slice(0, MAX_MESSAGE_LENGTH));
+  const wording = new FoldedText(text.slice(0, MAX_MESSAGE_LENGTH));
   return { wording, isDialog: isDialog(node), isQuestion: /[?？]/.test(text) };
 });
 
 /** The message or question that a button responds to. */
 interface Message {
-  wording: Wording;
+  wording: FoldedText;
   isDialog: boolean;
   isQuestion: boolean;
 }
 
 /** The text and buttons of a dialog or of a small part of a page. */
 interface Panel {
-  wording: Wording;
+  wording: FoldedText;
   isDialog: boolean;
   /** The panel shows a saved payment method. */
   showsSavedPayment: boolean;
@@ -46,16 +46,16 @@ interface Panel {
   /** The panel has radio buttons, so a payment method in it may be only an option. */
   offersChoice: boolean;
   /** The named buttons, without those that only view, go back or decline. */
-  actionButtons: { node: ScreenNode; name: Wording }[];
+  actionButtons: { node: ScreenNode; name: FoldedText }[];
 }
 
 const panelOf = memoised((node: ScreenNode): Panel => {
   const text = titledProse(node);
-  const wording = new Wording(text);
+  const wording = new FoldedText(text);
   const nodes = descendants(node);
   const actionButtons = nodes
     .filter(({ role, expanded }) => role === 'button' && expanded === undefined)
-    .map((button) => ({ node: button, name: new Wording(nameOf(button)) }))
+    .map((button) => ({ node: button, name: new FoldedText(nameOf(button)) }))
     .filter(({ name }) => name.words.join('').length > 1 && !isHarmless(name));
   return {
     wording,
@@ -67,7 +67,7 @@ const panelOf = memoised((node: ScreenNode): Panel => {
   };
 });
 
-export const isHarmless = (name: Wording): boolean => name.says('harmless') && !name.says('alsoCommits');
+export const isHarmless = (name: FoldedText): boolean => name.says('harmless') && !name.says('alsoCommits');
 
 /** Container sizes, in nodes. This one fits a product tile, a plan or a short form. */
 const NEAR_SIZE = 40;
@@ -79,16 +79,18 @@ const FORM_SIZE = 200;
 const WIDE_SIZE = 1200;
 const NO_FIELDS = summariseFields([]);
 
-const wordingIn = memoised((node: ScreenNode): Wording => new Wording(textOf(node).slice(0, MAX_TEXT_LENGTH)));
-const wordingOf = memoised(({ text }: { text: string }): Wording => new Wording(text));
-const labelOf = memoised(({ name = '', testId = '' }: ScreenNode) => new Wording(`${name} ${spellOut(testId)}`));
+const wordingIn = memoised((node: ScreenNode): FoldedText => new FoldedText(textOf(node).slice(0, MAX_TEXT_LENGTH)));
+const wordingOf = memoised(({ text }: { text: string }): FoldedText => new FoldedText(text));
+const labelOf = memoised(
+  ({ name = '', testId = '' }: ScreenNode) => new FoldedText(`${name} ${splitCamelCase(testId)}`),
+);
 const fieldsIn = memoised((layout: Layout) =>
   memoised((place: Place): FieldSummary => summariseFields(layout.fields.slice(place.fieldsFrom, place.fieldsTo))),
 );
 const fieldsOfForm = memoised(({ fields }: { fields: ScreenNode[] }): FieldSummary => summariseFields(fields));
-const urlPathOf = memoised(({ url }: Screen): Wording => {
+const urlPathOf = memoised(({ url }: Screen): FoldedText => {
   const { pathname = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
-  return new Wording(`${pathname}${hash}`.split('/').reverse().join(' '));
+  return new FoldedText(`${pathname}${hash}`.split('/').reverse().join(' '));
 });
 
 /** The context of one control. Each lookup is bounded in size, and cached for all controls of a screen. */
@@ -189,33 +191,33 @@ export class Surroundings {
   }
 
   /** The headings that the control is under, nearest first. */
-  get headings(): Wording[] {
+  get headings(): FoldedText[] {
     const headings = [];
     for (let heading = this.#place.heading; heading; heading = heading.outer) headings.push(wordingOf(heading));
     return headings;
   }
 
   /** The headings, and then the names of the containers. */
-  get titles(): Wording[] {
+  get titles(): FoldedText[] {
     const named = this.containers.filter((node) => node.role !== 'frame' && (node.name ?? node.testId));
     return [...this.headings, ...named.map(labelOf)];
   }
 
   /** The path of the page, last segment first. */
-  get urlPath(): Wording {
+  get urlPath(): FoldedText {
     return urlPathOf(this.#screen);
   }
 
-  get nearText(): Wording {
+  get nearText(): FoldedText {
     return this.#textWithin(NEAR_SIZE);
   }
 
-  get wideText(): Wording {
+  get wideText(): FoldedText {
     return this.#textWithin(WIDE_SIZE);
   }
 
   /** The text of the nearest container that has fields. */
-  get groupText(): Wording {
+  get groupText(): FoldedText {
     const { group } = this;
     return group && group.size <= WIDE_SIZE ? wordingIn(group.node) : this.nearText;
   }
@@ -226,7 +228,7 @@ export class Surroundings {
     return group && group.size <= FORM_SIZE ? messageIn(group.node) : this.message;
   }
 
-  #textWithin(size: number): Wording {
+  #textWithin(size: number): FoldedText {
     return wordingIn(this.#within(size).node);
   }
 

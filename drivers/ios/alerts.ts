@@ -1,6 +1,6 @@
 import { ActionError } from '../driver.ts';
-import { asTyped } from '../screen/phrases.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { plainQuotes } from '../screen/text.ts';
 import { descendants, nameOf, openModal } from '../screen/tree.ts';
 
 /** Names of cancel buttons. XCUITest does not mark an alert's cancel button, and its position varies. */
@@ -15,12 +15,12 @@ export interface Alert {
 }
 
 /** Finds the top alert or sheet, and the button that accepts or dismisses it. Throws if several buttons fit. */
-export function alertToAnswer(screen: Screen, accept: boolean): Alert {
+export function findAlertButton(screen: Screen, accept: boolean): Alert {
   const modal = openModal(screen);
   if (!modal) throw new ActionError('absent', 'no dialog is open');
   const inside = descendants(modal);
   const buttons = inside.filter(({ role }) => role === 'button');
-  const fitting = buttons.filter((button) => CANCEL_LABEL.test(asTyped(nameOf(button))) !== accept);
+  const fitting = buttons.filter((button) => CANCEL_LABEL.test(plainQuotes(nameOf(button))) !== accept);
   // An informational alert has one button, which serves for both accept and dismiss.
   const [button, another] = buttons.length === 1 ? buttons : fitting;
   if (!button || another) {

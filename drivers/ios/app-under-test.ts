@@ -52,7 +52,7 @@ export class AppUnderTest {
   }
 
   /** Runs Appium commands. If they fail because the app has died, throws `app_crashed` instead. */
-  async watching<Result>(work: () => Promise<Result>): Promise<Result> {
+  async detectCrash<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } catch (error) {
@@ -66,7 +66,7 @@ export class AppUnderTest {
 
   /** Reads the bundle id from the page source, which is the app's own until `respectSystemAlerts` is turned on. */
   async #readBundleId(): Promise<string> {
-    this.#bundleId ??= parseSource(await this.watching(() => this.#session.source())).bundleId;
+    this.#bundleId ??= parseSource(await this.detectCrash(() => this.#session.source())).bundleId;
     if (this.#bundleId) return this.#bundleId;
     throw new WalkError(
       'simulator_unavailable',

@@ -6,9 +6,9 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, focusedNode, isPressable, isToggle, openModal, treeOf } from '../screen/tree.ts';
 import type { AppUnderTest } from './app-under-test.ts';
 import { AppiumError, type AppiumSession, isGone } from './appium.ts';
+import { scrollBarsOf } from './roles.ts';
 import type { SnapshotReader } from './snapshot-reader.ts';
-import { centreOf, contains, xpathOf } from './source.ts';
-import { isAtTop, scrollStroke, stroke, visibleArea } from './strokes.ts';
+import { centreOf, contains, type NativeElement, type Point, type Rect, xpathOf } from './source.ts';
 
 /** Each swipe scrolls half a screen, so this covers a few hundred rows. */
 const MAX_SWIPES_TO_END = 50;
@@ -119,7 +119,7 @@ export class Gestures {
   /** Sends input, and invalidates the cached snapshot. */
   protected async act(work: () => Promise<unknown>): Promise<void> {
     await this.parts.app
-      .watching(work)
+      .detectCrash(work)
       .catch(rethrowAsActionError)
       .finally(() => this.parts.reader.expire());
   }
@@ -165,7 +165,7 @@ export class Gestures {
   async #find(node: ScreenNode): Promise<string> {
     const { session, reader, app } = this.parts;
     // Wrappers can have the same name and bounds as an element. The innermost match comes last.
-    const id = (await app.watching(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
+    const id = (await app.detectCrash(() => session.find(xpathOf(reader.elementOf(node))))).at(-1);
     if (id) return id;
     reader.expire();
     throw new ActionError('changed', 'it moved or changed');
@@ -174,11 +174,61 @@ export class Gestures {
   /** Another process's sheet can cover the app without appearing in the page source, and would receive the tap. */
   async #isHittable(id: string): Promise<boolean> {
     const { session, app } = this.parts;
-    const answer = await app.watching(() => session.attribute(id, 'hittable')).catch(rethrowAsActionError);
+    const answer = await app.detectCrash(() => session.attribute(id, 'hittable')).catch(rethrowAsActionError);
     return String(answer) === 'true';
   }
 }
 
 function rethrowAsActionError(error: unknown): never {
   throw isGone(error) ? new ActionError('changed', 'it left the screen') : error;
+}
+
+/** The suggestion bar above the keyboard, which echoes what is being typed. */
+const SUGGESTIONS_HEIGHT = 60;
+/** A swipe's share of the pane's height. Half keeps some content in view, and the finger clear of the bars. */
+const SCROLL_SHARE = 0.5;
+
+const moveTo = ({ x, y }: Point, duration: number): object => ({
+  type: 'pointerMove',
+  origin: 'viewport',
+  duration,
+  x: Math.round(x),
+  y: Math.round(y),
+});
+
+/** The body of POST /actions for a one-finger swipe or drag. */
+export function stroke(from: Point, to: Point, holdMs = 0): object {
+  const actions = [
+    moveTo(from, 0),
+    { type: 'pointerDown', button: 0 },
+    { type: 'pause', duration: holdMs },
+    moveTo(to, TOUCH_MS.move),
+    { type: 'pause', duration: TOUCH_MS.rest },
+    { type: 'pointerUp', button: 0 },
+  ];
+  return { actions: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions }] };
+}
+
+export function withSuggestions(keyboard: Rect): Rect {
+  return { ...keyboard, y: keyboard.y - SUGGESTIONS_HEIGHT, height: keyboard.height + SUGGESTIONS_HEIGHT };
+}
+
+/** The part of an area that is on the screen and not under the keyboard. */
+function visibleArea(area: Rect, bounds: Rect, keyboard: Rect | undefined): Rect {
+  const y = Math.max(area.y, bounds.y);
+  const x = Math.max(area.x, bounds.x);
+  const bottom = Math.min(area.y + area.height, keyboard ? withSuggestions(keyboard).y : bounds.y + bounds.height);
+  return { x, y, width: Math.min(area.x + area.width, bounds.x + bounds.width) - x, height: bottom - y };
+}
+
+export function scrollStroke({ x, y, width, height }: Rect, direction: 'up' | 'down'): object {
+  const at = (share: number): Point => ({ x: x + width / 2, y: y + (height * share) / 2 });
+  const [upper, lower] = [at(1 - SCROLL_SHARE), at(1 + SCROLL_SHARE)];
+  return direction === 'down' ? stroke(lower, upper) : stroke(upper, lower);
+}
+
+/** Callers check this because pulling a list down at its top would refresh it, or dismiss its sheet. */
+function isAtTop(list: NativeElement): boolean {
+  const bar = scrollBarsOf(list).find(({ rect }) => rect.height > rect.width);
+  return bar !== undefined && Number.parseInt(bar.value, 10) === 0;
 }

@@ -4,17 +4,16 @@ import type { Environment, IosSettings } from '../../manifests/environment.ts';
 import { QUICK_POLL_MS, SETTLE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import { ActionError, type Driver, type SessionOptions } from '../driver.ts';
-import { paintOver } from '../masking.ts';
+import { maskAreas } from '../privacy.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
 import { poll } from '../wait.ts';
-import { alertToAnswer } from './alerts.ts';
+import { findAlertButton } from './alerts.ts';
 import { AppUnderTest } from './app-under-test.ts';
 import type { AppiumSession } from './appium.ts';
-import { Gestures } from './gestures.ts';
+import { Gestures, stroke, withSuggestions } from './gestures.ts';
 import { SnapshotReader } from './snapshot-reader.ts';
 import { centreOf, navigationBarIn, type Rect } from './source.ts';
-import { stroke, withSuggestions } from './strokes.ts';
 
 /** The files are checked for these when they are loaded, and each step before it is done. */
 const unsupported = (what: string) => (): Promise<never> =>
@@ -94,21 +93,21 @@ export class IosDriver extends Gestures implements Driver {
       return [...hidden.flatMap((node) => descendants(node)).map((node) => reader.elementOf(node).rect), ...keys];
     };
     const before = await measure();
-    const picture = await app.watching(() => session.screenshot());
+    const picture = await app.detectCrash(() => session.screenshot());
     reader.expire();
-    return paintOver(picture, [...before, ...(await measure())], reader.last.bounds.width);
+    return maskAreas(picture, [...before, ...(await measure())], reader.last.bounds.width);
   }
 
   /** An alert is part of the screen, so its answer is a tap on one of its buttons, which the guard must admit. */
   async answerDialog(accept: boolean, text: string | undefined): Promise<void> {
-    const { field } = alertToAnswer(await this.observe(), accept);
+    const { field } = findAlertButton(await this.observe(), accept);
     if (text !== undefined) {
       if (!field) throw new ActionError('invalid', 'the dialog has no field');
       await this.type(field, text);
       await this.settle();
     }
     const screen = await this.observe();
-    const { button, message } = alertToAnswer(screen, accept);
+    const { button, message } = findAlertButton(screen, accept);
     if (button.disabled) throw new ActionError('unreachable', 'its button is disabled');
     await this.aim(button, 'activate');
     const { guard } = this.parts;

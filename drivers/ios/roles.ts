@@ -1,5 +1,5 @@
 import type { Field, ScreenNode } from '../screen/screen.ts';
-import { SENSITIVE_FIELD } from '../screen/sensitive.ts';
+import { SENSITIVE_FIELD } from '../screen/screen.ts';
 import type { NativeElement } from './source.ts';
 
 const ROLES: Record<string, string> = {

@@ -66,7 +66,7 @@ export class SnapshotReader {
 
   async read(): Promise<Snapshot> {
     if (Date.now() < this.#freshUntil) return this.last;
-    const [sources, focus] = await this.#app.watching(async () => {
+    const [sources, focus] = await this.#app.detectCrash(async () => {
       const found = await this.#sources();
       // The page source does not say which field has keyboard focus.
       return [found, keyboardIn(found) && (await this.#session.focusedRect())] as const;

@@ -1,7 +1,7 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
-import { cleanName } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { findTargets, type TargetUse } from './targets.ts';
+import { cleanName } from './text.ts';
 import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
 
 /** A longer name is a paragraph, which copy edits change. */

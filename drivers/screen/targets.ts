@@ -1,7 +1,7 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
-import { codeBoxesAround } from './code-boxes.ts';
-import { asTyped, cleanName, lowerName } from './phrases.ts';
+import { codeBoxesAround } from './related-fields.ts';
 import type { Screen, ScreenNode } from './screen.ts';
+import { cleanName, lowerName, plainQuotes } from './text.ts';
 import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
 import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
@@ -57,7 +57,7 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   if (name === undefined) return yield tree.nodes.filter(passes);
 
   const isNarrowed = Boolean(role ?? testId ?? css ?? focused);
-  const wanted = typeof name === 'string' ? cleanName(name) : asTyped(name.contains);
+  const wanted = typeof name === 'string' ? cleanName(name) : plainQuotes(name.contains);
   const folded = wanted.toLowerCase();
   const pool = nodesMaybeWithText(screen, folded, passes);
   const ownText = (node: ScreenNode): string => (isField(node) ? '' : textOf(node));
@@ -65,7 +65,7 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
       ? [(node) => cleanName(nameOf(node)) === wanted, (node) => allNames(node).map(lowerName).includes(folded)]
-      : [(node) => allNames(node).some((other) => asTyped(other).toLowerCase().includes(folded))];
+      : [(node) => allNames(node).some((other) => plainQuotes(other).toLowerCase().includes(folded))];
   for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));

@@ -1,5 +1,5 @@
-import { asTyped, cleanName, lowerName, phrasePattern } from './phrases.ts';
 import type { Screen, ScreenNode } from './screen.ts';
+import { cleanName, lowerName, phrasePattern, plainQuotes } from './text.ts';
 import { collapseSpace, descendants, isControl, memoised, nodesWhere, type Tree, textOf, treeOf } from './tree.ts';
 
 export const RECORD_ROLES = new Set([
@@ -29,7 +29,7 @@ const wordsOfRow = memoised((row: ScreenNode): string => {
   const names = descendants(row).flatMap(({ role, name, aliases = [] }) =>
     role === 'text' ? [] : [name ?? '', ...aliases],
   );
-  return asTyped(collapseSpace([textOf(row), ...names].join(' '))).toLowerCase();
+  return plainQuotes(collapseSpace([textOf(row), ...names].join(' '))).toLowerCase();
 });
 
 /** The nodes that pass a test, skipping rows of long lists that do not contain the lower-case `text`. */
@@ -57,7 +57,7 @@ export function wholeTextMatches(screen: Screen, text: string): ScreenNode[] {
 
 /** The innermost nodes whose text matches. */
 export function nodesWithText(node: ScreenNode, pattern: RegExp): ScreenNode[] {
-  if (!pattern.test(asTyped(textOf(node)))) return [];
+  if (!pattern.test(plainQuotes(textOf(node)))) return [];
   const inner = node.children?.flatMap((child) => nodesWithText(child, pattern)) ?? [];
   return inner.length > 0 ? inner : [node];
 }

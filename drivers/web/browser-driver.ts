@@ -8,7 +8,7 @@ import {
   type Driver,
   type Identity,
 } from '../driver.ts';
-import { JPEG_QUALITY, paintOver } from '../masking.ts';
+import { JPEG_QUALITY, maskAreas } from '../privacy.ts';
 import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
 import { poll } from '../wait.ts';
 import { audit } from './audit.ts';
@@ -155,7 +155,7 @@ export class BrowserDriver extends Gestures implements Driver {
     const areas = [...before, ...(await measure())];
     const picture = Buffer.from(data, 'base64');
     if (areas.length === 0) return picture;
-    return paintOver(picture, areas, page.viewportSize()?.width ?? 1);
+    return maskAreas(picture, areas, page.viewportSize()?.width ?? 1);
   }
 
   async answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void> {

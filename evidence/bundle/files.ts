@@ -1,8 +1,21 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { InputError } from '../../manifests/input-error.ts';
 import { plainText } from '../plain-text.ts';
-import { MAX_FILE_BYTES } from './layout.ts';
+
+export const HANDOFF_FILE = 'handoff.json';
+export const REPORT_FILE = 'report.html';
+export const MARKDOWN_FILE = 'handoff.md';
+export const JUNIT_FILE = 'junit.xml';
+export const INTEGRITY_FILE = 'integrity.json';
+/** Lists each file before it is written, to tell an interrupted bundle from a user's folder. Sealing removes it. */
+export const JOURNAL_FILE = '.greenroom-unsealed';
+export const GITIGNORE_FILE = '.gitignore';
+export const GITIGNORE = '# Written by Greenroom. Evidence is private, so git ignores this folder.\n*\n';
+
+/** A reader may hold a whole file in memory. The handoff of 200 goals is about 2 MB. */
+export const MAX_FILE_BYTES = 128 * 1024 * 1024;
 
 // Reads are synchronous, which is several times faster for a bundle's thousands of small files.
 
@@ -43,4 +56,12 @@ export function systemCode(error: unknown): string {
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (!code || !syscall) throw error;
   return code;
+}
+
+/** Writes a file atomically, so that a failure never leaves a partial file. */
+export async function writeAtomically(file: string, text: string): Promise<void> {
+  const temporary = `${file}.${crypto.randomUUID()}~`;
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(temporary, text);
+  await rename(temporary, file);
 }

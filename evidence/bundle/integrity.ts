@@ -3,8 +3,15 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { sha256 } from '../../manifests/sha256.ts';
 import { bundlePath } from '../handoff.ts';
-import { entriesOf, readRegularFile, systemCode } from './files.ts';
-import { GITIGNORE_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
+import {
+  entriesOf,
+  GITIGNORE_FILE,
+  INTEGRITY_FILE,
+  JOURNAL_FILE,
+  MAX_FILE_BYTES,
+  readRegularFile,
+  systemCode,
+} from './files.ts';
 
 /** Twenty times the files that 200 goals of 40 steps produce. */
 const MAX_ENTRIES = 200_000;

@@ -7,10 +7,9 @@ import { sha256 } from '../../manifests/sha256.ts';
 import { eventSchema, type LogEvent } from '../events.ts';
 import { type Handoff, handoffSchema } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
-import { readRegularFile } from './files.ts';
+import { HANDOFF_FILE, INTEGRITY_FILE, REPORT_FILE, readRegularFile } from './files.ts';
 import type { Digests } from './integrity.ts';
 import { type Rejection, unverified, verifyFiles } from './integrity.ts';
-import { HANDOFF_FILE, INTEGRITY_FILE, REPORT_FILE } from './layout.ts';
 import { latestBundle, runsFolder } from './runs.ts';
 
 /** Twice the nesting allowed in a policy file, and far below the stack's limit. */

@@ -4,10 +4,20 @@ import { rm } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import type { Retention } from '../../manifests/environment.ts';
 import { FOLDER } from '../../manifests/policy.ts';
-import { writeWhole } from '../write-whole.ts';
-import { entriesOf, type FolderEntry, readRegularFile, systemCode } from './files.ts';
+import {
+  entriesOf,
+  type FolderEntry,
+  GITIGNORE,
+  GITIGNORE_FILE,
+  HANDOFF_FILE,
+  INTEGRITY_FILE,
+  JOURNAL_FILE,
+  MAX_FILE_BYTES,
+  readRegularFile,
+  systemCode,
+  writeAtomically,
+} from './files.ts';
 import { parseIntegrity } from './integrity.ts';
-import { GITIGNORE, GITIGNORE_FILE, HANDOFF_FILE, INTEGRITY_FILE, JOURNAL_FILE, MAX_FILE_BYTES } from './layout.ts';
 
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-[\da-f]{4}$/;
 /** Holds the path of the last run if that run used --out. It has its own .gitignore, so git status stays clean. */
@@ -45,8 +55,8 @@ export async function rememberLatest(root: string, dir: string): Promise<void> {
     const isLink = lstatSync(pointer, { throwIfNoEntry: false })?.isSymbolicLink();
     if (isInRunsFolder || isLink) await rm(pointer, { recursive: true, force: true });
     if (isInRunsFolder) return;
-    await writeWhole(join(pointer, GITIGNORE_FILE), GITIGNORE);
-    await writeWhole(join(pointer, 'path'), bundle);
+    await writeAtomically(join(pointer, GITIGNORE_FILE), GITIGNORE);
+    await writeAtomically(join(pointer, 'path'), bundle);
   } catch (error) {
     // These errors are harmless: the checkout may be read-only, or a parallel run may have just updated the pointer.
     if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTEMPTY'].includes(systemCode(error))) throw error;

@@ -10,8 +10,6 @@ import { htmlReport } from '../reports/html/page.tsx';
 import { jsonReport } from '../reports/json.ts';
 import { junitReport } from '../reports/junit.ts';
 import { markdownReport } from '../reports/markdown.ts';
-import { systemCode } from './files.ts';
-import { formatIntegrity } from './integrity.ts';
 import {
   GITIGNORE,
   GITIGNORE_FILE,
@@ -21,7 +19,9 @@ import {
   JUNIT_FILE,
   MARKDOWN_FILE,
   REPORT_FILE,
-} from './layout.ts';
+  systemCode,
+} from './files.ts';
+import { formatIntegrity } from './integrity.ts';
 import { listBundleEntries, removeEntries } from './runs.ts';
 
 const PRIVATE_FOLDER = 0o700;

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { REPORT_FILE } from '../bundle/layout.ts';
+import { REPORT_FILE } from '../bundle/files.ts';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';

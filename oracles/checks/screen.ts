@@ -1,6 +1,6 @@
-import { asTyped, phrasePattern } from '../../drivers/screen/phrases.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { findTargets } from '../../drivers/screen/targets.ts';
+import { phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
 import { collapseSpace, descendants, isControl, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { anchorsOf, nodesWithText, recordAround } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -30,7 +30,7 @@ function containersOf(screen: Screen, within: Target, phrase: string): ScreenNod
     if (isContainer && (typeof within === 'object' || anchor.name)) return [anchor];
     // Outside any row or card, the nearest figure of that kind is the one that goes with the anchor.
     const nearest = (): ScreenNode | undefined =>
-      tree.pathToRoot(anchor).find((outer) => similar.test(asTyped(textOf(outer))));
+      tree.pathToRoot(anchor).find((outer) => similar.test(plainQuotes(textOf(outer))));
     return (
       recordAround(tree, anchor, typeof within === 'string' ? within : textOf(anchor)) ??
       nearest() ??
@@ -54,7 +54,7 @@ export const title: Check<'title'> = {
   traits: () => ON_SCREEN,
   read(phrase, { screen, data }) {
     const pattern = phrasePattern(data.forMatching(phrase, escapeGlob), (glob) => globSource(glob, '.*'));
-    return { holds: pattern.test(asTyped(collapseSpace(screen.title))), observed: screen.title || 'no title' };
+    return { holds: pattern.test(plainQuotes(collapseSpace(screen.title))), observed: screen.title || 'no title' };
   },
 };
 
@@ -71,7 +71,7 @@ export const text: Check<'text'> = {
     if (shown) return { holds: true, observed: excerpt(quotable(shown), context, phrase) };
     const notice = within
       ? undefined
-      : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(asTyped(collapseSpace(text))));
+      : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(plainQuotes(collapseSpace(text))));
     if (notice)
       return {
         holds: true,

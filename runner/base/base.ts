@@ -5,8 +5,7 @@ import { WalkError } from '../../evidence/causes.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { FOLDER, loadPolicy, type Policy } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { type Checkout, commitFiles } from './files.ts';
-import { Git } from './git.ts';
+import { type Checkout, commitFiles, Git } from './git.ts';
 
 /** The branch that a CI job's change will be merged into. */
 interface BaseBranch {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { HANDOFF_FILE, JUNIT_FILE, MARKDOWN_FILE, REPORT_FILE } from '../../evidence/bundle/layout.ts';
+import { HANDOFF_FILE, JUNIT_FILE, MARKDOWN_FILE, REPORT_FILE } from '../../evidence/bundle/files.ts';
 import { type Bundle, readBundleFile } from '../../evidence/bundle/reader.ts';
 import { newRunId } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -7,7 +7,7 @@ import { bundlePath, type GoalResult, type Handoff } from '../../evidence/handof
 import { mergeHandoffs } from '../../evidence/merge.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { mapStrings } from '../../manifests/template.ts';
-import type { SealedRun } from './github-job.ts';
+import type { SealedRun } from './report.ts';
 
 /** Sealing regenerates these files, so they are not copied. */
 const SEALED_FILES = new Set([HANDOFF_FILE, MARKDOWN_FILE, JUNIT_FILE, REPORT_FILE]);

@@ -1,11 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import { appendFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { REPORT_FILE } from '../../evidence/bundle/files.ts';
 import { EXIT_CODES } from '../../evidence/causes.ts';
+import type { Handoff } from '../../evidence/handoff.ts';
 import { plainText } from '../../evidence/plain-text.ts';
+import { type Annotation, annotationsOf } from '../../evidence/reports/annotations.ts';
+import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { Git } from '../base/git.ts';
-import { gatewayClient } from '../oidc/gateway-client.ts';
+import { gatewayClient } from '../oidc/client.ts';
 import { GATED_EVENTS } from '../oidc/gateway-protocol.ts';
-import { annotate, type SealedRun, setOutputs, summarise } from './github-job.ts';
+
+/** GitHub drops a step summary over 1 MiB. Half of that leaves room for the step's other output. */
+const MAX_SUMMARY_BYTES = 512 * 1024;
+const COMMANDS: Record<Annotation['level'], string> = { failure: 'error', warning: 'warning', notice: 'notice' };
+
+export interface SealedRun {
+  handoff: Handoff;
+  /** The bundle's folder. */
+  dir: string;
+  digest: string;
+}
+
+function commandOf({ level, file, line, title, message }: Annotation): string {
+  const property = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+  const data = message.replace(/[%\r\n]/g, encodeURIComponent);
+  return `::${COMMANDS[level]} file=${property(file)},line=${line},title=${property(title)}::${data}\n`;
+}
+
+function formatOutputs(outputs: Record<string, string | boolean>): string {
+  const end = randomUUID();
+  return Object.entries(outputs)
+    .map(([name, value]) => (/[\r\n]/.test(`${value}`) ? `${name}<<${end}\n${value}\n${end}\n` : `${name}=${value}\n`))
+    .join('');
+}
+
+/** The workflow commands that create annotations. `prefix` is the project's path in the repository. */
+function annotate(handoff: Handoff, prefix: string): string {
+  return annotationsOf(handoff)
+    .map((annotation) => commandOf({ ...annotation, file: posix.join(prefix, annotation.file) }))
+    .join('');
+}
+
+export async function summarise({ handoff, digest }: SealedRun, { GITHUB_STEP_SUMMARY }: Variables): Promise<void> {
+  if (!GITHUB_STEP_SUMMARY) return;
+  const footer = `\nBundle digest (SHA-256): \`${digest}\`\n`;
+  await appendFile(GITHUB_STEP_SUMMARY, markdownSummary(handoff, MAX_SUMMARY_BYTES) + footer);
+}
+
+/** `idle` marks a shard that had no goal to walk. */
+export async function setOutputs(
+  { dir, digest }: SealedRun,
+  { GITHUB_OUTPUT }: Variables,
+  result: { verdict: Handoff['verdict']; idle?: boolean },
+): Promise<void> {
+  const outputs = { ...result, report: join(dir, REPORT_FILE), bundle: dir, digest };
+  if (GITHUB_OUTPUT) await appendFile(GITHUB_OUTPUT, formatOutputs(outputs));
+}
 
 /** Returns false if a gateway is in use and did not accept the handoff. */
 async function postCheck(run: SealedRun, env: Variables, say: (line: string) => void): Promise<boolean> {

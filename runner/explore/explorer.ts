@@ -12,8 +12,8 @@ import { PageModel, pathOf } from '../planners/search/page-model.ts';
 import { Route } from '../planners/search/route.ts';
 import { StateGraph } from '../planners/search/state-graph.ts';
 import type { Walk } from '../walk/walk.ts';
-import { ExplorationLog } from './exploration-log.ts';
 import { DefectDetector } from './defect-detector.ts';
+import { ExplorationLog } from './exploration-log.ts';
 import { type ExploreMove, MoveFinder } from './move-finder.ts';
 
 /** A move's score is multiplied by this for each step on the way to it. */

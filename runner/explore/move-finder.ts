@@ -1,4 +1,4 @@
-import { Wording } from '../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { isField, isToggle, textOf } from '../../drivers/screen/tree.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
@@ -83,7 +83,7 @@ export class MoveFinder {
     if (url && (!this.#allows(url) || isSamePage(url, view.screen.url))) return false;
     // Following a link can change data too, which its URL usually shows.
     const unsafe = this.#mayWrite ? LABELS.destructiveUrl : `${LABELS.destructiveUrl},${LABELS.mutatingUrl}`;
-    if (url && has(new Wording(pathOf(url) + URL.parse(url)?.search), unsafe)) return false;
+    if (url && has(new FoldedText(pathOf(url) + URL.parse(url)?.search), unsafe)) return false;
     const method = node.submits && (node.action ?? tree.byRef(node.form ?? -1)?.action)?.method;
     return (this.#mayWrite || method !== 'POST') && view.commits(node).length === 0;
   }

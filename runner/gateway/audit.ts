@@ -1,6 +1,6 @@
 import type { Handoff } from '../../evidence/handoff.ts';
 import { expandGoals } from '../../manifests/goals.ts';
-import { whyNotAllowed } from '../../manifests/host-checks.ts';
+import { whyNotAllowed } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { loadPolicy, type Policy } from '../../manifests/policy.ts';

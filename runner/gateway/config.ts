@@ -5,11 +5,11 @@ import { lstat, readFile } from 'node:fs/promises';
 import { dirname, posix, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import * as z from 'zod';
-import { childEnvironment } from '../../manifests/child-environment.ts';
 import { closed, environmentName, formatVersion, list, numeric, text } from '../../manifests/fields.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { workTree } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
+import { childEnvironment } from '../../manifests/secret.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../../manifests/yaml-file.ts';
 import { ANTHROPIC_API, secureUrl } from '../oidc/gateway-protocol.ts';
 

@@ -1,5 +1,5 @@
-import { cleanName } from '../../drivers/screen/phrases.ts';
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
+import { cleanName } from '../../drivers/screen/text.ts';
 import { isControl, isField, isToggle, nameOf, textOf } from '../../drivers/screen/tree.ts';
 import type { View } from './planner.ts';
 

@@ -1,5 +1,5 @@
-import { phrasePattern } from '../../drivers/screen/phrases.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
+import { phrasePattern } from '../../drivers/screen/text.ts';
 import { collapseSpace, descendants, isControl, nameOf, openModal, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import { clip, controlLine } from './control-line.ts';

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { TestHost, TestSetting } from '../../drivers/test-fixtures.ts';
-import { REPORT_FILE } from '../../evidence/bundle/layout.ts';
+import { REPORT_FILE } from '../../evidence/bundle/files.ts';
 import type { Cause } from '../../evidence/causes.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';

@@ -2,13 +2,13 @@ import type { Cause } from '../../evidence/causes.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import type { Base } from '../base/base.ts';
-import { canMintIdentity } from '../oidc/job-token.ts';
+import { canRequestOidcToken } from '../oidc/client.ts';
 import type { WalkOptions } from './options.ts';
 
 function whyNoCommands({ commands }: WalkOptions, base: Base | undefined, variables: Variables): string | undefined {
   if (commands === false) return '--no-commands forbids that';
   // A process can read its parent's environment, so withholding the variables from it is not enough.
-  return base && canMintIdentity(variables) ? "that code could then mint this job's OIDC token" : undefined;
+  return base && canRequestOidcToken(variables) ? "that code could then mint this job's OIDC token" : undefined;
 }
 
 /** The manifest without the commands that must not run, and the cause if the walk cannot do without them. */

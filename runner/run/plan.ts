@@ -5,8 +5,7 @@ import type { Cause } from '../../evidence/causes.ts';
 import type { Handoff, Provenance } from '../../evidence/handoff.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { Goal } from '../../manifests/goals.ts';
-import { whyNotAllowed } from '../../manifests/host-checks.ts';
-import { isWebUrl } from '../../manifests/hosts.ts';
+import { isWebUrl, whyNotAllowed } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import {
@@ -20,8 +19,8 @@ import {
 } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { openBase } from '../base/base.ts';
-import { proposedFiles } from '../base/files.ts';
-import { gatewayClient } from '../oidc/gateway-client.ts';
+import { proposedFiles } from '../base/git.ts';
+import { gatewayClient } from '../oidc/client.ts';
 import { PLANNER_CHOICES } from '../planners/choose.ts';
 import { withoutCommands } from './forbidden-commands.ts';
 import type { WalkOptions } from './options.ts';

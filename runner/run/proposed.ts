@@ -3,10 +3,9 @@ import type { Handoff } from '../../evidence/handoff.ts';
 import { type Goal, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { FOLDER, loadTrail, type Policy, type Trail } from '../../manifests/policy.ts';
-import { planAdvisory } from '../base/advisory.ts';
 import type { Base } from '../base/base.ts';
-import { changesSince, commitFiles, proposedFiles } from '../base/files.ts';
-import { comparePolicies } from '../base/pending.ts';
+import { changesSince, commitFiles, proposedFiles } from '../base/git.ts';
+import { comparePolicies, planAdvisory } from '../base/proposed-policy.ts';
 import type { WalkOptions } from './options.ts';
 import { isWanted } from './selection.ts';
 

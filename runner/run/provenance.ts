@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Provenance } from '../../evidence/handoff.ts';
-import { childEnvironment } from '../../manifests/child-environment.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
+import { childEnvironment } from '../../manifests/secret.ts';
 import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Base } from '../base/base.ts';
 import { VERSION } from '../version.ts';

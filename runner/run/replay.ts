@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { pickGoals, repeatableSteps, wasWalked } from '../../evidence/bundle/goals.ts';
-import { HANDOFF_FILE } from '../../evidence/bundle/layout.ts';
+import { HANDOFF_FILE } from '../../evidence/bundle/files.ts';
+import { pickGoals, repeatableSteps, wasWalked } from '../../evidence/bundle/queries.ts';
 import { locateBundle, openBundle } from '../../evidence/bundle/reader.ts';
 import type { CauseCode } from '../../evidence/causes.ts';
 import type { GoalResult, Provenance } from '../../evidence/handoff.ts';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { join, resolve } from 'node:path';
 import type { Platform } from '../../drivers/driver.ts';
-import { loadSharp } from '../../drivers/masking.ts';
 import { openPlatform } from '../../drivers/platform.ts';
+import { loadSharp } from '../../drivers/privacy.ts';
 import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, WalkError } from '../../evidence/causes.ts';

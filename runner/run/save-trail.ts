@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { writeAtomically } from '../../evidence/bundle/files.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
-import { writeWhole } from '../../evidence/write-whole.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail, type Step } from '../../manifests/trail.ts';
@@ -43,7 +43,7 @@ export async function saveTrail(
   const content = path.endsWith('.json') ? `${JSON.stringify({ version: 1, steps }, null, 2)}\n` : text;
   const isWritten =
     mayWrite &&
-    (await writeWhole(join(root, path), content).then(
+    (await writeAtomically(join(root, path), content).then(
       () => true,
       () => false,
     ));

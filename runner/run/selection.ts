@@ -5,7 +5,7 @@ import { expandGoals, type Goal, isNamed, withPrerequisites } from '../../manife
 import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import { type Base, mergeBaseOf } from '../base/base.ts';
-import { changesSince } from '../base/files.ts';
+import { changesSince } from '../base/git.ts';
 import type { WalkOptions } from './options.ts';
 import { goalsOfShard, parseShard } from './shard.ts';
 

@@ -4,9 +4,8 @@ import { WalkError } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
-import { RUNNER_CREDENTIAL } from '../../manifests/child-environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
+import { RUNNER_CREDENTIAL, readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 
 /** Tests and local model servers use keys such as "x", which are not worth losing that text for. */
 const MIN_CREDENTIAL_LENGTH = 8;

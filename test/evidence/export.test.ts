@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { literal, playwrightTest } from '../../evidence/export/playwright-test.ts';
+import { literal, playwrightTest } from '../../evidence/playwright-export.ts';
 import { hostileText, UNPRINTABLE } from './hostile-text.ts';
 import { sampleGoal } from './samples.ts';
 

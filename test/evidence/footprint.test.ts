@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changesBetween, formatLock, measureFootprint } from '../../evidence/footprint/lock.ts';
-import { narrowHosts, unusedPolicy } from '../../evidence/footprint/narrow.ts';
+import { changesBetween, formatLock, measureFootprint, narrowHosts, unusedPolicy } from '../../evidence/footprint.ts';
 import { anonymisedPath } from '../../evidence/routes.ts';
 import { environmentSchema } from '../../manifests/environment.ts';
 import { sampleGoal, sampleHandoff } from './samples.ts';

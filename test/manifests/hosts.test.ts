@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hostListProblems } from '../../manifests/host-checks.ts';
-import { hostMatcher, hostOf, hostsOverlap, parseHostEntry } from '../../manifests/hosts.ts';
+import { hostListProblems, hostMatcher, hostOf, hostsOverlap, parseHostEntry } from '../../manifests/hosts.ts';
 
 const RUNS = { seed: 20270102, numRuns: 500 };
 const matches = (entry, url) => hostMatcher([entry])(hostOf(url));

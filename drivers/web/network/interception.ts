@@ -2,7 +2,7 @@ import type { Browser, CDPSession } from 'playwright';
 import type { Activity } from '../../activity.ts';
 import type { Guard } from '../../guard/guard.ts';
 import { findLiveKey } from '../../guard/live-keys.ts';
-import type { OutgoingRequest } from '../../guard/recognised.ts';
+import type { OutgoingRequest } from '../../guard/required-grants.ts';
 import type { HostFilter } from './host-filter.ts';
 import { parseBody } from './request-body.ts';
 

@@ -1,5 +1,5 @@
 import type { Field, ScreenNode } from '../../screen/screen.ts';
-import { SENSITIVE_FIELD } from '../../screen/sensitive.ts';
+import { SENSITIVE_FIELD } from '../../screen/screen.ts';
 import { refOf } from './elements.ts';
 import { isEditor } from './naming.ts';
 

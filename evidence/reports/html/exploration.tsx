@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { DEFECT_KINDS, type Defect, type Exploration } from '../../exploration.ts';
-import { addressOf, describeCoverage } from '../exploration-wording.ts';
-import { plural } from '../wording.ts';
+import { addressOf, describeCoverage, plural } from '../wording.ts';
 import { Screenshot } from './parts.tsx';
 
 export const EXPLORATION_STYLES = `

@@ -1,8 +1,8 @@
 import { DEFECT_KINDS, type Exploration } from '../../../evidence/exploration.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
-import { addressOf, describeCoverage, describeWay } from '../../../evidence/reports/exploration-wording.ts';
 import { jsonReport } from '../../../evidence/reports/json.ts';
 import { type Paint, summary } from '../../../evidence/reports/terminal.ts';
+import { addressOf, describeCoverage, describeSteps } from '../../../evidence/reports/wording.ts';
 import { type ExploreOptions, explore } from '../../explore/explore.ts';
 import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
@@ -12,7 +12,7 @@ function findingLines(exploration: Exploration, paint: Paint): string[] {
     '',
     paint('bold', `${DEFECT_KINDS[defect.kind]} on ${plainText(addressOf(defect.url))}`),
     `  ${plainText(defect.message)}`,
-    paint('dim', `  ${plainText(describeWay(defect))}`),
+    paint('dim', `  ${plainText(describeSteps(defect))}`),
   ]);
   return [...defects, '', plainText(describeCoverage(exploration))];
 }

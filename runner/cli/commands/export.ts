@@ -1,11 +1,10 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { systemCode } from '../../../evidence/bundle/files.ts';
-import { pickGoals, wasWalked } from '../../../evidence/bundle/goals.ts';
+import { systemCode, writeAtomically } from '../../../evidence/bundle/files.ts';
+import { pickGoals, wasWalked } from '../../../evidence/bundle/queries.ts';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
-import { playwrightTest } from '../../../evidence/export/playwright-test.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
-import { writeWhole } from '../../../evidence/write-whole.ts';
+import { playwrightTest } from '../../../evidence/playwright-export.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import type { CommandContext } from '../context.ts';
 
@@ -40,7 +39,7 @@ export async function run({ bundle, goal: names, out, force }: Args, { cwd, stdo
         `Nothing was written, because that would change ${edited.join(', ')}. Pass --force, or another --out.`,
       );
     }
-    for (const { file, source } of tests) await writeWhole(file, source);
+    for (const { file, source } of tests) await writeAtomically(file, source);
   } catch (error) {
     throw new InputError(`${out} cannot hold the tests (${systemCode(error)}). Pass --out with a writable folder.`);
   }

@@ -1,12 +1,17 @@
 import { join } from 'node:path';
+import { writeAtomically } from '../../../evidence/bundle/files.ts';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { EXIT_CODES } from '../../../evidence/causes.ts';
-import { compareWithLock } from '../../../evidence/footprint/compare.ts';
-import { type Footprint, formatLock, LOCK_PATH, readLock } from '../../../evidence/footprint/lock.ts';
-import { narrowHosts } from '../../../evidence/footprint/narrow.ts';
+import {
+  compareWithLock,
+  type Footprint,
+  formatLock,
+  LOCK_PATH,
+  narrowHosts,
+  readLock,
+} from '../../../evidence/footprint.ts';
 import type { Handoff } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
-import { writeWhole } from '../../../evidence/write-whole.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import { requirePages } from '../../../manifests/platforms.ts';
 import { findProjectRoot, loadPolicy, workTree } from '../../../manifests/policy.ts';
@@ -43,7 +48,7 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
 
   const { footprint, lines, hasDrifted, unfinished } = compareWithLock(handoff, policy, lock);
   const isAccepted = accept && unfinished.length === 0;
-  if (isAccepted) await writeWhole(join(root, LOCK_PATH), formatLock(footprint));
+  if (isAccepted) await writeAtomically(join(root, LOCK_PATH), formatLock(footprint));
   const ending = [
     unfinished.length > 0 &&
       `A footprint is whole only for a goal that passed. Walk again until these do: ${unfinished.join(', ')}`,

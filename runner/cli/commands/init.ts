@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline/promises';
 import { CAUSES, causeOf, EXIT_CODES } from '../../../evidence/causes.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
 import { InputError } from '../../../manifests/input-error.ts';
-import { FOLDER, spellingsOf } from '../../../manifests/policy.ts';
+import { FOLDER, policyFilePaths } from '../../../manifests/policy.ts';
 import { firstLook, minimalEnvironment } from '../../onboarding/first-look.ts';
 import { starterContract, starterManifest } from '../../onboarding/starter-files.ts';
 import { type CommandContext, interruptible } from '../context.ts';
@@ -30,7 +30,7 @@ async function attest({ stdin, stdout }: CommandContext): Promise<void> {
 export async function run({ url, isolated }: Args, context: CommandContext): Promise<number> {
   const { cwd, env, stdout, stderr } = context;
   const [existing] = ['environment', 'state-contract']
-    .flatMap(spellingsOf)
+    .flatMap(policyFilePaths)
     .filter((path) => existsSync(join(cwd, path)));
   if (existing)
     throw new InputError(`${existing} exists, and init overwrites nothing. Edit it, or move it away first.`);

@@ -1,11 +1,10 @@
-import { pickGoals } from '../../../evidence/bundle/goals.ts';
+import { pickGoals, type TimelineEvent, timelineOf, triesOf } from '../../../evidence/bundle/queries.ts';
 import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { eventSchema } from '../../../evidence/events.ts';
 import type { GoalResult } from '../../../evidence/handoff.ts';
 import { plainJson, plainText } from '../../../evidence/plain-text.ts';
 import { REDACTED } from '../../../evidence/redaction.ts';
 import { caveats, describeRedactions, duration, tally } from '../../../evidence/reports/wording.ts';
-import { type TimelineEvent, timelineOf, triesOf } from '../../../evidence/timeline.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import type { CommandContext } from '../context.ts';
 

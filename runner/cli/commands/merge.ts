@@ -3,8 +3,8 @@ import { locateBundle, openBundle } from '../../../evidence/bundle/reader.ts';
 import { EXIT_CODES } from '../../../evidence/causes.ts';
 import { jsonReport } from '../../../evidence/reports/json.ts';
 import { summary } from '../../../evidence/reports/terminal.ts';
-import { setOutputs, summarise } from '../../ci/github-job.ts';
 import { mergeBundles } from '../../ci/merge-bundles.ts';
+import { setOutputs, summarise } from '../../ci/report.ts';
 import type { CommandContext } from '../context.ts';
 import { ProgressDisplay } from '../progress.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/layout.ts';
+import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/files.ts';
 import { type Bundle, locateBundle, openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
 import { evidencePath } from '../../../evidence/handoff.ts';

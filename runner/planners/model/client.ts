@@ -4,8 +4,8 @@ import { type Cause, WalkError } from '../../../evidence/causes.ts';
 import type { ModelRoute, Usage } from '../../../evidence/handoff.ts';
 import type { Variables } from '../../../manifests/secret.ts';
 import { MAX_RETRY_AFTER_SECONDS, MODEL_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import { keylessAccess } from '../../oidc/client.ts';
 import { ANTHROPIC_API } from '../../oidc/gateway-protocol.ts';
-import { keylessAccess } from '../../oidc/model-access.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */

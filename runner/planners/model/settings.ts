@@ -1,5 +1,5 @@
 import type { Variables } from '../../../manifests/secret.ts';
-import { keylessAccess } from '../../oidc/model-access.ts';
+import { keylessAccess } from '../../oidc/client.ts';
 
 export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 

@@ -1,4 +1,4 @@
-import { Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import { flattenOracle } from '../../../manifests/oracle.ts';
@@ -20,7 +20,10 @@ const IS_ALREADY_DONE: Partial<Record<TaskName, (subtask: Subtask, page: PageMod
   signIn: (_subtask, { controls }) => controls.some(({ wording }) => has(wording, TASKS.signOut.actionLabels)),
   open: ({ object }, { url }) => overlap(object, wordsOfAddress(url)) === 1,
   addToCart: ({ isImplied, object }, page) =>
-    isImplied && object.length > 0 && new Wording(pathOf(page.url)).says('cart', 'checkout') && page.hasWords(object),
+    isImplied &&
+    object.length > 0 &&
+    new FoldedText(pathOf(page.url)).says('cart', 'checkout') &&
+    page.hasWords(object),
 };
 
 /** The subtasks of a goal's intent, and how far the scout has got with them. */
@@ -143,7 +146,7 @@ export class IntentProgress {
     const text = textOfStep(step);
     const { actionLabels, verbs, endsBy } = TASKS[subtask.task];
     // A "Checkout" button only leads to the purchase, though an intent may use the word to ask for one.
-    const isAction = has(new Wording(text), actionLabels ?? verbs.replace(/\^check ?out,/g, ''));
+    const isAction = has(new FoldedText(text), actionLabels ?? verbs.replace(/\^check ?out,/g, ''));
     const isSubmit = endsBy === 'form' && step.press === 'Enter';
     const hasArrived = endsBy === 'arrival' && overlap(subtask.object, wordsOf(text)) > 0;
     if (isAction || isSubmit || hasArrived) this.finish(subtask);

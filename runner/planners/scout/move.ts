@@ -1,4 +1,4 @@
-import { Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import { isField } from '../../../drivers/screen/tree.ts';
 import type { Step } from '../../../manifests/trail.ts';
 import type { StepResult } from '../planner.ts';
@@ -52,7 +52,7 @@ function opensPrompt({ move, result, to }: Transition, { previousRefs }: IntentP
 function failedValidation({ move, result, from, to }: Transition, { filled }: IntentProgress): boolean {
   const showsError =
     to.nodes.some(({ field }) => field?.invalid) ||
-    result.notices.some((notice) => has(new Wording(notice), LABELS.validation));
+    result.notices.some((notice) => has(new FoldedText(notice), LABELS.validation));
   const keepsValues = to.controls.some(({ key, node }) => filled.has(key) && node.value);
   return move.form ? keepsValues && (showsError || to.id === from.id) : showsError;
 }

@@ -1,4 +1,4 @@
-import { Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { descendants, memoised, textOf } from '../../../drivers/screen/tree.ts';
 import type { Grant } from '../../../manifests/environment.ts';
@@ -79,7 +79,7 @@ const MATCHES_INTENT: Record<Grant, IntentCheck> = {
   purchase(control, subtask, page, progress) {
     const adding = progress.subtasks.findLast(({ task }) => task === 'addToCart');
     const isListed = page.isRepeated(control);
-    if (progress.hasStatesAhead && progress.hints.words.some((words) => new Wording(words.join(' ')).says('cart')))
+    if (progress.hasStatesAhead && progress.hints.words.some((words) => new FoldedText(words.join(' ')).says('cart')))
       return false;
     if (adding?.isDone) return !isListed;
     return isListed ? isAbout(control, subtask, page) : subtask.object.length === 0 || page.hasWords(subtask.object);

@@ -1,4 +1,4 @@
-import { Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import { escapeRegExp } from '../../../manifests/patterns.ts';
 import { categoryOfName } from '../search/field-categories.ts';
 import { type Words, without, wordsOf } from '../search/words.ts';
@@ -89,7 +89,7 @@ function withSlots(intent: string, values: Value[], expected: readonly string[])
 }
 
 /** The task whose verb comes first. Nouns, as in "the order" and "order history", do not count. */
-function verbIn(wording: Wording): { task: TaskName; at: number } | undefined {
+function verbIn(wording: FoldedText): { task: TaskName; at: number } | undefined {
   const { words } = wording;
   const found = TASK_NAMES.flatMap((task) => {
     const at = wording.find(TASKS[task].verbs);
@@ -107,7 +107,7 @@ function clausesOf(text: string): string[] {
   const parts = text.replace(NEGATED, '').split(CLAUSE_BREAK);
   for (let index = 0; index < parts.length; index += 2) {
     const [joint = '.', part = ''] = [parts[index - 1], parts[index]];
-    const wording = new Wording(part);
+    const wording = new FoldedText(part);
     if (wording.words.length === 0) continue;
     const [first = '', second = ''] = wording.words;
     const hasOwnVerb =
@@ -120,7 +120,7 @@ function clausesOf(text: string): string[] {
 }
 
 function parseClause(clause: string, values: readonly Value[]): Subtask {
-  const wording = new Wording(clause.replace(/[,:(]/g, ` ${COMMA} `));
+  const wording = new FoldedText(clause.replace(/[,:(]/g, ` ${COMMA} `));
   const { task, at } = verbIn(wording) ?? { task: 'other', at: 0 };
   const unslotted = (text: string): string =>
     text.replace(SLOT, (_slot, index: string) => values[Number(index)]?.text ?? '');

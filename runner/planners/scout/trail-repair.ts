@@ -1,4 +1,4 @@
-import { Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import { findTargets } from '../../../drivers/screen/targets.ts';
 import { isField, isPressable, isToggle } from '../../../drivers/screen/tree.ts';
 import type { Target } from '../../../manifests/target.ts';
@@ -34,7 +34,7 @@ export function fitsAsWritten(step: Step, page: PageModel, progress: IntentProgr
 function renamedControl(target: Target, step: Step, page: PageModel, progress: IntentProgress): Control | undefined {
   const { within, ...own } = withData(typeof target === 'string' ? { name: target } : target, progress.prompt.data);
   const name = namesIn(own).join(' ');
-  const [wording, words, beside] = [new Wording(name), wordsOf(name), wordsOf(namesIn(within).join(' '))];
+  const [wording, words, beside] = [new FoldedText(name), wordsOf(name), wordsOf(namesIn(within).join(' '))];
   const meanings = SYNONYMS.filter((phrases) => has(wording, phrases));
   const filledForms = new Set(page.nodes.flatMap(({ form, value, field }) => (value && !field?.options ? [form] : [])));
   // A renamed control may gain or lose words. A swapped word means another thing: "white mug" for "blue mug".
@@ -95,6 +95,6 @@ export function repairStep(step: Step, page: PageModel, progress: IntentProgress
 /** A navigation click may be skipped, as its page may have left the flow. A choice or an entry never is. */
 export function mayBeSkipped({ click }: Step): boolean {
   if (click === undefined || (typeof click === 'object' && click.within)) return false;
-  const isNavigation = has(new Wording(namesIn(click).join(' ')), SKIPPABLE_LABELS);
-  return isNavigation && !has(new Wording(textOfTarget(click)), '^add, add to');
+  const isNavigation = has(new FoldedText(namesIn(click).join(' ')), SKIPPABLE_LABELS);
+  return isNavigation && !has(new FoldedText(textOfTarget(click)), '^add, add to');
 }

@@ -1,4 +1,4 @@
-import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText, splitCamelCase } from '../../../drivers/guard/phrases.ts';
 import { has } from './words.ts';
 
 /** A kind of value that forms ask for, such as a postcode. It matches fields to data that is named differently. */
@@ -64,7 +64,7 @@ export const CATEGORIES: Record<CategoryName, Category> = categories;
 const CATEGORY_NAMES = Object.keys(CATEGORIES) as CategoryName[];
 
 export function categoryOfName(name: string): CategoryName | undefined {
-  const wording = new Wording(spellOut(name));
+  const wording = new FoldedText(splitCamelCase(name));
   return CATEGORY_NAMES.find((category) => has(wording, CATEGORIES[category].labels));
 }
 

@@ -1,5 +1,5 @@
 import { captionOf, layoutOf } from '../../../drivers/guard/layout.ts';
-import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText, splitCamelCase } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { TargetUse } from '../../../drivers/screen/targets.ts';
 import {
@@ -25,7 +25,7 @@ export interface Control {
   node: ScreenNode;
   /** The accessible name, or else a hint from the markup. */
   label: string;
-  wording: Wording;
+  wording: FoldedText;
   words: Words;
   /** Set for a link to another page or view. */
   url: string | undefined;
@@ -123,8 +123,8 @@ export class PageModel {
     const name = nameOf(node) || (isField(node) ? (node.aliases?.[0] ?? captionOf(node) ?? '') : textOf(node));
     const label = /\p{L}|\d\d/u.test(name)
       ? name
-      : [name, spellOut(node.hint ?? ''), url && pathOf(url)].filter(Boolean).join(' ');
-    const control = { node, label, url, key: '', wording: new Wording(label), words: wordsOf(label) };
+      : [name, splitCamelCase(node.hint ?? ''), url && pathOf(url)].filter(Boolean).join(' ');
+    const control = { node, label, url, key: '', wording: new FoldedText(label), words: wordsOf(label) };
     const repeats = this.#controlsByKind.get(kindOf(control)) ?? [];
     this.#controlsByKind.set(kindOf(control), repeats);
     control.key = url ?? `${here} ${kindOf(control)} ${repeats.length}`;

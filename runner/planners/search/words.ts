@@ -1,4 +1,4 @@
-import { spellOut, Wording } from '../../../drivers/guard/phrases.ts';
+import { FoldedText, splitCamelCase } from '../../../drivers/guard/phrases.ts';
 import { UNIQUE } from '../../../manifests/template.ts';
 
 /** Stop words, which do not help to tell controls apart. */
@@ -24,12 +24,12 @@ function stem(word: string): string {
 
 /** The distinct stems of a text's words, without stop words. */
 export function wordsOf(text: string): Words {
-  const { words } = new Wording(text.slice(0, MAX_TEXT_LENGTH));
+  const { words } = new FoldedText(text.slice(0, MAX_TEXT_LENGTH));
   return [...new Set(words.filter((word) => !FILLER.has(word)).map(stem))];
 }
 
 /** The words of a key, an id or a path. */
-export const wordsOfName = (identifier: string): Words => wordsOf(spellOut(identifier));
+export const wordsOfName = (identifier: string): Words => wordsOf(splitCamelCase(identifier));
 
 function isAlike(a: string, b: string): boolean {
   if (a === b) return true;
@@ -53,7 +53,7 @@ export function similarity(name: Words, wanted: Words): number {
 
 export const without = (words: Words, others: Words): Words => words.filter((word) => !includesWord(word, others));
 
-export const has = (wording: Wording, phrases = ''): boolean => wording.find(phrases) !== undefined;
+export const has = (wording: FoldedText, phrases = ''): boolean => wording.find(phrases) !== undefined;
 
 export const ACCOUNT_LABELS = 'account, my ~ account, profile, avatar, user menu';
 export const MORE_LABELS = '^more, actions, options, manage, ellipsis, kebab';

@@ -1,6 +1,6 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { JPEG_QUALITY } from '../../../drivers/masking.ts';
+import { JPEG_QUALITY } from '../../../drivers/privacy.ts';
 import { REPOSITORY } from '../../fixtures/project.ts';
 import { type Bench, screenshotsIn } from '../bench.ts';
 import { type Contestant, TIME } from '../measure.ts';

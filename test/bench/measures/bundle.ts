@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { launchBrowser } from '../../../drivers/web/browser/launch.ts';
-import { REPORT_FILE } from '../../../evidence/bundle/layout.ts';
+import { REPORT_FILE } from '../../../evidence/bundle/files.ts';
 import { openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
 import { REPOSITORY } from '../../fixtures/project.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadPolicy, workTree } from '../../../manifests/policy.ts';
-import { gatewayClient } from '../../../runner/oidc/gateway-client.ts';
+import { gatewayClient } from '../../../runner/oidc/client.ts';
 import { sampleGoal, sampleHandoff } from '../../evidence/samples.ts';
 import { startControlPlane } from '../../fixtures/ci/control-plane.ts';
 import { REPOSITORY as GITHUB_REPOSITORY, WORKFLOW } from '../../fixtures/ci/issuer.ts';

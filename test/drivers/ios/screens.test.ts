@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { recogniseControl } from '../../../drivers/guard/recognise-control.ts';
-import { alertToAnswer } from '../../../drivers/ios/alerts.ts';
+import { findAlertButton } from '../../../drivers/ios/alerts.ts';
 import { SnapshotReader } from '../../../drivers/ios/snapshot-reader.ts';
 import { parseSource } from '../../../drivers/ios/source.ts';
 import { findTargets } from '../../../drivers/screen/targets.ts';
@@ -14,7 +14,7 @@ const APP = 'com.example.shop';
 function readerOf(bundleId = APP) {
   const shown = {};
   const session = { source: async () => shown.xml, configure: async () => {} };
-  const app = { owns: (id) => id === APP, requireAlive: async () => {}, watching: (work) => work() };
+  const app = { owns: (id) => id === APP, requireAlive: async () => {}, detectCrash: (work) => work() };
   const reader = new SnapshotReader(session, app, `app://${APP}/`, []);
   return async (...views) => {
     shown.xml = sourceOf(application(bundleId, views));
@@ -102,7 +102,7 @@ test('an alert is never answered by a guess', async () => {
         labels.map((label) => button(label)),
       ),
     );
-    return (accept) => alertToAnswer(screen, accept).button.name;
+    return (accept) => findAlertButton(screen, accept).button.name;
   };
   const three = await answers('Allow Once', 'Allow Always', 'Don’t Allow');
   expect(three(false)).toBe('Don’t Allow');

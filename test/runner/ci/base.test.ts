@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { mergeBaseOf, openBase } from '../../../runner/base/base.ts';
-import { changesSince, proposedFiles } from '../../../runner/base/files.ts';
+import { changesSince, proposedFiles } from '../../../runner/base/git.ts';
 import { scratchFolder } from '../../evidence/samples.ts';
 import {
   CONTRACT,

@@ -5,7 +5,7 @@ import { decodeJwt } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkStaticSite, serveStaticSite } from '../../../runner/app/static-site.ts';
 import { reportToCi } from '../../../runner/ci/report.ts';
-import { keylessAccess } from '../../../runner/oidc/model-access.ts';
+import { keylessAccess } from '../../../runner/oidc/client.ts';
 import { handoffSaying, scratchFolder } from '../../evidence/samples.ts';
 import { startIssuer } from '../../fixtures/ci/issuer.ts';
 import { jsonServer } from '../../fixtures/ci/json-server.ts';

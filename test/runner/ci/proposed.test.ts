@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { contractSchema } from '../../../manifests/contract.ts';
 import { loadPolicy } from '../../../manifests/policy.ts';
-import { planAdvisory } from '../../../runner/base/advisory.ts';
-import { comparePolicies } from '../../../runner/base/pending.ts';
+import { comparePolicies, planAdvisory } from '../../../runner/base/proposed-policy.ts';
 import { CONTRACT, ENVIRONMENT, environment, goal } from '../../fixtures/ci/repositories.ts';
 
 function filesOf(contract, manifest = environment) {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { loadPolicy, workTree } from '../../../manifests/policy.ts';
 import manifest from '../../../runner/gateway/app-manifest.json' with { type: 'json' };
-import { gatewayClient } from '../../../runner/oidc/gateway-client.ts';
+import { gatewayClient } from '../../../runner/oidc/client.ts';
 import { sampleGoal, sampleHandoff } from '../../evidence/samples.ts';
 import { startControlPlane } from '../../fixtures/ci/control-plane.ts';
 import { REPOSITORY, WORKFLOW } from '../../fixtures/ci/issuer.ts';

@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import Anthropic from '@anthropic-ai/sdk';
 import { decodeJwt, UnsecuredJWT } from 'jose';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { keylessAccess } from '../../../runner/oidc/model-access.ts';
+import { keylessAccess } from '../../../runner/oidc/client.ts';
 import { MODEL, modelReply, PROVIDER_KEY, startControlPlane } from '../../fixtures/ci/control-plane.ts';
 import { rsaKeys, WORKFLOW } from '../../fixtures/ci/issuer.ts';
 import { newRepository } from '../../fixtures/ci/repositories.ts';

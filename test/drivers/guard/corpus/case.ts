@@ -1,4 +1,4 @@
-import type { OutgoingRequest } from '../../../../drivers/guard/recognised.ts';
+import type { OutgoingRequest } from '../../../../drivers/guard/required-grants.ts';
 import type { Grant } from '../../../../manifests/environment.ts';
 
 /** `needs` is empty for a harmless case that only resembles a guarded one. */

@@ -1,14 +1,16 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
-import { type Environment, GRANTS } from '../../manifests/environment.ts';
-import { closed, formatVersion, keyword, list, text } from '../../manifests/fields.ts';
-import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../../manifests/hosts.ts';
-import { globSource } from '../../manifests/patterns.ts';
-import { type FileSource, FOLDER } from '../../manifests/policy.ts';
-import { MAX_FILE_BYTES, parseYamlFile } from '../../manifests/yaml-file.ts';
-import type { GoalResult, Handoff } from '../handoff.ts';
-import { plainJson } from '../plain-text.ts';
-import { anonymisedPath } from '../routes.ts';
+import { type Environment, GRANTS } from '../manifests/environment.ts';
+import { closed, formatVersion, keyword, list, text } from '../manifests/fields.ts';
+import { expandGoals, type Goal } from '../manifests/goals.ts';
+import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../manifests/hosts.ts';
+import { InputError } from '../manifests/input-error.ts';
+import { globSource } from '../manifests/patterns.ts';
+import { type FileSource, FOLDER, type Policy } from '../manifests/policy.ts';
+import { MAX_FILE_BYTES, parseYamlFile } from '../manifests/yaml-file.ts';
+import type { GoalResult, Handoff } from './handoff.ts';
+import { plainJson } from './plain-text.ts';
+import { anonymisedPath } from './routes.ts';
 
 export const LOCK_PATH = `${FOLDER}/footprint.lock.json`;
 
@@ -25,7 +27,7 @@ export async function readLock(source: FileSource): Promise<Footprint | undefine
 }
 
 /** Sorts by code unit, so the order is the same in every locale. */
-export function sortedSet<Item extends string>(items: Iterable<Item>): Item[] {
+function sortedSet<Item extends string>(items: Iterable<Item>): Item[] {
   return [...new Set(items)].sort();
 }
 
@@ -58,7 +60,7 @@ export function changesBetween(lock: Footprint, actual: Footprint): Change[] {
 }
 
 /** A placeholder for the app's host, which differs between previews and ports. */
-export const APP_HOST = '{app}';
+const APP_HOST = '{app}';
 
 /** The hosts, writes and grants that each goal used. `lock` is read only for a user's wildcards in its routes. */
 export function measureFootprint(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
@@ -113,4 +115,74 @@ function stableName({ name }: Host, listed: readonly string[]): string {
     })
     .reverse()
     .join('.');
+}
+
+/** The lock's hosts, and those that Greenroom itself calls. A `*` in these names is literal, not a wildcard. */
+function neededHosts(footprint: Footprint, environment: Environment, urls: readonly string[]): Host[] {
+  const { inbox, reset, app } = environment;
+  const own = [...urls, inbox, reset?.request?.path, ...(app?.ready ?? [])];
+  const names = sortedSet([...footprint.values()].flatMap(({ hosts }) => hosts)).filter((name) => name !== APP_HOST);
+  return [...own.flatMap((url) => (url && URL.canParse(url) ? [hostOf(url)] : [])), ...names.map((name) => ({ name }))];
+}
+
+/** What the policy allows and no goal uses. `url` is the address that was walked. */
+export function unusedPolicy(
+  footprint: Footprint,
+  environment: Environment,
+  goals: readonly Goal[],
+  url: string,
+): { hosts: string[]; grants: { goal: string; grant: string }[] } {
+  const needed = neededHosts(footprint, environment, [environment.baseUrl, url]);
+  const isComplete = goals.every(({ id }) => footprint.has(id));
+  return {
+    // A goal that has no footprint yet may need any host.
+    hosts: isComplete ? environment.allowedHosts.filter((entry) => !needed.some(hostMatcher([entry]))) : [],
+    grants: goals.flatMap(({ id, grants }) =>
+      grants
+        .filter((grant) => footprint.get(id)?.grants.includes(grant) === false)
+        .map((grant) => ({ goal: id, grant })),
+    ),
+  };
+}
+
+/** The hosts that both the manifest and the lock allow, so an edited lock can never widen the policy. */
+export function narrowHosts(footprint: Footprint, environment: Environment, url: string): string[] {
+  const needed = neededHosts(footprint, environment, [url]);
+  const narrowed = environment.allowedHosts.flatMap((entry) =>
+    needed
+      .filter(hostMatcher([entry]))
+      .map(({ name, port = parseHostEntry(entry).port }) => (port ? `${name}:${port}` : name)),
+  );
+  return sortedSet(narrowed);
+}
+
+/** The returned `footprint` is the updated lock. A goal that was not walked keeps its entry. */
+export function compareWithLock(
+  handoff: Handoff,
+  { environment, contract }: Policy,
+  lock: Footprint = new Map(),
+): { footprint: Footprint; lines: string[]; hasDrifted: boolean; unfinished: string[] } {
+  const goals = expandGoals(contract.value);
+  const ids = new Set(goals.map(({ id }) => id));
+  const measured = measureFootprint(handoff, environment.value, lock);
+  const skipped = [...ids].filter((id) => !measured.has(id));
+  if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
+  const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));
+  const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
+  // Removals are ignored for a goal that did not pass, because its walk may have stopped early.
+  const changes = changesBetween(lock, footprint).filter(
+    ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),
+  );
+  const finished = new Map([...footprint].filter(([id]) => !unfinished.includes(id)));
+  const unused = unusedPolicy(finished, environment.value, goals, handoff.provenance.url);
+  const lines = [
+    ...changes.flatMap(({ goal, sign, what }, index) => [
+      ...(goal === changes[index - 1]?.goal ? [] : [goal]),
+      `  ${sign} ${what}`,
+    ]),
+    ...unused.hosts.map((host) => `Unused: no goal reaches the allowed host ${host}`),
+    ...unused.grants.map(({ goal, grant }) => `Unused: ${goal} grants ${grant}, and did not need it`),
+    ...(skipped.length > 0 ? [`Not in this run, so not compared: ${skipped.join(', ')}`] : []),
+  ];
+  return { footprint, lines, hasDrifted: changes.length > 0, unfinished };
 }

@@ -2,7 +2,7 @@ import type { Grant } from '../../manifests/environment.ts';
 import type { SentRequest } from '../../manifests/request-pattern.ts';
 
 /** A grant that an action may need, and why. */
-export interface Recognised {
+export interface RequiredGrant {
   grant: Grant;
   /** Completes "because …", such as: it submits card fields. */
   reason: string;
@@ -15,6 +15,6 @@ export interface OutgoingRequest extends SentRequest {
 
 export type Reasons = Partial<Record<Grant, string>>;
 
-export function recognisedFrom(reasons: Reasons): Recognised[] {
+export function requiredGrants(reasons: Reasons): RequiredGrant[] {
   return Object.entries(reasons).flatMap(([grant, reason]) => (reason ? [{ grant: grant as Grant, reason }] : []));
 }

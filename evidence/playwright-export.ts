@@ -1,10 +1,10 @@
-import { selectorsIn } from '../../manifests/target.ts';
-import { mapStrings, variablesIn } from '../../manifests/template.ts';
-import { actionKind, type Step } from '../../manifests/trail.ts';
-import { repeatableSteps } from '../bundle/goals.ts';
-import type { Claim, DataRecord, GoalResult } from '../handoff.ts';
-import { plainJson, plainText } from '../plain-text.ts';
-import { REDACTED } from '../redaction.ts';
+import { selectorsIn } from '../manifests/target.ts';
+import { mapStrings, variablesIn } from '../manifests/template.ts';
+import { actionKind, type Step } from '../manifests/trail.ts';
+import { repeatableSteps } from './bundle/queries.ts';
+import type { Claim, DataRecord, GoalResult } from './handoff.ts';
+import { plainJson, plainText } from './plain-text.ts';
+import { REDACTED } from './redaction.ts';
 
 /** A method of the fixture's `app`, and its arguments. */
 type Call = [method: string, ...args: unknown[]];

@@ -1,0 +1,72 @@
+import { suggest } from '../../manifests/fields.ts';
+import { isNamed } from '../../manifests/goals.ts';
+import { InputError } from '../../manifests/input-error.ts';
+import type { Step } from '../../manifests/trail.ts';
+import { EVENT_LOG, type LogEvent } from '../events.ts';
+import type { Attempt, GoalResult, StepRecord } from '../handoff.ts';
+import { plainText } from '../plain-text.ts';
+import { type Bundle, readEvents } from './reader.ts';
+
+/** The goals that --goal selects, by id or matrix name. With no names, returns all goals. */
+export function pickGoals(goals: readonly GoalResult[], names: readonly string[] = []): GoalResult[] {
+  const unknown = names.find((name) => !goals.some((goal) => isNamed(goal, name)));
+  if (unknown !== undefined) {
+    const ids = goals.map(({ id }) => id);
+    const hint = suggest(unknown, ids, 'Name another bundle.');
+    throw new InputError(plainText(`The bundle has no goal "${unknown}". ${hint}`));
+  }
+  return goals.filter((goal) => names.length === 0 || names.some((name) => isNamed(goal, name)));
+}
+
+/** A goal that the preflight stopped shows the preflight's steps, and has none of its own. */
+export function wasWalked({ steps, claims }: GoalResult): boolean {
+  return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
+}
+
+/** The steps worth repeating: those that succeeded, and the one at which the walk stopped. */
+export function repeatableSteps({ steps, cause }: GoalResult): (StepRecord & { action: Step })[] {
+  return steps.flatMap(({ action, ...step }, index) => {
+    const endedTheWalk = cause !== null && index === steps.length - 1;
+    return action && (step.note === undefined || action.optional || endedTheWalk) ? [{ ...step, action }] : [];
+  });
+}
+
+export interface TimelineEvent extends LogEvent {
+  /** Absent on run-level events. */
+  goal?: string;
+  /** Counts from 1. Set only for a goal that was tried more than once. */
+  attempt?: number;
+}
+
+export interface TimelineFilter {
+  /** If absent, all goals and the run-level events are included. */
+  goals?: readonly GoalResult[];
+  types?: readonly string[];
+  step?: number;
+  /** Text that the message must hold, in any letter case. */
+  text?: string;
+}
+
+export function triesOf(goal: GoalResult): Attempt[] {
+  return [...goal.attempts, goal];
+}
+
+/** The events of a run and its goals, in the order in which they happened. */
+export function timelineOf(bundle: Bundle, { goals, types, step, text }: TimelineFilter): TimelineEvent[] {
+  const needle = text?.toLowerCase() ?? '';
+  const isWanted = (event: LogEvent): boolean =>
+    (!types || types.includes(event.type)) &&
+    (step === undefined || event.step === step) &&
+    event.message.toLowerCase().includes(needle);
+  const unread = new Set(bundle.digests.keys());
+  // Each log is read once, or a small handoff could name one large log a million times.
+  const read = (path = ''): LogEvent[] => (unread.delete(path) ? readEvents(bundle, path).filter(isWanted) : []);
+  const { goals: all, advisory = [] } = bundle.handoff;
+  const ofRun = goals ? [] : read(EVENT_LOG);
+  const ofGoals = (goals ?? [...all, ...advisory]).flatMap((goal) =>
+    triesOf(goal).flatMap(({ events }, index, tries) =>
+      read(events).map((event) => ({ ...event, goal: goal.id, ...(tries.length > 1 && { attempt: index + 1 }) })),
+    ),
+  );
+  return [...ofRun, ...ofGoals].sort((a, b) => a.time - b.time);
+}
