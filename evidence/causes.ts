@@ -83,6 +83,7 @@ export const CAUSES = {
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 
   trail_drifted: inconclusive('trail', 'Walk with --planner auto --update-trails to repair the trail, or edit it.'),
+  trail_healed: inconclusive('trail', 'Read the changes to the trail. If they are right, run: greenroom accept'),
   not_reached: inconclusive('planner', 'Look at the last screenshot. Sharpen the intent, add data, or write a trail.'),
   stuck: inconclusive('planner', 'Try that control by hand. If it works, sharpen the intent or write a trail.'),
   budget_spent: inconclusive('planner', "Raise the goal's budget, or split the goal."),

@@ -14,6 +14,8 @@ export interface ClientFacts {
   shortfall?: Cause | undefined;
   /** Why the trail handed over to another planner. */
   drift?: Cause | undefined;
+  /** Set if the trail was healed and nobody has accepted the change. It stands in for a pass. */
+  unacceptedHealing?: Cause | undefined;
   /** The steps are those of an earlier run that stopped early. */
   isTrailPartial?: boolean | undefined;
   /** Set if the last page suggests that the session was not signed in. */
@@ -76,7 +78,7 @@ function goalCause(facts: WalkFacts): Cause | undefined {
   const traffic = fatalReply(requests, isExpected) ?? failedWrite(requests, lastAction, isExpected);
   if (traffic || ending?.code === 'vacuous') return traffic ?? ending;
   const shortfall = ending ?? unansweredWrite(requests) ?? unmetCause(facts);
-  if (!shortfall) return fatalFinding(facts);
+  if (!shortfall) return fatalFinding(facts) ?? facts.unacceptedHealing;
   return (
     environmentTrouble(requests, isExpected) ??
     blockedServiceWorker(facts, shortfall) ??
