@@ -2,7 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { type Cause, type CauseCode, WalkError } from '../evidence/causes.ts';
 import type { DebugLog, EventData, LogEvent } from '../evidence/events.ts';
 import type { Contained, Finding, GuardedAction } from '../evidence/handoff.ts';
-import type { SentRequest } from '../manifests/request-pattern.ts';
+import type { RequestRecord } from './requests/record.ts';
+import type { BriefText } from './screen/screen.ts';
 import type { Waiter } from './wait.ts';
 
 /** Enough for a long walk through an unbundled development build. More requests end the walk. */
@@ -22,26 +23,6 @@ const VIOLATIONS: Partial<Record<Contained['rule'], CauseCode>> = {
 export const withinLimit = (message: string): string =>
   message.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : message;
 
-export interface RequestRecord extends SentRequest {
-  /** `call` is fetch or XHR. `frame` is a navigation of anything but the top page. */
-  kind: 'navigation' | 'frame' | 'call' | 'beacon' | 'stream' | 'code' | 'media';
-  step: number;
-  /** What sent it: that step's action, a page as it loaded, or a poll. */
-  origin: 'action' | 'load' | 'background';
-  startedAt: number;
-  status?: number;
-  /** Set if it ended with no reply. `withheld` means that Greenroom dropped it. */
-  failure?: 'aborted' | 'withheld' | 'network';
-  /** The browser's error code for the failure. */
-  error?: string;
-  /** The reply came from a password prompt or a bot check in front of the app. */
-  isFromProtection?: boolean;
-}
-
-export const isWrite = ({ method }: SentRequest): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
-export const isAnswered = (request: RequestRecord): boolean =>
-  request.status !== undefined || request.failure !== undefined;
-
 /** What happened during one walk, in memory and not yet redacted. Drivers add to it, and the outcome is read from it. */
 export class Activity implements Waiter {
   readonly requests: RequestRecord[] = [];
@@ -49,11 +30,17 @@ export class Activity implements Waiter {
   readonly contained: Contained[] = [];
   readonly refusals: GuardedAction[] = [];
   readonly findings: Finding[] = [];
-  readonly downloads: { name: string; step: number }[] = [];
+  readonly downloads: { name: string; url: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */
   readonly notices: { text: string; step: number }[] = [];
-  /** The steps in which the app sent a message over a WebSocket. */
-  readonly socketSteps = new Set<number>();
+  /** By id, text that came and went, with the step in which it came. */
+  readonly briefTexts = new Map<number, BriefText & { step: number }>();
+  /** The steps whose action sent a message over a WebSocket, and when it sent the first. */
+  readonly socketSteps = new Map<number, number>();
+  /** What Greenroom did or withheld that could make a sound app fall short. */
+  readonly doubts = new Set<string>();
+  /** The control that the current step has used. */
+  control: string | undefined;
   readonly events: LogEvent[] = [];
   /** What the current step has waited for. */
   readonly callLog: string[] = [];
@@ -62,7 +49,8 @@ export class Activity implements Waiter {
   readonly #stopping = new AbortController();
   readonly #debug: DebugLog | undefined;
   readonly #toleratesUnlisted: boolean;
-  #step = 0;
+  /** When each step began. */
+  readonly #stepStarts = [0];
 
   /** With `toleratesUnlisted`, an unlisted host is still never reached, but the walk goes on. */
   constructor({ debug, toleratesUnlisted = false }: { debug?: DebugLog; toleratesUnlisted?: boolean } = {}) {
@@ -84,11 +72,12 @@ export class Activity implements Waiter {
 
   /** The index of the step under way. */
   get step(): number {
-    return this.#step;
+    return this.#stepStarts.length - 1;
   }
 
   beginStep(index: number): void {
-    this.#step = index;
+    this.#stepStarts[index] = Date.now();
+    this.control = undefined;
     this.callLog.length = 0;
   }
 
@@ -141,13 +130,14 @@ export class Activity implements Waiter {
     if (code) this.stop({ code, message: `A request to ${host} was not allowed.` });
   }
 
-  addFinding(kind: Finding['kind'], text: string): void {
+  /** `isForeign` marks a finding that comes from a third party or from Greenroom, which is never fatal. */
+  addFinding(kind: Finding['kind'], text: string, isForeign = false): void {
     const message = withinLimit(text);
     const sameKind = this.findings.filter((finding) => finding.kind === kind);
-    const known = sameKind.find((finding) => finding.message === message);
+    const known = sameKind.find((finding) => finding.message === message && !finding.foreign === !isForeign);
     if (known) known.count += 1;
     if (known || sameKind.length >= MAX_RECORDS) return;
-    this.findings.push({ kind, message, step: this.step, count: 1 });
+    this.findings.push({ kind, message, step: this.step, count: 1, ...(isForeign && { foreign: true }) });
     this.log({ type: 'finding', message: `${kind}: ${message}`, kind });
   }
 
@@ -157,8 +147,23 @@ export class Activity implements Waiter {
     this.log({ type: 'notice', message: text });
   }
 
-  addDownload(name: string): void {
-    if (this.downloads.length < MAX_RECORDS) this.downloads.push({ name, step: this.step });
+  addBriefText(brief: BriefText, shownAt = Date.now()): void {
+    this.briefTexts.set(brief.id, {
+      ...brief,
+      step: Math.max(
+        0,
+        this.#stepStarts.findLastIndex((start) => start <= shownAt),
+      ),
+    });
+    if (this.briefTexts.size > MAX_RECORDS) this.briefTexts.delete(this.briefTexts.keys().next().value ?? 0);
+  }
+
+  addDoubt(sentence: string): void {
+    this.doubts.add(sentence);
+  }
+
+  addDownload(name: string, url: string): void {
+    if (this.downloads.length < MAX_RECORDS) this.downloads.push({ name, url, step: this.step });
     this.log({ type: 'download', message: name });
   }
 }

@@ -54,8 +54,10 @@ export interface Driver {
   observe(): Promise<Screen>;
   /** Waits until the app has finished reacting to the last action. */
   settle(): Promise<void>;
-  /** Milliseconds until what the app has put off since the last action is due, where the platform can tell. */
-  reactionDueIn?(): Promise<number>;
+  /** Runs the timers that the app has set for the next few seconds, without waiting. Says whether there were any. */
+  runLateTimers?(): Promise<boolean>;
+  /** Whether an action may still have an effect through a timer. */
+  hasActionSetTimer?(): Promise<boolean>;
   /** Waits for a sign that the screen may have changed, for at most `ms`. */
   waitForChange(ms: number): Promise<void>;
   /** Turns to another open window whose screen passes the test, if there is one. */
@@ -108,6 +110,8 @@ export interface AppRequest {
   method?: string;
   headers?: Record<string, string>;
   json?: unknown;
+  /** Adds the credentials that the app's own scripts send in headers, such as a bearer token. */
+  withAppHeaders?: boolean;
   /** Gives the first reply, even if it is a redirect. */
   firstHopOnly?: boolean;
 }

@@ -39,6 +39,10 @@ export const CAUSES = {
     'app',
     'Let the pre-production build work when its service worker fails to register.',
   ),
+  muted_host_needed: blocked(
+    'policy',
+    'Move the host to allowedHosts if it is not production, or let the build work without it.',
+  ),
   action_refused: blocked(
     'policy',
     'Add the grant to the goal if it is meant to do this, or list a harmless control under "unguarded".',
@@ -95,6 +99,10 @@ export const CAUSES = {
   write_unanswered: inconclusive(
     'environment',
     'Check whether that request went through, and why the app took so long.',
+  ),
+  still_loading: inconclusive(
+    'environment',
+    "Raise the oracle's timeout, or add a waitFor step for what shows that the page is ready.",
   ),
   oracle_unclear: inconclusive(
     'policy',

@@ -67,7 +67,30 @@ const guardedAction = z.strictObject({
   step: count,
 });
 
-const finding = z.strictObject({ kind: z.enum(FINDING_KINDS), message: text, step: count, count });
+const finding = z.strictObject({
+  kind: z.enum(FINDING_KINDS),
+  message: text,
+  step: count,
+  count,
+  /** It comes from a third party, from telemetry or from a request that Greenroom withheld, so it is never fatal. */
+  foreign: z.literal(true).optional(),
+});
+
+/** One of the app's own writes. */
+const write = z.strictObject({
+  method: text,
+  /** Without its query. */
+  url: text,
+  /** The GraphQL, RPC or server action name. */
+  operation: text.optional(),
+  step: count,
+  /** The control that set it off. */
+  control: text.optional(),
+  status: z.int().optional(),
+  result: z.enum(['accepted', 'rejected', 'unanswered']),
+  /** How it was rejected. */
+  reason: text.optional(),
+});
 
 const usage = z.strictObject({
   calls: count,
@@ -115,6 +138,8 @@ const attempt = z.strictObject({
   /** Granted actions that went through, and so may have left residue. */
   committed: z.array(guardedAction),
   findings: z.array(finding),
+  /** In order, up to the last 200. */
+  writes: z.array(write).optional(),
   /** The allowed hosts that were reached, and each write, without its query. */
   traffic: z.strictObject({
     hosts: z.array(text),

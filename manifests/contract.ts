@@ -4,7 +4,13 @@ import { browserSchema, GRANTS } from './environment.ts';
 import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
 import { oracleSchema } from './oracle.ts';
 
-export const FINDING_KINDS = ['console_error', 'uncaught_exception', 'http_error', 'request_failed'] as const;
+export const FINDING_KINDS = [
+  'console_error',
+  'uncaught_exception',
+  'http_error',
+  'request_failed',
+  'input_lost',
+] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
 const positive = numeric(z.int().positive());

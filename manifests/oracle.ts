@@ -57,7 +57,12 @@ const leafShape = {
   ]),
   value: z.record(z.string(), anyText).refine((fields) => Object.keys(fields).length > 0, 'Name at least one field.'),
   count: closed({ ...targetShape, role, is: amount }).refine(picksSomething, PICKS_NOTHING),
-  request: closed({ ...requestPatternShape, status: status.optional(), times: amount.optional() }),
+  request: closed({
+    ...requestPatternShape,
+    status: status.optional(),
+    response: z.json().optional(),
+    times: amount.optional(),
+  }),
   api: closed({
     path: urlGlob,
     status: status.optional(),

@@ -50,8 +50,14 @@ export const SETTLE_REQUEST_MS = {
 export const SETTLE_PAGE_MS = { mutation: 600, timer: 1500, animation: 1500, load: 5000, busy: 8000 };
 /** The longest timers that settling waits for: the usual debounce after a click and after typing, but not a toast's. */
 export const DEBOUNCE_MS = { action: 400, typing: 1000 };
-/** The longest timer that is waited for before a pass, such as an autosave's or a delayed redirect's. */
-export const LATE_TIMER_MS = 1500;
+/** Before a pass, timers that would fire within this are run early. An autosave or a delayed redirect is among them. */
+export const LATE_TIMER_MS = 5000;
+/** Before a pass, a message that the last action sent over a WebSocket is given this long to be answered. */
+export const SOCKET_ANSWER_MS = 2000;
+/** Text that appears this soon before another goes, in the same place, has replaced it. */
+export const TEXT_REPLACED_MS = 100;
+/** How long a person holds a mouse button. A field that loses the focus may use that time to hand over its value. */
+export const PRESS_MS = 100;
 /** How long a control with no handler is waited for, and until when after the page was requested. */
 export const PAGE_START_MS = { wait: 3000, latest: 4000 };
 /** Playwright reports a tab that a script opened only once its first page answers. */

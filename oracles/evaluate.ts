@@ -1,24 +1,25 @@
 import { ActionError } from '../drivers/driver.ts';
 import type { States } from '../manifests/contract.ts';
 import { type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
+import { shownBriefly } from './checks/brief-text.ts';
 import type { Check, CheckContext, CheckResult, Traits } from './checks/check.ts';
 import { count, text, title, url, value, visible } from './checks/screen.ts';
 import { accessible, api, download, request } from './checks/traffic.ts';
 
-/** The traits of a group in which `every` or `some` oracle must hold. */
-function traitsOfGroup(oracles: readonly Oracle[], states: States, needs: 'every' | 'some'): Traits {
+function traitsOfGroup(oracles: readonly Oracle[], states: States): Traits {
   const all = oracles.map((oracle) => traitsOf(oracle, states));
   return {
     isCostly: all.some(({ isCostly }) => isCostly),
     readsHistory: all.some(({ readsHistory }) => readsHistory),
-    holdsOnBlankPage: all[needs](({ holdsOnBlankPage }) => holdsOnBlankPage),
+    isOnPage: all.some(({ isOnPage }) => isOnPage),
+    asksForAbsence: all.some(({ asksForAbsence }) => asksForAbsence),
     canTurnFalse: all.some(({ canTurnFalse }) => canTurnFalse),
   };
 }
 
 const state: Check<'state'> = {
   describe: (name) => name,
-  traits: (name, states) => traitsOfGroup(states[name] ?? [], states, 'every'),
+  traits: (name, states) => traitsOfGroup(states[name] ?? [], states),
   async read(name, context) {
     const results = [];
     for (const oracle of context.states[name] ?? []) {
@@ -36,16 +37,19 @@ const state: Check<'state'> = {
 
 const not: Check<'not'> = {
   describe: (oracle) => describeOracle(oracle),
-  traits: (oracle, states) => ({ ...traitsOf(oracle, states), holdsOnBlankPage: true, canTurnFalse: true }),
+  traits(oracle, states) {
+    const inner = traitsOf(oracle, states);
+    return { ...inner, asksForAbsence: inner.isOnPage && !inner.asksForAbsence, canTurnFalse: true };
+  },
   async read(oracle, context) {
-    const result = await evaluate(oracle, context);
+    const result = await evaluate(oracle, { ...context, isNegated: !context.isNegated });
     return result.unclear ? result : { ...result, holds: !result.holds };
   },
 };
 
 const any: Check<'any'> = {
   describe: (oracles) => oracles.map(describeOracle).join(' | '),
-  traits: (oracles, states) => traitsOfGroup(oracles, states, 'some'),
+  traits: (oracles, states) => traitsOfGroup(oracles, states),
   async read(oracles, context) {
     const results = [];
     for (const oracle of oracles) {
@@ -95,7 +99,9 @@ export function traitsOf(oracle: Oracle, states: States): Traits {
 export async function evaluate(oracle: Oracle, context: CheckContext): Promise<CheckResult> {
   const [check, wanted] = partsOf(oracle, oracleKind(oracle));
   try {
-    return await check.read(wanted, context, oracle);
+    const result = await check.read(wanted, context, oracle);
+    const phrase = result.holds || result.unclear || context.isPast ? undefined : check.phrase?.(wanted, oracle);
+    return (phrase && shownBriefly(phrase, context)) ?? result;
   } catch (error) {
     if (error instanceof ActionError) return { holds: false, unclear: true, observed: error.message };
     throw error;

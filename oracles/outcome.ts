@@ -1,12 +1,19 @@
-import type { RequestRecord } from '../drivers/activity.ts';
 import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, PASSED } from '../evidence/causes.ts';
 import type { Exploration } from '../evidence/exploration.ts';
-import type { Contained, Finding, PlannerName } from '../evidence/handoff.ts';
+import type { Contained, PlannerName } from '../evidence/handoff.ts';
 import { plural } from '../evidence/reports/wording.ts';
 import type { FindingKind } from '../manifests/contract.ts';
+import { type BlameFacts, doubtAbout, mutedHostNeeded } from './blame.ts';
 import { describeOracle } from './evaluate.ts';
 import { type Expectation, holds } from './oracle-runner.ts';
-import { environmentTrouble, failedWrite, fatalReply, type IsExpected, unansweredWrite } from './traffic-causes.ts';
+import {
+  environmentTrouble,
+  failedNavigation,
+  failedWrite,
+  type IsExpected,
+  serverError,
+  unansweredWrite,
+} from './request-causes.ts';
 
 /** What only the function that drives a walk can know. */
 export interface ClientFacts {
@@ -26,16 +33,12 @@ export interface ClientFacts {
 }
 
 /** Everything that an outcome depends on. */
-export interface WalkFacts extends ClientFacts {
+export interface WalkFacts extends ClientFacts, BlameFacts {
   /** Why the walk was stopped, in order. */
   stops: readonly Cause[];
   /** The planner that took the last step. */
   planner: PlannerName;
   expectations: readonly Expectation[];
-  requests: readonly RequestRecord[];
-  contained: readonly Contained[];
-  findings: readonly Finding[];
-  lastAction: number;
   isExpected: IsExpected;
   fatal: readonly FindingKind[];
   allowedHosts: readonly string[];
@@ -62,7 +65,10 @@ export function decide(facts: WalkFacts): Decision {
     ? explorationCause(facts, facts.exploration)
     : (violationCause(facts.contained, facts.allowedHosts) ?? stopCause(facts) ?? goalCause(facts));
   const cause = found && SIGNED_OUT_ENDINGS.has(found.code) ? (facts.signedOut ?? found) : found;
-  return cause ? decisionFor(cause) : PASSED;
+  // A fatal finding is evidence against the app, even if the rest could not be told.
+  const isOpen = !cause || (CAUSES[cause.code].outcome === 'inconclusive' && CAUSES[cause.code].owner !== 'runner');
+  const final = (isOpen ? fatalFinding(facts) : undefined) ?? cause;
+  return final ? decisionFor(final) : PASSED;
 }
 
 /** A refusal or a lost browser outranks an earlier stop, which may only have been its first symptom. */
@@ -72,17 +78,20 @@ function stopCause({ stops }: WalkFacts): Cause | undefined {
 }
 
 function goalCause(facts: WalkFacts): Cause | undefined {
-  const { requests, isExpected, lastAction } = facts;
+  const { requests, isExpected } = facts;
   const ending = facts.stops[0] ?? facts.shortfall;
   if (facts.hasOwnChecks) return ending ?? OWN_CHECKS;
-  const traffic = fatalReply(requests, isExpected) ?? failedWrite(requests, lastAction, isExpected);
+  const traffic =
+    failedNavigation(requests, isExpected) ?? serverError(requests, isExpected) ?? failedWrite(requests, isExpected);
   if (traffic || ending?.code === 'vacuous') return traffic ?? ending;
   const shortfall = ending ?? unansweredWrite(requests) ?? unmetCause(facts);
-  if (!shortfall) return fatalFinding(facts) ?? facts.unacceptedHealing;
+  if (!shortfall) return facts.unacceptedHealing;
+  const described = withCircumstances(shortfall, facts);
   return (
     environmentTrouble(requests, isExpected) ??
     blockedServiceWorker(facts, shortfall) ??
-    withCircumstances(shortfall, facts)
+    (CAUSES[shortfall.code].outcome === 'failed' ? doubtAbout(described, facts) : undefined) ??
+    described
   );
 }
 
@@ -90,7 +99,7 @@ function goalCause(facts: WalkFacts): Cause | undefined {
 function explorationCause(facts: WalkFacts, { defects, states }: Exploration): Cause | undefined {
   const violation = violationCause(facts.contained, facts.allowedHosts);
   const stop = (violation?.code === 'unlisted_host' ? undefined : violation) ?? stopCause(facts) ?? facts.stops[0];
-  if (stop || defects.every(({ kind }) => kind === 'unlisted-host')) return stop ?? violation;
+  if (stop || defects.every(({ kind }) => kind === 'unlisted-host')) return stop ?? violation ?? facts.shortfall;
   const message = `Exploring found ${plural(defects.length, 'defect')} in ${plural(states.length, 'state')}.`;
   return { code: 'defects_found', message };
 }
@@ -112,9 +121,19 @@ function unmetCause({ expectations, planner, drift, isTrailPartial }: WalkFacts)
   return { code: kind === 'through' ? 'state_missed' : 'oracle_false', message };
 }
 
-function fatalFinding({ findings, fatal }: WalkFacts): Cause | undefined {
-  const finding = findings.find(({ kind }) => fatal.includes(kind));
-  return finding && { code: 'fatal_finding', message: `The contract makes ${finding.kind} fatal: ${finding.message}` };
+function fatalFinding(facts: WalkFacts): Cause | undefined {
+  const finding = facts.findings.find(({ kind, foreign }) => facts.fatal.includes(kind) && !foreign);
+  if (!finding || facts.hasOwnChecks) return undefined;
+  const cause: Cause = {
+    code: 'fatal_finding',
+    message: `The contract makes ${finding.kind} fatal: ${finding.message}`,
+  };
+  return (
+    mutedHostNeeded(
+      { ...facts, findings: [finding], lastAction: { ...facts.lastAction, hadNoEffect: false } },
+      cause,
+    ) ?? cause
+  );
 }
 
 function blockedServiceWorker({ contained }: WalkFacts, { message }: Cause): Cause | undefined {
@@ -127,13 +146,16 @@ function blockedServiceWorker({ contained }: WalkFacts, { message }: Cause): Cau
   );
 }
 
-function withCircumstances({ code, message }: Cause, { contained, drift, planner }: WalkFacts): Cause {
+function withCircumstances({ code, message }: Cause, { contained, findings, drift, planner }: WalkFacts): Cause {
   const muted = hostsUnder('muted', contained);
-  const handover = drift && CAUSES[code].owner === 'planner' ? `${drift.message} The ${planner} took over. ` : '';
-  return {
-    code,
-    message: `${handover}${message}${muted.length > 0 ? ` (Muted on the way: ${muted.join(', ')}.)` : ''}`,
-  };
+  const thrown = findings.findLast(({ kind, foreign }) => kind === 'uncaught_exception' && !foreign);
+  const parts = [
+    drift && CAUSES[code].owner === 'planner' && `${drift.message} The ${planner} took over.`,
+    message,
+    thrown && `(In step ${thrown.step}, the page threw ${thrown.message})`,
+    muted.length > 0 && `(Muted on the way: ${muted.join(', ')}.)`,
+  ];
+  return { code, message: parts.filter(Boolean).join(' ') };
 }
 
 function hostsUnder(rule: Contained['rule'], contained: readonly Contained[]): string[] {

@@ -1,5 +1,4 @@
 import { describeTarget } from '../../manifests/target.ts';
-import { isWrite } from '../activity.ts';
 import { ActionError } from '../driver.ts';
 import { codeBoxesAround } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
@@ -32,7 +31,9 @@ export async function typeInto({ driver, activity }: ActionContext, node: Screen
     current = treeOf(screen).byRef(node.ref);
     // A field that is gone, or that sent its value and was then emptied, counts as having taken it.
     if (current?.value === undefined || screen.dialog || keepsValue(current.value, text)) return true;
-    const isSent = activity.requests.slice(sentBefore).some((sent) => sent.origin === 'action' && isWrite(sent));
+    const isSent = activity.requests
+      .slice(sentBefore)
+      .some((sent) => sent.origin === 'action' && sent.operation.isWrite);
     return isSent && current.value === '';
   };
   for (const how of ['at-once', 'by-key'] as const) {
@@ -75,6 +76,11 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
   const lost = latest.filter(({ isLost }) => isLost?.(screen));
   if (lost.length === 0) return false;
   const again = latest.filter((entry) => lost.includes(entry) || !entry.isLost);
+  for (const { target } of lost)
+    context.activity.addFinding(
+      'input_lost',
+      `The page reset ${describeTarget(target)} after it was filled in, so it was typed again.`,
+    );
   typed.splice(0, Infinity, ...latest.filter((entry) => !again.includes(entry)));
   for (const { redo } of again) await redo({ ...context, expectedRef: undefined, typed: [] });
   return true;

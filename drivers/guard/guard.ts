@@ -4,10 +4,10 @@ import { canonicalPath } from '../../evidence/routes.ts';
 import { type Environment, GRANTS, type Grant, type Recognition } from '../../manifests/environment.ts';
 import { matchesGlob } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
-import { type Activity, isWrite } from '../activity.ts';
+import type { Activity } from '../activity.ts';
+import { operationOf } from '../requests/operation.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { collapseSpace, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
-import { graphqlCalls } from './graphql.ts';
 import { isDialog, isMultiline } from './layout.ts';
 import {
   buttonForEnter,
@@ -110,7 +110,8 @@ export class Guard {
     const listed = (recognition?: Recognition): boolean =>
       recognition?.requests.some((pattern) => matchesRequest(pattern, request)) ?? false;
     const recognised = request.method === 'OPTIONS' ? [] : this.#merge(listed, () => recogniseRequest(request));
-    if (this.#policy.withholds) return recognised.length === 0 && !(this.withholdsWrites && mayWrite(request));
+    if (this.#policy.withholds)
+      return recognised.length === 0 && !(this.withholdsWrites && operationOf(request).isWrite);
     if (recognised.length === 0) return true;
     const { host, pathname } = new URL(request.url);
     const key = `${request.method} ${host}${canonicalPath(pathname)}`;
@@ -149,6 +150,7 @@ export class Guard {
 
   /** A click on a button and Enter in its form are the same action, so each is a repeat of the other. */
   #admitUse(screen: Screen, use: Use, what: string): Use {
+    this.#activity.control = what;
     this.#lastUsed = { screen, node: use.control };
     this.#admit(use.recognised, what, describe(screen, use.control));
     return use;
@@ -213,7 +215,7 @@ export class Guard {
     const sent = this.#activity.requests.filter((record) =>
       request
         ? record.step >= step && record.method === request.method && record.url === request.url
-        : record.step === step && record.origin === 'action' && isWrite(record),
+        : record.step === step && record.origin === 'action' && record.operation.isWrite,
     );
     if (request && sent.length === 0) return true;
     return sent.some(({ status = 0, failure }) => failure !== 'withheld' && !(status >= 400 && status < 500));
@@ -227,14 +229,6 @@ const namesOf = (control: ScreenNode): string[] =>
 function describe(screen: Screen, control: ScreenNode): string {
   const isInDialog = treeOf(screen).pathToRoot(control).some(isDialog);
   return `${control.role} "${nameOf(control)}"${isInDialog ? ' in a dialog' : ''}`;
-}
-
-/** A GraphQL query is sent by POST, and only reads. */
-function mayWrite(request: OutgoingRequest): boolean {
-  const calls = /graphql|\bgql\b/i.test(new URL(request.url).pathname) ? graphqlCalls(request.body) : undefined;
-  const isQuery =
-    calls?.length === [request.body].flat().length && calls.every(({ mutations }) => mutations.length === 0);
-  return isWrite(request) && !isQuery;
 }
 
 /** A click on the text or the icon of a control is a click on the control. */

@@ -1,5 +1,5 @@
 import type { Grant } from '../../manifests/environment.ts';
-import { type GraphqlCall, graphqlCalls } from './graphql.ts';
+import { type GraphqlCall, graphqlCalls } from '../requests/graphql.ts';
 import { grantFor, isA, isIdentifier, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
 import { byFields, carriesCard, fieldsOf, hasKey, parseText, type SentField } from './request-body.ts';
 import { type OutgoingRequest, type Reasons, type RequiredGrant, requiredGrants } from './required-grants.ts';

@@ -84,3 +84,13 @@ export interface Field {
 
 /** Matches the name or key of a field whose value must be masked, whatever its type. */
 export const SENSITIVE_FIELD = /passw|pwd|secret|card.?(num|no\b)|cc.?num|cv[cv]|\bcsc\b|security code/i;
+
+/** Text that appeared on a page and has gone again. */
+export interface BriefText {
+  id: number;
+  text: string;
+  /** It was a row of a list or a table, so its going may mean that the app took a change back. */
+  isRow?: boolean;
+  /** The text that came in its place. */
+  replacedBy?: string | undefined;
+}

@@ -1,3 +1,4 @@
+import type { Frame } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
 import { AUDIT_TIMEOUT_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
 import {
@@ -33,7 +34,7 @@ export class BrowserDriver extends Gestures implements Driver {
   #observed: { screen: Screen; calls: number; at: number } | undefined;
 
   constructor(session: Session) {
-    super(session.tabs, session.calls, new SnapshotReader(session.calls));
+    super(session.requestPolicy.activity, session.tabs, session.calls, new SnapshotReader(session.calls));
     this.#session = session;
   }
 
@@ -93,7 +94,7 @@ export class BrowserDriver extends Gestures implements Driver {
   }
 
   async settle(): Promise<void> {
-    const { traffic, ended, requestPolicy } = this.#session;
+    const { traffic, ended } = this.#session;
     const start = Date.now();
     const options = {
       what: 'the page to settle',
@@ -101,16 +102,13 @@ export class BrowserDriver extends Gestures implements Driver {
       pause: async () => undefined,
       outlastsStop: true,
     };
-    await poll(requestPolicy.activity, options, async () => {
+    await poll(this.activity, options, async () => {
       await this.tabs.waitForNewTab();
       if (!this.tabs.dialog) await traffic.waitForIdle(ended);
       const { version } = traffic;
       const { page } = this;
-      const inner = this.reader.places
-        .map(({ frame }) => frame)
-        .filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
       const signs = await Promise.all(
-        [page.mainFrame(), ...inner].map((frame) =>
+        [page.mainFrame(), ...this.#innerFrames()].map((frame) =>
           unlessInterrupted(this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns)),
         ),
       );
@@ -124,10 +122,30 @@ export class BrowserDriver extends Gestures implements Driver {
     });
   }
 
-  async reactionDueIn(): Promise<number> {
+  runLateTimers(): Promise<boolean> {
+    return this.#inAnyFrame('runLateTimers');
+  }
+
+  hasActionSetTimer(): Promise<boolean> {
+    return this.#inAnyFrame('hasActionSetTimer');
+  }
+
+  /** Asks the top page and the frames of its own origin. A page that navigates meanwhile counts as a yes. */
+  async #inAnyFrame(question: 'runLateTimers' | 'hasActionSetTimer'): Promise<boolean> {
     // A Playwright test may have closed its page.
-    const [tab] = this.tabs.all;
-    return (tab && (await unlessInterrupted(this.calls.call(tab.page.mainFrame(), 'reactionDueIn')))) ?? 0;
+    const page = this.tabs.dialog ? undefined : this.tabs.all[0]?.page;
+    const originOf = (url: string): string | undefined => URL.parse(url)?.origin;
+    const inner = this.#innerFrames().filter((frame) => originOf(frame.url()) === originOf(page?.url() ?? ''));
+    const frames = page ? [page.mainFrame(), ...inner] : [];
+    const answers = await Promise.all(frames.map((frame) => unlessInterrupted(this.calls.call(frame, question))));
+    return answers.some((answer) => answer !== false);
+  }
+
+  #innerFrames(): Frame[] {
+    const page = this.tabs.all[0]?.page;
+    return this.reader.places
+      .map(({ frame }) => frame)
+      .filter((frame) => frame.parentFrame() && frame.page() === page && !frame.isDetached());
   }
 
   async waitForChange(ms: number): Promise<void> {
@@ -170,7 +188,12 @@ export class BrowserDriver extends Gestures implements Driver {
   }
 
   request(request: AppRequest): Promise<AppReply> {
-    return requestApp(this.page.context().request, this.#session.requestPolicy, request);
+    const { requestPolicy, traffic } = this.#session;
+    const own = request.withAppHeaders && traffic.credentials.get(new URL(request.url).origin);
+    return requestApp(this.page.context().request, requestPolicy, {
+      ...request,
+      headers: { ...own, ...request.headers },
+    });
   }
 
   async audit(): Promise<AccessibilityViolation[]> {
@@ -179,7 +202,7 @@ export class BrowserDriver extends Gestures implements Driver {
   }
 
   identity(): Promise<Identity> {
-    const pages = this.#session.requestPolicy.activity.requests.filter(
+    const pages = this.activity.requests.filter(
       ({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300,
     );
     return this.calls.bounded(() =>

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import { FILE_CHOOSER_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Direction } from '../../manifests/trail.ts';
+import type { Activity } from '../activity.ts';
 import { ActionError, type Aim, type Purpose, type UploadFile } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Tabs } from './browser/tabs.ts';
@@ -17,12 +18,14 @@ const MAX_KEYED_LENGTH = 40;
 
 /** Real pointer and keyboard input, aimed at the nodes of a Screen. */
 export abstract class Gestures {
+  protected readonly activity: Activity;
   protected readonly tabs: Tabs;
   protected readonly calls: PageCalls;
   protected readonly reader: SnapshotReader;
   #aimed: { ref: number; spot: ClickPoint } | undefined;
 
-  constructor(tabs: Tabs, calls: PageCalls, reader: SnapshotReader) {
+  constructor(activity: Activity, tabs: Tabs, calls: PageCalls, reader: SnapshotReader) {
+    this.activity = activity;
     this.tabs = tabs;
     this.calls = calls;
     this.reader = reader;
@@ -53,10 +56,18 @@ export abstract class Gestures {
   async click(node: ScreenNode, count: 1 | 2): Promise<void> {
     const { frame } = this.reader.placeOf(node);
     const { x, y } = await this.#spot(node);
-    await this.calls.call(frame, 'expectPress', node.ref);
-    await this.#input(({ mouse }) => mouse.click(x, y, { clickCount: count }));
-    if (await unlessInterrupted(this.calls.call(frame, 'endPress')))
-      throw new ActionError('unreachable', 'something moved over it');
+    const leavesField = await this.calls.call(frame, 'expectPress', node.ref);
+    await this.#input(async ({ mouse }) => {
+      if (!leavesField || count === 2) return mouse.click(x, y, { clickCount: count });
+      await Promise.all([mouse.move(x, y), mouse.down()]);
+      await unlessInterrupted(this.calls.call(frame, 'holdPress'));
+      await mouse.up();
+    });
+    const result = await unlessInterrupted(this.calls.call(frame, 'endPress'));
+    if (result === 'covered') throw new ActionError('unreachable', 'something moved over it');
+    if (result === 'moved') throw new ActionError('changed', 'it moved while it was pressed');
+    if (result === 'slipped')
+      this.activity.addDoubt('A target moved while it was pressed, so the click may have missed.');
   }
 
   async hover(node: ScreenNode): Promise<void> {

@@ -15,6 +15,19 @@ const NOT_THE_APPS = new RegExp(
   `^Failed to load resource|ERR_BLOCKED_BY_CLIENT|ERR_TUNNEL_CONNECTION_FAILED|Establishing a tunnel|${SERVICE_WORKER_REFUSAL}`,
 );
 
+/** What a page throws when a request of its own got no answer. */
+const FETCH_FAILURE = /Failed to fetch|Network ?Error|Load failed/i;
+
+/** Whether an error comes from a third party's frame, or only says that a call which Greenroom withheld has failed. */
+function isForeign({ requests, step }: Activity, text: string, source: string): boolean {
+  const hostOf = (url: string): string | undefined => URL.parse(url)?.host;
+  return requests.some(
+    ({ kind, party, url, failure, step: sentIn }) =>
+      (kind === 'frame' && party === 'third_party' && hostOf(url) === hostOf(source)) ||
+      (failure === 'withheld' && sentIn === step && FETCH_FAILURE.test(text)),
+  );
+}
+
 export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
   return `((greenroomSettings) => {${PAGE_SCRIPT}})(${JSON.stringify({ ...settings, marker: MARKER })})`;
 }
@@ -28,24 +41,30 @@ export function listenToPages(
 ): void {
   const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
     notice: (text) => activity.addNotice(text),
+    brief(texts) {
+      for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
+    },
+    permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
     background: onBackground,
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: ({ url, channel }) => hostFilter.notice(url, channel),
   };
-  const find = (kind: 'console_error' | 'uncaught_exception', text: string): void => {
+  const addFinding = (kind: 'console_error' | 'uncaught_exception', text: string, source: string): void => {
     const [, transport] = WEBTRANSPORT_FAILURE.exec(text) ?? [];
     if (transport) hostFilter.notice(transport, 'webtransport');
-    else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text);
+    else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text, isForeign(activity, text, source));
   };
   context.on('console', (message: ConsoleMessage) => {
     const text = message.text();
     if (!text.startsWith(MARKER)) {
-      if (message.type() === 'error') find('console_error', text);
+      if (message.type() === 'error') addFinding('console_error', text, message.location().url);
       return;
     }
     const { kind, value } = JSON.parse(text.slice(MARKER.length)) as { kind: keyof Reports; value: never };
     handlers[kind](value);
   });
   context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
-  context.on('weberror', (error) => find('uncaught_exception', `${error.error().name}: ${error.error().message}`));
+  context.on('weberror', (error) =>
+    addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),
+  );
 }

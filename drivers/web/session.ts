@@ -47,13 +47,14 @@ function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: Bro
 export async function openSession(
   lease: PooledBrowser,
   network: Network,
-  { mask, timeouts }: Environment,
+  environment: Environment,
   options: SessionOptions,
 ): Promise<Session> {
+  const { mask } = environment;
   const { activity, guard, browser: settings, selectors } = options;
   const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
   const proxySession = await network.open(activity);
-  const requestPolicy = { ...proxySession, guard, activity };
+  const requestPolicy: RequestPolicy = { ...proxySession, guard, activity };
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const onLost = (message: string): void => {
@@ -90,10 +91,13 @@ export async function openSession(
         ...proxySession.contextOptions,
         storageState,
         acceptDownloads: false,
+        // A person's click may always write to the clipboard, and the headless shell would refuse it.
+        permissions: ['clipboard-write'],
       }),
     );
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
-    const traffic = new Traffic(context, activity, proxySession.hostFilter, timeouts.navigation * 1000);
+    const traffic = new Traffic(context, activity, proxySession.hostFilter, environment);
+    requestPolicy.onReply = (reply) => traffic.noteReply(reply);
     const watch = (cdp: CDPSession): Promise<void> =>
       watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status));
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);

@@ -6,8 +6,16 @@ import type { Oracle, OracleKind, OracleValues } from '../../manifests/oracle.ts
 /** One moment of a walk, as checks see it. */
 export interface CheckContext extends WalkContext {
   screen: Screen;
-  /** Notices from this step on still count as shown. */
+  /** Text that came and went since this step still counts as shown. */
   lastAction: number;
+  /** The screen before that step. */
+  before?: Screen | undefined;
+  /** The check is inside a `not`. */
+  isNegated?: boolean;
+  /** The screen is from an earlier step, so only it can be read, and not the live page. */
+  isPast?: boolean;
+  /** The oracle held on this screen before late effects. */
+  heldOn?: Screen;
 }
 
 export interface CheckResult {
@@ -25,18 +33,37 @@ export interface Traits {
   isCostly: boolean;
   /** It is about what the walk's steps caused, so a new session could not show it again. */
   readsHistory: boolean;
-  /** It can hold on a page that shows nothing of the app. */
-  holdsOnBlankPage: boolean;
+  /** It looks for something among what the page shows. */
+  isOnPage: boolean;
+  /** It asks that something is not on the page, which any other page would satisfy too. */
+  asksForAbsence: boolean;
   /** Something that the app has yet to show or send could make it false. */
   canTurnFalse: boolean;
 }
 
 /** The traits of an oracle that asks for something on the screen. */
-export const ON_SCREEN: Traits = { isCostly: false, readsHistory: false, holdsOnBlankPage: false, canTurnFalse: false };
+export const ON_SCREEN: Traits = {
+  isCostly: false,
+  readsHistory: false,
+  isOnPage: true,
+  asksForAbsence: false,
+  canTurnFalse: false,
+};
+/** The traits of an oracle about the address, the title or anything else that is not among what the page shows. */
+export const OFF_SCREEN: Traits = { ...ON_SCREEN, isOnPage: false };
+
+export interface Phrase {
+  /** Undefined if the oracle names no text. */
+  text: string | undefined;
+  /** The text alone meets the oracle, wherever it stood. */
+  isEnough: boolean;
+}
 
 export interface Check<Kind extends OracleKind> {
   /** Completes the claim's summary, after the kind. */
   describe(value: OracleValues[Kind], oracle: Oracle): string;
+  /** The text that would meet it, for a check that a message which has gone could have met. */
+  phrase?(value: OracleValues[Kind], oracle: Oracle): Phrase | undefined;
   traits(value: OracleValues[Kind], states: States): Traits;
   read(value: OracleValues[Kind], context: CheckContext, oracle: Oracle): CheckResult | Promise<CheckResult>;
 }

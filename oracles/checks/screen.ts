@@ -6,7 +6,7 @@ import { anchorsOf, nodesWithText, recordAround } from '../../drivers/screen/wit
 import { REDACTED } from '../../evidence/redaction.ts';
 import { escapeGlob, escapeRegExp, globSource, matchUrl } from '../../manifests/patterns.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
-import { type Check, type CheckContext, type CheckResult, excerpt, ON_SCREEN } from './check.ts';
+import { type Check, type CheckContext, type CheckResult, excerpt, OFF_SCREEN, ON_SCREEN } from './check.ts';
 
 const STATE_FLAGS = ['checked', 'disabled', 'expanded', 'selected'] as const;
 
@@ -42,7 +42,7 @@ function containersOf(screen: Screen, within: Target, phrase: string): ScreenNod
 
 export const url: Check<'url'> = {
   describe: (glob) => glob,
-  traits: () => ({ ...ON_SCREEN, holdsOnBlankPage: true }),
+  traits: () => OFF_SCREEN,
   read: (glob, { screen, data }) => ({
     holds: matchUrl(data.forMatching(glob, escapeGlob), screen.url) !== undefined,
     observed: screen.url,
@@ -51,7 +51,7 @@ export const url: Check<'url'> = {
 
 export const title: Check<'title'> = {
   describe: (phrase) => phrase,
-  traits: () => ON_SCREEN,
+  traits: () => OFF_SCREEN,
   read(phrase, { screen, data }) {
     const pattern = phrasePattern(data.forMatching(phrase, escapeGlob), (glob) => globSource(glob, '.*'));
     return { holds: pattern.test(plainQuotes(collapseSpace(screen.title))), observed: screen.title || 'no title' };
@@ -60,24 +60,16 @@ export const title: Check<'title'> = {
 
 export const text: Check<'text'> = {
   describe: (phrase, { within }) => (within ? `${phrase} within ${describeTarget(within)}` : phrase),
+  phrase: (text, { within }) => ({ text, isEnough: !within }),
   traits: () => ON_SCREEN,
   read(template, context, { within }) {
-    const { screen, data, activity, lastAction } = context;
+    const { screen, data } = context;
     const phrase = data.forMatching(template);
     if (collapseSpace(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
     const pattern = phrasePattern(phrase);
     const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
     const [shown] = containers.flatMap((container) => nodesWithText(container, pattern));
     if (shown) return { holds: true, observed: excerpt(quotable(shown), context, phrase) };
-    const notice = within
-      ? undefined
-      : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(plainQuotes(collapseSpace(text))));
-    if (notice)
-      return {
-        holds: true,
-        wasBrief: true,
-        observed: `shown briefly: ${excerpt(collapseSpace(notice.text), context, phrase)}`,
-      };
     const [first] = containers;
     if (!first) return { holds: false, observed: `${describeTarget(within ?? '')} is not on the page` };
     const main = descendants(first).find(({ role }) => role === 'main') ?? first;
@@ -93,6 +85,11 @@ export const visible: Check<'visible'> = {
         ? []
         : STATE_FLAGS.filter((flag) => flag in target).map((flag) => `${target[flag] ? '' : 'not '}${flag}`);
     return [describeTarget(target), ...flags].join(', ');
+  },
+  phrase(target) {
+    if (typeof target === 'string') return { text: target, isEnough: true };
+    const text = typeof target.name === 'object' ? target.name.contains : target.name;
+    return STATE_FLAGS.some((flag) => flag in target) ? undefined : { text, isEnough: false };
   },
   traits: () => ON_SCREEN,
   read(target, context) {
@@ -138,7 +135,7 @@ export const value: Check<'value'> = {
 
 export const count: Check<'count'> = {
   describe: (target) => `${describeTarget(target)} is ${target.is}`,
-  traits: ({ is }) => ({ ...ON_SCREEN, holdsOnBlankPage: is === 0, canTurnFalse: true }),
+  traits: ({ is }) => ({ ...ON_SCREEN, asksForAbsence: is === 0, canTurnFalse: true }),
   read(target, { screen, data }) {
     const { length } = findTargets(screen, data.forMatching(target));
     return { holds: length === target.is, observed: String(length) };

@@ -1,13 +1,13 @@
-import type { RequestRecord } from '../../drivers/activity.ts';
 import type { GoalData } from '../../drivers/data/goal-data.ts';
+import { isAccepted, isOpen, type RequestRecord, rejectionOf } from '../../drivers/requests/record.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { resolveHeaders } from '../../manifests/access.ts';
 import type { Oracle, OracleValues } from '../../manifests/oracle.ts';
 import { containsSubset, escapeGlob, matchesGlob } from '../../manifests/patterns.ts';
 import { matchesRequest, type RequestPattern } from '../../manifests/request-pattern.ts';
 import { variablesIn } from '../../manifests/template.ts';
-import { environmentCause, type IsExpected } from '../traffic-causes.ts';
-import { type Check, excerpt, ON_SCREEN } from './check.ts';
+import { environmentCause, type IsExpected } from '../request-causes.ts';
+import { type Check, excerpt, OFF_SCREEN } from './check.ts';
 
 const IMPACTS = ['minor', 'moderate', 'serious', 'critical'];
 const MAX_LISTED = 5;
@@ -16,48 +16,73 @@ function filledPattern({ method, host, path, body }: RequestPattern, data: GoalD
   return { method, host, path: data.forMatching(path, escapeGlob), body: data.forMatching(body) };
 }
 
+type Wanted = OracleValues['request'];
+
+/** Whether the reply is the one that is asked for. A status below 400 does not ask for an error in the body. */
+function hasReply({ status, response }: Wanted, record: RequestRecord, data: GoalData): boolean {
+  if (status !== undefined && record.status !== status) return false;
+  if (response !== undefined)
+    return record.reply !== undefined && containsSubset(record.reply, data.forMatching(response));
+  if (status === undefined) return isAccepted(record) && !(record.operation.isWrite && isOpen(record));
+  return status >= 400 || !record.replyError;
+}
+
 /** The replies that `oracles` ask for. The list must be flattened, with the oracles inside `not` and `any`. */
 export function expectedReplies(oracles: readonly Oracle[], data: GoalData): IsExpected {
   const negated = new Set(oracles.map((oracle) => oracle.not?.request));
-  const patterns = oracles.flatMap(({ request: pattern }) =>
-    pattern?.status && pattern.times !== 0 && !negated.has(pattern) ? [pattern] : [],
+  const patterns = oracles.flatMap(({ request: wanted }) =>
+    wanted && (wanted.status ?? wanted.response) && wanted.times !== 0 && !negated.has(wanted) ? [wanted] : [],
   );
   const isKnown = (name: string): boolean => data.variables.get(name)?.value !== undefined;
   return (record) =>
     patterns.some(
-      (pattern) =>
-        pattern.status === record.status &&
-        variablesIn(pattern).every(isKnown) &&
-        matchesRequest(filledPattern(pattern, data), record),
+      (wanted) =>
+        variablesIn(wanted).every(isKnown) &&
+        hasReply(wanted, record, data) &&
+        matchesRequest(filledPattern(wanted, data), record),
     );
 }
 
-const replyTo = ({ method, url, status, failure }: RequestRecord): string =>
-  `${method} ${new URL(url).pathname} ${status ?? failure ?? 'unanswered'}`;
-
 export const request: Check<'request'> = {
-  describe: ({ method, host = '', path, status, body, times }) =>
-    [method, host + path, status, body && `with ${JSON.stringify(body)}`, times !== undefined && `exactly ${times}×`]
+  describe: ({ method, host = '', path, status, body, response, times }) =>
+    [
+      method,
+      host + path,
+      status,
+      body && `with ${JSON.stringify(body)}`,
+      response !== undefined && `answered ${JSON.stringify(response)}`,
+      times !== undefined && `exactly ${times}×`,
+    ]
       .filter(Boolean)
       .join(' '),
-  traits: ({ times }) => ({
-    isCostly: false,
-    readsHistory: true,
-    holdsOnBlankPage: times === 0,
-    canTurnFalse: times !== undefined,
-  }),
-  read(wanted, { activity, data }) {
+  traits: ({ times }) => ({ ...OFF_SCREEN, readsHistory: true, canTurnFalse: times !== undefined }),
+  read(wanted, context) {
+    const { activity, data, isNegated } = context;
     const pattern = filledPattern(wanted, data);
     const sent = activity.requests.filter(
       (record) => record.failure !== 'withheld' && matchesRequest({ ...pattern, body: undefined }, record),
     );
     const hasBody = (record: RequestRecord): boolean => matchesRequest(pattern, record);
-    const { length } = sent.filter(
-      (record) => hasBody(record) && (wanted.status === undefined || record.status === wanted.status),
-    );
-    const listed = sent
-      .slice(-MAX_LISTED)
-      .map((record) => replyTo(record) + (hasBody(record) ? '' : ' with another body'));
+    // An oracle that forbids a request is broken by one that was sent, however it was answered.
+    const takesAnyReply =
+      (wanted.times === 0 || isNegated) && wanted.status === undefined && wanted.response === undefined;
+    const { length } = sent.filter((record) => hasBody(record) && (takesAnyReply || hasReply(wanted, record, data)));
+    const listed = sent.slice(-MAX_LISTED).map((record) => {
+      const { method, url, status, failure, reply } = record;
+      const detail =
+        wanted.response === undefined
+          ? status && status < 400 && rejectionOf(record)
+          : JSON.stringify(askedPart(reply, wanted.response));
+      return [
+        method,
+        new URL(url).pathname,
+        status ?? failure ?? 'unanswered',
+        detail && `(${excerpt(detail, context)})`,
+        !hasBody(record) && 'with another body',
+      ]
+        .filter(Boolean)
+        .join(' ');
+    });
     return {
       holds: wanted.times === undefined ? length > 0 : length === wanted.times,
       observed:
@@ -82,17 +107,19 @@ function askedPart(actual: unknown, asked: unknown): unknown {
 export const api: Check<'api'> = {
   describe: ({ path, status, json }) =>
     ['GET', path, status, json !== undefined && JSON.stringify(json)].filter(Boolean).join(' '),
-  traits: () => ({ ...ON_SCREEN, isCostly: true }),
+  traits: () => ({ ...OFF_SCREEN, isCostly: true }),
   async read({ path, status: wanted, json: asked, headers }, context) {
     const { driver, data, baseUrl, readSecret, activity } = context;
     const url = new URL(data.text(path, encodeURIComponent), baseUrl).href;
     const startedAt = Date.now();
     const firstHopOnly = wanted !== undefined && wanted >= 300 && wanted < 400;
-    const { status, json, redirectedTo } = await driver.request({
-      url,
-      headers: resolveHeaders(data.forMatching(headers), readSecret),
-      firstHopOnly,
-    });
+    const sent = { url, firstHopOnly, headers: resolveHeaders(data.forMatching(headers), readSecret) };
+    const first = await driver.request(sent);
+    // An app that keeps its session in a header, and not in a cookie, needs that header here too.
+    const lacksSession = first.status !== wanted && [401, 403].includes(first.status);
+    const { status, json, redirectedTo } = lacksSession
+      ? await driver.request({ ...sent, withAppHeaders: true })
+      : first;
     activity.logRequest({ method: 'GET', url, status, startedAt }, activity.step, ' (api oracle)');
     const trouble = status === wanted ? undefined : environmentCause({ method: 'GET', url, status });
     if (trouble) throw WalkError.from(trouble);
@@ -110,9 +137,12 @@ export const api: Check<'api'> = {
 
 export const download: Check<'download'> = {
   describe: (glob) => glob,
-  traits: () => ({ ...ON_SCREEN, readsHistory: true }),
+  traits: () => ({ ...OFF_SCREEN, readsHistory: true }),
   read(glob, { activity, data }) {
-    const names = activity.downloads.map(({ name }) => name);
+    // The browser also saves an error page under the file's name.
+    const isWhole = (url: string): boolean =>
+      !activity.requests.some((sent) => sent.url === url && (sent.status ?? 0) >= 400);
+    const names = activity.downloads.filter(({ url }) => isWhole(url)).map(({ name }) => name);
     return {
       holds: names.some((name) => matchesGlob(data.forMatching(glob, escapeGlob), name)),
       observed: names.slice(-MAX_LISTED).join(', ') || 'nothing was downloaded',
@@ -126,7 +156,7 @@ function auditSettings(value: OracleValues['accessible']): { impact: string; ign
 
 export const accessible: Check<'accessible'> = {
   describe: (value) => `no WCAG A or AA violation that is ${auditSettings(value).impact} or worse`,
-  traits: () => ({ ...ON_SCREEN, isCostly: true, holdsOnBlankPage: true }),
+  traits: () => ({ ...OFF_SCREEN, isCostly: true }),
   async read(value, context) {
     const { impact, ignore } = auditSettings(value);
     const violations = (await context.driver.audit()).filter(

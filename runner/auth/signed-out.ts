@@ -7,7 +7,7 @@ import type { Goal } from '../../manifests/goals.ts';
 import type { Target } from '../../manifests/target.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
 import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
-import { actionWrites } from '../../oracles/traffic-causes.ts';
+import { actionWrites } from '../../oracles/request-causes.ts';
 import type { Walk } from '../walk/walk.ts';
 
 const SIGN_IN_PATH = /(^|[/_.-])(log[_-]?(in|on)|sign[_-]?in|auth|authorize|sso|sessions?\/new)($|[/_.-])/i;

@@ -1,10 +1,10 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
-import type { RequestRecord } from '../../drivers/activity.ts';
+import type { RequestRecord } from '../../drivers/requests/record.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { treeOf } from '../../drivers/screen/tree.ts';
 import type { DefectKind } from '../../evidence/exploration.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
-import { environmentCause } from '../../oracles/traffic-causes.ts';
+import { environmentCause } from '../../oracles/request-causes.ts';
 
 /** One observation of a defect. Symptoms with the same key are the same defect. */
 export interface Symptom {

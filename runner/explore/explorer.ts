@@ -1,10 +1,11 @@
-import { isWrite } from '../../drivers/activity.ts';
+import { hasWriteMethod } from '../../drivers/requests/operation.ts';
+import { poll } from '../../drivers/wait.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { DEFECT_KINDS, type DefectKind, type Exploration } from '../../evidence/exploration.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import { plural } from '../../evidence/reports/wording.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import { fatalReply } from '../../oracles/traffic-causes.ts';
+import { environmentCause, failedNavigation } from '../../oracles/request-causes.ts';
 import { openSignedIn } from '../auth/signed-out.ts';
 import type { PlannerApi } from '../planners/planner.ts';
 import { createPlannerApi } from '../planners/planner-api.ts';
@@ -85,6 +86,7 @@ class Explorer {
 
   async search(): Promise<void> {
     await openSignedIn(this.#walk);
+    await this.#requireContent();
     let page = await this.#inspect();
     const route = new Route(page.id);
     this.#starts.push(page.id);
@@ -115,13 +117,30 @@ class Explorer {
 
   result(): Exploration {
     const withheld = this.#walk.context.activity.requests.filter(
-      (sent) => sent.failure === 'withheld' && isWrite(sent),
+      (sent) => sent.failure === 'withheld' && hasWriteMethod(sent),
     );
     return {
       ...this.#log.summarise(this.#graph, this.#starts),
       untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
       withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
     };
+  }
+
+  /** With nothing on the first page, finding no defect would prove nothing. */
+  async #requireContent(): Promise<void> {
+    const { activity, driver, timeouts } = this.#walk.context;
+    const { pending } = await poll(
+      activity,
+      { what: 'the first page', timeoutMs: timeouts.oracle * 1000 },
+      async () => {
+        const value = await driver.observe();
+        return { value, pending: value.root.children?.length ? undefined : 'it is blank' };
+      },
+    );
+    if (pending)
+      this.#walk.report({
+        shortfall: { code: 'not_reached', message: 'The first page is blank, so nothing was explored.' },
+      });
   }
 
   /** Says whether every step could be done. */
@@ -136,10 +155,9 @@ class Explorer {
   async #inspect(by?: { from: string; move: ExploreMove }): Promise<PageModel> {
     const { requests } = this.#walk.context.activity;
     // The app's own error replies are defects to report. Only a failure of the environment ends the search.
-    const trouble = fatalReply(
+    const trouble = failedNavigation(
       requests,
-      ({ status = 0, step }) =>
-        status === 500 || status === 501 || status > 504 || (step > 0 && status < 500 && status !== 429 && status > 0),
+      (request) => !environmentCause(request) && (request.step > 0 || (request.status ?? 0) >= 500),
     );
     if (trouble) throw WalkError.from(trouble);
     const page = new PageModel(await this.#api.look());

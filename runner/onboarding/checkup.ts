@@ -8,7 +8,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import { readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 import { MODEL_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import { environmentCause } from '../../oracles/traffic-causes.ts';
+import { environmentCause } from '../../oracles/request-causes.ts';
 import { hasModel } from '../planners/model/settings.ts';
 import type { WalkOptions } from '../run/options.ts';
 import { type Plan, planRun } from '../run/plan.ts';

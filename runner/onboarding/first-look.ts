@@ -12,7 +12,7 @@ import { type Environment, environmentProblems, environmentSchema } from '../../
 import { formatHost, hostOf, isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
-import { fatalReply, hasCertificateError } from '../../oracles/traffic-causes.ts';
+import { failedNavigation, hasCertificateError } from '../../oracles/request-causes.ts';
 
 export interface FirstLook {
   /** Redacted. */
@@ -59,7 +59,7 @@ export async function firstLook(
       Promise.reject(signal.aborted ? new WalkError('interrupted', 'It was interrupted.') : error),
     )
     .finally(() => platform.close());
-  const fatal = fatalReply(activity.requests, () => false);
+  const fatal = failedNavigation(activity.requests, () => false);
   if (fatal?.code === 'app_unreachable' && !activity.requests.some(hasCertificateError)) throw WalkError.from(fatal);
   const leftFor =
     activity.requests.some(({ kind, failure }) => kind === 'navigation' && failure === 'withheld') &&

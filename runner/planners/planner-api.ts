@@ -1,5 +1,6 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import { rewriteStep } from '../../drivers/actions/perform.ts';
+import { rejectionOf } from '../../drivers/requests/record.ts';
 import { fingerprint } from '../../drivers/screen/fingerprint.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { WalkError } from '../../evidence/causes.ts';
@@ -9,7 +10,7 @@ import { PLANNER_CHECK_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
-import { actionWrites } from '../../oracles/traffic-causes.ts';
+import { actionWrites } from '../../oracles/request-causes.ts';
 import type { StepOptions, Walk } from '../walk/walk.ts';
 import type { GoalPrompt, Planner, PlannerApi, StepResult } from './planner.ts';
 import { answeredConsent, generaliseTarget, viewOf } from './view.ts';
@@ -130,7 +131,7 @@ function effectsOfStep({
     items.filter(({ step }) => step === activity.step);
   const latest = (lines: string[]): string[] => privacy.redactor.record(lines.slice(-MAX_REMARKS_OF_A_KIND));
   const writes = inStep(actionWrites(activity.requests));
-  const rejected = writes.filter(({ status = 0 }) => status >= 400);
+  const rejected = writes.filter(rejectionOf);
   const last = writes.at(-1);
   return {
     write: last && (rejected.includes(last) ? 'rejected' : 'accepted'),
@@ -141,9 +142,7 @@ function effectsOfStep({
     ),
     remarks: [
       ...latest(inStep(activity.downloads).map(({ name }) => `Downloaded: ${name}`)),
-      ...latest(
-        rejected.map(({ method, url, status }) => `${method} ${new URL(url).pathname} was answered ${status}.`),
-      ),
+      ...latest(rejected.map((write) => `${write.method} ${new URL(write.url).pathname} was ${rejectionOf(write)}.`)),
     ],
   };
 }

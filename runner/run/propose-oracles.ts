@@ -1,10 +1,11 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
+import { isAccepted } from '../../drivers/requests/record.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { canonicalPath } from '../../evidence/routes.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
-import { actionWrites } from '../../oracles/traffic-causes.ts';
+import { actionWrites } from '../../oracles/request-causes.ts';
 
 const MAX_TEXTS = 2;
 const TEXT_ROLES = ['alert', 'status', 'heading', 'text'];
@@ -24,7 +25,7 @@ export function proposeOracles(start: Screen, end: Screen, { activity, privacy }
   const texts = TEXT_ROLES.flatMap((role) => nodes.filter((node) => node.role === role).map(textOf)).filter(
     isNewAndStable,
   );
-  const write = actionWrites(activity.requests).findLast(({ status = 400 }) => status < 400);
+  const write = actionWrites(activity.requests).findLast(isAccepted);
   const oracles: Oracle[] = [
     ...(URL.canParse(end.url) && globOf(end.url) !== globOf(start.url) ? [{ url: globOf(end.url) }] : []),
     ...[...new Set(texts)].slice(0, MAX_TEXTS).map((text) => ({ text })),

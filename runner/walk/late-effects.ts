@@ -1,8 +1,10 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
-import { isAnswered, type RequestRecord } from '../../drivers/activity.ts';
+import { describeRequest, isAppWrite, isOpen, type RequestRecord } from '../../drivers/requests/record.ts';
 import { poll } from '../../drivers/wait.ts';
-import { POLL_MS } from '../../manifests/timeouts.ts';
-import { openWrite } from '../../oracles/traffic-causes.ts';
+import { POLL_MS, SOCKET_ANSWER_MS } from '../../manifests/timeouts.ts';
+
+/** A timer may send a request whose reply sets another timer, as a retry does. */
+const MAX_ROUNDS = 6;
 
 /** Waits while `pending` gives a reason, and lets the page settle if it had to wait. Says whether it had to. */
 async function waitWhile(
@@ -17,32 +19,57 @@ async function waitWhile(
   return true;
 }
 
-const describeOpen = (request: RequestRecord | undefined): string | undefined =>
-  request && `${request.method} ${new URL(request.url).pathname} is not answered`;
+/** Names a request that passes the test and has been open for less than `seconds`. One that began after `until` is left. */
+function openRequest(
+  { activity }: WalkContext,
+  seconds: number,
+  until: number,
+  test: (request: RequestRecord) => boolean,
+): string | undefined {
+  const since = Date.now() - seconds * 1000;
+  const open = activity.requests.find(
+    (request) =>
+      isOpen(request) && !request.isLongPoll && request.startedAt > since && request.startedAt < until && test(request),
+  );
+  return open && `${describeRequest(open)} is open`;
+}
 
-/** Gives each write that an action sent `timeouts.write` to be answered. */
-export async function waitForWrites(context: WalkContext): Promise<void> {
-  const isInTime = ({ startedAt }: RequestRecord): boolean => Date.now() - startedAt < context.timeouts.write * 1000;
-  await waitWhile(context, 'writes', () => describeOpen(openWrite(context.activity.requests.filter(isInTime))));
+/** Gives each of the app's writes `timeouts.write` for its reply to end. Says whether there was one to wait for. */
+export function waitForWrites(context: WalkContext): Promise<boolean> {
+  const { write } = context.timeouts;
+  const until = Date.now() + write * 1000;
+  return waitWhile(context, 'writes', () => openRequest(context, write, until, isAppWrite));
 }
 
 /**
  * Settling gives up early on slow reads and late timers, because the next target or oracle waits anyway. Nothing comes
- * after a pass, so they are waited for here. Says whether there were any.
+ * after a pass, so they are seen to here. Says whether there were any.
  */
-export async function waitForLateEffects(
-  context: WalkContext,
-  lastAction: number,
-  includesPageLoad: boolean,
-): Promise<boolean> {
+export async function waitForLateEffects(context: WalkContext, lastAction: number): Promise<boolean> {
   const { driver, activity, timeouts } = context;
-  const isOpen = ({ kind, step, origin }: RequestRecord): boolean =>
-    kind === 'call' && step >= lastAction && (origin === 'action' || (origin === 'load' && includesPageLoad));
-  const due = Date.now() + ((await driver.reactionDueIn?.()) ?? 0);
-  return waitWhile(context, 'late effects', () => {
-    if (Date.now() < due) return 'a timer is pending';
-    // A read that takes longer than an oracle is given is taken for a long poll.
-    if (Date.now() > due + timeouts.oracle * 1000) return undefined;
-    return describeOpen(activity.requests.find((request) => isOpen(request) && !isAnswered(request)));
-  });
+  const isRead = ({ kind, step, origin, party }: RequestRecord): boolean =>
+    kind === 'call' && party !== 'telemetry' && (origin === 'action' || (origin === 'load' && step >= lastAction));
+  const socketMessage = (): string | undefined =>
+    Math.max(...activity.socketSteps.values()) > Date.now() - SOCKET_ANSWER_MS
+      ? "a socket's message may yet be answered"
+      : undefined;
+  const until = Date.now() + timeouts.oracle * 1000;
+  let hadEffects = false;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    // Timers come last, because one may be the timeout of what is still open.
+    if (await waitForWrites(context)) hadEffects = true;
+    if (
+      await waitWhile(
+        context,
+        'late effects',
+        () => openRequest(context, timeouts.oracle, until, isRead) ?? socketMessage(),
+      )
+    )
+      hadEffects = true;
+    if (!(await driver.runLateTimers?.())) break;
+    activity.logCall("ran the page's pending timers early");
+    hadEffects = true;
+    await driver.settle();
+  }
+  return hadEffects;
 }

@@ -1,7 +1,9 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
-import { type Activity, isWrite } from '../../drivers/activity.ts';
+import type { Activity } from '../../drivers/activity.ts';
 import type { Variable } from '../../drivers/data/goal-data.ts';
 import type { Identity } from '../../drivers/driver.ts';
+import { hasWriteMethod } from '../../drivers/requests/operation.ts';
+import { isAccepted, isAppWrite, type RequestRecord, rejectionOf } from '../../drivers/requests/record.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, type Decision, decisionFor } from '../../evidence/causes.ts';
 import { EVENT_LOG, formatEvents } from '../../evidence/events.ts';
@@ -13,6 +15,8 @@ import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 import type { ClientFacts } from '../../oracles/outcome.ts';
+
+const MAX_WRITES = 200;
 
 /** What a client tells its walk. */
 export interface ClientReport extends ClientFacts {
@@ -78,6 +82,7 @@ export async function writeRecord(
     healed: !cause && report.drift !== undefined,
     durationMs: Date.now() - startedAt,
     data: context?.data.describe() ?? {},
+    writes: activity.requests.filter(isAppWrite).slice(-MAX_WRITES).map(writeOf),
     traffic: trafficOf(activity),
     account: report.account,
     exploration: report.exploration,
@@ -111,9 +116,16 @@ function claimOf(
   };
 }
 
+function writeOf(request: RequestRecord): NonNullable<Attempt['writes']>[number] {
+  const { method, url, operation, step, control, status } = request;
+  const reason = rejectionOf(request);
+  const result = isAccepted(request) ? 'accepted' : reason ? 'rejected' : 'unanswered';
+  return { method, url: url.replace(/[?#].*/s, ''), operation: operation.name, step, control, status, result, reason };
+}
+
 function trafficOf({ hosts, requests }: Activity): Attempt['traffic'] {
   const writes = requests
-    .filter((request) => isWrite(request) && request.failure !== 'withheld')
+    .filter((request) => hasWriteMethod(request) && request.failure !== 'withheld')
     .map(({ method, url }) => ({ method, host: formatHost(hostOf(url)), path: new URL(url).pathname }));
   const distinct = new Map(writes.map((write) => [JSON.stringify(write), write]));
   return { hosts: [...hosts].sort(), writes: [...distinct.values()] };

@@ -1,7 +1,8 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import { describeStep, effectOf, perform } from '../../drivers/actions/perform.ts';
-import { Activity, type RequestRecord } from '../../drivers/activity.ts';
+import { Activity } from '../../drivers/activity.ts';
 import { ActionError, type Identity } from '../../drivers/driver.ts';
+import type { RequestRecord } from '../../drivers/requests/record.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { unlessAborted } from '../../drivers/wait.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
@@ -13,12 +14,17 @@ import type { Step } from '../../manifests/trail.ts';
 import { expectedReplies } from '../../oracles/checks/traffic.ts';
 import { type Expectation, holds, OracleRunner } from '../../oracles/oracle-runner.ts';
 import { decide } from '../../oracles/outcome.ts';
-import { failedWrite, fatalReply, type IsExpected } from '../../oracles/traffic-causes.ts';
+import { readsTheSame, type StepScreen } from '../../oracles/page-proof.ts';
+import { failedNavigation, failedWrite, type IsExpected, serverError } from '../../oracles/request-causes.ts';
 import { type ClockedPlanner, startClock } from './clock.ts';
 import { waitForLateEffects, waitForWrites } from './late-effects.ts';
 import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
 import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
+
+/** Enough to tell what the latest steps removed. */
+const MAX_SCREENS_KEPT = 50;
+const CAME_BY_ITSELF = 'No action had any effect, and the oracles came true by themselves, so they prove nothing.';
 
 /** A goal, an exploration, an MCP session or a Playwright test. Whatever it throws stops the walk. */
 export type WalkClient = (walk: Walk) => Promise<void>;
@@ -41,18 +47,19 @@ interface StepEnd {
 export class Walk {
   readonly goal: Goal;
   readonly context: WalkContext;
-  readonly oracles: OracleRunner;
   readonly screenshots: Screenshots;
+  readonly #oracles: OracleRunner;
   readonly #run: RunContext;
   readonly #request: WalkRequest;
   readonly #steps: StepRecord[] = [];
   readonly #expectations: Expectation[] = [];
   /** The groups of oracles that must still hold on the way, in order. */
   readonly #statesAhead: Expectation[][] = [];
-  /** The oracles that were added since the last step. They are read again before a pass. */
-  #latest: Expectation[] = [];
+  /** The oracles that were checked since the last step, and the screen that each held on. */
+  readonly #checked = new Map<Expectation, Screen>();
+  readonly #screens: StepScreen[] = [];
   /** The last step that could have changed the app. */
-  #lastAction = 0;
+  #lastAction = { step: 0, startedAt: 0, hadNoEffect: false };
   #planner: ClockedPlanner = { name: 'none' };
   #usage = NO_USAGE;
   #report: ClientReport = {};
@@ -64,7 +71,11 @@ export class Walk {
     this.#request = request;
     this.goal = request.goal;
     this.context = context;
-    this.oracles = new OracleRunner(context, () => this.#lastAction);
+    this.#oracles = new OracleRunner(context, () => ({
+      lastAction: this.#lastAction.step,
+      screens: this.#screens,
+      isExpected: this.#expectedReplies(),
+    }));
     this.screenshots = new Screenshots(context, run.bundle, request.folder);
   }
 
@@ -166,18 +177,24 @@ export class Walk {
     { maxMs, name = 'end' }: { maxMs?: number; name?: string } = {},
   ): Promise<boolean> {
     if (maxMs !== 0) await waitForWrites(this.context);
-    const isMet = await this.poll(expectations, maxMs);
-    const screenshot = await this.screenshots.of(await this.context.driver.observe(), name);
-    for (const each of expectations) each.screenshot = screenshot;
-    this.#latest = [...new Set([...this.#latest, ...expectations])];
-    return isMet;
+    await this.poll(expectations, maxMs);
+    const screen = await this.context.driver.observe();
+    const screenshot = await this.screenshots.of(screen, name);
+    for (const each of expectations) {
+      each.screenshot = screenshot;
+      this.#checked.set(each, screen);
+    }
+    if (!expectations.every(holds)) this.#lastAction.hadNoEffect = this.#hadNoEffect(this.#lastAction.step, screen);
+    else if (await this.#cameByItself(screen)) throw new WalkError('vacuous', CAME_BY_ITSELF);
+    else if (maxMs !== 0 && (await this.#oracles.watch(expectations))) await this.#readAgain(`${name}-late`);
+    return expectations.every(holds);
   }
 
   /** Waits until the oracles hold, and takes no evidence. */
   poll(expectations: readonly Expectation[], maxMs?: number): Promise<boolean> {
-    return this.oracles.poll(expectations, {
+    return this.#oracles.poll(expectations, {
       maxMs,
-      isDecided: () => this.#hasFailedRequest(),
+      isDecided: async () => (await this.#failure(failedNavigation, serverError, failedWrite)) !== undefined,
       onScreen: (screen) => this.#see(screen),
     });
   }
@@ -206,11 +223,12 @@ export class Walk {
 
   /** The outcome as things stand, or as they would if the steps ended with this shortfall. */
   decision(shortfall = this.#report.shortfall): Decision {
-    const { stops, contained, findings, requests } = this.context.activity;
+    const { stops, contained, findings, requests, doubts } = this.context.activity;
     return decide({
       ...this.#report,
       ...{ shortfall, stops, contained, findings },
       requests: this.#closed?.requests ?? requests,
+      doubts: [...doubts],
       planner: this.#planner.name,
       expectations: this.#expectations,
       lastAction: this.#lastAction,
@@ -224,7 +242,7 @@ export class Walk {
   throwIfStopped(): void {
     const fatal = this.#request.isExploring
       ? undefined
-      : fatalReply(this.context.activity.requests, this.#expectedReplies());
+      : failedNavigation(this.context.activity.requests, this.#expectedReplies());
     if (fatal && !this.signal.aborted) this.context.activity.stop(fatal);
     this.signal.throwIfAborted();
   }
@@ -240,16 +258,9 @@ export class Walk {
   /** What the last action started may yet fail, reach an unlisted host, or show what should be absent. */
   async #confirm(): Promise<Identity | undefined> {
     const { driver } = this.context;
-    if (this.signal.aborted || this.#report.shortfall || !this.#latest.every(holds)) return undefined;
-    // What the other oracles saw may have been shown for just a moment.
-    const open = this.#report.usesPage ? [] : this.#latest.filter((each) => this.oracles.traitsOf(each).canTurnFalse);
-    if (await waitForLateEffects(this.context, this.#lastAction, open.length > 0)) {
-      await waitForWrites(this.context);
-      const proof = this.#latest.filter((each) => !open.includes(each));
-      if (!(await this.oracles.poll(open, { proof })) || this.decision().cause)
-        await this.screenshots.of(await driver.observe(), 'late');
-      for (const each of open) if (!holds(each)) each.screenshot = this.screenshots.latest;
-    }
+    if (this.signal.aborted || this.#report.shortfall || ![...this.#checked.keys()].every(holds)) return undefined;
+    if ((await waitForLateEffects(this.context, this.#lastAction.step)) && !this.#report.usesPage)
+      await this.#readAgain('late');
     for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
       if (this.#statesAhead[0] === state) this.#statesAhead.shift();
     await waitForWrites(this.context);
@@ -276,7 +287,7 @@ export class Walk {
       durationMs: 0,
     };
     this.#steps.push(record);
-    this.#latest = [];
+    this.#checked.clear();
     activity.beginStep(index);
     activity.log({ type: 'step', message: record.summary, planner });
     try {
@@ -284,12 +295,14 @@ export class Walk {
         () => undefined,
         (thrown: unknown) => this.#noteFailure(record, thrown),
       );
-      if (isAction && !error) this.#lastAction = index;
+      if (isAction && !error) this.#lastAction = { step: index, startedAt, hadNoEffect: false };
       await driver.settle();
       const screen = await driver.observe();
+      if (this.#screens.push({ screen, step: index }) > MAX_SCREENS_KEPT) this.#screens.shift();
       record.url = screen.url;
       record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
       if (!record.note || error) await this.#see(screen);
+      await this.#stopOnServerError();
       this.throwIfStopped();
       return { summary: record.summary, screen, error };
     } finally {
@@ -313,7 +326,7 @@ export class Walk {
   async #see(screen: Screen): Promise<void> {
     this.context.data.capture(screen);
     for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
-      await this.oracles.read(state, screen);
+      await this.#oracles.read(state, screen);
       if (!state.every(holds)) return;
       for (const each of state)
         each.screenshot = this.#steps.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined;
@@ -326,12 +339,53 @@ export class Walk {
     return expectedReplies(oraclesOf({ ...this.goal, expect }, this.context.states), this.context.data);
   }
 
-  #hasFailedRequest(): boolean {
-    const [{ requests }, isExpected] = [this.context.activity, this.#expectedReplies()];
-    return (
-      fatalReply(requests, isExpected) !== undefined ||
-      failedWrite(requests, this.#lastAction, isExpected)?.code === 'write_rejected'
+  /** Reads the checked oracles again. One that no longer holds gets a new screenshot as its evidence. */
+  async #readAgain(name: string): Promise<void> {
+    const [expectations, [heldOn]] = [[...this.#checked.keys()], this.#checked.values()];
+    if (heldOn && expectations.every(holds)) await this.#oracles.confirm(expectations, heldOn);
+    if (!this.decision().cause) return;
+    const screenshot = await this.screenshots.of(await this.context.driver.observe(), name);
+    for (const each of expectations) if (!holds(each)) each.screenshot = screenshot;
+  }
+
+  /** Whether the actions from that step on have sent nothing, and left the page reading as it did. */
+  #hadNoEffect(since: number, screen: Screen): boolean {
+    const { requests, socketSteps } = this.context.activity;
+    const before = this.#screens.find(({ step }) => step === since - 1)?.screen;
+    const hasSent = requests.some(
+      ({ step, origin, party, failure }) =>
+        step >= since && origin === 'action' && party !== 'telemetry' && failure !== 'withheld',
     );
+    return before !== undefined && !hasSent && Math.max(...socketSteps.keys()) < since && readsTheSame(before, screen);
+  }
+
+  /** The page changed only after actions that did nothing, so something from before them must have changed it. */
+  async #cameByItself(end: Screen): Promise<boolean> {
+    const last = this.#screens.at(-1)?.screen ?? end;
+    if (this.goal.smoke || this.#report.usesPage || this.#lastAction.step === 0 || readsTheSame(last, end))
+      return false;
+    const wasUnchanged = this.#screens.every(({ screen }) => readsTheSame(screen, last));
+    return wasUnchanged && this.#hadNoEffect(1, last) && (await this.context.driver.hasActionSetTimer?.()) === false;
+  }
+
+  /** The failure of a request that the last action sent, once the app has had its chance to send it again. */
+  async #failure(...rules: (typeof serverError)[]): Promise<Cause | undefined> {
+    const { step: lastAction } = this.#lastAction;
+    const find = (): Cause | undefined => {
+      const requests = this.context.activity.requests.filter(
+        ({ step, origin }) => step >= lastAction && origin === 'action',
+      );
+      return rules.map((rule) => rule(requests, this.#expectedReplies())).find(Boolean);
+    };
+    if (find()) await waitForLateEffects(this.context, lastAction);
+    return find();
+  }
+
+  /** A trail may go on to try again. A planner that went on would only bury the error. */
+  async #stopOnServerError(): Promise<void> {
+    if (this.signal.aborted || this.#request.isExploring || this.#planner.name === 'trail') return;
+    const cause = await this.#failure(serverError);
+    if (cause) this.context.activity.stop(cause);
   }
 
   /** An error that comes after a stop is only a consequence of it. */

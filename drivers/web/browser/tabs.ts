@@ -77,7 +77,7 @@ export class Tabs {
     this.events.emit('tab');
     page.on('crash', this.#onCrash);
     page.on('download', (download) => {
-      this.#activity.addDownload(download.suggestedFilename());
+      this.#activity.addDownload(download.suggestedFilename(), download.url());
       this.#opening = 0;
       this.events.emit('tab');
     });
@@ -105,6 +105,7 @@ export class Tabs {
     if (dialog.type() === 'alert') {
       this.#alertStep = this.#activity.step;
       this.#activity.addNotice(dialog.message());
+      this.#activity.addBriefText({ id: Math.random(), text: dialog.message() });
     }
     dialog
       .accept()

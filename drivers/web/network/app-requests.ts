@@ -4,9 +4,9 @@ import { formatHost, hostOf } from '../../../manifests/hosts.ts';
 import { APP_REQUEST_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { AppReply, AppRequest } from '../../driver.ts';
 import { findLiveKey } from '../../guard/live-keys.ts';
+import { parseBody } from '../../requests/body.ts';
 import type { RequestPolicy } from './interception.ts';
 import { isProxyFailure } from './proxy.ts';
-import { parseBody } from './request-body.ts';
 
 const MAX_REDIRECTS = 10;
 

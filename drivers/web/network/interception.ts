@@ -1,10 +1,12 @@
 import type { Browser, CDPSession } from 'playwright';
+import type { SentRequest } from '../../../manifests/request-pattern.ts';
 import type { Activity } from '../../activity.ts';
 import type { Guard } from '../../guard/guard.ts';
 import { findLiveKey } from '../../guard/live-keys.ts';
 import type { OutgoingRequest } from '../../guard/required-grants.ts';
+import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
+import { hasWriteMethod } from '../../requests/operation.ts';
 import type { HostFilter } from './host-filter.ts';
-import { parseBody } from './request-body.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
 const MAX_REMEMBERED_CHAINS = 1000;
@@ -16,12 +18,31 @@ const KINDS: Record<string, OutgoingRequest['kind']> = {
   Other: 'call',
 };
 
+/** A download by a link's `download` attribute is of the type Other. */
+const DOCUMENTS = new Set(['Document', 'Other']);
+/** Live keys are looked for in this much of a request's body. */
+const MAX_SCANNED_BYTES = 16 * MAX_BODY_BYTES;
+
 export interface RequestPolicy {
   hostFilter: HostFilter;
   guard: Pick<Guard, 'admitRequest'>;
   activity: Activity;
   /** Headers that this URL's host alone is given. */
   headersFor(url: string): Record<string, string>;
+  onReply?(reply: InterceptedReply): void;
+}
+
+/** The reply to a write or for a document, before the page gets it. */
+export interface InterceptedReply {
+  request: SentRequest;
+  /** The request's, in lower case. */
+  headers: Record<string, string>;
+  /** Undefined if the request failed, with `error`. */
+  status: number | undefined;
+  error: string | undefined;
+  contentType: string;
+  /** Undefined if the body was not read. */
+  text?: string | undefined;
 }
 
 interface PausedRequest {
@@ -30,6 +51,9 @@ interface PausedRequest {
   networkId?: string;
   redirectedRequestId?: string;
   resourceType: string;
+  responseStatusCode?: number;
+  responseErrorReason?: string;
+  responseHeaders?: { name: string; value: string }[];
   request: { url: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
 }
 
@@ -45,7 +69,12 @@ export class Interception {
 
   private constructor(session: CDPSession) {
     this.#session = session;
-    session.on('Fetch.requestPaused', (paused) => this.#answer(paused));
+    session.on('Fetch.requestPaused', (paused) => {
+      const isReply = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+      // A page may cancel a request while it is paused, and there is then nothing to continue.
+      if (isReply) void Promise.allSettled([this.#inspectReply(paused)]);
+      else this.#answer(paused);
+    });
   }
 
   /** `onLost` is called if requests can no longer be inspected. */
@@ -82,6 +111,7 @@ export class Interception {
     const reply = isAdmitted
       ? this.#session.send('Fetch.continueRequest', {
           requestId,
+          interceptResponse: hasWriteMethod(request) || DOCUMENTS.has(paused.resourceType),
           headers: withHeaders(request.headers, requestPolicy?.headersFor(request.url)),
         })
       : this.#session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
@@ -92,6 +122,45 @@ export class Interception {
         message: `${request.method} ${request.url} ended early: ${error.message}`,
       }),
     );
+  }
+
+  /** Reports a reply, with its body if that cannot be a stream, and lets it through. */
+  async #inspectReply(paused: PausedRequest): Promise<void> {
+    const { requestId, request, resourceType, responseStatusCode: status, responseHeaders = [] } = paused;
+    const { onReply } = this.requestPolicy ?? {};
+    const replyHeaders = lowerCased(responseHeaders.map(({ name, value }) => [name, value]));
+    const { 'content-type': contentType = '', 'content-length': length } = replyHeaders;
+    const isShort =
+      length === undefined ? /^[^;]*([/+]json|\/html)\s*(;|$)/.test(contentType) : Number(length) <= MAX_BODY_BYTES;
+    const hasBody = status !== undefined && status !== 204 && (status < 300 || status > 399);
+    const isRead =
+      hasBody && isShort && hasWriteMethod(request) && (resourceType !== 'Document' || contentType.includes('json'));
+    const [body] = await Promise.allSettled(isRead ? [this.#session.send('Fetch.getResponseBody', { requestId })] : []);
+    const text =
+      body?.status === 'fulfilled'
+        ? Buffer.from(body.value.body, body.value.base64Encoded ? 'base64' : 'utf8').toString()
+        : undefined;
+    const headers = lowerCased(Object.entries(request.headers));
+    const sent = {
+      method: request.method,
+      url: request.url,
+      body: parseBody(bodyOf(request), headers['content-type']),
+    };
+    onReply?.({
+      request: sent,
+      headers,
+      status,
+      error: paused.responseErrorReason,
+      contentType,
+      text: hasBody ? text : '',
+    });
+    // Full Chromium would show a PDF in its viewer. As a download it is the same in every browser.
+    if (resourceType === 'Document' && status === 200 && contentType.startsWith('application/pdf')) {
+      const disposition = (replyHeaders['content-disposition'] ?? '').replace(/^[^;]*/, 'attachment');
+      const others = responseHeaders.filter(({ name }) => name.toLowerCase() !== 'content-disposition');
+      const changed = [...others, { name: 'content-disposition', value: disposition }];
+      await this.#session.send('Fetch.continueResponse', { requestId, responseCode: status, responseHeaders: changed });
+    } else await this.#session.send('Fetch.continueRequest', { requestId });
   }
 
   #admits(
@@ -107,13 +176,11 @@ export class Interception {
 
     const channel = resourceType.toLowerCase();
     if (!hostFilter.admit(url, channel, via)) return false;
-    const headers = new Map(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]));
-    const text = Buffer.concat(
-      (request.postDataEntries ?? []).map(({ bytes = '' }) => Buffer.from(bytes, 'base64')),
-    ).toString();
-    const stopped = headers.has('service-worker')
-      ? 'service_worker'
-      : findLiveKey([url, ...headers.values(), text].join('\n')) && 'live_key';
+    const headers = lowerCased(Object.entries(request.headers));
+    const stopped =
+      'service-worker' in headers
+        ? 'service_worker'
+        : findLiveKey([url, ...Object.values(headers), bodyOf(request, MAX_SCANNED_BYTES)].join('\n')) && 'live_key';
     if (stopped) {
       hostFilter.record(stopped, url, channel, via);
       return false;
@@ -124,9 +191,20 @@ export class Interception {
       method,
       url,
       kind: KINDS[resourceType] ?? 'resource',
-      body: parseBody(text, headers.get('content-type')),
+      body: parseBody(bodyOf(request), headers['content-type']),
     });
   }
+}
+
+const lowerCased = (entries: string[][]): Record<string, string> =>
+  Object.fromEntries(entries.map(([name = '', value = '']) => [name.toLowerCase(), value]));
+
+/** The start of a request's body, as text. */
+function bodyOf({ postDataEntries = [] }: PausedRequest['request'], maxBytes = MAX_BODY_BYTES): string {
+  const parts = postDataEntries.map(({ bytes = '' }) =>
+    Buffer.from(bytes.slice(0, Math.ceil(maxBytes / 3) * 4), 'base64'),
+  );
+  return Buffer.concat(parts).toString('utf8', 0, maxBytes);
 }
 
 /** An override holds for one hop only, so a redirect to another host does not carry it. The app's own header wins. */

@@ -1,5 +1,6 @@
 import { LONG_POLL_MS } from '../../../manifests/timeouts.ts';
-import { isWrite, type RequestRecord } from '../../activity.ts';
+import { hasWriteMethod } from '../../requests/operation.ts';
+import type { RequestRecord } from '../../requests/record.ts';
 
 const POLL_PATH = /\/(long[-_]?)?poll(ing)?\/?$|\/cometd\b|\/Listen\/channel$/i;
 
@@ -20,13 +21,16 @@ export class LongPolls {
   noteStillOpen(record: RequestRecord): void {
     if (record.status !== undefined) return;
     if (record.origin === 'action' && isNamedLikePoll(record)) record.origin = 'background';
-    if (record.origin === 'load' && !isWrite(record)) this.#heldAtLoad.add(roundOf(record));
+    const isHeldAtLoad = record.origin === 'load' && (!record.operation.isWrite || record.step === 0);
+    if (isHeldAtLoad) this.#heldAtLoad.add(roundOf(record));
+    if (isNamedLikePoll(record) || (isHeldAtLoad && record.operation.isWrite)) record.isLongPoll = true;
   }
 
   noteAnswer(record: RequestRecord, tookMs: number, step: number): void {
     const wasHeld =
       record.origin === 'action'
-        ? tookMs >= (isWrite(record) ? LONG_POLL_MS.heldWrite : LONG_POLL_MS.heldRead) && (record.status ?? 500) < 400
+        ? tookMs >= (hasWriteMethod(record) ? LONG_POLL_MS.heldWrite : LONG_POLL_MS.heldRead) &&
+          (record.status ?? 500) < 400
         : tookMs >= LONG_POLL_MS.heldRead || record.step < step || record.origin === 'background';
     if (wasHeld) this.#answered.set(roundOf(record), { at: Date.now(), step });
   }

@@ -1,12 +1,17 @@
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Request, Response } from 'playwright';
+import type { Environment } from '../../../manifests/environment.ts';
 import { SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
-import { type Activity, isWrite, type RequestRecord } from '../../activity.ts';
+import type { Activity } from '../../activity.ts';
+import { errorInReply, MAX_BODY_BYTES, parseBody, parseReply } from '../../requests/body.ts';
+import { hasWriteMethod, operationOf } from '../../requests/operation.ts';
+import { partyOf } from '../../requests/party.ts';
+import type { RequestRecord } from '../../requests/record.ts';
 import { poll } from '../../wait.ts';
 import type { HostFilter } from './host-filter.ts';
+import type { InterceptedReply } from './interception.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
 import { isProxyFailure } from './proxy.ts';
-import { parseBody } from './request-body.ts';
 
 const NETWORK_ERROR =
   /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET|INCOMPLETE_CHUNKED|CONTENT_LENGTH)/;
@@ -14,12 +19,16 @@ const KINDS: Record<string, RequestRecord['kind']> = {
   ...{ fetch: 'call', xhr: 'call', ping: 'beacon', cspviolationreport: 'beacon' },
   ...{ eventsource: 'stream', media: 'stream', script: 'code', stylesheet: 'code' },
 };
+const CREDENTIAL_HEADER = /^(authorization|api-?key|x-.*(auth|token|key|session).*)$/;
 
 interface OpenRequest {
   record: RequestRecord;
+  /** Settling waits for it until then. */
   waitUntil: number;
   /** An error status that the page may not be shown. */
   hiddenStatus?: number;
+  /** The type of a reply whose body interception did not read, because it may be a stream. */
+  unreadType?: string | undefined;
 }
 
 /** Records each request and its reply, and knows which are worth waiting for. It enforces nothing. */
@@ -27,24 +36,31 @@ export class Traffic {
   /** Goes up when a request that is worth waiting for starts or ends. */
   version = 0;
   readonly navigationTimeoutMs: number;
+  /** By origin, the credentials that the app's scripts last sent in headers. */
+  readonly credentials = new Map<string, Record<string, string>>();
   readonly #activity: Activity;
-  readonly #perimeter: HostFilter;
+  readonly #hostFilter: HostFilter;
+  readonly #baseUrl: string;
   readonly #open = new Map<Request, OpenRequest>();
+  readonly #records = new WeakMap<Request, RequestRecord>();
+  /** Requests whose reply interception has yet to report. It outlasts the page that sent a beacon. */
+  readonly #unintercepted = new Set<RequestRecord>();
   readonly #events = new EventEmitter();
   readonly #background = new Set<string>();
   readonly #longPolls = new LongPolls();
   #loadedInStep = 0;
 
-  constructor(context: BrowserContext, activity: Activity, hostFilter: HostFilter, navigationTimeoutMs: number) {
-    this.navigationTimeoutMs = navigationTimeoutMs;
+  constructor(context: BrowserContext, activity: Activity, hostFilter: HostFilter, { baseUrl, timeouts }: Environment) {
+    this.navigationTimeoutMs = timeouts.navigation * 1000;
     this.#activity = activity;
-    this.#perimeter = hostFilter;
+    this.#hostFilter = hostFilter;
+    this.#baseUrl = baseUrl;
     context.on('request', (request) => this.#start(request));
     context.on('response', (response) => this.#answer(response));
-    context.on('requestfinished', (request) => this.#end(request));
+    context.on('requestfinished', (request) => void this.#finish(request));
     context.on('requestfailed', (request) => this.#fail(request));
     context.on('page', (page) =>
-      page.on('websocket', (socket) => socket.on('framesent', () => activity.socketSteps.add(activity.step))),
+      page.on('websocket', (socket) => socket.on('framesent', () => this.#noteSocketMessage())),
     );
   }
 
@@ -66,6 +82,25 @@ export class Traffic {
     for (const open of this.#open.values()) if (open.record.url === url) open.hiddenStatus = status;
   }
 
+  /** Interception sees a reply before the page does, and also those to workers, downloads and pages that have gone. */
+  noteReply({ request, headers, status, contentType, text, error }: InterceptedReply): void {
+    const { key } = operationOf(request, headers);
+    const known = [...this.#unintercepted].find(({ url, operation }) => url === request.url && operation.key === key);
+    const isUnseen = hasWriteMethod(request) || (status !== undefined && status >= 400);
+    const record =
+      known ?? (isUnseen ? this.#add(request, hasWriteMethod(request) ? 'beacon' : 'media', headers) : undefined);
+    if (!record) return;
+    this.#unintercepted.delete(record);
+    const open = [...this.#open.values()].find((each) => each.record === record);
+    // The page's own events end a request that it still has open.
+    if (open && status === undefined) return;
+    if (status === undefined) Object.assign(record, { failure: error === 'Aborted' ? 'aborted' : 'network', error });
+    else this.#setStatus(record, status);
+    if (text !== undefined) this.#setReply(record, text, contentType);
+    if (open && text === undefined) open.unreadType = contentType;
+    else record.endedAt = Date.now();
+  }
+
   /** Resolves when no request is worth waiting for. */
   async waitForIdle(ended: AbortSignal): Promise<void> {
     const awaited = (): OpenRequest | undefined =>
@@ -84,25 +119,62 @@ export class Traffic {
     for (const { record } of this.#open.values()) if (record.kind === 'call') this.#longPolls.noteStillOpen(record);
   }
 
-  #start(request: Request): void {
-    const url = request.url();
-    if (!/^https?:/.test(url) || !URL.canParse(url)) return;
-    const { step } = this.#activity;
-    const method = request.method();
-    const kind = request.isNavigationRequest() ? navigationKind(request) : (KINDS[request.resourceType()] ?? 'media');
-    const isLoading = step === 0 || (kind !== 'navigation' && this.#loadedInStep === step);
-    const body = isWrite({ method, url })
-      ? parseBody(request.postData(), request.headers()['content-type'])
-      : undefined;
-    const startedAt = Date.now();
-    const record: RequestRecord = { method, url, body, kind, step, startedAt, origin: isLoading ? 'load' : 'action' };
-    if (this.#background.delete(url) || (kind === 'call' && this.#longPolls.isRenewal(record)))
-      record.origin = 'background';
+  #isLoading(): boolean {
+    return this.#activity.step === this.#loadedInStep;
+  }
+
+  #noteSocketMessage(): void {
+    const { step, socketSteps } = this.#activity;
+    if (!this.#isLoading() && !socketSteps.has(step)) socketSteps.set(step, Date.now());
+  }
+
+  #add(
+    sent: InterceptedReply['request'],
+    kind: RequestRecord['kind'],
+    headers: Record<string, string>,
+    frameUrl?: string,
+  ): RequestRecord {
+    const { step, control } = this.#activity;
+    const isLoading = step === 0 || (kind !== 'navigation' && this.#isLoading());
+    const origin = this.#background.delete(sent.url) ? 'background' : isLoading ? 'load' : 'action';
+    const record: RequestRecord = {
+      ...{ method: sent.method, url: sent.url, body: sent.body, kind, step, origin },
+      operation: operationOf(sent, headers),
+      party: partyOf(sent, { frameUrl, headers, isBeacon: kind === 'beacon' }, this.#baseUrl),
+      control: origin === 'action' ? control : undefined,
+      startedAt: Date.now(),
+    };
     this.#activity.addRequest(record);
-    const isCommit = kind === 'call' && step > 0 && isWrite(record) && !isNamedLikePoll(record);
+    return record;
+  }
+
+  #start(request: Request): void {
+    const [url, method, headers] = [request.url(), request.method(), request.headers()];
+    if (!/^https?:/.test(url) || !URL.canParse(url)) return;
+    const frameUrl = innerFrameUrlOf(request);
+    const kind = request.isNavigationRequest()
+      ? frameUrl === undefined
+        ? 'navigation'
+        : 'frame'
+      : (KINDS[request.resourceType()] ?? 'media');
+    const body = parseBody(request.postDataBuffer()?.toString('utf8', 0, MAX_BODY_BYTES), headers['content-type']);
+    const record = this.#add({ method, url, body }, kind, headers, frameUrl);
+    this.#records.set(request, record);
+    for (let hop = request.redirectedFrom(); hop; hop = hop.redirectedFrom()) {
+      const earlier = this.#records.get(hop);
+      if (earlier) earlier.redirectedTo = url;
+    }
+    if (hasWriteMethod(record) || request.isNavigationRequest()) this.#unintercepted.add(record);
+    if (kind === 'call') {
+      if (this.#longPolls.isRenewal(record)) Object.assign(record, { origin: 'background', isLongPoll: true });
+      const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL_HEADER.test(name));
+      if (credentials.length > 0) this.credentials.set(new URL(url).origin, Object.fromEntries(credentials));
+    }
+    const isCommit = kind === 'call' && record.step > 0 && hasWriteMethod(record) && !isNamedLikePoll(record);
     const waitMs = kind === 'navigation' ? this.navigationTimeoutMs : SETTLE_REQUEST_MS[isCommit ? 'write' : kind];
-    const isAwaited = record.origin !== 'background' && waitMs > 0;
-    this.#open.set(request, { record, waitUntil: isAwaited ? startedAt + waitMs : 0 });
+    const isAwaited =
+      record.origin !== 'background' && waitMs > 0 && (record.party !== 'telemetry' || kind === 'navigation');
+    this.#open.set(request, { record, waitUntil: isAwaited ? record.startedAt + waitMs : 0 });
     if (isAwaited) this.version += 1;
   }
 
@@ -110,45 +182,67 @@ export class Traffic {
     const open = this.#open.get(response.request());
     if (!open) return;
     const { record } = open;
-    const status = response.status();
-    const headers = response.headers();
-    this.#setStatus(record, status);
-    if (headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action'])
-      record.isFromProtection = true;
+    const [status, headers] = [response.status(), response.headers()];
+    if (record.status === undefined) this.#setStatus(record, status);
     // A basic-auth challenge comes from a gateway in front of the app.
     const asksForPassword = status === 401 && /^basic\b/i.test(headers['www-authenticate'] ?? '');
-    if (asksForPassword && (!isWrite(record) || record.kind === 'navigation')) record.isFromProtection = true;
+    const isBotCheck = headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action'];
+    if (isBotCheck || (asksForPassword && (!hasWriteMethod(record) || record.kind === 'navigation')))
+      record.isFromProtection = true;
     if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - record.startedAt, this.#activity.step);
     if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
-    // The reply to a write says all that matters. Its body, like a stream's, may never end.
-    const remaining = headers['content-type']?.includes('event-stream')
-      ? 0
-      : SETTLE_REQUEST_MS[record.kind === 'navigation' ? 'frame' : record.kind];
+    // A stream may never end. Before a pass, one that answers a write is waited for again.
+    const isStream = headers['content-type']?.includes('event-stream');
+    if (isStream && record.origin !== 'action') record.isLongPoll = true;
+    const remaining = isStream ? 0 : SETTLE_REQUEST_MS[record.kind === 'navigation' ? 'frame' : record.kind];
     open.waitUntil = Math.min(open.waitUntil, Date.now() + remaining);
     this.#events.emit('change');
   }
 
   #setStatus(record: RequestRecord, status: number): void {
-    if (isProxyFailure(status)) record.failure = this.#perimeter.allows(record.url) ? 'network' : 'withheld';
-    else record.status = status;
-    if (status >= 400 && !record.failure && !record.url.endsWith('/favicon.ico')) {
-      this.#activity.addFinding('http_error', `${record.method} ${record.url} answered ${status}`);
+    if (isProxyFailure(status)) {
+      record.failure = this.#hostFilter.allows(record.url) ? 'network' : 'withheld';
+      return;
     }
+    Object.assign(record, { status, answeredAt: Date.now(), failure: undefined });
+    if (status >= 400 && !record.url.endsWith('/favicon.ico'))
+      this.#activity.addFinding(
+        'http_error',
+        `${record.method} ${record.url} answered ${status}`,
+        record.party !== 'app',
+      );
+  }
+
+  #setReply(record: RequestRecord, text: string, contentType: string): void {
+    const reply = parseReply(text, contentType);
+    record.replyError = errorInReply(reply, record);
+    if (text.length <= MAX_BODY_BYTES) record.reply = reply;
+  }
+
+  async #finish(request: Request): Promise<void> {
+    const { record, unreadType } = this.#open.get(request) ?? {};
+    if (record && unreadType !== undefined && hasWriteMethod(record) && record.kind === 'call') {
+      // The body is gone if the page has navigated meanwhile.
+      const [text] = await Promise.allSettled([smallReplyOf(request)]);
+      if (text.status === 'fulfilled' && text.value) this.#setReply(record, text.value, unreadType);
+    }
+    this.#end(request);
   }
 
   #fail(request: Request): void {
     const { record, hiddenStatus } = this.#open.get(request) ?? {};
+    if (!record) return;
     const error = request.failure()?.errorText ?? '';
     const isNetwork = NETWORK_ERROR.test(error);
-    if (record && record.status === undefined && hiddenStatus) this.#setStatus(record, hiddenStatus);
+    if (record.status === undefined && hiddenStatus) this.#setStatus(record, hiddenStatus);
     // The connection broke part of the way through the reply.
-    if (record?.status !== undefined && isNetwork) Object.assign(record, { failure: 'network', error });
-    if (record && record.status === undefined && !record.failure) {
-      const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#perimeter.allows(record.url);
+    if (record.status !== undefined && isNetwork) Object.assign(record, { failure: 'network', error });
+    if (record.status === undefined && !record.failure) {
+      const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#hostFilter.allows(record.url);
       record.failure = isOurs ? 'withheld' : isNetwork ? 'network' : 'aborted';
-      record.error = this.#perimeter.connectionErrorFor(record.url) ?? error;
+      record.error = this.#hostFilter.connectionErrorFor(record.url) ?? error;
       if (!isOurs && error !== 'net::ERR_ABORTED')
-        this.#activity.addFinding('request_failed', `${record.method} ${record.url}: ${error}`);
+        this.#activity.addFinding('request_failed', `${record.method} ${record.url}: ${error}`, record.party !== 'app');
       if (error.includes('PROXY_CONNECTION_FAILED'))
         this.#activity.stop({
           code: 'browser_error',
@@ -161,19 +255,30 @@ export class Traffic {
   #end(request: Request): void {
     const open = this.#open.get(request);
     if (!open) return;
-    const { kind, step } = open.record;
-    if (kind !== 'media' && kind !== 'code') this.#activity.logRequest(open.record, step);
+    const { record } = open;
+    // A beacon goes on after its page has gone, and interception then reports its reply.
+    const goesOn = record.failure === 'aborted' && record.kind === 'beacon' && this.#unintercepted.has(record);
+    if (goesOn) record.failure = undefined;
+    else record.endedAt ??= Date.now();
+    if (record.failure !== 'aborted' && !goesOn) this.#unintercepted.delete(record);
+    if (record.kind !== 'media' && record.kind !== 'code') this.#activity.logRequest(record, record.step);
     if (open.waitUntil > Date.now()) this.version += 1;
     this.#open.delete(request);
     this.#events.emit('change');
   }
 }
 
-function navigationKind(request: Request): RequestRecord['kind'] {
+async function smallReplyOf(request: Request): Promise<string | undefined> {
+  return (await request.sizes()).responseBodySize <= MAX_BODY_BYTES ? (await request.response())?.text() : undefined;
+}
+
+/** The address of the frame that sent a request. Undefined for the top page. */
+function innerFrameUrlOf(request: Request): string | undefined {
   try {
-    return request.frame().parentFrame() ? 'frame' : 'navigation';
+    const frame = request.frame();
+    return frame.parentFrame() ? frame.url().replace(/^about:.*/, '') : undefined;
   } catch {
     // The first request of a new tab is sent before the tab has a frame.
-    return 'navigation';
+    return undefined;
   }
 }

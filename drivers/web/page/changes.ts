@@ -1,8 +1,8 @@
+import { LIVE_REGION, noteTextChange } from './brief-text.ts';
 import { hasArea, isShown } from './elements.ts';
 import { intercept, listen, nativeSetTimeout, report, settings } from './natives.ts';
 import { invalidateRows } from './row-cache.ts';
 
-const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
 /** A live region with more text than this is a part of the page, and not a message. */
 const MAX_NOTICE_LENGTH = 1000;
 /** Events that can change the screen with no DOM mutation. */
@@ -68,7 +68,9 @@ function reportNotices(): void {
     const isMessage = region.textContent !== '' && region.textContent.length < MAX_NOTICE_LENGTH && !isMasked;
     const isFadingIn = (): boolean => region.checkVisibility() && hasArea(region) && region.getAnimations().length > 0;
     const text =
-      isMessage && (isShown(region) || isFadingIn()) ? ((region as HTMLElement).innerText?.trim() ?? '') : '';
+      isMessage && (isShown(region) || isFadingIn() || [...region.children].some(isShown))
+        ? ((region as HTMLElement).innerText?.trim() ?? '')
+        : '';
     if (text !== '' && text !== lastNotice.get(region)) report('notice', text);
     lastNotice.set(region, text);
   }
@@ -81,6 +83,7 @@ const observer = new MutationObserver((records) => {
   for (const { addedNodes, target } of records.slice(0, 100)) {
     const node = addedNodes[0] ?? target;
     const element = node instanceof Element ? node : node.parentElement;
+    if (document.readyState !== 'loading') noteTextChange(element);
     if (
       element &&
       element.childElementCount < 3 &&

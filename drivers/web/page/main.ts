@@ -1,22 +1,23 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
 
+import { watchBriefText } from './brief-text.ts';
 import { nextChange, watchChanges } from './changes.ts';
 import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
-import { aim, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
+import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
-import { reactionDueIn, watchTimers } from './timers.ts';
+import { hasActionSetTimer, runLateTimers, watchTimers } from './timers.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
-  ...{ aim, reveal, throughFrame, expectPress, endPress },
+  ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress },
   ...{ selectContents, pick, choose, scroll },
-  ...{ confineTyping, reactionDueIn },
+  ...{ confineTyping, runLateTimers, hasActionSetTimer },
 };
 
 export type PageApi = typeof api;
@@ -27,6 +28,7 @@ if (!(Symbol.for(PAGE_API) in window)) {
   watchPresses();
   watchTyping();
   watchChanges();
+  watchBriefText();
   watchTimers();
   watchListeners();
 }

@@ -1,3 +1,5 @@
+import type { BriefText } from '../../screen/screen.ts';
+
 /** The name of the symbol under which each document exposes the page script. */
 export const PAGE_API = 'greenroom';
 
@@ -17,6 +19,10 @@ export interface PageSettings {
 
 export interface Reports {
   notice: string;
+  /** `ageMs` is how long ago each text appeared. */
+  brief: (BriefText & { ageMs: number })[];
+  /** The name of a permission that the page has asked for. */
+  permission: string;
   /** The URL of a request that a timer from before the action is about to send. */
   background: string;
   serviceWorker: string;

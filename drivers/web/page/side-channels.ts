@@ -34,6 +34,18 @@ export function watchSideChannels(): void {
       });
     }
   }
+  const asksFor = {
+    location: [globalThis.Geolocation?.prototype, 'getCurrentPosition', 'watchPosition'],
+    notifications: [globalThis.Notification, 'requestPermission'],
+    'the camera or microphone': [globalThis.MediaDevices?.prototype, 'getUserMedia', 'getDisplayMedia'],
+    'reading the clipboard': [globalThis.Clipboard?.prototype, 'read', 'readText'],
+  };
+  for (const [permission, [owner, ...methods]] of Object.entries(asksFor))
+    for (const method of owner ? methods : [])
+      intercept(owner as unknown as Record<string, unknown>, method as string, (args, proceed) => {
+        report('permission', permission);
+        return proceed(args);
+      });
   if (globalThis.ServiceWorkerContainer) {
     intercept(ServiceWorkerContainer.prototype, 'register', ([script]) => {
       report('serviceWorker', addressOf(script));

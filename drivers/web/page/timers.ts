@@ -1,14 +1,23 @@
-import { DEBOUNCE_MS, LATE_TIMER_MS, PAGE_START_MS } from '../../../manifests/timeouts.ts';
-import { intercept, listen, now, report } from './natives.ts';
+import { DEBOUNCE_MS, LATE_TIMER_MS, PAGE_START_MS, POLL_MS, PRESS_MS } from '../../../manifests/timeouts.ts';
+import { intercept, listen, nativeSetTimeout, nextFrame, now, report } from './natives.ts';
 
 interface Timer {
   setAt: number;
   delay: number;
   /** How many timers led to this one. The depth of a poll grows without limit. */
   depth: number;
+  /** For a timeout: its callback, and a function that cancels it and runs that now. */
+  callback?: unknown;
+  runNow?(): void;
+  /** The timer that set this one. */
+  parent?: Timer | undefined;
+  wasRunEarly?: boolean;
 }
 
 const REACTION_DEPTH = 3;
+/** A countdown sets a timer for each of its seconds. */
+const LATE_DEPTH = 8;
+const MAX_TIMERS_AT_ONCE = 50;
 
 const startUpIntervals = new Set<unknown>();
 let startUpRequests = 0;
@@ -18,6 +27,8 @@ let actionAt = 0;
 let firstActionAt = Number.POSITIVE_INFINITY;
 let isBetweenActions = true;
 let typedAt = -1;
+let lastSetAt = -1;
+let requests = 0;
 
 export function beginAction(): void {
   if (isBetweenActions) actionAt = now();
@@ -41,12 +52,44 @@ export function isReactionPending(): boolean {
   );
 }
 
-/** Milliseconds until every timer of up to LATE_TIMER_MS that the last action or the page load set has fired. */
-export function reactionDueIn(): number {
-  const late = [...pending.values()].filter(
-    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= LATE_TIMER_MS && depth === 0,
+/** Whether the app has set a timer of any length since the first action on this page. */
+export const hasActionSetTimer = (): boolean => lastSetAt >= firstActionAt;
+
+/** How long after the first timer of its chain was set a timer would fire. */
+const totalDelay = ({ delay, parent }: Timer): number => delay + (parent ? totalDelay(parent) : 0);
+
+/** A debounce that is run early reads the clock, and sets itself again for the time that is left. */
+function checksClock({ parent, setAt, delay }: Timer): boolean {
+  return Boolean(
+    parent?.wasRunEarly && delay < parent.delay && Math.abs(setAt + delay - parent.setAt - parent.delay) < POLL_MS,
   );
-  return late.reduce((latest, { setAt, delay }) => Math.max(latest, setAt + delay - now()), 0);
+}
+
+function isLate(timer: Timer): boolean {
+  const { setAt, delay, depth, callback, parent } = timer;
+  if (checksClock(timer)) return true;
+  const isPoll = callback === parent?.callback && delay === parent?.delay;
+  const isSinceAction = setAt >= firstActionAt || firstActionAt === Number.POSITIVE_INFINITY;
+  return isSinceAction && !isPoll && depth < LATE_DEPTH && totalDelay(timer) <= LATE_TIMER_MS;
+}
+
+/**
+ * Runs the timers that actions, or the load of this page, set for the next few seconds, in order and without waiting.
+ * It stops after one that sends a request, because the next may be that request's timeout. Says whether there were any.
+ */
+export async function runLateTimers(): Promise<boolean> {
+  const sentBefore = requests;
+  const dueAt = (timer: Timer): number =>
+    (timer.parent?.wasRunEarly && !checksClock(timer) ? dueAt(timer.parent) : timer.setAt) + timer.delay;
+  for (let count = 0; ; count++) {
+    const [next] = [...pending.values()].filter(isLate).sort((a, b) => dueAt(a) - dueAt(b));
+    if (!next || requests > sentBefore || count >= MAX_TIMERS_AT_ONCE) return count > 0;
+    if (checksClock(next))
+      await new Promise((resolve) => nativeSetTimeout(resolve, next.setAt + next.delay - now() + 1));
+    else await new Promise((resolve) => nativeSetTimeout(() => resolve(next.runNow?.())));
+    // Text that the next timer removes must have been drawn, or it would not count as shown.
+    if (pending.size > 0 && next.delay > POLL_MS) await nextFrame();
+  }
 }
 
 export function isStartUpPending(): boolean {
@@ -83,7 +126,8 @@ async function releaseAfterAwaits(): Promise<void> {
 }
 
 function noteRequest(resource: unknown): void {
-  if (!running || (running.setAt >= actionAt && running.depth < REACTION_DEPTH)) return;
+  requests++;
+  if (!running || running.wasRunEarly || (running.setAt >= actionAt && running.depth < REACTION_DEPTH)) return;
   const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI);
   if (url) report('background', url.href);
 }
@@ -93,14 +137,33 @@ export function watchTimers(): void {
   listen('beforeinput', noteTyping, true);
   intercept(window, 'setTimeout', ([callback, ...rest], proceed) => {
     if (typeof callback !== 'function') return proceed([callback, ...rest]);
-    const depth = running ? (running.setAt < actionAt ? REACTION_DEPTH : running.depth + 1) : 0;
-    const timer = { setAt: now(), delay: Number(rest[0]) || 0, depth };
-    const id: unknown = proceed([tracked(callback as () => unknown, timer, () => pending.delete(id)), ...rest]);
+    const depth = running ? Math.max(running.depth + 1, running.setAt < actionAt ? REACTION_DEPTH : 0) : 0;
+    const timer: Timer = {
+      setAt: now(),
+      delay: Number(rest[0]) || 0,
+      depth,
+      callback,
+      parent: depth <= LATE_DEPTH ? running : undefined,
+    };
+    const run = tracked(callback as () => unknown, timer, () => pending.delete(id));
+    const id = proceed([run, ...rest]) as number;
+    timer.runNow = (): void => {
+      if (!pending.has(id)) return;
+      timer.wasRunEarly = true;
+      clearTimeout(id);
+      try {
+        run(...rest.slice(1));
+      } catch (error) {
+        reportError(error);
+      }
+    };
+    if (!running) lastSetAt = timer.setAt;
     pending.set(id, timer);
     return id;
   });
   intercept(window, 'setInterval', ([callback, ...rest], proceed) => {
-    const timer = { setAt: now(), delay: 0, depth: REACTION_DEPTH };
+    const timer = { setAt: now(), delay: 0, depth: LATE_DEPTH };
+    if (!running) lastSetAt = timer.setAt;
     const id = proceed([
       typeof callback === 'function' ? tracked(callback as () => unknown, timer) : callback,
       ...rest,
@@ -125,4 +188,13 @@ export function watchTimers(): void {
     noteRequest(args[1]);
     return proceed(args);
   });
+  intercept(WebSocket.prototype, 'send', (args, proceed) => {
+    requests++;
+    return proceed(args);
+  });
+}
+
+/** Whether a timer that was set since `time` fires within the length of a person's press. */
+export function isShortTimerPending(time: number): boolean {
+  return [...pending.values()].some(({ setAt, delay, depth }) => setAt >= time && delay <= PRESS_MS && depth === 0);
 }
