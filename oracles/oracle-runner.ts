@@ -31,6 +31,8 @@ interface PollLimits {
   maxMs?: number | undefined;
   /** Whether the outcome is already known, so that waiting would change nothing. */
   isDecided?(): Promise<boolean>;
+  /** These are only some of the oracles, which have already held together. */
+  isProved?: boolean;
   /** Called with each screen before it is read. */
   onScreen?(screen: Screen): Promise<void>;
 }
@@ -60,7 +62,7 @@ export class OracleRunner {
   /** Reads until all hold at one moment, or those that do not have had their time. Says whether all hold. */
   async poll(
     expectations: readonly Expectation[],
-    { maxMs = Infinity, isDecided, onScreen }: PollLimits = {},
+    { maxMs = Infinity, isDecided, isProved, onScreen }: PollLimits = {},
   ): Promise<boolean> {
     const { driver, activity } = this.#context;
     let nextRoundAt = 0;
@@ -74,7 +76,7 @@ export class OracleRunner {
       const value = await driver.observe();
       await onScreen?.(value);
       await this.read(expectations, value);
-      await this.#requireProof(expectations, value);
+      if (!isProved) await this.#requireProof(expectations, value);
       const read = expectations.filter(({ result }) => result);
       const unmet = read.filter((each) => !holds(each));
       if (!unmet[0] || isLastRound) return { value };
@@ -125,7 +127,7 @@ export class OracleRunner {
         };
     }
     const polled = expectations.filter(mayBeFalse);
-    if (polled.length > 0) await this.poll(polled);
+    if (polled.length > 0) await this.poll(polled, { isProved: true });
     this.#requireSoundPage(expectations, screen);
   }
 
