@@ -32,6 +32,8 @@ const stepRecord = z.strictObject({
     .optional(),
   /** Why the step did not go through, or that it changed nothing. */
   note: text.optional(),
+  /** For a step with several fields that did not go through: how many of them were entered first. */
+  entriesDone: count.optional(),
   /** For a step that did not go through: what it waited for. */
   callLog: z.array(text).optional(),
 });
@@ -149,6 +151,10 @@ const goalResult = z.strictObject({
       /** The trail as this walk would write it. */
       proposed: evidencePath.optional(),
       diff: text.optional(),
+      /** The digest of the trail that the proposal would replace, or null if there was none. */
+      replaces: text.nullable().optional(),
+      /** The command that writes the proposal, or why none can. */
+      next: text.optional(),
     })
     .optional(),
   /** For `walk --intent`: a goal to paste into the contract. */

@@ -98,6 +98,8 @@ export const environmentSchema = closed({
   productionHosts: list(hostEntry),
   mutedHosts: list(hostEntry),
   sandboxPurchases: z.boolean().default(false),
+  /** Whether a healed walk waits for a person to accept its trail, or passes. */
+  healed: z.enum(['propose', 'pass'], 'Write "propose" or "pass".').optional(),
   guarded: closed({
     purchase: recognition.optional(),
     signup: recognition.optional(),

@@ -29,7 +29,7 @@ export function appAddress(name: string): string {
 }
 
 export const iosEnvironmentSchema = closed({
-  ...keeping(web, ['version', 'isolated', 'sandboxPurchases', 'preflight', 'mask', 'timeouts', 'retention']),
+  ...keeping(web, ['version', 'isolated', 'sandboxPurchases', 'healed', 'preflight', 'mask', 'timeouts', 'retention']),
   platform: z.literal('ios'),
   networkControl: z.enum(['sandboxed_backend', 'external_proxy'], NETWORK_CONTROL),
   ios: iosSettingsSchema,

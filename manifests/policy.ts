@@ -22,6 +22,7 @@ export interface FileSource {
 }
 
 export interface PolicyFile<Value> extends YamlFile<Value> {
+  bytes: Uint8Array;
   sha256: string;
 }
 
@@ -75,7 +76,7 @@ async function loadFile<Value>(
 }
 
 function parseFile<Value>(name: string, bytes: Uint8Array, schema: z.ZodType<Value>): PolicyFile<Value> {
-  return { ...parseYamlFile(name, bytes, schema), sha256: sha256(bytes) };
+  return { ...parseYamlFile(name, bytes, schema), bytes, sha256: sha256(bytes) };
 }
 
 function throwMissing(stem: string): never {
@@ -109,6 +110,8 @@ export interface Trail {
   /** Relative to the folder that holds .greenroom. */
   path: string;
   steps: Step[];
+  /** The `trailDigest` of its file. Undefined for steps that come from a bundle. */
+  digest?: string;
   /** The steps come from a walk that did not reach the goal, so a false oracle after them is not the app's fault. */
   isPartial?: boolean;
 }
@@ -117,17 +120,24 @@ export function trailPath(goalName: string): string {
   return `${FOLDER}/trails/${goalName}.yaml`;
 }
 
-export async function loadTrail(
-  source: FileSource,
-  goalName: string,
-  { contract, environment }: Policy,
-): Promise<Trail | undefined> {
+/** Line endings are left out, because git may change them between a CI job and a person's clone. */
+export function trailDigest(content: Uint8Array | string): string {
+  return sha256(Buffer.from(content).toString().replaceAll('\r\n', '\n'));
+}
+
+export async function loadTrail(source: FileSource, goalName: string, policy: Policy): Promise<Trail | undefined> {
   const file = await loadFile(source, `trails/${goalName}`, trailSchema);
+  if (!file || !policy.contract.value.goals[goalName]) return undefined;
+  return { path: file.name, steps: checkedSteps(file, goalName, policy), digest: trailDigest(file.bytes) };
+}
+
+/** Throws unless the platform has each step, and the goal has the data that the steps name. */
+export function checkedSteps(file: YamlFile<{ steps: Step[] }>, goalName: string, policy: Policy): Step[] {
+  const { contract, environment } = policy;
   const goal = contract.value.goals[goalName];
-  if (!file || !goal) return undefined;
-  const known = Object.keys(dataInScope(goal, contract.value));
+  const known = goal ? Object.keys(dataInScope(goal, contract.value)) : [];
   const platform = capabilitiesOf(environment.value);
   file.reject(file.value.steps.flatMap((step, index) => unsupportedInStep(step, platform, ['steps', index])));
   file.reject(file.value.steps.flatMap((step, index) => unknownVariables(step, known, ['steps', index])));
-  return { path: file.name, steps: file.value.steps };
+  return file.value.steps;
 }

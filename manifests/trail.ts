@@ -38,14 +38,22 @@ export type ActionKind = keyof ActionValues;
 export type Direction = (typeof DIRECTIONS)[number];
 export type FieldEntries = ActionValues['fill'];
 
-/** One action: it names exactly one kind. An optional one is skipped when its target is absent. */
-export type Step = Partial<ActionValues> & { optional?: boolean };
+/** One action: it names exactly one kind. */
+export type Step = Partial<ActionValues> & {
+  /** The step is skipped when its target is absent. */
+  optional?: boolean;
+  /** The step is taken once more if it sent nothing and changed nothing. */
+  retry?: boolean;
+};
 
+export const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
 export const ACTION_KINDS = Object.keys(actionShape) as ActionKind[];
 
-const stepObject = closed({ ...z.object(actionShape).partial().shape, optional: z.boolean().optional() }).superRefine(
-  oneKindOf(ACTION_KINDS, 'step'),
-);
+const stepObject = closed({
+  ...z.object(actionShape).partial().shape,
+  optional: z.boolean().optional(),
+  retry: z.boolean().optional(),
+}).superRefine(oneKindOf(ACTION_KINDS, 'step'));
 
 export const stepSchema: z.ZodType<Step> = z.union([
   z
@@ -76,6 +84,12 @@ export function compactEntries(long: { target: Target; value: string }[]): Field
   const short = Object.fromEntries(long.map(({ target, value }) => [target, value]));
   const names = Object.keys(short);
   return long.every(({ target }, index) => target === names[index]) ? short : long;
+}
+
+/** The part of a step that was done before one of its entries failed. */
+export function firstEntries(step: Step, count = 0): Step | undefined {
+  const kind = FIELD_ACTIONS.find((each) => step[each]);
+  return kind && count > 0 ? { [kind]: compactEntries(listEntries(step[kind] ?? {}).slice(0, count)) } : undefined;
 }
 
 /** One line for each step, so that a changed trail reads well as a diff. */

@@ -18,6 +18,8 @@ export interface ClientFacts {
   unacceptedHealing?: Cause | undefined;
   /** The steps are those of an earlier run that stopped early. */
   isTrailPartial?: boolean | undefined;
+  /** A sentence that says why the trail may not have done all that the goal needs. */
+  doubt?: string | undefined;
   /** Set if the last page suggests that the session was not signed in. */
   signedOut?: Cause | undefined;
   exploration?: Exploration;
@@ -95,7 +97,7 @@ function explorationCause(facts: WalkFacts, { defects, states }: Exploration): C
   return { code: 'defects_found', message };
 }
 
-function unmetCause({ expectations, planner, drift, isTrailPartial }: WalkFacts): Cause | undefined {
+function unmetCause({ expectations, planner, drift, isTrailPartial, doubt }: WalkFacts): Cause | undefined {
   if (expectations.length === 0) return { code: 'no_oracles', message: 'With no oracle, nothing was verified.' };
   const unmet = expectations.filter((each) => !holds(each));
   const atEnd = unmet.filter(({ kind, result }) => kind !== 'through' && result);
@@ -108,6 +110,7 @@ function unmetCause({ expectations, planner, drift, isTrailPartial }: WalkFacts)
       : `Expected ${describeOracle(oracle)}. Observed: ${result?.observed ?? 'not checked'}`;
   if (result?.unclear) return { code: 'oracle_unclear', message };
   // The app is blamed only if the steps are not in doubt. Any planner but a whole trail may have gone wrong itself.
+  if (doubt) return { code: 'not_reached', message: `${message.replace(/\.?$/, '.')} ${doubt}` };
   if (drift || isTrailPartial || (planner !== 'trail' && planner !== 'none')) return { code: 'not_reached', message };
   return { code: kind === 'through' ? 'state_missed' : 'oracle_false', message };
 }

@@ -9,7 +9,7 @@ import type { GoalData } from '../data/goal-data.ts';
 import type { Aim, Driver } from '../driver.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Privacy } from '../privacy.ts';
-import type { Screen } from '../screen/screen.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
 
 /** What actions and oracles work with, for the length of one walk. */
 export interface WalkContext {
@@ -52,7 +52,9 @@ export interface ActionContext extends WalkContext {
   /** The ref that the planner saw. If the step's first target turns out to be another node, the step is refused. */
   expectedRef?: number | undefined;
   /** Called as each target is about to be acted on. */
-  onAim(screen: Screen, aim: Aim): Promise<void>;
+  onAim(screen: Screen, aim: Aim, node: ScreenNode): Promise<void>;
+  /** Called as a step with several fields turns to the one at this index. */
+  onEntry(index: number): void;
 }
 
 /** Functions that replace the parts of a step. */

@@ -97,14 +97,20 @@ const ENTRIES: Omit<Action<'fill'>, 'perform'> = {
 export const fill: Action<'fill'> = {
   ...ENTRIES,
   async perform(entries, context) {
-    for (const { target, value } of listEntries(entries)) await fillField(context, target, value);
+    for (const [index, { target, value }] of listEntries(entries).entries()) {
+      context.onEntry(index);
+      await fillField(context, target, value);
+    }
   },
 };
 
 export const select: Action<'select'> = {
   ...ENTRIES,
   async perform(entries, context) {
-    for (const { target, value } of listEntries(entries)) await chooseOption(context, target, value);
+    for (const [index, { target, value }] of listEntries(entries).entries()) {
+      context.onEntry(index);
+      await chooseOption(context, target, value);
+    }
   },
 };
 
@@ -115,6 +121,7 @@ export const upload: Action<'upload'> = {
     // A second choice would replace the first, so the files for one target are given together.
     for (const [name, { target }] of new Map(listed.map((entry) => [describeTarget(entry.target), entry]))) {
       const own = listed.filter((entry) => describeTarget(entry.target) === name);
+      context.onEntry(listed.findIndex((entry) => own.includes(entry)));
       const files = await Promise.all(own.map(({ value }) => context.data.file(value)));
       await withTarget(context, target, 'upload', async ({ screen, node }) => {
         const found = { screen, node: controlFor(screen, node, FITS_USE.upload) ?? node };

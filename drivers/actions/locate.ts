@@ -142,7 +142,7 @@ export async function ensureActionable(
   )
     throw new ActionError('unreachable', 'it is disabled');
   const aim = await driver.aim(node, purpose);
-  await onAim(screen, aim);
+  await onAim(screen, aim, node);
   // A long list reuses its elements for other rows as it scrolls.
   if (aim.scrolled && purpose === 'activate' && (await driver.observe()) !== screen)
     throw new ActionError('changed', 'the page changed as it scrolled');

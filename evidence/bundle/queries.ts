@@ -1,7 +1,8 @@
 import { suggest } from '../../manifests/fields.ts';
 import { isNamed } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import type { Step } from '../../manifests/trail.ts';
+import { firstEntries, type Step } from '../../manifests/trail.ts';
+import type { Cause } from '../causes.ts';
 import { EVENT_LOG, type LogEvent } from '../events.ts';
 import type { Attempt, GoalResult, StepRecord } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
@@ -23,11 +24,19 @@ export function wasWalked({ steps, claims }: GoalResult): boolean {
   return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
 }
 
-/** The steps worth repeating: those that succeeded, and the one at which the walk stopped. */
-export function repeatableSteps({ steps, cause }: GoalResult): (StepRecord & { action: Step })[] {
-  return steps.flatMap(({ action, ...step }, index) => {
-    const endedTheWalk = cause !== null && index === steps.length - 1;
-    return action && (step.note === undefined || action.optional || endedTheWalk) ? [{ ...step, action }] : [];
+/** The walk passed, or would have if its healed trail had been accepted. */
+export function hasReachedGoal({ cause }: { cause: Pick<Cause, 'code'> | null }): boolean {
+  return cause === null || cause.code === 'trail_healed';
+}
+
+/** The steps worth repeating: what was done since the scout last started afresh, and the step at which the walk stopped. */
+export function repeatableSteps(goal: GoalResult): (StepRecord & { action: Step })[] {
+  const restart = goal.steps.findLastIndex(({ action, planner }) => !action && planner === 'scout');
+  return goal.steps.slice(restart + 1).flatMap(({ action, ...step }, index, steps) => {
+    const endedTheWalk = !hasReachedGoal(goal) && index === steps.length - 1;
+    const isWhole = step.note === undefined || action?.optional || endedTheWalk;
+    const done = isWhole ? action : action && firstEntries(action, step.entriesDone);
+    return done ? [{ ...step, action: done }] : [];
   });
 }
 

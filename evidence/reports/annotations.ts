@@ -16,11 +16,12 @@ export interface Annotation {
 }
 
 function ofGoal(goal: GoalResult, level: Annotation['level'], prefix: string): Annotation[] {
-  if (!goal.cause) return [];
-  const source = (goal.claims.find(({ holds }) => !holds) ?? goal.claims[0])?.source;
-  const title = `${prefix}${goal.id}: ${goal.outcome} (${goal.cause.code})`;
-  const message = `${goal.cause.message}\n${goal.cause.next}`;
-  return [{ level, file: source?.file ?? '.greenroom/state-contract.yaml', line: source?.line ?? 1, title, message }];
+  const { id, outcome, cause, healed, trail, claims } = goal;
+  const source = (claims.find(({ holds }) => !holds) ?? claims[0])?.source;
+  const place = { file: source?.file ?? '.greenroom/state-contract.yaml', line: source?.line ?? 1 };
+  const title = `${prefix}${id}: ${outcome} (${cause?.code ?? 'healed'})`;
+  if (cause) return [{ level, ...place, title, message: `${cause.message}\n${cause.next}` }];
+  return healed && trail?.next ? [{ level: 'warning', ...place, title, message: trail.next }] : [];
 }
 
 /** The most severe come first, because GitHub limits how many annotations it shows. */

@@ -2,7 +2,7 @@ import XMLBuilder from 'fast-xml-builder';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
-import { ACCOUNT_LABEL, caveats, observations, provenanceRows, remarks } from './wording.ts';
+import { ACCOUNT_LABEL, caveats, observations, provenanceRows, remarks, trailAdvice } from './wording.ts';
 
 /** Never `skipped`, which CI systems show as green. */
 const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
@@ -55,6 +55,7 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
   const log = [
     ...caveats(handoff),
     ...remarks(goal),
+    ...[trailAdvice(goal) ?? []].flat(),
     ...goal.steps.map(({ summary }, index) => `${index}. ${summary}`),
     ...observations(goal).flatMap(([title, lines]) => lines.map((line) => `${title}: ${line}`)),
     ...(goal.account ? [`${ACCOUNT_LABEL}: ${goal.account}`] : []),

@@ -11,6 +11,7 @@ import {
   provenanceRows,
   remarks,
   tally,
+  trailAdvice,
   usageOf,
   worstFirst,
 } from './wording.ts';
@@ -24,9 +25,11 @@ export function markdownReport(handoff: Handoff): string {
   return `${reportBlocks(handoff, (goal, title) => goalBlocks(goal, title, linksTo)).join('\n\n')}\n`;
 }
 
-/** A size-limited report for use without the bundle: no links, and details only for goals that did not pass. */
+/** A size-limited report for use without the bundle: no links, and details only for goals that did not pass or were healed. */
 export function markdownSummary(handoff: Handoff, maxBytes: number): string {
-  const blocks = reportBlocks(handoff, (goal, title) => (goal.cause ? goalBlocks(goal, title, () => '') : []));
+  const blocks = reportBlocks(handoff, (goal, title) =>
+    goal.cause || goal.healed ? goalBlocks(goal, title, () => '') : [],
+  );
   // Only whole blocks are dropped, so a fence or a code span is never left open.
   let room = maxBytes - TRUNCATION_NOTE.length;
   const fitting = blocks.filter((block) => {
@@ -73,6 +76,7 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
 
 function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Block[] {
   const { cause, trail } = goal;
+  const advice = trailAdvice(goal);
   const claims = goal.claims.map(({ holds, summary, observed, evidence }) => [
     holds ? 'yes' : '**no**',
     markdownText(summary),
@@ -98,6 +102,7 @@ function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Blo
     ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(markdownText))),
     ...list('### Earlier tries', tries),
     trail?.diff && `### Trail ${trail.status}: ${markdownText(trail.path)}\n\n${markdownBlock(trail.diff, 'diff')}`,
+    advice && `**Next:** ${markdownText(advice)}`,
     goal.proposal && `### Proposed goal\n\n${markdownBlock(goal.proposal, 'yaml')}`,
     `Took ${duration(goal.durationMs)}, with ${markdownText(describeUsage(usageOf([goal])))}.`,
   ];

@@ -53,8 +53,9 @@ function followUpLines({ id, trail, proposal, committed }: GoalResult, displayPa
     recorded: [`${id}: recorded ${trail?.path}. Commit it, and the goal replays with no planner.`],
     updated: [`${id}: updated ${trail?.path}.`, ...block(trail?.diff ?? '')],
     proposed: [
-      `${id}: a trail is proposed in ${displayPath(trail?.proposed ?? '')}. To keep it, walk again with --update-trails.`,
+      plainText(`${id}: a trail is proposed in ${displayPath(trail?.proposed ?? '')}.`),
       ...block(trail?.diff ?? ''),
+      ...(trail?.next ? [row('Next', trail.next)] : []),
     ],
   }[trail?.status ?? 'replayed'];
   const residue = committed.filter(({ by }) => by === 'request' || !committed.some((other) => other.by === 'request'));
@@ -85,7 +86,8 @@ export function summary(
   const displayPath: DisplayPath = (path) =>
     relative(cwd, dir).startsWith('..') ? join(dir, path) : relative(cwd, join(dir, path));
   const { goals, verdict, run } = handoff;
-  const followUps = goals.flatMap((goal) => followUpLines(goal, displayPath));
+  const healedAdvisory = handoff.advisory?.filter(({ healed }) => healed) ?? [];
+  const followUps = [...goals, ...healedAdvisory].flatMap((goal) => followUpLines(goal, displayPath));
   return [
     ...causeLines(goals, displayPath, paint),
     ...(followUps.length > 0 ? ['', ...followUps] : []),

@@ -75,6 +75,11 @@ export function remarks(goal: GoalResult): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
+/** What to do about a proposed trail, unless the goal's cause has said so already. */
+export function trailAdvice({ trail, cause }: GoalResult): string | undefined {
+  return trail?.next === cause?.next ? undefined : trail?.next;
+}
+
 /** Total model usage, including retries. */
 export function usageOf(goals: readonly GoalResult[]): Usage {
   return goals.flatMap((goal) => [goal, ...goal.attempts]).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);

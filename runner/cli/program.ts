@@ -31,7 +31,7 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--planner <name>', 'auto, trail, model or scout (default: auto)', (name) => name as WalkOptions['planner'])
     .option('--model <id>', 'the model to plan with')
     .option('--seed <n>', 'vary how the scout chooses between equals (default: 0, page order)', Number)
-    .option('--update-trails', 'overwrite a trail that has been healed or walked afresh')
+    .option('--update-trails', 'accept at once a trail that has been healed or walked afresh')
     .option('--retries <n>', 'try a goal again, and mark a later pass as flaky', Number)
     .option('--base-ref <ref>', "use this branch's policy (default: the base, in a pull request's job)")
     .option('--changed', 'walk only the goals whose sources changed since the merge base')
@@ -132,6 +132,13 @@ function defineBundleCommands(program: Command, run: RunCommand): void {
     .option('--grep <text>', 'only events that hold this text')
     .option('--json', 'print the timeline as JSON')
     .action((bundle, flags) => run(import('./commands/inspect.ts'), { ...flags, bundle }));
+  program
+    .command('accept')
+    .description('write the trails that a run proposed, with no second walk')
+    .addArgument(bundleArgument)
+    .option('--goal <id>', 'only this goal; may be repeated', collect)
+    .option('--digest <sha256>', 'also check the bundle against the digest that the run printed')
+    .action((bundle, flags) => run(import('./commands/accept.ts'), { ...flags, bundle }));
   program
     .command('export')
     .description('write a Playwright test for each goal that has steps')

@@ -1,18 +1,20 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
-import { rewriteStep } from '../../drivers/actions/perform.ts';
+import type { Found } from '../../drivers/actions/locate.ts';
 import { fingerprint } from '../../drivers/screen/fingerprint.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { flattenOracle } from '../../manifests/oracle.ts';
 import { variablesIn } from '../../manifests/template.ts';
 import { PLANNER_CHECK_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import type { Step } from '../../manifests/trail.ts';
+import { firstEntries, type Step } from '../../manifests/trail.ts';
 import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
 import { actionWrites } from '../../oracles/traffic-causes.ts';
 import type { StepOptions, Walk } from '../walk/walk.ts';
 import type { GoalPrompt, Planner, PlannerApi, StepResult } from './planner.ts';
-import { answeredConsent, generaliseTarget, viewOf } from './view.ts';
+import { generaliseStep, StepRecorder, textRulesFor } from './recording.ts';
+import { SubjectCheck } from './subjects.ts';
+import { viewOf } from './view.ts';
 
 /** How often one step may be taken from one screen. Screens that differ only in numbers, such as a quantity, get more. */
 const MAX_REPEATS = { exact: 3, loose: 7 } as const;
@@ -34,10 +36,12 @@ export function createPlannerApi(
   { trail = [], handover, mayRepeat }: PlannerApiOptions = {},
 ): PlannerApi {
   const { context, goal } = walk;
-  const { driver, data, activity, privacy } = context;
+  const { driver, activity, privacy } = context;
   const isReplay = planner.name === 'trail';
   const triesLeftAfter = repeatCounter();
-  const generalise = (text: string): string => data.generalise(text);
+  const rules = textRulesFor(goal, context);
+  const recorder = new StepRecorder(trail, context, rules);
+  const subjects = handover && goal.grants.length > 0 ? new SubjectCheck(handover, goal, context) : undefined;
   const observe = (): Promise<Screen> => {
     walk.throwIfStopped();
     return driver.observe();
@@ -45,20 +49,28 @@ export function createPlannerApi(
 
   async function propose(proposed: Step, options?: StepOptions): Promise<StepResult> {
     // A trail names the goal's data where a planner wrote out its values.
-    const step = isReplay
-      ? proposed
-      : rewriteStep(proposed, { target: (target) => generaliseTarget(target, generalise), text: generalise });
+    const step = isReplay ? proposed : generaliseStep(proposed, rules);
     const before = await observe();
-    const { screen, error, summary } = await walk.step(step, options);
+    let target: Found | undefined;
+    subjects?.beforeStep(step, before);
+    const { screen, error, summary } = await walk.step(step, {
+      ...options,
+      onTarget(shown, node) {
+        target = { screen: shown, node };
+        subjects?.beforeUse(step, target);
+      },
+    });
     const { hasSent, ...effects } = effectsOfStep(context);
-    const isConsent =
-      !isReplay && !error && step.click && answeredConsent(before, screen, data.forMatching(step.click));
-    // A click that seems to do nothing is kept, because it may have moved the focus for a later key.
-    if (!error || step.optional) trail.push(isConsent ? { ...step, optional: true } : step);
+    if (!error) subjects?.afterStep(step, before, screen, effects.write !== undefined);
     const changed =
       hasSent ||
       effects.notices.length + effects.remarks.length > 0 ||
       (before !== screen && fingerprint(before) !== fingerprint(screen));
+    const partlyDone = firstEntries(step, walk.steps.at(-1)?.entriesDone);
+    if (partlyDone) trail.push(partlyDone);
+    // The scout's targets are durable already, or come from the trail that it heals.
+    const taken = { step, before, after: screen, changed, target: planner.name === 'scout' ? undefined : target };
+    const recorded = isReplay || error ? step : recorder.add(taken);
     const triesLeft = isReplay || mayRepeat ? Infinity : triesLeftAfter(before, step);
     if (triesLeft === 0)
       throw new WalkError('stuck', `The planner keeps trying "${summary}", which gets it no further.`);
@@ -66,7 +78,8 @@ export function createPlannerApi(
     const redact = (text: string): string => privacy.redactor.text(text);
     return {
       ...effects,
-      step,
+      step: recorded,
+      partlyDone,
       changed,
       summary: redact(summary),
       error: error && { reason: error.reason, message: redact(error.message) },
@@ -93,7 +106,7 @@ export function createPlannerApi(
   walk.usePlanner(planner);
   return {
     ...{ prompt, propose, unmet, signal: activity.signal },
-    look: async () => viewOf(await observe(), context),
+    look: async () => viewOf(await observe(), context, rules),
     screenshot: () => observe().then(() => walk.screenshots.capture()),
     restart: async () => void (await walk.open(goal.start)),
     statesPassed: () => goal.through.length - statesAhead().length,

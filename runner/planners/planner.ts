@@ -39,7 +39,14 @@ export interface GoalPrompt {
   /** Whether the manifest lets a walk go to this address. */
   allows(url: string): boolean;
   /** The steps so far, if another planner took them, and why it stopped. */
-  handover?: { done: readonly Step[]; reason: string; remaining: readonly Step[] };
+  handover?: Handover;
+}
+
+/** A trail, split at the step that drifted. */
+export interface Handover {
+  done: readonly Step[];
+  reason: string;
+  remaining: readonly Step[];
 }
 
 /** All that a planner can do. Each method throws once the walk has been stopped. */
@@ -78,6 +85,8 @@ export interface StepResult {
   summary: string;
   /** As a trail holds it. */
   step: Step;
+  /** For a step that failed: the fields that it had entered by then. */
+  partlyDone?: Step | undefined;
   /** Set if the step sent a write. */
   write?: 'accepted' | 'rejected';
   /** Set if the step could not be done. */

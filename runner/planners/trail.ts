@@ -11,9 +11,13 @@ export class TrailPlanner implements Planner {
   readonly name = 'trail';
   /** The step that drifted, and those after it. */
   remaining: readonly Step[] = [];
+  /** The fields of the step that drifted which were entered all the same. */
+  partlyDone: Step | undefined;
+  /** The optional steps that have not been done, each with the time at which it was skipped. */
+  readonly skipped = new Map<Step, number>();
   readonly #steps: readonly Step[];
-  /** Steps that may yet be needed: an optional one that was skipped, or a click that nothing answered. */
-  #mayRepeat: Step[] = [];
+  /** The last step, if it was a click that nothing answered. */
+  #lostClick: Step | undefined;
 
   constructor(steps: readonly Step[]) {
     this.#steps = steps;
@@ -22,14 +26,26 @@ export class TrailPlanner implements Planner {
   /** Does one step, and says why if it could not. */
   async take(api: PlannerApi, step: Step, index: number): Promise<Cause | undefined> {
     let result = await api.propose(step, step.optional ? { timeoutMs: OPTIONAL_TARGET_TIMEOUT_MS } : {});
-    if (result.error && !step.optional && (await repeatSteps(api, this.#mayRepeat))) result = await api.propose(step);
+    const needsRetry = result.error
+      ? !step.optional && (await this.#repeatEarlier(api))
+      : step.retry && !result.changed;
+    if (needsRetry) result = await api.propose(step);
+    this.partlyDone = result.partlyDone;
     if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason))) return driftAt(index, result);
-    const wasLost = step.click !== undefined && !result.error && !result.changed;
-    this.#mayRepeat = [
-      ...this.#mayRepeat.filter(({ optional }) => optional),
-      ...(result.error || wasLost ? [step] : []),
-    ];
+    if (result.error) this.skipped.set(step, Date.now());
+    this.#lostClick = step.click !== undefined && !result.error && !result.changed ? step : undefined;
     return undefined;
+  }
+
+  /** A click that sent nothing and changed nothing came before the app was listening, so clicking again does nothing twice. */
+  async #repeatEarlier(api: PlannerApi): Promise<boolean> {
+    let helped = false;
+    for (const step of [...this.skipped.keys(), ...(this.#lostClick ? [this.#lostClick] : [])]) {
+      const { changed, error } = await api.propose(step, { timeoutMs: 0 });
+      if (!error) this.skipped.delete(step);
+      if (changed) helped = true;
+    }
+    return helped;
   }
 
   async plan(api: PlannerApi): Promise<PlannerResult> {
@@ -48,13 +64,6 @@ export class TrailPlanner implements Planner {
       },
     };
   }
-}
-
-/** A click that sent nothing and changed nothing came before the app was listening, so clicking again does nothing twice. */
-async function repeatSteps(api: PlannerApi, steps: readonly Step[]): Promise<boolean> {
-  let helped = false;
-  for (const step of steps) if ((await api.propose(step, { timeoutMs: 0 })).changed) helped = true;
-  return helped;
 }
 
 function driftAt(index: number, { summary, error }: StepResult): Cause {

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
+import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
 import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
-import type { Trail } from '../../manifests/policy.ts';
 import { secretReferences } from '../../manifests/secret.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { App } from '../app/app.ts';
@@ -16,8 +16,8 @@ import { Walk } from '../walk/walk.ts';
 import type { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
-import { saveTrail } from './save-trail.ts';
 import { resetGroups } from './schedule.ts';
+import { TrailStore } from './trail-store.ts';
 import { type GoalOptions, walkGoal } from './walk-goal.ts';
 
 /** A command that drives one goal's walk itself. The goals that this one needs are walked as usual. */
@@ -47,6 +47,7 @@ const NOT_RETRIED = new Set<CauseCode>([
   'no_oracles',
   'oracle_unclear',
   'evidence_lost',
+  'trail_healed',
 ]);
 const TEMPORARY = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
 
@@ -69,17 +70,16 @@ interface PassedGoal extends WalkRecord {
 export class GoalRunner {
   readonly #parts: RunParts;
   readonly #passed = new Map<string, PassedGoal>();
-  /** The plan's trails, and those that this run has recorded. */
-  readonly #trails: Map<string, Trail>;
+  readonly #trails: TrailStore;
   readonly #needed: Set<string>;
   readonly #identities: Set<unknown>;
   readonly #resetBefore: Set<Goal | undefined>;
   #resets = 0;
 
   constructor(parts: RunParts) {
-    const { goals, trails, environment } = parts.plan;
+    const { goals, environment } = parts.plan;
     this.#parts = parts;
-    this.#trails = new Map(trails);
+    this.#trails = new TrailStore(parts.plan, parts.options, parts.context.bundle);
     this.#needed = new Set(goals.flatMap(prerequisitesOf));
     this.#identities = new Set(goals.map((goal) => goal.as));
     this.#resetBefore = new Set(environment.reset ? resetGroups(goals).map(([first]) => first) : []);
@@ -113,8 +113,8 @@ export class GoalRunner {
   }
 
   async #tryWithRetries(goal: Goal): Promise<GoalResult> {
-    const { plan, options, context, app, handoff } = this.#parts;
-    const { retries = 0, updateTrails = false, dryRun = false } = options;
+    const { options, context, app, handoff } = this.#parts;
+    const { retries = 0 } = options;
     const { folder, mailSince: startedAt = Date.now() } = await this.#requestFor(goal);
     const attempts: Attempt[] = [];
     let record: WalkRecord;
@@ -132,22 +132,13 @@ export class GoalRunner {
       context.debug?.({ type: 'retry', goal: goal.id, message: `Trying again after ${record.attempt.cause?.code}.` });
     }
     const { attempt, proposedOracles: expect } = record;
-    const { root, list, proposed } = plan;
-    const settings = {
-      root,
-      list,
-      updateTrails,
-      dryRun,
-      bundle: context.bundle,
-      trails: this.#trails,
-      isGate: proposed !== undefined,
-    };
-    const trail = context.redactor.record(await saveTrail(goal, record, settings));
-    if (!attempt.cause && this.#needed.has(goal.id))
+    // A healed goal serves those that need it, so that one run can propose every repair.
+    if (hasReachedGoal(attempt) && this.#needed.has(goal.id))
       this.#passed.set(goal.id, { ...record, goal, startedAt, resets: this.#resets });
-    const result = handoff.resultOf(goal, attempt);
+    const saved = context.redactor.record(await this.#trails.save(goal, record));
+    const result = { ...handoff.resultOf(goal, attempt), ...saved };
     const proposal = expect && stringify({ 'my-goal': { intent: result.intent, expect } }, { lineWidth: 0 });
-    return { ...result, attempts, flaky: !attempt.cause && attempts.length > 0, trail, proposal };
+    return { ...result, attempts, flaky: !result.cause && attempts.length > 0, proposal };
   }
 
   /** A reset, or a goal that signs out, can end the session that goals share. Then its sign-in is walked again. */
@@ -165,7 +156,7 @@ export class GoalRunner {
     context.debug?.({ type: 'retry', goal: goal.id, message: `The session has ended. Walking "${goal.as}" again.` });
     const renewed = await this.#trySignedIn(signIn.goal, `${folder}/sign-in`, true);
     const { cause, committed, usage } = renewed.attempt;
-    if (cause)
+    if (cause && !hasReachedGoal({ cause }))
       throw new WalkError(
         'sign_in_failed',
         `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,
@@ -183,11 +174,10 @@ export class GoalRunner {
     const { planner: choice = 'auto', model, seed, onProgress } = options;
     const { name: file, lineOf } = plan.policy.contract;
     const { drive = walkGoal, request } = (client?.goalId === goal.id && client) || {};
-    const trail = ['auto', 'trail'].includes(choice)
-      ? (this.#trails.get(goal.id) ?? this.#trails.get(goal.name))
-      : undefined;
+    const stored = ['auto', 'trail'].includes(choice) ? this.#trails.open(goal) : {};
     const usual: GoalOptions = {
-      trail,
+      ...stored,
+      acceptsHealing: this.#trails.acceptsHealing,
       createPlanner: () => createPlanner({ choice, model, seed, variables: plan.variables }),
       sourceOf: (list, index) => ({ file, line: lineOf(['goals', goal.name, list, index]) }),
     };
@@ -196,7 +186,7 @@ export class GoalRunner {
       ...(await this.#requestFor(goal)),
       folder,
       onStep,
-      selectors: selectorsIn(trail?.steps),
+      selectors: selectorsIn(usual.trail?.steps),
       ...request,
     };
     return Walk.run(context, whole, (walk) => drive(walk, usual));

@@ -14,7 +14,7 @@ import type { WalkOptions } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 
 /** After these, as after a pass, the steps are known to be the whole way to the goal. */
-const ALL_STEPS_TAKEN = new Set<CauseCode>(['oracle_false', 'state_missed']);
+const ALL_STEPS_TAKEN = new Set<CauseCode>(['oracle_false', 'state_missed', 'trail_healed']);
 
 /** `walk --from`: only the steps come from the bundle. Hosts, grants, data and oracles are this project's own. */
 export async function planReplay(from: string, given: WalkOptions): Promise<Plan> {

@@ -1,24 +1,30 @@
-import { WalkError } from '../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
 import type { Trail } from '../../manifests/policy.ts';
 import type { Step } from '../../manifests/trail.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 import { openSignedIn, signedOutAtEnd } from '../auth/signed-out.ts';
-import type { GoalPrompt, Planner, PlannerResult } from '../planners/planner.ts';
+import type { Handover, Planner } from '../planners/planner.ts';
 import { createPlannerApi } from '../planners/planner-api.ts';
 import { TrailPlanner } from '../planners/trail.ts';
 import type { Walk } from '../walk/walk.ts';
 import { proposeOracles } from './propose-oracles.ts';
+import { watchSkippedSteps } from './skipped-steps.ts';
 
 export interface GoalOptions {
   trail?: Pick<Trail, 'steps' | 'isPartial'> | undefined;
   /** Gives the planner for when there is no trail, or it has drifted. */
   createPlanner?(): Promise<Planner | undefined>;
+  /** Why the trail may not suit this goal, as a sentence. */
+  doubt?: string | undefined;
+  /** A healed walk may pass, without waiting for a person to accept its trail. */
+  acceptsHealing?: boolean;
   claimKind?: Claim['kind'];
   sourceOf(list: 'through' | 'expect', index: number): Claim['source'];
 }
 
 const VACUOUS = 'Every oracle held before the first action, so they prove nothing.';
+const NO_STEPS = 'The trail has no steps, so nothing was tried.';
 
 /** Opens the app, lets the trail or a planner take its steps, and checks the goal's oracles. */
 export async function walkGoal(walk: Walk, options: GoalOptions): Promise<void> {
@@ -30,16 +36,20 @@ export async function walkGoal(walk: Walk, options: GoalOptions): Promise<void> 
     (oracle, index): Expectation => ({ kind, oracle, source: sourceOf('expect', index) }),
   );
   walk.expect(oracles);
-  walk.report({ trail: [], isTrailPartial: trail?.isPartial });
+  const doubt = trail?.steps.length === 0 && !goal.smoke ? NO_STEPS : options.doubt;
+  walk.report({ trail: [], isTrailPartial: trail?.isPartial, doubt });
+  const replay = trail && new TrailPlanner(trail.steps);
+  const doubtSkippedSteps = replay && watchSkippedSteps(walk, replay);
 
   const start = await openSignedIn(walk);
   const needsSteps = !goal.smoke || trail !== undefined;
   const isMetAtOnce = needsSteps && (await holdsAlready(walk, oracles));
   if (isMetAtOnce && !goal.smoke) walk.report({ shortfall: { code: 'vacuous', message: VACUOUS } });
-  const shortfall = needsSteps && !isMetAtOnce ? await plan(walk, options) : undefined;
+  const shortfall = needsSteps && !isMetAtOnce ? await plan(walk, replay, options) : undefined;
   await walk.check(oracles, { maxMs: shortfall && 0 });
 
   const end = await context.driver.observe();
+  await doubtSkippedSteps?.();
   walk.report({
     signedOut: signedOutAtEnd(walk, end),
     proposedOracles: oracles.length === 0 ? proposeOracles(start, end, context) : undefined,
@@ -59,17 +69,10 @@ async function holdsAlready(walk: Walk, oracles: readonly Expectation[]): Promis
 }
 
 /** Replays the trail, and hands over to a planner if there is none or it drifts. Returns why the steps fell short. */
-async function plan(walk: Walk, { trail, createPlanner }: GoalOptions): Promise<PlannerResult['cause']> {
-  const taken: Step[] = [];
-  const run = async (planner: Planner, handover?: GoalPrompt['handover']): Promise<PlannerResult['cause']> => {
-    const earlier = taken.length;
-    const { cause, account, route } = await planner.plan(createPlannerApi(walk, planner, { trail: taken, handover }));
-    if (route) taken.splice(earlier, Infinity, ...route);
-    walk.report({ shortfall: cause, account, trail: taken });
-    return cause;
-  };
-  const replay = trail && new TrailPlanner(trail.steps);
-  const drift = replay && (await run(replay));
+async function plan(walk: Walk, replay: TrailPlanner | undefined, options: GoalOptions): Promise<Cause | undefined> {
+  const { trail, createPlanner, acceptsHealing } = options;
+  const drift = replay && (await replay.plan(createPlannerApi(walk, replay))).cause;
+  walk.report({ shortfall: drift });
   // After a granted action, a second planner might do it again. After a rejected write, the trail is not at fault.
   const mayHeal = drift && walk.decision().cause?.code === 'trail_drifted' && walk.context.guard.committed.length === 0;
   if (replay && !mayHeal) return drift;
@@ -77,5 +80,17 @@ async function plan(walk: Walk, { trail, createPlanner }: GoalOptions): Promise<
   if (!planner && drift) return drift;
   if (!planner) throw new WalkError('no_trail', 'The goal has no trail to replay.');
   walk.report({ drift, shortfall: undefined });
-  return run(planner, replay && drift && { done: [...taken], reason: drift.message, remaining: replay.remaining });
+
+  // The trail's own steps are kept, and not those taken, because a replay may have tried a step twice.
+  const { remaining = [], partlyDone } = replay ?? {};
+  const done = trail?.steps.slice(0, trail.steps.length - remaining.length) ?? [];
+  const handover: Handover | undefined = drift && { done, reason: drift.message, remaining };
+  const taken: Step[] = partlyDone ? [partlyDone] : [];
+  const { cause, account, route } = await planner.plan(createPlannerApi(walk, planner, { trail: taken, handover }));
+  walk.report({ shortfall: cause, account, trail: [...done, ...(route ?? taken)] });
+  if (drift && !acceptsHealing) {
+    const message = `${drift.message} The ${planner.name} reached the goal with a changed trail.`;
+    walk.report({ unacceptedHealing: { code: 'trail_healed', message } });
+  }
+  return cause;
 }

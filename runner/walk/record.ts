@@ -2,6 +2,7 @@ import type { WalkContext } from '../../drivers/actions/context.ts';
 import { type Activity, isWrite } from '../../drivers/activity.ts';
 import type { Variable } from '../../drivers/data/goal-data.ts';
 import type { Identity } from '../../drivers/driver.ts';
+import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, type Decision, decisionFor } from '../../evidence/causes.ts';
 import { EVENT_LOG, formatEvents } from '../../evidence/events.ts';
@@ -75,7 +76,7 @@ export async function writeRecord(
     ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
     ...{ steps, claims, contained, refusals, findings, planner, usage },
     committed: context?.guard.committed ?? [],
-    healed: !cause && report.drift !== undefined,
+    healed: hasReachedGoal({ cause }) && report.drift !== undefined,
     durationMs: Date.now() - startedAt,
     data: context?.data.describe() ?? {},
     traffic: trafficOf(activity),

@@ -2,7 +2,7 @@ import type { WalkContext } from '../../drivers/actions/context.ts';
 import { describeStep, effectOf, perform } from '../../drivers/actions/perform.ts';
 import { Activity, type RequestRecord } from '../../drivers/activity.ts';
 import { ActionError, type Identity } from '../../drivers/driver.ts';
-import type { Screen } from '../../drivers/screen/screen.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { unlessAborted } from '../../drivers/wait.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
 import type { DebugLog } from '../../evidence/events.ts';
@@ -28,6 +28,8 @@ export interface StepOptions {
   expectedRef?: number | undefined;
   /** In place of `timeouts.target`. */
   timeoutMs?: number | undefined;
+  /** Called as each node is about to be acted on. What it throws ends the step. */
+  onTarget?(screen: Screen, node: ScreenNode): void;
 }
 
 /** The page after a step, and why the step could not be done, if it could not. */
@@ -54,6 +56,7 @@ export class Walk {
   /** The last step that could have changed the app. */
   #lastAction = 0;
   #planner: ClockedPlanner = { name: 'none' };
+  #onScreen: ((screen: Screen) => void) | undefined;
   #usage = NO_USAGE;
   #report: ClientReport = {};
   /** The traffic as it stood before closing, because the requests that closing cuts off are not the app's fault. */
@@ -137,19 +140,27 @@ export class Walk {
   /** Takes one step under the guard, waits for the app to settle, and records it. */
   step(
     step: Step,
-    { expectedRef, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
+    { expectedRef, onTarget, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
   ): Promise<StepEnd> {
+    let entriesDone = 0;
     return this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', (record) =>
       perform(step, {
         ...this.context,
         expectedRef,
         timeoutMs,
-        onAim: async (screen, aim) => {
+        onEntry: (index) => {
+          entriesDone = index;
+        },
+        onAim: async (screen, aim, node) => {
+          onTarget?.(screen, node);
           if (record.target) return;
           // A state may have come after the page settled, while the target was being waited for.
           await this.#see(screen);
           record.target = await this.screenshots.ofTarget(screen, aim, this.#steps.length);
         },
+      }).catch((error: unknown) => {
+        if (entriesDone > 0) record.entriesDone = entriesDone;
+        throw error;
       }),
     );
   }
@@ -180,6 +191,11 @@ export class Walk {
       isDecided: () => this.#hasFailedRequest(),
       onScreen: (screen) => this.#see(screen),
     });
+  }
+
+  /** Shows `listener` each screen that a step or an oracle reads from now on. */
+  watch(listener: (screen: Screen) => void): void {
+    this.#onScreen = listener;
   }
 
   /** Names the planner of the steps that follow. */
@@ -312,6 +328,7 @@ export class Walk {
   /** Takes captures from a screen, and notes the states on the way that it shows. */
   async #see(screen: Screen): Promise<void> {
     this.context.data.capture(screen);
+    this.#onScreen?.(screen);
     for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
       await this.oracles.read(state, screen);
       if (!state.every(holds)) return;

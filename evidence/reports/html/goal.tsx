@@ -8,6 +8,7 @@ import {
   observations,
   remarks,
   stepCount,
+  trailAdvice,
 } from '../wording.ts';
 import { Filmstrip } from './filmstrip.tsx';
 import { CauseText, Claims, EvidenceLinks, Facts, NextStep, OutcomeIcon } from './parts.tsx';
@@ -21,6 +22,7 @@ interface GoalProps {
 
 export function GoalDetails({ goal, isOpen, isInSpotlight }: GoalProps): VNode {
   const { id, outcome, trail } = goal;
+  const advice = trailAdvice(goal);
   return (
     <details class={`goal ${outcome}`} open={isOpen}>
       <summary>
@@ -45,6 +47,7 @@ export function GoalDetails({ goal, isOpen, isInSpotlight }: GoalProps): VNode {
             {trail.proposed && <EvidenceLinks paths={[trail.proposed]} />}
           </Part>
         )}
+        {advice && <NextStep cause={{ next: advice }} />}
         {goal.proposal && (
           <Part title="Proposed goal">
             <pre>{goal.proposal}</pre>

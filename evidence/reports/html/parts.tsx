@@ -85,7 +85,7 @@ export function CauseText({ cause }: { cause: NonNullable<Attempt['cause']> }): 
   );
 }
 
-export function NextStep({ cause }: { cause: NonNullable<Attempt['cause']> }): VNode {
+export function NextStep({ cause }: { cause: { next: string } }): VNode {
   return (
     <p class="next">
       <strong>Next step</strong> {cause.next}

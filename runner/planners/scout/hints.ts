@@ -1,7 +1,6 @@
 import type { Oracle } from '../../../manifests/oracle.ts';
 import { matchUrl } from '../../../manifests/patterns.ts';
 import type { Target } from '../../../manifests/target.ts';
-import { listEntries, type Step } from '../../../manifests/trail.ts';
 import { type Control, pathOf } from '../search/page-model.ts';
 import { overlap, similarity, type Words, wordsOf, wordsOfName } from '../search/words.ts';
 
@@ -38,33 +37,8 @@ export function hintScore({ addresses, words }: OracleHints, control: Control): 
   return Math.max(isOnTheWay || isNamed ? 0.6 : 0, ...words.map((wanted) => 0.7 * similarity(control.words, wanted)));
 }
 
-const TARGET_ACTIONS = ['click', 'doubleClick', 'hover', 'check', 'uncheck', 'waitFor'] as const;
-export const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
-
-export function targetsOf(step: Step): Target[] {
-  return [
-    ...TARGET_ACTIONS.flatMap((kind) => step[kind] ?? []),
-    ...FIELD_ACTIONS.flatMap((kind) => listEntries(step[kind] ?? {}).map(({ target }) => target)),
-  ];
-}
-
-export function namesIn(target: Target | undefined): string[] {
+function namesIn(target: Target | undefined): string[] {
   if (typeof target !== 'object') return target ? [target] : [];
   const { name, within } = target;
   return [...namesIn(typeof name === 'object' ? name.contains : name), ...namesIn(within)];
-}
-
-/** All the text that identifies a target: its name, test id and selector, and those of its container. */
-export function textOfTarget(target: Target = ''): string {
-  if (typeof target === 'string') return target;
-  const { within, ...own } = target;
-  return [...namesIn(own), own.testId, own.css, textOfTarget(within)].filter(Boolean).join(' ');
-}
-
-/** The text of what a step acts on, or its answer to a dialog. */
-export function textOfStep(step: Step): string {
-  const { dialog, drag, scroll } = step;
-  if (dialog) return dialog === 'dismiss' ? dialog : 'accept';
-  const scrolledTo = typeof scroll === 'object' && 'direction' in scroll ? undefined : scroll;
-  return [...targetsOf(step), drag?.from, drag?.to, scrolledTo].map(textOfTarget).join(' ').trim();
 }

@@ -2,19 +2,16 @@ import { FoldedText } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../manifests/environment.ts';
 import { flattenOracle } from '../../../manifests/oracle.ts';
-import type { Step } from '../../../manifests/trail.ts';
 import type { GoalPrompt } from '../planner.ts';
 import { type PageModel, pathOf, wordsOfAddress } from '../search/page-model.ts';
-import { has, overlap, wordsOf } from '../search/words.ts';
-import { hintsFrom, type OracleHints, positiveOracles, textOfStep, textsIn } from './hints.ts';
+import { has, overlap } from '../search/words.ts';
+import { hintsFrom, type OracleHints, positiveOracles, textsIn } from './hints.ts';
 import { parseIntent, type Subtask } from './subtasks.ts';
 import { TASKS, type TaskName } from './tasks.ts';
 import { createValue, derivedNames, type Value, valuesOf, withData } from './values.ts';
 
 /** The weight of the next subtask, where the current one has 1. */
 const NEXT_SUBTASK_WEIGHT = 0.5;
-/** The active form while a trail fills fields, since a step does not say which form they are in. */
-const TRAIL_FORM = 'trail';
 
 const IS_ALREADY_DONE: Partial<Record<TaskName, (subtask: Subtask, page: PageModel) => boolean>> = {
   signIn: (_subtask, { controls }) => controls.some(({ wording }) => has(wording, TASKS.signOut.actionLabels)),
@@ -50,15 +47,13 @@ export class IntentProgress {
   isCovered = false;
   /** A toggle that sent no request when it was set, so its form still needs saving. */
   unsavedToggle: ScreenNode | undefined;
-  /** While the scout searches for a trail's next target, these replace the oracles' hints. */
-  #trailHints: OracleHints | undefined;
   /** The start page's URL, if it links to several pages beneath it. */
   readonly #scope: string | undefined;
 
   constructor(prompt: GoalPrompt, first: PageModel) {
     const start = first.url.replace(/\/?([?#].*)?$/, '');
     const beneath = new Set(first.controls.flatMap(({ url }) => (url?.startsWith(`${start}/`) ? url : [])));
-    this.#scope = beneath.size > 1 && !prompt.handover ? start : undefined;
+    this.#scope = beneath.size > 1 ? start : undefined;
     const { data, through, expect, intent } = prompt;
     this.prompt = prompt;
     this.#hints = withData([...through, expect], data).map(hintsFrom);
@@ -85,7 +80,7 @@ export class IntentProgress {
   }
 
   get hints(): OracleHints {
-    return this.#trailHints ?? (this.#hints[this.statesPassed] as OracleHints);
+    return this.#hints[this.statesPassed] as OracleHints;
   }
 
   /** The last subtask needed a grant and is done. More steps could only navigate away from its result. */
@@ -136,24 +131,6 @@ export class IntentProgress {
   setActiveForm(activeForm: string | undefined): void {
     this.activeForm = activeForm;
     if (!activeForm) this.filled.clear();
-  }
-
-  /** Updates the progress after a step that came from a trail and not from the search. */
-  noteTrailStep(step: Step): void {
-    const [subtask] = this.pending;
-    this.activeForm = step.fill || step.select || step.check ? TRAIL_FORM : undefined;
-    if (!subtask || this.activeForm) return;
-    const text = textOfStep(step);
-    const { actionLabels, verbs, endsBy } = TASKS[subtask.task];
-    // A "Checkout" button only leads to the purchase, though an intent may use the word to ask for one.
-    const isAction = has(new FoldedText(text), actionLabels ?? verbs.replace(/\^check ?out,/g, ''));
-    const isSubmit = endsBy === 'form' && step.press === 'Enter';
-    const hasArrived = endsBy === 'arrival' && overlap(subtask.object, wordsOf(text)) > 0;
-    if (isAction || isSubmit || hasArrived) this.finish(subtask);
-  }
-
-  searchFor(step: Step | undefined): void {
-    this.#trailHints = step && hintsFrom([{ text: textOfStep(step) }]);
   }
 
   finish(subtask: Subtask): void {

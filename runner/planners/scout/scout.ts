@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Step } from '../../../manifests/trail.ts';
-import type { GoalPrompt, Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
+import type { Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
 import { PageModel } from '../search/page-model.ts';
 import { Route } from '../search/route.ts';
 import { StateGraph } from '../search/state-graph.ts';
@@ -9,7 +9,7 @@ import { has, LABELS } from '../search/words.ts';
 import { IntentProgress } from './intent-progress.ts';
 import { type Move, recordMove } from './move.ts';
 import { movesOn } from './moves.ts';
-import { fitsAsWritten, mayBeSkipped, repairStep } from './trail-repair.ts';
+import { repairTrail } from './trail-repair.ts';
 
 /** A move's score is multiplied by this for each step needed to reach it. */
 const DISCOUNT = 0.8;
@@ -44,6 +44,7 @@ export class Scout implements Planner {
   }
 
   async plan(api: PlannerApi): Promise<PlannerResult> {
+    if (api.prompt.handover) return repairTrail(api, api.prompt.handover);
     return new Search(api, new PageModel(await api.look()), this.#seed).run();
   }
 }
@@ -72,43 +73,13 @@ class Search {
     this.#page = page;
     this.#seed = seed;
     this.#progress = new IntentProgress(api.prompt, page);
-    this.#route = new Route(api.prompt.handover ? undefined : page.id);
+    this.#route = new Route(page.id);
   }
 
   async run(): Promise<PlannerResult> {
-    const { handover } = this.#api.prompt;
     this.#unmet = await this.#api.unmet();
-    let isGoing = !handover || (await this.#followTrail(handover));
-    while (isGoing) isGoing = await this.#advance();
+    for (let isGoing = true; isGoing; ) isGoing = await this.#advance();
     return this.#result();
-  }
-
-  /** Follows the rest of a trail, repairing, skipping or searching for steps that drifted. True if it reaches the end. */
-  async #followTrail({ done, remaining }: NonNullable<GoalPrompt['handover']>): Promise<boolean> {
-    const progress = this.#progress;
-    for (const step of done) progress.noteTrailStep(step);
-    for (let index = 0; index < remaining.length; ) {
-      const [step, next] = remaining.slice(index) as [Step, Step?];
-      const from = this.#page;
-      const fitting = fitsAsWritten(step, from, progress) ? step : repairStep(step, from, progress);
-      // The trail planner has already waited for the first step's target.
-      const result = fitting && (await this.#propose(fitting, index > 0 && !step.optional));
-      if (result && !result.error) {
-        this.#route.add({ step: result.step, from, isNavigation: false }, this.#page);
-        progress.noteTrailStep(result.step);
-      }
-      if (result?.write === 'rejected') return false;
-      const isGone = !result && mayBeSkipped(step) && next && !next.press && fitsAsWritten(next, from, progress);
-      if ((result && !result.error) || step.optional || isGone) index += 1;
-      else {
-        progress.searchFor(step);
-        this.#unmet = await this.#api.unmet();
-        if (!(await this.#advance())) return false;
-      }
-    }
-    progress.searchFor(undefined);
-    this.#unmet = await this.#api.unmet();
-    return true;
   }
 
   /** Takes a step and reads the page after it. A target that was just seen needs only a short timeout. */
@@ -197,6 +168,7 @@ class Search {
     this.#timesTaken.set(repeatKey(move), tries);
     const result = await this.#propose(step, step.mail !== undefined);
     const to = this.#page;
+    if (result.partlyDone) this.#route.add({ step: result.partlyDone, from, isNavigation: false }, to);
     const unmet = await this.#api.unmet();
     const hasProgressed = unmet.some((check) => !this.#unmet.includes(check))
       ? unmet.length <= this.#unmet.length

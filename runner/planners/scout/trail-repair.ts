@@ -1,100 +1,159 @@
-import { FoldedText } from '../../../drivers/guard/phrases.ts';
-import { findTargets } from '../../../drivers/screen/targets.ts';
-import { isField, isPressable, isToggle } from '../../../drivers/screen/tree.ts';
+import { describeStep, rewriteStep, targetsOf } from '../../../drivers/actions/perform.ts';
+import type { ScreenNode } from '../../../drivers/screen/screen.ts';
+import { FITS_USE, findTargets, type TargetUse } from '../../../drivers/screen/targets.ts';
+import { cleanName } from '../../../drivers/screen/text.ts';
+import { isControl, nameOf } from '../../../drivers/screen/tree.ts';
 import type { Target } from '../../../manifests/target.ts';
-import { actionKind, compactEntries, listEntries, type Step } from '../../../manifests/trail.ts';
-import { maxBy } from '../search/collections.ts';
-import { formsOn } from '../search/forms.ts';
-import { type Control, type PageModel, wordsOfAddress } from '../search/page-model.ts';
-import { has, LABELS, overlap, similarity, wordsOf } from '../search/words.ts';
-import { fitOf, MIN_FIT } from './filling.ts';
-import { FIELD_ACTIONS, namesIn, targetsOf, textOfTarget } from './hints.ts';
-import type { IntentProgress } from './intent-progress.ts';
-import { contextOf, isRisky, mayUse } from './safety.ts';
-import { TASKS } from './tasks.ts';
-import { createValue, withData } from './values.ts';
+import { OPTIONAL_TARGET_TIMEOUT_MS, SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import { actionKind, type Step } from '../../../manifests/trail.ts';
+import type { Handover, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
+import { consentBannersAround, TARGET_USES } from '../recording.ts';
+import { isRewording, nameIn } from '../rewording.ts';
+import { type Control, PageModel } from '../search/page-model.ts';
+import { has, LABELS } from '../search/words.ts';
+import { isControlOf, itemIn } from '../subjects.ts';
+import { withData } from './values.ts';
 
-/** Lists of phrases that mean the same on a control. */
-const SYNONYMS = [
-  ...Object.values(TASKS).flatMap(({ actionLabels, navLabels = [] }) => [actionLabels, ...navLabels]),
-  ...[TASKS.buy.verbs, LABELS.proceed, LABELS.confirm, LABELS.dismiss],
-];
-const SKIPPABLE_LABELS = [LABELS.proceed, LABELS.dismiss, LABELS.menu, ...(TASKS.buy.navLabels ?? [])].join(',');
-const MIN_RESEMBLANCE = 0.5;
-
-const isFound = (target: Target, page: PageModel, { prompt }: IntentProgress, use: 'fill' | 'press'): boolean =>
-  findTargets(page.view.screen, withData(target, prompt.data), use).length === 1;
-
-/** Whether each of a step's targets matches exactly one node. */
-export function fitsAsWritten(step: Step, page: PageModel, progress: IntentProgress): boolean {
-  const use = FIELD_ACTIONS.some((kind) => step[kind]) ? 'fill' : 'press';
-  return targetsOf(step).every((target) => isFound(target, page, progress, use));
+/** Takes the rest of a trail step for step. All that it may change is a reworded name, and a new cookie banner. */
+export function repairTrail(api: PlannerApi, handover: Handover): Promise<PlannerResult> {
+  return new TrailRepair(api, handover).run();
 }
 
-function renamedControl(target: Target, step: Step, page: PageModel, progress: IntentProgress): Control | undefined {
-  const { within, ...own } = withData(typeof target === 'string' ? { name: target } : target, progress.prompt.data);
-  const name = namesIn(own).join(' ');
-  const [wording, words, beside] = [new FoldedText(name), wordsOf(name), wordsOf(namesIn(within).join(' '))];
-  const meanings = SYNONYMS.filter((phrases) => has(wording, phrases));
-  const filledForms = new Set(page.nodes.flatMap(({ form, value, field }) => (value && !field?.options ? [form] : [])));
-  // A renamed control may gain or lose words. A swapped word means another thing: "white mug" for "blue mug".
-  const resemblance = (control: Control): number =>
-    Math.max(
-      overlap(control.words, words) === 1 || overlap(words, control.words) === 1
-        ? 0.3 + 0.7 * Math.min(similarity(control.words, words), similarity(words, control.words))
-        : 0,
-      control.url ? 0.8 * similarity(wordsOfAddress(control.url), words) : 0,
-    ) +
-    (meanings.some((phrases) => has(control.wording, phrases)) ? 0.6 : 0) +
-    (control.node.submits && filledForms.has(control.node.form) && progress.activeForm ? 0.6 : 0) +
-    (own.role === control.node.role ? 0.1 : 0);
-  const isSuited = ({ node, url }: Control): boolean =>
-    (step.check || step.uncheck ? isToggle(node) : isPressable(node) && !isField(node)) &&
-    !node.disabled &&
-    (!url || progress.prompt.allows(url));
-  const [best, second] = page.controls
-    .filter((control) => isSuited(control) && (!isRisky(control, progress) || has(wording, LABELS.risky)))
-    .map((control) => ({ control, score: resemblance(control) }))
-    .filter(
-      ({ control, score }) =>
-        score >= MIN_RESEMBLANCE && (beside.length === 0 || overlap(beside, contextOf(control, page)) === 1),
-    )
-    .sort((a, b) => b.score - a.score);
-  const isTied = best && second?.score === best.score && (!best.control.url || best.control.url !== second.control.url);
-  return best && !isTied && mayUse(best.control, page, progress) ? best.control : undefined;
+function useOf(step: Step): TargetUse {
+  return TARGET_USES[actionKind(step)] ?? (step.fill || step.select ? 'fill' : step.upload ? 'upload' : 'any');
 }
 
-/** Replaces each missing target with the control that clearly took its place, if there is one. */
-export function repairStep(step: Step, page: PageModel, progress: IntentProgress): Step | undefined {
-  const kind = actionKind(step);
-  const fieldAction = FIELD_ACTIONS.find((each) => each === kind);
-  if (!fieldAction) {
-    const [target] = targetsOf(step);
-    const control = target && renamedControl(target, step, page, progress);
-    return control ? { [kind]: page.targetFor(control, step.check || step.uncheck ? 'toggle' : 'press') } : undefined;
+class TrailRepair {
+  readonly #api: PlannerApi;
+  readonly #handover: Handover;
+  readonly #route: Step[] = [];
+  /** Each new target, with the lost one that it stands for. */
+  readonly #replaced = new Map<string, string>();
+
+  constructor(api: PlannerApi, handover: Handover) {
+    this.#api = api;
+    this.#handover = handover;
   }
-  const entries = listEntries(step[fieldAction] ?? {});
-  const taken = new Set(
-    entries.flatMap(({ target }) => findTargets(page.view.screen, withData(target, progress.prompt.data), 'fill')),
-  );
-  const fields = formsOn(page).flatMap((form) => form.fields);
-  const renamed = entries.flatMap((entry) => {
-    if (isFound(entry.target, page, progress, 'fill')) return [entry];
-    const known = progress.values.find(({ template }) => template === entry.value);
-    const value = createValue(textOfTarget(entry.target), entry.value, known ? known.text : entry.value, known?.kind);
-    value.names.push(...(known?.names ?? []));
-    value.category ??= known?.category;
-    const free = fields.filter((each) => !taken.has(each.node) && fitOf(each, value) >= MIN_FIT);
-    const field = maxBy(free, (each) => fitOf(each, value));
-    if (field) taken.add(field.node);
-    return field ? [{ ...entry, target: page.targetFor(field, fieldAction === 'upload' ? fieldAction : 'fill') }] : [];
-  });
-  return renamed.length > 0 ? { [fieldAction]: compactEntries(renamed) } : undefined;
-}
 
-/** A navigation click may be skipped, as its page may have left the flow. A choice or an entry never is. */
-export function mayBeSkipped({ click }: Step): boolean {
-  if (click === undefined || (typeof click === 'object' && click.within)) return false;
-  const isNavigation = has(new FoldedText(namesIn(click).join(' ')), SKIPPABLE_LABELS);
-  return isNavigation && !has(new FoldedText(textOfTarget(click)), '^add, add to');
+  async run(): Promise<PlannerResult> {
+    const { remaining, reason } = this.#handover;
+    const giveUp = (message: string): PlannerResult => ({ cause: { code: 'trail_drifted', message } });
+    // The trail ran to its end and left a dialog open. The answer is for a person to choose.
+    if (remaining.length === 0) return giveUp(reason);
+    for (const [index, step] of remaining.entries()) {
+      const problem = await this.#take(step, index === 0);
+      const where = index === 0 ? 'it' : `a later step, "${describeStep(step)}" (${problem})`;
+      if (problem) return giveUp(`${reason} The scout found no like-for-like repair for ${where}.`);
+    }
+    const { dialog } = (await this.#api.look()).screen;
+    return dialog
+      ? giveUp(`${reason} Once repaired, the trail ends while a dialog asks "${dialog.message}".`)
+      : { route: this.#route };
+  }
+
+  /** Does a step, as written or reworded, and says why if it could not. The replay has already waited for the first. */
+  async #take(step: Step, hasWaited: boolean): Promise<string | undefined> {
+    const attempt = async (timeoutMs?: number): Promise<StepResult> => {
+      const reworded = step.optional ? undefined : await this.#reworded(step);
+      let result = await this.#api.propose(reworded ?? step, { timeoutMs });
+      if (step.retry && !result.error && !result.changed) result = await this.#api.propose(reworded ?? step);
+      if (!result.error) this.#route.push(reworded ? result.step : step);
+      return result;
+    };
+    const short = SEEN_TARGET_TIMEOUT_MS.scout;
+    let { error } = await attempt(step.optional ? OPTIONAL_TARGET_TIMEOUT_MS : hasWaited ? short : undefined);
+    if (error && step.optional && error.reason !== 'ambiguous' && error.reason !== 'rejected') {
+      this.#route.push(step);
+      return undefined;
+    }
+    // A reworded target may have come while the step waited for the old one.
+    if (error?.reason === 'absent' && (await this.#reworded(step))) ({ error } = await attempt(short));
+    if (error?.reason === 'covered' && (await this.#answerBanner())) ({ error } = await attempt(short));
+    return error?.message;
+  }
+
+  async #answerBanner(): Promise<boolean> {
+    const page = new PageModel(await this.#api.look());
+    const answer = page.controls.find(
+      ({ node, url, wording }) =>
+        !url && has(wording, LABELS.dismiss) && consentBannersAround(page.view.screen, node).length > 0,
+    );
+    if (!answer) return false;
+    const { step, error } = await this.#api.propose({ click: page.targetFor(answer, 'press'), optional: true });
+    if (!error) this.#route.push(step);
+    return !error;
+  }
+
+  /** The step with each lost target replaced by its rewording. Undefined if none could be. */
+  async #reworded(step: Step): Promise<Step | undefined> {
+    const page = new PageModel(await this.#api.look());
+    let isChanged = false;
+    const target = (old: Target): Target => {
+      // A target that is there, even disabled or twice, has not been reworded.
+      const found = this.#find(old, useOf(step), page);
+      const replacement = found.some(isControl) ? undefined : this.#replacementFor(old, step, page);
+      if (!replacement) return old;
+      // Two steps that named different controls must not come to use one, and so send its write again.
+      const [key, source] = [replacement, old].map((each) => JSON.stringify(each)) as [string, string];
+      if ((this.#replaced.get(key) ?? source) !== source) return old;
+      this.#replaced.set(key, source);
+      isChanged = true;
+      return replacement;
+    };
+    const reworded = step.waitFor || step.scroll ? step : rewriteStep(step, { target, text: String });
+    return isChanged ? reworded : undefined;
+  }
+
+  #find(target: Target, use: TargetUse, page: PageModel): ScreenNode[] {
+    return findTargets(page.view.screen, withData(target, this.#api.prompt.data), use);
+  }
+
+  #replacementFor(old: Target, step: Step, page: PageModel): Target | undefined {
+    const { data, intent, allows } = this.#api.prompt;
+    const written = typeof old === 'string' ? { name: old } : old;
+    if (written.nth !== undefined) return undefined;
+    const [use, name, item] = [useOf(step), withData(nameIn(old), data), withData(itemIn(old), data)];
+    const context = { headings: page.headingText, intent: withData(intent, data) };
+    const inPlace = ({ node }: Control): Target => ({
+      ...written,
+      ...(written.role && { role: node.role }),
+      name: cleanName(nameOf(node)),
+    });
+    const reworded = page.controls.filter(
+      (control) =>
+        FITS_USE[use](control.node) &&
+        isRewording(name, control.label, context) &&
+        this.#find(inPlace(control), use, page).includes(control.node) &&
+        (item === '' || isControlOf(item, { screen: page.view.screen, node: control.node })),
+    );
+    const taken = this.#usedByOtherSteps(page);
+    const [control, ...others] = reworded.filter(
+      (each) => !taken.has(each.node) && this.#sendsEntries(each, step, page),
+    );
+    // Links to one address are one choice.
+    if (!control || others.some(({ url }) => !url || url !== control.url)) return undefined;
+    const becameLink = control.url !== undefined && written.role !== undefined && written.role !== 'link';
+    if (becameLink || (control.url && !allows(control.url))) return undefined;
+    return written.within ? inPlace(control) : page.targetFor(control, use);
+  }
+
+  /** A control that another step of the trail names was there before, so it is not the lost one reworded. */
+  #usedByOtherSteps(page: PageModel): Set<ScreenNode> {
+    const { done, remaining } = this.#handover;
+    return new Set(
+      [...done, ...remaining].flatMap((step) =>
+        targetsOf(step).flatMap((target) => this.#find(target, useOf(step), page)),
+      ),
+    );
+  }
+
+  /** A click that follows an entry must stay with that form. A link or another form's button would leave it unsent. */
+  #sendsEntries({ node, url }: Control, step: Step, page: PageModel): boolean {
+    const last = [...this.#handover.done, ...this.#route].findLast(
+      ({ optional, press }) => !optional && press !== 'Tab',
+    );
+    if (!step.click || !last || !(last.fill ?? last.select ?? last.upload)) return true;
+    const fields = targetsOf(last).flatMap((target) => this.#find(target, useOf(last), page));
+    return fields.length === 0 || (!url && fields.some(({ form }) => form === node.form || node.form === undefined));
+  }
 }

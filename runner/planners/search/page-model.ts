@@ -43,6 +43,7 @@ export class PageModel {
   readonly nodes: readonly ScreenNode[];
   readonly controls: Control[];
   /** The page's title and headings. */
+  readonly headingText: string;
   readonly headings: Words;
   /** Two screens have the same id if they have the same URL and the same controls. */
   readonly id: string;
@@ -63,7 +64,8 @@ export class PageModel {
     const isListed = (node: ScreenNode): boolean =>
       [...this.tree.pathToRoot(node), ...descendants(node)].some((other) => other.role === 'link' || isRow(other));
     const headings = this.tree.nodes.filter((node) => node.role === 'heading' && !isListed(node));
-    this.headings = wordsOf([screen.title, ...headings.slice(0, 2).map(textOf)].join(' '));
+    this.headingText = [screen.title, ...headings.slice(0, 2).map(textOf)].join(' ');
+    this.headings = wordsOf(this.headingText);
     this.id = [screen.url, screen.dialog?.message, ...this.#controlsByKind.keys()].join('\n');
   }
 

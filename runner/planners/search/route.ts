@@ -18,10 +18,9 @@ export class Route {
   readonly #entries: RouteStep[] = [];
   /** The states that Back would reach in a replay of this route. */
   #history: string[] = [];
-  /** Undefined if another planner took the first steps. */
-  #start: string | undefined;
+  #start: string;
 
-  constructor(start: string | undefined) {
+  constructor(start: string) {
     this.#start = start;
   }
 
@@ -49,8 +48,8 @@ export class Route {
   /** A trail has no restart step, so a restart is offered only while every step so far was navigation. */
   get backtracks(): Backtrack[] {
     const back = this.#history.toReversed().map((to, index): Backtrack => ({ kind: 'back', to, steps: index + 1 }));
-    const mayRestart = this.#start !== undefined && this.#entries.every(({ isNavigation }) => isNavigation);
-    return mayRestart ? back.toSpliced(1, 0, { kind: 'restart', to: this.#start ?? '', steps: 1 }) : back;
+    const mayRestart = this.#entries.every(({ isNavigation }) => isNavigation);
+    return mayRestart ? back.toSpliced(1, 0, { kind: 'restart', to: this.#start, steps: 1 }) : back;
   }
 
   /** The steps for a trail. Each link is clicked on the first page that had it, if only navigation came between. */
