@@ -42,6 +42,7 @@ const EMPTY_WORDS = new Set(
 /** These add a second action or turn one round, so the page having the same word does not excuse them. */
 const TURNING_WORDS = new Set('and or then not no t never without all every as for later again'.split(' '));
 const COMMIT_WORDS = new Set(['buy', 'delete', 'signup']);
+const NEGATED = /(\b(not|never|without)|n't)\b[^.,;]*/gi;
 const COUNT = /\(\d+\)/g;
 
 /** The words that carry a label's meaning, with synonyms made the same. */
@@ -77,9 +78,11 @@ export function isRewording(before: string, after: string, { headings = '', inte
   const [kept, keptNow] = [old.filter((word) => current.includes(word)), current.filter((word) => old.includes(word))];
   return (
     kept.length > 0 &&
+    // A word in place of another is another thing: "Add to wishlist" for "Add to cart".
+    (kept.length === old.length || kept.length === current.length) &&
     kept.join() === keptNow.join() &&
     areImplied(old, current, headings) &&
-    areImplied(current, old, `${headings} ${intent}`)
+    areImplied(current, old, `${headings} ${intent.replace(NEGATED, '')}`)
   );
 }
 

@@ -4,6 +4,7 @@ import { Activity, type RequestRecord } from '../../drivers/activity.ts';
 import { ActionError, type Identity } from '../../drivers/driver.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { unlessAborted } from '../../drivers/wait.ts';
+import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
 import type { DebugLog } from '../../evidence/events.ts';
 import { addUsage, type ModelRoute, NO_USAGE, type StepRecord, type Usage } from '../../evidence/handoff.ts';
@@ -269,7 +270,7 @@ export class Walk {
     for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
       if (this.#statesAhead[0] === state) this.#statesAhead.shift();
     await waitForWrites(this.context);
-    if (!this.#request.keepIdentity || this.decision().cause) return undefined;
+    if (!this.#request.keepIdentity || !hasReachedGoal(this.decision())) return undefined;
     return driver.identity();
   }
 

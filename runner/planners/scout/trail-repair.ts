@@ -8,11 +8,13 @@ import { OPTIONAL_TARGET_TIMEOUT_MS, SEEN_TARGET_TIMEOUT_MS } from '../../../man
 import { actionKind, type Step } from '../../../manifests/trail.ts';
 import type { Handover, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
 import { consentBannersAround, TARGET_USES } from '../recording.ts';
-import { isRewording, nameIn } from '../rewording.ts';
+import { isRewording, meaningOf, nameIn } from '../rewording.ts';
 import { type Control, PageModel } from '../search/page-model.ts';
 import { has, LABELS } from '../search/words.ts';
 import { isControlOf, itemIn } from '../subjects.ts';
 import { withData } from './values.ts';
+
+const PLACE = /\b(from|in|of|on|for|under)\b[^.,;]*/gi;
 
 /** Takes the rest of a trail step for step. All that it may change is a reworded name, and a new cookie banner. */
 export function repairTrail(api: PlannerApi, handover: Handover): Promise<PlannerResult> {
@@ -90,8 +92,10 @@ class TrailRepair {
     let isChanged = false;
     const target = (old: Target): Target => {
       // A target that is there, even disabled or twice, has not been reworded.
-      const found = this.#find(old, useOf(step), page);
-      const replacement = found.some(isControl) ? undefined : this.#replacementFor(old, step, page);
+      const use = useOf(step);
+      const isThere = (node: ScreenNode): unknown =>
+        (use !== 'press' && use !== 'fill') || page.tree.closest(node, isControl);
+      const replacement = this.#find(old, use, page).some(isThere) ? undefined : this.#replacementFor(old, step, page);
       if (!replacement) return old;
       // Two steps that named different controls must not come to use one, and so send its write again.
       const [key, source] = [replacement, old].map((each) => JSON.stringify(each)) as [string, string];
@@ -109,11 +113,10 @@ class TrailRepair {
   }
 
   #replacementFor(old: Target, step: Step, page: PageModel): Target | undefined {
-    const { data, intent, allows } = this.#api.prompt;
+    const { data, allows } = this.#api.prompt;
     const written = typeof old === 'string' ? { name: old } : old;
     if (written.nth !== undefined) return undefined;
     const [use, name, item] = [useOf(step), withData(nameIn(old), data), withData(itemIn(old), data)];
-    const context = { headings: page.headingText, intent: withData(intent, data) };
     const inPlace = ({ node }: Control): Target => ({
       ...written,
       ...(written.role && { role: node.role }),
@@ -122,7 +125,8 @@ class TrailRepair {
     const reworded = page.controls.filter(
       (control) =>
         FITS_USE[use](control.node) &&
-        isRewording(name, control.label, context) &&
+        (written.role !== undefined || name !== cleanName(control.label)) &&
+        this.#meansTheSame(name, control, page) &&
         this.#find(inPlace(control), use, page).includes(control.node) &&
         (item === '' || isControlOf(item, { screen: page.view.screen, node: control.node })),
     );
@@ -135,6 +139,15 @@ class TrailRepair {
     const becameLink = control.url !== undefined && written.role !== undefined && written.role !== 'link';
     if (becameLink || (control.url && !allows(control.url))) return undefined;
     return written.within ? inPlace(control) : page.targetFor(control, use);
+  }
+
+  #meansTheSame(name: string, { node, label }: Control, page: PageModel): boolean {
+    const intent = withData(this.#api.prompt.intent, this.#api.prompt.data);
+    if (!isRewording(name, label, { headings: page.headingText, intent })) return false;
+    // A button's first word is its verb: "Reset settings" is not "Settings".
+    if (node.role === 'button' && meaningOf(name)[0] !== meaningOf(label)[0]) return false;
+    // A guarded control may gain only the intent's own object: not "account", for "Delete the photo from my account".
+    return page.view.commits(node).length === 0 || isRewording(name, label, { intent: intent.replace(PLACE, '') });
   }
 
   /** A control that another step of the trail names was there before, so it is not the lost one reworded. */

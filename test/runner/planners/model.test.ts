@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { act, call, startModel } from '../../fixtures/model-server.ts';
 import { createProject, shopProject, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
@@ -72,13 +73,15 @@ test('a drifted trail is healed, and overwritten only when that is asked for', a
   const before = project.read('.greenroom/trails/open.yaml');
   const { goal, dir } = await project.walk({ env });
   expect(goal).toMatchObject({
-    outcome: 'passed',
+    outcome: 'inconclusive',
+    cause: { code: 'trail_healed' },
     healed: true,
     trail: { status: 'proposed', diff: expect.stringContaining('+  - click: Open it') },
   });
   expect(project.read('.greenroom/trails/open.yaml')).toBe(before);
   await project.walk({ env, updateTrails: true });
-  expect(project.read('.greenroom/trails/open.yaml')).toBe(readFileSync(join(dir, goal.trail.proposed), 'utf8'));
+  const proposed = readFileSync(join(dir, goal.trail.proposed), 'utf8');
+  expect(parse(project.read('.greenroom/trails/open.yaml')).steps).toEqual(parse(proposed).steps);
 });
 
 test('the model is told what changed and what did not, and its word decides nothing', async () => {

@@ -65,7 +65,8 @@ test('a renamed button drifts a replay, and is healed with a diff that is writte
   const script = [({ ref }) => act(['click', ref(/button Keep/)])];
   expect(told(await walk())).toMatch(/^inconclusive trail_drifted/);
   expect(await walk(script)).toMatchObject({
-    outcome: 'passed',
+    outcome: 'inconclusive',
+    cause: { code: 'trail_healed' },
     healed: true,
     trail: { status: 'proposed', diff: expect.stringMatching(/-.*click: Save\n\+.*click: Keep/) },
   });

@@ -69,7 +69,7 @@ test('it heals a renamed button, and offers the change as a diff', async () => {
   });
   const { goal } = await project.walk(checkout);
 
-  expect([told(goal), goal.healed, shop.orders.length]).toEqual(['passed', true, 1]);
+  expect([goal.cause.code, goal.healed, shop.orders.length]).toEqual(['trail_healed', true, 1]);
   expect(goal.trail.diff).toContain('+  - click: Complete purchase');
 });
 
