@@ -46,7 +46,7 @@ export type Step = Partial<ActionValues> & {
   retry?: boolean;
 };
 
-export const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
+const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
 export const ACTION_KINDS = Object.keys(actionShape) as ActionKind[];
 
 const stepObject = closed({

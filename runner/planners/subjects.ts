@@ -13,7 +13,7 @@ import { fillTemplate, mapStrings } from '../../manifests/template.ts';
 import { listEntries, type Step } from '../../manifests/trail.ts';
 import type { Handover } from './planner.ts';
 import { intentOf } from './recording.ts';
-import { asksToCommit, meaningOf, nameIn, ownWordsOf, singular } from './rewording.ts';
+import { asksToCommit, isRewording, meaningOf, nameIn, ownWordsOf, singular } from './rewording.ts';
 
 const ITEM_ROLES = new Set(['row', 'listitem', 'article']);
 
@@ -67,7 +67,8 @@ interface Subject {
   text: string;
   /** It is the target's `within`, and not words of its name. */
   isItem: boolean;
-  /** The index of its step in the trail. */
+  step: Step;
+  /** The index of that step in the trail. */
   at: number;
   /** `opened`: a link has led to it, which going elsewhere undoes. */
   state: 'missing' | 'opened' | 'chosen';
@@ -93,7 +94,7 @@ export class SubjectCheck {
     this.#subjects = [...done, ...remaining].flatMap((step, at) =>
       this.#subjectsOf(step).map((subject): Subject => {
         const state = at >= done.length ? 'missing' : at === lastClick && !subject.isItem ? 'opened' : 'chosen';
-        return { ...subject, at, state };
+        return { ...subject, step, at, state };
       }),
     );
     const commit = remaining.findIndex(({ click }) => asksToCommit(nameIn(click)));
@@ -112,14 +113,16 @@ export class SubjectCheck {
     const control = treeOf(screen).closest(node, isControl) ?? node;
     const isActivation = step.click ?? step.doubleClick ?? step.check ?? step.uncheck ?? step.drag;
     if (isActivation && !isField(control)) this.#admit(step, { screen, node: control });
-    else this.#noteUse({ screen, node: control }, step.hover ? 'opened' : 'chosen');
+    else this.#noteUse(step, { screen, node: control }, step.hover ? 'opened' : 'chosen');
   }
 
   afterStep(step: Step, before: Screen, after: Screen, hasWritten: boolean): void {
     const values = listEntries(step.select ?? step.fill ?? {}).map(({ value }) => this.#withData(value));
-    const hasLeft = before.url !== after.url && !this.#isAsWritten(step);
+    const hasLeft = before.url !== after.url && !this.#isInTrail(step);
     for (const subject of this.#subjects) {
       if (step.select && values.some((value) => this.#says(value, subject))) subject.state = 'chosen';
+      // A box that was ticked already is never aimed at.
+      if (step.check && this.#isSameStep(subject.step, step)) subject.state = 'chosen';
       if (subject.state !== 'opened') continue;
       if (hasWritten) subject.state = 'chosen';
       else if (hasLeft && !this.#isPageOf(subject, after)) subject.state = 'missing';
@@ -131,9 +134,9 @@ export class SubjectCheck {
   #admit(step: Step, found: Found): void {
     const { screen, node } = found;
     const isGuarded = this.#context.guard.recognise(screen, node).length > 0;
-    const isOwn = this.#noteUse(found, node.url && !isGuarded ? 'opened' : 'chosen');
+    const isOwn = this.#noteUse(step, found, node.url && !isGuarded ? 'opened' : 'chosen');
     const picksItem = isGuarded || node.role === 'button' || node.role === 'checkbox';
-    const texts = picksItem && !isOwn && !this.#isAsWritten(step, found) ? itemTextsAround(found) : [];
+    const texts = picksItem && !isOwn && !this.#isUsedByTrail(found) ? itemTextsAround(found) : [];
     const [title] = texts.filter((text) => /\p{L}/u.test(text));
     const isNamed = meaningOf(title ?? '').every((word) => this.#intentWords.has(singular(word)));
     if (!isNamed && (isGuarded || this.#subjects.length > 0))
@@ -142,10 +145,11 @@ export class SubjectCheck {
   }
 
   /** Marks the subjects that a control stands for, and says whether there are any. */
-  #noteUse(found: Found, state: Subject['state']): boolean {
+  #noteUse(step: Step, found: Found, state: Subject['state']): boolean {
     const texts = itemTextsAround(found);
     const own = this.#subjects.filter(
       (subject) =>
+        this.#isSameStep(subject.step, step) ||
         this.#says(nameOf(found.node) || textOf(found.node), subject) ||
         (subject.isItem ? isControlOf(subject.text, found) : texts.some((text) => this.#says(text, subject))),
     );
@@ -199,9 +203,18 @@ export class SubjectCheck {
     return tree.nodes.some((node) => node.role === 'text' && this.#says(textOf(node), subject) && !isListed(node));
   }
 
-  /** Whether the rest of the trail has this step, or would itself use this control. */
-  #isAsWritten(step: Step, found?: Found): boolean {
-    if (!found) return this.#remaining.some((other) => describeStep(other) === describeStep(step));
+  #isSameStep(one: Step, other: Step): boolean {
+    return this.#withData(JSON.stringify(one)) === this.#withData(JSON.stringify(other));
+  }
+
+  /** Whether the rest of the trail has this step, in these words or others. */
+  #isInTrail(step: Step): boolean {
+    return this.#remaining.some(
+      (other) => this.#isSameStep(other, step) || isRewording(nameIn(other.click), nameIn(step.click)),
+    );
+  }
+
+  #isUsedByTrail(found: Found): boolean {
     return this.#remaining.flatMap(targetsOf).some((target) => {
       const matches = findTargets(
         found.screen,

@@ -16,12 +16,12 @@ export interface Entry {
 }
 
 /** Below this fit, a data key and a label probably share a word by chance. */
-export const MIN_FIT = 0.45;
+const MIN_FIT = 0.45;
 const CONFIRMATION_LABELS = 'confirm*, repeat, retype, re type, re enter, again, verify';
 const NEW_VALUE_WORDS = wordsOf('new renamed edited updated changed');
 
 /** Scores how well a value fits a field. 0 means that it must not go there. */
-export function fitOf(field: FormField, value: Value): number {
+function fitOf(field: FormField, value: Value): number {
   const { category, names, node } = field;
   if ((value.kind === 'file') !== (node.field?.type === 'file')) return 0;
   if (category === 'search' && value.category !== category) return 0;

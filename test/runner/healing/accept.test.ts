@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
 import { annotationsOf } from '../../../evidence/reports/annotations.ts';
 import { markdownSummary } from '../../../evidence/reports/markdown.ts';
 import { withSteps } from '../../../runner/run/trail-text.ts';
+import { act, startModel } from '../../fixtures/model-server.ts';
 import { createProject, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
 
@@ -121,11 +122,12 @@ test('a trail that cannot be written is an error, and stays in the bundle', asyn
   const { project } = await reworded();
   project.remove(TRAIL);
   symlinkSync('../../nowhere.yaml', join(project.root, TRAIL));
-  const { goal, dir } = await project.walk();
+  const { env } = await startModel([act(['click', 'Save changes'])]);
+  const { goal, dir } = await project.walk({ env });
 
   expect(told(goal)).toMatch(/^inconclusive evidence_lost: .*save\.yaml could not be written/);
   expect(readFileSync(join(dir, goal.trail.proposed), 'utf8')).toContain('Save changes');
-  project.remove(TRAIL);
+  unlinkSync(join(project.root, TRAIL));
   expect([(await project.cli(['accept'])).code, project.read(TRAIL)]).toEqual([
     0,
     expect.stringContaining('Save changes'),

@@ -11,7 +11,13 @@ const button = (what, label) => form(what, `<button>${label}</button>`);
 const list = (...rows) =>
   `<h1>Shop</h1><ul>${rows.map(([name, rest]) => `<li><h2>${name}</h2> ${rest}`).join('')}</ul>`;
 const sent = ({ requests }) => requests.filter(({ method }) => method === 'POST').map(({ url }) => url.split('?')[1]);
-const routes = { 'POST /send': '<h1>All done</h1>', '/help': '<h1>All done</h1>', 'POST /quiet': 204 };
+const routes = {
+  'POST /send': '<h1>All done</h1>',
+  '/help': '<h1>All done</h1>',
+  'POST /quiet': 204,
+  '/mugs': '<a href="/cart">Cart</a>',
+  '/cart': list(['Mug by Acme', button('flow', 'Buy now')]),
+};
 const inRow = (name, within) => ({ click: { role: 'button', name, within } });
 
 test.each([
@@ -57,6 +63,12 @@ test('the scout repairs a reworded name or a new cookie banner, and keeps every 
       grants: ['purchase'],
       trail: [inRow('Buy now', 'Mug')],
     },
+    flow: {
+      page: '<a href="/mugs">Mugs for tea</a>',
+      intent: 'Buy mugs.',
+      grants: ['purchase'],
+      trail: [{ click: { name: { contains: 'Mugs' } } }, { click: 'Basket' }, inRow('Buy now', 'Mug')],
+    },
     banner: { page: button('banner', 'Save') + banner, trail: [{ click: 'Save' }] },
   };
   const withOracles = Object.entries(cases).map(([id, goal]) => [id, { ...goal, expect: DONE }]);
@@ -66,8 +78,8 @@ test('the scout repairs a reworded name or a new cookie banner, and keeps every 
     updateTrails: true,
   });
 
-  expect(handoff.goals.map(told)).toEqual(['passed', 'passed', 'passed']);
-  expect(sent(site)).toEqual(['field', 'mug', 'banner']);
+  expect(handoff.goals.map(told)).toEqual(['passed', 'passed', 'passed', 'passed']);
+  expect(sent(site)).toEqual(['field', 'mug', 'flow', 'banner']);
   expect(project.read('.greenroom/trails/field.yaml').replace(/\s+/g, ' ')).toBe(
     'steps: - click: Got it optional: true - fill: City: Oslo Full name: Ada - click: Save changes - press: Tab ',
   );
