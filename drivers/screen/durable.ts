@@ -78,7 +78,7 @@ function itemTexts(screen: Screen, node: ScreenNode, rules: TextRules): string[]
   const item = row ?? (card ? card.children?.find(isHeading) : undefined);
   if (!item) return [];
   // The heading of a page or a form says what is done there, and names an item only by its number.
-  const isListed = row !== undefined || (card && card.role === 'generic' && tree.parentOf(card) !== undefined);
+  const isListed = row !== undefined || (card && card.role === 'generic' && tree.parentOf(card)?.role !== 'frame');
   const buttons = descendants(item).filter((inner) => inner === node || inner.role === 'button');
   const captions = new Set([cleanName(nameOf(node)), ...buttons.flatMap(textsIn)]);
   const texts = textsIn(item).filter((text) => !captions.has(text));
