@@ -1,7 +1,7 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { findTargets, type TargetUse } from './targets.ts';
-import { cleanName, phrasePattern } from './text.ts';
+import { cleanName, phrasePattern, plainQuotes } from './text.ts';
 import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
 
 /** A longer name is a paragraph, which copy edits change. */
@@ -55,15 +55,18 @@ function isStable(text: string, rules: TextRules): boolean {
 }
 
 function isNamed(text: string, { intent = '' }: TextRules): boolean {
-  return /[\p{L}\d]/u.test(text) && phrasePattern(text).test(intent);
+  // A long list has thousands of texts, and compiling a pattern for each would take seconds.
+  const mayBeNamed = /[\p{L}\d]/u.test(text) && plainQuotes(intent).toLowerCase().includes(text.toLowerCase());
+  return mayBeNamed && phrasePattern(text).test(plainQuotes(intent));
 }
 
 /** The numbers in a text that the intent names, each with its noun: "Build 17", but not "Cart (2)" for "Add 2 mugs". */
 function namedNumbers(text: string, rules: TextRules): string[] {
   return [...text.matchAll(NUMBERED)].flatMap(([phrase, noun, word = '']) => {
     const number = word.replace(/^(\W|\p{L}+-)+|\W+$/gu, '');
+    if (!isNamed(number, rules)) return [];
     const isId = noun === undefined || isNamed(noun, rules) || !/^\d\d?\W*$/.test(word);
-    return isId && !/^\(\d\d?\)/.test(word) && isNamed(number, rules) ? [phrase.replace(/[,.:;]+$/, '')] : [];
+    return isId && !/^\(\d\d?\)/.test(word) ? [phrase.replace(/[,.:;]+$/, '')] : [];
   });
 }
 

@@ -33,7 +33,9 @@ interface Change {
   current: Trail | undefined;
 }
 
-const isProposal = (goal: GoalResult): boolean => goal.trail?.status === 'proposed' && hasReachedGoal(goal);
+/** A trail that its walk could not write, which is `evidence_lost`, can still be accepted. */
+const isProposal = (goal: GoalResult): boolean =>
+  goal.trail?.status === 'proposed' && (hasReachedGoal(goal) || goal.cause?.code === 'evidence_lost');
 
 function refuse(message: string): never {
   throw new InputError(plainText(message));
