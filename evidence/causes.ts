@@ -86,7 +86,7 @@ export const CAUSES = {
   no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 
-  trail_drifted: inconclusive('trail', 'Walk with --planner auto --update-trails to repair the trail, or edit it.'),
+  trail_drifted: inconclusive('trail', 'Edit the trail, or walk with --planner auto to have a repair proposed.'),
   trail_healed: inconclusive('trail', 'Read the changes to the trail. If they are right, run: greenroom accept'),
   not_reached: inconclusive('planner', 'Look at the last screenshot. Sharpen the intent, add data, or write a trail.'),
   stuck: inconclusive('planner', 'Try that control by hand. If it works, sharpen the intent or write a trail.'),

@@ -3,8 +3,9 @@ import { describeStep, effectOf, perform } from '../../drivers/actions/perform.t
 import { Activity } from '../../drivers/activity.ts';
 import { ActionError, type Identity } from '../../drivers/driver.ts';
 import type { RequestRecord } from '../../drivers/requests/record.ts';
-import type { Screen } from '../../drivers/screen/screen.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { unlessAborted } from '../../drivers/wait.ts';
+import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
 import type { DebugLog } from '../../evidence/events.ts';
 import { addUsage, type ModelRoute, NO_USAGE, type StepRecord, type Usage } from '../../evidence/handoff.ts';
@@ -34,6 +35,8 @@ export interface StepOptions {
   expectedRef?: number | undefined;
   /** In place of `timeouts.target`. */
   timeoutMs?: number | undefined;
+  /** Called as each node is about to be acted on. What it throws ends the step. */
+  onTarget?(screen: Screen, node: ScreenNode): void;
 }
 
 /** The page after a step, and why the step could not be done, if it could not. */
@@ -61,6 +64,7 @@ export class Walk {
   /** The last step that could have changed the app. */
   #lastAction = { step: 0, startedAt: 0, hadNoEffect: false };
   #planner: ClockedPlanner = { name: 'none' };
+  #onScreen: ((screen: Screen) => void) | undefined;
   #usage = NO_USAGE;
   #report: ClientReport = {};
   /** The traffic as it stood before closing, because the requests that closing cuts off are not the app's fault. */
@@ -148,19 +152,27 @@ export class Walk {
   /** Takes one step under the guard, waits for the app to settle, and records it. */
   step(
     step: Step,
-    { expectedRef, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
+    { expectedRef, onTarget, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
   ): Promise<StepEnd> {
+    let entriesDone = 0;
     return this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', (record) =>
       perform(step, {
         ...this.context,
         expectedRef,
         timeoutMs,
-        onAim: async (screen, aim) => {
+        onEntry: (index) => {
+          entriesDone = index;
+        },
+        onAim: async (screen, aim, node) => {
+          onTarget?.(screen, node);
           if (record.target) return;
           // A state may have come after the page settled, while the target was being waited for.
           await this.#see(screen);
           record.target = await this.screenshots.ofTarget(screen, aim, this.#steps.length);
         },
+      }).catch((error: unknown) => {
+        if (entriesDone > 0) record.entriesDone = entriesDone;
+        throw error;
       }),
     );
   }
@@ -197,6 +209,11 @@ export class Walk {
       isDecided: async () => (await this.#failure(failedNavigation, serverError, failedWrite)) !== undefined,
       onScreen: (screen) => this.#see(screen),
     });
+  }
+
+  /** Shows `listener` each screen that a step or an oracle reads from now on. */
+  watch(listener: (screen: Screen) => void): void {
+    this.#onScreen = listener;
   }
 
   /** Names the planner of the steps that follow. */
@@ -264,7 +281,7 @@ export class Walk {
     for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
       if (this.#statesAhead[0] === state) this.#statesAhead.shift();
     await waitForWrites(this.context);
-    if (!this.#request.keepIdentity || this.decision().cause) return undefined;
+    if (!this.#request.keepIdentity || !hasReachedGoal(this.decision())) return undefined;
     return driver.identity();
   }
 
@@ -325,6 +342,7 @@ export class Walk {
   /** Takes captures from a screen, and notes the states on the way that it shows. */
   async #see(screen: Screen): Promise<void> {
     this.context.data.capture(screen);
+    this.#onScreen?.(screen);
     for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
       await this.#oracles.read(state, screen);
       if (!state.every(holds)) return;
