@@ -72,6 +72,10 @@ export const BROWSER_LAUNCH_TIMEOUT_MS = 30_000;
 export const PAGE_CLOSE_TIMEOUT_MS = 5000;
 /** Longer than any wait inside the page, with room for a busy machine. */
 export const PAGE_FROZEN_MS = 15_000;
+/** Playwright kills a browser that hangs after half a minute, or when the process exits. A run waits only this long. */
+export const BROWSER_CLOSE_TIMEOUT_MS = 5000;
+/** Once a session has closed, its connections get this long to deliver what the page sent last. */
+export const CONNECTION_CLOSE_TIMEOUT_MS = 1000;
 export const BROWSER_PING_TIMEOUT_MS = 3000;
 /** The audit of a table with thousands of rows takes tens of seconds. */
 export const AUDIT_TIMEOUT_MS = 120_000;
@@ -100,6 +104,15 @@ export const APP_TIMEOUT_SECONDS = { prepare: 600, start: 60, reset: 60 };
 export const COMMAND_STOP_TIMEOUT_MS = 3000;
 /** A command exits before its last output is read, and a process that it started may keep the pipes open. */
 export const COMMAND_OUTPUT_TIMEOUT_MS = 200;
+
+// Evidence
+
+/** A run renews its claim on its folder. One that is not renewed lapses, sooner if it was made on another host. */
+export const FOLDER_CLAIM_MS = { renewal: 10_000, here: 3_600_000, elsewhere: 60_000 };
+/** A run is not removed this soon after its end, because whoever started it has yet to read it. */
+export const JUST_ENDED_MS = 5 * 60_000;
+/** A line for `--debug` is held back this long, because a page may log a token before it uses it as one. */
+export const DEBUG_DELAY_MS = 2000;
 
 // Models and MCP
 

@@ -62,7 +62,8 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   return { name, value: result.data as Value, lineOf, reject };
 }
 
-const GENERAL_SYNTAX_FIX = 'Check the indentation, and put quotes around text that holds ":", "#", "*" or "{".';
+const GENERAL_SYNTAX_FIX = 'Check the indentation, and put quotes around text that holds ",", ":", "#", "*" or "{".';
+const COMMA_ENDS_TEXT = 'YAML reads a comma as the end of a value. Put quotes around text that holds one.';
 const SYNTAX_FIXES: Record<string, string> = {
   DUPLICATE_KEY: 'Remove or rename one of them.',
   TAG_RESOLVE_FAILED: 'Put quotes around text that starts with "!".',
@@ -83,10 +84,24 @@ type FailAt = (offset: number, message: string) => never;
 
 function preventMisreadings(document: Document, source: string, failAt: FailAt): void {
   const startOf = (node: Node): number => node.range?.[0] ?? 0;
+  const limitNesting = (node: Node, ancestors: readonly unknown[]): void => {
+    if (ancestors.filter(isCollection).length >= MAX_NESTING)
+      failAt(startOf(node), `Nest at most ${MAX_NESTING} levels deep.`);
+  };
   visit(document, {
-    Collection(_key, node, ancestors) {
-      if (ancestors.filter(isCollection).length >= MAX_NESTING)
-        failAt(startOf(node), `Nest at most ${MAX_NESTING} levels deep.`);
+    Map(_key, node, ancestors) {
+      limitNesting(node, ancestors);
+      const { flow, items } = node;
+      // In { text: Thanks, Ada }, "Ada" would be read as a key with no value.
+      const stray = flow && items.find(({ key, value }, index) => index > 0 && isScalar(key) && value === null);
+      if (stray) failAt(startOf(stray.key as Node), `Inside { }, ${COMMA_ENDS_TEXT}`);
+    },
+    Seq(_key, node, ancestors) {
+      limitNesting(node, ancestors);
+      const { flow, items } = node;
+      // [$1,299.00] would be read as two items.
+      const split = items.find((item) => isScalar(item) && /^\d,\d{3}(?!\d)/.test(source.slice(startOf(item) - 2, startOf(item) + 4)));
+      if (flow && split) failAt(startOf(split as Node), `Inside [ ], ${COMMA_ENDS_TEXT}`);
     },
     Pair(_key, { key }) {
       if (isCollection(key)) failAt(startOf(key), 'YAML reads {{name}} as a mapping. Put it in quotes: "{{name}}".');

@@ -4,6 +4,8 @@ import { rm } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import type { Retention } from '../../manifests/environment.ts';
 import { FOLDER } from '../../manifests/policy.ts';
+import { JUST_ENDED_MS } from '../../manifests/timeouts.ts';
+import { isClaimFile } from './claim.ts';
 import {
   entriesOf,
   type FolderEntry,
@@ -68,14 +70,25 @@ export function latestBundle(root: string): string | undefined {
   return existsSync(pointer) ? readFileSync(pointer, 'utf8') : listRuns(root)[0];
 }
 
-/** The runs past either retention limit, except the newest and any that may still be running. */
+/** From the run's id and its handoff, because copying a folder changes the times of its files. */
+function endOf(dir: string): number {
+  try {
+    const { run } = JSON.parse(readRegularFile(dir, HANDOFF_FILE).toString()) as { run: { durationMs: number } };
+    return startOf(basename(dir)) + run.durationMs;
+  } catch {
+    // A run that is only starting has no handoff yet.
+    return startOf(basename(dir));
+  }
+}
+
+/** The runs past either retention limit, except the newest, any that may still be running and any that just ended. */
 export function expiredRuns(root: string, { runs = Infinity, days = Infinity }: Retention): string[] {
   const now = Date.now();
   const mayBeRunning = (dir: string): boolean =>
     now - (lstatSync(join(dir, JOURNAL_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS;
-  return listRuns(root).filter(
-    (dir, index) => index > 0 && (index >= runs || now - startOf(basename(dir)) > days * DAY_MS) && !mayBeRunning(dir),
-  );
+  return listRuns(root)
+    .filter((dir, index) => index > 0 && (index >= runs || now - startOf(basename(dir)) > days * DAY_MS))
+    .filter((dir) => !mayBeRunning(dir) && now - endOf(dir) > JUST_ENDED_MS);
 }
 
 /** Removes a run unless it holds something that Greenroom did not write. Returns why it was kept, if it was. */
@@ -120,7 +133,7 @@ export function listBundleEntries(dir: string): { entries: FolderEntry[]; foreig
   const folders = new Set([...files].map(posix.dirname));
   for (const folder of folders) folders.add(posix.dirname(folder));
   const isOwn: Record<FolderEntry['kind'], (path: string) => boolean> = {
-    file: (path) => files.has(path) || posix.basename(path) === FINDER_FILE,
+    file: (path) => files.has(path) || isClaimFile(path) || posix.basename(path) === FINDER_FILE,
     folder: (path) => folders.has(path),
     other: () => false,
   };

@@ -10,6 +10,7 @@ import { htmlReport } from '../reports/html/page.tsx';
 import { jsonReport } from '../reports/json.ts';
 import { junitReport } from '../reports/junit.ts';
 import { markdownReport } from '../reports/markdown.ts';
+import { claimFolder, type FolderClaim } from './claim.ts';
 import {
   GITIGNORE,
   GITIGNORE_FILE,
@@ -30,26 +31,32 @@ const PRIVATE_FILE = 0o600;
 /** Writes a run's evidence as it arrives, and keeps only each file's digest in memory. */
 export class BundleWriter {
   readonly dir: string;
+  readonly #claim: FolderClaim;
   readonly #digests = new Map<string, string>();
   /** Writes are queued, so the last write to a path wins. */
   #queue: Promise<unknown> = Promise.resolve();
   #unsaved: Handoff | undefined;
   #isSealed = false;
 
-  private constructor(dir: string) {
+  private constructor(dir: string, claim: FolderClaim) {
     this.dir = dir;
+    this.#claim = claim;
   }
 
-  /** Replaces an earlier bundle at `dir`, and refuses a folder that holds anything else. */
+  /** Replaces an earlier bundle at `dir`, and refuses a folder that holds anything else or that a run is writing to. */
   static async create(dir: string): Promise<BundleWriter> {
-    const writer = new BundleWriter(resolve(dir));
+    let claim: FolderClaim | undefined;
     try {
-      await makeEmptyFolder(writer.dir);
+      await mkdir(dir, { recursive: true });
+      claim = claimFolder(resolve(dir));
+      const writer = new BundleWriter(resolve(dir), claim);
+      await emptyFolder(writer.dir, claim);
       await writer.#writeAtomically(GITIGNORE_FILE, GITIGNORE);
+      return writer;
     } catch (error) {
+      claim?.release();
       throw new InputError(`${dir} cannot hold the bundle (${systemCode(error)}). Pass --out with a writable folder.`);
     }
-    return writer;
   }
 
   /** `path` is a bundle path such as goals/checkout/003.jpg. */
@@ -73,7 +80,7 @@ export class BundleWriter {
   /** Writes the handoff, the reports and the integrity record, and returns the record's own digest. */
   seal(handoff: Handoff): Promise<string> {
     this.#isSealed = true;
-    return this.#enqueue(async () => {
+    const sealing = this.#enqueue(async () => {
       await this.#writeAtomically(HANDOFF_FILE, jsonReport(handoff));
       await this.#writeAtomically(MARKDOWN_FILE, markdownReport(handoff));
       await this.#writeAtomically(JUNIT_FILE, junitReport(handoff));
@@ -84,6 +91,7 @@ export class BundleWriter {
       await rm(join(this.dir, JOURNAL_FILE));
       return sha256(record);
     });
+    return sealing.finally(this.#claim.release);
   }
 
   async #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
@@ -114,15 +122,14 @@ export class BundleWriter {
   }
 }
 
-async function makeEmptyFolder(dir: string): Promise<void> {
-  await mkdir(dir, { recursive: true });
+async function emptyFolder(dir: string, claim: FolderClaim): Promise<void> {
   const { entries, foreignPath } = listBundleEntries(dir);
   if (foreignPath !== undefined) {
     throw new InputError(
       `${dir} holds "${plainText(foreignPath)}", which is not part of a bundle. Pass --out with a new or empty folder.`,
     );
   }
-  removeEntries(dir, entries);
+  removeEntries(dir, entries.filter(({ path }) => path !== claim.name));
   await chmod(dir, PRIVATE_FOLDER).catch((error: unknown) => {
     // A mounted volume may have another owner. The files in it still get private permissions.
     if (!['EPERM', 'ENOTSUP'].includes(systemCode(error))) throw error;

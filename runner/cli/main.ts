@@ -26,3 +26,7 @@ process.exitCode = EXIT_CODES.inconclusive;
 const { runProgram } = await import('./program.ts');
 const { stdin, stdout, stderr, env } = process;
 process.exitCode = await runProgram(process.argv.slice(2), { cwd: process.cwd(), env, stdin, stdout, stderr });
+
+// Nothing that is still open may keep a finished command alive. A pipe may not have taken all of the output yet.
+await Promise.all([stdout, stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))));
+process.exit();

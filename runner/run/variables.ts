@@ -16,11 +16,9 @@ export async function loadVariables(env: Variables, envFile: string | undefined,
   const bytes = await readFile(resolve(cwd, envFile)).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`${envFile} cannot be read (${error.code}). Correct --env-file.`);
   });
-  if (bytes.includes(0)) throw new InputError(`${envFile} is not UTF-8 text. Save it as UTF-8.`);
   const set = Object.entries(env).filter(([, value]) => value);
-  // Node's own parser loses the entry after an indented comment or a line of spaces.
-  const { parse } = await import('dotenv');
-  return { ...parse(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
+  const { parseEnvFile } = await import('./env-file.ts');
+  return { ...parseEnvFile(envFile, bytes), ...Object.fromEntries(set) };
 }
 
 /**

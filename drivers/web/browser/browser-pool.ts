@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser } from 'playwright';
 import { WalkError } from '../../../evidence/causes.ts';
+import { BROWSER_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { Interception, type RequestPolicy } from '../network/interception.ts';
 import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
 
@@ -40,7 +41,8 @@ export class BrowserPool {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.#closing, ...this.#launched.map(async (lease) => (await lease).browser.close())]);
+    const closing = [...this.#closing, ...this.#launched.map(async (lease) => (await lease).browser.close())];
+    await Promise.race([Promise.allSettled(closing), delay(BROWSER_CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
   }
 
   #launch(): Promise<PooledBrowser> {

@@ -1,8 +1,10 @@
 import { lookup } from 'node:dns';
 import { Agent } from 'node:http';
-import type { LookupFunction } from 'node:net';
+import { Agent as HttpsAgent } from 'node:https';
+import { type LookupFunction, Socket } from 'node:net';
 import { RequestError, Server } from 'proxy-chain';
 import { hostMatcher, hostOf, isLoopback } from '../../../manifests/hosts.ts';
+import { CONNECTION_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { HostFilter } from './host-filter.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -25,9 +27,6 @@ const isBrowserService = hostMatcher([
   ),
   ...['accounts', 'www', 'sb-ssl', 'clients*', 'android.clients'].map((name) => `${name}.google.com`),
 ]);
-
-/** A new connection for each request: one that the app has just closed would look like the app failing. */
-const httpAgent = new Agent({ keepAlive: false });
 
 /** Names under .localhost are loopback in the browser, but not in every resolver. */
 const dnsLookup: LookupFunction = (name, options, done) => {
@@ -53,6 +52,8 @@ export interface DenyingProxy {
 
 /** The second layer of containment: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
 export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }: ProxyOptions): Promise<DenyingProxy> {
+  // A new connection for each request: one that the app has just closed would look like the app failing.
+  const agents = { httpAgent: new Agent({ keepAlive: false }), httpsAgent: new HttpsAgent({ keepAlive: false }) };
   const server = new Server({
     host: '127.0.0.1',
     port: 0,
@@ -67,14 +68,26 @@ export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }
         onUnvetted?.(url, error.message);
         throw refusal();
       });
-      return { upstreamProxyUrl: upstream(host, isHttp), httpAgent, dnsLookup: dnsLookup as typeof lookup };
+      return { upstreamProxyUrl: upstream(host, isHttp), ...agents, dnsLookup: dnsLookup as typeof lookup };
     },
   });
+  // proxy-chain only ends its half of a connection to a server, which may keep the other half open for ever.
+  const outgoing = new Set<{ destroy(): void }>(Object.values(agents));
+  server.server.on('connection', (socket: Socket) =>
+    socket.on('pipe', (tunnel) => {
+      if (tunnel instanceof Socket) outgoing.add(tunnel.once('close', () => outgoing.delete(tunnel)));
+    }),
+  );
   await server.listen();
+  const close = async (): Promise<void> => {
+    setTimeout(() => {
+      for (const each of outgoing) each.destroy();
+    }, CONNECTION_CLOSE_TIMEOUT_MS).unref();
+    await (server.server.listening ? server.close(true) : server.closeConnections());
+  };
   let closing: Promise<void> | undefined;
   return {
     setting: { server: `http://127.0.0.1:${server.port}`, bypass: '<-loopback>' },
-    close: () =>
-      (closing ??= server.server.listening ? server.close(true) : Promise.resolve(server.closeConnections())),
+    close: () => (closing ??= close()),
   };
 }

@@ -30,7 +30,7 @@ export async function run({ keep, olderThan, dryRun }: Args, { cwd, stdout }: Co
   });
   const { runs, days } = retention;
   const limits = [runs && `beyond the newest ${runs}`, days !== undefined && `older than ${days} days`].filter(Boolean);
-  const nothing = `Nothing to remove: no earlier run is ${limits.join(' or ') || 'past a limit'}. See --keep and --older-than.`;
+  const nothing = `Nothing to remove: no run that ended more than five minutes ago is ${limits.join(' or ') || 'past a limit'}. See --keep and --older-than.`;
   stdout.write(`${(lines.length > 0 ? lines : [nothing]).map(plainText).join('\n')}\n`);
   return 0;
 }
