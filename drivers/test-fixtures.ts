@@ -1,2 +1,2 @@
 // The runner imports Playwright's test runner through this file, because it may not import drivers/web itself.
-export { expect, extendTest, type TestEnd, type TestHost, type TestSetting } from './web/test-fixtures.ts';
+export { expect, extendTest, type TestHost, type TestSetting } from './web/test-fixtures.ts';

@@ -40,13 +40,7 @@ export interface TestSetting {
   step<Result>(title: string, work: () => Promise<Result>): Promise<Result>;
 }
 
-export interface TestEnd {
-  hasFailed: boolean;
-  /** The test asked for `page`, `context` or `request`. */
-  usesPage: boolean;
-}
-
-/** What the runner does for the fixtures. `body` is the test itself. */
+/** What the runner does for the fixtures. `body` is the test itself, and says whether it has failed. */
 export interface TestHost<App, Result> {
   baseUrl(file: string): Promise<string>;
   /** Resolves, with the way to end it, when this test may start and reset the app. */
@@ -54,7 +48,7 @@ export interface TestHost<App, Result> {
   runTest(
     setting: TestSetting,
     options: GreenroomOptions & { storageState: string | undefined },
-    body: (driver: Driver, app: App) => Promise<TestEnd>,
+    body: (driver: Driver, app: App, notePageUse: () => void) => Promise<boolean>,
   ): Promise<void>;
   walk(setting: TestSetting, goal: string): Promise<Result>;
 }
@@ -97,14 +91,13 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
             host.runTest(
               setting,
               { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
-              async (driver, app) => {
-                let usesPage = false;
+              async (driver, app, notePageUse) => {
                 const usePage = (): Page => {
-                  usesPage = true;
+                  notePageUse();
                   return (driver as BrowserDriver).page;
                 };
                 await use({ usePage, app });
-                return { hasFailed: info.errors.length > 0, usesPage };
+                return info.errors.length > 0;
               },
             ),
           ),

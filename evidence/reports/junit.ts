@@ -53,7 +53,7 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
     ...(cause ? [`Next: ${cause.next}`, ...cause.evidence.map((path) => `Evidence: ${path}`)] : []),
   ];
   const log = [
-    ...caveats(handoff),
+    ...caveats({ ...handoff, goals: [goal] }),
     ...remarks(goal),
     ...[trailAdvice(goal) ?? []].flat(),
     ...goal.steps.map(({ summary }, index) => `${index}. ${summary}`),

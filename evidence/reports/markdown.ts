@@ -61,7 +61,7 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
     `${tally(goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
-    ...caveats(handoff).map((caveat) => `> **${caveat}**`),
+    ...caveats(handoff).map((caveat) => `> **${markdownText(caveat)}**`),
     goalTable(goals),
     ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(markdownText))),
     ...goals.flatMap((goal) => detailsOf(goal, goal.id)),

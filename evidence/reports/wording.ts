@@ -13,6 +13,9 @@ import {
 
 // Wording shared by all reports. These return raw text, which each format must escape.
 
+const MAX_EXCEPTIONS_NAMED = 3;
+const MAX_EXCEPTION_LENGTH = 200;
+
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
 export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
 
@@ -48,13 +51,29 @@ export function tally(goals: readonly GoalResult[]): string {
 }
 
 /** What a reader must know before trusting the verdict. */
-export function caveats({ provenance, run, shard }: Handoff): string[] {
+export function caveats({ provenance, run, shard, goals }: Handoff): string[] {
   return [
     provenance.containment === 'attested' &&
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
     run.dryRun && 'This was a dry run: every grant was withheld.',
     shard !== undefined && `This is shard ${shard.index} of ${shard.total}. The verdict covers only its own goals.`,
+    ...exceptionsIn(goals),
   ].filter((line) => line !== false);
+}
+
+/** An exception does not stop a pass, so it is named where it cannot be missed. */
+function exceptionsIn(goals: readonly GoalResult[]): string[] {
+  const byMessage = new Map<string, Set<string>>();
+  for (const { id, findings } of goals)
+    for (const { kind, message, foreign } of findings)
+      if (kind === 'uncaught_exception' && !foreign)
+        byMessage.set(message, (byMessage.get(message) ?? new Set()).add(id));
+  const lines = [...byMessage].slice(0, MAX_EXCEPTIONS_NAMED).map(([message, [first, ...others]]) => {
+    const where = others.length > 0 ? `${first} and ${plural(others.length, 'other goal')}` : first;
+    return `In ${where}, the page threw ${message.split('\n')[0]?.slice(0, MAX_EXCEPTION_LENGTH).toWellFormed()}`;
+  });
+  const more = byMessage.size - lines.length;
+  return more > 0 ? [...lines, `The report lists ${plural(more, 'other exception')}.`] : lines;
 }
 
 /** The non-empty lists of changes to .greenroom compared with the base. */

@@ -50,7 +50,9 @@ export const testHost: TestHost<App, GoalResult> = {
       goalId: id ?? 'test',
       request: { selectors },
       async drive(walk) {
-        known = await walkTest(walk, setting, (app) => body(walk.context.driver, app));
+        known = await walkTest(walk, setting, (app) =>
+          body(walk.context.driver, app, () => walk.report({ usesPage: true })),
+        );
       },
     });
     if (cause && cause.code !== 'no_oracles' && cause.code !== known?.code) throw errorOf(cause);

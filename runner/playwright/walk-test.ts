@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
-import type { TestEnd, TestSetting } from '../../drivers/test-fixtures.ts';
+import type { TestSetting } from '../../drivers/test-fixtures.ts';
 import { CAUSES, type Cause, causeOf } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
 import { InputError } from '../../manifests/input-error.ts';
@@ -48,7 +48,7 @@ export function validated<Value>(name: string, value: unknown, schema: z.ZodType
 export async function walkTest(
   walk: Walk,
   setting: TestSetting,
-  runTest: (app: App) => Promise<TestEnd>,
+  runTest: (app: App) => Promise<boolean>,
 ): Promise<Cause | undefined> {
   const { redactor } = walk.context.privacy;
   const replay = new TrailPlanner([]);
@@ -79,7 +79,7 @@ export async function walkTest(
     },
   ]);
 
-  const { hasFailed, usesPage } = await runTest({
+  const hasFailed = await runTest({
     ...(Object.fromEntries(actions) as Actions),
     open: (path) => testStep(`open ${path ?? 'the app'}`, () => openSignedIn(walk, path ?? '').then(() => undefined)),
     async expect(...written) {
@@ -91,6 +91,6 @@ export async function walkTest(
     expectOnTheWay: async (...written) => void expect('through', written),
   });
   const shortfall = hasFailed ? (thrown ?? TEST_FAILED) : undefined;
-  walk.report({ shortfall, usesPage, hasOwnChecks: walk.steps.length + walk.expectations.length === 0 });
+  walk.report({ shortfall, hasOwnChecks: walk.steps.length + walk.expectations.length === 0 });
   return shortfall;
 }

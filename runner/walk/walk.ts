@@ -10,22 +10,16 @@ import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } fr
 import type { DebugLog } from '../../evidence/events.ts';
 import { addUsage, type ModelRoute, NO_USAGE, type StepRecord, type Usage } from '../../evidence/handoff.ts';
 import { Redactor } from '../../evidence/redaction.ts';
-import { type Goal, oraclesOf } from '../../manifests/goals.ts';
+import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
-import { expectedReplies } from '../../oracles/checks/traffic.ts';
-import { type Expectation, holds, OracleRunner } from '../../oracles/oracle-runner.ts';
+import type { Expectation } from '../../oracles/oracle-runner.ts';
 import { decide } from '../../oracles/outcome.ts';
-import { readsTheSame, type StepScreen } from '../../oracles/page-proof.ts';
-import { failedNavigation, failedWrite, type IsExpected, serverError } from '../../oracles/request-causes.ts';
+import { failedNavigation, serverError } from '../../oracles/request-causes.ts';
 import { type ClockedPlanner, startClock } from './clock.ts';
-import { waitForLateEffects, waitForWrites } from './late-effects.ts';
 import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
 import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
-
-/** Enough to tell what the latest steps removed. */
-const MAX_SCREENS_KEPT = 50;
-const CAME_BY_ITSELF = 'No action had any effect, and the oracles came true by themselves, so they prove nothing.';
+import { type CheckOptions, Verifier } from './verifier.ts';
 
 /** A goal, an exploration, an MCP session or a Playwright test. Whatever it throws stops the walk. */
 export type WalkClient = (walk: Walk) => Promise<void>;
@@ -51,20 +45,11 @@ export class Walk {
   readonly goal: Goal;
   readonly context: WalkContext;
   readonly screenshots: Screenshots;
-  readonly #oracles: OracleRunner;
+  readonly #verifier: Verifier;
   readonly #run: RunContext;
   readonly #request: WalkRequest;
   readonly #steps: StepRecord[] = [];
-  readonly #expectations: Expectation[] = [];
-  /** The groups of oracles that must still hold on the way, in order. */
-  readonly #statesAhead: Expectation[][] = [];
-  /** The oracles that were checked since the last step, and the screen that each held on. */
-  readonly #checked = new Map<Expectation, Screen>();
-  readonly #screens: StepScreen[] = [];
-  /** The last step that could have changed the app. */
-  #lastAction = { step: 0, startedAt: 0, hadNoEffect: false };
   #planner: ClockedPlanner = { name: 'none' };
-  #onScreen: ((screen: Screen) => void) | undefined;
   #usage = NO_USAGE;
   #report: ClientReport = {};
   /** The traffic as it stood before closing, because the requests that closing cuts off are not the app's fault. */
@@ -75,12 +60,8 @@ export class Walk {
     this.#request = request;
     this.goal = request.goal;
     this.context = context;
-    this.#oracles = new OracleRunner(context, () => ({
-      lastAction: this.#lastAction.step,
-      screens: this.#screens,
-      isExpected: this.#expectedReplies(),
-    }));
     this.screenshots = new Screenshots(context, run.bundle, request.folder);
+    this.#verifier = new Verifier(context, request.goal, this.screenshots);
   }
 
   /** Starts a session, lets the client drive it, and finishes. It never throws: what goes wrong is the cause. */
@@ -117,7 +98,7 @@ export class Walk {
     });
     return writeRecord(parts, decision, {
       ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
-      ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.#expectations },
+      ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.expectations },
     });
   }
 
@@ -131,7 +112,7 @@ export class Walk {
   }
 
   get expectations(): readonly Expectation[] {
-    return this.#expectations;
+    return this.#verifier.expectations;
   }
 
   /** The address that a goal's `start` names. Left out, it is `baseUrl`. */
@@ -167,7 +148,7 @@ export class Walk {
           onTarget?.(screen, node);
           if (record.target) return;
           // A state may have come after the page settled, while the target was being waited for.
-          await this.#see(screen);
+          await this.#verifier.see(screen);
           record.target = await this.screenshots.ofTarget(screen, aim, this.#steps.length);
         },
       }).catch((error: unknown) => {
@@ -179,41 +160,22 @@ export class Walk {
 
   /** Adds oracles that must hold. Those of the kind `through` must all hold at one moment of a later step. */
   expect(expectations: Expectation[]): void {
-    this.#expectations.push(...expectations);
-    if (expectations[0]?.kind === 'through') this.#statesAhead.push(expectations);
+    this.#verifier.expect(expectations);
   }
 
-  /** Waits for open writes and then until the oracles hold, and says whether they do. With `maxMs: 0` it reads once. */
-  async check(
-    expectations: readonly Expectation[],
-    { maxMs, name = 'end' }: { maxMs?: number; name?: string } = {},
-  ): Promise<boolean> {
-    if (maxMs !== 0) await waitForWrites(this.context);
-    await this.poll(expectations, maxMs);
-    const screen = await this.context.driver.observe();
-    const screenshot = await this.screenshots.of(screen, name);
-    for (const each of expectations) {
-      each.screenshot = screenshot;
-      this.#checked.set(each, screen);
-    }
-    if (!expectations.every(holds)) this.#lastAction.hadNoEffect = this.#hadNoEffect(this.#lastAction.step, screen);
-    else if (await this.#cameByItself(screen)) throw new WalkError('vacuous', CAME_BY_ITSELF);
-    else if (maxMs !== 0 && (await this.#oracles.watch(expectations))) await this.#readAgain(`${name}-late`);
-    return expectations.every(holds);
+  /** Waits for open writes and then until the oracles hold, takes their evidence, and says whether they do. */
+  check(expectations: readonly Expectation[], options: CheckOptions = {}): Promise<boolean> {
+    return this.#verifier.check(expectations, options, !this.#report.usesPage);
   }
 
   /** Waits until the oracles hold, and takes no evidence. */
   poll(expectations: readonly Expectation[], maxMs?: number): Promise<boolean> {
-    return this.#oracles.poll(expectations, {
-      maxMs,
-      isDecided: async () => (await this.#failure(failedNavigation, serverError, failedWrite)) !== undefined,
-      onScreen: (screen) => this.#see(screen),
-    });
+    return this.#verifier.poll(expectations, maxMs);
   }
 
   /** Shows `listener` each screen that a step or an oracle reads from now on. */
   watch(listener: (screen: Screen) => void): void {
-    this.#onScreen = listener;
+    this.#verifier.watch(listener);
   }
 
   /** Names the planner of the steps that follow. */
@@ -247,9 +209,9 @@ export class Walk {
       requests: this.#closed?.requests ?? requests,
       doubts: [...doubts],
       planner: this.#planner.name,
-      expectations: this.#expectations,
-      lastAction: this.#lastAction,
-      isExpected: this.#expectedReplies(),
+      expectations: this.expectations,
+      lastAction: this.#verifier.lastAction,
+      isExpected: this.#verifier.isExpected,
       fatal: this.goal.fatal,
       allowedHosts: this.#run.environment.allowedHosts,
     });
@@ -259,30 +221,24 @@ export class Walk {
   throwIfStopped(): void {
     const fatal = this.#request.isExploring
       ? undefined
-      : failedNavigation(this.context.activity.requests, this.#expectedReplies());
+      : failedNavigation(this.context.activity.requests, this.#verifier.isExpected);
     if (fatal && !this.signal.aborted) this.context.activity.stop(fatal);
     this.signal.throwIfAborted();
   }
 
   /** Waits for late effects, closes the session, and decides. What the app attempts as it closes still counts. */
   async #finish(onClosing: () => void): Promise<{ decision: Decision; identity: Identity | undefined }> {
-    const identity = await this.#confirm().catch((error: unknown) => void this.#stopFor(error));
+    let identity: Identity | undefined;
+    try {
+      if (!this.signal.aborted && !this.#report.shortfall) await this.#verifier.confirm(!this.#report.usesPage);
+      if (this.#request.keepIdentity && hasReachedGoal(this.decision()))
+        identity = await this.context.driver.identity();
+    } catch (error) {
+      this.#stopFor(error);
+    }
     onClosing();
     await this.#close();
     return { decision: this.decision(), identity };
-  }
-
-  /** What the last action started may yet fail, reach an unlisted host, or show what should be absent. */
-  async #confirm(): Promise<Identity | undefined> {
-    const { driver } = this.context;
-    if (this.signal.aborted || this.#report.shortfall || ![...this.#checked.keys()].every(holds)) return undefined;
-    if ((await waitForLateEffects(this.context, this.#lastAction.step)) && !this.#report.usesPage)
-      await this.#readAgain('late');
-    for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
-      if (this.#statesAhead[0] === state) this.#statesAhead.shift();
-    await waitForWrites(this.context);
-    if (!this.#request.keepIdentity || !hasReachedGoal(this.decision())) return undefined;
-    return driver.identity();
   }
 
   /** Does a step and records it, also when it stops the walk, because that screen is the evidence. */
@@ -304,7 +260,6 @@ export class Walk {
       durationMs: 0,
     };
     this.#steps.push(record);
-    this.#checked.clear();
     activity.beginStep(index);
     activity.log({ type: 'step', message: record.summary, planner });
     try {
@@ -312,13 +267,13 @@ export class Walk {
         () => undefined,
         (thrown: unknown) => this.#noteFailure(record, thrown),
       );
-      if (isAction && !error) this.#lastAction = { step: index, startedAt, hadNoEffect: false };
+      if (isAction && !error) this.#verifier.noteAction(index, startedAt);
       await driver.settle();
       const screen = await driver.observe();
-      if (this.#screens.push({ screen, step: index }) > MAX_SCREENS_KEPT) this.#screens.shift();
       record.url = screen.url;
       record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
-      if (!record.note || error) await this.#see(screen);
+      this.#verifier.noteStep({ screen, step: index }, record.screenshot ?? undefined);
+      if (!record.note || error) await this.#verifier.see(screen);
       await this.#stopOnServerError();
       this.throwIfStopped();
       return { summary: record.summary, screen, error };
@@ -339,70 +294,10 @@ export class Walk {
     return undefined;
   }
 
-  /** Takes captures from a screen, and notes the states on the way that it shows. */
-  async #see(screen: Screen): Promise<void> {
-    this.context.data.capture(screen);
-    this.#onScreen?.(screen);
-    for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
-      await this.#oracles.read(state, screen);
-      if (!state.every(holds)) return;
-      for (const each of state)
-        each.screenshot = this.#steps.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined;
-      this.#statesAhead.shift();
-    }
-  }
-
-  #expectedReplies(): IsExpected {
-    const expect = [...this.goal.expect, ...this.#expectations.map(({ oracle }) => oracle)];
-    return expectedReplies(oraclesOf({ ...this.goal, expect }, this.context.states), this.context.data);
-  }
-
-  /** Reads the checked oracles again. One that no longer holds gets a new screenshot as its evidence. */
-  async #readAgain(name: string): Promise<void> {
-    const [expectations, [heldOn]] = [[...this.#checked.keys()], this.#checked.values()];
-    if (heldOn && expectations.every(holds)) await this.#oracles.confirm(expectations, heldOn);
-    if (!this.decision().cause) return;
-    const screenshot = await this.screenshots.of(await this.context.driver.observe(), name);
-    for (const each of expectations) if (!holds(each)) each.screenshot = screenshot;
-  }
-
-  /** Whether the actions from that step on have sent nothing, and left the page reading as it did. */
-  #hadNoEffect(since: number, screen: Screen): boolean {
-    const { requests, socketSteps } = this.context.activity;
-    const before = this.#screens.find(({ step }) => step === since - 1)?.screen;
-    const hasSent = requests.some(
-      ({ step, origin, party, failure }) =>
-        step >= since && origin === 'action' && party !== 'telemetry' && failure !== 'withheld',
-    );
-    return before !== undefined && !hasSent && Math.max(...socketSteps.keys()) < since && readsTheSame(before, screen);
-  }
-
-  /** The page changed only after actions that did nothing, so something from before them must have changed it. */
-  async #cameByItself(end: Screen): Promise<boolean> {
-    const last = this.#screens.at(-1)?.screen ?? end;
-    if (this.goal.smoke || this.#report.usesPage || this.#lastAction.step === 0 || readsTheSame(last, end))
-      return false;
-    const wasUnchanged = this.#screens.every(({ screen }) => readsTheSame(screen, last));
-    return wasUnchanged && this.#hadNoEffect(1, last) && (await this.context.driver.hasActionSetTimer?.()) === false;
-  }
-
-  /** The failure of a request that the last action sent, once the app has had its chance to send it again. */
-  async #failure(...rules: (typeof serverError)[]): Promise<Cause | undefined> {
-    const { step: lastAction } = this.#lastAction;
-    const find = (): Cause | undefined => {
-      const requests = this.context.activity.requests.filter(
-        ({ step, origin }) => step >= lastAction && origin === 'action',
-      );
-      return rules.map((rule) => rule(requests, this.#expectedReplies())).find(Boolean);
-    };
-    if (find()) await waitForLateEffects(this.context, lastAction);
-    return find();
-  }
-
   /** A trail may go on to try again. A planner that went on would only bury the error. */
   async #stopOnServerError(): Promise<void> {
     if (this.signal.aborted || this.#request.isExploring || this.#planner.name === 'trail') return;
-    const cause = await this.#failure(serverError);
+    const cause = await this.#verifier.failure(serverError);
     if (cause) this.context.activity.stop(cause);
   }
 

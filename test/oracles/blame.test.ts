@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buttonPage, causesOf, walkPages } from '../fixtures/one-goal.ts';
 import { startSite } from '../fixtures/site.ts';
@@ -47,6 +49,8 @@ test("what Greenroom withheld, and a third party's trouble, are not the app's fa
     'open-read': 'still_loading',
     'dead-button': 'oracle_false',
   });
+  for (const report of ['report.html', 'report.md'])
+    expect(readFileSync(join(run.dir, report), 'utf8')).toMatch(/In own.?-exception, the page threw Error.?: Mine/);
   expect(run.goals['dead-button'].cause.message).toContain('the page threw Error: No handler');
 });
 
