@@ -63,6 +63,14 @@ export interface Driver {
   /** A JPEG in which each node that `hide` picks is painted over. */
   screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
 
+  /**
+   * Whether a person could see each node, or those words of a text, where the platform can tell more than the screen
+   * does. It costs too much to ask of every node whether it is cut off, off the canvas or covered.
+   */
+  areSeen?(parts: readonly NodePart[]): Promise<boolean[]>;
+  /** What can be scrolled, innermost first. `phrase` is the text that is being looked for. */
+  panes?(phrase: string): Promise<Pane[]>;
+
   /** Brings a node into view, and throws an ActionError if a user could not reach it. */
   aim(node: ScreenNode, purpose: Purpose): Promise<Aim>;
   click(node: ScreenNode, count: 1 | 2): Promise<void>;
@@ -91,6 +99,33 @@ export interface Driver {
 
 /** `enter` is putting a value into a field. Before that or an activation, a page that is starting up is waited for. */
 export type Purpose = 'activate' | 'enter' | 'other';
+
+export interface NodePart {
+  node: ScreenNode;
+  words?: string | undefined;
+}
+
+/** A scroll position, its limits and the size of the view, in pixels. */
+export interface ScrollAxis {
+  at: number;
+  min: number;
+  max: number;
+  view: number;
+}
+
+export interface PaneState {
+  x: ScrollAxis;
+  y: ScrollAxis;
+  /** There are signs of content that is drawn only once it is scrolled to. */
+  drawsOnScroll: { x: boolean; y: boolean };
+  /** A script is told when the pane scrolls. Otherwise scrolling it can reveal nothing. */
+  isWatched: boolean;
+}
+
+export interface Pane extends PaneState {
+  /** Scrolls if given a position, and says where the pane stands. Undefined if the pane is gone. */
+  move(to?: { x: number; y: number }): Promise<Pick<PaneState, 'x' | 'y'> | undefined>;
+}
 
 export interface Aim {
   /** In fractions of the screenshot. */

@@ -1,7 +1,7 @@
 import { REDACTED, type Redactor } from '../evidence/redaction.ts';
 import { mapStrings } from '../manifests/template.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
-import { descendants, finder, textOf, treeOf } from './screen/tree.ts';
+import { descendants, finder, textOf, treeOf, unspacedTextOf } from './screen/tree.ts';
 
 /** Redacting a shorter value, such as a security code, would hit unrelated numbers. Its field is still masked. */
 export const MIN_LEARNED_LENGTH = 6;
@@ -9,6 +9,7 @@ export const MIN_LEARNED_LENGTH = 6;
 const fieldsAndMasks = finder(
   (node) => node.sensitive === true || node.field !== undefined || node.value !== undefined,
 );
+const textsAfterGaps = finder(({ gap }) => gap !== undefined);
 
 interface RowCache {
   secretLeaves: ScreenNode[];
@@ -42,10 +43,12 @@ export class Privacy {
     for (const node of marked) {
       const content = node.value ?? textOf(node);
       if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select')
-        this.redactor.learn(content);
+        for (const form of new Set([content, node.value ?? unspacedTextOf(node)])) this.redactor.learn(form);
     }
     if (this.#last?.known !== this.redactor.size) this.#rows = new WeakMap();
-    const nodes = [...marked, ...this.#secretLeaves(screen.root), ...this.#secretTexts(screen.root)];
+    const readers = textsAfterGaps(screen).length > 0 ? [textOf, unspacedTextOf] : [textOf];
+    const texts = new Set(readers.flatMap((read) => this.#secretTexts(screen.root, read)));
+    const nodes = [...marked, ...this.#secretLeaves(screen.root), ...texts];
     this.#last = { screen, known: this.redactor.size, nodes };
     return nodes;
   }
@@ -108,14 +111,14 @@ export class Privacy {
   }
 
   /** The text nodes that contain a secret or part of one. Only branches whose text has a secret are searched. */
-  #secretTexts(node: ScreenNode): ScreenNode[] {
-    const redacted = this.redactor.text(textOf(node));
-    if (redacted === textOf(node)) return [];
+  #secretTexts(node: ScreenNode, read: typeof textOf): ScreenNode[] {
+    const redacted = this.redactor.text(read(node));
+    if (redacted === read(node)) return [];
     if (node.role === 'text') return [node];
     const children = node.children ?? [];
-    const inParts = children.map((child) => this.redactor.text(textOf(child))).join('');
+    const inParts = children.map((child) => this.redactor.text(read(child))).join('');
     return withoutSpaces(inParts) === withoutSpaces(redacted)
-      ? children.flatMap((child) => this.#secretTexts(child))
+      ? children.flatMap((child) => this.#secretTexts(child, read))
       : textsSpannedBySecret(node, redacted);
   }
 }

@@ -38,7 +38,7 @@ const not: Check<'not'> = {
   describe: (oracle) => describeOracle(oracle),
   traits: (oracle, states) => ({ ...traitsOf(oracle, states), holdsOnBlankPage: true, canTurnFalse: true }),
   async read(oracle, context) {
-    const result = await evaluate(oracle, context);
+    const result = await evaluate(oracle, { ...context, provesAbsence: !context.provesAbsence });
     return result.unclear ? result : { ...result, holds: !result.holds };
   },
 };

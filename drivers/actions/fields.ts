@@ -4,13 +4,14 @@ import { dayIn, toInputFormat } from '../data/days.ts';
 import { ActionError } from '../driver.ts';
 import { codeBoxesAround, controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { isSearchField } from '../screen/search-echo.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isPressable, isToggle } from '../screen/tree.ts';
 import { pickDay } from './calendar.ts';
 import { chooseOption, setToggle } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
 import { clickNode, ensureActionable, type Found, withTarget } from './locate.ts';
-import { keepsValue, typeInto, typeIntoBoxes } from './typing.ts';
+import { keepsValue, searchesOf, typeInto, typeIntoBoxes } from './typing.ts';
 
 type Resolve = (found: Found) => Promise<{ text: string; isSecret: boolean }>;
 
@@ -37,6 +38,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
   if (boxes.length > 0 && node.field?.maxLength === 1)
     throw new ActionError('rejected', `it has ${boxes.length} boxes, and the value has ${code.length} characters`);
   if (resolved.isSecret) privacy.markSecretField(node);
+  if (text.trim() !== '' && isSearchField(screen, node)) searchesOf(context).push(text);
   await typeInto(context, node, text);
   // A code may have been submitted as it was typed.
   if (node.field?.autocomplete === 'one-time-code') return;
@@ -45,7 +47,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
     isLost(now: Screen) {
       const [match, another] = findTargets(now, data.forMatching(target), 'fill');
       const value = match && !another ? fieldAt({ screen: now, node: match })?.value : undefined;
-      return value !== undefined && !keepsValue(value, text) && (value === '' || value === node.value);
+      return value !== undefined && !keepsValue(value, text, data.locale) && (value === '' || value === node.value);
     },
     redo: (again) => fillField(again, target, '', resolve),
   });

@@ -6,9 +6,10 @@ import { findTargets, type TargetUse } from '../screen/targets.ts';
 import { treeOf } from '../screen/tree.ts';
 import { poll } from '../wait.ts';
 import type { ActionContext } from './context.ts';
+import { MAX_SCROLLS, searchPane } from './scroll-search.ts';
 
-/** Each scroll moves one view, so this covers a list of several thousand rows. */
-const MAX_SCROLLS = 400;
+/** More matches than this are the rows of a list, and not hidden copies of one control. */
+const MAX_RIVALS = 10;
 const WORTH_WAITING = new Set<ActionError['reason']>(['absent', 'ambiguous', 'unreachable', 'covered', 'changed']);
 
 export interface Found {
@@ -59,7 +60,7 @@ export async function withTarget<Result>(
 ): Promise<Result> {
   const isThere = (screen: Screen): boolean => findTargets(screen, context.data.forMatching(target), suit).length > 0;
   try {
-    const attempt = (screen: Screen): Promise<Result> => use(findOne(context, screen, target, suit));
+    const attempt = async (screen: Screen): Promise<Result> => use(await findOne(context, screen, target, suit));
     const result = await retry(context, describeTarget(target), attempt, searcher(context, isThere));
     context.expectedRef = undefined;
     return result;
@@ -70,10 +71,20 @@ export async function withTarget<Result>(
   }
 }
 
-function findOne({ data, expectedRef }: ActionContext, screen: Screen, target: Target, suit: TargetUse): Found {
+/** A copy in a shut drawer or under a panel is no second match. */
+async function withoutUnseen({ driver }: ActionContext, nodes: ScreenNode[]): Promise<ScreenNode[]> {
+  if (nodes.length < 2 || nodes.length > MAX_RIVALS) return nodes;
+  const seen = await driver.areSeen?.(
+    nodes.map((node) => ({ node, words: node.role === 'text' ? node.name : undefined })),
+  );
+  return seen?.includes(true) ? nodes.filter((_, index) => seen[index]) : nodes;
+}
+
+async function findOne(context: ActionContext, screen: Screen, target: Target, suit: TargetUse): Promise<Found> {
+  const { data, expectedRef } = context;
   requireNoDialog(screen);
   data.capture(screen);
-  const nodes = findTargets(screen, data.forMatching(target), suit);
+  const nodes = await withoutUnseen(context, findTargets(screen, data.forMatching(target), suit));
   const [node] = nodes;
   if (
     expectedRef !== undefined &&
@@ -91,13 +102,14 @@ function findOne({ data, expectedRef }: ActionContext, screen: Screen, target: T
   return { screen, node };
 }
 
-/** Looks in other tabs, then once through each long list, and last down the page itself. */
+/** Looks in other tabs, then once through each long or wide list, and last down the page itself. */
 function searcher(
   context: ActionContext,
   isThere: (screen: Screen) => boolean,
 ): (waitedMs: number) => Promise<boolean> {
   const { driver } = context;
   const searched = new Set<number | undefined>();
+  let hasSearchedSideways = false;
   return async (waitedMs) => {
     if (waitedMs < SEARCH_AFTER_MS.lists) return false;
     const screen = await driver.observe();
@@ -108,6 +120,11 @@ function searcher(
       if (searched.has(list?.ref)) continue;
       searched.add(list?.ref);
       if (await scrollUntil(context, isThere, list)) return true;
+    }
+    if (hasSearchedSideways) return false;
+    for (const pane of (await driver.panes?.('')) ?? []) {
+      hasSearchedSideways ||= pane.drawsOnScroll.x;
+      if (pane.drawsOnScroll.x && (await searchPane(context, pane, isThere, true)) === 'found') return true;
     }
     return false;
   };

@@ -1,17 +1,25 @@
 import { describeTarget } from '../../manifests/target.ts';
-import { isWrite } from '../activity.ts';
+import { type Activity, isWrite } from '../activity.ts';
 import { ActionError } from '../driver.ts';
 import { codeBoxesAround } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
-import { treeOf } from '../screen/tree.ts';
-import type { ActionContext } from './context.ts';
+import { memoised, treeOf } from '../screen/tree.ts';
+import { isSameAmount } from './amounts.ts';
+import type { ActionContext, WalkContext } from './context.ts';
 import { retry } from './locate.ts';
 
 /** A mask may put a dialling code in front of a number this long. In front of a shorter one, a digit changes it. */
 const MIN_PREFIXED_LENGTH = 6;
 
+const searchesIn = memoised((_walk: Activity): string[] => []);
+
+/** What has been typed into search fields in this walk. A page that repeats it has not found it. */
+export const searchesOf = ({ activity }: WalkContext): string[] => searchesIn(activity);
+
 /** Fields add brackets, spaces and decimals of their own, so only what was meant is compared. */
-export function keepsValue(actual: string, typed: string): boolean {
+export function keepsValue(actual: string, typed: string, locale?: string): boolean {
+  const isSame = isSameAmount(actual, typed, locale);
+  if (isSame !== undefined) return isSame;
   const [left = '', right = ''] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   if (/^-?\d+\.?\d*$/.test(typed) && /\d/.test(actual)) {
     if (Number(actual.replace(/[^\d.-]/g, '')) === Number(typed)) return true;
@@ -24,14 +32,18 @@ export function keepsValue(actual: string, typed: string): boolean {
 }
 
 /** Types, and reads the value back. Some fields accept only single keys, so that is the second try. */
-export async function typeInto({ driver, activity }: ActionContext, node: ScreenNode, text: string): Promise<void> {
+export async function typeInto(
+  { driver, activity, data }: ActionContext,
+  node: ScreenNode,
+  text: string,
+): Promise<void> {
   const sentBefore = activity.requests.length;
   let current: ScreenNode | undefined = node;
   const arrived = async (): Promise<boolean> => {
     const screen = await driver.observe();
     current = treeOf(screen).byRef(node.ref);
     // A field that is gone, or that sent its value and was then emptied, counts as having taken it.
-    if (current?.value === undefined || screen.dialog || keepsValue(current.value, text)) return true;
+    if (current?.value === undefined || screen.dialog || keepsValue(current.value, text, data.locale)) return true;
     const isSent = activity.requests.slice(sentBefore).some((sent) => sent.origin === 'action' && isWrite(sent));
     return isSent && current.value === '';
   };

@@ -3,7 +3,7 @@ export interface Screen {
   /** On iOS, an address made up for the app. */
   url: string;
   title: string;
-  /** Frames and open shadow roots are part of the one tree. */
+  /** Frames and shadow roots are part of the one tree. */
   root: ScreenNode;
   /** A native alert, confirm or prompt. While it is open, `root` is the last snapshot from before it. */
   dialog?: NativeDialog;
@@ -24,6 +24,18 @@ export interface ScreenNode {
   children?: ScreenNode[];
   /** The node's text joins its neighbours' with no space between. */
   inline?: true;
+  /** The layout sets this text apart from the one before: by about a `space`, or by more. */
+  gap?: 'space' | 'wide';
+  /** The text is struck out or has no paint. It can name a target and is masked, but the page does not say it. */
+  void?: true;
+  /** The level of a heading, or TERM_RANK. It labels what follows, up to the next node of its rank or above. */
+  rank?: number;
+  /** Where an item is drawn, in a flex or grid container that is laid out as a table. */
+  place?: { line: number; column: number };
+  /** How many columns a cell takes, if more than one. */
+  span?: number;
+  /** The refs of the texts in which a combobox shows its choice, beside its empty input. */
+  choiceRefs?: number[];
   /** The node reacts to a click although it has no interactive role. */
   clickable?: true;
   /** A field's value, or the label of the selected option. */
@@ -64,6 +76,9 @@ export interface ScreenNode {
   /** An image that failed to load. */
   broken?: true;
 }
+
+/** The rank of a term in a description list, which is below that of every heading. */
+export const TERM_RANK = 7;
 
 export interface Field {
   /** An HTML input type, or `textarea`, `select` or `editor`. */

@@ -24,12 +24,12 @@ export const isToggle = (node: ScreenNode): boolean => TOGGLE_ROLES.has(node.rol
 export const isPressable = (node: ScreenNode): boolean => PRESS_ROLES.has(node.role) || node.clickable === true;
 export const isControl = (node: ScreenNode): boolean => isPressable(node) || isToggle(node) || isField(node);
 
+/** Soft hyphens, zero-width spaces and the marks that set the direction of text. */
+export const INVISIBLE = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+
 /** Collapses white space to single spaces, and drops invisible characters. */
 export function collapseSpace(text: string): string {
-  return text
-    .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  return text.replace(INVISIBLE, '').replace(/\s+/g, ' ').trim();
 }
 
 /** Caches a function's results in a WeakMap keyed by its argument. */
@@ -45,26 +45,32 @@ export function memoised<Key extends object, Value>(compute: (key: Key) => Value
   };
 }
 
-function rawText(node: ScreenNode): string {
-  if (node.role === 'text') return node.name ?? '';
-  return node.children?.map((child) => (child.inline ? rawText(child) : ` ${rawText(child)} `)).join('') ?? '';
+function textReader(gap: string): (node: ScreenNode) => string {
+  const rawText = (node: ScreenNode): string => {
+    if (node.role === 'text') return (node.gap ? gap : '') + (node.name ?? '');
+    return node.children?.map((child) => (child.inline ? rawText(child) : ` ${rawText(child)} `)).join('') ?? '';
+  };
+  const read = memoised((node: ScreenNode): string => {
+    // Block children reuse their cached text, so a long list is not read again for each ancestor.
+    if (node.isRow || !node.children) return collapseSpace(rawText(node));
+    const parts: string[] = [];
+    let run = '';
+    for (const child of node.children) {
+      if (child.inline) run += rawText(child);
+      else {
+        parts.push(run && collapseSpace(run), read(child));
+        run = '';
+      }
+    }
+    return [...parts, collapseSpace(run)].filter(Boolean).join(' ');
+  });
+  return read;
 }
 
-/** The visible text in a node. What was typed into a field is not text. */
-export const textOf = memoised((node: ScreenNode): string => {
-  // Block children reuse their cached text, so a long list is not read again for each ancestor.
-  if (node.isRow || !node.children) return collapseSpace(rawText(node));
-  const parts: string[] = [];
-  let run = '';
-  for (const child of node.children) {
-    if (child.inline) run += rawText(child);
-    else {
-      parts.push(run && collapseSpace(run), textOf(child));
-      run = '';
-    }
-  }
-  return [...parts, collapseSpace(run)].filter(Boolean).join(' ');
-});
+/** The text drawn in a node, struck out or not. What was typed into a field is not text. */
+export const textOf = textReader(' ');
+/** The same, with no space where only the layout parts two texts, as it may the groups of a key. */
+export const unspacedTextOf = textReader('');
 
 /** The accessible name; empty if there is none. */
 export function nameOf(node: ScreenNode): string {

@@ -15,7 +15,7 @@ export const RECORD_ROLES = new Set([
 ]);
 /** If every part of a container has a price, the parts are separate products. */
 const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
-const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+export const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
 /** Drops each node that contains another node of the list. */
 export function innermost(nodes: readonly ScreenNode[]): ScreenNode[] {

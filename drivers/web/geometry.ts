@@ -1,4 +1,4 @@
-import { ActionError, type Purpose } from '../driver.ts';
+import { ActionError, type NodePart, type Purpose } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Rect } from './page/protocol.ts';
 import type { PageCalls } from './page-calls.ts';
@@ -102,4 +102,26 @@ export async function rectsOf(calls: PageCalls, reader: SnapshotReader, nodes: r
     return rects.map((rect) => seenFrom({ x: -x * scale, y: -y * scale, scale }, seenFrom(origin, rect)));
   });
   return (await Promise.all(groups)).flat();
+}
+
+/** A part is seen if its own document shows it, and each frame around it is seen too. */
+export async function areSeen(
+  calls: PageCalls,
+  reader: SnapshotReader,
+  parts: readonly NodePart[],
+): Promise<boolean[]> {
+  const seen = new Set<NodePart>();
+  const places = new Map(parts.map(({ node }) => reader.placeOf(node)).map((place) => [place.frame, place]));
+  for (const [frame, place] of places) {
+    const own = parts.filter(({ node }) => reader.placeOf(node).frame === frame);
+    let answers = await calls.call(
+      frame,
+      'areSeen',
+      own.map(({ node, words }) => ({ ref: node.ref, words })),
+    );
+    for (let link = place.parent; link; link = link.place.parent)
+      if (!(await calls.call(link.place.frame, 'areSeen', [{ ref: link.ref }]))[0]) answers = [];
+    for (const [index, part] of own.entries()) if (answers[index]) seen.add(part);
+  }
+  return parts.map((part) => seen.has(part));
 }

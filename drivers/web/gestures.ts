@@ -1,10 +1,10 @@
 import type { Page } from 'playwright';
 import { FILE_CHOOSER_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Direction } from '../../manifests/trail.ts';
-import { ActionError, type Aim, type Purpose, type UploadFile } from '../driver.ts';
+import { ActionError, type Aim, type NodePart, type Pane, type Purpose, type UploadFile } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Tabs } from './browser/tabs.ts';
-import { type ClickPoint, clickPointOf, StillStarting } from './geometry.ts';
+import { areSeen, type ClickPoint, clickPointOf, StillStarting } from './geometry.ts';
 import { type PageCalls, unlessInterrupted } from './page-calls.ts';
 import type { SnapshotReader } from './snapshot-reader.ts';
 
@@ -132,6 +132,27 @@ export abstract class Gestures {
       direction,
       node?.ref,
     );
+  }
+
+  async areSeen(parts: readonly NodePart[]): Promise<boolean[]> {
+    // Under a native dialog the page cannot be asked, so its last screen stands.
+    if (this.tabs.dialog) return parts.map(() => true);
+    const seen = await unlessInterrupted(areSeen(this.calls, this.reader, parts));
+    if (!seen) throw new ActionError('changed', 'the page changed as it was read');
+    return seen;
+  }
+
+  async panes(phrase: string): Promise<Pane[]> {
+    const byFrame = this.reader.places.toReversed().map(async ({ frame }) => {
+      const states = (await unlessInterrupted(this.calls.call(frame, 'findPanes', phrase))) ?? [];
+      return states.map(
+        (state, index): Pane => ({
+          ...state,
+          move: (to) => unlessInterrupted(this.calls.call(frame, 'movePane', index, to)),
+        }),
+      );
+    });
+    return (await Promise.all(byFrame)).flat();
   }
 
   async upload(node: ScreenNode, files: readonly UploadFile[]): Promise<void> {

@@ -8,6 +8,8 @@ export interface CheckContext extends WalkContext {
   screen: Screen;
   /** Notices from this step on still count as shown. */
   lastAction: number;
+  /** The check is under `not`, so finding nothing leads to a pass and must be proved. */
+  provesAbsence?: boolean;
 }
 
 export interface CheckResult {

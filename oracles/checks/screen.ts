@@ -1,44 +1,16 @@
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { findTargets } from '../../drivers/screen/targets.ts';
 import { phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
-import { collapseSpace, descendants, isControl, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
-import { anchorsOf, nodesWithText, recordAround } from '../../drivers/screen/within.ts';
+import { collapseSpace, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import { anchorsOf } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
-import { escapeGlob, escapeRegExp, globSource, matchUrl } from '../../manifests/patterns.ts';
-import { describeTarget, type Target } from '../../manifests/target.ts';
+import { escapeGlob, globSource, matchUrl } from '../../manifests/patterns.ts';
+import { describeTarget, type Target, type TargetObject } from '../../manifests/target.ts';
 import { type Check, type CheckContext, type CheckResult, excerpt, ON_SCREEN } from './check.ts';
+import { lookFor } from './looking.ts';
+import { findText } from './text-search.ts';
 
 const STATE_FLAGS = ['checked', 'disabled', 'expanded', 'selected'] as const;
-
-/** Matches the phrase with any other numbers in it, which is what a wrong price or count looks like. */
-function lookAlike(phrase: string): RegExp {
-  return phrasePattern(phrase, (text) => escapeRegExp(text).replace(/\d(\d|\\\.\d|,\d)*/g, '\\d[\\d.,]*'));
-}
-
-/** Text under a mask is never quoted. */
-function quotable(node: ScreenNode): string {
-  const masked = descendants(node).filter(({ sensitive, field }) => sensitive && !field);
-  return masked.reduce((text, part) => (textOf(part) ? text.replaceAll(textOf(part), REDACTED) : text), textOf(node));
-}
-
-function containersOf(screen: Screen, within: Target, phrase: string): ScreenNode[] {
-  const tree = treeOf(screen);
-  const anchors = typeof within === 'string' ? anchorsOf(screen, within) : findTargets(screen, within);
-  const similar = lookAlike(phrase);
-  return anchors.flatMap((anchor) => {
-    const isContainer = anchor.role !== 'text' && anchor.role !== 'heading' && !isControl(anchor) && anchor.children;
-    if (isContainer && (typeof within === 'object' || anchor.name)) return [anchor];
-    // Outside any row or card, the nearest figure of that kind is the one that goes with the anchor.
-    const nearest = (): ScreenNode | undefined =>
-      tree.pathToRoot(anchor).find((outer) => similar.test(plainQuotes(textOf(outer))));
-    return (
-      recordAround(tree, anchor, typeof within === 'string' ? within : textOf(anchor)) ??
-      nearest() ??
-      tree.parentOf(anchor) ??
-      []
-    );
-  });
-}
 
 export const url: Check<'url'> = {
   describe: (glob) => glob,
@@ -61,14 +33,15 @@ export const title: Check<'title'> = {
 export const text: Check<'text'> = {
   describe: (phrase, { within }) => (within ? `${phrase} within ${describeTarget(within)}` : phrase),
   traits: () => ON_SCREEN,
-  read(template, context, { within }) {
-    const { screen, data, activity, lastAction } = context;
+  async read(template, context, { within }) {
+    const { data, activity, lastAction } = context;
     const phrase = data.forMatching(template);
     if (collapseSpace(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
     const pattern = phrasePattern(phrase);
-    const containers = within ? containersOf(screen, data.forMatching(within), phrase) : [screen.root];
-    const [shown] = containers.flatMap((container) => nodesWithText(container, pattern));
-    if (shown) return { holds: true, observed: excerpt(quotable(shown), context, phrase) };
+    const container = within && data.forMatching(within);
+    const look = (screen: Screen): Promise<CheckResult> => findText(screen, phrase, container, context);
+    const shown = await lookFor(context, { key: [phrase, container], phrase, look });
+    if (shown.holds) return shown;
     const notice = within
       ? undefined
       : activity.notices.find(({ step, text }) => step >= lastAction && pattern.test(plainQuotes(collapseSpace(text))));
@@ -78,13 +51,35 @@ export const text: Check<'text'> = {
         wasBrief: true,
         observed: `shown briefly: ${excerpt(collapseSpace(notice.text), context, phrase)}`,
       };
-    const [first] = containers;
-    if (!first) return { holds: false, observed: `${describeTarget(within ?? '')} is not on the page` };
-    const main = descendants(first).find(({ role }) => role === 'main') ?? first;
-    const closest = within ? first : (nodesWithText(first, lookAlike(phrase))[0] ?? main);
-    return { holds: false, observed: excerpt(quotable(closest), context) || 'no text' };
+    return shown;
   },
 };
+
+/** The nodes that match a target and that a person can see. */
+async function seenTargets(screen: Screen, target: Target, { driver }: CheckContext): Promise<ScreenNode[]> {
+  const nodes = findTargets(screen, target);
+  const parts = nodes.map((node) => ({ node, words: node.role === 'text' ? node.name : undefined }));
+  const seen = await driver.areSeen?.(parts.filter(({ node }) => node !== screen.root));
+  return nodes[0] === screen.root ? nodes : nodes.filter((_, index) => seen?.[index] ?? true);
+}
+
+function lookForTarget(
+  context: CheckContext,
+  target: Target,
+  judge: (nodes: ScreenNode[]) => CheckResult,
+): Promise<CheckResult> {
+  const { name, within }: TargetObject = typeof target === 'string' ? { name: target } : target;
+  return lookFor(context, {
+    key: target,
+    phrase: typeof name === 'object' ? name.contains : (name ?? ''),
+    async look(screen) {
+      const containers = typeof within === 'string' ? anchorsOf(screen, within) : within && findTargets(screen, within);
+      if (within && containers?.length === 0)
+        return { holds: false, lacksContainer: true, observed: `${describeTarget(within)} is not on the page` };
+      return judge(await seenTargets(screen, target, context));
+    },
+  });
+}
 
 export const visible: Check<'visible'> = {
   describe(target) {
@@ -96,27 +91,50 @@ export const visible: Check<'visible'> = {
   },
   traits: () => ON_SCREEN,
   read(target, context) {
-    const nodes = findTargets(context.screen, context.data.forMatching(target));
     const wanted =
       typeof target === 'string'
         ? []
         : STATE_FLAGS.filter((flag) => flag in target).map((flag) => [flag, target[flag]] as const);
-    const match = nodes.find((node) => wanted.every(([flag, value]) => (node[flag] ?? false) === value));
-    const node = match ?? nodes[0];
-    if (!node) return { holds: false, observed: 'nothing on the page matches' };
-    const state = wanted.map(([flag]) => `, ${node[flag] ? '' : 'not '}${flag}`).join('');
-    return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), context)}"${state}` };
+    return lookForTarget(context, context.data.forMatching(target), (nodes) => {
+      const match = nodes.find((node) => wanted.every(([flag, value]) => (node[flag] ?? false) === value));
+      const node = match ?? nodes[0];
+      if (!node) return { holds: false, observed: 'nothing on the page matches' };
+      const state = wanted.map(([flag]) => `, ${node[flag] ? '' : 'not '}${flag}`).join('');
+      return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), context)}"${state}` };
+    });
   },
 };
 
+/** What a field shows, in parts if it is a list of several choices. A drawn combobox shows its choice as text. */
+function shownIn(screen: Screen, node: ScreenNode): string[] {
+  if (node.role !== 'combobox' || node.value || node.field?.options)
+    return [node.value ?? (node.checked === undefined ? textOf(node) : String(node.checked))];
+  const textsIn = (inner: ScreenNode): ScreenNode[] =>
+    inner.role === 'listbox' || inner.role === 'option'
+      ? []
+      : inner.role === 'text'
+        ? [inner]
+        : (inner.children?.flatMap(textsIn) ?? []);
+  const typed = node.children?.find(({ value }) => value)?.value;
+  const texts = node.field ? textsIn(screen.root).filter(({ ref }) => node.choiceRefs?.includes(ref)) : textsIn(node);
+  return typed ? [typed] : texts.map(textOf).filter((words) => /[\p{L}\p{N}]/u.test(words));
+}
+
+function isUnderMask(screen: Screen, ref: number): boolean {
+  const node = treeOf(screen).byRef(ref);
+  return node !== undefined && treeOf(screen).closest(node, ({ sensitive }) => sensitive) !== undefined;
+}
+
 function readValue(name: string, wanted: string, context: CheckContext): CheckResult {
   const [node, another] = findTargets(context.screen, context.data.forMatching(name), 'fill');
-  if (!node) return { holds: false, observed: `${name} is not on the page` };
+  if (!node) return { holds: false, unclear: context.provesAbsence, observed: `${name} is not on the page` };
   if (another) return { holds: false, unclear: true, observed: `more than one field is named ${name}` };
-  const actual = node.value ?? (node.checked === undefined ? textOf(node) : String(node.checked));
+  const parts = shownIn(context.screen, node);
+  const isMasked = node.sensitive || node.choiceRefs?.some((ref) => isUnderMask(context.screen, ref));
+  const expected = collapseSpace(context.data.forMatching(wanted));
   return {
-    holds: collapseSpace(actual) === collapseSpace(context.data.forMatching(wanted)),
-    observed: `${name} = "${node.sensitive ? REDACTED : excerpt(actual, context)}"`,
+    holds: [', ', ' '].some((separator) => collapseSpace(parts.join(separator)) === expected),
+    observed: `${name} = "${isMasked ? REDACTED : excerpt(parts.join(' '), context)}"`,
   };
 }
 
@@ -139,8 +157,18 @@ export const value: Check<'value'> = {
 export const count: Check<'count'> = {
   describe: (target) => `${describeTarget(target)} is ${target.is}`,
   traits: ({ is }) => ({ ...ON_SCREEN, holdsOnBlankPage: is === 0, canTurnFalse: true }),
-  read(target, { screen, data }) {
-    const { length } = findTargets(screen, data.forMatching(target));
-    return { holds: length === target.is, observed: String(length) };
+  async read(template, context) {
+    const target = context.data.forMatching(template);
+    if (target.is > 0) {
+      const { length } = await seenTargets(context.screen, target, context);
+      return { holds: length === target.is, observed: String(length) };
+    }
+    // A count of 0 asks for absence, as `not` does.
+    const inverted = { ...context, provesAbsence: !context.provesAbsence };
+    const any = await lookForTarget(inverted, target, ({ length }) => ({
+      holds: length > 0,
+      observed: String(length),
+    }));
+    return any.unclear ? any : { ...any, holds: !any.holds };
   },
 };

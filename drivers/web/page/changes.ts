@@ -1,4 +1,4 @@
-import { hasArea, isShown } from './elements.ts';
+import { hasArea, isShown, noteShadowRoot } from './elements.ts';
 import { intercept, listen, nativeSetTimeout, report, settings } from './natives.ts';
 import { invalidateRows } from './row-cache.ts';
 
@@ -111,7 +111,14 @@ export function watchChanges(): void {
   }
   intercept(Element.prototype, 'attachShadow', (args, proceed) => {
     const root = proceed(args) as ShadowRoot;
-    if (root.mode === 'open') watchRoot(root);
+    noteShadowRoot(root);
+    watchRoot(root);
     return root;
+  });
+  // A closed root that was declared in HTML shows itself only to its own custom element.
+  intercept(HTMLElement.prototype, 'attachInternals', (args, proceed) => {
+    const internals = proceed(args) as ElementInternals;
+    if (internals.shadowRoot) noteShadowRoot(internals.shadowRoot);
+    return internals;
   });
 }

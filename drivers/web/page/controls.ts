@@ -1,6 +1,6 @@
 import type { Field, ScreenNode } from '../../screen/screen.ts';
 import { SENSITIVE_FIELD } from '../../screen/screen.ts';
-import { refOf } from './elements.ts';
+import { isShown, labelsOf, pathToRoot, refOf } from './elements.ts';
 import { isEditor } from './naming.ts';
 
 type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -40,6 +40,42 @@ function valueIn(element: Element): string {
   return isEditor(element) ? (element as HTMLElement).innerText.trim() : (element as NativeField).value;
 }
 
+/** A widget keeps its chosen value within this many elements above its input. */
+const CHOICE_LEVELS = 4;
+const NOT_A_CHOICE =
+  'label, legend, [role=listbox], [role=option], [role=alert], [aria-live], [class*=placeholder i], [id*=placeholder i]';
+
+/** The elements in which a combobox shows its choice: those on the line of its empty input, or inside its border. */
+function choiceElements(input: Element): Element[] {
+  const line = input.getBoundingClientRect();
+  const captions: Element[] = [
+    ...labelsOf(input),
+    ...(input.ariaLabelledByElements ?? []),
+    ...(input.ariaDescribedByElements ?? []),
+  ];
+  for (const box of pathToRoot(input).slice(1, CHOICE_LEVELS + 1)) {
+    const parts = [box, ...box.querySelectorAll('*')];
+    if (
+      box === document.body ||
+      parts.some((part) => part !== input && part.matches('input, select, textarea') && isShown(part))
+    )
+      break;
+    const hasBorder = getComputedStyle(box).borderBottomWidth !== '0px';
+    const shown = parts.filter((part) => {
+      if (![...part.childNodes].some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data)))
+        return false;
+      if (part.closest(NOT_A_CHOICE) || captions.some((caption) => caption.contains(part)) || !isShown(part))
+        return false;
+      const { top, bottom } = part.getBoundingClientRect();
+      return (
+        hasBorder || (top < line.bottom && bottom > line.top && getComputedStyle(input).borderBottomWidth === '0px')
+      );
+    });
+    if (shown.length > 0 || hasBorder) return shown;
+  }
+  return [];
+}
+
 function isSensitive(element: Element, { type, key = '', autocomplete = '' }: Field, name = ''): boolean {
   if (type === 'password') passwordFields.add(element);
   return (
@@ -59,6 +95,8 @@ export function describeControl(element: Element, node: ScreenNode): void {
   if (field && !isToggle) {
     node.value = valueIn(element);
     if (isSensitive(element, field, node.name)) node.sensitive = true;
+    if (node.role === 'combobox' && node.value === '' && !field.options)
+      node.choiceRefs = choiceElements(element).map(refOf);
   } else if (element.ariaValueNow !== null) node.value = element.ariaValueText ?? element.ariaValueNow;
   node.checked = isToggle ? native.checked : ariaFlag(element.ariaChecked ?? element.ariaPressed);
   node.expanded =

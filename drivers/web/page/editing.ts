@@ -3,6 +3,7 @@ import { elementOf, focusedElement, pathToRoot } from './elements.ts';
 import { listensToKeys } from './listeners.ts';
 import { listen, settings } from './natives.ts';
 import type { Rect } from './protocol.ts';
+import { cssText } from './text-style.ts';
 import { beginAction } from './timers.ts';
 
 /** These input types are set directly, because what keys do in them depends on the locale. */
@@ -71,10 +72,28 @@ export function rectsOf(refs: number[]): Rect[] {
     content.selectNodeContents(element);
     // A picture deeper inside a masked element may be placed outside it.
     const inner = settings.mask.some((selector) => element.matches(selector)) ? element.querySelectorAll('*') : [];
-    return [element, content, ...inner].map((part) => {
-      const { x, y, width, height } = part.getBoundingClientRect();
-      return { x, y, width, height };
-    });
+    const rects = [element, content, ...inner].map((part) => part.getBoundingClientRect());
+    return [...rects, ...pseudoRects(element)].map(({ x, y, width, height }) => ({ x, y, width, height }));
+  });
+}
+
+/** A positioned pseudo-element, such as a tooltip, is drawn outside its element and has no rectangle to ask for. */
+function pseudoRects(element: HTMLElement): DOMRect[] {
+  return ['::before', '::after'].flatMap((pseudo) => {
+    const style = getComputedStyle(element, pseudo);
+    if (!/absolute|fixed/.test(style.position) || cssText(element, style) === '') return [];
+    const holder = pathToRoot(element).find((outer) => getComputedStyle(outer).position !== 'static');
+    const origin =
+      style.position === 'fixed' ? { x: 0, y: 0 } : (holder?.getBoundingClientRect() ?? { x: -scrollX, y: -scrollY });
+    const sum = (...lengths: string[]): number =>
+      lengths.reduce((all, length) => all + (Number.parseFloat(length) || 0), 0);
+    const { e, f } = new DOMMatrix(style.transform);
+    return new DOMRect(
+      origin.x + e + sum(style.left, style.marginLeft),
+      origin.y + f + sum(style.top, style.marginTop),
+      sum(style.width, style.paddingLeft, style.paddingRight),
+      sum(style.height, style.paddingTop, style.paddingBottom),
+    );
   });
 }
 
@@ -95,7 +114,8 @@ export function confineTyping(ref?: number): void {
 
 export function watchTyping(): void {
   const check = (event: Event): void => {
-    const path = event.composedPath();
+    // Seen from the window, an event's path stops at the host of a closed shadow root.
+    const path = pathToRoot(focusedElement() ?? (event.target as Element));
     const { maxLength } = path[0] as HTMLInputElement;
     if (!typingTarget || path.includes(typingTarget) || (maxLength > 0 && maxLength <= MAX_BOX_LENGTH)) return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 const refs = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
+const closedRoots = new WeakMap<Element, ShadowRoot>();
 let nextRef = 0;
 
 /** The driver supplies the first ref, so that no two documents share a ref. */
@@ -10,7 +11,20 @@ export function startNumbering(from: number, isFullRead: boolean): void {
 
 export const nextFreeRef = (): number => nextRef;
 
+/** While this is set, refs are places in it, and the driver's numbering is left alone. */
+let scratch: Element[] | undefined;
+
+export function withScratchRefs<Result>(work: () => Result): Result {
+  scratch = [];
+  try {
+    return work();
+  } finally {
+    scratch = undefined;
+  }
+}
+
 export function refOf(element: Element): number {
+  if (scratch) return scratch.includes(element) ? scratch.indexOf(element) : scratch.push(element) - 1;
   let ref = refs.get(element);
   if (ref === undefined) {
     ref = nextRef++;
@@ -21,13 +35,30 @@ export function refOf(element: Element): number {
 }
 
 export function elementOf(ref: number): HTMLElement | undefined {
-  const element = elements.get(ref);
+  const element = scratch ? scratch[ref] : elements.get(ref);
   return element?.isConnected ? (element as HTMLElement) : undefined;
 }
 
-/** Children as rendered: through open shadow roots and slots. */
+export function noteShadowRoot(root: ShadowRoot): void {
+  if (root.mode === 'closed') closedRoots.set(root.host, root);
+}
+
+/** The element's shadow root, open or closed. */
+export function shadowRootOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/** `assignedSlot` is null where the slot is in a closed root. */
+function slotOf(element: Element): HTMLSlotElement | undefined {
+  const root = element.parentElement && closedRoots.get(element.parentElement);
+  if (!root) return element.assignedSlot ?? undefined;
+  return [...root.querySelectorAll('slot')].find((slot) => slot.assignedElements().includes(element));
+}
+
+/** Children as rendered: through shadow roots and slots. */
 export function renderedChildren(element: Element): Iterable<Node> {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const root = shadowRootOf(element);
+  if (root) return root.childNodes;
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   return assigned.length > 0 ? assigned : element.childNodes;
 }
@@ -37,14 +68,14 @@ export function pathToRoot(element: Element): Element[] {
   const path = [];
   for (let next: Element | null | undefined = element; next; ) {
     path.push(next);
-    next = next.assignedSlot ?? next.parentElement ?? (next.parentNode as ShadowRoot | null)?.host;
+    next = slotOf(next) ?? next.parentElement ?? (next.parentNode as ShadowRoot | null)?.host;
   }
   return path;
 }
 
 export function focusedElement(): Element | null {
   let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  for (let inner = element; inner; inner = shadowRootOf(inner)?.activeElement ?? null) element = inner;
   return element;
 }
 

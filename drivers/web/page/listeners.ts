@@ -8,6 +8,7 @@ const KEY_EVENTS = new Set(['keydown', 'keyup', 'keypress']);
 const pointerTargets = new WeakSet<object>();
 const keyTargets = new WeakSet<object>();
 const submitTargets = new WeakSet<object>();
+const scrollTargets = { scroll: new WeakSet<object>(), wheel: new WeakSet<object>() };
 
 /** The DOM cannot list an element's listeners, so each one is recorded as it is added. */
 export function watchListeners(): void {
@@ -16,8 +17,13 @@ export function watchListeners(): void {
     if (POINTER_EVENTS.has(args[0] as string)) pointerTargets.add(target);
     else if (KEY_EVENTS.has(args[0] as string)) keyTargets.add(target);
     else if (args[0] === 'submit') submitTargets.add(target);
+    else if (args[0] === 'scroll' || args[0] === 'wheel') scrollTargets[args[0]].add(target);
     return proceed(args);
   });
+}
+
+export function listensTo(target: EventTarget, type: keyof typeof scrollTargets): boolean {
+  return scrollTargets[type].has(target) || Boolean((target as HTMLElement)[`on${type}`]);
 }
 
 export function listensToPointer(element: Element): boolean {

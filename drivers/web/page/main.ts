@@ -6,16 +6,19 @@ import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
+import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { aim, endPress, expectPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { reactionDueIn, watchTimers } from './timers.ts';
+import { areSeen } from './visible-text.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, endPress },
   ...{ selectContents, pick, choose, scroll },
+  ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, reactionDueIn },
 };
 
@@ -29,4 +32,5 @@ if (!(Symbol.for(PAGE_API) in window)) {
   watchChanges();
   watchTimers();
   watchListeners();
+  watchIntersections();
 }

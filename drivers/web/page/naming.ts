@@ -1,5 +1,5 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { labelsOf, renderedChildren } from './elements.ts';
+import { labelsOf, renderedChildren, shadowRootOf } from './elements.ts';
 import { settings } from './natives.ts';
 
 /** For each tag, its role by selector; the empty selector gives the default. The build derives it from aria-query. */
@@ -63,7 +63,7 @@ const hasCssText = (element: Element): boolean =>
 function standardName(element: Element): string {
   const unsupported = [FIELDS, 'br', ...settings.mask].join();
   const styleOf = (part: Element, pseudo?: string | null): CSSStyleDeclaration => {
-    if (part.shadowRoot || (part !== element && part.closest(unsupported))) throw new RangeError();
+    if (shadowRootOf(part) || (part !== element && part.closest(unsupported))) throw new RangeError();
     return pseudo ? ({ getPropertyValue: () => cssContent(part, pseudo) } as never) : getComputedStyle(part);
   };
   try {
@@ -107,6 +107,11 @@ function looseLabel(element: Element): string {
   return '';
 }
 
+/** The words on an input that is a button. */
+export function labelOfInput({ value, type }: HTMLInputElement): string | undefined {
+  return value || { submit: 'Submit', reset: 'Reset' }[type];
+}
+
 /** The accessible name first, and then the aliases that a target may use: each label, text, placeholder and title. */
 export function namesOf(element: Element, role: string, isControl: boolean, isField: boolean): string[] {
   const root = element.getRootNode() as Document;
@@ -126,7 +131,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
           .join(' ')
       : '',
     element.getAttribute('alt'),
-    isInputButton ? element.value || { submit: 'Submit', reset: 'Reset' }[element.type] : '',
+    isInputButton ? labelOfInput(element) : '',
     caption ? contentText(caption) : '',
     !isField && (NAMED_BY_CONTENT.test(role) || (isControl && role === 'generic')) ? contentText(element) : '',
     isField ? (element.getAttribute('placeholder') ?? element.ariaPlaceholder) : '',

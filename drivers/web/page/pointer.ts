@@ -1,5 +1,5 @@
 import type { Purpose } from '../../driver.ts';
-import { elementOf, hasArea, isShown, labelsOf, pathToRoot } from './elements.ts';
+import { elementOf, hasArea, isShown, labelsOf, pathToRoot, shadowRootOf } from './elements.ts';
 import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
 import { listen } from './natives.ts';
@@ -24,8 +24,8 @@ let wasMisdirected = false;
 
 function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
+  while (hit) {
+    const inner = shadowRootOf(hit)?.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
@@ -35,7 +35,7 @@ function elementAt(x: number, y: number): Element | null {
 /** Whether a click on `hit` goes to `element`, and to no other control. */
 function reaches(hit: Element, element: Element): boolean {
   // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
-  if (hit.shadowRoot && pathToRoot(element).includes(hit)) return true;
+  if (shadowRootOf(hit) && pathToRoot(element).includes(hit)) return true;
   for (const ancestor of pathToRoot(hit)) {
     const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
     if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]'))

@@ -31,6 +31,12 @@ export interface Rect {
   height: number;
 }
 
+/** An element, or with `words` a part of its own text. */
+export interface SightQuery {
+  ref: number;
+  words?: string | undefined;
+}
+
 export type Aimed =
   | { x: number; y: number; box: Rect; scrolled: boolean }
   | { miss: 'changed' | 'unreachable' | 'covered' | 'starting'; why: string };

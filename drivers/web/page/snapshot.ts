@@ -1,13 +1,25 @@
-import type { ScreenNode } from '../../screen/screen.ts';
+import { type ScreenNode, TERM_RANK } from '../../screen/screen.ts';
+import { LINE_BREAK } from '../../screen/text.ts';
 import { isControl } from '../../screen/tree.ts';
 import { screenVersion, watchRoot } from './changes.ts';
 import { actionOf, describeControl, fieldOf, hintOf } from './controls.ts';
-import { focusedElement, hasArea, nextFreeRef, refOf, renderedChildren, startNumbering } from './elements.ts';
+import {
+  focusedElement,
+  hasArea,
+  nextFreeRef,
+  refOf,
+  renderedChildren,
+  shadowRootOf,
+  startNumbering,
+  withScratchRefs,
+} from './elements.ts';
 import { listensToPointer } from './listeners.ts';
-import { namesOf, roleOf } from './naming.ts';
+import { labelOfInput, namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
 import { cachedRowsOf, clearRowCache, type Row, rowPlaceholder, valuesOf } from './row-cache.ts';
-import { hasBackdrop, isHidden, isStyledInput } from './visibility.ts';
+import { forgetSources, noteSource, placeItems, spaceByLayout } from './spacing.ts';
+import { cssText, findContentRules, isVoid, mayHaveCssText } from './text-style.ts';
+import { forgetElements, hasBackdrop, isHidden, isStyledInput } from './visibility.ts';
 
 /** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
 const MAX_ELEMENTS = 200_000;
@@ -29,6 +41,8 @@ export interface Snapshot {
 
 const shapes = new Map<string, number>();
 let visited = 0;
+let isApart = false;
+let isInShadow = false;
 let focused: Element | null = null;
 let fields: Element[] = [];
 let last = { json: '', version: -1, values: '', validUntil: 0 };
@@ -43,7 +57,11 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   if (hasLast && start < last.validUntil && isUnchanged) return page;
   // A stylesheet can change the screen with no event, so the cache expires and the whole page is read again.
   const isFullRead = !hasLast || start >= last.validUntil;
-  if (isFullRead) clearRowCache();
+  if (isFullRead) {
+    clearRowCache();
+    forgetElements();
+  }
+  findContentRules();
   startNumbering(firstFreeRef, isFullRead);
   visited = 0;
   fields = [];
@@ -51,6 +69,7 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   const nodes: ScreenNode[] = [];
   const body = document.body ?? document.documentElement;
   if (body) readElement(body, nodes, false);
+  forgetSources();
   if (visited > MAX_ELEMENTS) return { ...page, tooLarge: true };
   const json = stringify(nodes);
   const isNew = !hasLast || json !== last.json;
@@ -63,27 +82,85 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
   return { ...page, nextRef: nextFreeRef(), json: isNew ? json : undefined };
 }
 
-function readChildren(element: Element, hasText: boolean, isPointer: boolean): ScreenNode[] {
+/** Reads one element between snapshots, and leaves their refs and caches alone. The nodes are valid only within `use`. */
+export function readApart<Result>(element: Element, use: (nodes: ScreenNode[]) => Result): Result {
+  const before = { visited, fields };
+  [visited, fields, isApart, isInShadow] = [0, [], true, element.getRootNode() !== document];
+  try {
+    return withScratchRefs(() => {
+      const nodes: ScreenNode[] = [];
+      findContentRules();
+      readElement(element, nodes, false);
+      return use(nodes);
+    });
+  } finally {
+    [visited, fields, isApart, isInShadow] = [before.visited, before.fields, false, false];
+    forgetSources();
+  }
+}
+
+function readChildren(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  hasText: boolean,
+  isPointer: boolean,
+): ScreenNode[] {
   const nodes: ScreenNode[] = [];
-  if (element.shadowRoot) watchRoot(element.shadowRoot);
+  const root = shadowRootOf(element);
+  if (root) watchRoot(root);
   const isClosedDetails = element.localName === 'details' && !(element as HTMLDetailsElement).open;
-  const rows = cachedRowsOf(element);
+  const rows = isApart ? undefined : cachedRowsOf(element);
+  const hasItems = !rows && (display.endsWith('flex') || display.endsWith('grid'));
+  const items: [Element, ScreenNode | undefined][] = [];
+  const wasInShadow = isInShadow;
+  isInShadow ||= root !== undefined;
   for (const child of renderedChildren(element)) {
     if (isClosedDetails && (child as Element).localName !== 'summary') continue;
-    if (rows && child.nodeType === Node.ELEMENT_NODE) readRow(child as Element, nodes, isPointer, rows);
-    else if (child.nodeType === Node.ELEMENT_NODE) readElement(child as Element, nodes, isPointer);
-    else if (child.nodeType === Node.TEXT_NODE && hasText) {
-      const previous = nodes.at(-1);
-      const name = child.nodeValue ?? '';
-      const isBlank = name.trim() === '';
-      if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element)))
-        previous.name += isBlank ? ' ' : name;
-      else if (!isBlank || (name !== '' && (previous ? previous.inline : element.childNodes.length === 1))) {
-        nodes.push({ ref: refOf(element), role: 'text', name: isBlank ? ' ' : name, inline: true });
-      }
-    }
+    const { length } = nodes;
+    if (child.nodeType === Node.TEXT_NODE && hasText) readText(child as Text, element, style, nodes);
+    if (child.nodeType !== Node.ELEMENT_NODE) continue;
+    if (rows) readRow(child as Element, nodes, isPointer, rows);
+    else readElement(child as Element, nodes, isPointer);
+    if (hasItems) items.push([child as Element, nodes[length]]);
   }
-  return nodes;
+  isInShadow = wasInShadow;
+  if (nodes.length > 1) spaceByLayout(nodes, hasItems);
+  if (hasItems) placeItems(items);
+  if (element instanceof HTMLInputElement && hasText && element.type !== 'image' && labelOfInput(element))
+    return [{ ref: refOf(element), role: 'text', name: labelOfInput(element), inline: true }];
+  if (!mayHaveCssText(element, isInShadow)) return nodes;
+  return [...readPseudo(element, '::before'), ...nodes, ...readPseudo(element, '::after')];
+}
+
+function readText(text: Text, element: Element, style: CSSStyleDeclaration, into: ScreenNode[]): void {
+  const previous = into.at(-1);
+  const isBlank = text.data.trim() === '';
+  // A no-break space may group the digits of a number, so it is kept as it is.
+  let name = isBlank && !/^[^ \t\n]$/.test(text.data) ? ' ' : text.data;
+  if (!isBlank && name.trim().includes('\n') && style.whiteSpaceCollapse !== 'collapse')
+    name = name.replaceAll('\n', LINE_BREAK);
+  if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element))) {
+    previous.name += name;
+    if (isBlank) return;
+    noteSource(previous, text);
+    if (isVoid(element, style)) previous.void = true;
+  } else if (!isBlank || (text.data !== '' && (previous ? previous.inline : element.childNodes.length === 1))) {
+    const node: ScreenNode = { ref: refOf(element), role: 'text', name, inline: true };
+    if (!isBlank && isVoid(element, style)) node.void = true;
+    noteSource(node, text);
+    into.push(node);
+  }
+}
+
+function readPseudo(element: Element, pseudo: string): ScreenNode[] {
+  const style = getComputedStyle(element, pseudo);
+  const name = cssText(element, style);
+  if (name.trim() === '') return [];
+  const node: ScreenNode = { ref: refOf(element), role: 'text', name };
+  if (style.display.startsWith('inline')) node.inline = true;
+  if (isVoid(element, style)) node.void = true;
+  return [node];
 }
 
 function readRow(element: Element, into: ScreenNode[], isInPointer: boolean, rows: Map<Element, Row>): void {
@@ -121,7 +198,9 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
   const isPointer = style.cursor === 'pointer';
   const node: ScreenNode = { ref: refOf(element), role: roleOf(element), field: fieldOf(element) };
   const isLeaf = LEAF_TAGS.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
-  const children = isLeaf ? [] : readChildren(element, !isInvisible && !isSvgMetadata(element), isPointer);
+  const children = isLeaf
+    ? []
+    : readChildren(element, style, display, !isInvisible && !isSvgMetadata(element), isPointer);
   if (isInvisible && tag !== 'input') {
     for (const child of children) into.push(child);
     return;
@@ -132,14 +211,23 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
   if (!isControl(node) && isClickable(element, isPointer && !isInPointer)) node.clickable = true;
   const isNotable = describe(element, node, style);
   if (node.role === 'frame' && !hasArea(element)) return;
+  describeOutline(element, tag, node);
   if (children.length > 1) node.shape = shapeOf(element);
   if (children.length > 0 && hasBackdrop(element, node.role, style)) node.modal = true;
   if (isNotable || node.modal || children.length > 1) into.push(node);
   else if (children[0]) {
     // A plain wrapper adds nothing but its line break.
     if (!node.inline) Object.assign(children[0], { inline: undefined, shape: shapeOf(element) });
+    if (node.rank) children[0].rank = node.rank;
     into.push(children[0]);
   } else if (!node.inline && into.at(-1)?.inline) into.push({ ref: node.ref, role: 'text', name: ' ' });
+}
+
+/** Adds what `within` needs in order to tell which label a text comes under. */
+function describeOutline(element: Element, tag: string, node: ScreenNode): void {
+  if (node.role === 'heading') node.rank = Number(element.ariaLevel ?? tag[1]) || 2;
+  else if (tag === 'dt' || node.role === 'term') node.rank = TERM_RANK;
+  else if (element instanceof HTMLTableCellElement && element.colSpan > 1) node.span = element.colSpan;
 }
 
 function shapeOf(element: Element): number {

@@ -1,4 +1,5 @@
 import { hasArea, isShown, labelsOf } from './elements.ts';
+import { alphaOf } from './text-style.ts';
 
 const STYLED_INPUTS = 'input:is([type=checkbox], [type=radio], [type=file]), select';
 /** These widgets draw their value themselves, and take keys through a transparent input. */
@@ -6,11 +7,29 @@ const OVERLAID_INPUTS = 'input:is([role=combobox], [autocomplete=one-time-code])
 /** An input more than this many pixels left of the page is hidden on purpose. */
 const MAX_OFFSET = 500;
 
+/** What the snapshots have come across, so that the costly checks need not search the whole page. */
+const met = { positioned: new Set<Element>(), faded: new Set<Element>(), overflowing: new Set<Element>() };
+const stillThere = (elements: Set<Element>) => (): Element[] => [...elements].filter(({ isConnected }) => isConnected);
+
+export const positionedElements = stillThere(met.positioned);
+export const fadedElements = stillThere(met.faded);
+export const overflowingElements = stillThere(met.overflowing);
+
+export function forgetElements(): void {
+  for (const elements of Object.values(met)) elements.clear();
+}
+
 /** Whether a user can see nothing of the element or of what is in it. */
 export function isHidden(element: Element, style: CSSStyleDeclaration, display: string): boolean {
   if (display === 'contents') return false;
-  if (display === 'none' || style.opacity === '0') return true;
+  if (display === 'none') return true;
+  if (style.opacity === '0') {
+    met.faded.add(element);
+    return true;
+  }
   const { position, overflow } = style;
+  if (position !== 'static') met.positioned.add(element);
+  if (overflow !== 'visible') met.overflowing.add(element);
   if (overflow !== 'visible' && display !== 'inline' && isClippedAway(element, overflow)) return true;
   if (position !== 'absolute' && position !== 'fixed') return false;
   if (style.clip === 'rect(0px, 0px, 0px, 0px)' || style.clipPath === 'inset(50%)') return true;
@@ -40,13 +59,11 @@ export function isStyledInput(element: Element): boolean {
 
 /** A backdrop may stop short of a scrollbar. */
 const SCROLLBAR_WIDTH = 20;
-/** The alpha of a computed colour, in `rgba(0, 0, 0, 0.5)` or `oklab(0 0 0 / 0.5)`. */
-const TRANSLUCENT = /^rgba\(.*, 0\.\d+\)$|\/ 0\.\d+\)$/;
 
 /** Whether the element is a translucent layer that covers the window and takes its clicks. */
 function isBackdrop(element: Element, style: CSSStyleDeclaration = getComputedStyle(element)): boolean {
   if (style.position !== 'fixed' || style.pointerEvents === 'none') return false;
-  if (!TRANSLUCENT.test(style.backgroundColor) && Number(style.opacity) === 1) return false;
+  if ([0, 1].includes(alphaOf(style.backgroundColor)) && Number(style.opacity) === 1) return false;
   const { width, height } = element.getBoundingClientRect();
   return width >= innerWidth - SCROLLBAR_WIDTH && height >= innerHeight - SCROLLBAR_WIDTH && isShown(element);
 }

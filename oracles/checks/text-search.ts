@@ -1,0 +1,70 @@
+import { searchesOf } from '../../drivers/actions/typing.ts';
+import { ownFigures, type Scope, scopesOf } from '../../drivers/screen/labels.ts';
+import { partsOf, readingOf } from '../../drivers/screen/reading.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
+import { withoutEcho } from '../../drivers/screen/search-echo.ts';
+import { findPhrase, lookAlike, phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
+import { descendants, memoised, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import { nodesWithText } from '../../drivers/screen/within.ts';
+import { REDACTED } from '../../evidence/redaction.ts';
+import { describeTarget, type Target } from '../../manifests/target.ts';
+import { type CheckContext, excerpt } from './check.ts';
+import type { Sighting } from './looking.ts';
+
+const readingOfPage = memoised(({ root }: Screen) => readingOf([root]));
+
+/** Text under a mask is never quoted. */
+function quotable(screen: Screen, nodes: readonly ScreenNode[]): string {
+  const isMask = ({ sensitive, field }: ScreenNode): boolean => sensitive === true && !field;
+  if (nodes[0] && treeOf(screen).closest(nodes[0], isMask)) return REDACTED;
+  const masked = nodes.flatMap((node) => descendants(node)).filter(isMask);
+  const whole = textOf({ ref: 0, role: 'generic', children: [...nodes] });
+  return masked.reduce((text, part) => (textOf(part) ? text.replaceAll(textOf(part), REDACTED) : text), whole);
+}
+
+function describeMiss(screen: Screen, scope: Scope, phrase: string, context: CheckContext): string {
+  const isPage = scope.nodes[0] === screen.root;
+  const nearest = (pattern: RegExp): ScreenNode | undefined => nodesWithText(screen.root, pattern)[0];
+  const inPage = (): ScreenNode =>
+    nearest(phrasePattern(phrase)) ??
+    nearest(lookAlike(phrase)) ??
+    descendants(screen.root).find(({ role }) => role === 'main') ??
+    screen.root;
+  const quoted = quotable(screen, isPage ? [inPage()] : scope.nodes);
+  const isDrawn = phrasePattern(phrase).test(plainQuotes(quoted));
+  const why = isDrawn
+    ? " (there it is out of sight, struck out, negated, a search's echo or part of another figure)"
+    : '';
+  return (excerpt(quoted, context) || 'no text') + why;
+}
+
+/** Whether one screen says the phrase where a person can read it. */
+export async function findText(
+  screen: Screen,
+  phrase: string,
+  within: Target | undefined,
+  context: CheckContext,
+): Promise<Sighting> {
+  const scopes: Scope[] = within ? scopesOf(screen, within, phrase) : [{ nodes: [screen.root] }];
+  if (!scopes[0])
+    return { holds: false, lacksContainer: true, observed: `${describeTarget(within ?? '')} is not on the page` };
+  let doubtful: Sighting | undefined;
+  for (const scope of scopes) {
+    const reading = within ? readingOf(scope.nodes) : readingOfPage(screen);
+    const all = findPhrase(reading.text, phrase);
+    for (const found of scope.label ? ownFigures(reading, all, scope.label, phrase) : all) {
+      const [match] = withoutEcho(screen, reading, found, searchesOf(context));
+      const parts = match ? partsOf(reading, match) : [];
+      if (!match || (await context.driver.areSeen?.(parts))?.includes(false)) continue;
+      const [first, last] = [parts[0], parts.at(-1)].map((part) =>
+        treeOf(screen).pathToRoot(part?.node ?? screen.root),
+      );
+      const around = first?.find((outer) => last?.includes(outer)) ?? screen.root;
+      const observed = excerpt(quotable(screen, [around]), context, phrase);
+      const doubt = match.doubt ?? scope.doubt;
+      if (!doubt) return { holds: true, observed };
+      doubtful ??= { holds: false, unclear: true, observed: `${observed} (${doubt})` };
+    }
+  }
+  return doubtful ?? { holds: false, observed: describeMiss(screen, scopes[0], phrase, context) };
+}
