@@ -137,6 +137,15 @@ function pairAmong(parts: ScreenNode[], label: ScreenNode, isCard: boolean): Scr
   );
 }
 
+/** Whether a container is a card or a row among others like it, and not one block of labels and values. */
+function isOneOfSeveral(tree: Tree, container: ScreenNode): boolean {
+  if (container.role !== 'generic') return /^(row|listitem|article)$/.test(container.role);
+  const hasFigure = ({ children = [] }: ScreenNode): boolean => children.some(isFigure);
+  const isAlike = (other: ScreenNode): boolean =>
+    other !== container && looksLike(other, container) && (hasFigure(other) || !hasFigure(container));
+  return tree.parentOf(container)?.children?.some(isAlike) ?? false;
+}
+
 function scopeOf(tree: Tree, anchor: ScreenNode, label: string, phrase: string): Scope {
   const path = tree.pathToRoot(anchor);
   const similar = lookAlike(phrase);
@@ -167,11 +176,11 @@ function scopeOf(tree: Tree, anchor: ScreenNode, label: string, phrase: string):
     (cell !== undefined && !isHeader(cell) && grid[0]?.every(isHeader));
   // An empty cell is still the place of a value.
   const parts = line.filter((other) => other === item || hasWords(other) || other.place || CELL_ROLES.has(other.role));
-  const isCard = record === parent || item.place !== undefined;
+  const isCard = item.place !== undefined || (record === parent && isOneOfSeveral(tree, parent));
   if (isTitle && record) return { nodes: [record] };
   const pair = pairAmong(parts, item, isCard);
   if (pair) return { nodes: pair, label };
-  if (item.place && parts.length > 1) return { nodes: parts, label };
+  if (item.place && (parts.length > 1 || grid.indexOf(line) > 0)) return { nodes: parts, label };
   const [before, after] = [parts.slice(0, parts.indexOf(item)), parts.slice(parts.indexOf(item) + 1)];
   const isPair =
     parts.length === 2 &&

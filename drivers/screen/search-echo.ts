@@ -51,7 +51,8 @@ export function withoutEcho(
     const isInResult = tree.closest(node, ({ role }) => RESULT_ROLES.has(role)) !== undefined;
     // A result's own name may go on with any word.
     if (ABOUT_SEARCH.test(leadIn) || (!isInResult && ABOUT_SEARCH.test(after))) return [];
-    const isInSentence = /\p{L}.* .*\p{L}|["«„「:]\s*$/u.test(before) || NEGATION.test(`${before} ${after}`);
+    const isInSentence =
+      /\p{L}.* .*\p{L}|["«„「:]\s*$/u.test(before) || new RegExp(NEGATION, 'iu').test(`${before} ${after}`);
     const isBesideNothing = [lastLine, nextLine].some((other) => NOTHING_FOUND.test(other));
     const isInCard = isInResult || recordAround(tree, node, query)?.role === 'generic';
     if ((isBesideNothing || (isInSentence && !isInCard)) && isStillSearchedFor(screen, query))

@@ -1,3 +1,5 @@
+// Patterns are kept as source, because the page script holds this file and every document would have to parse them.
+
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import { collapseSpace } from './tree.ts';
 
@@ -6,8 +8,6 @@ export const UNSPACED_SCRIPT = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{
 export const LINE_BREAK = '\u2028';
 /** A letter or digit of a script that puts spaces between its words. */
 const WORD = `(?!${UNSPACED_SCRIPT})[\\p{L}\\p{N}]`;
-const STARTS_WORD = new RegExp(`^${WORD}`, 'u');
-const ENDS_WORD = new RegExp(`${WORD}$`, 'u');
 /** These join any digits into one number. */
 const POINT = '[.,٫٬]';
 /** These join digits only as the separator of thousands. */
@@ -20,11 +20,8 @@ const NEGATIONS =
   "not|no|never|cannot|without|\\p{L}+n't|(?:failed|unable) to|nicht|keine?[mnrs]?|pas|non|aucune?|não|niet|geen|ikke|inte|nie|не";
 /** A negation reaches over these, as in "could not be saved". */
 const AUXILIARIES = 'be|been|being|yet|get|longer|successfully|fully|été|être|encore';
-export const NEGATION = new RegExp(`(?<![\\p{L}\\p{N}])(?:${NEGATIONS})(?![\\p{L}\\p{N}])`, 'iu');
-const ENDS_IN_NEGATION = new RegExp(
-  `(?:(?<![\\p{L}\\p{N}/-])(?:(?:${NEGATIONS})(?:[^\\S\\n]+(?:${AUXILIARIES}))*[^\\S\\n]+|(?:not|non|un)-)|[未不]|没有)$`,
-  'iu',
-);
+export const NEGATION = `(?<![\\p{L}\\p{N}])(?:${NEGATIONS})(?![\\p{L}\\p{N}])`;
+const ENDS_IN_NEGATION = `(?:(?<![\\p{L}\\p{N}/-])(?:(?:${NEGATIONS})(?:[^\\S\\n]+(?:${AUXILIARIES}))*[^\\S\\n]+|(?:not|non|un)-)|[未不]|没有)$`;
 /** Enough characters for the longest negation. */
 const LOOK_BACK = 60;
 
@@ -62,14 +59,14 @@ const mayTakeGroup = (text: string): boolean => has(`(?<!${DIGIT}|${DIGIT}${POIN
 export function phrasePattern(phrase: string, source: (text: string) => string = literal): RegExp {
   const text = plainQuotes(collapseSpace(phrase));
   const before = [
-    STARTS_WORD.test(text) && `(?<!${WORD})`,
+    has(`^${WORD}`, text) && `(?<!${WORD})`,
     has(`^${DIGIT}`, text) && `(?<!${DIGIT}${POINT})`,
     startsWithGroup(text) && `(?<!${DIGIT}${GROUPING})`,
     // A minus sign makes it another amount. A hyphen inside a range or a code does not.
     has(`^(\\p{Sc} ?)?${DIGIT}`, text) && '(?<!(?<![^\\s(:\\p{Sc}])-\\p{Sc}?)',
   ];
   const after = [
-    ENDS_WORD.test(text) && `(?!${WORD})`,
+    has(`${WORD}$`, text) && `(?!${WORD})`,
     has(`${DIGIT}$`, text) && `(?!${POINT}${DIGIT})`,
     mayTakeGroup(text) && `(?!${GROUPING}${DIGIT}{3}(?!${DIGIT}))`,
   ];
@@ -78,7 +75,9 @@ export function phrasePattern(phrase: string, source: (text: string) => string =
 
 /** Matches the phrase with any other numbers in it, which is what a wrong price or count looks like. */
 export function lookAlike(phrase: string): RegExp {
-  const parts = plainQuotes(collapseSpace(phrase)).replace(/^-/, '').split(new RegExp(NUMBER, 'u'));
+  const parts = plainQuotes(collapseSpace(phrase))
+    .replace(/^-/, '')
+    .split(new RegExp(`-?${NUMBER}`, 'u'));
   const source = parts.map((part) => escapeRegExp(part.trim()).replaceAll(' ', '\\s+')).join(`\\s*-?${NUMBER}\\s*`);
   return parts.length === 1 ? phrasePattern(phrase) : new RegExp(source.replace(/^\\s\*|\\s\*$/g, ''), 'iu');
 }
@@ -97,7 +96,7 @@ export function findPhrase(text: string, phrase: string): PhraseMatch[] {
     const before = text.slice(Math.max(0, start - LOOK_BACK), start);
     // "No" is also short for "number".
     const isNumbered = /\bno\s+$/i.test(before) && /^\S*\d/.test(found);
-    if (ENDS_IN_NEGATION.test(before) && !isNumbered) return [];
+    if (has(ENDS_IN_NEGATION, before.toLowerCase()) && !isNumbered) return [];
     // A plain space may group thousands, or stand between two numbers.
     const mayBeLonger =
       (startsWithGroup(found) && before.endsWith(' ') && mayTakeGroup(before.slice(0, -1))) ||

@@ -1,16 +1,17 @@
 import { searchesOf } from '../../drivers/actions/typing.ts';
 import { ownFigures, type Scope, scopesOf } from '../../drivers/screen/labels.ts';
-import { partsOf, readingOf } from '../../drivers/screen/reading.ts';
+import { containsPhrase, partsOf, readingOf } from '../../drivers/screen/reading.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { withoutEcho } from '../../drivers/screen/search-echo.ts';
 import { findPhrase, lookAlike, phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
-import { descendants, memoised, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import { descendants, finder, memoised, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { nodesWithText } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { type CheckContext, excerpt } from './check.ts';
 import type { Sighting } from './looking.ts';
 
+const voidTexts = finder((node) => node.void === true);
 const readingOfPage = memoised(({ root }: Screen) => readingOf([root]));
 
 /** Text under a mask is never quoted. */
@@ -36,6 +37,23 @@ function describeMiss(screen: Screen, scope: Scope, phrase: string, context: Che
     ? " (there it is out of sight, struck out, negated, a search's echo or part of another figure)"
     : '';
   return (excerpt(quoted, context) || 'no text') + why;
+}
+
+/** A struck-out figure has been replaced. Struck-out words, such as a finished task, are not said and yet not gone. */
+async function struckOutWords(
+  screen: Screen,
+  scopes: Scope[],
+  phrase: string,
+  context: CheckContext,
+): Promise<Sighting | undefined> {
+  if (!context.provesAbsence || /\p{Nd}/u.test(phrase)) return undefined;
+  const isInScope = (node: ScreenNode): boolean =>
+    scopes.some(({ nodes }) => treeOf(screen).closest(node, (outer) => nodes.includes(outer)));
+  const struck = voidTexts(screen).filter((node) => containsPhrase(textOf(node), phrase) && isInScope(node));
+  const seen = await context.driver.areSeen?.(struck.map((node) => ({ node, words: node.name })));
+  return seen?.includes(true)
+    ? { holds: false, unclear: true, observed: 'it is still on the page, struck out' }
+    : undefined;
 }
 
 /** Whether one screen says the phrase where a person can read it. */
@@ -66,5 +84,6 @@ export async function findText(
       doubtful ??= { holds: false, unclear: true, observed: `${observed} (${doubt})` };
     }
   }
+  doubtful ??= await struckOutWords(screen, scopes, phrase, context);
   return doubtful ?? { holds: false, observed: describeMiss(screen, scopes[0], phrase, context) };
 }

@@ -11,6 +11,9 @@ const POINTS = [0.5, 0.1, 0.9];
 /** Where in the window to try a text that a fixed layer covers, as fractions of its height. */
 const SCROLL_PLACES = [0.5, 0.03, 0.97, 0.25, 0.75];
 
+/** A grid with more items than this lays them side by side. */
+const MAX_STACKED = 10;
+
 interface Point {
   x: number;
   y: number;
@@ -138,6 +141,11 @@ export function isCovered(element: Element, rectNow: () => DOMRect, isText: bool
   const blendsIn = isText && hasBackgroundColour(element);
   const isForeign = (other: Element): boolean =>
     !path.includes(other) && (isText || !pathToRoot(other).includes(element));
+  // The items of a grid can overlap without being positioned.
+  const grids = path.filter(
+    (outer) => outer.childElementCount <= MAX_STACKED && getComputedStyle(outer).display.endsWith('grid'),
+  );
+  const layers = [...positionedElements(), ...grids.flatMap(({ children }) => [...children])];
   return POINTS.every((across) => {
     const pointNow = (): Point => {
       const { x, y, width, height } = rectNow();
@@ -164,7 +172,7 @@ export function isCovered(element: Element, rectNow: () => DOMRect, isText: bool
         fillsWindow && getComputedStyle(layer).position === 'fixed' && isForeign(layer) && isOpaqueAt(layer, middle)
       );
     };
-    const suspects = positionedElements().filter(mayCover);
+    const suspects = layers.filter(mayCover);
     // Most text has nothing near it, and is settled here with no scrolling.
     if (suspects.length === 0 && !blendsIn && isClear() !== false) return false;
     const isHidden = (): boolean => {

@@ -47,6 +47,12 @@ test('no pixel of a secret is in any screenshot, and the rest of the page is', a
       printed: page(
         `<p>Key: <code class="red">${API_KEY}</code></p><textarea class="red">${API_KEY}</textarea><input class="red" type="button" value="${API_KEY}">`,
       ),
+      drawn:
+        page(`<style>.css::after { content: '${API_KEY}' } .tip::after { content: '${API_KEY}'; position: absolute; top: 60px }</style>
+        <p class="red css"></p><p class="red"><s>${API_KEY}</s></p>
+        <p class="red"><span>${API_KEY.slice(0, 9)}</span><span style="margin-left: 9px">${API_KEY.slice(9)}</span></p>
+        <div id="host"></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<b style="color: red; font-size: 30px">${API_KEY}</b>'</script>
+        <p class="red tip" style="position: relative"></p>`),
       listed: page(`<select class="red" size="2"><option>${API_KEY}</select>`),
       framed: payingPage(
         `<div style="height: 900px"></div><iframe style="margin-left: 200px; border: 20px solid; padding: 15px" src="${partner.url}"></iframe><script>onload = () => scrollTo(0, 500); go.style.position = 'fixed'</script>`,
