@@ -4,13 +4,13 @@ import type { Target } from '../../manifests/target.ts';
 import type { Reading } from './reading.ts';
 import { type Screen, type ScreenNode, TERM_RANK } from './screen.ts';
 import { findTargets } from './targets.ts';
-import { findPhrase, lookAlike, lowerName, type PhraseMatch, plainQuotes } from './text.ts';
+import { cleanName, findPhrase, lookAlike, lowerName, type PhraseMatch, plainQuotes } from './text.ts';
 import { descendants, isControl, type Tree, textOf, treeOf } from './tree.ts';
 import { anchorsOf, CELL_ROLES, RECORD_ROLES, recordAround } from './within.ts';
 
 export interface Scope {
   nodes: ScreenNode[];
-  /** Set if the nodes may also hold other labels with their figures, which `ownFigures` then tells apart. */
+  /** Set if the nodes may also hold other labels with their values, which `inOwnValue` then tells apart. */
   label?: string;
   isColumn?: true;
   /** Why the label may not mean these nodes. */
@@ -22,7 +22,6 @@ const REGION_ROLES = new Set([
   'main',
   'navigation',
   'complementary',
-  'banner',
   'contentinfo',
   'form',
   'tabpanel',
@@ -124,8 +123,9 @@ function pairAmong(parts: ScreenNode[], label: ScreenNode, isCard: boolean): Scr
   const isPeer = (part: ScreenNode, at: number): boolean => {
     if (at === index || isFigure(part)) return false;
     if (isMarked(label) && parts.some((other) => other !== label && isMarked(other))) return isMarked(part);
-    // The first text of a card is its title, whatever comes after it.
-    return !(isCard && index === 0) && !label.inline && looksLike(part, label) && (at - index) % 2 === 0;
+    // The first text of a card is its title, and any cell of a row stands for the row.
+    const namesCard = isCard && (index === 0 || CELL_ROLES.has(label.role));
+    return !namesCard && !label.inline && looksLike(part, label) && (at - index) % 2 === 0;
   };
   const peers = parts.flatMap((part, at) => (isPeer(part, at) ? [at] : []));
   const isValueFirst = parts.length % 2 === 0 && parts.every((part, at) => isFigure(part) === (at % 2 === 0));
@@ -139,7 +139,10 @@ function pairAmong(parts: ScreenNode[], label: ScreenNode, isCard: boolean): Scr
 
 /** Whether a container is a card or a row among others like it, and not one block of labels and values. */
 function isOneOfSeveral(tree: Tree, container: ScreenNode): boolean {
-  if (container.role !== 'generic') return /^(row|listitem|article)$/.test(container.role);
+  if (container.role !== 'generic')
+    return container.role === 'row'
+      ? (tree.parentOf(container)?.children?.length ?? 0) > 1
+      : /^(listitem|article)$/.test(container.role);
   const hasFigure = ({ children = [] }: ScreenNode): boolean => children.some(isFigure);
   const isAlike = (other: ScreenNode): boolean =>
     other !== container && looksLike(other, container) && (hasFigure(other) || !hasFigure(container));
@@ -156,13 +159,10 @@ function scopeOf(tree: Tree, anchor: ScreenNode, label: string, phrase: string):
   if (heading && !cell) return { nodes: underHeading(tree, heading, hasKind), ...(hasKind([heading]) && { label }) };
 
   const record = recordAround(tree, anchor, label);
-  // The label's part is the largest node that says nothing else.
-  const part =
-    path.find(
-      (_, level) => !path[level + 1] || lowerName(textOf(path[level + 1] as ScreenNode)) !== lowerName(textOf(anchor)),
-    ) ?? anchor;
-  if (hasKind([part]) && !cell && lowerName(textOf(part)) !== lowerName(label))
-    return { nodes: [record ?? part], label };
+  // The label's part is the largest node that says nothing else, but for a note in brackets.
+  const wordsOf = (node: ScreenNode): string => lowerName(textOf(node).replace(/(?<=\S) ?\(.*?\)/g, ''));
+  const part = path[path.findIndex((node) => wordsOf(node) !== wordsOf(anchor)) - 1] ?? (path.at(-1) as ScreenNode);
+  if (hasKind([part]) && !cell && wordsOf(part) !== lowerName(label)) return { nodes: [record ?? part], label };
   const item = cell && !hasKind([cell]) ? cell : part;
   const parent = tree.parentOf(item);
   if (!parent) return { nodes: [record ?? item], label };
@@ -229,17 +229,25 @@ export function scopesOf(screen: Screen, within: Target, phrase: string): Scope[
   );
 }
 
-/** Where a figure of the phrase's kind follows the label at once, those before the label or after another word are not its own. */
-export function ownFigures({ text }: Reading, matches: PhraseMatch[], label: string, phrase: string): PhraseMatch[] {
-  if (!/\p{Nd}/u.test(phrase) || LONG_WORD.test(phrase)) return matches;
+/** The end of a line that has said something, or the next label with a colon. */
+const END_OF_VALUE = /(?<=[\p{L}\p{N}].*)\n|\p{L}+[:：](?=\s)/u;
+
+/**
+ * The matches that are in the label's own value, in text that may run on to other labels. The value ends at the next
+ * word if it is a figure of the phrase's kind, and with its line if the label has a colon.
+ */
+export function inOwnValue({ text }: Reading, matches: PhraseMatch[], label: string, phrase: string): PhraseMatch[] {
+  if (matches.length === 0) return matches;
+  const seeksFigure = /\p{Nd}/u.test(phrase) && !LONG_WORD.test(phrase);
   const figure = new RegExp(`^[^\\p{L}\\p{N}]*?(?:${lookAlike(phrase).source})`, 'iu');
-  const stretches = findPhrase(text, label).flatMap(({ start, end }) => {
-    const first = figure.exec(text.slice(end))?.[0];
-    if (!first) return [];
-    const rest = text.slice(end + first.length).search(LONG_WORD);
-    return { start, end: rest < 0 ? text.length : end + first.length + rest };
+  const stretches = findPhrase(text, cleanName(label)).flatMap(({ start, end }) => {
+    const after = text.slice(end);
+    const first = seeksFigure ? figure.exec(after)?.[0] : undefined;
+    const lead = first ?? /^\s?[:：](?=[^\S\n]*\S)/.exec(after)?.[0];
+    if (!lead) return [];
+    const length = after.slice(lead.length).search(first ? LONG_WORD : END_OF_VALUE);
+    return { start, end: length < 0 ? text.length : end + lead.length + length };
   });
-  return stretches.length === 0
-    ? matches
-    : matches.filter(({ start }) => stretches.some((own) => start >= own.start && start < own.end));
+  if (stretches.length === 0) return matches;
+  return matches.filter(({ start }) => stretches.some((own) => start >= own.start && start < own.end));
 }

@@ -1,12 +1,12 @@
 import type { ScreenNode } from './screen.ts';
 import { findPhrase, LINE_BREAK, type PhraseMatch, plainQuotes } from './text.ts';
-import { INVISIBLE } from './tree.ts';
+import { INVISIBLE, memoised } from './tree.ts';
 
 /** What some nodes say, without the text that is void. */
 export interface Reading {
   /** In plain characters. A newline parts things that are set apart, and a tab the words of one phrase that only the layout parts. */
   text: string;
-  /** Where each text node lies in it, in order. */
+  /** Where each text node or row of a long list lies in it, in order. */
   runs: { node: ScreenNode; start: number; end: number }[];
 }
 
@@ -17,23 +17,25 @@ function plainText(text: string): string {
     .replaceAll(LINE_BREAK, '\n');
 }
 
-export function readingOf(nodes: readonly ScreenNode[], isSeen: (text: ScreenNode) => boolean = () => true): Reading {
+export function readingOf(nodes: readonly ScreenNode[], isSeen?: (text: ScreenNode) => boolean): Reading {
   const runs: Reading['runs'] = [];
   let text = '';
   let pending = '';
+  const add = (node: ScreenNode, words: string): void => {
+    const start = text.length + pending.length;
+    text += pending + words;
+    pending = '';
+    runs.push({ node, start, end: text.length });
+  };
   const visit = (node: ScreenNode): void => {
     if (!node.inline) pending = '\n';
-    if (node.role !== 'text') for (const child of node.children ?? []) visit(child);
+    if (node.isRow && !node.inline && !isSeen) add(node, readingOfRow(node).text);
+    else if (node.role !== 'text') for (const child of node.children ?? []) visit(child);
     else {
       if (node.gap) pending = node.gap === 'space' ? '\t' : '\n';
       const words = plainText(node.name ?? '');
-      if (node.void || (words.trim() !== '' && !isSeen(node))) pending ||= '\t';
-      else {
-        const start = text.length + pending.length;
-        text += pending + words;
-        pending = '';
-        runs.push({ node, start, end: text.length });
-      }
+      if (node.void || (words.trim() !== '' && isSeen?.(node) === false)) pending ||= '\t';
+      else add(node, words);
     }
     if (!node.inline) pending = '\n';
   };
@@ -41,14 +43,17 @@ export function readingOf(nodes: readonly ScreenNode[], isSeen: (text: ScreenNod
   return { text, runs };
 }
 
+const readingOfRow = memoised((row: ScreenNode): Reading => readingOf(row.children ?? []));
+
 /** The text nodes that a match lies in, each with its share of the words. */
 export function partsOf({ text, runs }: Reading, match: PhraseMatch): { node: ScreenNode; words: string }[] {
   return runs
     .filter(({ start, end }) => start < match.end && end > match.start)
-    .map(({ node, start, end }) => ({
-      node,
-      words: text.slice(Math.max(start, match.start), Math.min(end, match.end)),
-    }))
+    .flatMap(({ node, start, end }) =>
+      node.role === 'text'
+        ? { node, words: text.slice(Math.max(start, match.start), Math.min(end, match.end)) }
+        : partsOf(readingOfRow(node), { start: match.start - start, end: match.end - start }),
+    )
     .filter(({ words }) => words.trim() !== '');
 }
 

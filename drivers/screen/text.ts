@@ -17,7 +17,7 @@ const DIGIT = '\\p{Nd}';
 export const NUMBER = `${DIGIT}+(?:${POINT}${DIGIT}+|(?:${GROUPING}| )${DIGIT}{3}(?!${DIGIT}))*`;
 
 const NEGATIONS =
-  "not|no|never|cannot|without|\\p{L}+n't|(?:failed|unable) to|nicht|keine?[mnrs]?|pas|non|aucune?|não|niet|geen|ikke|inte|nie|не";
+  "not|no|nothing|never|cannot|without|\\p{L}+n't|(?:failed|unable) to|nicht|keine?[mnrs]?|pas|non|aucune?|não|niet|geen|ikke|inte|nie|не";
 /** A negation reaches over these, as in "could not be saved". */
 const AUXILIARIES = 'be|been|being|yet|get|longer|successfully|fully|été|être|encore';
 export const NEGATION = `(?<![\\p{L}\\p{N}])(?:${NEGATIONS})(?![\\p{L}\\p{N}])`;

@@ -10,6 +10,8 @@ import { type Check, type CheckContext, type CheckResult, excerpt, ON_SCREEN } f
 import { lookFor } from './looking.ts';
 import { findText } from './text-search.ts';
 
+/** Further matches are the rows of a long list, which count as seen if any of the first are. */
+const MAX_CHECKED = 100;
 const STATE_FLAGS = ['checked', 'disabled', 'expanded', 'selected'] as const;
 
 export const url: Check<'url'> = {
@@ -58,9 +60,12 @@ export const text: Check<'text'> = {
 /** The nodes that match a target and that a person can see. */
 async function seenTargets(screen: Screen, target: Target, { driver }: CheckContext): Promise<ScreenNode[]> {
   const nodes = findTargets(screen, target);
-  const parts = nodes.map((node) => ({ node, words: node.role === 'text' ? node.name : undefined }));
-  const seen = await driver.areSeen?.(parts.filter(({ node }) => node !== screen.root));
-  return nodes[0] === screen.root ? nodes : nodes.filter((_, index) => seen?.[index] ?? true);
+  const asked = nodes.filter((node) => node !== screen.root).slice(0, MAX_CHECKED);
+  const seen = await driver.areSeen?.(
+    asked.map((node) => ({ node, words: node.role === 'text' ? node.name : undefined })),
+  );
+  if (!seen || asked.length === 0) return nodes;
+  return nodes.filter((node) => seen[asked.indexOf(node)] ?? seen.includes(true));
 }
 
 function lookForTarget(

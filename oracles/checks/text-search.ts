@@ -1,5 +1,5 @@
 import { searchesOf } from '../../drivers/actions/typing.ts';
-import { ownFigures, type Scope, scopesOf } from '../../drivers/screen/labels.ts';
+import { inOwnValue, type Scope, scopesOf } from '../../drivers/screen/labels.ts';
 import { containsPhrase, partsOf, readingOf } from '../../drivers/screen/reading.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { withoutEcho } from '../../drivers/screen/search-echo.ts';
@@ -70,7 +70,7 @@ export async function findText(
   for (const scope of scopes) {
     const reading = within ? readingOf(scope.nodes) : readingOfPage(screen);
     const all = findPhrase(reading.text, phrase);
-    for (const found of scope.label ? ownFigures(reading, all, scope.label, phrase) : all) {
+    for (const found of scope.label ? inOwnValue(reading, all, scope.label, phrase) : all) {
       const [match] = withoutEcho(screen, reading, found, searchesOf(context));
       const parts = match ? partsOf(reading, match) : [];
       if (!match || (await context.driver.areSeen?.(parts))?.includes(false)) continue;

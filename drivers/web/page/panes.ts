@@ -4,6 +4,7 @@ import { listensTo } from './listeners.ts';
 import { intercept, nextFrame } from './natives.ts';
 import { fadedElements, overflowingElements } from './visibility.ts';
 
+const COUNTED_LIST = '[role=feed], [aria-rowcount]';
 const MEDIA = 'img, picture, video, canvas, svg, iframe, input, textarea, select';
 /** A list that draws only what is in view leaves a blank of at least this share of the view. */
 const BLANK_SHARE = { pane: 0.3, page: 1 };
@@ -65,6 +66,14 @@ function hasBlank(pane: Element, axis: 'x' | 'y'): boolean {
   return start + whole - reached > limit;
 }
 
+/** Whether the pane reacts to scrolling, and ARIA says that a list in it has more items than are drawn. */
+function declaresMore(pane: Element): boolean {
+  if (!hasScrollListener(pane)) return false;
+  const list = pane.closest(COUNTED_LIST) ?? pane.querySelector(COUNTED_LIST);
+  const size = Number(list?.ariaRowCount ?? -1);
+  return list !== null && (size < 0 || size > list.querySelectorAll('tr, [role=row]').length);
+}
+
 /** Elements that may show more once they are scrolled to: faded ones with the phrase, and awaited ones with no text shown. */
 function dormantElements(phrase: string): Element[] {
   const hasPhrase = ({ textContent }: Element): boolean =>
@@ -75,7 +84,10 @@ function dormantElements(phrase: string): Element[] {
     /^(loading\b.*)?$/i.test(element.textContent.trim());
   const isWaiting = (element: Element): boolean =>
     element.checkVisibility() && (isPlaceholder(element) || (!isShown(element) && hasPhrase(element)));
-  return [...(phrase === '' ? [] : fadedElements().filter(hasPhrase)), ...[...awaited].filter(isWaiting)];
+  const unloaded = [...document.querySelectorAll<HTMLIFrameElement>('iframe[loading=lazy]')].filter(
+    (frame) => frame.contentDocument?.URL === 'about:blank',
+  );
+  return [...unloaded, ...(phrase === '' ? [] : fadedElements().filter(hasPhrase)), ...[...awaited].filter(isWaiting)];
 }
 
 function stateOf(pane: Element): Pick<PaneState, 'x' | 'y'> {
@@ -111,7 +123,7 @@ export function findPanes(phrase: string): PaneState[] {
   return panes.map((pane) => ({
     ...stateOf(pane),
     isWatched: hasScrollListener(pane) || [...awaited].some((element) => pathToRoot(element).includes(pane)),
-    drawsOnScroll: { x: hasBlank(pane, 'x'), y: withDormant.has(pane) || hasBlank(pane, 'y') },
+    drawsOnScroll: { x: hasBlank(pane, 'x'), y: withDormant.has(pane) || declaresMore(pane) || hasBlank(pane, 'y') },
   }));
 }
 

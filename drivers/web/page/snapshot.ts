@@ -109,7 +109,8 @@ function readChildren(
   const nodes: ScreenNode[] = [];
   const root = shadowRootOf(element);
   if (root) watchRoot(root);
-  const isClosedDetails = element.localName === 'details' && !(element as HTMLDetailsElement).open;
+  const tag = element.localName;
+  const isClosedDetails = tag === 'details' && !(element as HTMLDetailsElement).open;
   const rows = isApart ? undefined : cachedRowsOf(element);
   const hasItems = !rows && (display.endsWith('flex') || display.endsWith('grid'));
   const items: [Element, ScreenNode | undefined][] = [];
@@ -118,8 +119,9 @@ function readChildren(
   for (const child of renderedChildren(element)) {
     if (isClosedDetails && (child as Element).localName !== 'summary') continue;
     const { length } = nodes;
-    if (child.nodeType === Node.TEXT_NODE && hasText) readText(child as Text, element, style, nodes);
-    if (child.nodeType !== Node.ELEMENT_NODE) continue;
+    const { nodeType } = child;
+    if (nodeType === Node.TEXT_NODE && hasText) readText(child as Text, element, style, nodes);
+    if (nodeType !== Node.ELEMENT_NODE) continue;
     if (rows) readRow(child as Element, nodes, isPointer, rows);
     else readElement(child as Element, nodes, isPointer);
     if (hasItems) items.push([child as Element, nodes[length]]);
@@ -127,30 +129,42 @@ function readChildren(
   isInShadow = wasInShadow;
   if (nodes.length > 1) spaceByLayout(nodes, hasItems);
   if (hasItems) placeItems(items);
-  if (element instanceof HTMLInputElement && hasText && element.type !== 'image' && labelOfInput(element))
+  if (
+    tag === 'input' &&
+    element instanceof HTMLInputElement &&
+    hasText &&
+    element.type !== 'image' &&
+    labelOfInput(element)
+  )
     return [{ ref: refOf(element), role: 'text', name: labelOfInput(element), inline: true }];
-  if (!mayHaveCssText(element, isInShadow)) return nodes;
+  if (!(isInShadow || root || mayHaveCssText(element))) return nodes;
   return [...readPseudo(element, '::before'), ...nodes, ...readPseudo(element, '::after')];
 }
 
 function readText(text: Text, element: Element, style: CSSStyleDeclaration, into: ScreenNode[]): void {
+  const { data } = text;
   const previous = into.at(-1);
-  const isBlank = text.data.trim() === '';
-  // A no-break space may group the digits of a number, so it is kept as it is.
-  let name = isBlank && !/^[^ \t\n]$/.test(text.data) ? ' ' : text.data;
-  if (!isBlank && name.trim().includes('\n') && style.whiteSpaceCollapse !== 'collapse')
-    name = name.replaceAll('\n', LINE_BREAK);
-  if (previous?.role === 'text' && previous.inline && (isBlank || previous.ref === refOf(element))) {
-    previous.name += name;
-    if (isBlank) return;
-    noteSource(previous, text);
-    if (isVoid(element, style)) previous.void = true;
-  } else if (!isBlank || (text.data !== '' && (previous ? previous.inline : element.childNodes.length === 1))) {
-    const node: ScreenNode = { ref: refOf(element), role: 'text', name, inline: true };
-    if (!isBlank && isVoid(element, style)) node.void = true;
-    noteSource(node, text);
-    into.push(node);
+  const run = previous?.role === 'text' && previous.inline ? previous : undefined;
+  const words = data.trim();
+  if (words === '') {
+    // A no-break space may group the digits of a number, so it is kept as it is.
+    const name = /^[^\t\n]$/.test(data) ? data : ' ';
+    if (run) run.name += name;
+    else if (data !== '' && (previous ? previous.inline : element.childNodes.length === 1))
+      into.push({ ref: refOf(element), role: 'text', name, inline: true });
+    return;
   }
+  const name =
+    words.includes('\n') && style.whiteSpaceCollapse !== 'collapse' ? data.replaceAll('\n', LINE_BREAK) : data;
+  const ref = refOf(element);
+  // An empty element between two texts, such as an icon, may set them apart.
+  const continues =
+    run?.ref === ref && (!(text.previousSibling instanceof Element) || /\s/.test(`${run.name?.at(-1)}${name[0]}`));
+  const node: ScreenNode = continues ? run : { ref, role: 'text', name: '', inline: true };
+  node.name += name;
+  if (isVoid(element, style)) node.void = true;
+  noteSource(node, text);
+  if (!continues) into.push(node);
 }
 
 function readPseudo(element: Element, pseudo: string): ScreenNode[] {
@@ -227,7 +241,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
 function describeOutline(element: Element, tag: string, node: ScreenNode): void {
   if (node.role === 'heading') node.rank = Number(element.ariaLevel ?? tag[1]) || 2;
   else if (tag === 'dt' || node.role === 'term') node.rank = TERM_RANK;
-  else if (element instanceof HTMLTableCellElement && element.colSpan > 1) node.span = element.colSpan;
+  else if ((tag === 'td' || tag === 'th') && element.hasAttribute('colspan'))
+    node.span = (element as HTMLTableCellElement).colSpan;
 }
 
 function shapeOf(element: Element): number {

@@ -22,10 +22,12 @@ export function forgetSources(): void {
   sources.clear();
 }
 
+const isIcon = ({ inline, role, children }: ScreenNode): boolean => inline === true && role !== 'text' && !children;
+
 /** The text at one end of a node, unless a block inside it ends the line there. */
 function textAt(node: ScreenNode, end: 0 | -1): ScreenNode | undefined {
   if (node.role === 'text') return node;
-  const child = node.children?.at(end);
+  const child = node.children?.filter((inner) => !isIcon(inner)).at(end);
   return child?.inline ? textAt(child, end) : undefined;
 }
 
@@ -59,7 +61,9 @@ const isPlain = (node: ScreenNode): boolean =>
 export function spaceByLayout(nodes: ScreenNode[], hasItems: boolean): void {
   const joined = new Set<number>();
   for (let index = 1; index < nodes.length; index++) {
-    const [before, after] = [nodes[index - 1], nodes[index]] as [ScreenNode, ScreenNode];
+    const after = nodes[index] as ScreenNode;
+    if (!after.inline && !hasItems) continue;
+    const before = nodes[index - (index > 1 && isIcon(nodes[index - 1] as ScreenNode) ? 2 : 1)] as ScreenNode;
     const isRunning = before.inline && after.inline;
     if (!isRunning && !(hasItems && isPlain(before) && isPlain(after))) continue;
     const [last, next] = [textAt(before, -1), textAt(after, 0)];

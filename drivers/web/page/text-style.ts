@@ -1,4 +1,4 @@
-import { pathToRoot, shadowRootOf } from './elements.ts';
+import { pathToRoot } from './elements.ts';
 
 /** Smaller text is a smudge. In pixels. */
 const MIN_FONT_SIZE = 2;
@@ -70,8 +70,9 @@ export function findContentRules(): void {
   withContent = selectors.size === 0 ? '' : `:is(${selectors.has('*') ? '*' : [...selectors].join()})`;
 }
 
-export function mayHaveCssText(element: Element, isInShadow: boolean): boolean {
-  return isInShadow || shadowRootOf(element) !== undefined || (withContent !== '' && element.matches(withContent));
+/** Only the document's own rules are known, and not those of a shadow root. */
+export function mayHaveCssText(element: Element): boolean {
+  return withContent !== '' && element.matches(withContent);
 }
 
 /** The words that a pseudo-element draws. Icon glyphs (private characters, a lone letter) are dropped. */

@@ -110,9 +110,11 @@ test('words are parted as they are drawn, and a match must be what the page says
       page: `<p><a href=/>More</a><i style="margin-left:20px">Pump fault</i></p>${flex('', '$', '12', '.50')}${flex('gap:4px', 'Not', 'sent')}
         ${flex('gap:40px', 'No', 'Archived')}<p>Use <code style="padding:5px">npm</code>.</p><p>Hi &#8296;Ada&#8297;! Wait… 9&ndash;5</p>
         <p>It could not be <b>stored</b></p><p>Order No 77</p><p style="white-space:pre-line">Ready or not\nPacked</p><p>No errors</p>
-        <p>1&#8239;234,50 €, CHF 2’345.60, 3 456 kr</p><p>Was <del>$20</del> $15</p><p><s>Buy milk</s></p><p>&minus;$8</p>`,
+        <p>1&#8239;234,50 €, CHF 2’345.60, 3 456 kr</p><p>Was <del>$20</del> $15</p><p><s>Buy milk</s></p><p>&minus;$8</p>
+        <p>Inbox<i style="display:inline-block;width:16px"></i>Full<svg width=16 height=9 role=img></svg>Today</p>`,
       holds: [
         'Pump fault',
+        'Inbox Full Today',
         '$12.50',
         'Not sent',
         'Archived',
@@ -196,6 +198,13 @@ test('"within" a label is its own value', async () => {
         ['Jug', '$30'],
       ].map((pair) => within(...pair)),
     },
+    order: {
+      page: `<table><tr><th>Item<th>Qty<th>Total<tr><td>Blue mug<td>2<td>$18<tr><td>Jug<td>1<td>$4<tr><th colspan=2>Total<td>$22</table>
+        <div><b>Due <small>(with tax)</small></b> <b>$25</b></div><p>Status: Paid<br>Delivery: Pending</p>
+        <section><header><h2>Wish list</h2><p>1 item</p></header><ul><li>Teapot</ul></section>`,
+      holds: [within('Blue mug', '$18'), within('Total', '$22'), within('Due', '$25'), within('Wish list', 'Teapot')],
+      fails: [within('Total', '$18'), within('Jug', '$18'), within('Due', '$22'), within('Status', 'Pending')],
+    },
     absent: {
       page: '<p>Declined</p>',
       fails: [
@@ -275,11 +284,10 @@ test("a search's echo is no result, a drawn combobox has a value, and a closed s
       fails: [not({ value: { Fruit: 'Mango' } }), { value: { Fruit: '' } }, not({ value: { Gone: 'x' } })],
     },
     closed: {
-      page:
-        closedRoot(
-          '<input type=password aria-label=Key><button onclick="this.after(previousSibling.value.length + \' typed\')"><slot></slot></button>',
-          '<b>Send</b>',
-        ) + '<div style="overflow:hidden"><button style="translate:-200px">Send</button></div>',
+      page: `${closedRoot(
+        '<input type=password aria-label=Key><button onclick="this.after(previousSibling.value.length + \' typed\')"><slot></slot></button>',
+        '<b>Send</b>',
+      )}<div style="overflow:hidden"><button style="translate:-200px">Send</button></div>`,
       trail: [{ fill: { Key: 'opensesame' } }, { click: 'Send' }],
       holds: ['10 typed'],
     },
