@@ -106,7 +106,7 @@ export interface NodePart {
 }
 
 /** A scroll position, its limits and the size of the view, in pixels. */
-export interface ScrollAxis {
+interface ScrollAxis {
   at: number;
   min: number;
   max: number;

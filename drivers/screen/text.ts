@@ -14,7 +14,7 @@ const POINT = '[.,٫٬]';
 const GROUPING = "['\\u00a0\\u2007\\u2009\\u202f]";
 const DIGIT = '\\p{Nd}';
 /** A figure in any locale, without its sign or unit. */
-export const NUMBER = `${DIGIT}+(?:${POINT}${DIGIT}+|(?:${GROUPING}| )${DIGIT}{3}(?!${DIGIT}))*`;
+const NUMBER = `${DIGIT}+(?:${POINT}${DIGIT}+|(?:${GROUPING}| )${DIGIT}{3}(?!${DIGIT}))*`;
 
 const NEGATIONS =
   "not|no|nothing|never|cannot|without|\\p{L}+n't|(?:failed|unable) to|nicht|keine?[mnrs]?|pas|non|aucune?|não|niet|geen|ikke|inte|nie|не";
@@ -49,6 +49,11 @@ function literal(text: string): string {
     .split(/(?<=\p{Sc}) ?(?=\p{Nd})|(?<=\p{Nd}) ?(?=\p{Sc})/u)
     .map(escapeRegExp)
     .join('\\s*');
+}
+
+/** Finds the phrase's characters, whatever is around them. It compiles many times faster than `phrasePattern`. */
+export function loosePattern(phrase: string): RegExp {
+  return new RegExp(literal(plainQuotes(collapseSpace(phrase))).replaceAll(' ', '\\s+'), 'iu');
 }
 
 const has = (source: string, text: string): boolean => new RegExp(source, 'u').test(text);
@@ -91,6 +96,7 @@ export interface PhraseMatch {
 
 /** Where a text says a phrase. The text is in plain characters, with a newline between things that are set apart. */
 export function findPhrase(text: string, phrase: string): PhraseMatch[] {
+  if (!loosePattern(phrase).test(text)) return [];
   return [...text.matchAll(new RegExp(phrasePattern(phrase), 'giu'))].flatMap(({ 0: found, index: start }) => {
     const end = start + found.length;
     const before = text.slice(Math.max(0, start - LOOK_BACK), start);

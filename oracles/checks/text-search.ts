@@ -3,7 +3,7 @@ import { inOwnValue, type Scope, scopesOf } from '../../drivers/screen/labels.ts
 import { containsPhrase, partsOf, readingOf } from '../../drivers/screen/reading.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { withoutEcho } from '../../drivers/screen/search-echo.ts';
-import { findPhrase, lookAlike, phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
+import { findPhrase, lookAlike, loosePattern, plainQuotes } from '../../drivers/screen/text.ts';
 import { descendants, finder, memoised, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { nodesWithText } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -27,14 +27,14 @@ function describeMiss(screen: Screen, scope: Scope, phrase: string, context: Che
   const isPage = scope.nodes[0] === screen.root;
   const nearest = (pattern: RegExp): ScreenNode | undefined => nodesWithText(screen.root, pattern)[0];
   const inPage = (): ScreenNode =>
-    nearest(phrasePattern(phrase)) ??
+    nearest(loosePattern(phrase)) ??
     nearest(lookAlike(phrase)) ??
     descendants(screen.root).find(({ role }) => role === 'main') ??
     screen.root;
   const quoted = quotable(screen, isPage ? [inPage()] : scope.nodes);
-  const isDrawn = phrasePattern(phrase).test(plainQuotes(quoted));
+  const isDrawn = loosePattern(phrase).test(plainQuotes(quoted));
   const why = isDrawn
-    ? " (there it is out of sight, struck out, negated, a search's echo or part of another figure)"
+    ? " (there it is out of sight, struck out, negated, a search's echo or part of something longer)"
     : '';
   return (excerpt(quoted, context) || 'no text') + why;
 }
