@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { closed, numeric, text } from './fields.ts';
+import { closed, keyword, numeric, text } from './fields.ts';
 
 export interface TargetObject {
   role?: string;
-  name?: string | { contains: string };
+  name?: string | { contains: string; rest?: 'numbers' | undefined };
   within?: Target;
   focused?: boolean;
   testId?: string;
@@ -16,7 +16,7 @@ export type Target = string | TargetObject;
 
 export const targetShape = {
   role: text.transform((role) => role.toLowerCase()).optional(),
-  name: z.union([text, closed({ contains: text })]).optional(),
+  name: z.union([text, closed({ contains: text, rest: keyword(['numbers']).optional() })]).optional(),
   within: z.lazy(() => targetSchema).optional(),
   focused: z.boolean().optional(),
   testId: text.optional(),

@@ -30,6 +30,7 @@ const state: Check<'state'> = {
     return {
       holds: true,
       wasBrief: results.some(({ wasBrief }) => wasBrief),
+      wasScrolledTo: results.some(({ wasScrolledTo }) => wasScrolledTo),
       observed: results.map(({ observed }) => observed).join('; '),
     };
   },

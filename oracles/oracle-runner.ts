@@ -50,8 +50,12 @@ export class OracleRunner {
   }
 
   /** Reads each once. A costly oracle is left unread while another is false, unless `readsAll`. */
-  async read(expectations: readonly Expectation[], screen: Screen, readsAll = false): Promise<void> {
-    const context = this.#contextAt(screen);
+  async read(
+    expectations: readonly Expectation[],
+    screen: Screen,
+    { readsAll, waitedMs }: { readsAll?: boolean; waitedMs?: number | undefined } = {},
+  ): Promise<void> {
+    const context = { ...this.#contextAt(screen), waitedMs };
     const costly = expectations.filter((each) => this.#traitsOf(each).isCostly);
     const cheap = expectations.filter((each) => !costly.includes(each));
     for (const each of cheap) each.result = await evaluate(each.oracle, context);
@@ -70,22 +74,27 @@ export class OracleRunner {
       do await driver.waitForChange(POLL_MS);
       while (Date.now() < nextRoundAt);
     };
-    const { value: screen } = await poll(activity, { what: 'the oracles', timeoutMs: maxMs, pause }, async () => {
-      const start = Date.now();
-      const isLastRound = maxMs > 0 && (await isDecided?.());
-      const value = await driver.observe();
-      await onScreen?.(value);
-      await this.read(expectations, value);
-      if (!isProved) await this.#requireProof(expectations, value);
-      const read = expectations.filter(({ result }) => result);
-      const unmet = read.filter((each) => !holds(each));
-      if (!unmet[0] || isLastRound) return { value };
-      const wasCostly = read.some((each) => this.#traitsOf(each).isCostly);
-      nextRoundAt = wasCostly && !value.dialog ? start + SLOW_POLL_MS : 0;
-      const timeoutMs = Math.min(maxMs, Math.max(...unmet.map(({ oracle }) => this.#timeoutOf(oracle))));
-      return { value, timeoutMs, pending: `${describeOracle(unmet[0].oracle)} does not hold` };
-    });
-    if (maxMs === Infinity && expectations.some(({ result }) => !result)) await this.read(expectations, screen, true);
+    const { value: screen } = await poll(
+      activity,
+      { what: 'the oracles', timeoutMs: maxMs, pause },
+      async (waitedMs) => {
+        const start = Date.now();
+        const isLastRound = maxMs > 0 && (await isDecided?.());
+        const value = await driver.observe();
+        await onScreen?.(value);
+        await this.read(expectations, value, { waitedMs: maxMs > 0 ? waitedMs : undefined });
+        if (!isProved) await this.#requireProof(expectations, value);
+        const read = expectations.filter(({ result }) => result);
+        const unmet = read.filter((each) => !holds(each));
+        if (!unmet[0] || isLastRound) return { value };
+        const wasCostly = read.some((each) => this.#traitsOf(each).isCostly);
+        nextRoundAt = wasCostly && !value.dialog ? start + SLOW_POLL_MS : 0;
+        const timeoutMs = Math.min(maxMs, Math.max(...unmet.map(({ oracle }) => this.#timeoutOf(oracle))));
+        return { value, timeoutMs, pending: `${describeOracle(unmet[0].oracle)} does not hold` };
+      },
+    );
+    if (maxMs === Infinity && expectations.some(({ result }) => !result))
+      await this.read(expectations, screen, { readsAll: true, waitedMs: Infinity });
     return expectations.every(holds);
   }
 
@@ -104,7 +113,7 @@ export class OracleRunner {
       pause: () => driver.waitForChange(pauseMs),
     };
     await poll(activity, options, async () => {
-      await this.read(watched, await driver.observe(), true);
+      await this.read(watched, await driver.observe(), { readsAll: true });
       const isFalse = watched.some(({ result }) => !result?.holds && !result?.unclear);
       return { value: undefined, pending: isFalse ? undefined : 'it still holds' };
     });
@@ -117,7 +126,8 @@ export class OracleRunner {
     const mayBeFalse = (each: Expectation): boolean =>
       this.#traitsOf(each).canTurnFalse || this.#traitsOf(each).isCostly;
     for (const each of expectations.filter((other) => !mayBeFalse(other))) {
-      const result = await evaluate(each.oracle, { ...this.#contextAt(screen), heldOn });
+      const waitedMs = each.result?.wasScrolledTo ? Infinity : undefined;
+      const result = await evaluate(each.oracle, { ...this.#contextAt(screen), heldOn, waitedMs });
       // The oracle was met, so the app is not shown to be wrong, but the pass did not last.
       if (!result.holds)
         each.result = {

@@ -19,6 +19,7 @@ export interface WalkContext {
   activity: Activity;
   data: GoalData;
   privacy: Privacy;
+  hasGrants: boolean;
   baseUrl: string;
   states: States;
   timeouts: Timeouts;

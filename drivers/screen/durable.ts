@@ -111,7 +111,12 @@ function withoutCounts(node: ScreenNode, role: string | undefined, rules: TextRu
   const words = cleanName(longest(VOLATILE));
   if (!isWorded(words)) return [];
   // A count in an element of its own leaves the words as a whole text, which no longer name matches.
-  return [...(textsIn(node).includes(words) ? [{ name: words }] : []), containing(longest(FROM_FIRST_DIGIT))];
+  const withNumbers: TargetObject = { ...(role && { role }), name: { contains: words, rest: 'numbers' } };
+  return [
+    ...(textsIn(node).includes(words) ? [{ name: words }] : []),
+    withNumbers,
+    containing(longest(FROM_FIRST_DIGIT)),
+  ];
 }
 
 function textsIn(node: ScreenNode): string[] {

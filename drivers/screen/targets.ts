@@ -65,7 +65,7 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
       ? [(node) => cleanName(nameOf(node)) === wanted, (node) => allNames(node).map(lowerName).includes(folded)]
-      : [(node) => allNames(node).some((other) => plainQuotes(other).toLowerCase().includes(folded))];
+      : [(node) => allNames(node).some((other) => hasPart(plainQuotes(other).toLowerCase(), folded, name.rest))];
   for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
     for (const test of tests) yield innermost(members.filter(test));
@@ -79,6 +79,11 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   yield typeof name === 'string'
     ? wholeTextMatches(screen, name)
     : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
+}
+
+/** With `rest: numbers`, "Issues" is a part of "Issues (12)" and not of "Issues closed". */
+function hasPart(name: string, part: string, rest: 'numbers' | undefined): boolean {
+  return name.includes(part) && !(rest && /\p{L}/u.test(name.replace(part, ' ').replace(/\S*\d\S*/g, '')));
 }
 
 function filterWithin(screen: Screen, candidates: ScreenNode[], within: Target): ScreenNode[] {

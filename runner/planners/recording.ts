@@ -71,7 +71,9 @@ function generaliseTarget(target: Target, generalise: (text: string) => string):
   const { name, within } = target;
   return {
     ...target,
-    ...(name && { name: typeof name === 'string' ? generalise(name) : { contains: generalise(name.contains) } }),
+    ...(name && {
+      name: typeof name === 'string' ? generalise(name) : { ...name, contains: generalise(name.contains) },
+    }),
     ...(within && { within: generaliseTarget(within, generalise) }),
   };
 }

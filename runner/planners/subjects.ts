@@ -3,9 +3,8 @@ import type { Found } from '../../drivers/actions/locate.ts';
 import { describeStep, targetsOf } from '../../drivers/actions/perform.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { findTargets } from '../../drivers/screen/targets.ts';
-import { phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
 import { descendants, focusedNode, isControl, isField, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
-import { anchorsOf, nearestTo } from '../../drivers/screen/within.ts';
+import { anchorsOf, namesItem, nearestTo } from '../../drivers/screen/within.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Target } from '../../manifests/target.ts';
@@ -23,13 +22,6 @@ export function itemIn(target: Target | undefined): string {
   return typeof within === 'object' && within.role && !ITEM_ROLES.has(within.role) && within.role !== 'heading'
     ? ''
     : nameIn(within);
-}
-
-/** Whether a text names this item and no longer one: "Blue mug, $9" does, and "Blue mug XL" does not. */
-function namesItem(text: string, item: string): boolean {
-  const { source, flags } = phrasePattern(item);
-  // A number ends a name by itself, whatever follows it.
-  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! \\p{L})`, flags).test(plainQuotes(text));
 }
 
 /** Whether a control belongs to the row, card or page of this item. */

@@ -77,6 +77,7 @@ export async function createWalkContext(
     driver: await platform.start({ activity, guard, identity, browser, selectors: allSelectors }),
     ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
     isAllowed: (url) => isAllowedLink(url, environment),
+    hasGrants: grants.length > 0,
     typed: [],
     privacy: new Privacy(redactor),
     inbox: inbox === undefined ? undefined : { url: inbox, since: mailSince, used: new Set() },

@@ -2,18 +2,19 @@
 
 import { TEXT_REPLACED_MS } from '../../../manifests/timeouts.ts';
 import type { BriefText } from '../../screen/screen.ts';
-import { isShown } from './elements.ts';
+import { LIVE_REGION } from './changes.ts';
 import { listen, nextFrame, now, report, settings } from './natives.ts';
+import { visibleTextOf } from './visible-text.ts';
 
 /** An element with more text than this is a part of the page, and not a message. */
 const MAX_LENGTH = 500;
 /** A page that draws a long list adds many short texts at once. */
 const MAX_WATCHED = 40;
-export const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
 
 interface Shown {
   element: Element;
   brief: BriefText;
+  outline: string;
   box: DOMRect;
   isFloating: boolean;
   shownAt: number;
@@ -27,10 +28,14 @@ let isScheduled = false;
 
 function messageIn(element: Element): string {
   const isMasked = settings.mask.some((selector) => element.closest(selector) ?? element.querySelector(selector));
-  if (!element.isConnected || isMasked) return '';
-  // A region of toasts has no area of its own, because they are positioned outside it.
-  const isVisible = isShown(element) || [...element.children].some(isShown);
-  return isVisible ? ((element as HTMLElement).innerText ?? '').trim() : '';
+  return element.isConnected && !isMasked ? visibleTextOf(element) : '';
+}
+
+/** Quick to read, and different once an element's text has changed, or it has been hidden or moved. */
+function outlineOf(element: Element): string {
+  const { x, y, height } = element.getBoundingClientRect();
+  const isVisible = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return `${isVisible} ${x} ${y} ${height} ${(element as HTMLElement).innerText}`;
 }
 
 function isFloating(element: Element | null): boolean {
@@ -53,7 +58,8 @@ function compare(): void {
   isScheduled = false;
   const news = new Set<Shown>();
   for (const entry of watched) {
-    if (entry.goneAt !== undefined || messageIn(entry.element).includes(entry.brief.text)) continue;
+    const isUntouched = !changed.has(entry.element) && outlineOf(entry.element) === entry.outline;
+    if (entry.goneAt !== undefined || isUntouched || messageIn(entry.element).includes(entry.brief.text)) continue;
     entry.goneAt = now();
     lastText.delete(entry.element);
     changed.add(entry.element);
@@ -74,6 +80,7 @@ function compare(): void {
       element,
       box: element.getBoundingClientRect(),
       isFloating: floats,
+      outline: outlineOf(element),
       shownAt: now(),
       brief: { id: Math.random(), text, isRow },
     };

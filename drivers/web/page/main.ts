@@ -1,22 +1,25 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
 
-import { watchBriefText } from './brief-text.ts';
+import { noteTextChange, watchBriefText } from './brief-text.ts';
 import { nextChange, watchChanges } from './changes.ts';
 import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
+import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { hasActionSetTimer, runLateTimers, watchTimers } from './timers.ts';
+import { areSeen } from './visible-text.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress },
   ...{ selectContents, pick, choose, scroll },
+  ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, runLateTimers, hasActionSetTimer },
 };
 
@@ -27,8 +30,9 @@ if (!(Symbol.for(PAGE_API) in window)) {
   watchSideChannels();
   watchPresses();
   watchTyping();
-  watchChanges();
+  watchChanges(noteTextChange);
   watchBriefText();
   watchTimers();
   watchListeners();
+  watchIntersections();
 }

@@ -1,6 +1,6 @@
 import { PRESS_MS } from '../../../manifests/timeouts.ts';
 import type { Purpose } from '../../driver.ts';
-import { elementOf, focusedElement, hasArea, isShown, labelsOf, pathToRoot } from './elements.ts';
+import { elementOf, focusedElement, hasArea, isShown, labelsOf, pathToRoot, shadowRootOf } from './elements.ts';
 import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
 import { listen, nextFrame, now } from './natives.ts';
@@ -37,8 +37,8 @@ let press: Press | undefined;
 
 function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
+  while (hit) {
+    const inner = shadowRootOf(hit)?.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
@@ -48,7 +48,7 @@ function elementAt(x: number, y: number): Element | null {
 /** Whether a click on `hit` goes to `element`, and to no other control. */
 function reaches(hit: Element, element: Element): boolean {
   // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
-  if (hit.shadowRoot && pathToRoot(element).includes(hit)) return true;
+  if (shadowRootOf(hit) && pathToRoot(element).includes(hit)) return true;
   for (const ancestor of pathToRoot(hit)) {
     const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
     if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]'))
