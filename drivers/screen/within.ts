@@ -15,7 +15,7 @@ export const RECORD_ROLES = new Set([
 ]);
 /** If every part of a container has a price, the parts are separate products. */
 const PRICE = /\p{Sc}|\d[.,]\d\d\b/u;
-const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+export const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 
 /** Drops each node that contains another node of the list. */
 export function innermost(nodes: readonly ScreenNode[]): ScreenNode[] {
@@ -138,4 +138,11 @@ export function nearestTo(
   });
   const nearest = new Set(innermost(containers).flatMap(heldBy));
   return candidates.filter((node) => nearest.has(node));
+}
+
+/** Whether a text names this item and no longer one: "Blue mug, $9" does, and "Blue mug XL" does not. */
+export function namesItem(text: string, item: string): boolean {
+  const { source, flags } = phrasePattern(item);
+  // A number ends a name by itself, whatever follows it.
+  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! \\p{L})`, flags).test(plainQuotes(text));
 }

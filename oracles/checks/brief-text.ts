@@ -1,5 +1,5 @@
+import { containsPhrase } from '../../drivers/screen/reading.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
-import { phrasePattern, plainQuotes } from '../../drivers/screen/text.ts';
 import { collapseSpace, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { type CheckContext, type CheckResult, excerpt, type Phrase } from './check.ts';
 
@@ -11,8 +11,7 @@ export function shownBriefly({ text = '', isEnough }: Phrase, context: CheckCont
   const { activity, data, lastAction, before, isNegated, screen } = context;
   const heldOn = isNegated ? undefined : context.heldOn;
   const phrase = data.forMatching(text);
-  const says = (shown: string): boolean =>
-    phrase !== '' && phrasePattern(phrase).test(plainQuotes(collapseSpace(shown)));
+  const says = (shown: string): boolean => phrase !== '' && containsPhrase(shown, phrase);
   const matches = [...activity.briefTexts.values()].filter(
     (each) => each.step >= lastAction && !PROGRESS.test(each.text) && says(each.text),
   );

@@ -1,4 +1,5 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
+import type { NodePart } from '../../drivers/driver.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import type { States } from '../../manifests/contract.ts';
 import type { Oracle, OracleKind, OracleValues } from '../../manifests/oracle.ts';
@@ -10,10 +11,12 @@ export interface CheckContext extends WalkContext {
   lastAction: number;
   /** The screen before that step. */
   before?: Screen | undefined;
-  /** The check is inside a `not`. */
+  /** The check is inside a `not`, so finding nothing leads to a pass and must be proved. */
   isNegated?: boolean;
   /** The screen is from an earlier step, so only it can be read, and not the live page. */
   isPast?: boolean;
+  /** How long the oracle has been waited for. Undefined for a single read, which does not scroll to find something. */
+  waitedMs?: number | undefined;
   /** The oracle held on this screen before late effects. */
   heldOn?: Screen;
 }
@@ -25,6 +28,8 @@ export interface CheckResult {
   unclear?: boolean;
   /** What held has left the screen, so the evidence is the event log. */
   wasBrief?: boolean;
+  /** It was found only by scrolling. */
+  wasScrolledTo?: boolean;
 }
 
 /** All that other code needs to know about an oracle. */
@@ -78,4 +83,9 @@ export function excerpt(text: string, { privacy }: WalkContext, around = ''): st
   const start = Math.max(0, safe.toLowerCase().indexOf(around.toLowerCase()) - MAX_EXCERPT_LENGTH / 4);
   const end = start + MAX_EXCERPT_LENGTH;
   return `${start > 0 ? '…' : ''}${safe.slice(start, end)}${end < safe.length ? '…' : ''}`;
+}
+
+/** Whether a person can see each part. Undefined if the platform cannot tell, or the screen is no longer the live one. */
+export async function areSeen({ driver, isPast }: CheckContext, parts: NodePart[]): Promise<boolean[] | undefined> {
+  return isPast ? undefined : driver.areSeen?.(parts);
 }

@@ -1,8 +1,8 @@
-import { LIVE_REGION, noteTextChange } from './brief-text.ts';
-import { hasArea, isShown } from './elements.ts';
+import { hasArea, isShown, noteShadowRoot } from './elements.ts';
 import { intercept, listen, nativeSetTimeout, report, settings } from './natives.ts';
 import { invalidateRows } from './row-cache.ts';
 
+export const LIVE_REGION = '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
 /** A live region with more text than this is a part of the page, and not a message. */
 const MAX_NOTICE_LENGTH = 1000;
 /** Events that can change the screen with no DOM mutation. */
@@ -26,6 +26,7 @@ const lastNotice = new WeakMap<Element, string>();
 const loadingLabels = new Set<Element>();
 const changeWaiters = new Set<() => void>();
 let version = 0;
+let onTextChange: (element: Element | null) => void;
 
 /** A counter that goes up whenever the screen may have changed. */
 export const screenVersion = (): number => version;
@@ -83,7 +84,7 @@ const observer = new MutationObserver((records) => {
   for (const { addedNodes, target } of records.slice(0, 100)) {
     const node = addedNodes[0] ?? target;
     const element = node instanceof Element ? node : node.parentElement;
-    if (document.readyState !== 'loading') noteTextChange(element);
+    if (document.readyState !== 'loading') onTextChange(element);
     if (
       element &&
       element.childElementCount < 3 &&
@@ -101,7 +102,8 @@ export function watchRoot(root: Document | ShadowRoot): void {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
-export function watchChanges(): void {
+export function watchChanges(listener: typeof onTextChange): void {
+  onTextChange = listener;
   watchRoot(document);
   const onEvent = (event: Event): void => {
     noteChange();
@@ -114,7 +116,14 @@ export function watchChanges(): void {
   }
   intercept(Element.prototype, 'attachShadow', (args, proceed) => {
     const root = proceed(args) as ShadowRoot;
-    if (root.mode === 'open') watchRoot(root);
+    noteShadowRoot(root);
+    watchRoot(root);
     return root;
+  });
+  // A closed root that was declared in HTML shows itself only to its own custom element.
+  intercept(HTMLElement.prototype, 'attachInternals', (args, proceed) => {
+    const internals = proceed(args) as ElementInternals;
+    if (internals.shadowRoot) noteShadowRoot(internals.shadowRoot);
+    return internals;
   });
 }
