@@ -1,3 +1,4 @@
+import type { Redactor } from '../evidence/redaction.ts';
 import type { Access } from '../manifests/access.ts';
 import type { BrowserSettings, Environment } from '../manifests/environment.ts';
 import type { Variables } from '../manifests/secret.ts';
@@ -32,6 +33,8 @@ export interface SessionOptions {
   activity: Activity;
   /** Asked about each request before it leaves. */
   guard: Guard;
+  /** Is taught the credentials that the app issues. */
+  redactor: Redactor;
   identity?: Identity;
   browser: BrowserSettings;
   /** CSS selectors to report in `ScreenNode.selectors`. */

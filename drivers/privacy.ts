@@ -1,5 +1,6 @@
 import { REDACTED, type Redactor } from '../evidence/redaction.ts';
 import { mapStrings } from '../manifests/template.ts';
+import { labelledKeys } from './data/labelled-keys.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
 import { descendants, finder, textOf, treeOf, unspacedTextOf } from './screen/tree.ts';
 
@@ -20,11 +21,14 @@ interface RowCache {
 /** Finds the secrets on a screen, so that they are kept from planners and masked in screenshots. */
 export class Privacy {
   readonly redactor: Redactor;
+  readonly #capturedOn: (screen: Screen) => string[];
   readonly #secretFields = new Set<number>();
   #rows = new WeakMap<ScreenNode, RowCache>();
   #last: { screen: Screen; known: number; nodes: ScreenNode[] } | undefined;
 
-  constructor(redactor: Redactor) {
+  /** `capturedOn` gives the credentials that the goal captures from a screen. */
+  constructor(redactor: Redactor, capturedOn: (screen: Screen) => string[] = () => []) {
+    this.#capturedOn = capturedOn;
     this.redactor = redactor;
   }
 
@@ -34,7 +38,7 @@ export class Privacy {
     this.#last = undefined;
   }
 
-  /** The nodes that show a secret. As a side effect, the redactor learns the values of sensitive fields. */
+  /** The nodes that show a secret. As a side effect, the redactor learns the values of sensitive fields, and keys. */
   secretNodes(screen: Screen): ScreenNode[] {
     if (this.#last?.screen === screen && this.#last.known === this.redactor.size) return this.#last.nodes;
     const marked = fieldsAndMasks(screen).filter(
@@ -45,6 +49,7 @@ export class Privacy {
       if (content.length >= MIN_LEARNED_LENGTH && content.length < 500 && node.field?.type !== 'select')
         for (const form of new Set([content, node.value ?? unspacedTextOf(node)])) this.redactor.learn(form);
     }
+    for (const key of [...labelledKeys(screen), ...this.#capturedOn(screen)]) this.redactor.learnIssued(key);
     if (this.#last?.known !== this.redactor.size) this.#rows = new WeakMap();
     const readers = textsAfterGaps(screen).length > 0 ? [textOf, unspacedTextOf] : [textOf];
     const texts = new Set(readers.flatMap((read) => this.#secretTexts(screen.root, read)));

@@ -1,4 +1,5 @@
 import type { Span } from './encodings.ts';
+import { CREDENTIAL_WORDS, isOpaque, tokensInAddresses } from './tokens.ts';
 
 /** Key names that indicate a credential or card detail: in a query, JSON, a log line or a goal's data. */
 const KEY_WORDS =
@@ -20,6 +21,9 @@ const KEYED_VALUES: readonly RegExp[] = [
   /(\b(?:[Bb]earer|Basic) )(?=[\w.~+/=-]{0,200}[\d=_])([\w.~+/=-]{12,})/g,
   /(:\/\/[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)/g,
 ];
+
+/** A sentence that gives a key, as in a notice or a dialog that is gone before the screen is read. */
+const KEY_IN_PROSE = new RegExp(`(\\b${CREDENTIAL_WORDS}(?: is:? |: ?)["'“]?)([\\w+/=-]{16,})`, 'gi');
 
 const CREDENTIAL_SHAPES = new RegExp(
   [
@@ -57,4 +61,6 @@ export function credentialsIn(text: string, report: (kind: string, span: Span) =
   scan('credential', CREDENTIAL_SHAPES);
   scan('card', CARD_CANDIDATE, passesLuhn);
   for (const pattern of KEYED_VALUES) scan('keyed', pattern);
+  scan('keyed', KEY_IN_PROSE, isOpaque);
+  for (const span of tokensInAddresses(text)) report('address', span);
 }

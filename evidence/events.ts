@@ -1,5 +1,6 @@
 import type { DestinationStream, Logger } from 'pino';
 import * as z from 'zod';
+import { DEBUG_DELAY_MS } from '../manifests/timeouts.ts';
 import type { CauseCode, Outcome } from './causes.ts';
 import type { Contained, Finding, GuardedAction, PlannerName, Usage } from './handoff.ts';
 import { plainLines } from './plain-text.ts';
@@ -59,20 +60,33 @@ export type DebugLog = (
 
 const WARNINGS = new Set<LogEvent['type']>(['contained', 'refusal', 'finding']);
 
-async function createLogger(destination: DestinationStream, timestamp: boolean): Promise<Logger> {
+async function createLogger(destination: DestinationStream): Promise<Logger> {
   const { default: pino } = await import('pino');
-  return pino({ base: null, level: 'debug', messageKey: 'message', timestamp }, destination);
+  return pino({ base: null, level: 'debug', messageKey: 'message', timestamp: false }, destination);
 }
 
 /** Events are written at the end and not as they happen, because only then is every secret known to the redactor. */
 export async function formatEvents(events: readonly LogEvent[]): Promise<string> {
   const lines: string[] = [];
-  const log = await createLogger({ write: (line) => lines.push(line) }, false);
+  const log = await createLogger({ write: (line) => lines.push(line) });
   for (const { message, ...fields } of events) log[WARNINGS.has(fields.type) ? 'warn' : 'info'](fields, '%s', message);
   return lines.join('');
 }
 
-export async function openDebugLog(): Promise<DebugLog> {
-  const log = await createLogger({ write: (line) => process.stderr.write(plainLines(line)) }, true);
-  return ({ message, ...fields }) => log.debug(fields, '%s', message);
+/** Each line is held back for a moment and then given to `redact`, which may have learned more meanwhile. */
+export async function openDebugLog(
+  redact: <Line>(line: Line) => Line,
+): Promise<{ debug: DebugLog; flushDebug(): void }> {
+  const log = await createLogger({ write: (line) => process.stderr.write(plainLines(line)) });
+  const held: (Parameters<DebugLog>[0] & { time: number })[] = [];
+  const write = (count: number): void => {
+    for (const { message, ...fields } of held.splice(0, count).map(redact)) log.debug(fields, '%s', message);
+  };
+  return {
+    debug(line) {
+      held.push({ time: Date.now(), ...line });
+      setTimeout(write, DEBUG_DELAY_MS, 1).unref();
+    },
+    flushDebug: () => write(held.length),
+  };
 }

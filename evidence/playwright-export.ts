@@ -66,7 +66,7 @@ function callsOf(goal: GoalResult): Call[] {
     ...states
       .filter((_state, index) => heldAfter[index] === -1)
       .map(({ oracles }): Call => ['expectOnTheWay', ...oracles]),
-    goal.start === '/' ? ['open'] : ['open', goal.start],
+    goal.start.includes(REDACTED) ? ['openStart'] : goal.start === '/' ? ['open'] : ['open', goal.start],
     ...heldAt(0),
     ...steps.flatMap(({ action }, index) => [callOf(action), ...heldAt(index + 1)]),
     ...goal.claims.filter(({ kind }) => kind === 'expect').map(check),

@@ -2,6 +2,9 @@ import { escapeRegExp } from '../manifests/patterns.ts';
 import type { Secret } from '../manifests/secret.ts';
 import { credentialsIn } from './credentials.ts';
 import { base64Encodings, type Decoded, decodings, type Span } from './encodings.ts';
+import { Fragments } from './fragments.ts';
+import { StringSet } from './string-set.ts';
+import { isOpaque, UUID } from './tokens.ts';
 
 export const REDACTED = '[redacted]';
 /** Earlier redactions and {{name}} placeholders. A short secret must not match inside them. */
@@ -43,8 +46,12 @@ const MIN_CASE_FOLDED_LENGTH = 10;
 const MIN_PIECE_LENGTH = 8;
 /** A shorter decoded value would match ordinary text. */
 const MIN_DECODED_LENGTH = 3;
-/** One pattern of the values' prefixes rules out nearly every text in a single pass. */
-const PREFIX_LENGTH = 24;
+/** The shortest part that is redacted. An app issues many tokens, so a short part of one would match by chance. */
+const FRAGMENT_LENGTH = { declared: 8, issued: 12 };
+/** Some apps issue kilobytes of cookie with each reply. A message that cuts a token short keeps its start. */
+const MAX_FRAGMENTED_LENGTH = 128;
+/** The domain of an email address that is a secret is also that of the other test accounts. */
+const MAIL_DOMAIN = /^([\w.+-]+)@[a-z\d.-]+\.[a-z]{2,}$/;
 
 export type Tally = Record<string, number>;
 
@@ -53,28 +60,74 @@ interface Match {
   span: Span;
 }
 
+/** The values that one redactor has learned. */
+class KnownValues {
+  readonly values = new Set<string>();
+  readonly encodings = new StringSet();
+  readonly ofSecrets = new Fragments(FRAGMENT_LENGTH.declared);
+  readonly ofTokens = new Fragments(FRAGMENT_LENGTH.issued);
+
+  add(value: string): void {
+    this.values.add(value);
+    for (const written of [value, ...base64Encodings(value)]) {
+      this.encodings.add(written);
+      for (const { text } of decodings(written))
+        if (text.trim().length >= MIN_DECODED_LENGTH) this.encodings.add(text.trim());
+    }
+  }
+
+  find(text: string): Span[] {
+    return [...this.encodings.find(text), ...this.ofSecrets.find(text), ...this.ofTokens.find(text)];
+  }
+}
+
 /** Takes secrets out of text before it is stored, shown or sent to a model. */
 export class Redactor {
-  readonly #values = new Set<string>();
-  #known: { encodings: string[]; anyPrefix: RegExp } | undefined;
+  readonly #own = new KnownValues();
+  /** The run's values first, and this redactor's own last. */
+  readonly #known: [KnownValues, ...KnownValues[]];
+  #publicText: string;
 
+  /** A walk's redactor also knows all that the run's does, now and later. */
   constructor(inherited?: Redactor) {
-    for (const value of inherited ? inherited.#values : []) this.#values.add(value);
+    this.#known = inherited ? [...inherited.#known, this.#own] : [this.#own];
+    this.#publicText = inherited ? inherited.#publicText : 'http:// https://';
   }
 
   /** Grows when a value is learned, so callers can use it to invalidate cached results. */
   get size(): number {
-    return this.#values.size;
+    return this.#known.reduce((sum, { values }) => sum + values.size, 0);
   }
 
+  /** Keeps a text such as the app's address readable, though a secret that is learned later shares a part with it. */
+  allow(text: string): void {
+    this.#publicText += ` ${text}`;
+  }
+
+  /** Any part of a `Secret` is redacted too, if it is long enough. */
   learn(secret: Secret | string): void {
     const value = (typeof secret === 'string' ? secret : secret.reveal()).trim();
-    if (value === '' || this.#values.has(value)) return;
+    if (value === '' || this.#known.some(({ values }) => values.has(value))) return;
     const folded = value.length < MIN_CASE_FOLDED_LENGTH ? [] : [value.toLowerCase(), value.toUpperCase()];
     const pieces = [...value.split('\n'), ...value.split(/[?#]/, 1)].map((piece) => piece.trim());
-    for (const form of [value, ...folded, ...pieces.filter(({ length }) => length >= MIN_PIECE_LENGTH)])
-      this.#values.add(form);
-    this.#known = undefined;
+    for (const form of new Set([value, ...folded, ...pieces.filter(({ length }) => length >= MIN_PIECE_LENGTH)]))
+      this.#own.add(form);
+    if (typeof secret === 'string') return;
+    for (const { text } of new Set(decodings(value.replace(MAIL_DOMAIN, '$1'))))
+      this.#own.ofSecrets.add(text, this.#publicText);
+  }
+
+  /** Learns a credential that the app has issued. It outlives the walk, so the whole run learns it. */
+  learnIssued(value: string): void {
+    const [run] = this.#known;
+    if (run.values.has(value)) return;
+    run.add(value);
+    // A signed cookie is an id and a signature, and an app may show either alone.
+    for (const part of value.split(/[^\w+/=-]+/).filter(isOpaque)) {
+      run.add(part);
+      // UUIDs that were made at about the same time can start alike.
+      if (!UUID.test(part)) run.ofTokens.add(part.slice(0, MAX_FRAGMENTED_LENGTH), this.#publicText);
+    }
   }
 
   /** Overlapping matches are redacted as one, so no part of either is left. `tally` counts the redactions by kind. */
@@ -120,20 +173,8 @@ export class Redactor {
     const matches: Match[] = [];
     const report = (kind: string, [start, end]: Span): void =>
       void matches.push({ kind, span: [origin(start), origin(end)] });
-    this.#known ??= index(this.#values);
-    for (const encoding of this.#known.anyPrefix.test(text) ? this.#known.encodings : []) {
-      for (let at = text.indexOf(encoding); at >= 0; at = text.indexOf(encoding, at + encoding.length))
-        report('secret', [at, at + encoding.length]);
-    }
+    for (const known of this.#known) for (const span of known.find(text)) report('secret', span);
     credentialsIn(text, report);
     return matches;
   }
-}
-
-function index(values: Iterable<string>): { encodings: string[]; anyPrefix: RegExp } {
-  const written = [...values].flatMap((value) => [value, ...base64Encodings(value)]);
-  const decoded = written.flatMap(decodings).map(({ text }) => text.trim());
-  const encodings = [...new Set([...written, ...decoded.filter(({ length }) => length >= MIN_DECODED_LENGTH)])];
-  const prefixes = new Set(encodings.map((encoding) => escapeRegExp(encoding.slice(0, PREFIX_LENGTH))));
-  return { encodings, anyPrefix: new RegExp([...prefixes].join('|')) };
 }

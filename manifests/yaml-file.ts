@@ -100,7 +100,9 @@ function preventMisreadings(document: Document, source: string, failAt: FailAt):
       limitNesting(node, ancestors);
       const { flow, items } = node;
       // [$1,299.00] would be read as two items.
-      const split = items.find((item) => isScalar(item) && /^\d,\d{3}(?!\d)/.test(source.slice(startOf(item) - 2, startOf(item) + 4)));
+      const split = items.find(
+        (item) => isScalar(item) && /^\d,\d{3}(?!\d)/.test(source.slice(startOf(item) - 2, startOf(item) + 4)),
+      );
       if (flow && split) failAt(startOf(split as Node), `Inside [ ], ${COMMA_ENDS_TEXT}`);
     },
     Pair(_key, { key }) {

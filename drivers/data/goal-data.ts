@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import type { DataRecord } from '../../evidence/handoff.ts';
 import { REDACTED, type Redactor } from '../../evidence/redaction.ts';
+import { isCredential, isCredentialName } from '../../evidence/tokens.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import { DATA_SOURCES, type DataEntry, type SourcedData } from '../../manifests/data.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
@@ -143,12 +144,25 @@ export class GoalData {
 
   /** Each capture takes the first value that it finds. */
   capture(screen: Screen): void {
-    for (const variable of this.variables.values()) {
-      const { entry, value } = variable;
-      if (value !== undefined || typeof entry === 'string' || !entry.capture) continue;
-      const isReady = variablesIn(entry.capture).every((name) => this.variables.get(name)?.value !== undefined);
-      if (isReady) variable.value = capturedFrom(screen, this.forMatching(entry.capture));
+    for (const [name, variable] of this.variables) {
+      const value = this.#toCapture(screen, variable);
+      variable.value ??= value;
+      if (isCapturedCredential(name, value)) this.#context.redactor.learnIssued(value);
     }
+  }
+
+  /** The credentials that `capture` would take from a screen. They are masked in its picture, which is taken first. */
+  credentialsOn(screen: Screen): string[] {
+    return [...this.variables].flatMap(([name, variable]) => {
+      const value = this.#toCapture(screen, variable);
+      return isCapturedCredential(name, value) ? [value] : [];
+    });
+  }
+
+  #toCapture(screen: Screen, { entry, value }: Variable): string | undefined {
+    if (value !== undefined || typeof entry === 'string' || !entry.capture) return undefined;
+    const isReady = variablesIn(entry.capture).every((name) => this.variables.get(name)?.value !== undefined);
+    return isReady ? capturedFrom(screen, this.forMatching(entry.capture)) : undefined;
   }
 
   /** Puts `{{name}}` where a text holds a value, so that a trail works with the next walk's data. */
@@ -201,6 +215,11 @@ export class GoalData {
       throw new ActionError('absent', `{{${name}}} has not been captured from any page yet`);
     return variable.value;
   }
+}
+
+function isCapturedCredential(name: string, value: string | undefined): value is string {
+  if (value === undefined || value.length < MIN_LEARNED_LENGTH) return false;
+  return SENSITIVE_KEY.test(name) || isCredentialName(name) || isCredential(name, value);
 }
 
 function reveal(value: string | Secret): string {

@@ -167,8 +167,11 @@ export class BrowserDriver extends Gestures implements Driver {
       rectsOf(this.calls, this.reader, hide(await this.observe()));
     const before = await measure();
     const { page, cdp } = this.tabs.active;
-    const { data } = await this.calls.bounded(async () =>
-      (await cdp).send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true }),
+    const [{ data }] = await this.calls.bounded(async () =>
+      Promise.all([
+        (await cdp).send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true }),
+        this.#session.credentials.readCookies(),
+      ]),
     );
     const areas = [...before, ...(await measure())];
     const picture = Buffer.from(data, 'base64');

@@ -5,6 +5,7 @@ import type { BrowserSettings, Environment } from '../../manifests/environment.t
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { SessionOptions } from '../driver.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
+import { CredentialWatch } from './browser/credential-watch.ts';
 import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
 import { devices } from './browser/playwright.ts';
@@ -21,6 +22,7 @@ export interface Session {
   tabs: Tabs;
   calls: PageCalls;
   traffic: Traffic;
+  credentials: CredentialWatch;
   requestPolicy: RequestPolicy;
   /** Aborted, with the cause, once the session can no longer be used. */
   ended: AbortSignal;
@@ -65,10 +67,12 @@ export async function openSession(
     void proxySession.close();
   };
   let context: BrowserContext | undefined;
+  let credentials: CredentialWatch | undefined;
   let openTabs: Tabs | undefined;
   let closing: Promise<void> | undefined;
   let networkProcess: number | undefined;
   const cleanUp = async (): Promise<void> => {
+    await credentials?.readCookies();
     const [now] = await Promise.all([lease.interception.networkProcess(), closeContext(context, openTabs, lease)]);
     if (networkProcess === undefined || now === networkProcess) return;
     const message = "The browser's network process crashed.";
@@ -97,9 +101,16 @@ export async function openSession(
     );
     const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
     const traffic = new Traffic(context, activity, proxySession.hostFilter, environment);
-    requestPolicy.onReply = (reply) => traffic.noteReply(reply);
-    const watch = (cdp: CDPSession): Promise<void> =>
-      watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status));
+    credentials = new CredentialWatch(context, options.redactor, options.identity);
+    requestPolicy.onReply = (reply) => {
+      credentials?.noteReply(reply);
+      traffic.noteReply(reply);
+    };
+    const watch = (cdp: CDPSession): Promise<unknown> =>
+      Promise.all([
+        watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status)),
+        credentials?.watchTab(cdp),
+      ]);
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
@@ -112,7 +123,7 @@ export async function openSession(
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
     );
     await calls.bounded(() => checkSelectors(page, { mask, css: selectors }));
-    return { tabs, calls, traffic, requestPolicy, ended: ending.signal, close };
+    return { tabs, calls, traffic, credentials, requestPolicy, ended: ending.signal, close };
   } catch (error) {
     await close();
     throw error instanceof WalkError

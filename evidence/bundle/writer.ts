@@ -129,7 +129,10 @@ async function emptyFolder(dir: string, claim: FolderClaim): Promise<void> {
       `${dir} holds "${plainText(foreignPath)}", which is not part of a bundle. Pass --out with a new or empty folder.`,
     );
   }
-  removeEntries(dir, entries.filter(({ path }) => path !== claim.name));
+  removeEntries(
+    dir,
+    entries.filter(({ path }) => path !== claim.name),
+  );
   await chmod(dir, PRIVATE_FOLDER).catch((error: unknown) => {
     // A mounted volume may have another owner. The files in it still get private permissions.
     if (!['EPERM', 'ENOTSUP'].includes(systemCode(error))) throw error;

@@ -15,9 +15,8 @@ export async function isStillSignedIn(
   folder: string,
 ): Promise<boolean> {
   const { id, name, browser } = signIn;
-  const { attempt, identity, variables: inherited } = record;
+  const { endUrl: start, identity, variables: inherited } = record;
   const expect = signIn.expect.filter((oracle) => !traitsOf(oracle, run.states).readsHistory);
-  const start = attempt.steps.at(-1)?.url;
   if (expect.length === 0 || !start) return false;
   const goal = { ...goalSchema.parse({ smoke: true }), id, name, as: id, browser, start, expect };
   const probe = await Walk.run(run, { goal, folder, identity, inherited }, async (walk) => {

@@ -104,7 +104,7 @@ export async function* checkUp(
   const variables = await loadVariables(options.env, options.envFile, options.cwd);
   const [planned] = await Promise.allSettled([planRun(options)]);
   const plan = planned.status === 'fulfilled' ? planned.value : undefined;
-  const redactor = redactorFor(plan && [plan.environment, plan.policy.contract.value], [], variables);
+  const redactor = redactorFor(plan?.environment, plan?.policy.contract.value, variables);
   const result = async (
     subject: CheckUpResult['subject'],
     check: () => Diagnosis | Promise<Diagnosis>,

@@ -44,12 +44,13 @@ export async function firstLook(
 ): Promise<FirstLook> {
   const platform = await openPlatform({ environment, variables, access: NO_ACCESS, headed: false });
   const activity = new Activity();
+  const redactor = new Redactor();
   const look = async (): Promise<Screen> => {
-    const driver = await startBareSession(platform, environment, activity);
+    const driver = await startBareSession(platform, environment, activity, redactor);
     try {
       await driver.open(environment.baseUrl);
       await driver.settle();
-      return new Privacy(new Redactor()).redactedCopy(await driver.observe());
+      return new Privacy(redactor).redactedCopy(await driver.observe());
     } finally {
       await driver.close();
     }
@@ -78,7 +79,12 @@ export async function firstLook(
 export const NO_ACCESS: Access = { headersFor: () => ({}) };
 
 /** A session that belongs to no goal, and so has no grants. */
-export function startBareSession(platform: Platform, environment: Environment, activity: Activity): Promise<Driver> {
+export function startBareSession(
+  platform: Platform,
+  environment: Environment,
+  activity: Activity,
+  redactor = new Redactor(),
+): Promise<Driver> {
   const guard = new Guard({ ...environment, grants: [], repeat: false, dryRun: false, seesTraffic: true }, activity);
-  return platform.start({ activity, guard, browser: environment.browser, selectors: [] });
+  return platform.start({ activity, guard, redactor, browser: environment.browser, selectors: [] });
 }

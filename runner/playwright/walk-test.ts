@@ -27,6 +27,8 @@ type Written = Omit<Oracle, 'accessible'> & { accessible?: true | { impact?: str
 export interface App extends Actions {
   /** Opens a path of the app, or else baseUrl. */
   open(path?: string): Promise<void>;
+  /** Opens the `start` of the test's goal. An export uses it where that address holds a token. */
+  openStart(): Promise<void>;
   /** Waits until all of them hold at one moment. */
   expect(...oracles: Written[]): Promise<void>;
   /** Fails the test at its end, unless all of them have held after one of the steps that follow. */
@@ -82,6 +84,7 @@ export async function walkTest(
   const hasFailed = await runTest({
     ...(Object.fromEntries(actions) as Actions),
     open: (path) => testStep(`open ${path ?? 'the app'}`, () => openSignedIn(walk, path ?? '').then(() => undefined)),
+    openStart: () => testStep("open the goal's start", () => openSignedIn(walk).then(() => undefined)),
     async expect(...written) {
       const oracles = expect('expect', written);
       await testStep(`expect ${oracles.map(({ oracle }) => describeOracle(oracle)).join(', ')}`, async () =>

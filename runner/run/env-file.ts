@@ -13,7 +13,10 @@ const MISREAD_WITHOUT_QUOTES: readonly [RegExp, string][] = [
   [/^\s*["'`]/, 'Its quotes do not enclose the whole value. Use a kind of quote that the value does not hold.'],
   [/^\s*[“”„‘’«]/, 'Its value starts with a typographic quote, as from a word processor. Type plain quotes.'],
   [/^(?:[^#]*[^\s#])?#|^[^#]*#\d|^\s*#\S/, `A "#" would start a comment, and cut the value short. ${USE_QUOTES}`],
-  [/^[^#]*[\u200b-\u200f\u2060]/, 'Its value holds an invisible character, as text from a web page can. Type it again.'],
+  [
+    /^[^#]*[\u200b-\u200f\u2060]/,
+    'Its value holds an invisible character, as text from a web page can. Type it again.',
+  ],
 ];
 
 /** Reads an env file, and refuses one that would be misread. An error gives the line, and never a value. */
@@ -32,7 +35,10 @@ export function parseEnvFile(name: string, bytes: Buffer): Record<string, string
     if (BLANK_OR_COMMENT.test(line)) continue;
     const start =
       ASSIGNMENT.exec(line)?.[0] ??
-      fail(index, 'This line is not NAME=value. Start a comment with "#", and put quotes around a value of several lines.');
+      fail(
+        index,
+        'This line is not NAME=value. Start a comment with "#", and put quotes around a value of several lines.',
+      );
     const quoted = QUOTED.exec(lines.slice(index).join('\n').slice(start.length))?.[0];
     const value = quoted ?? line.slice(start.length);
     const problem = quoted ? undefined : MISREAD_WITHOUT_QUOTES.find(([pattern]) => pattern.test(value))?.[1];

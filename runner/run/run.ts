@@ -45,11 +45,11 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
   const { root, cwd, policy, environment, variables, goals } = plan;
   const { onProgress, dryRun = false, headed = false } = options;
   const readSecret = secretReader(variables);
-  const redactor = redactorFor([environment, policy.contract.value], environment.app?.env ?? [], variables);
+  const redactor = redactorFor(environment, policy.contract.value, variables);
   const access = resolveAccess(environment, policy.source, readSecret);
   await access.catch((error: unknown) => (error instanceof InputError ? Promise.reject(error) : undefined));
 
-  const debug = options.debug ? await openDebugLog() : undefined;
+  const { debug, flushDebug } = options.debug ? await openDebugLog((line) => redactor.record(line)) : {};
   const run = { id: newRunId(), startedAt: new Date().toISOString(), dryRun };
   const bundle = await BundleWriter.create(options.out ? resolve(cwd, options.out) : join(runsFolder(root), run.id));
   const handoff = new HandoffBuilder(plan, bundle, redactor, run, debug);
@@ -105,6 +105,7 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
   const closing = platform?.close();
   await Promise.all([app?.stop(), stopSite?.()]);
   const [result] = await Promise.all([handoff.seal(), closing]);
+  flushDebug?.();
   if (!client?.isTest) await tidyRuns(plan, bundle.dir, options);
   return result;
 }

@@ -4,6 +4,7 @@ import { WalkError } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
+import type { Environment } from '../../manifests/environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { RUNNER_CREDENTIAL, readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 
@@ -44,14 +45,17 @@ export function secretReader(variables: Variables): SecretReader {
 }
 
 /** Knows every secret that the policy names, whichever goals run, and the credentials that the runner and the app hold. */
-export function redactorFor(policy: unknown, appVariables: readonly string[], variables: Variables): Redactor {
+export function redactorFor(environment: Environment | undefined, contract: unknown, variables: Variables): Redactor {
   const redactor = new Redactor();
-  const learn = (name: string, minLength: number): void => {
-    const value = variables[name] ?? '';
-    if (value.length >= minLength) redactor.learn(value);
-  };
-  for (const { variable } of secretReferences(policy)) learn(variable, 1);
+  if (environment) redactor.allow([environment.baseUrl, ...environment.allowedHosts].join(' '));
+  for (const { variable } of secretReferences([environment, contract]))
+    redactor.learn(readSecret(variable, variable, variables) ?? '');
+  const appVariables = environment?.app?.env ?? [];
   const held = Object.keys(variables).filter((name) => RUNNER_CREDENTIAL.test(name) || appVariables.includes(name));
-  for (const name of held) if (SENSITIVE_KEY.test(name) || /KEY$/i.test(name)) learn(name, MIN_CREDENTIAL_LENGTH);
+  for (const name of held) {
+    const value = variables[name] ?? '';
+    if ((SENSITIVE_KEY.test(name) || /KEY$/i.test(name)) && value.length >= MIN_CREDENTIAL_LENGTH)
+      redactor.learn(value);
+  }
   return redactor;
 }

@@ -33,11 +33,12 @@ export interface ClientReport extends ClientFacts {
   usesPage?: boolean;
 }
 
-/** A finished walk. All but `identity` and `variables`, which stay in memory, is redacted. */
+/** A finished walk. All but `identity`, `variables` and `endUrl`, which stay in memory, is redacted. */
 export interface WalkRecord extends Pick<ClientReport, 'trail' | 'proposedOracles'> {
   attempt: Attempt;
   identity: Identity | undefined;
   variables: Map<string, Variable>;
+  endUrl: string | undefined;
 }
 
 interface RecordParts {
@@ -94,6 +95,7 @@ export async function writeRecord(
     ...redactor.record({ trail: report.trail, proposedOracles: report.proposedOracles }),
     identity,
     variables: context?.data.variables ?? new Map(),
+    endUrl: steps.at(-1)?.url,
   };
 }
 

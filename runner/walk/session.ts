@@ -74,12 +74,12 @@ export async function createWalkContext(
   const guard = new Guard({ ...environment, grants, repeat, withholds, dryRun, seesTraffic }, activity);
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
   return {
-    driver: await platform.start({ activity, guard, identity, browser, selectors: allSelectors }),
+    driver: await platform.start({ activity, guard, redactor, identity, browser, selectors: allSelectors }),
     ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
     isAllowed: (url) => isAllowedLink(url, environment),
     hasGrants: grants.length > 0,
     typed: [],
-    privacy: new Privacy(redactor),
+    privacy: new Privacy(redactor, (screen) => data.credentialsOn(screen)),
     inbox: inbox === undefined ? undefined : { url: inbox, since: mailSince, used: new Set() },
   };
 }

@@ -5,9 +5,11 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -32,10 +34,18 @@ describe('a bundle', () => {
     expect(['', ...listing(dir)].filter((path) => statSync(join(dir, path)).mode & 0o077)).toEqual([]);
   });
 
-  test('replaces a sealed or an interrupted one', async () => {
+  test('replaces a sealed or an interrupted one, but not one that is being written', async () => {
     const { dir } = await sealSample();
     const interrupted = await BundleWriter.create(dir);
     await interrupted.write('goals/old/attempt-1/000.jpg', 'jpeg');
+    await expect(BundleWriter.create(dir)).rejects.toThrow('Another run is writing to');
+    // Its claim is made to look like that of a run on another host, which then stops renewing it.
+    const claim = readdirSync(dir).find((name) => name.startsWith('.greenroom-claim'));
+    const foreign = join(dir, '.greenroom-claim-00000000-1-00000000');
+    renameSync(join(dir, claim), foreign);
+    await expect(BundleWriter.create(dir)).rejects.toThrow('Another run is writing to');
+    expect(listing(dir)).toContain('goals/old/attempt-1/000.jpg');
+    utimesSync(foreign, 0, 0);
     await sealSample(sampleHandoff([sampleGoal('new')]), dir);
     expect(readdirSync(join(dir, 'goals'))).toEqual(['new']);
   });
@@ -100,6 +110,16 @@ describe('runs', () => {
     expect(runs.map(existsSync)).toEqual([false, true, true]);
     await applyRetention(root, { days: 1 });
     expect(runs.map(existsSync)).toEqual([false, false, true]);
+  });
+
+  test('retention keeps a run that has just ended, however long ago it started', async () => {
+    const root = scratchFolder();
+    const long = sampleHandoff();
+    long.run.durationMs = Date.now() - Date.parse('2020-01-02T00:00:00Z');
+    const { dir } = await sealSample(long, join(runsFolder(root), '20200102T000000000Z-0000'));
+    const runs = [await oldRun(root, '01'), dir, await oldRun(root, '03')];
+    await applyRetention(root, { runs: 1, days: 1 });
+    expect(runs.map(existsSync)).toEqual([false, true, true]);
   });
 
   test('retention removes nothing but finished runs', async () => {

@@ -18,7 +18,7 @@ export class Tabs {
   readonly #context: BrowserContext;
   readonly #activity: Activity;
   readonly #onCrash: () => void;
-  readonly #watch: (cdp: CDPSession) => Promise<void>;
+  readonly #watch: (cdp: CDPSession) => Promise<unknown>;
   #tabs: Tab[] = [];
   #opening = 0;
   #alertStep = Number.NEGATIVE_INFINITY;
@@ -27,7 +27,7 @@ export class Tabs {
     context: BrowserContext,
     activity: Activity,
     onCrash: () => void,
-    watch: (cdp: CDPSession) => Promise<void>,
+    watch: (cdp: CDPSession) => Promise<unknown>,
   ) {
     this.#context = context;
     this.#activity = activity;

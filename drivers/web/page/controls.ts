@@ -6,6 +6,8 @@ import { isEditor } from './naming.ts';
 type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const SENSITIVE_AUTOCOMPLETE = /password|cc-(number|csc|exp)|one-time-code/;
+const LIST_FIELD =
+  'select, [type=search], [list], [role=combobox], [role=searchbox], [role=combobox] input, [aria-autocomplete=list], [aria-autocomplete=both]';
 const BUTTON_TYPES = new Set(['button', 'submit', 'reset', 'image']);
 
 /** Fields that have ever had the type password. A show-password toggle changes the type, but the value stays secret. */
@@ -19,10 +21,13 @@ export function fieldOf(element: Element): Field | undefined {
   if (BUTTON_TYPES.has(native.type)) return undefined;
   const { maxLength, readOnly } = native as HTMLInputElement;
   const isInvalid = native.ariaInvalid === 'true' || native.matches(':user-invalid');
+  const autocomplete = native.getAttribute('autocomplete') ?? undefined;
+  // Ant Design's Select and others use "new-password" only to keep the browser's autofill away.
+  const isList = native.type !== 'password' && native.matches(LIST_FIELD);
   return {
     type: tag === 'input' ? native.type : tag,
     key: native.name || native.id || undefined,
-    autocomplete: native.getAttribute('autocomplete') ?? undefined,
+    autocomplete: isList && autocomplete === 'new-password' ? 'off' : autocomplete,
     maxLength: maxLength > 0 ? maxLength : undefined,
     required: native.required || native.ariaRequired === 'true' || undefined,
     suggests: native.hasAttribute('list') || undefined,
