@@ -1,6 +1,6 @@
 import type { Span } from './encodings.ts';
 import { StringSet } from './string-set.ts';
-import { randomLength, wordsIn } from './tokens.ts';
+import { isPronounceable, randomLength, wordsIn } from './tokens.ts';
 
 /** What may stand between the groups in which a page shows a value: spaces, or also punctuation. */
 const SEPARATORS = [/\s/g, /[\s._·•–-]/g];
@@ -28,6 +28,8 @@ export class Fragments {
   readonly #asWritten = new StringSet();
   readonly #ungrouped = SEPARATORS.map((separator) => ({ separator, parts: new StringSet(), wholes: new Set() }));
   readonly #words = new Set<string>();
+  /** Random letters, a few of which may happen to read like a word. */
+  readonly #randomLetters = new StringSet();
 
   /** `length` is that of the shortest part to find. */
   constructor(length: number) {
@@ -47,12 +49,16 @@ export class Fragments {
       addParts(parts, secret.replace(separator, ''), publicText.replace(separator, ''));
       wholes.add(secret.replace(separator, ''));
     }
-    for (const word of wordsIn(secret)) this.#words.add(word);
+    for (const word of wordsIn(secret)) {
+      if (isPronounceable(word)) this.#words.add(word);
+      else addParts(this.#randomLetters, word, publicText);
+    }
   }
 
   find(text: string): Span[] {
     if (this.#asWritten.size === 0 || text.length < this.#length) return [];
     const spans = this.#asWritten.find(text).filter((span) => !this.#isOneWord(text, span));
+    for (const span of this.#randomLetters.find(text)) spans.push(span);
     for (const { separator, parts, wholes } of this.#ungrouped) {
       const ungrouped = text.replace(separator, '');
       const found = parts.find(ungrouped);

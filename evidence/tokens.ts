@@ -28,15 +28,18 @@ export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(
 /** The runs of letters in a text, split where camel case starts a word. */
 export const wordsIn = (text: string): string[] => text.match(CAMEL_CASE_PIECE) ?? [];
 
-const isPronounceable = (word: string): boolean =>
-  word.length <= 3 || (word.length <= MAX_WORD_LENGTH && /[aeiouy]/i.test(word) && !/[^aeiouy]{5}/i.test(word));
+export const isPronounceable = (letters: string): boolean =>
+  letters.length <= 3 || (/[aeiouy]/i.test(letters) && !/[^aeiouy]{5}|q[^ul]/i.test(letters));
+
+const isWord = (letters: string): boolean => letters.length <= MAX_WORD_LENGTH && isPronounceable(letters);
 
 /** A number, or words with at most a number on either side. */
 function isPlain(part: string): boolean {
   const letters = /^\d{0,4}([A-Za-z]*)\d*$/.exec(part)?.[1];
   if (letters === undefined) return false;
   const words = wordsIn(letters);
-  return words.every(isPronounceable) && (words.length <= 1 || letters.length >= words.length * 3.5);
+  if (words.length <= 1) return isWord(letters);
+  return !/^\d/.test(part) && letters.length >= words.length * 3.5 && words.every(isWord);
 }
 
 /** How many characters of a text are in parts that are neither words nor numbers. */
@@ -59,7 +62,7 @@ export function isCredential(name: string, value: string): boolean {
 }
 
 const PARAMETER = /[?&#;]([\w.[\]-]{1,60})=([\w.~%+/=:-]{8,})/g;
-const SEGMENT = /(?<=[/#])[\w.~=:-]{12,}/g;
+const SEGMENT = /(?<=[/#])[\w.~:-]{12,}={0,2}/g;
 /** The end of a path after which a segment, or the one after it, lets its holder in. */
 const LEADS_TO_TOKEN =
   /[/_-](?:reset|recover|invit(?:e|ation)|verif(?:y|ication)|confirm|activat(?:e|ion)|magic|token|unsubscribe|unlock|log-?in|sign-?in|join|share|secret|password)s?(?:[_-][a-z]{1,12}){0,2}\/(?:[\w=-]{1,11}\/)?$/i;

@@ -13,6 +13,8 @@ export interface Cookie {
 const NAMES_A_RECORD = /last|recent|current|selected|active|[_-]id$|[a-z]Id$/;
 /** A store of an app's whole state can be megabytes of JSON, and is written again on each change. */
 const MAX_PARSED_LENGTH = 256 * 1024;
+/** An HttpOnly cookie this long is taken for a session's, even if it happens to read like words and numbers. */
+const MIN_SESSION_LENGTH = 16;
 const MAX_DEPTH = 12;
 
 /** Teaches the redactor the credentials among what an app gives to a session. Settings and records' ids are left. */
@@ -26,8 +28,9 @@ export class IssuedCredentials {
   fromCookie({ name, value: written, httpOnly }: Cookie): void {
     const value = unescapeUrl(written).replace(/^"(.*)"$/, '$1');
     const mayBeSession = !/\s|^\/\w+\/|^https?:/.test(value) && (httpOnly || !NAMES_A_RECORD.test(name));
+    const isLikeSession = isOpaque(value) || (httpOnly && value.length >= MIN_SESSION_LENGTH && /\d/.test(value));
     if (/^(j:)?[[{]/.test(value)) this.fromData(value.replace(/^j:/, ''), name);
-    else if (isCredential(name, value) || isUnnamedToken(value) || (mayBeSession && isOpaque(value)))
+    else if (isCredential(name, value) || isUnnamedToken(value) || (mayBeSession && isLikeSession))
       this.#redactor.learnIssued(value);
   }
 

@@ -42,7 +42,7 @@ export class McpSession {
       smoke,
       hasTrail: trails.has(name),
     }));
-    return { text: plainJson(redactorFor([environment, policy.contract.value], [], variables).record(goals), 0) };
+    return { text: plainJson(redactorFor(environment, policy.contract.value, variables).record(goals), 0) };
   }
 
   async start({ goal, intent }: { goal?: string | undefined; intent?: string | undefined }): Promise<ToolReply> {

@@ -48,6 +48,7 @@ describe('a declared secret', () => {
     ['correct-horse-battery', 'correct-ho'],
     ['correct-horse-battery', 'correct horse battery'],
     ['correct-horse-battery', 'corr ect- hors'],
+    ['qzvxkwbanoteruplmnb', 'banoterup'],
     ['opensesameplease', 'opensesame'],
   ])('that is %j goes as %j', ([secret, part]) =>
     expect(declaring(secret).text(`"${part}"...`)).toBe(`"${REDACTED}"...`),

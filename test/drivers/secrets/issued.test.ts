@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -133,7 +133,8 @@ test('an address with a token is redacted, and still serves the session probe, a
   const walked = await project.walk({ workers: 1 });
 
   expect(leaked(['invite'], everythingIn(walked.dir))).toEqual([]);
-  expect(everythingIn(walked.dir)).toContain('/session/000.jpg');
+  const folders = readdirSync(join(walked.dir, 'goals/second'));
+  expect(['session', 'sign-in'].filter((name) => folders.includes(name))).toEqual(['session']);
   expect(playwrightTest(walked.goals.second).source).toContain('await app.openStart();');
   const replayed = await project.walk({ from: walked.dir, goals: ['second'] });
   expect([walked.exitCode, replayed.exitCode]).toEqual([0, 0]);
