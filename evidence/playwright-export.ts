@@ -75,7 +75,8 @@ function callsOf(goal: GoalResult): Call[] {
 
 function callOf(step: Step): Call {
   const kind = actionKind(step);
-  return [kind, ...(step[kind] === true ? [] : [step[kind], ...(step.optional ? [{ optional: true }] : [])])];
+  const { optional, retry } = step;
+  return [kind, ...(step[kind] === true ? [] : [step[kind], ...(optional || retry ? [{ optional, retry }] : [])])];
 }
 
 /** Undefined for data that must come from the contract: a file, a generated value, or a redacted value. */

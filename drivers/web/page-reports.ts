@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
 import type { HostFilter } from './network/host-filter.ts';
-import { type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
+import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
 const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
@@ -45,6 +45,11 @@ export function listenToPages(
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
     },
     permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
+    tooLarge: (bytes) =>
+      activity.stop({
+        code: 'limit_exceeded',
+        message: `The page tried to send ${Math.round(bytes / 2 ** 20)} MiB in one request, and the limit is ${MAX_SENT_BYTES / 2 ** 20} MiB. Use smaller test data.`,
+      }),
     background: onBackground,
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: ({ url, channel }) => hostFilter.notice(url, channel),

@@ -36,8 +36,19 @@ export function repeatableSteps(goal: GoalResult): (StepRecord & { action: Step 
     const endedTheWalk = !hasReachedGoal(goal) && index === steps.length - 1;
     const isWhole = step.note === undefined || action?.optional || endedTheWalk;
     const done = isWhole ? action : action && firstEntries(action, step.entriesDone);
-    return done ? [{ ...step, action: done }] : [];
+    if (isRepeat(steps, index)) return [];
+    const isRepeated = isRepeat(steps, index + 2) && steps[index + 1]?.note !== undefined;
+    return done ? [{ ...step, action: isRepeated ? { ...done, retry: true } : done }] : [];
   });
+}
+
+/** A replay clicks again after a click that did nothing: at once for `retry`, or else when the next step cannot be done. */
+function isRepeat(steps: readonly StepRecord[], index: number): boolean {
+  const [step, before] = [steps[index], steps[index - 1]];
+  const first = before?.note === undefined ? (step?.action?.retry ? before : undefined) : steps[index - 2];
+  const isSameClick =
+    step?.action?.click !== undefined && JSON.stringify(first?.action) === JSON.stringify(step.action);
+  return step?.planner === 'trail' && isSameClick && first?.note === undefined;
 }
 
 export interface TimelineEvent extends LogEvent {

@@ -17,7 +17,7 @@ import type { Walk } from '../walk/walk.ts';
 type Actions = {
   [Kind in ActionKind]: ActionValues[Kind] extends true
     ? () => Promise<void>
-    : (value: ActionValues[Kind], options?: { optional?: boolean }) => Promise<void>;
+    : (value: ActionValues[Kind], options?: { optional?: boolean; retry?: boolean }) => Promise<void>;
 };
 
 /** An oracle as a test writes it, in which a list may be left out. */

@@ -49,7 +49,7 @@ test("what Greenroom withheld, and a third party's trouble, are not the app's fa
     'open-read': 'still_loading',
     'dead-button': 'oracle_false',
   });
-  for (const report of ['report.html', 'report.md'])
+  for (const report of ['report.html', 'handoff.md'])
     expect(readFileSync(join(run.dir, report), 'utf8')).toMatch(/In own.?-exception, the page threw Error.?: Mine/);
   expect(run.goals['dead-button'].cause.message).toContain('the page threw Error: No handler');
 });

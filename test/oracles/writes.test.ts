@@ -136,6 +136,13 @@ test('an oracle that forbids a request is broken by one that was refused', async
   );
 });
 
+test('a body past the limit is not sent', async () => {
+  const { goal, site } = await walkSite({
+    '/': buttonPage("await fetch('/201', { method: 'POST', body: new Uint8Array(2e8) })"),
+  });
+  expect([goal.cause.code, site.writes()]).toEqual(['limit_exceeded', []]);
+});
+
 test('a streamed reply is waited for to its end', async () => {
   const stream = async (_request, response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('Done');

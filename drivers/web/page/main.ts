@@ -5,6 +5,7 @@ import { nextChange, watchChanges } from './changes.ts';
 import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
+import { refuseLargeBodies } from './large-bodies.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
@@ -34,5 +35,6 @@ if (!(Symbol.for(PAGE_API) in window)) {
   watchBriefText();
   watchTimers();
   watchListeners();
+  refuseLargeBodies();
   watchIntersections();
 }

@@ -9,6 +9,9 @@ export const SERVICE_WORKER_REFUSAL = 'Greenroom blocks service workers';
 /** In a snapshot, the role of a placeholder for a row that has not changed since the last snapshot. */
 export const KEPT_ROLE = 'kept';
 
+/** The largest body that a page may send. It leaves room for the largest upload. */
+export const MAX_SENT_BYTES = 64 * 1024 * 1024;
+
 export interface PageSettings {
   /** The prefix of each console message that is a report. */
   marker: string;
@@ -25,6 +28,8 @@ export interface Reports {
   permission: string;
   /** The URL of a request that a timer from before the action is about to send. */
   background: string;
+  /** The size of a body that was not sent. */
+  tooLarge: number;
   serviceWorker: string;
   /** An address for a channel that neither interception nor the proxy can see. */
   socket: { url: string; channel: string };

@@ -22,7 +22,7 @@ test('a recorded target keeps what the intent names, and no count', async () => 
     ['Archive Apollo.', `<h1>All</h1><div class="card"><h2>Apollo</h2>${archive}</div>`, 'Archive', within('Apollo')],
     ['Open Invoice 17.', link('Invoice 17'), 'Invoice 17', 'Invoice 17'],
     ['Open Issues.', link('Issues <b>1</b>'), 'Issues 1', { name: 'Issues' }],
-    ['Add 2 mugs.', link('Cart (2)'), 'Cart (2)', { role: 'link', name: { contains: 'Cart (' } }],
+    ['Add 2 mugs.', link('Cart (2)'), 'Cart (2)', { role: 'link', name: { contains: 'Cart', rest: 'numbers' } }],
   ];
   const { env } = await startModel(cases.map(([, , label]) => act(['click', label])));
   const goals = cases.map(([intent, page], index) => [`g${index}`, { intent, page, trail: undefined, expect: DONE }]);
