@@ -74,7 +74,7 @@ test("a session's credentials reach no output, file or picture, in its own goal 
 });
 
 test('a key under its label is kept from the model and masked, and what is beside it is not', async () => {
-  const names = ['heading', 'field', 'column', 'term', 'sentence', 'captured'];
+  const names = ['heading', 'field', 'column', 'term', 'sentence', 'captured', 'grid', 'cell', 'split'];
   const codes = ['8f3a1-9c2d7', '4821 0937', 'JBSW Y3DP EHPK 3PXP'];
   const ordinary = ['deploy-bot-2031', token('id'), token('order'), '2031-01-02', 'created_at', token('commit')];
   const model = await startModel([call('look', {}), call('finish', { account: 'Stopped.' })]);
@@ -85,7 +85,10 @@ test('a key under its label is kept from the model and masked, and what is besid
     <h2>Other</h2><label>Licence key <input class="red" value="${token('field')}"></label>
     <label>Sort key <input value="${ordinary[4]}"></label>
     <dl><dt>Signing secret<dd class="red">${token('term')}<dt>Order number<dd>${ordinary[2]}<dt>Setup key<dd class="red">${codes[2]}</dl>
-    <p class="red">Use the access token ${token('sentence')} today</p><h2>Last</h2><p class="red">Take ${token('captured')}</p>`;
+    <p class="red">Use the access token ${token('sentence')} today</p><h2>More</h2>
+    <div style="display: grid; grid-template-columns: 1fr 1fr 1fr"><b>Key</b><b>Name</b><b>Made</b><code>${token('grid')}</code><i>Nightly</i><i>Today</i></div>
+    <table><tr><td>Token<td>Name<td>Made<tr><td class="red">${token('cell')}<td>Weekly<td>Today</table>
+    <p>API key</p><p>${token('split').replace(/.{6}/g, '<code>$&</code>')}</p><h2>Last</h2><p class="red">Take ${token('captured')}</p>`;
   const data = { resetCode: { capture: { text: 'Take *' } } };
   const { dir, goal } = await walkSite(
     { '/': page },
