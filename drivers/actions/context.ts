@@ -43,6 +43,8 @@ interface TypedValue {
   target: Target;
   /** Only for text, because the walk's own later steps can change a list or a radio button. */
   isLost?(screen: Screen): boolean;
+  /** For an amount: whether its field has since made it another one, as a mask may when the focus leaves. */
+  isAltered?: ((screen: Screen) => boolean) | undefined;
   redo(context: ActionContext): Promise<void>;
 }
 

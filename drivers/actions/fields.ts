@@ -7,6 +7,7 @@ import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isSearchField } from '../screen/search-echo.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
 import { descendants, isControl, isPressable, isToggle } from '../screen/tree.ts';
+import { isSameAmount } from './amounts.ts';
 import { pickDay } from './calendar.ts';
 import { chooseOption, setToggle } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
@@ -42,13 +43,27 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
   await typeInto(context, node, text);
   // A code may have been submitted as it was typed.
   if (node.field?.autocomplete === 'one-time-code') return;
+  const valueOn = (now: Screen): string | undefined => {
+    const [match, another] = findTargets(now, data.forMatching(target), 'fill');
+    return match && !another ? fieldAt({ screen: now, node: match })?.value : undefined;
+  };
+  const isReset = (value: string): boolean => value === '' || value === node.value;
   context.typed.push({
     target,
-    isLost(now: Screen) {
-      const [match, another] = findTargets(now, data.forMatching(target), 'fill');
-      const value = match && !another ? fieldAt({ screen: now, node: match })?.value : undefined;
-      return value !== undefined && !keepsValue(value, text, data.locale) && (value === '' || value === node.value);
+    isLost(now) {
+      const value = valueOn(now);
+      return value !== undefined && !keepsValue(value, text, data.locale) && isReset(value);
     },
+    isAltered: /^\D{0,3}\d[\d\s]*[.,]\d/.test(text)
+      ? (now) => {
+          const value = valueOn(now) ?? '';
+          // A mask that misreads the separator keeps the digits. Other digits are the app's own change.
+          const digitsOf = (amount: string): string => amount.replace(/\D/g, '').replace(/^0+|0+$/g, '');
+          return (
+            !isReset(value) && digitsOf(value) === digitsOf(text) && isSameAmount(value, text, data.locale) === false
+          );
+        }
+      : undefined,
     redo: (again) => fillField(again, target, '', resolve),
   });
 }

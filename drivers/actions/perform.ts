@@ -7,6 +7,7 @@ import type { Action, ActionContext, Rewrite } from './context.ts';
 import { fill, select, upload } from './fields.ts';
 import { mail } from './mail.ts';
 import { click, doubleClick, drag, hover, scroll, waitFor } from './pointer.ts';
+import { requireAmountsKept } from './typing.ts';
 import { back, dialog, press, reload } from './untargeted.ts';
 
 const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
@@ -61,5 +62,6 @@ export async function perform(step: Step, context: ActionContext): Promise<void>
   if (unsupported) throw new ActionError('invalid', unsupported.message.replace(/\.$/, ''));
   const [action, value] = partsOf(step, actionKind(step));
   await action.perform(value, context);
+  await requireAmountsKept(context);
   if (action.effect(value) === 'submits') context.typed.length = 0;
 }

@@ -1,3 +1,4 @@
+import { WalkError } from '../../evidence/causes.ts';
 import { describeTarget } from '../../manifests/target.ts';
 import type { Activity } from '../activity.ts';
 import { ActionError } from '../driver.ts';
@@ -97,4 +98,12 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
   typed.splice(0, Infinity, ...latest.filter((entry) => !again.includes(entry)));
   for (const { redo } of again) await redo({ ...context, expectedRef: undefined, typed: [] });
   return true;
+}
+
+/** Throws if a field has changed an amount since it was typed. */
+export async function requireAmountsKept({ driver, typed }: ActionContext): Promise<void> {
+  const screen = typed.some(({ isAltered }) => isAltered) ? await driver.observe() : undefined;
+  const latest = new Map(typed.map((entry) => [describeTarget(entry.target), entry]));
+  const [name] = [...latest].find(([, { isAltered }]) => screen && isAltered?.(screen)) ?? [];
+  if (name) throw new WalkError('input_rejected', `${name} changed the amount that was typed into it.`);
 }

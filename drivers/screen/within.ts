@@ -140,9 +140,9 @@ export function nearestTo(
   return candidates.filter((node) => nearest.has(node));
 }
 
-/** Whether a text names this item and no longer one: "Blue mug, $9" does, and "Blue mug XL" does not. */
+/** Whether a text names this item and no longer one: "Blue mug, $9" and "Blue mug by Acme" do, and "Blue mug XL" does not. */
 export function namesItem(text: string, item: string): boolean {
   const { source, flags } = phrasePattern(item);
   // A number ends a name by itself, whatever follows it.
-  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! \\p{L})`, flags).test(plainQuotes(text));
+  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! (?!(by|from|at) )\\p{L})`, flags).test(plainQuotes(text));
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
 import type { HostFilter } from './network/host-filter.ts';
+import type { Traffic } from './network/traffic.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
@@ -37,7 +38,7 @@ export function listenToPages(
   context: BrowserContext,
   activity: Activity,
   hostFilter: HostFilter,
-  onBackground: (url: string) => void,
+  traffic: Traffic,
 ): void {
   const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
     notice: (text) => activity.addNotice(text),
@@ -50,7 +51,8 @@ export function listenToPages(
         code: 'limit_exceeded',
         message: `The page tried to send ${Math.round(bytes / 2 ** 20)} MiB in one request, and the limit is ${MAX_SENT_BYTES / 2 ** 20} MiB. Use smaller test data.`,
       }),
-    background: onBackground,
+    background: (url) => traffic.markBackground(url),
+    keepAlive: (url) => traffic.keptAlive.add(url),
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: ({ url, channel }) => hostFilter.notice(url, channel),
   };

@@ -103,7 +103,7 @@ export async function openSession(
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
-    listenToPages(context, activity, proxySession.hostFilter, (url) => traffic.markBackground(url));
+    listenToPages(context, activity, proxySession.hostFilter, traffic);
     // Nothing tells a socket's message that reads from one that writes.
     const muting = guard.withholdsWrites ? 'WebSocket.prototype.send = () => {};' : '';
     await closingIfStalled(lease.browser, context.addInitScript(muting + script));

@@ -78,6 +78,16 @@ test('a click lands on its target, and lasts long enough for a field to commit',
   expect(run.goals.wiped.findings).toMatchObject([{ kind: 'input_lost' }]);
 });
 
+test('a mask that changes an amount when the focus leaves is not a pass', async () => {
+  const field = (format) => `<label>Price <input onblur="value = ${format}"></label>${buttonPage()}`;
+  const trail = [{ fill: { Price: '12.50' } }, { click: 'Go' }];
+  const run = await walkPages({
+    misread: goalOn(field("Number(value.replace('.', '')).toLocaleString('en-US')"), { trail }),
+    formatted: goalOn(field("'$' + value"), { trail }),
+  });
+  expect(causesOf(run)).toEqual({ misread: 'input_rejected', formatted: 'passed' });
+});
+
 test("an api oracle carries the app's own bearer token, and a PDF is a download", async () => {
   const note = ({ headers }) => (headers.authorization === 'Bearer t0ken' ? { saved: true } : 401);
   const pdf = (_request, response) => response.writeHead(200, { 'content-type': 'application/pdf' }).end('%PDF-1.1');

@@ -111,7 +111,7 @@ export class Interception {
     const reply = isAdmitted
       ? this.#session.send('Fetch.continueRequest', {
           requestId,
-          interceptResponse: hasWriteMethod(request) || DOCUMENTS.has(paused.resourceType),
+          interceptResponse: request.method !== 'GET' || DOCUMENTS.has(paused.resourceType),
           headers: withHeaders(request.headers, requestPolicy?.headersFor(request.url)),
         })
       : this.#session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });

@@ -38,6 +38,8 @@ export class Traffic {
   readonly navigationTimeoutMs: number;
   /** By origin, the credentials that the app's scripts last sent in headers. */
   readonly credentials = new Map<string, Record<string, string>>();
+  /** The addresses that the page has fetched with `keepalive`, which like a beacon outlasts the page. */
+  readonly keptAlive = new Set<string>();
   readonly #activity: Activity;
   readonly #hostFilter: HostFilter;
   readonly #baseUrl: string;
@@ -84,6 +86,9 @@ export class Traffic {
 
   /** Interception sees a reply before the page does, and also those to workers, downloads and pages that have gone. */
   noteReply({ request, headers, status, contentType, text, error }: InterceptedReply): void {
+    // The page is told only that the call behind a failed preflight has failed.
+    if (request.method === 'OPTIONS' && status && status >= 400) this.noteErrorStatus(request.url, status);
+    if (request.method === 'OPTIONS') return;
     const { key } = operationOf(request, headers);
     const known = [...this.#unintercepted].find(({ url, operation }) => url === request.url && operation.key === key);
     const isUnseen = hasWriteMethod(request) || (status !== undefined && status >= 400);
@@ -257,7 +262,10 @@ export class Traffic {
     if (!open) return;
     const { record } = open;
     // A beacon goes on after its page has gone, and interception then reports its reply.
-    const goesOn = record.failure === 'aborted' && record.kind === 'beacon' && this.#unintercepted.has(record);
+    const goesOn =
+      record.failure === 'aborted' &&
+      (record.kind === 'beacon' || this.keptAlive.has(record.url)) &&
+      this.#unintercepted.has(record);
     if (goesOn) record.failure = undefined;
     else record.endedAt ??= Date.now();
     if (record.failure !== 'aborted' && !goesOn) this.#unintercepted.delete(record);

@@ -30,6 +30,8 @@ export interface Reports {
   background: string;
   /** The size of a body that was not sent. */
   tooLarge: number;
+  /** The URL of a request that is about to be sent with `keepalive`. */
+  keepAlive: string;
   serviceWorker: string;
   /** An address for a channel that neither interception nor the proxy can see. */
   socket: { url: string; channel: string };

@@ -125,11 +125,13 @@ async function releaseAfterAwaits(): Promise<void> {
   running = undefined;
 }
 
+const addressOf = (resource: unknown): string =>
+  URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI)?.href ?? '';
+
 function noteRequest(resource: unknown): void {
   requests++;
   if (!running || running.wasRunEarly || (running.setAt >= actionAt && running.depth < REACTION_DEPTH)) return;
-  const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI);
-  if (url) report('background', url.href);
+  report('background', addressOf(resource));
 }
 
 export function watchTimers(): void {
@@ -180,6 +182,7 @@ export function watchTimers(): void {
   }
   intercept(window, 'fetch', (args, proceed) => {
     noteRequest(args[0]);
+    if (args.some((arg) => (arg as RequestInit | undefined)?.keepalive)) report('keepAlive', addressOf(args[0]));
     if (now() >= firstActionAt) return proceed(args);
     startUpRequests++;
     return (proceed(args) as Promise<Response>).finally(() => startUpRequests--);
