@@ -108,7 +108,7 @@ export function failedWrite(requests: readonly RequestRecord[], isExpected: IsEx
 }
 
 /** A write whose reply has not come to its end. */
-export const openWrite = (requests: readonly RequestRecord[]): RequestRecord | undefined =>
+const openWrite = (requests: readonly RequestRecord[]): RequestRecord | undefined =>
   requests.find((request) => isAppWrite(request) && isOpen(request) && !request.isLongPoll);
 
 export function unansweredWrite(requests: readonly RequestRecord[]): Cause | undefined {
