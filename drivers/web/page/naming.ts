@@ -49,8 +49,10 @@ const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, 
 
 /** The quoted text of a pseudo-element, or its alternative text. Icon glyphs (private characters, a lone letter) are dropped. */
 function cssContent(element: Element, pseudo: string): string {
-  const { content, display } = getComputedStyle(element, pseudo);
-  return display === 'none' ? '' : content.replace(/^.*" \/ (?=")|^"[A-Za-z]"$|\p{Co}|\\[\da-f]+ ?/gu, '');
+  const { content, display, visibility } = getComputedStyle(element, pseudo);
+  return display === 'none' || visibility === 'hidden'
+    ? ''
+    : content.replace(/^.*" \/ (?=")|^"[A-Za-z]"$|\p{Co}|\\[\da-f]+ ?/gu, '');
 }
 
 const hasCssText = (element: Element): boolean =>

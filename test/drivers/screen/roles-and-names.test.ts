@@ -3,7 +3,8 @@ import { pageScript } from '../../../drivers/web/page-reports.ts';
 import { BROWSERS, launchUnguarded } from '../../fixtures/browsers.ts';
 
 const STYLE = `<style>.new::before { content: "New " } .glyph::before { content: "\\f1f8" } .letter::before { content: "t" }
-  .star::before { content: "★" / "Favourite" } .next::after { content: " page" }</style>`;
+  .star::before { content: "★" / "Favourite" } .next::after { content: " page" }
+  .spacer::before { content: "Issues"; display: block; height: 0; visibility: hidden }</style>`;
 
 /** Each case marks one element with `@`. Returns the page, and each marked element's node. */
 async function read(cases) {
@@ -41,6 +42,7 @@ test("roles and names agree with Playwright's", async () => {
     '<button @ class="new">invoice</button>',
     '<button @ class="star"></button>',
     '<a @ href="/next" class="next">Next</a>',
+    '<a @ href="/issues"><span class="spacer">Issues</span></a>',
     '<a @ href="/"><img alt="Home"></a>',
     '<button @><span><template shadowrootmode="open">Shadow</template></span> text</button>',
     '<h2 @ class="new">arrivals</h2>',
