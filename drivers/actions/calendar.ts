@@ -6,7 +6,7 @@ import { innermost } from '../screen/within.ts';
 import type { ActionContext } from './context.ts';
 import { appearedSince, clickNode, confirmEffect, type Found, retry } from './locate.ts';
 
-/** Ten years. A date further off is quicker reached through the calendar's own lists. */
+/** The calendar is paged through at most ten years, because each month costs a click. */
 const MAX_MONTHS = 120;
 const SHORTEST_MONTH = 28;
 const ARROWS = {
@@ -20,7 +20,7 @@ interface Calendar {
   screen: Screen;
   /** The days of each month that is shown, without those of its neighbours. */
   grids: ScreenNode[][];
-  /** Counted from the first month that is shown to the wanted one. */
+  /** The number of months from the first one shown to the wanted one. */
   monthsAhead: number;
   /** The popup's containers, from the smallest. */
   parts: ScreenNode[];
@@ -60,7 +60,7 @@ function calendarOn(screen: Screen, opened: Found, wanted: Day, locale: string):
   };
 }
 
-/** Only inside the popup, because the form around it may have a Next of its own. */
+/** The button is looked for only inside the popup, because the form around it may have its own "Next". */
 function arrowOf({ parts, monthsAhead }: Calendar): ScreenNode {
   const wordsOf = (node: ScreenNode): string => [nameOf(node), textOf(node), node.hint].join(' ');
   for (const part of parts) {

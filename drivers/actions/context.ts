@@ -48,7 +48,7 @@ interface TypedValue {
   redo(context: ActionContext): Promise<void>;
 }
 
-/** What one step is done with. */
+/** The context of one step. */
 export interface ActionContext extends WalkContext {
   /** How long a target is waited for. */
   timeoutMs: number;

@@ -140,7 +140,7 @@ function searcher(
   };
 }
 
-/** For a list that draws only the rows in view. Starts from the top, and goes back there if nothing is found. */
+/** Scrolls through a virtual list from the top, and scrolls back if the target is not found. */
 export async function scrollUntil(
   { driver, activity }: ActionContext,
   isThere: (screen: Screen) => boolean,

@@ -64,7 +64,7 @@ async function waitForMessage(context: ActionContext, inbox: Inbox, to: string, 
   return ask(context, inbox, `message/${encodeURIComponent(newest.ID)}`, message);
 }
 
-/** Templates escape these in an address. */
+/** Mail templates escape these characters in an address. */
 function unescaped(html: string): string {
   return html.replace(/&(?:amp|#(x[\da-f]{1,4}|\d{1,5}));/gi, (_entity, code?: string) =>
     code ? String.fromCodePoint(Number(`0${code}`)) : '&',

@@ -32,7 +32,7 @@ function optionsNamed(screen: Screen, label: string, opened: Found): ScreenNode[
   const texts = wholeTextMatches(screen, label).filter((node) => isFresh(node) && !node.field);
   const inOptions = texts.filter((node) => tree.pathToRoot(node).some(isOption));
   if (texts.length > 0) return inOptions.length > 0 ? inOptions : texts;
-  // Of what was there before, only a list that was already open can be this control's.
+  // Nodes from before the click count only if they are in a list that was already open.
   const wasOpen = list && (opened.node.expanded || opened.node.focused || !opened.node.role.endsWith('box'));
   return wasOpen ? nearestTo(tree, [list], named) : [];
 }
@@ -69,7 +69,7 @@ export async function chooseFromList(context: ActionContext, opened: Found, labe
       if (!hasSearched) hasSearched = await revealOption(context, screen, opened, label);
       throw noSuchOption(label, treeOf(screen).nodes.filter(isOption).map(nameOf));
     }
-    // In a list of several choices, a second click would take it out again.
+    // In a multiple-choice list, clicking a selected option would deselect it.
     if (!option.checked) await clickNode(context, { screen, node: option });
     return option.ref;
   });

@@ -9,7 +9,7 @@ import { isSameAmount } from './amounts.ts';
 import type { ActionContext, WalkContext } from './context.ts';
 import { retry } from './locate.ts';
 
-/** A mask may put a dialling code in front of a number this long. In front of a shorter one, a digit changes it. */
+/** An input mask may add a dialling code to a number of this length. A shorter number must match exactly. */
 const MIN_PREFIXED_LENGTH = 6;
 
 const searchesIn = memoised((_walk: Activity): string[] => []);
@@ -24,7 +24,7 @@ export function keepsValue(actual: string, typed: string, locale?: string): bool
   const [left = '', right = ''] = [actual, typed].map((text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   if (/^-?\d+\.?\d*$/.test(typed) && /\d/.test(actual)) {
     if (Number(actual.replace(/[^\d.-]/g, '')) === Number(typed)) return true;
-    // Without its point or its sign, it is another number.
+    // A number that has lost its decimal point or its sign is a different number.
     if (/[.-]/.test(typed) && /^\d+$/.test(actual)) return false;
   }
   return left === right

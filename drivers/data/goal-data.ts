@@ -32,7 +32,7 @@ export interface DataContext {
 
 export interface Variable {
   entry: DataEntry;
-  /** Undefined until it is captured. */
+  /** The value is undefined until it has been captured. */
   value: string | Secret | undefined;
 }
 
@@ -89,7 +89,7 @@ export class GoalData {
     return variablesIn(template).some((name) => this.variables.get(name)?.value instanceof Secret);
   }
 
-  /** For an address, a key or an option, where no secret may go. */
+  /** Fills a template for an address, a key or an option, and refuses secrets. */
   text(template: string, encode: (value: string) => string = String): string {
     return fillTemplate(template, (name) => {
       const value = this.#lookUp(name);
@@ -99,7 +99,7 @@ export class GoalData {
     });
   }
 
-  /** For comparing with the screen. The result may hold secrets, so it is never recorded. */
+  /** Fills a template for comparing with the screen. The result may hold secrets, so it is never recorded. */
   forMatching<Value>(value: Value, encode: (value: string) => string = String): Value {
     const fill = (template: string): string => fillTemplate(template, (name) => encode(reveal(this.#lookUp(name))));
     return mapStrings(value, fill, fill);
@@ -123,7 +123,7 @@ export class GoalData {
     };
   }
 
-  /** Only a file that the goal declares, named as `{{name}}` or by its own name. */
+  /** Finds a file that the goal declares, by `{{name}}` or by its file name. */
   async file(reference: string): Promise<UploadFile> {
     const declared = [...this.variables].flatMap(([name, { entry }]) =>
       typeof entry === 'object' && entry.file ? [{ name, path: entry.file }] : [],

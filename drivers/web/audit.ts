@@ -14,7 +14,7 @@ const OPTIONS = {
 export async function audit([main, ...inner]: Frame[]): Promise<AccessibilityViolation[]> {
   if (!main) return [];
   const axe = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-  // Hidden from the page's own module loader, which would otherwise register it.
+  // Axe is hidden from the page's module loader, which would otherwise register it.
   const load = `window.axe || ((define, module) => {${axe}\n})(); axe.configure({ allowedOrigins: ['<unsafe_all_origins>'] })`;
   await Promise.all([main, ...inner].map((frame) => frame.evaluate(load)));
   const violations = await main.evaluate<AxeResults['violations']>(

@@ -73,7 +73,7 @@ export class BrowserDriver extends Gestures implements Driver {
       for (const tab of this.tabs.all) {
         const screen = await unlessInterrupted(this.reader.read(tab.page.mainFrame()));
         if (!screen) break;
-        // A blank popup is not where the walk goes on.
+        // The walk does not switch to a blank popup.
         if (screen.url === 'about:blank' && !screen.root.children?.length && tab !== this.tabs.all.at(-1)) continue;
         this.tabs.activate(tab);
         this.#observed = { screen, calls: this.calls.count, at: performance.now() };
@@ -161,7 +161,7 @@ export class BrowserDriver extends Gestures implements Driver {
     throw new ActionError('changed', 'no picture could be taken');
   }
 
-  /** What is to be hidden is measured before and after, in case it moves or appears meanwhile. */
+  /** Masked areas are measured before and after the screenshot, in case they move or appear meanwhile. */
   async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
     const measure = async (): ReturnType<typeof rectsOf> =>
       rectsOf(this.calls, this.reader, hide(await this.observe()));
@@ -217,7 +217,7 @@ export class BrowserDriver extends Gestures implements Driver {
     return this.#session.close();
   }
 
-  /** How a navigation failed is in the traffic log, from which the outcome is read. */
+  /** A failed navigation is not thrown, because the outcome reads it from the recorded requests. */
   async #navigate(go: () => Promise<unknown>): Promise<void> {
     const attempt = (): Promise<unknown> =>
       go().catch((error: Error) =>

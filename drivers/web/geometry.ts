@@ -12,7 +12,7 @@ export interface ClickPoint {
   scrolled: boolean;
 }
 
-/** The page was wiring itself up, and may be loading more for that. */
+/** The page was still attaching its handlers, and may be loading more scripts. */
 export class StillStarting extends ActionError {}
 
 /** Where a frame starts in the tab. With a point, also checks that nothing above the frame covers it. */
@@ -64,7 +64,7 @@ async function spotInLayout(
   if (!place.parent) return aimed;
   const origin = await originOf(calls, place, aimed).catch(async (error: unknown) => {
     if (!(error instanceof ActionError)) throw error;
-    // In view within its frame, it may still be out of view in the tab. Then the next try finds it.
+    // A node that is in view in its frame may be out of view in the tab, so the frame is scrolled for the next try.
     await calls.call(place.frame, 'reveal', node.ref);
     throw error;
   });
@@ -84,7 +84,7 @@ function seenFrom({ x, y, scale }: Origin, rect: Rect): Rect {
   return { x: x + rect.x * scale, y: y + rect.y * scale, width: rect.width * scale, height: rect.height * scale };
 }
 
-/** In the pixels of a screenshot. */
+/** The boxes are in the pixels of a screenshot. */
 export async function rectsOf(calls: PageCalls, reader: SnapshotReader, nodes: readonly ScreenNode[]): Promise<Rect[]> {
   const byFrame = new Map<FramePlace['frame'], { place: FramePlace; refs: number[] }>();
   for (const node of nodes) {

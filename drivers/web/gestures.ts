@@ -115,7 +115,7 @@ export abstract class Gestures {
     await this.#input(async ({ keyboard }) => {
       if (text === '' || (isKeyed && node.value)) await keyboard.press('Delete');
       if (!isKeyed) return text === '' ? undefined : keyboard.insertText(text);
-      // As keys these would submit the form or move the focus, unseen by the guard.
+      // Typed as keys, these characters would submit the form or move the focus, unseen by the guard.
       for (const part of text.split(/([\r\n\t]+)/))
         await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));
     });

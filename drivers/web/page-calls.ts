@@ -38,7 +38,7 @@ export class PageCalls {
     name: Name,
     ...args: Parameters<PageApi[Name]>
   ): Promise<Awaited<ReturnType<PageApi[Name]>>> {
-    // An expression made of JSON, which is much quicker for a large reply than Playwright's own serialisation.
+    // The reply is passed as JSON, which is much quicker for a large one than Playwright's own serialisation.
     const api = `window[Symbol.for(${JSON.stringify(PAGE_API)})]`;
     const list = args.map((argument) => JSON.stringify(argument) ?? 'undefined').join();
     const expression = `${api} ? ${api}.${name}(${list}) : 'absent'`;

@@ -20,7 +20,7 @@ export interface AppOptions extends Waiter {
   variables: Variables;
   readSecret: SecretReader;
   note(message: string): void;
-  /** Given each command's last output when it has ended. */
+  /** Called with each command's last output when the command has ended. */
   log(lines: string[]): void;
   /** The started app has exited by itself. */
   onExit(cause: WalkError): void;
@@ -142,7 +142,7 @@ export class App {
     const start = Date.now();
     for (const [index, path] of paths.entries()) {
       const url = new URL(path, baseUrl).href;
-      // What baseUrl answers is for the goals to judge. A readiness URL has to say yes.
+      // Any reply from baseUrl counts as ready, because the goals judge it. A readiness URL must answer with success.
       const isReady = (status: number): boolean => (index === 0 ? status < 502 || status > 504 : status < 400);
       const waited = (): number => Date.now() - start;
       const pause = (): Promise<void> => delay(Math.min(SLOW_POLL_MS, QUICK_POLL_MS + waited() / 20));

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { withinLimit } from '../../drivers/activity.ts';
 import { COMMAND_OUTPUT_TIMEOUT_MS, COMMAND_STOP_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 
-/** Enough for a stack trace and what led to it. */
+/** This much output is kept, which is enough for a stack trace and what led to it. */
 const KEPT_LINES = 200;
 /** Runs the command beside a watcher that ends the whole group when Greenroom's pipe closes, as it does on SIGKILL. */
 const SUPERVISOR =
@@ -18,7 +18,7 @@ export interface CommandOptions {
 
 /** A shell command from the manifest, and every process that it starts. */
 export class Command {
-  /** Its last lines of output, not yet redacted. */
+  /** The command's last lines of output, not yet redacted. */
   readonly output: string[] = [];
   /** Resolves with how it ended, such as "exit code 1", or with undefined for success. */
   readonly ended: Promise<string | undefined>;

@@ -39,7 +39,7 @@ export function checkStaticSite(folder: string, baseUrl: string): void {
   if (protocol !== 'http:' || !/^(127\.0\.0\.1|(.+\.)?localhost)$/.test(hostname)) {
     throw new InputError(`--serve cannot answer at ${baseUrl}. Pass --url with an allowed http://127.0.0.1:PORT.`);
   }
-  // As a link, it could stand for any folder of the job.
+  // A symbolic link is refused, because it could point to any folder of the job.
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(
       `--serve ${folder} is missing, a file or a link. Build the app first, and name its real folder.`,

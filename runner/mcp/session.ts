@@ -12,7 +12,7 @@ import { redactorFor } from '../run/variables.ts';
 import { walkGoal } from '../run/walk-goal.ts';
 import { RemotePlanner } from './remote-planner.ts';
 
-/** Clients cut a longer reply. The bundle has the rest. */
+/** MCP clients cut off a reply that is longer than this. The bundle has the rest. */
 const MAX_SUMMARY_BYTES = 20_000;
 
 /** What the person who started the server has chosen. No tool changes it. */

@@ -19,7 +19,7 @@ export interface CheckUpResult {
   subject: 'Node' | 'Files' | 'Secrets' | 'Browser' | 'Simulator' | 'App' | 'Model';
   /** `note` is nothing to fix: the thing is optional, or could not be checked yet. */
   status: 'ok' | 'problem' | 'note';
-  /** For a problem, it ends with the fix. */
+  /** A problem's text ends with its fix. */
   message: string;
   isBadInput?: boolean;
 }

@@ -19,7 +19,7 @@ export interface FirstLook {
   screen: Screen;
   /** What the page asked for, and did not get. */
   otherHosts: string[];
-  /** What stands between Greenroom and the page, with its fix. The manifest is needed in order to fix it. */
+  /** The problem that kept the page from loading, with the change to the manifest that fixes it. */
   trouble: string | undefined;
 }
 

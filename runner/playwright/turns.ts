@@ -19,7 +19,7 @@ export async function takeTurn({ app, reset, baseUrl }: Environment): Promise<()
     realpath: false,
     retries: { forever: true, retries: 1, minTimeout: POLL_MS, maxTimeout: POLL_MS },
   });
-  // No test has started what answers now, or it would hold the lock.
+  // An app that answers now was not started by a test, because that test would hold the lock.
   if (reset || !app?.start || !(await isListening(name, port))) return release;
   await release();
   return async () => undefined;

@@ -20,7 +20,7 @@ export interface WalkOptions {
   workers?: number;
   planner?: PlannerChoice;
   model?: string;
-  /** Decides the scout's choice between equals. */
+  /** The seed breaks ties between moves that the scout ranks equally. */
   seed?: number;
   updateTrails?: boolean;
   retries?: number;
@@ -28,7 +28,7 @@ export interface WalkOptions {
   /** The branch or commit whose policy counts. In a pull request's job it is found without being named. */
   baseRef?: string;
   changed?: boolean;
-  /** As I/N. */
+  /** The shard is written as I/N. */
   shard?: string;
   /** A built folder to serve at the URL, in place of the manifest's `app` commands. */
   serve?: string;
@@ -36,7 +36,7 @@ export interface WalkOptions {
   commands?: boolean;
   /** Logs waits, retries, rules and planner choices on standard error. */
   debug?: boolean;
-  /** In place of `process.env`. */
+  /** These variables replace `process.env`. */
   env?: Variables;
   /** Interrupts the run, which still writes its handoff. */
   signal?: AbortSignal;

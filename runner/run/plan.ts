@@ -30,7 +30,7 @@ import type { Selection } from './selection.ts';
 import { chooseGoals } from './selection.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
 
-/** Each worker is a browser of several processes, and staging is seldom built for more. */
+/** Workers are limited because each one is a whole browser, and staging servers are usually small. */
 const MAX_DEFAULT_WORKERS = 4;
 
 /** Everything that is read before anything is launched. */
@@ -39,11 +39,11 @@ export type Plan = Readonly<PlanFields>;
 interface PlanFields extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   root: string;
   cwd: string;
-  /** With `baseUrl` as walked. */
+  /** The manifest, with `baseUrl` replaced by the address that is walked. */
   environment: Environment;
-  /** Set when the policy is the base's. */
+  /** Set when the policy comes from the base branch. */
   proposed?: Proposed;
-  /** Why nothing may be launched. */
+  /** The cause that stops the run before anything is launched. */
   blocker?: Cause;
   /** The folder to serve at `baseUrl`. */
   site?: string;

@@ -12,7 +12,7 @@ import { VERSION } from '../version.ts';
 
 /** The commit that was walked. Null if there is none, or if the files on disk are not exactly that commit. */
 export async function sourceCommit(root: string, variables: Variables): Promise<string | null> {
-  // The monitor setting names a program, and comes from the repository.
+  // Git's file monitor is turned off, because the repository's own settings could make it run any program.
   const args = [
     '--no-optional-locks',
     '-c',

@@ -13,7 +13,7 @@ import type { Step } from '../../manifests/trail.ts';
 import type { WalkOptions } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 
-/** After these, as after a pass, the steps are known to be the whole way to the goal. */
+/** A walk that ended with one of these causes took every step to the goal, as a passed walk did. */
 const ALL_STEPS_TAKEN = new Set<CauseCode>(['oracle_false', 'state_missed', 'trail_healed']);
 
 /** `walk --from`: only the steps come from the bundle. Hosts, grants, data and oracles are this project's own. */

@@ -18,7 +18,7 @@ export async function schedule(
   const byId = new Map(goals.map((goal) => [goal.id, goal]));
   const scheduled = new Map<Goal, Promise<void>>();
   const lastHolders = new Map<string, Promise<void>>();
-  // A goal takes its place in each lock's line after its prerequisites have, so no two can wait for each other.
+  // A goal joins each lock's queue after its prerequisites, so two goals can never wait for each other.
   const add = (goal: Goal): Promise<void> => {
     const known = scheduled.get(goal);
     if (known) return known;

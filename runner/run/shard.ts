@@ -44,7 +44,7 @@ function groupsOf(goals: readonly Goal[]): Goal[][] {
 /** One shard's goals. Every machine works out the same split from the same selection. */
 export function goalsOfShard(selected: readonly Goal[], { index, total }: Shard): Goal[] {
   const sessions = new Set(selected.map((goal) => goal.as));
-  // Each shard that runs as such a goal walks it anyway.
+  // A sign-in goal needs no shard of its own, because each shard that runs as it walks it.
   const groups = groupsOf(selected).filter((group) => group.length > 1 || !sessions.has(group[0]?.name));
   const shards = Array.from({ length: total }, (): Goal[] => []);
   for (const group of groups.sort((a, b) => b.length - a.length)) {

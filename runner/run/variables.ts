@@ -8,7 +8,7 @@ import type { Environment } from '../../manifests/environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { RUNNER_CREDENTIAL, readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 
-/** Tests and local model servers use keys such as "x", which are not worth losing that text for. */
+/** A shorter key is not redacted: local model servers use keys such as "x", which would blank ordinary text. */
 const MIN_CREDENTIAL_LENGTH = 8;
 
 /** The environment, over what an env file adds. */
