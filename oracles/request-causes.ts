@@ -41,11 +41,13 @@ export function environmentCause(request: Exchange): Cause | undefined {
 /** The requests that were not accepted, less those that an oracle asks for or whose operation later succeeded. */
 function unresolved(requests: readonly RequestRecord[], isExpected: IsExpected): RequestRecord[] {
   const lastSuccess = new Map<string, RequestRecord>();
-  for (const request of requests) if (isAccepted(request)) lastSuccess.set(request.operation.key, request);
+  // A success on another record does not make up for a failure, so the ids in the path count too.
+  const keyOf = ({ operation, url }: RequestRecord): string => `${operation.key} ${new URL(url).pathname}`;
+  for (const request of requests) if (isAccepted(request)) lastSuccess.set(keyOf(request), request);
   return requests.filter((request) => {
     if (isAccepted(request) || request.failure === 'withheld' || (request.status === undefined && isOpen(request)))
       return false;
-    const success = lastSuccess.get(request.operation.key);
+    const success = lastSuccess.get(keyOf(request));
     // A call that was sent before this one had been answered is its sibling, and not a retry.
     const isRetried =
       success && success.startedAt >= (request.status === undefined ? request.startedAt : (request.answeredAt ?? 0));

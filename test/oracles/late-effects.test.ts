@@ -13,6 +13,7 @@ const toast = (
   ms,
 ) => `const toast = Object.assign(document.createElement('div'), { textContent: '${text}', style: 'position:fixed;bottom:0' });
   document.body.append(toast); ${after(ms, 'toast.remove()')}`;
+const REJECTED = "fetch('/422', { method: 'POST' })";
 /** A debounce that reads the clock when its timer fires, as lodash's does. */
 const DEBOUNCE = `const due = Date.now() + 1800;
   (function check() { Date.now() < due ? setTimeout(check, due - Date.now()) : fetch('/422', { method: 'POST' }) })()`;
@@ -35,6 +36,13 @@ test('oracles are read again after late timers, which are run early', async () =
         { visible: { name: 'Box', checked: true } },
       ),
       debounce: goalOn(buttonPage(DEBOUNCE)),
+      countdown: goalOn(
+        buttonPage(`let left = 4; const id = setInterval(() => --left || (clearInterval(id), ${REJECTED}), 1000)`),
+      ),
+      'poll-by-interval': goalOn(buttonPage('setInterval(() => fetch("/elsewhere"), 500)')),
+      'end-of-an-animation': goalOn(buttonPage(`go.animate({ opacity: 0.8 }, 4500).onfinish = () => ${REJECTED}`)),
+      'scheduled-task': goalOn(buttonPage(`scheduler.postTask(() => ${REJECTED}, { delay: 4000 })`)),
+      'meta-refresh': goalOn('<a href="/leaving">Go</a>'),
       toast: goalOn(buttonPage(`${toast('Done', 4800)}; return`)),
       'button-label': goalOn(buttonPage(`go.textContent = 'Done'; ${after(2000, "go.textContent = 'Go'")}; return`)),
       poll: goalOn(buttonPage('(function ask() { fetch("/elsewhere"); setTimeout(ask, 1000) })()')),
@@ -42,7 +50,14 @@ test('oracles are read again after late timers, which are run early', async () =
         buttonPage(`const limit = ${after(4000, say('Timed out'))}; fetch('/slow').then(() => clearTimeout(limit))`),
       ),
     },
-    { routes: { '/422': 422, '/elsewhere': '<h1>Elsewhere</h1>', '/slow': () => delay(2000, 200) } },
+    {
+      routes: {
+        '/422': 422,
+        '/leaving': '<meta http-equiv="refresh" content="4; url=/elsewhere"><p>Done</p>',
+        '/elsewhere': '<h1>Elsewhere</h1>',
+        '/slow': () => delay(2000, 200),
+      },
+    },
   );
   expect(causesOf(run)).toEqual({
     'taken-back': 'oracle_unclear',
@@ -51,6 +66,11 @@ test('oracles are read again after late timers, which are run early', async () =
     'late-redirect': 'oracle_unclear',
     unticked: 'oracle_unclear',
     debounce: 'write_rejected',
+    countdown: 'write_rejected',
+    'poll-by-interval': 'passed',
+    'end-of-an-animation': 'write_rejected',
+    'scheduled-task': 'write_rejected',
+    'meta-refresh': 'oracle_unclear',
     toast: 'passed',
     'button-label': 'passed',
     poll: 'passed',

@@ -69,9 +69,7 @@ test('a rejected write prevents a pass, whatever sent it and however it was reje
       ),
       'read-and-left': buttonPage(`await ${post('/uncached')}; location = '/arrival?'`),
       'sent-to-sign-in': buttonPage(post('/expired')),
-      'other-record': buttonPage(
-        `await ${post('/notes/1', {}, { method: 'PUT' })}; await ${post('/notes/2', {}, { method: 'PUT' })}`,
-      ),
+      'other-record': buttonPage(`await ${post('/notes/1')}; await ${post('/notes/2')}`),
     },
     { routes: routes() },
   );

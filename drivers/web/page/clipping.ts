@@ -91,9 +91,18 @@ function through(
   return { x: along('x'), y: along('y') };
 }
 
+/** Whether the element is on a card that is turned away, and that shows nothing on its back. */
+function facesAway(element: Element): boolean {
+  const styles = pathToRoot(element).map((outer) => getComputedStyle(outer));
+  const face = styles.findIndex(({ backfaceVisibility }) => backfaceVisibility === 'hidden');
+  if (face < 0) return false;
+  const turned = styles.slice(face).filter(({ transform }) => new DOMMatrix(transform).m33 < 0);
+  return turned.length % 2 === 1;
+}
+
 /** Whether a rectangle drawn by the element is faded out, cut off by an ancestor, or beyond the reach of scrolling. */
 export function isOutOfSight(rect: DOMRect, element: Element): boolean {
-  if (opacityOf(element) < MIN_ALPHA) return true;
+  if (opacityOf(element) < MIN_ALPHA || facesAway(element)) return true;
   const { documentElement: root, body, scrollingElement } = document;
   const rootStyle = getComputedStyle(root);
   const pageStyle = body && rootStyle.overflow === 'visible' ? getComputedStyle(body) : rootStyle;

@@ -8,6 +8,7 @@ import { waitForIdle } from './idle.ts';
 import { refuseLargeBodies } from './large-bodies.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame } from './natives.ts';
+import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
@@ -21,7 +22,11 @@ const api = {
   ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress },
   ...{ selectContents, pick, choose, scroll },
   ...{ areSeen, findPanes, movePane },
-  ...{ confineTyping, runLateTimers, hasActionSetTimer },
+  ...{ confineTyping, hasActionSetTimer },
+  runLateTimers: (): Promise<boolean> => {
+    addLongAnimations();
+    return runLateTimers();
+  },
 };
 
 export type PageApi = typeof api;
@@ -34,6 +39,7 @@ if (!(Symbol.for(PAGE_API) in window)) {
   watchChanges(noteTextChange);
   watchBriefText();
   watchTimers();
+  watchOtherDelays();
   watchListeners();
   refuseLargeBodies();
   watchIntersections();

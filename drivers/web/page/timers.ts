@@ -92,6 +92,32 @@ export async function runLateTimers(): Promise<boolean> {
   }
 }
 
+/** Adds a delay that `runLateTimers` may cut short by calling `run`. Settling does not wait for it. */
+export function addLateTimer(delay: number, run: () => void, id: unknown = run): void {
+  const timer: Timer = { setAt: now(), delay, depth: REACTION_DEPTH };
+  timer.runNow = (): void => {
+    if (!pending.delete(id)) return;
+    timer.wasRunEarly = true;
+    try {
+      tracked(run, timer)();
+    } catch (error) {
+      reportError(error);
+    }
+  };
+  pending.set(id, timer);
+}
+
+/** An interval may be a countdown, so its ticks are late timers. One that sends a request is a poll, and ticks once. */
+function addTick(id: unknown, period: number, tick: () => void, count = 1): void {
+  const run = (): void => {
+    const sentBefore = requests;
+    addTick(id, period, tick, count + 1);
+    tick();
+    if (requests > sentBefore) pending.delete(id);
+  };
+  addLateTimer(period * count, run, id);
+}
+
 export function isStartUpPending(): boolean {
   return [...pending.values()].some(
     ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= PAGE_START_MS.wait && depth === 0,
@@ -171,6 +197,8 @@ export function watchTimers(): void {
       ...rest,
     ]);
     if (now() < firstActionAt) startUpIntervals.add(id);
+    else if (typeof callback === 'function' && Number(rest[0]) >= POLL_MS)
+      addTick(id, Number(rest[0]), () => callback(...rest.slice(1)));
     return id;
   });
   for (const name of ['clearTimeout', 'clearInterval'] as const) {

@@ -23,6 +23,7 @@ const UNSEEN = [
   ...[
     'clip-path:inset(0 100% 0 0)',
     'clip-path:circle(0)',
+    'transform:rotateY(180deg);backface-visibility:hidden',
     'clip-path:polygon(0 0,0 0,0 0)',
     'text-decoration:line-through',
   ].map(styled),
