@@ -1,21 +1,19 @@
 // The rates in docs/scout.md. Every trail is deleted, and there is no model key.
 import { expect, test } from 'vitest';
 import { told } from '../fixtures/project.ts';
-import * as evershop from './apps/evershop.ts';
-import * as gitea from './apps/gitea.ts';
-import * as todomvc from './apps/todomvc.ts';
-import { allPassed, endings, realProject } from './walking.ts';
+import { evershop } from './apps/evershop.ts';
+import { gitea, giteaWithMail } from './apps/gitea.ts';
+import { todomvc } from './apps/todomvc.ts';
+import { allPassed, endings, realProject, startForTest } from './suite/project.ts';
 
 const LOWEST_RATE = 0.7;
 const UNSEEN = { tags: ['unseen'] };
 
 /** Prints each goal's ending, and checks that every trail that was recorded replays. */
-async function scout(name, app, env = {}, options = {}) {
-  const project = realProject(name, app, env);
-  if (app.mailUrl)
-    project.edit('.greenroom/environment.yaml', (manifest) => Object.assign(manifest, { inbox: app.mailUrl }));
+async function scout(name, app, options = {}, running = undefined) {
+  const project = realProject({ ...app, project: name, tags: undefined }, running ?? (await startForTest(app)));
   project.remove('.greenroom/trails');
-  const { goals } = (await project.walk({ url: app.url, planner: 'scout', workers: 1, env, ...options })).handoff;
+  const { goals } = (await project.walk({ planner: 'scout', workers: 1, ...options })).handoff;
   const line = (goal) => `${name} ${goal.id}: ${goal.steps.length - 1} steps, ${goal.durationMs} ms, ${told(goal)}`;
   const way = ({ cause, steps }) => (cause ? steps.map(({ summary }) => `\n    ${summary}`).join('') : '');
   console.log(goals.map((goal) => line(goal) + way(goal)).join('\n'));
@@ -26,39 +24,32 @@ async function scout(name, app, env = {}, options = {}) {
   return passed.length / goals.length;
 }
 
-const shopSecrets = ({ customer, admin }) => ({
-  EVERSHOP_PASSWORD: customer.password,
-  EVERSHOP_ADMIN_PASSWORD: admin.password,
-});
-
 test('known: EverShop', async () => {
-  const shop = await evershop.start();
-  expect(await scout('evershop', shop, shopSecrets(shop))).toBeGreaterThanOrEqual(LOWEST_RATE);
+  const goals = ['sign-up', 'sign-in', 'add-to-cart', 'checkout', 'change-name'];
+  expect(await scout('evershop', evershop, { goals })).toBeGreaterThanOrEqual(LOWEST_RATE);
 });
 
-test.each(['open', 'mail'])('known: Gitea, the goals tagged %s', async (tag) => {
-  const app = await gitea.start({ confirmEmail: tag === 'mail' });
-  expect(await scout('gitea', app, { GITEA_PASSWORD: app.user.password }, { tags: [tag] })).toBeGreaterThanOrEqual(
-    LOWEST_RATE,
-  );
+test.each([
+  ['open', gitea],
+  ['mail', giteaWithMail],
+])('known: Gitea, the goals tagged %s', async (tag, app) => {
+  expect(await scout('gitea', app, { tags: [tag] })).toBeGreaterThanOrEqual(LOWEST_RATE);
 });
 
 test('known: TodoMVC', async () => {
-  expect(await scout('todomvc', await todomvc.start())).toBeGreaterThanOrEqual(LOWEST_RATE);
+  expect(await scout('todomvc', todomvc)).toBeGreaterThanOrEqual(LOWEST_RATE);
 });
 
 test('unseen: EverShop', async () => {
-  const shop = await evershop.start();
-  await scout('evershop-unseen', shop, shopSecrets(shop), UNSEEN);
+  await scout('evershop-unseen', evershop, UNSEEN);
 });
 
 test('unseen: Gitea', async () => {
-  const app = await gitea.start();
-  await scout('gitea-unseen', app, { GITEA_PASSWORD: app.user.password }, UNSEEN);
+  await scout('gitea-unseen', gitea, UNSEEN);
 });
 
 test('unseen: Mailpit', async () => {
-  const { mailUrl, stop } = await gitea.start();
+  const { inbox } = await startForTest(gitea);
   const messages = {
     'Parking permits': 'Renew by May.',
     'Harvest supper': 'Bring a dish.',
@@ -71,7 +62,7 @@ test('unseen: Mailpit', async () => {
       Subject,
       Text,
     });
-    expect((await fetch(`${mailUrl}/api/v1/send`, { method: 'POST', body })).status).toBe(200);
+    expect((await fetch(`${inbox}/api/v1/send`, { method: 'POST', body })).status).toBe(200);
   }
-  await scout('mailpit-unseen', { url: mailUrl, stop }, {}, UNSEEN);
+  await scout('mailpit-unseen', gitea, UNSEEN, { url: inbox });
 });

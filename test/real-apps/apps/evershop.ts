@@ -3,24 +3,16 @@ import { join } from 'node:path';
 import { cached, installFromNpm } from '../../fixtures/install-cache.ts';
 import { freePort } from '../../fixtures/loopback.ts';
 import { expectOk, type ProcessOptions, run, type Stop, startServer } from '../../fixtures/programs.ts';
+import { postgresData } from '../hosting/databases.ts';
 import { startInstance } from '../hosting/instance.ts';
 import { installPostgres, type Postgres, startPostgres } from '../hosting/postgres.ts';
+import type { RealApp } from '../hosting/real-app.ts';
 import { admin, customer, seedThroughApi } from './evershop-seed.ts';
-
-export interface EverShop {
-  url: string;
-  customer: typeof customer;
-  admin: typeof admin;
-  sql: Postgres['sql'];
-  /** Keeps the address and the data, and resets the limit of 8 sign-ins or sign-ups in 15 minutes. */
-  restart(): Promise<void>;
-  stop: Stop;
-}
 
 const version = '2.2.1';
 const bin = 'node_modules/@evershop/evershop/dist/bin';
 const cli = `${bin}/evershop.js`;
-const preload = new URL('evershop-preload.mjs', import.meta.url).href;
+const preload = new URL('files/evershop-preload.mjs', import.meta.url).href;
 
 async function build(app: string): Promise<void> {
   // The build needs concat-stream, which EverShop does not declare.
@@ -34,9 +26,7 @@ async function build(app: string): Promise<void> {
   await run(process.execPath, [cli, 'build'], { cwd: app, env: { PATH: process.env.PATH } });
 }
 
-async function configure(app: string, database: Postgres): Promise<{ url: string; options: ProcessOptions }> {
-  const port = await freePort();
-  const url = `http://127.0.0.1:${port}`;
+function configure(app: string, database: Postgres, port: number, url: string): ProcessOptions {
   const env = {
     PATH: process.env.PATH,
     PORT: String(port),
@@ -48,23 +38,27 @@ async function configure(app: string, database: Postgres): Promise<{ url: string
     DB_PASSWORD: 'unused',
     DB_SSLMODE: 'disable',
   };
-  return { url, options: { cwd: app, env } };
+  return { cwd: app, env };
 }
 
-function serve(url: string, options: ProcessOptions): Promise<Stop> {
-  return startServer(process.execPath, ['--import', preload, cli, 'start'], options, () => expectOk(url));
+function serve(port: number, options: ProcessOptions): Promise<Stop> {
+  return startServer(process.execPath, ['--import', preload, cli, 'start'], options, () =>
+    expectOk(`http://127.0.0.1:${port}`),
+  );
 }
 
 async function seed(app: string, template: string): Promise<void> {
   const seeding = await startInstance('evershop', async (_, onStop) => {
     const database = await startPostgres();
     onStop(database.stop);
-    const { url, options } = await configure(app, database);
-    const stopServer = await serve(url, options);
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
+    const options = configure(app, database, port, url);
+    const stopServer = await serve(port, options);
     onStop(stopServer);
-    const evershop = (...args: string[]): Promise<string> => run(process.execPath, [cli, ...args], options);
-    await evershop('seed', '--attributes', '--categories', '--collections', '--products');
-    await evershop('user:create', '--name', admin.name, '--email', admin.email, '--password', admin.password);
+    const command = (...args: string[]): Promise<string> => run(process.execPath, [cli, ...args], options);
+    await command('seed', '--attributes', '--categories', '--collections', '--products');
+    await command('user:create', '--name', admin.name, '--email', admin.email, '--password', admin.password);
     await seedThroughApi(url);
     await eventsHandled(database);
     await stopServer();
@@ -80,27 +74,42 @@ function eventsHandled(database: Postgres): Promise<string> {
     do $$ begin while exists (select from event) loop perform pg_sleep(0.1); end loop; end $$`);
 }
 
-/** Builds the app and seeds the database that each start copies. It takes a few minutes the first time. */
-async function install(): Promise<{ app: string; template: string }> {
-  const postgres = await installPostgres();
-  const app = await cached(`evershop-${version}`, build);
-  const template = await cached(`evershop-${version}-postgres-${postgres}`, (folder) => seed(app, folder));
-  return { app, template };
-}
+const installApp = (): Promise<string> => cached(`evershop-${version}`, build);
 
-/** The checkout page asks for js.stripe.com: mute that host. */
-export async function start(): Promise<EverShop> {
-  const { app, template } = await install();
-  return startInstance('evershop', async (_, onStop) => {
-    const database = await startPostgres(template);
+export const evershop: RealApp = {
+  name: 'evershop',
+  admin: 'admin-sign-in',
+  adminPath: '/admin',
+  secrets: { EVERSHOP_PASSWORD: customer.password, EVERSHOP_ADMIN_PASSWORD: admin.password },
+
+  async install() {
+    const [postgres, app] = [await installPostgres(), await installApp()];
+    return cached(`evershop-${version}-postgres-${postgres}`, (folder) => seed(app, folder));
+  },
+
+  async serve({ folder, port, url, onStop }) {
+    const database = await startPostgres(folder);
     onStop(database.stop);
-    const { url, options } = await configure(app, database);
-    let stopServer = await serve(url, options);
-    onStop(() => stopServer());
-    const restart = async (): Promise<void> => {
-      await stopServer();
-      stopServer = await serve(url, options);
-    };
-    return { url, customer, admin, sql: database.sql, restart };
-  });
-}
+    onStop(await serve(port, configure(await installApp(), database, port, url)));
+    // A cart belongs to its visitor's session.
+    return postgresData(database.sql, ['session', 'event', 'cart', 'cart_*']);
+  },
+
+  onlyReads: ({ path }) => path.endsWith('/graphql'),
+
+  effects: {
+    'sign-up': [`select full_name, email from customer where email <> '${customer.email}'`, 'Grace Example|{{email}}'],
+    'add-to-cart': [
+      'select product_name, qty from cart_item join cart using (cart_id) where customer_id is null',
+      'Stainless Steel Thermos - Black|1',
+    ],
+    checkout: [
+      `select customer_email, payment_method, grand_total::int, product_name, qty, province, address_1
+        from "order" left join order_item on order_item_order_id = order_id
+        left join order_address on order_address_id = shipping_address_id`,
+      'ada@example.test|cod|40|Stainless Steel Thermos - Black|1|US-CA|{{address}}',
+    ],
+    'change-name': [`select full_name from customer where email = '${customer.email}'`, '{{fullName}}'],
+  },
+  refusedAt: { 'sign-up': 'click Sign Up', checkout: 'click Place Order' },
+};

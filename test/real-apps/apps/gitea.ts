@@ -1,39 +1,23 @@
-import { copyFile, writeFile } from 'node:fs/promises';
+import { copyFile, cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cached } from '../../fixtures/install-cache.ts';
+import { cached, installFromConda, installFromDebian } from '../../fixtures/install-cache.ts';
 import { freePort } from '../../fixtures/loopback.ts';
 import { expectOk, giveToUnprivileged, run, type Stop, startServer, unprivileged } from '../../fixtures/programs.ts';
+import { sqliteData } from '../hosting/databases.ts';
 import { startInstance } from '../hosting/instance.ts';
+import { type AppData, PASSWORD, type RealApp, type Site } from '../hosting/real-app.ts';
+import { inFolder, serveSite } from '../hosting/servers.ts';
 
-export interface Gitea {
-  url: string;
-  /** Mailpit, which receives all of Gitea's mail. */
-  mailUrl: string;
-  user: typeof user;
-  stop: Stop;
-}
+const version = '1.25.5';
+const installPrograms = (): Promise<string> => installFromConda([`gitea=${version}`, 'mailpit=1.30.1']);
+const env = { USER: 'gitea' };
 
-const packages = ['gitea=1.25.5', 'mailpit=1.30.1'];
-const user = { name: 'ada', email: 'ada@example.test', password: 'correct-horse-battery' };
-
-/** Returns the folder that holds the two programs. */
-async function install(): Promise<string> {
-  const folder = await cached(packages.join('-').replaceAll('=', '-'), async (folder) => {
-    const args = ['create', '-y', '-p', join(folder, 'env'), '--override-channels', '-c', 'conda-forge', ...packages];
-    await run('micromamba', args).catch((cause) => {
-      if (cause.code !== 'ENOENT') throw cause;
-      throw new Error('Gitea and Mailpit come from conda-forge. Install micromamba and put it on the PATH.', { cause });
-    });
-  });
-  return join(folder, 'env', 'bin');
-}
-
-function settings(folder: string, port: number, smtpPort: number, confirmEmail: boolean): string {
+function settings({ folder, port, url }: Omit<Site, 'onStop'>, smtpPort: number, confirmEmail: boolean): string {
   return `WORK_PATH = ${folder}
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = ${port}
-ROOT_URL = http://127.0.0.1:${port}/
+ROOT_URL = ${url}/
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
@@ -71,27 +55,83 @@ async function startMailpit(bin: string, folder: string): Promise<{ url: string;
   return { url, smtpPort, stop };
 }
 
-/** With `confirmEmail`, a new account works only after the link in its mail has been followed. */
-export async function start({ confirmEmail = false }: { confirmEmail?: boolean } = {}): Promise<Gitea> {
-  const bin = await install();
-  return startInstance('gitea', async (folder, onStop) => {
-    const mail = await startMailpit(bin, folder);
-    onStop(mail.stop);
-
-    // A copy, because `nobody` cannot read a cache in root's home.
-    const gitea = join(folder, 'gitea');
-    await copyFile(join(bin, 'gitea'), gitea);
-    const port = await freePort();
-    await writeFile(join(folder, 'app.ini'), settings(folder, port, mail.smtpPort, confirmEmail));
-    await giveToUnprivileged(folder);
-
-    const options = { ...unprivileged, cwd: folder, env: { HOME: folder, PATH: process.env.PATH, USER: 'gitea' } };
-    const config = ['--config', join(folder, 'app.ini')];
-    const account = ['--username', user.name, '--email', user.email, '--password', user.password];
-    await run(gitea, [...config, 'migrate'], options);
-    await run(gitea, [...config, 'admin', 'user', 'create', ...account, '--must-change-password=false'], options);
-    const url = `http://127.0.0.1:${port}`;
-    onStop(await startServer(gitea, [...config, 'web'], options, () => expectOk(url)));
-    return { url, mailUrl: mail.url, user };
-  });
+/** Makes the folder one that Gitea can run in, and returns the start of its command line. */
+async function configure(folder: string, settings: string): Promise<[string, ...string[]]> {
+  // A copy, because `nobody` cannot read a cache in root's home.
+  await copyFile(join(await installPrograms(), 'gitea'), join(folder, 'gitea'));
+  await writeFile(join(folder, 'app.ini'), settings);
+  await giveToUnprivileged(folder);
+  return [join(folder, 'gitea'), '--config', join(folder, 'app.ini')];
 }
+
+async function seed(template: string): Promise<void> {
+  const seeding = await startInstance('gitea', async (folder) => {
+    // These commands neither listen nor send mail, so the ports go unused.
+    const [gitea, ...config] = await configure(
+      folder,
+      settings({ folder, port: 1, url: 'http://127.0.0.1:1' }, 1, false),
+    );
+    const command = (...args: string[]): Promise<string> =>
+      run(gitea, [...config, ...args], { ...inFolder(folder, env), ...unprivileged });
+    await command('migrate');
+    const create = ['admin', 'user', 'create', '--password', PASSWORD, '--must-change-password=false'];
+    await command(...create, '--username', 'ada', '--email', 'ada@example.test');
+    await command(...create, '--username', 'keeper', '--email', 'keeper@example.test', '--admin');
+    await cp(join(folder, 'data'), join(template, 'data'), { recursive: true });
+    return {};
+  });
+  await seeding.stop();
+}
+
+async function serve(site: Site, confirmEmail: boolean): Promise<AppData> {
+  const mail = await startMailpit(await installPrograms(), site.folder);
+  site.onStop(mail.stop);
+  const gitea = await configure(site.folder, settings(site, mail.smtpPort, confirmEmail));
+  await serveSite(site, [...gitea, 'web'], { ...unprivileged, env });
+  const ignored = ['session', 'auth_token', 'notice', 'app_state', 'user.last_login_unix', 'user.updated_unix'];
+  // The first sign-in stores the browser's language.
+  return { ...sqliteData(join(site.folder, 'data/gitea.db'), [...ignored, 'user.language']), inbox: mail.url };
+}
+
+const NEW_ACCOUNTS = `select name, is_active from user where name not in ('ada', 'keeper')`;
+
+export const gitea: RealApp = {
+  name: 'gitea',
+  tags: ['open', 'admin'],
+  admin: 'admin-sign-in',
+  adminPath: '/-/admin',
+  secrets: { GITEA_PASSWORD: PASSWORD },
+
+  async install() {
+    await installFromDebian(['sqlite3']);
+    return cached(`gitea-${version}-data`, seed);
+  },
+
+  serve: (site) => serve(site, false),
+
+  effects: {
+    'sign-up': [NEW_ACCOUNTS, '{{username}}|1'],
+    'set-name': [`select full_name from user where name = 'ada'`, '{{fullName}}'],
+    // The next goal deletes the repository, so only the counters of ids show that it was there.
+    'create-repository': [
+      `select name, seq from sqlite_sequence where name in ('issue', 'repository') order by 1`,
+      'issue|1\nrepository|1',
+    ],
+    'delete-repository': [
+      `select seq from sqlite_sequence where name = 'repository' and not exists (select 1 from repository)`,
+      '1',
+    ],
+  },
+  refusedAt: { 'sign-up': 'click Register Account', 'delete-repository': 'click Delete This Repository' },
+};
+
+/** Here a new account works only after the link in its mail has been followed. */
+export const giteaWithMail: RealApp = {
+  ...gitea,
+  name: 'gitea-confirm-email',
+  project: 'gitea',
+  tags: ['mail', 'admin'],
+  serve: (site) => serve(site, true),
+  effects: { 'confirmed-sign-up': [NEW_ACCOUNTS, '{{username}}|1'] },
+  refusedAt: { 'confirmed-sign-up': 'click Register Account' },
+};

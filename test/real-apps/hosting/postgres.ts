@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { installFromDebian } from '../../fixtures/install-cache.ts';
 import { freePort } from '../../fixtures/loopback.ts';
-import { giveToUnprivileged, isRoot, run, type Stop, startServer, unprivileged } from '../../fixtures/programs.ts';
+import { giveToUnprivileged, run, type Stop, startServer, unprivileged } from '../../fixtures/programs.ts';
 import { startInstance } from './instance.ts';
 
 export interface Postgres {
@@ -23,13 +24,9 @@ function installedVersion(): string | undefined {
 
 /** Installs Debian's PostgreSQL if it is missing, and returns its major version. */
 export async function installPostgres(): Promise<string> {
-  if (!installedVersion() && isRoot) {
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    await run('apt-get', ['update'], { env });
-    await run('apt-get', ['install', '-y', '--no-install-recommends', 'postgresql'], { env });
-  }
+  if (!installedVersion()) await installFromDebian(['postgresql']);
   const version = installedVersion();
-  if (!version) throw new Error(`PostgreSQL is not in ${debianVersions}. Run: sudo apt-get install postgresql`);
+  if (!version) throw new Error(`PostgreSQL is not in ${debianVersions}.`);
   return version;
 }
 
@@ -46,7 +43,12 @@ export async function startPostgres(template?: string): Promise<Postgres> {
     const port = await freePort();
     const address = ['-h', '127.0.0.1', '-p', String(port)];
     const sql = async (query: string): Promise<string> =>
-      (await run(join(bin, 'psql'), [...address, '-U', 'postgres', '-XAtq', '-c', query], options)).trimEnd();
+      (
+        await run(join(bin, 'psql'), [...address, '-U', 'postgres', '-XAtq', '-v', 'ON_ERROR_STOP=1'], {
+          ...options,
+          input: query,
+        })
+      ).trimEnd();
     // No Unix socket and no fsync: the data is thrown away.
     const args = [...address, '-D', data, '-k', '', '-F'];
     const shutDown = await startServer(join(bin, 'postgres'), args, options, () => sql('select 1'));

@@ -61,3 +61,13 @@ goals:
     expect:
       - text: Your profile has been updated
       - request: { method: PATCH, path: /api/customers/me, status: 200 }
+
+  admin-sign-in:
+    intent: Sign in as the administrator.
+    start: /admin/login
+    data:
+      email: admin@example.test
+      password: { secret: EVERSHOP_ADMIN_PASSWORD }
+    expect:
+      - url: /admin
+      - visible: { role: heading, name: Dashboard }

@@ -66,3 +66,14 @@ goals:
     expect:
       - text: The repository has been deleted.
       - api: { path: "/{{username}}/{{repository}}", status: 404 }
+
+  admin-sign-in:
+    intent: Sign in as the administrator.
+    tags: [admin]
+    start: /user/login
+    data:
+      username: keeper
+      password: { secret: GITEA_PASSWORD }
+    expect:
+      - title: Dashboard
+      - api: { path: /-/admin, status: 200 }

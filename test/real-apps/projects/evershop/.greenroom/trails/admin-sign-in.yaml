@@ -1,0 +1,3 @@
+steps:
+  - fill: { Email: "{{email}}", Password: "{{password}}" }
+  - click: { role: button, name: Sign in }
