@@ -1,0 +1,4 @@
+steps:
+  - click: Edit
+  - fill: [{ target: { role: textbox }, value: "{{text}}" }]
+  - click: Save & Close

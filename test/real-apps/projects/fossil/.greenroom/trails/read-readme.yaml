@@ -1,0 +1,3 @@
+steps:
+  - click: Files
+  - click: README.md

@@ -1,0 +1,3 @@
+steps:
+  - fill: { User ID: "{{user}}", Password: "{{password}}" }
+  - click: { role: button, name: Login }
