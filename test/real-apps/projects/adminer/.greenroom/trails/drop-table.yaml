@@ -1,0 +1,5 @@
+steps:
+  - click: { role: link, name: old_prices, within: { role: table } }
+  - click: Alter table
+  - click: Drop
+  - dialog: accept

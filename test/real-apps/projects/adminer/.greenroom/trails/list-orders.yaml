@@ -1,0 +1,2 @@
+steps:
+  - click: { role: link, name: select, within: orders }

@@ -1,0 +1,4 @@
+steps:
+  - select: { System: SQLite 3 }
+  - fill: { Password: "{{password}}", Database: shop.db }
+  - click: { role: button, name: Login }
