@@ -1,0 +1,4 @@
+import { hledgerWeb } from './apps/hledger-web.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(hledgerWeb);

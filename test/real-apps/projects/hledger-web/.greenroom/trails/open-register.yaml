@@ -1,0 +1,2 @@
+steps:
+  - click: { role: link, name: bank }

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Search: "desc:Grocer" }
+  - press: Enter
