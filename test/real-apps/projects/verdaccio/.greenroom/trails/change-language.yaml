@@ -1,0 +1,4 @@
+steps:
+  - click: { testId: header--tooltip-settings }
+  - click: Translations
+  - click: German

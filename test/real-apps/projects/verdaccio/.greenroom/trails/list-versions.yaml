@@ -1,0 +1,3 @@
+steps:
+  - click: blue-mug
+  - click: Versions

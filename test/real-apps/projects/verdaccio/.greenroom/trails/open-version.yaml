@@ -1,0 +1,4 @@
+steps:
+  - click: blue-mug
+  - click: Versions
+  - click: { role: link, name: 1.0.0 }

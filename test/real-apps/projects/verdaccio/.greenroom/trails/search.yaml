@@ -1,0 +1,3 @@
+steps:
+  - fill: { Search Packages: blue }
+  - click: { role: option, name: { contains: blue-mug } }

@@ -1,0 +1,4 @@
+steps:
+  - click: Login
+  - fill: { Username: "{{user}}", Password: "{{password}}" }
+  - click: { role: button, name: Login }

@@ -1,0 +1,3 @@
+steps:
+  - click: { testId: logInDialogIcon }
+  - click: Logout

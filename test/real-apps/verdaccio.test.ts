@@ -1,0 +1,4 @@
+import { verdaccio } from './apps/verdaccio.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(verdaccio);
