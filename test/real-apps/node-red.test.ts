@@ -1,0 +1,4 @@
+import { nodeRed } from './apps/node-red.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(nodeRed);

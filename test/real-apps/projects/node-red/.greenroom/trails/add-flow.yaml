@@ -1,0 +1,3 @@
+steps:
+  - click: Add flow
+  - click: Deploy

@@ -1,0 +1,3 @@
+steps:
+  - drag: { from: debug, to: { css: "#red-ui-workspace-chart" } }
+  - click: Deploy

@@ -1,0 +1,4 @@
+steps:
+  - doubleClick: { role: link, name: Spare }
+  - click: Delete
+  - click: Deploy

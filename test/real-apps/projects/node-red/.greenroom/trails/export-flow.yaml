@@ -1,0 +1,3 @@
+steps:
+  - press: Control+e
+  - click: Download

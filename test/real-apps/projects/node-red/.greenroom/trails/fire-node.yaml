@@ -1,0 +1,2 @@
+steps:
+  - click: { css: "#say .red-ui-flow-node-button-button" }
