@@ -1,0 +1,4 @@
+steps:
+  - click: Add child page
+  - fill: { Title: "{{title}}" }
+  - click: Save draft

@@ -1,0 +1,4 @@
+steps:
+  - click: { role: link, name: Summer fair }
+  - click: More actions
+  - click: Publish

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Search all pages…: hours }
+  - press: Enter

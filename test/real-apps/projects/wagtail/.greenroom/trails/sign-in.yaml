@@ -1,0 +1,3 @@
+steps:
+  - fill: { Username: "{{user}}", Password: "{{password}}" }
+  - click: { role: button, name: Sign in }

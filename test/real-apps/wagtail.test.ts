@@ -1,0 +1,4 @@
+import { wagtail } from './apps/wagtail.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(wagtail);
