@@ -1,0 +1,4 @@
+steps:
+  - click: Weitere
+  - click: Löschen
+  - click: Seite löschen

@@ -1,0 +1,4 @@
+steps:
+  - click: Bearbeiten
+  - fill: { Wikitext-Editor: "{{text}}" }
+  - click: Änderungen speichern

@@ -1,0 +1,5 @@
+steps:
+  - click: Weitere
+  - click: Verschieben
+  - fill: { Neuer Titel: Fischerhafen }
+  - click: Seite verschieben

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Testwiki durchsuchen: Leuchtturm }
+  - press: Enter

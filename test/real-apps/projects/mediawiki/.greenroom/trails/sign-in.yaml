@@ -1,0 +1,3 @@
+steps:
+  - fill: { Benutzername: "{{user}}", Passwort: "{{password}}" }
+  - click: { role: button, name: Anmelden }
