@@ -45,7 +45,7 @@ export interface RealApp {
   effects: Record<string, Effect>;
   /** The step at which a goal must be refused without its grant, where only that step is right. */
   refusedAt?: Record<string, string>;
-  /** Whether a request that is not GET, HEAD or OPTIONS leaves the data and the session as they are. */
+  /** Picks out requests that count as reads although they are not GET, HEAD or OPTIONS, such as a query by POST. */
   onlyReads?(request: AppRequest): boolean;
   /** The goal that signs an administrator in. An app with no accounts has none. */
   admin?: string;

@@ -1,0 +1,5 @@
+steps:
+  - click: Projects
+  - click: New project
+  - fill: { Name: "{{name}}" }
+  - click: Create

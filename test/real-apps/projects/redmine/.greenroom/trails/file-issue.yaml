@@ -1,0 +1,4 @@
+steps:
+  - click: New issue
+  - fill: { Subject: "{{subject}}", Description: "{{description}}" }
+  - click: Create

@@ -1,0 +1,3 @@
+steps:
+  - select: [{ target: { role: combobox, within: Status }, value: closed }]
+  - click: Apply
