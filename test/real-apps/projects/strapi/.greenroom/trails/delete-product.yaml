@@ -1,0 +1,5 @@
+steps:
+  - click: Skip # the guided tour
+  - check: { role: checkbox, within: Cracked jug }
+  - click: { role: button, name: Delete }
+  - click: Confirm

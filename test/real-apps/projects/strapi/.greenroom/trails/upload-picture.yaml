@@ -1,0 +1,3 @@
+steps:
+  - click: Media Library
+  - upload: { Add assets: "{{picture}}" }

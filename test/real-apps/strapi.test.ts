@@ -1,0 +1,4 @@
+import { strapi } from './apps/strapi.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(strapi);
