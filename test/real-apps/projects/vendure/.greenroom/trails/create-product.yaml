@@ -1,0 +1,5 @@
+steps:
+  - click: Products
+  - click: New product
+  - fill: { Product name: "{{name}}" }
+  - click: Create

@@ -1,0 +1,17 @@
+steps:
+  - click: Orders
+  - click: Create draft order
+  - click: Set customer
+  - fill: [{ target: { role: combobox }, value: ada }]
+  - click: { role: option, name: { contains: Ada Tester } }
+  - click: Okay
+  - fill: [{ target: { role: combobox, within: Add item to order }, value: Mouse }]
+  - click: { role: option, name: { contains: Wireless Optical Mouse } }
+  - click: { role: button, name: Add item to order }
+  - click: Set shipping address
+  - click: { name: 1 Harbour Lane, within: { role: dialog } }
+  - click: Okay
+  - click: Set shipping method
+  - click: Standard Shipping
+  - click: Okay
+  - click: Complete draft

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Username: "{{user}}", Password: "{{password}}" }
+  - click: Log in

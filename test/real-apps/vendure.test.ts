@@ -1,0 +1,4 @@
+import { vendure } from './apps/vendure.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(vendure);
