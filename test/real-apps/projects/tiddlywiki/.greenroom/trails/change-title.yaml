@@ -1,0 +1,3 @@
+steps:
+  - click: Open control panel
+  - fill: [{ target: { role: textbox, within: Title of this TiddlyWiki }, value: "{{title}}" }]

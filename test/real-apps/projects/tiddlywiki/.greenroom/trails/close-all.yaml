@@ -1,0 +1,2 @@
+steps:
+  - click: close all

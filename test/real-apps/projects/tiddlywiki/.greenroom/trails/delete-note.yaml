@@ -1,0 +1,4 @@
+steps:
+  - click: { name: Edit this tiddler, within: Scraps }
+  - click: Delete this tiddler
+  - dialog: accept

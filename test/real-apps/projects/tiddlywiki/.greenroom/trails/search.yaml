@@ -1,0 +1,3 @@
+steps:
+  - fill: [{ target: { role: searchbox }, value: milk }]
+  - click: { role: link, name: Pancakes }

@@ -1,0 +1,4 @@
+import { tiddlywiki } from './apps/tiddlywiki.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(tiddlywiki);
