@@ -1,0 +1,13 @@
+steps:
+  - click: { role: button, name: New }
+  - fill: { Party: Acme }
+  - click: { role: link, name: Acme }
+  - click: { role: button, name: New, within: Lines }
+  - fill: { Product: Consulting day }
+  - click: { role: link, name: Consulting day }
+  - click: { role: textbox, name: Quantity } # the focus swaps it for a number field
+  - fill: { Quantity: "1" }
+  - press: Tab
+  - click: OK
+  - click: { role: button, name: Quote }
+  - click: { role: button, name: Confirm }

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Search: Acme }
+  - press: Enter

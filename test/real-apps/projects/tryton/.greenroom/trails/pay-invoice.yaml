@@ -1,0 +1,4 @@
+steps:
+  - click: { role: button, name: Pay }
+  - select: { Payment Method: Cash }
+  - click: OK

@@ -1,0 +1,3 @@
+steps:
+  - click: { role: button, name: Post }
+  - click: OK

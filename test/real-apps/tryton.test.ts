@@ -1,0 +1,4 @@
+import { tryton } from './apps/tryton.ts';
+import { testRealApp } from './suite/suite.ts';
+
+testRealApp(tryton);
