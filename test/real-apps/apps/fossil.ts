@@ -48,7 +48,7 @@ export const fossil: RealApp = {
 
   effects: {
     'file-ticket': [
-      `select title, status, icomment from ticket join ticketchng using (tkt_id) where tkt_id > 1`,
+      `select title, status, icomment from ticket join ticketchng using (tkt_id) where title <> 'The lamp flickers'`,
       '{{title}}|Open|{{description}}',
     ],
     'close-ticket': [`select status, resolution from ticket where title = 'The lamp flickers'`, 'Closed|Fixed'],
