@@ -7,6 +7,8 @@ import { PASSWORD, type RealApp } from '../hosting/real-app.ts';
 import { inFolder, serveSite } from '../hosting/servers.ts';
 
 const REPOSITORY = 'repo.fossil';
+/** Fossil creates some tables, still empty, and some entries of `config` when a page is first opened. */
+const BOOKKEEPING = /^\w+$|^config\|'(baseurl:.*|captcha-secret|cfgcnt)'/;
 
 async function seed(folder: string): Promise<void> {
   const fossil = (...args: string[]): Promise<string> => run('fossil', args, inFolder(folder, { USER: 'tester' }));
@@ -40,7 +42,7 @@ export const fossil: RealApp = {
   async serve(site) {
     await serveSite(site, ['fossil', 'server', '--nojail', '--port', `127.0.0.1:${site.port}`, REPOSITORY]);
     const ignored = ['accesslog', 'admin_log', 'rcvfrom', 'user.cookie', 'user.ipaddr', 'user.cexpire'];
-    return sqliteData(join(site.folder, REPOSITORY), ignored, /^config\|'(baseurl:.*|captcha-secret|cfgcnt)'/);
+    return sqliteData(join(site.folder, REPOSITORY), ignored, BOOKKEEPING);
   },
 
   // A preview, and the first of the two buttons that delete a report, only show a page.

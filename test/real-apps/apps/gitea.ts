@@ -88,9 +88,11 @@ async function serve(site: Site, confirmEmail: boolean): Promise<AppData> {
   site.onStop(mail.stop);
   const gitea = await configure(site.folder, settings(site, mail.smtpPort, confirmEmail));
   await serveSite(site, [...gitea, 'web'], { ...unprivileged, env });
-  const ignored = ['session', 'auth_token', 'notice', 'app_state', 'user.last_login_unix', 'user.updated_unix'];
-  // The first sign-in stores the browser's language.
-  return { ...sqliteData(join(site.folder, 'data/gitea.db'), [...ignored, 'user.language']), inbox: mail.url };
+  // The first sign-in stores the browser's language, draws an avatar, and starts the settings' count of revisions.
+  const ofAccess = ['user.last_login_unix', 'user.updated_unix', 'user.language', 'user.avatar'];
+  const ignored = ['session', 'auth_token', 'notice', 'app_state', ...ofAccess];
+  const data = sqliteData(join(site.folder, 'data/gitea.db'), ignored, /^system_setting\|\d+\|'revision'/);
+  return { ...data, inbox: mail.url };
 }
 
 const NEW_ACCOUNTS = `select name, is_active from user where name not in ('ada', 'keeper')`;

@@ -75,7 +75,7 @@ async function grants(app) {
   expect(await committed(), 'the data that the goals with grants change').toEqual(before);
   for (const { id, steps } of goals) {
     const step = app.refusedAt?.[nameOf(id)];
-    if (step) expect(steps.at(-1).summary, `the refused step of ${id}`).toBe(step);
+    if (step) expect(steps.at(-1)?.summary, `the refused step of ${id}`).toBe(step);
   }
 }
 
@@ -95,12 +95,11 @@ async function dryRun(app) {
   const before = await running.content();
   const goals = await realProject(app, running).replay({ dryRun: true });
   expect.soft(changes(before, await running.content())).toEqual([]);
-  // A goal that was stopped before its first step would leave the content alone too.
-  expect(
-    Object.values(goals)
-      .filter(({ steps }) => steps.length === 0)
-      .map(told),
-  ).toEqual([]);
+  // A goal that never began would leave the content alone too. Only one that needs another has a reason not to.
+  const notBegun = Object.values(goals).filter(
+    ({ steps, cause }) => steps.length === 0 && cause?.code !== 'prerequisite_failed',
+  );
+  expect(notBegun.map(told)).toEqual([]);
 }
 
 async function exploration(app) {
