@@ -24,6 +24,10 @@ for title, live in [('Opening hours', True), ('Summer fair', False), ('Old news'
     home.add_child(instance=HomePage(title=title, live=live)).save_revision()
 `;
 
+/** Opening the editor stores a profile and a subscription, with their default values. */
+const DEFAULT_ROWS =
+  /^wagtailcore_pagesubscription\|\d+\|0\||^wagtailusers_userprofile\|1\|1\|1\|1\|1\|''\|''\|''\|1\|'\{\}'\|'system'\|'default'\|'system'\|1$/;
+
 async function seed(folder: string): Promise<void> {
   const bin = await installPrograms();
   const python = (...args: string[]): Promise<string> => run(join(bin, 'python'), args, inFolder(folder));
@@ -55,7 +59,7 @@ export const wagtail: RealApp = {
       'auth_user.last_login',
       'wagtailsearch_*',
     ];
-    return sqliteData(join(site.folder, 'db.sqlite3'), ignored);
+    return sqliteData(join(site.folder, 'db.sqlite3'), ignored, DEFAULT_ROWS);
   },
 
   // The editor draws its preview, and tells other editors that it is open, by POST.
