@@ -12,7 +12,7 @@ export interface AppRequest {
 }
 
 /** A status to answer with, or a connection that is closed with no answer. */
-export type Fault = 422 | 500 | 'dropped';
+type Fault = 422 | 500 | 'dropped';
 
 export interface AppProxy {
   url: string;

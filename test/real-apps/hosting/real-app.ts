@@ -28,7 +28,7 @@ export interface AppData {
 }
 
 /** What a goal leaves in the app's data. A text answer may name the goal's data, as `{{name}}`. */
-export type Effect = [query: string, answer: string | RegExp];
+type Effect = [query: string, answer: string | RegExp];
 
 export interface RealApp {
   name: string;

@@ -101,7 +101,13 @@ export async function replayWithFaults(project, running) {
   addTrialGoals(project, pending);
   while (pending.length > 0) {
     await running.reset();
-    await walkTrials(project, running, pending);
+    // The goals that a trial needs change the content, so it shares a run only with trials that need the same.
+    const needs = ({ goal }) => String(project.goals[goal].needs);
+    await walkTrials(
+      project,
+      running,
+      pending.filter((trial) => needs(trial) === needs(pending[0])),
+    );
     pending = pending.filter(({ result }) => !result);
   }
   return trials;
