@@ -111,6 +111,9 @@ export const gitea: RealApp = {
 
   serve: (site) => serve(site, false),
 
+  // A form that is sent by script reaches its next page through this POST.
+  onlyReads: ({ path }) => path === '/-/fetch-redirect',
+
   effects: {
     'sign-up': [NEW_ACCOUNTS, '{{username}}|1'],
     'set-name': [`select full_name from user where name = 'ada'`, '{{fullName}}'],
