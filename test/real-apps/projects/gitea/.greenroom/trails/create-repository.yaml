@@ -5,7 +5,7 @@ steps:
   - check: Make repository private
   - select: { License: MIT }
   - click: Create Repository
-  - click: { role: link, name: { contains: Issues }, within: Wiki }
+  - click: { role: link, name: Issues, within: Wiki }
   - click: New Issue
   - fill: { Title: "{{title}}", Leave a comment: "{{description}}" }
   - click: Create Issue
