@@ -13,7 +13,7 @@ import type { SnapshotReader } from './snapshot-reader.ts';
 const DRAG_MOVES = 8;
 /** In pixels. */
 const DROP_OVERSHOOT = 20;
-/** A longer text is prose, which no mask formats. */
+/** A longer text is prose, which no input mask formats, so it is inserted at once. */
 const MAX_KEYED_LENGTH = 40;
 
 /** Real pointer and keyboard input, aimed at the nodes of a Screen. */
@@ -114,7 +114,11 @@ export abstract class Gestures {
     const isKeyed = how === 'by-key' || (state === 'keyed' && text.length <= MAX_KEYED_LENGTH);
     await this.#input(async ({ keyboard }) => {
       if (text === '' || (isKeyed && node.value)) await keyboard.press('Delete');
-      if (!isKeyed) return text === '' ? undefined : keyboard.insertText(text);
+      if (!isKeyed) {
+        if (text !== '') await keyboard.insertText(text);
+        // An editor may pass its text on to the form only when a key is released.
+        return state === 'editor' ? keyboard.press('Shift') : undefined;
+      }
       // Typed as keys, these characters would submit the form or move the focus, unseen by the guard.
       for (const part of text.split(/([\r\n\t]+)/))
         await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));

@@ -3,7 +3,7 @@ import { describeRequest, isAppWrite, isOpen, type RequestRecord } from '../../d
 import { poll } from '../../drivers/wait.ts';
 import { POLL_MS, SOCKET_ANSWER_MS } from '../../manifests/timeouts.ts';
 
-/** A timer may send a request whose reply sets another timer, as a retry does. */
+/** A reply may lead to another request or to a timer, as a retry does, so the waits are repeated. */
 const MAX_ROUNDS = 6;
 
 /** Waits while `pending` gives a reason, and lets the page settle if it had to wait. Says whether it had to. */
@@ -54,22 +54,23 @@ export async function waitForLateEffects(context: WalkContext, lastAction: numbe
       ? "a socket's message may yet be answered"
       : undefined;
   const until = Date.now() + timeouts.oracle * 1000;
-  let hadEffects = false;
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    // Timers come last, because one may be the timeout of what is still open.
-    if (await waitForWrites(context)) hadEffects = true;
-    if (
-      await waitWhile(
-        context,
-        'late effects',
-        () => openRequest(context, timeouts.oracle, until, isRead) ?? socketMessage(),
-      )
-    )
-      hadEffects = true;
-    if (!(await driver.runLateTimers?.())) break;
+  const pendingAnswer = (): string | undefined =>
+    openRequest(context, timeouts.oracle, until, isRead) ?? socketMessage();
+  const runTimers = async (): Promise<boolean> => {
+    if (!(await driver.runLateTimers?.())) return false;
     activity.logCall("ran the page's pending timers early");
-    hadEffects = true;
     await driver.settle();
+    return true;
+  };
+  let round = 0;
+  for (; round < MAX_ROUNDS; round++) {
+    // Timers come last, because one may be the timeout of what is still open.
+    const waits = [
+      await waitForWrites(context),
+      await waitWhile(context, 'late effects', pendingAnswer),
+      await runTimers(),
+    ];
+    if (!waits.includes(true)) break;
   }
-  return hadEffects;
+  return round > 0;
 }

@@ -24,6 +24,7 @@ test("what Greenroom withheld, and a third party's trouble, are not the app's fa
         trail: [{ click: 'Absent' }],
       }),
       location: goalOn(buttonPage('await new Promise((found) => navigator.geolocation.getCurrentPosition(found))')),
+      'file-picker': goalOn(buttonPage('await showSaveFilePicker()')),
       clipboard: goalOn(buttonPage("await navigator.clipboard.writeText('x')")),
       cdn: { page: () => 522 },
       'open-read': goalOn(buttonPage("await fetch('/never')")),
@@ -44,6 +45,7 @@ test("what Greenroom withheld, and a third party's trouble, are not the app's fa
     'frame-throws': 'passed',
     'own-exception': 'fatal_finding',
     location: 'oracle_unclear',
+    'file-picker': 'oracle_unclear',
     clipboard: 'passed',
     cdn: 'app_unreachable',
     'open-read': 'still_loading',
@@ -69,6 +71,16 @@ test('a click lands on its target, and lasts long enough for a field to commit',
     'menu-on-press': goalOn(
       `<button onpointerdown="menu.hidden = false">Go</button><div id="menu" hidden style="position:fixed;inset:0">Done</div>`,
     ),
+    'swapped-on-focus': goalOn(
+      `<input aria-label="Day" value="Friday" onfocus="hidden = true; day.hidden = false; setTimeout(() => day.focus())">
+      <input aria-label="Day" id="day" value="Friday" hidden>${buttonPage("if (day.value !== 'Monday') return")}`,
+      { trail },
+    ),
+    'editor-that-needs-a-key': goalOn(
+      `<div contenteditable aria-label="Day" onkeyup="window.kept = textContent">Friday</div>${buttonPage('if (!window.kept) return')}`,
+      { trail },
+    ),
+    'label-with-a-link': goalOn(`<label>Day <a href="/">Which?</a><input></label>${buttonPage()}`, { trail }),
     wiped: goalOn(
       `<label>Day <input id="day" oninput="oninput = null; setTimeout(() => (value = ''), 200)"></label>${buttonPage('if (!day.value) return')}`,
       { trail },

@@ -17,16 +17,18 @@ function dispatchInputEvents(element: Element): void {
 }
 
 /** Focuses a field and selects what it holds, so that typing replaces it. */
-export function selectContents(ref: number): 'selected' | 'keyed' | 'picker' | 'unfocused' {
+export function selectContents(ref: number): 'selected' | 'keyed' | 'editor' | 'picker' | 'unfocused' {
   const element = elementOf(ref);
   element?.focus();
   const focused = focusedElement();
   if (!element || !focused || !pathToRoot(focused).includes(element)) return 'unfocused';
+  // Some fields hide themselves when they get the focus, and show another in their place.
+  if (!element.checkVisibility()) return 'unfocused';
   if (focused instanceof HTMLInputElement && PICKER_TYPES.has(focused.type)) return 'picker';
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
   else getSelection()?.selectAllChildren(focused);
-  const needsKeyEvents = focused instanceof HTMLInputElement && (focused.type === 'tel' || listensToKeys(focused));
-  return needsKeyEvents ? 'keyed' : 'selected';
+  if (!(focused instanceof HTMLInputElement)) return listensToKeys(focused as HTMLElement) ? 'editor' : 'selected';
+  return focused.type === 'tel' || listensToKeys(focused) ? 'keyed' : 'selected';
 }
 
 export function pick(ref: number, value: string): void {

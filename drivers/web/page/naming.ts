@@ -109,6 +109,13 @@ function looseLabel(element: Element): string {
   return '';
 }
 
+/** A label may end in a link, such as "Password Forgotten?", which users do not read as part of the name. */
+function labelWithoutLink(field: Element): string {
+  const [label] = labelsOf(field);
+  const link = label?.querySelector('a[href]');
+  return label && link ? contentText(label).replace(contentText(link), '') : '';
+}
+
 /** The words on an input that is a button. */
 export function labelOfInput({ value, type }: HTMLInputElement): string | undefined {
   return value || { submit: 'Submit', reset: 'Reset' }[type];
@@ -136,6 +143,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
     isInputButton ? labelOfInput(element) : '',
     caption ? contentText(caption) : '',
     !isField && (NAMED_BY_CONTENT.test(role) || (isControl && role === 'generic')) ? contentText(element) : '',
+    isField ? labelWithoutLink(element) : '',
     isField ? (element.getAttribute('placeholder') ?? element.ariaPlaceholder) : '',
     title,
   ].map(tidy);

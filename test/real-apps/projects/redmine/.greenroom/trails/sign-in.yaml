@@ -1,3 +1,3 @@
 steps:
-  - fill: { Login: "{{user}}", Password Lost password: "{{password}}" } # the label holds a link
+  - fill: { Login: "{{user}}", Password: "{{password}}" }
   - click: { role: button, name: Login }

@@ -5,7 +5,6 @@ steps:
   - click: { role: button, name: New, within: Lines }
   - fill: { Product: Consulting day }
   - click: { role: link, name: Consulting day }
-  - click: { role: textbox, name: Quantity } # the focus swaps it for a number field
   - fill: { Quantity: "1" }
   - press: Tab
   - click: OK
