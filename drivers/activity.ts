@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Cause, type CauseCode, WalkError } from '../evidence/causes.ts';
 import type { DebugLog, EventData, LogEvent } from '../evidence/events.ts';
 import type { Contained, Finding, GuardedAction } from '../evidence/handoff.ts';
-import type { RequestRecord } from './requests/record.ts';
+import type { RequestRecord, WithheldWrite } from './requests/record.ts';
 import type { BriefText } from './screen/screen.ts';
 import type { Waiter } from './wait.ts';
 
@@ -29,6 +29,11 @@ export class Activity implements Waiter {
   readonly hosts = new Set<string>();
   readonly contained: Contained[] = [];
   readonly refusals: GuardedAction[] = [];
+  readonly withheld: WithheldWrite[] = [];
+  /** Each kind of socket message that was sent and may have changed the app. */
+  readonly messages = new Map<string, { url: string; operation: string | undefined }>();
+  /** How many documents the top page has loaded. */
+  loads = 0;
   readonly findings: Finding[] = [];
   readonly downloads: { name: string; url: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */
@@ -156,6 +161,17 @@ export class Activity implements Waiter {
       ),
     });
     if (this.briefTexts.size > MAX_RECORDS) this.briefTexts.delete(this.briefTexts.keys().next().value ?? 0);
+  }
+
+  addWithheld(write: Omit<WithheldWrite, 'at'>): void {
+    const known = this.withheld.findIndex(({ what }) => what === write.what);
+    if (known >= 0) this.withheld.splice(known, 1);
+    else this.log({ type: 'run', message: `Withheld ${write.what}` });
+    if (this.withheld.push({ ...write, at: Date.now() }) > MAX_RECORDS) this.withheld.shift();
+  }
+
+  addMessage(url: string, operation: string | undefined): void {
+    if (this.messages.size < MAX_RECORDS) this.messages.set(`${url} ${operation}`, { url, operation });
   }
 
   addDoubt(sentence: string): void {

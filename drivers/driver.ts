@@ -36,6 +36,8 @@ export interface SessionOptions {
   browser: BrowserSettings;
   /** CSS selectors to report in `ScreenNode.selectors`. */
   selectors: readonly string[];
+  /** A Playwright test may use the page too, so the page must report its inputs to the guard. */
+  sharesPage?: boolean | undefined;
 }
 
 /** A signed-in state. Only the platform that made it can read it. */

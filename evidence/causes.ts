@@ -48,6 +48,7 @@ export const CAUSES = {
     'Add the grant to the goal if it is meant to do this, or list a harmless control under "unguarded".',
   ),
   repeat_refused: blocked('policy', 'Add "repeat: true" to the goal if it is meant to do this more than once.'),
+  unlisted_write: blocked('policy', 'If the goal is meant to send it, update the lock: greenroom footprint --record'),
   purchase_not_sandboxed: blocked(
     'policy',
     'Set "sandboxPurchases: true" in the manifest once payments here cannot move real money.',
@@ -119,6 +120,7 @@ export const CAUSES = {
   shard_missing: inconclusive('runner', 'Walk the missing shard, and merge again with its bundle.'),
   vacuous: inconclusive('policy', 'Add an oracle that holds only at the end, or mark the goal "smoke: true".'),
   no_oracles: inconclusive('policy', 'Paste the proposed goal into the state contract, and walk it by name.'),
+  write_withheld: inconclusive('planner', 'Name the step in the intent or in a trail, or add an api oracle.'),
   dry_run: inconclusive('runner', 'Walk without --dry-run to do it for real.'),
 } as const satisfies Record<string, CauseEntry>;
 

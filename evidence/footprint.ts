@@ -1,29 +1,36 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
 import { type Environment, GRANTS } from '../manifests/environment.ts';
-import { closed, formatVersion, keyword, list, text } from '../manifests/fields.ts';
+import { closed, keyword, list, numeric, text } from '../manifests/fields.ts';
 import { expandGoals, type Goal } from '../manifests/goals.ts';
 import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../manifests/hosts.ts';
 import { InputError } from '../manifests/input-error.ts';
 import { globSource } from '../manifests/patterns.ts';
 import { type FileSource, FOLDER, type Policy } from '../manifests/policy.ts';
+import { MESSAGE_METHOD } from '../manifests/request-pattern.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../manifests/yaml-file.ts';
-import type { GoalResult, Handoff } from './handoff.ts';
+import type { DataRecord, GoalResult, Handoff } from './handoff.ts';
 import { plainJson } from './plain-text.ts';
 import { anonymisedPath } from './routes.ts';
 
 export const LOCK_PATH = `${FOLDER}/footprint.lock.json`;
 
 const goalFootprint = closed({ hosts: list(text), writes: list(text), grants: list(keyword(GRANTS)) });
-const lockSchema = closed({ version: formatVersion, goals: z.record(z.string(), goalFootprint) });
+const lockVersion = numeric(z.literal([1, 2], 'This release reads versions 1 and 2. Upgrade Greenroom.')).optional();
+const lockSchema = closed({ version: lockVersion, goals: z.record(z.string(), goalFootprint) });
 
 type GoalFootprint = z.output<typeof goalFootprint>;
 /** By goal id. */
-export type Footprint = ReadonlyMap<string, GoalFootprint>;
+export interface Footprint extends ReadonlyMap<string, GoalFootprint> {
+  /** Version 1 has no sockets' messages, and a route in it stands for all the operations at that address. */
+  version?: number | undefined;
+}
 
 export async function readLock(source: FileSource): Promise<Footprint | undefined> {
   const bytes = await source.read(LOCK_PATH, MAX_FILE_BYTES);
-  return bytes && new Map(Object.entries(parseYamlFile(LOCK_PATH, bytes, lockSchema).value.goals));
+  if (!bytes) return undefined;
+  const { version = 1, goals } = parseYamlFile(LOCK_PATH, bytes, lockSchema).value;
+  return Object.assign(new Map(Object.entries(goals)), { version });
 }
 
 /** Sorts by code unit, so the order is the same in every locale. */
@@ -33,7 +40,7 @@ function sortedSet<Item extends string>(items: Iterable<Item>): Item[] {
 
 export function formatLock(footprint: Footprint): string {
   const goals = Object.fromEntries(sortedSet(footprint.keys()).map((id) => [id, footprint.get(id)]));
-  return `${plainJson({ version: 1, goals }, 2)}\n`;
+  return `${plainJson({ version: footprint.version ?? 2, goals }, 2)}\n`;
 }
 
 const NOUNS: Record<keyof GoalFootprint, string> = { hosts: 'host', writes: 'write', grants: 'grant' };
@@ -62,39 +69,93 @@ export function changesBetween(lock: Footprint, actual: Footprint): Change[] {
 /** A placeholder for the app's host, which differs between previews and ports. */
 const APP_HOST = '{app}';
 
-/** The hosts, writes and grants that each goal used. `lock` is read only for a user's wildcards in its routes. */
+type Write = GoalResult['traffic']['writes'][number];
+type HostNamer = (host: string) => string;
+
+/** The hosts, writes and grants that each goal used. `lock` is read only for its version and a user's wildcards. */
 export function measureFootprint(handoff: Handoff, { allowedHosts }: Environment, lock: Footprint): Footprint {
-  const { url } = handoff.provenance;
+  const nameOf = hostNamer(handoff.provenance.url, allowedHosts);
+  return new Map(handoff.goals.map((goal) => [goal.id, measureGoal(goal, nameOf, lock)]));
+}
+
+function hostNamer(url: string, allowedHosts: readonly string[]): HostNamer {
   const app = URL.canParse(url) ? formatHost(hostOf(url)) : undefined;
   const entries = allowedHosts.map((entry) => ({ name: parseHostEntry(entry).name, matches: hostMatcher([entry]) }));
-  const nameOf = (written: string): string => {
+  return (written) => {
     if (!URL.canParse(`http://${written}`)) return written;
     const host = hostOf(`http://${written}`);
     if (formatHost(host) === app) return APP_HOST;
     const listed = entries.filter(({ matches }) => matches({ name: host.name })).map(({ name }) => name);
     return stableName(host, listed);
   };
-  return new Map(handoff.goals.map((goal) => [goal.id, measureGoal(goal, nameOf, lock.get(goal.id)?.writes ?? [])]));
 }
 
-function measureGoal(goal: GoalResult, nameOf: (host: string) => string, locked: string[]): GoalFootprint {
-  const attempted = goal.contained.filter(({ rule }) => rule === 'unlisted' || rule === 'production');
-  const generatedValues = Object.values(goal.data).flatMap(({ fresh, kind, value }) =>
+/** A write as the lock lists it. A batch is one entry for each of its operations. */
+function entriesFor(
+  write: Write,
+  nameOf: HostNamer,
+  data: Record<string, DataRecord>,
+  { version }: Footprint,
+): string[] {
+  const generated = Object.values(data).flatMap(({ fresh, kind, value }) =>
     value && (fresh || kind === 'capture') ? [value] : [],
   );
-  const wildcardRoutes = locked
-    .filter((route) => route.includes('*'))
-    .map((route) => ({ route, pattern: new RegExp(`^${globSource(route, '[^/]*')}$`) }));
-  const writes = goal.traffic.writes.map(({ method, host, path }) => {
-    const name = nameOf(host);
-    const route = `${method} ${name === APP_HOST ? '' : name}${anonymisedPath(path, generatedValues)}`;
-    return wildcardRoutes.find(({ pattern }) => pattern.test(route))?.route ?? route;
-  });
+  const name = nameOf(write.host);
+  const route = `${write.method} ${name === APP_HOST ? '' : name}${anonymisedPath(write.path, generated)}`;
+  return version === 1 || !write.operation ? [route] : write.operation.split(',').map((each) => `${route} ${each}`);
+}
+
+/** The entry, with the wildcards that a user gave it in the lock. A `*` stays within a segment of the path, or within the operation. */
+function withWildcards(entry: string, locked: readonly string[]): string {
+  const covering = (text: string): string | undefined =>
+    locked.find((glob) => glob.includes('*') && new RegExp(`^${globSource(glob, '[^/ ]*')}$`).test(text));
+  const [method, route, operation] = entry.split(' ');
+  const bare = operation && covering(`${method} ${route}`);
+  return covering(entry) ?? (bare ? `${bare} ${operation}` : entry);
+}
+
+function measureGoal(goal: GoalResult, nameOf: HostNamer, lock: Footprint): GoalFootprint {
+  const attempted = goal.contained.filter(({ rule }) => rule === 'unlisted' || rule === 'production');
+  const writes = goal.traffic.writes
+    .filter(({ method, query }) => (lock.version === 1 ? method !== MESSAGE_METHOD : !query))
+    .flatMap((write) => entriesFor(write, nameOf, goal.data, lock))
+    .map((entry) => withWildcards(entry, lock.get(goal.id)?.writes ?? []));
   return {
     hosts: sortedSet([APP_HOST, ...[...goal.traffic.hosts, ...attempted.map(({ host }) => host)].map(nameOf)]),
     writes: sortedSet(writes),
     grants: sortedSet(goal.committed.map(({ grant }) => grant)),
   };
+}
+
+/** The lock that `strictWrites` holds a run to, or undefined if the manifest does not ask for that. */
+export async function strictLock({ strictWrites }: Environment, source: FileSource): Promise<Footprint | undefined> {
+  const lock = strictWrites ? await readLock(source) : undefined;
+  if (lock || !strictWrites) return lock;
+  throw new InputError(
+    `The manifest says "strictWrites: true", and there is no ${LOCK_PATH}. Run "greenroom footprint --record" and commit the lock. A pull request is held to the lock of its base.`,
+  );
+}
+
+/** Returns a function that gives the entry which a goal's write lacks in the lock. A goal with no entry has all goals' writes. */
+export function lockCheck(
+  lock: Footprint,
+  goalId: string,
+  { baseUrl, allowedHosts }: Environment,
+): (write: Write, data: Record<string, DataRecord>) => string | undefined {
+  const nameOf = hostNamer(baseUrl, allowedHosts);
+  const locked = lock.get(goalId)?.writes ?? [...lock.values()].flatMap(({ writes }) => writes);
+  return (write, data) =>
+    entriesFor(write, nameOf, data, lock).find(
+      (entry) => !locked.includes(entry) && !locked.includes(withWildcards(entry, locked)),
+    );
+}
+
+/** The lock in version 2, unless it has a goal that was not measured, whose routes would then mean less than they did. */
+export function upgradedLock(handoff: Handoff, { contract }: Policy, lock: Footprint): Footprint {
+  const ids = new Set(expandGoals(contract.value).map(({ id }) => id));
+  const isWhole = [...lock.keys()].every((id) => !ids.has(id) || handoff.goals.some((goal) => goal.id === id));
+  if (lock.version !== 1 || !isWhole) return lock;
+  return Object.assign(new Map(lock), { version: 2 });
 }
 
 /**
@@ -167,7 +228,9 @@ export function compareWithLock(
   const measured = measureFootprint(handoff, environment.value, lock);
   const skipped = [...ids].filter((id) => !measured.has(id));
   if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
-  const footprint = new Map([...lock, ...measured].filter(([id]) => ids.has(id)));
+  const footprint = Object.assign(new Map([...lock, ...measured].filter(([id]) => ids.has(id))), {
+    version: lock.version,
+  });
   const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
   // Removals are ignored for a goal that did not pass, because its walk may have stopped early.
   const changes = changesBetween(lock, footprint).filter(

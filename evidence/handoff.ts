@@ -65,6 +65,8 @@ const guardedAction = z.strictObject({
   grant,
   by: z.enum(['control', 'request']),
   what: text,
+  /** The id of the guard's rule. */
+  rule: text.optional(),
   reason: text,
   step: count,
 });
@@ -145,7 +147,17 @@ const attempt = z.strictObject({
   /** The allowed hosts that were reached, and each write, without its query. */
   traffic: z.strictObject({
     hosts: z.array(text),
-    writes: z.array(z.strictObject({ method: text, host: text, path: text })),
+    writes: z.array(
+      z.strictObject({
+        method: text,
+        host: text,
+        path: text,
+        /** The GraphQL, RPC, server action or socket message name. */
+        operation: text.optional(),
+        /** It is a GraphQL query. */
+        query: z.literal(true).optional(),
+      }),
+    ),
   }),
   /** How many values of each kind were taken out of the evidence. */
   redactions: z.record(text, count),

@@ -13,7 +13,7 @@ import {
 } from './fields.ts';
 import { hostListProblems, whyNotAllowed } from './hosts.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
-import { hostEntry, requestPatternSchema, urlGlob } from './request-pattern.ts';
+import { hostEntry, requestLine, requestPatternShape, urlGlob } from './request-pattern.ts';
 import { RUNNER_CREDENTIAL } from './secret.ts';
 import { DEFAULT_TIMEOUTS } from './timeouts.ts';
 import type { Problem } from './yaml-file.ts';
@@ -21,7 +21,13 @@ import type { Problem } from './yaml-file.ts';
 export const GRANTS = ['purchase', 'signup', 'delete'] as const;
 export type Grant = (typeof GRANTS)[number];
 
-const recognition = closed({ controls: list(text), requests: list(requestPatternSchema) });
+/** Limits an entry to the pages whose address matches. */
+const page = urlGlob.optional();
+const listedRequest = closed({ ...requestPatternShape, operation: text.optional(), page });
+const recognition = closed({
+  controls: list(z.union([text, closed({ name: text, page })])),
+  requests: list(z.union([requestLine.pipe(listedRequest), listedRequest])),
+});
 export type Recognition = z.output<typeof recognition>;
 
 function acceptedByIntl(
@@ -106,6 +112,8 @@ export const environmentSchema = closed({
     delete: recognition.optional(),
   }).default({}),
   unguarded: recognition.optional(),
+  /** Only writes that the footprint lock lists may leave. */
+  strictWrites: z.boolean().optional(),
   preflight: list(oracleSchema),
   app: closed({
     prepare: text.optional(),

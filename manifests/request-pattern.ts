@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { closed, httpMethod, text } from './fields.ts';
+import { httpMethod, text } from './fields.ts';
 import { hostMatcher, hostOf, parseHostEntry } from './hosts.ts';
 import { containsSubset, matchUrl } from './patterns.ts';
 
@@ -23,23 +23,22 @@ export const requestPatternShape = {
   body: z.record(z.string(), z.json()).optional(),
 };
 
-/** Also written as one line: "POST /api/baskets/*" or just the path. */
-export const requestPatternSchema = z.union([
-  z
-    .string()
-    .regex(
-      /^\s*(\S+\s+)?\S+\s*$/,
-      'Write one method and one path, as in "POST /api/orders". List each request by itself.',
-    )
-    .transform((line): unknown => {
-      const [path, method] = line.trim().split(/\s+/).reverse();
-      return { method, path };
-    })
-    .pipe(closed(requestPatternShape)),
-  closed(requestPatternShape),
-]);
+/** A pattern on one line: "POST /api/baskets/*" or just the path. */
+export const requestLine = z
+  .string()
+  .regex(
+    /^\s*(\S+\s+)?\S+\s*$/,
+    'Write one method and one path, as in "POST /api/orders". List each request by itself.',
+  )
+  .transform((line): unknown => {
+    const [path, method] = line.trim().split(/\s+/).reverse();
+    return { method, path };
+  });
 
-export type RequestPattern = z.output<typeof requestPatternSchema>;
+export type RequestPattern = z.output<z.ZodObject<typeof requestPatternShape>>;
+
+/** Stands where a request has its method, for a message that is sent over a WebSocket. */
+export const MESSAGE_METHOD = 'SEND';
 
 export interface SentRequest {
   method: string;

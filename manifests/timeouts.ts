@@ -52,6 +52,8 @@ export const SETTLE_PAGE_MS = { mutation: 600, timer: 1500, animation: 1500, loa
 export const DEBOUNCE_MS = { action: 400, typing: 1000 };
 /** Before a pass, timers that would fire within this are run early. An autosave or a delayed redirect is among them. */
 export const LATE_TIMER_MS = 5000;
+/** A write waits this long for the page's own report of it, which says what set it off. A page that has gone sends none. */
+export const REQUEST_REPORT_MS = 250;
 /** Before a pass, a message that the last action sent over a WebSocket is given this long to be answered. */
 export const SOCKET_ANSWER_MS = 2000;
 /** Text that appears this soon before another goes, in the same place, has replaced it. */

@@ -1,3 +1,4 @@
+import { isAccepted, isAppWrite, type WithheldWrite } from '../drivers/requests/record.ts';
 import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, PASSED } from '../evidence/causes.ts';
 import type { Exploration } from '../evidence/exploration.ts';
 import type { Contained, PlannerName } from '../evidence/handoff.ts';
@@ -44,6 +45,7 @@ export interface WalkFacts extends ClientFacts, BlameFacts {
   isExpected: IsExpected;
   fatal: readonly FindingKind[];
   allowedHosts: readonly string[];
+  withheld?: readonly WithheldWrite[];
 }
 
 /** These say only that the goal was not reached, so a cause in the traffic outranks them. */
@@ -70,7 +72,38 @@ export function decide(facts: WalkFacts): Decision {
   // A fatal finding is evidence against the app, even if the rest could not be told.
   const isOpen = !cause || (CAUSES[cause.code].outcome === 'inconclusive' && CAUSES[cause.code].owner !== 'runner');
   const final = (isOpen ? fatalFinding(facts) : undefined) ?? cause;
-  return final ? decisionFor(final) : PASSED;
+  const settled = (facts.exploration ? undefined : withheldCause(facts, final)) ?? final;
+  return settled ? decisionFor(settled) : PASSED;
+}
+
+/** Once Greenroom has withheld a write, the app is not to blame, and the page may show a success that never happened. */
+function withheldCause(
+  { withheld = [], requests, expectations }: WalkFacts,
+  cause: Cause | undefined,
+): Cause | undefined {
+  const write = withheld.findLast(({ isApps }) => isApps);
+  const last = write ?? withheld.at(-1);
+  if (!last) return undefined;
+  const isShort =
+    cause &&
+    (CAUSES[cause.code].outcome === 'failed' || (last.why === 'dry_run' && write && SHORTFALLS.has(cause.code)));
+  if (isShort)
+    return {
+      code: last.why,
+      message: `${last.what} was withheld, which may be why the goal was not reached. ${cause.message}`,
+    };
+  if (!write || (cause && cause.code !== 'trail_healed')) return undefined;
+  const hasServersWord =
+    expectations.some(({ oracle }) => oracle.api !== undefined) ||
+    requests.some(
+      (sent) => sent.startedAt > write.at && sent.origin === 'action' && isAppWrite(sent) && isAccepted(sent),
+    );
+  return hasServersWord
+    ? undefined
+    : {
+        code: write.why,
+        message: `The oracles hold, but ${write.what} was withheld, so the page's word proves nothing.`,
+      };
 }
 
 /** A refusal or a lost browser outranks an earlier stop, which may only have been its first symptom. */

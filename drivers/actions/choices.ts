@@ -62,6 +62,7 @@ export async function chooseOption(context: ActionContext, target: Target, templ
     const options = list.node.field?.options;
     if (list.node.field?.suggests) {
       await ensureActionable(context, list, 'enter');
+      context.guard.admit({ kind: 'choice', ...list, option: label });
       return typeInto(context, list.node, label).then(() => undefined);
     }
     if (!options) {
@@ -72,6 +73,7 @@ export async function chooseOption(context: ActionContext, target: Target, templ
     const index = exact >= 0 ? exact : options.findIndex((option) => lowerName(option) === lowerName(label));
     if (index < 0) throw noSuchOption(label, options);
     await ensureActionable(context, list, 'enter');
+    context.guard.admit({ kind: 'choice', ...list, option: options[index] ?? label });
     await context.driver.choose(list.node, index);
     return list;
   });

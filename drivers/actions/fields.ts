@@ -30,6 +30,7 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
   const { privacy, data } = context;
   const { screen, node } = found;
   await ensureActionable(context, found, 'enter');
+  context.guard.admit({ kind: 'typing', ...found });
   const resolved = await resolve(found);
   const text = toInputFormat(node.field?.type, resolved.text, data.locale);
   const boxes = text.length > 1 ? codeBoxesAround(screen, node) : [];
@@ -131,7 +132,7 @@ export const upload: Action<'upload'> = {
         if (found.node.field?.type !== 'file') {
           await ensureActionable(context, found, 'activate');
           context.guard.admitClick(found.screen, found.node, 1);
-        }
+        } else context.guard.admit({ kind: 'typing', ...found });
         await context.driver.upload(found.node, files);
       });
     }

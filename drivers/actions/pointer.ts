@@ -57,7 +57,7 @@ export const drag: Action<'drag'> = {
         throw new ActionError('invalid', 'nothing is dragged into a field on a page that shows a secret');
       // A press and a release on one control are a click, and a drop on a bin is a deletion.
       context.guard.admitClick(source.screen, source.node, 1);
-      context.guard.admitClick(screen, node, 1);
+      context.guard.admit({ kind: 'drop', screen, node });
       await context.driver.drag(source.node, node);
     });
   },

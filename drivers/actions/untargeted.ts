@@ -50,7 +50,7 @@ export const press: Action<'press'> = {
       screen = await driver.observe();
       focused = focusedNode(screen);
     }
-    if (focused) guard.admitKeys(screen, focused, keys);
+    guard.admit({ kind: 'keys', screen, node: focused, keys });
     await driver.press(chord);
   },
 };
@@ -60,8 +60,9 @@ function navigation<Kind extends 'back' | 'reload'>(method: Kind): Action<Kind> 
     describe: () => '',
     rewrite: (value) => value,
     effect: () => 'submits',
-    async perform(_value, { driver }) {
+    async perform(_value, { driver, guard }) {
       requireNoDialog(await driver.observe());
+      guard.endInput();
       await driver[method]();
     },
   };
@@ -79,7 +80,7 @@ export const dialog: Action<'dialog'> = {
     const isAccepted = answer !== 'dismiss';
     const text = typeof answer === 'object' ? data.text(answer.accept) : undefined;
     return retry(context, 'a dialog', ({ dialog: open }) => {
-      if (open && isAccepted) guard.admitDialog(open.message);
+      if (open && isAccepted) guard.admit({ kind: 'dialog', message: open.message });
       return driver.answerDialog(isAccepted, text, open);
     });
   },

@@ -1,5 +1,6 @@
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { isToggle, nameOf } from '../screen/tree.ts';
+import { isField, isToggle, nameOf } from '../screen/tree.ts';
+import type { FieldSummary } from './field-kinds.ts';
 import { FoldedText, type Meaning, splitCamelCase } from './phrases.ts';
 import { isHarmless, Surroundings } from './surroundings.ts';
 
@@ -13,7 +14,7 @@ const CHOICE_ROLES = new Set(['tab', 'option', 'treeitem']);
 export class ControlFacts {
   readonly screen: Screen;
   readonly node: ScreenNode;
-  /** The control's name. If it has none, the words of its icon and CSS classes. */
+  /** The control's name. If it has none, the words of its icon, CSS classes and test id. */
   readonly name: FoldedText;
   readonly isUnnamed: boolean;
   #around: Surroundings | undefined;
@@ -24,7 +25,7 @@ export class ControlFacts {
     const text = (nameOf(node) || (node.aliases?.[0] ?? '')).slice(0, MAX_NAME_LENGTH);
     const shown = new FoldedText(text);
     this.isUnnamed = shown.words.length === 0 && !shown.priced;
-    const hint = `${splitCamelCase(node.hint ?? '')} ${text.includes('🗑') ? 'trash' : ''}`;
+    const hint = `${splitCamelCase(`${node.hint ?? ''} ${node.testId ?? ''}`)} ${text.includes('🗑') ? 'trash' : ''}`;
     this.name = this.isUnnamed ? new FoldedText(hint) : shown;
   }
 
@@ -32,6 +33,13 @@ export class ControlFacts {
   get around(): Surroundings {
     this.#around ??= new Surroundings(this.screen, this.node);
     return this.#around;
+  }
+
+  /** The fields that go with the control: those that a button sends, or a field's own form or group. */
+  get sent(): FieldSummary {
+    const { around } = this;
+    if (!isField(this.node)) return around.sentFields;
+    return around.form || !around.group ? around.formFields : around.nearFields;
   }
 
   get isButton(): boolean {

@@ -7,6 +7,10 @@ import { FoldedText, type Meaning, splitCamelCase } from './phrases.ts';
 export interface FieldSummary {
   count: number;
   card: boolean;
+  /** A bank account, which may pay or be paid. */
+  bank: boolean;
+  /** A one-time code. */
+  code: boolean;
   address: boolean;
   amount: boolean;
   email: boolean;
@@ -19,19 +23,18 @@ export interface FieldSummary {
   existingPassword: boolean;
 }
 
-type FieldKind = 'card' | 'password' | 'identity' | 'address' | 'amount' | 'other';
+type FieldKind = 'card' | 'bank' | 'password' | 'identity' | 'address' | 'amount' | 'other';
 
 /** Only this many fields are read. A larger group is an editable table, not a form. */
 const MAX_FIELDS = 200;
 
 const KINDS_BY_HINT: readonly [RegExp, FieldKind][] = [
   [/\bcc-(number|csc|exp)/, 'card'],
-  [/-password\b/, 'password'],
   [/address|postal-code/, 'address'],
   [/\b(email|username|tel|name)\b/, 'identity'],
 ];
 
-const labelsOf = memoised((node: ScreenNode): FoldedText[] =>
+export const labelsOf = memoised((node: ScreenNode): FoldedText[] =>
   [node.name ?? captionOf(node) ?? '', ...(node.aliases ?? []), splitCamelCase(node.field?.key ?? '')].map(
     (label) => new FoldedText(label),
   ),
@@ -42,8 +45,10 @@ const kindOf = memoised((node: ScreenNode): FieldKind => {
   const says: FoldedText['says'] = (...meanings) => labelsOf(node).some((label) => label.says(...meanings));
   const hinted = KINDS_BY_HINT.find(([hint]) => hint.test(autocomplete))?.[1];
   if (node.role === 'searchbox') return 'other';
+  if (hinted !== 'card' && type !== 'select' && says('bankField')) return 'bank';
   if (hinted === 'card' || (type !== 'select' && says('cardField') && !says('otherCard'))) return 'card';
   if (node.role === 'frame') return 'other';
+  // A password hint alone says nothing, because libraries put one on any field to keep autofill off it.
   if (type === 'password' || says('password')) return 'password';
   if (hinted) return hinted;
   if (type === 'email' || type === 'tel' || says('identity')) return 'identity';
@@ -60,6 +65,8 @@ export function summariseFields(all: readonly ScreenNode[]): FieldSummary {
   return {
     count: fields.length,
     card: has('card'),
+    bank: has('bank'),
+    code: fields.some(({ field }) => field?.autocomplete === 'one-time-code'),
     address: has('address'),
     amount: has('amount'),
     email: fields.some((each) => each.field?.type === 'email' || labelsOf(each).some((label) => label.says('email'))),

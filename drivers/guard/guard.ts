@@ -1,23 +1,27 @@
 import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { GuardedAction } from '../../evidence/handoff.ts';
-import { canonicalPath } from '../../evidence/routes.ts';
 import { type Environment, GRANTS, type Grant, type Recognition } from '../../manifests/environment.ts';
-import { matchesGlob } from '../../manifests/patterns.ts';
-import { matchesRequest } from '../../manifests/request-pattern.ts';
 import type { Activity } from '../activity.ts';
-import { operationOf } from '../requests/operation.ts';
+import { hasWriteMethod } from '../requests/operation.ts';
+import type { RequestRecord } from '../requests/record.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { collapseSpace, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
-import { isDialog, isMultiline } from './layout.ts';
+import { isField } from '../screen/tree.ts';
+import { Commits, type GrantedWrite, type Occasion } from './commits.ts';
+import { isMultiline } from './layout.ts';
+import { liftingEntry, listsControl, listsRequest } from './listed.ts';
+import { type Judgement, judgeWrite, recogniseTrigger } from './recognise.ts';
+import { RequestFacts } from './request-facts.ts';
+import { type OutgoingRequest, oncePerGrant, type RequiredGrant } from './required-grants.ts';
 import {
-  buttonForEnter,
-  type DialogOpener,
-  recogniseControl,
-  recogniseDialog,
-  recogniseEnter,
-} from './recognise-control.ts';
-import { recogniseRequest } from './recognise-request.ts';
-import type { OutgoingRequest, RequiredGrant } from './required-grants.ts';
+  confirmedBy,
+  controlAround,
+  describeControl,
+  type Input,
+  namesOf,
+  type Trigger,
+  triggerOf,
+} from './trigger.ts';
+import { chosenActions } from './write-facts.ts';
 
 export interface GuardPolicy extends Pick<Environment, 'guarded' | 'unguarded' | 'sandboxPurchases'> {
   grants: readonly Grant[];
@@ -25,169 +29,291 @@ export interface GuardPolicy extends Pick<Environment, 'guarded' | 'unguarded' |
   dryRun: boolean;
   /** Whether the platform reports requests. If not, an activated control counts as having gone through. */
   seesTraffic: boolean;
-  /** For exploring: guarded requests, or all writes too, are dropped and the walk goes on. */
+  /** For exploring: commits, or all writes that may change the app, are dropped and the walk goes on. */
   withholds?: 'guarded' | 'writes' | undefined;
+  /** Under `strictWrites`: gives a write as the footprint lock would list it, if the lock does not. */
+  missingFromLock?: ((write: OutgoingRequest, operation: string | undefined) => string | undefined) | undefined;
 }
 
-interface Allowed extends GuardedAction {
-  /** Equal for two tries at the same thing. */
-  key: string;
-  request?: OutgoingRequest;
-}
+/** What the walk's record knows of a request or a socket's message before it leaves. */
+export type Provenance = Pick<RequestRecord, 'origin' | 'party' | 'setOffAt'>;
 
-/** A control that an action sets off, and what that may commit. */
-interface Use {
-  control: ScreenNode;
-  recognised: RequiredGrant[];
+/** One input, and what has come of it so far. */
+interface Use extends Occasion {
+  trigger: Trigger;
+  /** What it was known to commit before it sent anything. */
+  needs: RequiredGrant[];
+  isGuess: boolean;
+  at: number;
+  /** The value of `Activity.loads` at that time. */
+  loads: number;
+  hasWritten: boolean;
+  hasSignedIn: boolean;
 }
 
 const NOUNS: Record<Grant, string> = { purchase: 'a purchase', signup: 'a sign-up', delete: 'a deletion' };
+const GUARDED = { rule: 'guarded', reason: 'the manifest lists it under "guarded"' };
+/** A timer that sends a write is traced back over at most this many inputs. */
+const MAX_USES_KEPT = 8;
+const MAX_POLLS = 200;
 
-/** Refuses what one goal does not grant. It looks at the control before an action, and at each request before it leaves. */
+/** Refuses what one goal does not grant. It checks each input before it is made, and each write before it leaves. */
 export class Guard {
   readonly #policy: GuardPolicy;
   readonly #activity: Activity;
-  readonly #allowed: Allowed[] = [];
-  /** The control that opened a native dialog, if one is open. */
-  #lastUsed: DialogOpener | undefined;
+  readonly #commits: Commits;
+  readonly #uses: Use[] = [];
+  /** What pages have sent by themselves. The same request after an input is a poll, and not that input's doing. */
+  readonly #unprompted = new Set<string>();
+  #inputs = 0;
+  /** Set while Greenroom itself takes a step. */
+  #step: { isGuess: boolean } | undefined;
+  /** After a refusal, the rest of the action must not go through without it. */
+  #drops: 'writes' | 'everything' | undefined;
 
   constructor(policy: GuardPolicy, activity: Activity) {
     this.#policy = policy;
     this.#activity = activity;
+    this.#commits = new Commits(activity, policy.seesTraffic);
+  }
+
+  /** The granted commits that went through, or may have. */
+  get committed(): GuardedAction[] {
+    return this.#commits.list;
+  }
+
+  /** Whether only what is known to be harmless may leave just now. */
+  get isCautious(): boolean {
+    return this.#policy.dryRun || this.#policy.withholds === 'writes' || this.#uses.at(-1)?.isGuess === true;
   }
 
   /** What a click on the node, or Enter in a field, may commit. */
   recognise(screen: Screen, node: ScreenNode): RequiredGrant[] {
     const control = controlAround(screen, node);
     if (isMultiline(control)) return [];
-    return (isField(control) ? this.#enter(screen, control) : this.#activation(screen, control)).recognised;
+    const input: Input = isField(control)
+      ? { kind: 'keys', screen, node, keys: ['Enter'] }
+      : { kind: 'click', screen, node };
+    return this.#needsOf(triggerOf(input));
   }
 
   /** The grant for whose lack that would be refused. */
   wouldRefuse(screen: Screen, node: ScreenNode): Grant | undefined {
-    return this.recognise(screen, node).find(({ grant }) => this.#objection(grant, ''))?.grant;
-  }
-
-  /** Throws unless the node may be clicked. A click in a field only puts the cursor there. */
-  admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
-    const control = controlAround(screen, node);
-    if (isField(control)) return;
-    const { recognised } = this.#admitUse(screen, this.#activation(screen, control), describe(screen, control));
-    const [first] = recognised;
-    if (first && count === 2 && !this.#policy.repeat) {
-      const message = `Refused a double click on "${nameOf(control)}": it may be ${NOUNS[first.grant]} twice over.`;
-      throw new WalkError('repeat_refused', message);
-    }
-  }
-
-  /** Throws unless the keys may be pressed together while the node has the focus. */
-  admitKeys(screen: Screen, focused: ScreenNode, keys: readonly string[]): void {
-    const control = controlAround(screen, focused);
-    const isEnter = keys.includes('Enter');
-    // Enter on a checkbox or a radio button submits its form, as it does in a field.
-    if (isEnter && (isField(control) || control.field)) {
-      // Where Enter starts a new line, a shortcut such as Control+Enter may still send.
-      const isNewLine = isMultiline(control) && keys.every((key) => key === 'Enter' || key === 'Shift');
-      if (!isNewLine) this.#admitUse(screen, this.#enter(screen, control), `Enter in ${describe(screen, control)}`);
-    } else if (isEnter || keys.includes('Space')) this.admitClick(screen, control, 1);
+    return this.recognise(screen, node).find(({ grant }) => this.#objection(grant))?.grant;
   }
 
   recogniseAccepting(message: string): RequiredGrant[] {
-    return this.#byName([message], () => recogniseDialog(message, this.#lastUsed));
+    return this.#needsOf(triggerOf({ kind: 'dialog', message }, this.#uses.at(-1)?.trigger));
   }
 
-  admitDialog(message: string): void {
-    const what = `accepting "${message}"`;
-    this.#admit(this.recogniseAccepting(message), what, what);
+  /** Runs one of the walk's own steps. What a guess sets off is withheld unless it is known to be harmless. */
+  async during<Result>(isGuess: boolean, step: () => Promise<Result>): Promise<Result> {
+    this.#step = { isGuess };
+    return step().finally(() => {
+      this.#step = undefined;
+    });
   }
 
-  get withholdsWrites(): boolean {
-    return this.#policy.withholds === 'writes';
+  /** Throws unless the input may be made. */
+  admit(input: Input): void {
+    if (!this.#begin(input)) this.#activity.signal.throwIfAborted();
   }
 
-  /** Whether a request may leave. A refusal also stops the walk. */
-  admitRequest(request: OutgoingRequest): boolean {
-    const listed = (recognition?: Recognition): boolean =>
-      recognition?.requests.some((pattern) => matchesRequest(pattern, request)) ?? false;
-    const recognised = request.method === 'OPTIONS' ? [] : this.#merge(listed, () => recogniseRequest(request));
-    if (this.#policy.withholds)
-      return recognised.length === 0 && !(this.withholdsWrites && operationOf(request).isWrite);
-    if (recognised.length === 0) return true;
-    const { host, pathname } = new URL(request.url);
-    const key = `${request.method} ${host}${canonicalPath(pathname)}`;
-    return !this.#decide(recognised, { by: 'request', what: `${request.method} ${pathname}`, key, request });
+  admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
+    this.admit({ kind: 'click', screen, node });
+    const { needs: [first] = [], trigger } = this.#uses.at(-1) ?? {};
+    if (first && count === 2 && !this.#policy.repeat)
+      throw new WalkError(
+        'repeat_refused',
+        `Refused a double click on ${trigger?.what}: it may be ${NOUNS[first.grant]} twice over.`,
+      );
   }
 
-  /** The granted actions that went through, or may have. */
-  get committed(): GuardedAction[] {
-    return this.#allowed
-      .filter((action) => this.#wentThrough(action))
-      .map(({ key: _key, request: _request, ...action }) => action);
+  /** What is sent from now on is not the last input's doing, as when the page is reloaded. */
+  endInput(): void {
+    this.#inputs += 1;
+    this.#uses.length = 0;
   }
 
-  #activation(screen: Screen, control: ScreenNode): Use {
-    return { control, recognised: this.#byName(namesOf(control), () => recogniseControl(screen, control)) };
+  /** Judges an input that a Playwright test has already made. If it is refused, nothing that it sets off may leave. */
+  noteInput(input: Input): void {
+    if (!this.#step && !this.#begin(input)) this.#drops = 'everything';
   }
 
-  #enter(screen: Screen, field: ScreenNode): Use {
-    const button = buttonForEnter(screen, field);
-    const recognised = this.#byName(button ? namesOf(button) : [], () => recogniseEnter(screen, field));
-    return { control: button ?? field, recognised };
-  }
+  /** Whether a request or a socket's message may leave. A refusal also stops the walk. */
+  admitRequest(sent: OutgoingRequest, provenance?: Provenance, record?: RequestRecord): boolean {
+    if (this.#drops === 'everything' || (this.#drops && sent.method !== 'GET')) return false;
+    const { dryRun, withholds, guarded } = this.#policy;
+    if (sent.kind === 'resource' && !hasWriteMethod(sent) && GRANTS.every((grant) => !guarded[grant])) return true;
+    const request = new RequestFacts(sent);
+    const use = this.#unprompted.has(request.content) ? undefined : this.#useBehind(provenance);
+    const isTelemetry = provenance?.party === 'telemetry';
+    const judgement = this.#judge(request, use, isTelemetry);
+    if (!use && sent.kind !== 'navigation' && judgement.verdict === 'unknown' && this.#unprompted.size < MAX_POLLS)
+      this.#unprompted.add(request.content);
+    const what = describeRequest(request);
+    const isSafe = judgement.verdict === 'read' || (judgement.verdict === 'harmless' && !judgement.changesContent);
+    // What an app sends once it has signed in is its start-up, as it would be after a new page.
+    const isFromAction = use !== undefined && !use.hasSignedIn && !isTelemetry;
+    const rules = judgement.verdict === 'harmless' ? judgement.rules : [];
+    if (use && judgement.verdict !== 'read' && !isTelemetry && !rules.includes('socket-upkeep')) use.hasWritten = true;
+    if (use && rules.includes('signs-in')) use.hasSignedIn = true;
 
-  #byName(names: string[], builtIn: () => RequiredGrant[]): RequiredGrant[] {
-    const fold = (text: string): string => collapseSpace(text).toLowerCase();
-    const isNamed = (entry: string): boolean => names.some((name) => matchesGlob(fold(entry), fold(name)));
-    return this.#merge((recognition) => recognition?.controls.some(isNamed) ?? false, builtIn);
-  }
-
-  /** `unguarded` switches the built-in recognition off, and `guarded` adds to what is left. */
-  #merge(listed: (recognition?: Recognition) => boolean, builtIn: () => RequiredGrant[]): RequiredGrant[] {
-    const own = GRANTS.filter((grant) => listed(this.#policy.guarded[grant]));
-    const others = listed(this.#policy.unguarded) ? [] : builtIn().filter(({ grant }) => !own.includes(grant));
-    return [...own.map((grant) => ({ grant, reason: 'the manifest lists it under "guarded"' })), ...others];
-  }
-
-  /** A click on a button and Enter in its form are the same action, so each is a repeat of the other. */
-  #admitUse(screen: Screen, use: Use, what: string): Use {
-    this.#activity.control = what;
-    this.#lastUsed = { screen, node: use.control };
-    this.#admit(use.recognised, what, describe(screen, use.control));
-    return use;
-  }
-
-  #admit(recognised: RequiredGrant[], what: string, key: string): void {
-    if (this.#decide(recognised, { by: 'control', what, key })) this.#activity.signal.throwIfAborted();
-  }
-
-  #decide(recognised: RequiredGrant[], action: Pick<Allowed, 'by' | 'what' | 'key' | 'request'>): Cause | undefined {
-    const activity = this.#activity;
-    for (const { grant, reason } of recognised) {
-      const objection = this.#objection(grant, action.key);
-      if (!objection) continue;
-      const cause = {
-        code: objection.code,
-        message: `Refused ${action.what}: it may be ${NOUNS[grant]}, because ${reason}. ${objection.message}`,
-      };
-      if (activity.refusals.length === 0)
-        activity.refusals.push({ grant, reason, by: action.by, what: action.what, step: activity.step });
-      activity.log({ type: 'refusal', message: cause.message, grant, by: action.by });
-      activity.stop(cause);
-      return cause;
-    }
-    for (const { grant, reason } of recognised) {
-      this.#allowed.push({ ...action, grant, reason, step: activity.step });
-      activity.log({
-        type: 'commit',
-        message: `${action.what} is allowed by the ${grant} grant`,
-        grant,
-        by: action.by,
+    const isHeldBack =
+      withholds === 'writes' || (use?.isGuess && !isTelemetry) || (dryRun && judgement.verdict !== 'commit');
+    if ((isHeldBack && !isSafe) || (withholds && judgement.verdict === 'commit')) {
+      this.#activity.addWithheld({
+        what,
+        isApps: !isTelemetry && (isFromAction || provenance?.party !== 'third_party'),
+        why: dryRun ? 'dry_run' : 'write_withheld',
       });
+      if (dryRun && isFromAction && !use.isGuess) this.#stopDryRun(what, use.trigger, request);
+      return false;
     }
-    return undefined;
+    if (!rules.includes('socket-upkeep') && !this.#isLocked(request, what, isTelemetry)) return false;
+    if (judgement.verdict === 'commit') {
+      const isRoutine = judgeWrite({ request }).verdict === 'harmless';
+      const write = { request, record, isNamed: judgement.isNamed, isRoutine, step: this.#activity.step };
+      const occasion = use ?? { input: this.#inputs, control: undefined };
+      const whole = use ? `${what} from ${use.trigger.what}` : what;
+      if (!this.#decide(judgement.needs, whole, occasion, use?.trigger, write)) return false;
+    }
+    if (sent.kind === 'message' && !rules.includes('socket-upkeep') && judgement.verdict !== 'read')
+      this.#activity.addMessage(sent.url, request.operation.name);
+    return true;
   }
 
-  #objection(grant: Grant, key: string): Cause | undefined {
+  /** Makes the input the trigger of the writes that follow, and says whether it is allowed. */
+  #begin(input: Input): boolean {
+    const trigger = triggerOf(input, this.#uses.at(-1)?.trigger);
+    const { option = '', control, what, gesture } = trigger;
+    // What dragging a control commits is sent when it is dropped.
+    const dragged = gesture === 'drop' ? (this.#uses.at(-1)?.needs ?? []) : [];
+    const use: Use = {
+      ...{
+        trigger,
+        needs: oncePerGrant([...this.#needsOf(trigger), ...dragged]),
+        input: ++this.#inputs,
+        at: Date.now(),
+        loads: this.#activity.loads,
+      },
+      control: control && gesture !== 'key' ? `${describeControl(control)} ${option}` : what,
+      ...{ isGuess: this.#step?.isGuess ?? false, hasWritten: false, hasSignedIn: false },
+    };
+    if (this.#uses.push(use) > MAX_USES_KEPT) this.#uses.shift();
+    if (gesture !== 'typing') this.#activity.control = what;
+    return this.#decide(use.needs, what, use, trigger);
+  }
+
+  /** The input that set a request off. A poll has none, and neither has what a new document sends. */
+  #useBehind({ origin, setOffAt }: Partial<Provenance> = {}): Use | undefined {
+    const use = setOffAt
+      ? this.#uses.findLast(({ at }) => at <= setOffAt)
+      : origin === 'background'
+        ? undefined
+        : this.#uses.at(-1);
+    return use?.loads === this.#activity.loads ? use : undefined;
+  }
+
+  /** `unguarded` switches the built-in rules off, and `guarded` adds to what is left. */
+  #needsOf(trigger: Trigger): RequiredGrant[] {
+    const { control, field, gesture, keys = [], page } = trigger;
+    const isPassing = keys.length > 0 && keys.every((key) => /^(Tab|Shift|Escape)$/.test(key));
+    const chosen = (): string[] =>
+      control && (gesture === 'press' || gesture === 'enter') ? chosenActions(control) : [];
+    const names = (): string[] => [
+      ...namesOf(trigger),
+      ...chosen(),
+      ...(field ? namesOf({ ...trigger, control: field }) : []),
+    ];
+    const listed = isPassing ? [] : this.#guardedBy((list) => listsControl(list, names(), page));
+    return oncePerGrant([...listed, ...(this.#isUnguarded(trigger) ? [] : recogniseTrigger(trigger))]);
+  }
+
+  #guardedBy(isListed: (list: Recognition) => boolean): RequiredGrant[] {
+    return GRANTS.flatMap((grant) => {
+      const list = this.#policy.guarded[grant];
+      return list && isListed(list) ? [{ grant, ...GUARDED }] : [];
+    });
+  }
+
+  #isUnguarded(trigger: Trigger | undefined): boolean {
+    const { unguarded } = this.#policy;
+    if (!trigger || !unguarded) return false;
+    return listsControl(unguarded, namesOf(trigger), trigger.page) || this.#isUnguarded(confirmedBy(trigger));
+  }
+
+  #judge(request: RequestFacts, use: Use | undefined, isTelemetry: boolean): Judgement {
+    const { trigger, needs = [], hasWritten: isFollowUp } = use ?? {};
+    const page = trigger?.page ?? request.sent.headers?.referer ?? '';
+    const listed = request.method === 'OPTIONS' ? [] : this.#guardedBy((list) => listsRequest(list, request, page));
+    const resent = this.#commits.resentBy(request).map(({ grant, reason, rule = '' }) => ({ grant, reason, rule }));
+    const isLifted = listsRequest(this.#policy.unguarded, request, page) || this.#isUnguarded(trigger);
+    const committing = isLifted
+      ? needs.filter(({ rule }) => rule === GUARDED.rule)
+      : [...needs, ...(use ? [] : resent)];
+    const judged = judgeWrite({ request, trigger, isFollowUp, isTelemetry }, committing, isLifted ? [] : undefined);
+    const builtIn = judged.verdict === 'commit' ? judged : { needs: [], isNamed: false };
+    const all = oncePerGrant([...listed, ...builtIn.needs]);
+    if (all.length > 0) return { verdict: 'commit', needs: all, isNamed: builtIn.isNamed || listed.length > 0 };
+    return isLifted && judged.verdict === 'unknown'
+      ? { verdict: 'harmless', rules: [], changesContent: false }
+      : judged;
+  }
+
+  /** Whether `strictWrites` lets a request out. Telemetry that the lock lacks is dropped, and the walk goes on. */
+  #isLocked(request: RequestFacts, what: string, isTelemetry: boolean): boolean {
+    const { sent, operation } = request;
+    const missing = hasWriteMethod(sent) && !operation.isQuery && this.#policy.missingFromLock?.(sent, operation.name);
+    if (!missing) return true;
+    if (isTelemetry || this.#policy.withholds)
+      this.#activity.addWithheld({ what, isApps: !isTelemetry, why: 'write_withheld' });
+    else
+      this.#stop({
+        code: 'unlisted_write',
+        message: `Refused ${what}: the manifest says "strictWrites: true", and the footprint lock does not list "${missing}".`,
+      });
+    return false;
+  }
+
+  #stopDryRun(what: string, trigger: Trigger, request: RequestFacts): void {
+    const message = `Withheld ${what} from ${trigger.what}: it may change the app. This is a dry run, so it stops here. If a dry run may send it, add this to the manifest: ${liftingEntry(trigger, request)}`;
+    this.#stop({ code: 'dry_run', message });
+  }
+
+  #stop(cause: Cause): void {
+    this.#drops ??= 'writes';
+    this.#activity.stop(cause);
+  }
+
+  /** Refuses the control or the write, or else notes it as a commit. Says whether it is allowed. */
+  #decide(needs: RequiredGrant[], what: string, occasion: Occasion, trigger?: Trigger, write?: GrantedWrite): boolean {
+    const activity = this.#activity;
+    const by = write ? 'request' : 'control';
+    const actions = needs.map((need): GuardedAction => ({ ...need, by, what, step: activity.step }));
+    for (const action of actions) {
+      const { grant, reason, rule } = action;
+      const objection = this.#objection(grant, this.#commits.repeated(grant, occasion, write)?.action);
+      if (!objection) continue;
+      const isLiftable = objection.code !== 'repeat_refused' && !needs.some((need) => need.rule === GUARDED.rule);
+      const lift = isLiftable
+        ? ` If it is harmless, add this to the manifest: ${liftingEntry(trigger, write?.request)}`
+        : '';
+      const message = `Refused ${what}: it may be ${NOUNS[grant]}, because ${reason} (rule ${rule}). ${objection.message}${lift}`;
+      if (activity.refusals.length === 0) activity.refusals.push(action);
+      activity.log({ type: 'refusal', message, grant, by });
+      this.#stop({ code: objection.code, message });
+      return false;
+    }
+    for (const action of actions) {
+      const { grant } = action;
+      this.#commits.add(action, { input: occasion.input, control: occasion.control }, write);
+      activity.log({ type: 'commit', message: `${what} is allowed by the ${grant} grant`, grant, by });
+    }
+    return true;
+  }
+
+  #objection(grant: Grant, earlier?: GuardedAction): Cause | undefined {
     const { dryRun, grants, sandboxPurchases, repeat } = this.#policy;
     const isGranted = grants.includes(grant);
     if (dryRun) {
@@ -201,37 +327,12 @@ export class Guard {
         message: 'The goal grants it, but the manifest does not say "sandboxPurchases: true".',
       };
     }
-    const earlier = this.#allowed.find(
-      (action) => action.key === key && action.step < this.#activity.step && this.#wentThrough(action),
-    );
     return earlier && !repeat
       ? { code: 'repeat_refused', message: `It already went through in step ${earlier.step}.` }
       : undefined;
   }
-
-  /** Only a plain rejection shows that nothing was committed: after a 500 or a lost reply, an order may exist. */
-  #wentThrough({ step, request }: Allowed): boolean {
-    if (!this.#policy.seesTraffic) return true;
-    const sent = this.#activity.requests.filter((record) =>
-      request
-        ? record.step >= step && record.method === request.method && record.url === request.url
-        : record.step === step && record.origin === 'action' && record.operation.isWrite,
-    );
-    if (request && sent.length === 0) return true;
-    return sent.some(({ status = 0, failure }) => failure !== 'withheld' && !(status >= 400 && status < 500));
-  }
 }
 
-/** Whoever lists a control may go by its label or by what it shows. */
-const namesOf = (control: ScreenNode): string[] =>
-  [nameOf(control), isControl(control) ? textOf(control) : '', ...(control.aliases ?? [])].filter(Boolean);
-
-function describe(screen: Screen, control: ScreenNode): string {
-  const isInDialog = treeOf(screen).pathToRoot(control).some(isDialog);
-  return `${control.role} "${nameOf(control)}"${isInDialog ? ' in a dialog' : ''}`;
-}
-
-/** A click on the text or the icon of a control is a click on the control. */
-function controlAround(screen: Screen, node: ScreenNode): ScreenNode {
-  return treeOf(screen).pathToRoot(node).find(isControl) ?? node;
+function describeRequest({ sent, url, operation }: RequestFacts): string {
+  return `${sent.method} ${url.pathname}${operation.name ? ` (${operation.name})` : ''}`;
 }

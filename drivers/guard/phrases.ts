@@ -91,6 +91,9 @@ const PRICE = new RegExp(
 
 export const hasPrice = (text: string): boolean => text.search(PRICE) >= 0;
 
+/** Whether the text has a price that is not zero. */
+export const hasAmount = (text: string): boolean => text.match(PRICE)?.some((price) => /[1-9]/.test(price)) ?? false;
+
 function foldLetters(text: string): string {
   return text
     .normalize('NFKD')

@@ -1,6 +1,5 @@
 import { CARD_CANDIDATE, passesLuhn } from '../../evidence/credentials.ts';
-import { isA, isStoredData, mentions } from './operation.ts';
-import type { Reasons } from './required-grants.ts';
+import { mentions } from './operation.ts';
 import { KEYS } from './vocabulary/requests.ts';
 
 /** Bounds the work on a bulk upload. A form or an order has far fewer fields. */
@@ -59,28 +58,7 @@ export function carriesCard(fields: readonly SentField[]): boolean {
   });
 }
 
-const NEW_CREDENTIALS = 'it carries the password of a new account';
-
-/** What a request may commit, judged by its fields. `path` is the words of its path. */
-export function byFields(method: string, path: readonly string[], fields: readonly SentField[]): Reasons {
-  if (carriesCard(fields)) {
-    return { purchase: 'it carries card details', ...(carriesNewCredentials(fields) && { signup: NEW_CREDENTIALS }) };
-  }
-  if (mentions(path, 'readVerbs')) return {};
-  const isCommand = method !== 'GET' && !isA(path.at(-1), 'telemetry');
-  if (isCommand && marksDeleted(fields) && isStoredData(path.at(-1), path))
-    return { delete: 'it marks something as deleted' };
-  if (method === 'PUT' || method === 'PATCH' || mentions(path, 'existingAccount')) {
-    return mentions(path, 'signUpVerbs') && isSignUp(path, fields) ? { signup: NEW_CREDENTIALS } : {};
-  }
-  const pays = (hasKey(fields, 'money') && hasKey(fields, 'instrument')) || hasKey(fields, 'storedInstrument');
-  return {
-    ...(isCommand && pays && !mentions(path, 'checkouts', 'bookkeeping') && { purchase: 'it carries a way of paying' }),
-    ...((carriesNewCredentials(fields) || isSignUp(path, fields)) && { signup: NEW_CREDENTIALS }),
-  };
-}
-
-function isSignUp(path: readonly string[], fields: readonly SentField[]): boolean {
+export function isSignUp(path: readonly string[], fields: readonly SentField[]): boolean {
   if (!hasKey(fields, 'password') || hasKey(fields, 'existingAccount')) return false;
   if (mentions(path, 'signUpVerbs')) return true;
   const has = (name: string): boolean => fields.some(({ key }) => key === name);
@@ -89,7 +67,7 @@ function isSignUp(path: readonly string[], fields: readonly SentField[]): boolea
   return hasKey(fields, 'identity') && (isNamed || hasKey(fields, 'newcomer') || mentions(path, 'joinVerbs'));
 }
 
-function carriesNewCredentials(fields: readonly SentField[]): boolean {
+export function carriesNewCredentials(fields: readonly SentField[]): boolean {
   const passwords = fields.filter(({ key }) => KEYS.password.test(key));
   const isRepeated = fields.some(
     (field) =>
@@ -99,7 +77,7 @@ function carriesNewCredentials(fields: readonly SentField[]): boolean {
 }
 
 /** A soft deletion is an update, as in `{ trashed: true }` or `{ status: 'deleted' }`. */
-const marksDeleted = (fields: readonly SentField[]): boolean =>
+export const marksDeleted = (fields: readonly SentField[]): boolean =>
   fields.some(
     ({ key, value }) =>
       (KEYS.deleted.test(key) && /^(true|1|\d{4}-.*)$/.test(value)) ||

@@ -128,6 +128,12 @@ export class Surroundings {
     return group ? fieldsIn(this.#layout)(group) : NO_FIELDS;
   }
 
+  /** The same, as nodes. */
+  get groupFields(): ScreenNode[] {
+    const { group } = this;
+    return group && group.size <= FORM_SIZE ? this.#layout.fields.slice(group.fieldsFrom, group.fieldsTo) : [];
+  }
+
   /** The fields that the control would submit: its form's for a submit button, else the nearest group before it. */
   get sentFields(): FieldSummary {
     const { form, group } = this;

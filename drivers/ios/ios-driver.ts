@@ -111,7 +111,7 @@ export class IosDriver extends Gestures implements Driver {
     if (button.disabled) throw new ActionError('unreachable', 'its button is disabled');
     await this.aim(button, 'activate');
     const { guard } = this.parts;
-    if (accept && guard.recognise(screen, button).length === 0) guard.admitDialog(message);
+    if (accept && guard.recognise(screen, button).length === 0) guard.admit({ kind: 'dialog', message });
     guard.admitClick(screen, button, 1);
     await this.click(button, 1);
   }

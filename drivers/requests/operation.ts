@@ -1,7 +1,8 @@
 import { canonicalPath } from '../../evidence/routes.ts';
-import type { SentRequest } from '../../manifests/request-pattern.ts';
+import { MESSAGE_METHOD, type SentRequest } from '../../manifests/request-pattern.ts';
 import { parseJson } from './body.ts';
 import { graphqlCalls } from './graphql.ts';
+import { messageNames } from './message.ts';
 
 /** The fields in which forms and RPC calls to a shared address say what they do. */
 const NAME_FIELDS = ['method', 'action', '_action', 'intent', 'op', 'cmd', 'do', '_method'];
@@ -22,6 +23,8 @@ export interface Operation {
   key: string;
   /** It may change the app's data. A query that is sent by POST does not. */
   isWrite: boolean;
+  /** It is a GraphQL query, by its syntax and not by the words of a name. */
+  isQuery?: boolean;
 }
 
 export const hasWriteMethod = ({ method }: Pick<SentRequest, 'method'>): boolean =>
@@ -38,16 +41,26 @@ export function operationOf(request: SentRequest, headers: Record<string, string
       isWrite: false,
     };
   }
-  const { names, isQuery } = graphqlOperation(url, body) ?? namedOperation(url, body, headers);
+  const isMessage = method === MESSAGE_METHOD;
+  const graphql = graphqlOperation(url, isMessage ? (Object(body).payload ?? body) : body);
+  const { names, isQuery } =
+    graphql ?? (isMessage ? { names: messageNames(body), isQuery: false } : namedOperation(url, body, headers));
   const name = names.join() || undefined;
   // PUT, PATCH and DELETE address one record, so a success on another record does not make up for a failure.
   const route = method === 'POST' ? canonicalPath(url.pathname) : url.pathname;
-  return { name, key: `${method} ${url.host}${route} ${name ?? ''}`, isWrite: method !== 'POST' || !isQuery };
+  const isWrite = !(isQuery && (method === 'POST' || isMessage));
+  return {
+    name,
+    key: `${method} ${url.host}${route} ${name ?? ''}`,
+    isWrite,
+    isQuery: !isWrite && graphql?.hasNoMutation,
+  };
 }
 
 interface Named {
   names: string[];
   isQuery: boolean;
+  hasNoMutation?: boolean;
 }
 
 function graphqlOperation(url: URL, body: unknown): Named | undefined {
@@ -61,7 +74,7 @@ function graphqlOperation(url: URL, body: unknown): Named | undefined {
     mutations.every((name) => isPersisted && (/Query$/.test(name) || isRead(name, READ_ROUTE))),
   );
   const queryNames = [sent].flat().flatMap((call) => Object(call).operationName ?? []);
-  return { names: names.length > 0 ? names : queryNames.map(String), isQuery };
+  return { names: names.length > 0 ? names : queryNames.map(String), isQuery, hasNoMutation: names.length === 0 };
 }
 
 function namedOperation(url: URL, body: unknown, headers: Record<string, string>): Named {

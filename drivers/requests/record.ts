@@ -13,6 +13,8 @@ export interface RequestRecord extends SentRequest {
   origin: 'action' | 'load' | 'background';
   /** The control that the step had used, such as `button "Save"`. */
   control?: string | undefined;
+  /** For a request from a timer that an input set: when that was. */
+  setOffAt?: number | undefined;
   /** The server holds it open on purpose, so it is not waited for. */
   isLongPoll?: boolean;
   startedAt: number;
@@ -32,6 +34,17 @@ export interface RequestRecord extends SentRequest {
   reply?: unknown;
   /** The error that the reply carries despite its status. */
   replyError?: string | undefined;
+}
+
+/** A write that Greenroom dropped although no refusal ended the walk. */
+export interface WithheldWrite {
+  /** Such as "POST /api/notes". */
+  what: string;
+  /** It is neither telemetry nor a third party's own. */
+  isApps: boolean;
+  /** The cause of a walk whose outcome it leaves in doubt. */
+  why: 'dry_run' | 'write_withheld';
+  at: number;
 }
 
 /** A page whose only purpose is to sign in. Later steps of a sign-in, such as /login/2fa, are not. */

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
+import { type GuardReports, holdWorkersMessages, type ReportHandlers } from './guard-reports.ts';
 import type { HostFilter } from './network/host-filter.ts';
 import { type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
@@ -37,15 +38,15 @@ export function listenToPages(
   context: BrowserContext,
   activity: Activity,
   hostFilter: HostFilter,
-  onBackground: (url: string) => void,
+  forGuard: GuardReports,
 ): void {
-  const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
+  const handlers: ReportHandlers<keyof Reports> = {
+    ...forGuard,
     notice: (text) => activity.addNotice(text),
     brief(texts) {
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
     },
     permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
-    background: onBackground,
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: ({ url, channel }) => hostFilter.notice(url, channel),
   };
@@ -60,9 +61,12 @@ export function listenToPages(
       if (message.type() === 'error') addFinding('console_error', text, message.location().url);
       return;
     }
-    const { kind, value } = JSON.parse(text.slice(MARKER.length)) as { kind: keyof Reports; value: never };
-    handlers[kind](value);
+    // Any further argument of the console call comes after a line break.
+    const [json = ''] = text.slice(MARKER.length).split('\n', 1);
+    const { kind, value } = JSON.parse(json) as { kind: keyof Reports; value: never };
+    handlers[kind](value, message);
   });
+  holdWorkersMessages(context, MARKER);
   context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
   context.on('weberror', (error) =>
     addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),

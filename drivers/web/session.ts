@@ -9,6 +9,7 @@ import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
 import { devices } from './browser/playwright.ts';
 import { Tabs } from './browser/tabs.ts';
+import { guardReports } from './guard-reports.ts';
 import type { RequestPolicy } from './network/interception.ts';
 import type { Network } from './network/network.ts';
 import { watchNetwork } from './network/network-reports.ts';
@@ -95,18 +96,24 @@ export async function openSession(
         permissions: ['clipboard-write'],
       }),
     );
-    const script = pageScript({ testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors });
+    const pageSettings = { testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors };
+    const script = pageScript(pageSettings);
     const traffic = new Traffic(context, activity, proxySession.hostFilter, environment);
     requestPolicy.onReply = (reply) => traffic.noteReply(reply);
+    requestPolicy.recordOf = (request) => traffic.recordOf(request);
     const watch = (cdp: CDPSession): Promise<void> =>
       watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status));
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
-    listenToPages(context, activity, proxySession.hostFilter, (url) => traffic.markBackground(url));
-    // Nothing tells a socket's message that reads from one that writes.
-    const muting = guard.withholdsWrites ? 'WebSocket.prototype.send = () => {};' : '';
-    await closingIfStalled(lease.browser, context.addInitScript(muting + script));
+    listenToPages(
+      context,
+      activity,
+      proxySession.hostFilter,
+      guardReports(guard, traffic, activity, environment.baseUrl),
+    );
+    const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
+    await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());
     [networkProcess] = await calls.bounded(() =>
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),

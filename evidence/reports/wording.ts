@@ -55,7 +55,7 @@ export function caveats({ provenance, run, shard, goals }: Handoff): string[] {
   return [
     provenance.containment === 'attested' &&
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
-    run.dryRun && 'This was a dry run: every grant was withheld.',
+    run.dryRun && 'This was a dry run: every write that may change the app was withheld.',
     shard !== undefined && `This is shard ${shard.index} of ${shard.total}. The verdict covers only its own goals.`,
     ...exceptionsIn(goals),
   ].filter((line) => line !== false);

@@ -25,7 +25,7 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--url <url>', 'walk this address in place of baseUrl')
     .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/RUN)')
     .option('--json', 'print the handoff alone on standard output')
-    .option('--dry-run', 'rehearse: withhold every grant, and stop at the first guarded action')
+    .option('--dry-run', 'rehearse: stop at the first write that may change the app')
     .option('--headed', 'show the browser')
     .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
     .option('--planner <name>', 'auto, trail, model or scout (default: auto)', (name) => name as WalkOptions['planner'])
@@ -88,7 +88,7 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--base-ref <ref>', 'take the policy from this branch or commit, whatever the work tree says')
     .option('--idle <seconds>', 'end a walk when the client has sent nothing for this long (default: 600)', Number)
     .option('--update-trails', 'overwrite the trail of a goal that passes')
-    .option('--dry-run', 'rehearse: withhold every grant')
+    .option('--dry-run', 'rehearse: stop at the first write that may change the app')
     .option('--headed', 'show the browser')
     .option('--env-file <path>', 'read secrets from this file too')
     .action((flags) => run(import('./commands/mcp.ts'), { ...flags, ...program.opts() }));
@@ -154,8 +154,15 @@ function defineBundleCommands(program: Command, run: RunCommand): void {
     .addOption(new Option('--check', 'fail if they differ').conflicts(['accept', 'prove']))
     .addOption(new Option('--accept', 'write the lock file').conflicts('prove'))
     .option('--prove', 'walk again with the policy narrowed to the lock file')
-    .option('--url <url>', 'with --prove: walk this address in place of baseUrl')
-    .option('--env-file <path>', 'with --prove: read secrets from this file too')
+    .addOption(
+      new Option('--record', 'walk without strictWrites, and write the lock file').conflicts([
+        'check',
+        'accept',
+        'prove',
+      ]),
+    )
+    .option('--url <url>', 'with --prove or --record: walk this address in place of baseUrl')
+    .option('--env-file <path>', 'with --prove or --record: read secrets from this file too')
     .action((bundle, flags) => run(import('./commands/footprint.ts'), { ...flags, bundle }));
   program
     .command('prune')

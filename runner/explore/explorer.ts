@@ -1,4 +1,3 @@
-import { hasWriteMethod } from '../../drivers/requests/operation.ts';
 import { poll } from '../../drivers/wait.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { DEFECT_KINDS, type DefectKind, type Exploration } from '../../evidence/exploration.ts';
@@ -116,13 +115,10 @@ class Explorer {
   }
 
   result(): Exploration {
-    const withheld = this.#walk.context.activity.requests.filter(
-      (sent) => sent.failure === 'withheld' && hasWriteMethod(sent),
-    );
     return {
       ...this.#log.summarise(this.#graph, this.#starts),
       untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
-      withheld: [...new Set(withheld.map(({ method, url }) => `${method} ${new URL(url).pathname}`))],
+      withheld: this.#walk.context.activity.withheld.map(({ what }) => what),
     };
   }
 

@@ -1,3 +1,4 @@
+import { isCommandLink } from '../../drivers/guard/command-links.ts';
 import { FoldedText } from '../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { isField, isToggle, textOf } from '../../drivers/screen/tree.ts';
@@ -77,13 +78,13 @@ export class MoveFinder {
       .concat(forms.flatMap((form) => this.#formMoves(form, template, page)));
   }
 
-  #isHarmless({ node, url, wording }: Control, { view, tree }: PageModel): boolean {
+  #isHarmless({ node, url, wording, label }: Control, { view, tree }: PageModel): boolean {
     if (node.disabled || isField(node) || (isToggle(node) && node.checked) || has(wording, RISKY_LABELS)) return false;
     if (node.url === view.screen.url && !node.url.endsWith('#')) return false;
     if (url && (!this.#allows(url) || isSamePage(url, view.screen.url))) return false;
     // Following a link can change data too, which its URL usually shows.
-    const unsafe = this.#mayWrite ? LABELS.destructiveUrl : `${LABELS.destructiveUrl},${LABELS.mutatingUrl}`;
-    if (url && has(new FoldedText(pathOf(url) + URL.parse(url)?.search), unsafe)) return false;
+    if (url && !this.#mayWrite && isCommandLink(url, label)) return false;
+    if (url && has(new FoldedText(pathOf(url) + URL.parse(url)?.search), LABELS.destructiveUrl)) return false;
     const method = node.submits && (node.action ?? tree.byRef(node.form ?? -1)?.action)?.method;
     return (this.#mayWrite || method !== 'POST') && view.commits(node).length === 0;
   }

@@ -53,6 +53,7 @@ export function createPlannerApi(
     const step = isReplay ? proposed : generaliseStep(proposed, rules);
     const before = await observe();
     let target: Found | undefined;
+    const startedAt = Date.now();
     subjects?.beforeStep(step, before);
     const { screen, error, summary } = await walk.step(step, {
       ...options,
@@ -79,6 +80,7 @@ export function createPlannerApi(
     const redact = (text: string): string => privacy.redactor.text(text);
     return {
       ...effects,
+      isWithheld: options?.isGuess && activity.withheld.some(({ at, isApps }) => isApps && at >= startedAt),
       step: recorded,
       partlyDone,
       changed,

@@ -89,6 +89,8 @@ export interface StepResult {
   partlyDone?: Step | undefined;
   /** Set if the step sent a write. */
   write?: 'accepted' | 'rejected';
+  /** The step was a guess, and what it sent was withheld. */
+  isWithheld?: boolean;
   /** Set if the step could not be done. */
   error?: { reason: ActionError['reason']; message: string };
   /** Whether the screen changed, or the app sent, said or saved anything. */

@@ -48,7 +48,7 @@ export const testHost: TestHost<App, GoalResult> = {
     let known: Cause | undefined;
     const { cause } = await runGoal(setting, plan, options, {
       goalId: id ?? 'test',
-      request: { selectors },
+      request: { selectors, sharesPage: true },
       async drive(walk) {
         known = await walkTest(walk, setting, (app) =>
           body(walk.context.driver, app, () => walk.report({ usesPage: true })),

@@ -1,5 +1,4 @@
 import { stringify } from 'yaml';
-import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
 import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
@@ -25,7 +24,7 @@ export interface RunClient {
   goalId: string;
   /** `usual` is what `walkGoal` would have been given. */
   drive?(walk: Walk, usual: GoalOptions): Promise<void>;
-  request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring'>;
+  request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring' | 'sharesPage'>;
   /** A run inside a Playwright test never becomes `latest`. */
   isTest?: boolean;
 }
@@ -50,6 +49,9 @@ const NOT_RETRIED = new Set<CauseCode>([
   'trail_healed',
 ]);
 const TEMPORARY = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
+
+/** One grant is one commit, so a goal that has committed is walked again only if it allows repeats. */
+const mayWalkAgain = ({ repeat }: Goal, { committed }: Attempt): boolean => repeat || committed.length === 0;
 
 function isWorthRetrying({ cause }: Attempt): boolean {
   return (
@@ -82,7 +84,9 @@ export class GoalRunner {
     this.#trails = new TrailStore(parts.plan, parts.options, parts.context.bundle);
     this.#needed = new Set(goals.flatMap(prerequisitesOf));
     this.#identities = new Set(goals.map((goal) => goal.as));
-    this.#resetBefore = new Set(environment.reset ? resetGroups(goals).map(([first]) => first) : []);
+    this.#resetBefore = new Set(
+      environment.reset && !parts.context.dryRun ? resetGroups(goals).map(([first]) => first) : [],
+    );
   }
 
   /** Checks the manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
@@ -127,13 +131,19 @@ export class GoalRunner {
         goal,
         attempts.length === 0 ? folder : `${folder}/attempt-${attempts.length + 1}`,
       );
-      if (attempts.length >= retries || !isWorthRetrying(record.attempt) || context.signal.aborted) break;
+      if (
+        attempts.length >= retries ||
+        !isWorthRetrying(record.attempt) ||
+        !mayWalkAgain(goal, record.attempt) ||
+        context.signal.aborted
+      )
+        break;
       attempts.push(record.attempt);
       context.debug?.({ type: 'retry', goal: goal.id, message: `Trying again after ${record.attempt.cause?.code}.` });
     }
     const { attempt, proposedOracles: expect } = record;
     // A healed goal serves those that need it, so that one run can propose every repair.
-    if (hasReachedGoal(attempt) && this.#needed.has(goal.id))
+    if (record.servesOthers && this.#needed.has(goal.id))
       this.#passed.set(goal.id, { ...record, goal, startedAt, resets: this.#resets });
     const saved = context.redactor.record(await this.#trails.save(goal, record));
     const result = { ...handoff.resultOf(goal, attempt), ...saved };
@@ -151,12 +161,13 @@ export class GoalRunner {
       signIn.resets = this.#resets;
       const record = await this.#walk(goal, folder, isSilent);
       // Without a reset, walking a sign-in that has grants again would repeat what it committed.
-      if (record.attempt.cause?.code !== 'sign_in_failed' || signIn.goal.grants.length > 0) return record;
+      const mayRenew = signIn.goal.grants.length === 0 && mayWalkAgain(goal, record.attempt);
+      if (record.attempt.cause?.code !== 'sign_in_failed' || !mayRenew) return record;
     }
     context.debug?.({ type: 'retry', goal: goal.id, message: `The session has ended. Walking "${goal.as}" again.` });
     const renewed = await this.#trySignedIn(signIn.goal, `${folder}/sign-in`, true);
     const { cause, committed, usage } = renewed.attempt;
-    if (cause && !hasReachedGoal({ cause }))
+    if (cause && !renewed.servesOthers)
       throw new WalkError(
         'sign_in_failed',
         `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,

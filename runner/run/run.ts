@@ -8,6 +8,7 @@ import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { causeOf, WalkError } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { formatEvents, openDebugLog } from '../../evidence/events.ts';
+import { strictLock } from '../../evidence/footprint.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { resolveAccess } from '../../manifests/access.ts';
 import { isSecretEntry } from '../../manifests/data.ts';
@@ -48,6 +49,7 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
   const redactor = redactorFor([environment, policy.contract.value], environment.app?.env ?? [], variables);
   const access = resolveAccess(environment, policy.source, readSecret);
   await access.catch((error: unknown) => (error instanceof InputError ? Promise.reject(error) : undefined));
+  const lock = await strictLock(environment, policy.source);
 
   const debug = options.debug ? await openDebugLog() : undefined;
   const run = { id: newRunId(), startedAt: new Date().toISOString(), dryRun };
@@ -91,6 +93,7 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
       redactor,
       readSecret,
       dryRun,
+      lock,
       signal,
       states: policy.contract.value.states,
       files: policy.source,

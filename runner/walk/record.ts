@@ -12,6 +12,7 @@ import { type Attempt, type Claim, conclusion, NO_USAGE } from '../../evidence/h
 import type { Redactor, Tally } from '../../evidence/redaction.ts';
 import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
+import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
@@ -36,6 +37,8 @@ export interface ClientReport extends ClientFacts {
 /** A finished walk. All but `identity` and `variables`, which stay in memory, is redacted. */
 export interface WalkRecord extends Pick<ClientReport, 'trail' | 'proposedOracles'> {
   attempt: Attempt;
+  /** The goals that need this one may be walked. */
+  servesOthers: boolean;
   identity: Identity | undefined;
   variables: Map<string, Variable>;
 }
@@ -55,6 +58,7 @@ interface Walked extends Pick<Attempt, 'planner' | 'steps' | 'usage'> {
   expectations: readonly Expectation[];
   screenshot: string | undefined;
   identity: Identity | undefined;
+  servesOthers: boolean;
 }
 
 /** Writes the walk's event log, and gives its record. */
@@ -93,6 +97,7 @@ export async function writeRecord(
     attempt: { ...redactor.record(attempt, redactions), redactions },
     ...redactor.record({ trail: report.trail, proposedOracles: report.proposedOracles }),
     identity,
+    servesOthers: walked?.servesOthers === true && !lost,
     variables: context?.data.variables ?? new Map(),
   };
 }
@@ -124,10 +129,18 @@ function writeOf(request: RequestRecord): NonNullable<Attempt['writes']>[number]
   return { method, url: url.replace(/[?#].*/s, ''), operation: operation.name, step, control, status, result, reason };
 }
 
-function trafficOf({ hosts, requests }: Activity): Attempt['traffic'] {
-  const writes = requests
+function trafficOf({ hosts, requests, messages }: Activity): Attempt['traffic'] {
+  const sent = requests
     .filter((request) => hasWriteMethod(request) && request.failure !== 'withheld')
-    .map(({ method, url }) => ({ method, host: formatHost(hostOf(url)), path: new URL(url).pathname }));
+    .map(({ method, url, operation: { name, isQuery } }) => ({
+      method,
+      url,
+      operation: name,
+      query: isQuery || undefined,
+    }));
+  const writes = [...sent, ...[...messages.values()].map((message) => ({ method: MESSAGE_METHOD, ...message }))].map(
+    ({ url, ...write }) => ({ ...write, host: formatHost(hostOf(url)), path: new URL(url).pathname }),
+  );
   const distinct = new Map(writes.map((write) => [JSON.stringify(write), write]));
   return { hosts: [...hosts].sort(), writes: [...distinct.values()] };
 }

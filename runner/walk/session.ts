@@ -6,13 +6,14 @@ import { Guard, type GuardPolicy } from '../../drivers/guard/guard.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { DebugLog } from '../../evidence/events.ts';
+import { type Footprint, lockCheck } from '../../evidence/footprint.ts';
 import type { ModelRoute, StepRecord } from '../../evidence/handoff.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import type { States } from '../../manifests/contract.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { type Goal, oraclesOf } from '../../manifests/goals.ts';
-import { isAllowedLink } from '../../manifests/hosts.ts';
+import { formatHost, hostOf, isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { selectorsIn } from '../../manifests/target.ts';
@@ -30,6 +31,8 @@ export interface RunContext {
   redactor: Redactor;
   readSecret: SecretReader;
   dryRun: boolean;
+  /** Set under `strictWrites`. */
+  lock?: Footprint | undefined;
   /** Aborted, with a WalkError, when the run is interrupted or the app has exited. */
   signal: AbortSignal;
   debug: DebugLog | undefined;
@@ -54,13 +57,15 @@ export interface WalkRequest {
   withholds?: GuardPolicy['withholds'];
   /** An exploration goes on past server errors, unlisted hosts and pages that it has seen. */
   isExploring?: boolean;
+  /** A Playwright test may use the page too. */
+  sharesPage?: boolean;
   onStep?(step: StepRecord): void;
 }
 
 /** Makes the goal's data and its guard, and starts its browser or simulator session. */
 export async function createWalkContext(
-  { platform, environment, states, files, readSecret, dryRun }: RunContext,
-  { goal, identity, withholds, inherited = [], selectors = [], mailSince = Date.now() }: WalkRequest,
+  { platform, environment, states, files, readSecret, dryRun, lock }: RunContext,
+  { goal, identity, withholds, sharesPage, inherited = [], selectors = [], mailSince = Date.now() }: WalkRequest,
   activity: Activity,
   redactor: Redactor,
 ): Promise<WalkContext> {
@@ -71,10 +76,22 @@ export async function createWalkContext(
   const data = await GoalData.create(goal.data, inherited, { baseUrl, files, readSecret, redactor, timeZone, locale });
   const { grants, repeat } = goal;
   const seesTraffic = capabilities.containment === 'enforced';
-  const guard = new Guard({ ...environment, grants, repeat, withholds, dryRun, seesTraffic }, activity);
+  const check = lock && lockCheck(lock, goal.id, environment);
+  // The lock was made from redacted records.
+  const missingFromLock: GuardPolicy['missingFromLock'] =
+    check &&
+    (({ method, url }, operation) =>
+      check(
+        redactor.record({ method, host: formatHost(hostOf(url)), path: new URL(url).pathname, operation }),
+        data.describe(),
+      ));
+  const guard = new Guard(
+    { ...environment, grants, repeat, withholds, dryRun, seesTraffic, missingFromLock },
+    activity,
+  );
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
   return {
-    driver: await platform.start({ activity, guard, identity, browser, selectors: allSelectors }),
+    driver: await platform.start({ activity, guard, identity, browser, sharesPage, selectors: allSelectors }),
     ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
     isAllowed: (url) => isAllowedLink(url, environment),
     hasGrants: grants.length > 0,

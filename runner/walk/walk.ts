@@ -29,6 +29,8 @@ export interface StepOptions {
   expectedRef?: number | undefined;
   /** In place of `timeouts.target`. */
   timeoutMs?: number | undefined;
+  /** The step is a guess, so what it sends is withheld unless it is known to be harmless. */
+  isGuess?: boolean;
   /** Called as each node is about to be acted on. What it throws ends the step. */
   onTarget?(screen: Screen, node: ScreenNode): void;
 }
@@ -97,6 +99,7 @@ export class Walk {
       run.signal.removeEventListener('abort', onRunEnd);
     });
     return writeRecord(parts, decision, {
+      servesOthers: walk.#servesOthers(),
       ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
       ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.expectations },
     });
@@ -126,6 +129,7 @@ export class Walk {
   async open(start?: string): Promise<Screen> {
     const { href, pathname } = this.addressOf(start);
     this.context.typed.length = 0;
+    this.context.guard.endInput();
     return (await this.#take({ summary: `open ${start || pathname}` }, true, () => this.context.driver.open(href)))
       .screen;
   }
@@ -133,10 +137,10 @@ export class Walk {
   /** Takes one step under the guard, waits for the app to settle, and records it. */
   step(
     step: Step,
-    { expectedRef, onTarget, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
+    { expectedRef, onTarget, isGuess = false, timeoutMs = this.context.timeouts.target * 1000 }: StepOptions = {},
   ): Promise<StepEnd> {
     let entriesDone = 0;
-    return this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', (record) =>
+    const act = (record: StepRecord): Promise<void> =>
       perform(step, {
         ...this.context,
         expectedRef,
@@ -154,7 +158,9 @@ export class Walk {
       }).catch((error: unknown) => {
         if (entriesDone > 0) record.entriesDone = entriesDone;
         throw error;
-      }),
+      });
+    return this.context.guard.during(isGuess, () =>
+      this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', act),
     );
   }
 
@@ -201,11 +207,11 @@ export class Walk {
   }
 
   /** The outcome as things stand, or as they would if the steps ended with this shortfall. */
-  decision(shortfall = this.#report.shortfall): Decision {
+  decision(shortfall = this.#report.shortfall, withheld = this.context.activity.withheld): Decision {
     const { stops, contained, findings, requests, doubts } = this.context.activity;
     return decide({
       ...this.#report,
-      ...{ shortfall, stops, contained, findings },
+      ...{ shortfall, stops, contained, findings, withheld },
       requests: this.#closed?.requests ?? requests,
       doubts: [...doubts],
       planner: this.#planner.name,
@@ -231,14 +237,18 @@ export class Walk {
     let identity: Identity | undefined;
     try {
       if (!this.signal.aborted && !this.#report.shortfall) await this.#verifier.confirm(!this.#report.usesPage);
-      if (this.#request.keepIdentity && hasReachedGoal(this.decision()))
-        identity = await this.context.driver.identity();
+      if (this.#request.keepIdentity && this.#servesOthers()) identity = await this.context.driver.identity();
     } catch (error) {
       this.#stopFor(error);
     }
     onClosing();
     await this.#close();
     return { decision: this.decision(), identity };
+  }
+
+  /** A dry run's sign-in serves other goals, although what the app sent by itself was withheld. */
+  #servesOthers(): boolean {
+    return hasReachedGoal(this.decision(undefined, this.#run.dryRun ? [] : undefined));
   }
 
   /** Does a step and records it, also when it stops the walk, because that screen is the evidence. */

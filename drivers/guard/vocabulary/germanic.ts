@@ -66,6 +66,15 @@ export const german: Language = {
     ^wie, ^später, behalten, wiederherstellen, ^abmelden, verfolgen, ^rückgängig`,
   alsoCommits: 'und bezahlen, und kaufen, und löschen',
   done: 'wurde, wurden, erfolgreich, vielen dank, fehlgeschlagen',
+  bankField: 'kontonummer, bankleitzahl',
+  directDebit: '*lastschrift*, bankeinzug',
+  askForMoney: '^geld anfordern, ^zahlung anfordern, ^rechnung senden',
+  cartDetail: 'menge, anzahl, gutschein*, rabattcode',
+  signOut: '^abmelden$, ^ausloggen',
+  part: 'zeile, absatz, abschnitt, spalte, feld',
+  publish: 'veroffentlichen',
+  search: '^suchen$, ^suche$, ^filtern$',
+  talk: 'gefallt mir, kommentar*, kommentieren, ^antworten, merkliste, merkzettel, wunschliste, ^merken',
 };
 
 export const dutch: Language = {

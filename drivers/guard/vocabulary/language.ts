@@ -43,6 +43,17 @@ interface Phrases {
   aside: string;
   total: string;
   cardField: string;
+  /** A field of a bank account. */
+  bankField: string;
+  directDebit: string;
+  /** Asks someone else to pay. */
+  askForMoney: string;
+  /** The same, under a heading that says so. */
+  ask: string;
+  /** A field or button that changes a cart: a quantity or a coupon. */
+  cartDetail: string;
+  /** A `harmless` or `aside` verb that may also take up an offer. */
+  takesUp: string;
   /** A card that is not a payment card, such as a gift or loyalty card. */
   otherCard: string;
   /** A field or heading of an address or shipping step. */
@@ -61,6 +72,7 @@ interface Phrases {
   /** Points existing users to sign-in, which only a sign-up form does. */
   otherAccount: string;
   signIn: string;
+  signOut: string;
   /** Means either sign-in or sign-up. The heading decides. */
   signInOrUp: string;
   password: string;
@@ -94,6 +106,8 @@ interface Phrases {
   transient: string;
   /** Things that can be removed, but not deleted, without losing data. */
   detachable: string;
+  /** A part of a document or form that is being edited. */
+  part: string;
   /** Stored data. Deleting it counts even beside a cart. */
   durable: string;
 
@@ -103,6 +117,11 @@ interface Phrases {
   next: string;
   /** Saves a change to something that exists. */
   save: string;
+  /** Stores a document, as `save` does. */
+  publish: string;
+  search: string;
+  /** A like, a comment or the like, which others can see and which costs nothing. */
+  talk: string;
   /** Only views, goes back or declines, whatever else the name mentions. */
   harmless: string;
   /** Overrides a harmless start, as the end of "Skip the trial and pay" does. */

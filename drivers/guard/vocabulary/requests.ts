@@ -78,6 +78,36 @@ export const OPERATION = {
     'login signin session password reset recover recovery forgot setting profile update change edit',
   ),
 
+  /** Signing in or out. */
+  sessionVerbs: words('login signin logon logout signout logoff authenticate anmelden abmelden'),
+  /** Under `ephemeral`, these only renew or check a session. */
+  sessionParts: words('token refresh session csrf callback credential'),
+  carts: words('cart basket bag trolley minicart warenkorb panier carrito cesta carrello carrinho winkelwagen koszyk'),
+  /** What may follow a cart or a checkout in the name of a write that does not complete it. */
+  cartParts: words(`item line lineitem product add update change set select remove delete clear apply quantity qty promo
+    discount voucher code billing method option rate information j create`),
+  /** Under these paths, carts and sign-ins are being configured. */
+  administration: words('admin setting config configuration preference rule backoffice'),
+
+  /** In the address of a link, these change something wherever they come last. */
+  commandVerbs:
+    words(`publish unpublish send resend flush purge truncate wipe clear reset drop rm del delete remove destroy
+    cancel approve reject enable disable activate deactivate toggle revoke regenerate rebuild reindex restart shutdown
+    unsubscribe unarchive unlock unban unblock unfollow unwatch unstar upvote downvote revert rollback prune reseed
+    loeschen freigeben aktivieren deaktivieren veroeffentlichen`),
+  /** These are also names of pages, so they change something only when the address names a record. */
+  recordVerbs: words(`archive close reopen lock ban block suspend restore run start stop pause resume retry sync accept
+    decline confirm verify mark move merge duplicate clone copy vote like follow watch star pin unpin hide promote demote
+    assign complete done finish ship refund void hold release install uninstall upgrade migrate seed empty set add`),
+  /** As the action in an address, these open a page. */
+  viewVerbs:
+    words(`view show read open display index detail info edit new create form history diff revision compare print
+    download raw render parse browse page home login register help recent media profile select overview log opensearch
+    anzeigen bearbeiten`),
+  /** A socket's message with one of these names keeps the connection going, or asks to be told of changes. */
+  upkeep: words(`ping pong heartbeat keepalive ack hello handshake connect connection init auth authenticate join leave
+    sub unsub subscribe unsubscribe presence typing cursor phx`),
+
   /** An operation with one of these only reads or checks. */
   readVerbs: words(`get list fetch find search query load check validate preview calculate estimate quote count can
     is has view track export filter lookup availability available exists simulate eligibility`),
@@ -99,7 +129,12 @@ export const KEYS = {
   button: /^(btn|submit)?(delete|destroy|register|signup)(account|user|btn|button)?$|place(your)?order\d?$/,
   card: /card|^cc|^pan$|^number$|accountnumber/,
   otherCard: /gift|loyalty|member/,
-  cardSecret: /(cvv|cvc|csc)2?$|cardnumber$|ccnum(ber)?$|^iban$/,
+  cardSecret: /(cvv|cvc|csc)2?$|cardnumber$|ccnum(ber)?$/,
+  bankAccount: /^iban$/,
+  /** Says what kind of transaction is being created. */
+  kind: /(kind|type|direction)$/,
+  /** A token that a page puts in a link to prove that the click was meant. */
+  oneTimeToken: /csrf|xsrf|nonce|sesskey|sectok|formkey|^(authenticity|security|form|request|action)?token$/,
   paymentToken:
     /^(stripetoken|paymentmethodnonce|paymentnonce|paymenttoken|cardtoken|cardnonce|opaquedata|applepaytoken|googlepaytoken)$/,
   money: /amount|^total|^price|^(plan|sku|product|pack|package|offer)(id)?$/,

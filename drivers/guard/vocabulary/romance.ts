@@ -62,6 +62,13 @@ export const french: Language = {
     ^suivre, ^plus tard, ^garder, ^conserver, ^restaurer, déconnecter, déconnexion`,
   alsoCommits: 'et payer, et supprimer',
   done: 'a été, ont été, a bien été, merci',
+  directDebit: 'prelevement',
+  askForMoney: '^demander ~ argent, ^demander ~ paiement',
+  cartDetail: 'quantite',
+  signOut: 'deconnexion, deconnecter',
+  part: 'bloc, ligne, paragraphe',
+  search: '^rechercher$, ^recherche$, ^filtrer$',
+  talk: '^j aime, favoris, ^repondre',
 };
 
 export const spanish: Language = {
@@ -126,6 +133,13 @@ export const spanish: Language = {
     ^ahora no, ^mantener, ^conservar, ^restaurar, ^cerrar sesión, ^deshacer`,
   alsoCommits: 'y pagar, y eliminar',
   done: 'ha sido, se ha, gracias',
+  directDebit: 'domiciliacion',
+  askForMoney: '^solicitar dinero, ^pedir dinero, ^solicitar pago',
+  cartDetail: 'cantidad, cupon',
+  signOut: '^cerrar sesion',
+  part: 'bloque, linea, fila, parrafo',
+  search: '^buscar$, ^filtrar$',
+  talk: '^me gusta, comentar*, favorito*, ^responder',
 };
 
 export const italian: Language = {

@@ -6,6 +6,7 @@ import { findLiveKey } from '../../guard/live-keys.ts';
 import type { OutgoingRequest } from '../../guard/required-grants.ts';
 import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
 import { hasWriteMethod } from '../../requests/operation.ts';
+import type { RequestRecord } from '../../requests/record.ts';
 import type { HostFilter } from './host-filter.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
@@ -25,11 +26,12 @@ const MAX_SCANNED_BYTES = 16 * MAX_BODY_BYTES;
 
 export interface RequestPolicy {
   hostFilter: HostFilter;
-  guard: Pick<Guard, 'admitRequest'>;
+  guard: Pick<Guard, 'admitRequest' | 'isCautious'>;
   activity: Activity;
   /** Headers that this URL's host alone is given. */
   headersFor(url: string): Record<string, string>;
   onReply?(reply: InterceptedReply): void;
+  recordOf?(request: SentRequest): Promise<RequestRecord | undefined>;
 }
 
 /** The reply to a write or for a document, before the page gets it. */
@@ -66,6 +68,8 @@ export class Interception {
   requestPolicy: RequestPolicy | undefined;
   readonly #session: CDPSession;
   readonly #chains = new Map<string, string[]>();
+  /** Requests are answered in the order in which they came, although a write waits for its record. */
+  #answered: Promise<void> = Promise.resolve();
 
   private constructor(session: CDPSession) {
     this.#session = session;
@@ -73,7 +77,7 @@ export class Interception {
       const isReply = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
       // A page may cancel a request while it is paused, and there is then nothing to continue.
       if (isReply) void Promise.allSettled([this.#inspectReply(paused)]);
-      else this.#answer(paused);
+      else this.#enqueue(paused);
     });
   }
 
@@ -88,6 +92,7 @@ export class Interception {
   /** Resolves once every request that the browser had paused so far has been seen. */
   async drain(): Promise<void> {
     await this.#session.send('Browser.getVersion');
+    await this.#answered;
   }
 
   /** Chromium replaces a network process that crashes, and tells a page only that its requests failed. */
@@ -96,25 +101,36 @@ export class Interception {
     return processInfo.find(({ type }) => /network/i.test(type))?.id;
   }
 
-  #answer(paused: PausedRequest): void {
-    const { requestId, request } = paused;
+  #enqueue(paused: PausedRequest): void {
+    const { request, resourceType } = paused;
     const { requestPolicy } = this;
+    const needsRecord = hasWriteMethod(request) || (resourceType === 'Document' && requestPolicy?.guard.isCautious);
+    const record = needsRecord ? requestPolicy?.recordOf?.(request) : undefined;
+    this.#answered = this.#answered.then(async () => this.#answer(paused, requestPolicy, await record));
+  }
+
+  #answer(paused: PausedRequest, requestPolicy: RequestPolicy | undefined, record: RequestRecord | undefined): void {
+    const { requestId, request } = paused;
     let isAdmitted = false;
     try {
-      isAdmitted = requestPolicy !== undefined && this.#admits(paused, requestPolicy);
+      isAdmitted = requestPolicy !== undefined && this.#admits(paused, requestPolicy, record);
     } catch (error) {
       requestPolicy?.activity.stop({
         code: 'internal_error',
         message: `A request could not be inspected: ${(error as Error).message}`,
       });
     }
+    if (record && !isAdmitted) record.failure = 'withheld';
+    // An aborted navigation leaves the page as it was, so a search can go on from there.
+    const keepsPage =
+      record?.kind === 'navigation' && requestPolicy?.guard.isCautious && requestPolicy.hostFilter.allows(record.url);
     const reply = isAdmitted
       ? this.#session.send('Fetch.continueRequest', {
           requestId,
           interceptResponse: hasWriteMethod(request) || DOCUMENTS.has(paused.resourceType),
           headers: withHeaders(request.headers, requestPolicy?.headersFor(request.url)),
         })
-      : this.#session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+      : this.#session.send('Fetch.failRequest', { requestId, errorReason: keepsPage ? 'Aborted' : 'BlockedByClient' });
     // The page may have cancelled the request meanwhile. Either way it has not left without an answer.
     reply.catch((error: Error) =>
       requestPolicy?.activity.log({
@@ -165,7 +181,8 @@ export class Interception {
 
   #admits(
     { requestId, networkId, redirectedRequestId = '', resourceType, request }: PausedRequest,
-    { hostFilter, guard, activity }: RequestPolicy,
+    { hostFilter, guard }: RequestPolicy,
+    record: RequestRecord | undefined,
   ): boolean {
     const { url, method } = request;
     const earlier = this.#chains.get(networkId ?? redirectedRequestId) ?? [];
@@ -185,14 +202,8 @@ export class Interception {
       hostFilter.record(stopped, url, channel, via);
       return false;
     }
-    // The rest of a refused action must not go through without it.
-    if (activity.refusals.length > 0 && method !== 'GET') return false;
-    return guard.admitRequest({
-      method,
-      url,
-      kind: KINDS[resourceType] ?? 'resource',
-      body: parseBody(bodyOf(request), headers['content-type']),
-    });
+    const body = parseBody(bodyOf(request), headers['content-type']);
+    return guard.admitRequest({ method, url, kind: KINDS[resourceType] ?? 'resource', headers, body }, record, record);
   }
 }
 

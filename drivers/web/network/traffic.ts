@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Request, Response } from 'playwright';
 import type { Environment } from '../../../manifests/environment.ts';
-import { SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
+import { REQUEST_REPORT_MS, SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
 import type { Activity } from '../../activity.ts';
 import { errorInReply, MAX_BODY_BYTES, parseBody, parseReply } from '../../requests/body.ts';
 import { hasWriteMethod, operationOf } from '../../requests/operation.ts';
@@ -45,6 +45,9 @@ export class Traffic {
   readonly #records = new WeakMap<Request, RequestRecord>();
   /** Requests whose reply interception has yet to report. It outlasts the page that sent a beacon. */
   readonly #unintercepted = new Set<RequestRecord>();
+  /** Writes and navigations that interception has yet to ask about. */
+  readonly #unjudged = new Set<RequestRecord>();
+  readonly #delayed = new Map<string, number>();
   readonly #events = new EventEmitter();
   readonly #background = new Set<string>();
   readonly #longPolls = new LongPolls();
@@ -59,9 +62,6 @@ export class Traffic {
     context.on('response', (response) => this.#answer(response));
     context.on('requestfinished', (request) => void this.#finish(request));
     context.on('requestfailed', (request) => this.#fail(request));
-    context.on('page', (page) =>
-      page.on('websocket', (socket) => socket.on('framesent', () => this.#noteSocketMessage())),
-    );
   }
 
   /** The page is waiting for a new document, and answers nothing meanwhile. */
@@ -76,6 +76,21 @@ export class Traffic {
     if (script && script.waitUntil > 0) script.waitUntil = 0;
     else this.#background.add(url);
     this.#events.emit('change');
+  }
+
+  markDelayed(url: string, setOffAt: number): void {
+    this.#delayed.set(url, setOffAt);
+  }
+
+  /** The record of a request that interception holds. Once it is there, so is all that its page reported before it. */
+  async recordOf({ method, url }: Pick<RequestRecord, 'method' | 'url'>): Promise<RequestRecord | undefined> {
+    const find = (): RequestRecord | undefined =>
+      [...this.#unjudged].find((record) => record.method === method && record.url === url);
+    const signal = AbortSignal.timeout(REQUEST_REPORT_MS);
+    while (!find() && !signal.aborted) await Promise.allSettled([once(this.#events, 'start', { signal })]);
+    const record = find();
+    if (record) this.#unjudged.delete(record);
+    return record;
   }
 
   noteErrorStatus(url: string, status: number): void {
@@ -123,7 +138,7 @@ export class Traffic {
     return this.#activity.step === this.#loadedInStep;
   }
 
-  #noteSocketMessage(): void {
+  noteSocketMessage(): void {
     const { step, socketSteps } = this.#activity;
     if (!this.#isLoading() && !socketSteps.has(step)) socketSteps.set(step, Date.now());
   }
@@ -142,8 +157,10 @@ export class Traffic {
       operation: operationOf(sent, headers),
       party: partyOf(sent, { frameUrl, headers, isBeacon: kind === 'beacon' }, this.#baseUrl),
       control: origin === 'action' ? control : undefined,
+      setOffAt: this.#delayed.get(sent.url),
       startedAt: Date.now(),
     };
+    this.#delayed.delete(sent.url);
     this.#activity.addRequest(record);
     return record;
   }
@@ -164,7 +181,11 @@ export class Traffic {
       const earlier = this.#records.get(hop);
       if (earlier) earlier.redirectedTo = url;
     }
-    if (hasWriteMethod(record) || request.isNavigationRequest()) this.#unintercepted.add(record);
+    if (hasWriteMethod(record) || request.isNavigationRequest()) {
+      this.#unintercepted.add(record);
+      this.#unjudged.add(record);
+      this.#events.emit('start');
+    }
     if (kind === 'call') {
       if (this.#longPolls.isRenewal(record)) Object.assign(record, { origin: 'background', isLongPoll: true });
       const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL_HEADER.test(name));
@@ -190,7 +211,10 @@ export class Traffic {
     if (isBotCheck || (asksForPassword && (!hasWriteMethod(record) || record.kind === 'navigation')))
       record.isFromProtection = true;
     if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - record.startedAt, this.#activity.step);
-    if (record.kind === 'navigation' && (status < 300 || status > 399)) this.#loadedInStep = this.#activity.step;
+    if (record.kind === 'navigation' && (status < 300 || status > 399)) {
+      this.#loadedInStep = this.#activity.step;
+      this.#activity.loads += 1;
+    }
     // A stream may never end. Before a pass, one that answers a write is waited for again.
     const isStream = headers['content-type']?.includes('event-stream');
     if (isStream && record.origin !== 'action') record.isLongPoll = true;
@@ -256,6 +280,7 @@ export class Traffic {
     const open = this.#open.get(request);
     if (!open) return;
     const { record } = open;
+    this.#unjudged.delete(record);
     // A beacon goes on after its page has gone, and interception then reports its reply.
     const goesOn = record.failure === 'aborted' && record.kind === 'beacon' && this.#unintercepted.has(record);
     if (goesOn) record.failure = undefined;

@@ -5,14 +5,16 @@ import { nextChange, watchChanges } from './changes.ts';
 import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
+import { watchInputs } from './inputs.ts';
 import { watchListeners } from './listeners.ts';
-import { nextFrame } from './natives.ts';
+import { nextFrame, settings } from './natives.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
-import { hasActionSetTimer, runLateTimers, watchTimers } from './timers.ts';
+import { holdSocketMessages } from './socket-messages.ts';
+import { hasActionSetTimer, runLateTimers, timingOfRequest, watchTimers } from './timers.ts';
 import { areSeen } from './visible-text.ts';
 
 const api = {
@@ -25,9 +27,13 @@ const api = {
 
 export type PageApi = typeof api;
 
-if (!(Symbol.for(PAGE_API) in window)) {
+if (settings.reportsInputs) {
+  watchListeners();
+  watchInputs();
+} else if (!(Symbol.for(PAGE_API) in window)) {
   Object.defineProperty(window, Symbol.for(PAGE_API), { value: Object.freeze(api) });
   watchSideChannels();
+  holdSocketMessages(settings.marker, timingOfRequest);
   watchPresses();
   watchTyping();
   watchChanges(noteTextChange);

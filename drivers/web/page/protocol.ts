@@ -1,4 +1,4 @@
-import type { BriefText } from '../../screen/screen.ts';
+import type { BriefText, Screen } from '../../screen/screen.ts';
 
 /** The name of the symbol under which each document exposes the page script. */
 export const PAGE_API = 'greenroom';
@@ -15,6 +15,18 @@ export interface PageSettings {
   testIdAttribute: string;
   mask: readonly string[];
   selectors: readonly string[];
+  /** This copy of the script only reports inputs. It reads the page by itself, so the driver's snapshots are not disturbed. */
+  reportsInputs?: boolean;
+}
+
+/** An input, with the document as it was just before. */
+export interface ReportedInput {
+  kind: 'click' | 'drop' | 'keys' | 'choice' | 'typing';
+  screen: Screen;
+  /** The element that got it and its ancestors, nearest first. */
+  refs: number[];
+  keys?: string[];
+  option?: string;
 }
 
 export interface Reports {
@@ -25,6 +37,13 @@ export interface Reports {
   permission: string;
   /** The URL of a request that a timer from before the action is about to send. */
   background: string;
+  /** The URL of a request that a timer is about to send, and how long ago an input set that timer. */
+  delayed: { url: string; ageMs: number };
+  /** A WebSocket message that waits to be sent. */
+  message: { url: string; text: string; isBackground?: boolean; ageMs?: number | undefined };
+  input: ReportedInput;
+  /** The question of a native dialog that has been accepted. */
+  accepted: string;
   serviceWorker: string;
   /** An address for a channel that neither interception nor the proxy can see. */
   socket: { url: string; channel: string };

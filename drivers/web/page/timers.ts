@@ -12,12 +12,15 @@ interface Timer {
   /** The timer that set this one. */
   parent?: Timer | undefined;
   wasRunEarly?: boolean;
+  /** When the handler of an input set this timer, or the first of its chain. */
+  setOffAt?: number | undefined;
 }
 
 const REACTION_DEPTH = 3;
 /** A countdown sets a timer for each of its seconds. */
 const LATE_DEPTH = 8;
 const MAX_TIMERS_AT_ONCE = 50;
+const INPUT_EVENT = /^(click|dblclick|(pointer|mouse|key)(down|up)|input|change|submit|drop)$/;
 
 const startUpIntervals = new Set<unknown>();
 let startUpRequests = 0;
@@ -125,11 +128,19 @@ async function releaseAfterAwaits(): Promise<void> {
   running = undefined;
 }
 
+/** Whether a timer from before the action is sending a request just now, and how long ago an input set that timer. */
+export function timingOfRequest(): { isBackground: boolean; ageMs: number | undefined } {
+  const isOwn = !running || running.wasRunEarly || (running.setAt >= actionAt && running.depth < REACTION_DEPTH);
+  return { isBackground: !isOwn, ageMs: running?.setOffAt === undefined ? undefined : now() - running.setOffAt };
+}
+
 function noteRequest(resource: unknown): void {
   requests++;
-  if (!running || running.wasRunEarly || (running.setAt >= actionAt && running.depth < REACTION_DEPTH)) return;
-  const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI);
-  if (url) report('background', url.href);
+  if (!running) return;
+  const { isBackground, ageMs } = timingOfRequest();
+  const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI)?.href;
+  if (url && isBackground) report('background', url);
+  if (url && ageMs !== undefined) report('delayed', { url, ageMs });
 }
 
 export function watchTimers(): void {
@@ -143,6 +154,11 @@ export function watchTimers(): void {
       delay: Number(rest[0]) || 0,
       depth,
       callback,
+      setOffAt: INPUT_EVENT.test(window.event?.type ?? '')
+        ? now()
+        : depth < REACTION_DEPTH
+          ? running?.setOffAt
+          : undefined,
       parent: depth <= LATE_DEPTH ? running : undefined,
     };
     const run = tracked(callback as () => unknown, timer, () => pending.delete(id));

@@ -9,6 +9,7 @@ import {
   LOCK_PATH,
   narrowHosts,
   readLock,
+  upgradedLock,
 } from '../../../evidence/footprint.ts';
 import type { Handoff } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
@@ -22,14 +23,18 @@ interface Args {
   check?: boolean;
   accept?: boolean;
   prove?: boolean;
+  record?: boolean;
   url?: string;
   envFile?: string;
 }
 
 export async function run(args: Args, context: CommandContext): Promise<number> {
-  const { bundle, check, accept, prove, url, envFile } = args;
-  if (!prove && (url ?? envFile) !== undefined) throw new InputError('--url and --env-file go with --prove. Add it.');
-  if (prove && bundle !== undefined) throw new InputError('--prove walks again, and reads no bundle. Leave it out.');
+  const { bundle, check, prove, record, url, envFile } = args;
+  const accept = args.accept || record;
+  if (!prove && !record && (url ?? envFile) !== undefined)
+    throw new InputError('--url and --env-file go with --prove or --record. Add one.');
+  if ((prove || record) && bundle !== undefined)
+    throw new InputError(`--${prove ? 'prove' : 'record'} walks again, and reads no bundle. Leave it out.`);
   const root = findProjectRoot(context.cwd);
   const policy = await loadPolicy(workTree(root));
   requirePages(policy.environment.value, 'A footprint', 'Its traffic is not recorded, so read the log of your proxy.');
@@ -37,8 +42,8 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
   if (!lock && (check || prove))
     throw new InputError(`There is no ${LOCK_PATH}. Walk, then run: greenroom footprint --accept`);
   const handoff =
-    prove && lock
-      ? await walkNarrowed(lock, args, context)
+    prove || record
+      ? await walkAgain(prove ? lock : undefined, args, context)
       : openBundle(locateBundle(bundle ?? 'latest', context.cwd)).handoff;
   if (handoff.provenance.containment === 'attested') {
     throw new InputError(
@@ -46,7 +51,11 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
     );
   }
 
-  const { footprint, lines, hasDrifted, unfinished } = compareWithLock(handoff, policy, lock);
+  const { footprint, lines, hasDrifted, unfinished } = compareWithLock(
+    handoff,
+    policy,
+    accept && lock ? upgradedLock(handoff, policy, lock) : lock,
+  );
   const isAccepted = accept && unfinished.length === 0;
   if (isAccepted) await writeAtomically(join(root, LOCK_PATH), formatLock(footprint));
   const ending = [
@@ -60,12 +69,13 @@ export async function run(args: Args, context: CommandContext): Promise<number> 
   context.stdout.write(`${[...lines, ending ?? ''].map(plainText).join('\n')}\n`);
   if (hasDrifted && (check || prove)) return EXIT_CODES.failed;
   if (unfinished.length > 0 && (check || prove || accept))
-    return prove ? EXIT_CODES[handoff.verdict] : EXIT_CODES.inconclusive;
+    return prove || record ? EXIT_CODES[handoff.verdict] : EXIT_CODES.inconclusive;
   return 0;
 }
 
-async function walkNarrowed(
-  lock: Footprint,
+/** Walks with the policy narrowed to the lock. With no lock, it walks without `strictWrites`, so that one can be made. */
+async function walkAgain(
+  lock: Footprint | undefined,
   { url, envFile }: Args,
   { cwd, env, stdout }: CommandContext,
 ): Promise<Handoff> {
@@ -77,16 +87,20 @@ async function walkNarrowed(
   ]);
   const options = { cwd, env, url, envFile };
   const plan = await planRun(options, {
-    adjust: ({ goals, environment }) => ({
-      goals: goals.map((goal) => ({
-        ...goal,
-        grants: goal.grants.filter((grant) => lock.get(goal.id)?.grants.includes(grant)),
-      })),
-      environment: { ...environment, allowedHosts: narrowHosts(lock, environment, environment.baseUrl) },
-    }),
+    adjust: ({ goals, environment }) =>
+      !lock
+        ? { environment: { ...environment, strictWrites: false } }
+        : {
+            goals: goals.map((goal) => ({
+              ...goal,
+              grants: goal.grants.filter((grant) => lock.get(goal.id)?.grants.includes(grant)),
+            })),
+            environment: { ...environment, allowedHosts: narrowHosts(lock, environment, environment.baseUrl) },
+          },
   });
   const display = new ProgressDisplay(stdout, env);
-  display.print([plainText(`Allowed hosts, narrowed to the lock: ${plan.environment.allowedHosts.join(', ')}`)]);
+  if (lock)
+    display.print([plainText(`Allowed hosts, narrowed to the lock: ${plan.environment.allowedHosts.join(', ')}`)]);
   const result = await display.follow((hooks) => executeRun(plan, { ...options, ...hooks }));
   display.print([...summary(result, cwd, display.paint), '']);
   return result.handoff;

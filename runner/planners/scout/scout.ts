@@ -34,6 +34,12 @@ function repeatKey({ key, isNavigation, control }: Move): string {
   return !control.url || control.url.includes('?') ? control.label : key;
 }
 
+/** Whether a move only looks for the way, as opposed to filling in a form or pressing a control that the intent asks for. */
+function isSearching({ score, finishes, starts, form, control, isNavigation }: Move, page: PageModel): boolean {
+  if (finishes || (control && page.view.commits(control.node).length > 0)) return false;
+  return score < CONFIDENT_SCORE || (isNavigation === true && !starts && !form && control?.url !== undefined);
+}
+
 /** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
 export class Scout implements Planner {
   readonly name = 'scout';
@@ -83,8 +89,11 @@ class Search {
   }
 
   /** Takes a step and reads the page after it. A target that was just seen needs only a short timeout. */
-  async #propose(step: Step, useFullTimeout: boolean): Promise<StepResult> {
-    const result = await this.#api.propose(step, useFullTimeout ? {} : { timeoutMs: SEEN_TARGET_TIMEOUT_MS.scout });
+  async #propose(step: Step, useFullTimeout: boolean, isGuess: boolean): Promise<StepResult> {
+    const result = await this.#api.propose(step, {
+      isGuess,
+      timeoutMs: useFullTimeout ? undefined : SEEN_TARGET_TIMEOUT_MS.scout,
+    });
     this.#page = new PageModel(await this.#api.look());
     this.#progress.isCovered = result.error?.reason === 'covered';
     return result;
@@ -166,7 +175,7 @@ class Search {
     );
     const tries = (this.#timesTaken.get(repeatKey(move)) ?? 0) + 1;
     this.#timesTaken.set(repeatKey(move), tries);
-    const result = await this.#propose(step, step.mail !== undefined);
+    const result = await this.#propose(step, step.mail !== undefined, isSearching(move, from));
     const to = this.#page;
     if (result.partlyDone) this.#route.add({ step: result.partlyDone, from, isNavigation: false }, to);
     const unmet = await this.#api.unmet();
@@ -181,7 +190,7 @@ class Search {
     // A subtask's click may have an invisible effect, so the trail keeps every attempt.
     for (let times = hadNoEffect && move.finishes ? tries : 0; times > 0; times--)
       this.#route.add({ step: result.step, from, isNavigation: false }, to);
-    if (result.error || hadNoEffect) return this.#giveUp(move, result);
+    if (result.error || hadNoEffect || result.isWithheld) return this.#giveUp(move, result);
 
     const isAccepted = recordMove(progress, { move, result, from, to });
     const isNavigation = move.isNavigation === true && !move.finishes;
@@ -202,12 +211,16 @@ class Search {
     return movesOn(to, progress).some(({ form, fills }) => form === move.form && fills);
   }
 
-  #giveUp(move: Move, { summary, error }: StepResult): boolean {
+  #giveUp(move: Move, { summary, error, isWithheld }: StepResult): boolean {
     this.#exhausted.add(move.key);
     this.#graph.markTried(move);
     for (const key of move.fills ?? []) this.#progress.filled.add(key);
     if (move.form && !move.fills) this.#progress.rejectedForms.add(move.form);
-    const problem = error ? `could not be done: ${error.message}` : 'changes nothing';
+    const problem = error
+      ? `could not be done: ${error.message}`
+      : isWithheld
+        ? 'was only a guess, so its write was withheld'
+        : 'changes nothing';
     this.#noteFailure(move, `"${summary}" ${problem}.`);
     return true;
   }

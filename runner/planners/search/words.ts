@@ -77,9 +77,6 @@ export const LABELS = {
     disable, deactivate, unsubscribe, revoke, block, ban, discard, regenerate, refund, forgot*, ^back$, ^previous`,
   /** Words in the URL of a link that ends a session or destroys data. */
   destructiveUrl: 'logout, log out, signout, sign out, logoff, delete, remove, destroy, unsubscribe, cancel',
-  /** Words in the URL of a link that changes data. */
-  mutatingUrl:
-    'cart add, add to cart, add item, toggle, vote, upvote, like$, follow$, unfollow, approve, activate, mark as, mark read',
   /** Side forms, which accept the goal's data but are seldom what the goal is about. */
   sideForm: 'newsletter, subscribe, coupon, promo*, discount, voucher, gift card',
 };

@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recogniseDialog } from '../../../drivers/guard/recognise-control.ts';
-import { recogniseRequest } from '../../../drivers/guard/recognise-request.ts';
+import { recogniseDialog, recogniseRequest } from '../../../drivers/guard/recognise.ts';
+import { oncePerGrant } from '../../../drivers/guard/required-grants.ts';
 
 const seeded = { seed: 7, numRuns: 200 };
 const grantsOf = (method: string, path: string, body?: unknown) =>
-  recogniseRequest({ kind: 'call', method, url: `http://shop.test${path}`, body }).map(({ grant }) => grant);
+  oncePerGrant(recogniseRequest({ kind: 'call', method, url: `http://shop.test${path}`, body })).map(
+    ({ grant }) => grant,
+  );
 
 test('no body hides a DELETE or a posted order', () => {
   const body = fc.oneof(

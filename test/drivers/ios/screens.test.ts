@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { recogniseControl } from '../../../drivers/guard/recognise-control.ts';
+import { recogniseControl } from '../../../drivers/guard/recognise.ts';
 import { findAlertButton } from '../../../drivers/ios/alerts.ts';
 import { SnapshotReader } from '../../../drivers/ios/snapshot-reader.ts';
 import { parseSource } from '../../../drivers/ios/source.ts';

@@ -1,42 +1,56 @@
+// What the delete rules read from a control and its surroundings.
+
+import type { ScreenNode } from '../screen/screen.ts';
+import { descendants, isField, memoised, nameOf } from '../screen/tree.ts';
 import type { ControlFacts } from './control.ts';
+import { isMultiline } from './layout.ts';
 import { FoldedText } from './phrases.ts';
 
-const TRASH_WORD = /^(trash\w*|bin|del|garbage)$/;
+const TRASH_WORD = /^(trash\w*|bin|del|garbage|papierkorb|corbeille|papelera)$/;
 /** A link or a plain text with a longer name is a title, such as "Delete unused imports". */
 const MAX_COMMAND_WORDS = 2;
 const UNSPACED_SENTENCE = /[\u3041-\u9fff]{13}/;
 
-/** Why activating a control may delete something. */
-export function deleteReason(control: ControlFacts): string | undefined {
+export const namesRemoval = memoised(
+  (control: ControlFacts): boolean => control.name.says('delete', 'remove') || isTrashButton(control),
+);
+
+/** Whether the name is a command to remove something that is worth keeping. */
+export function removesData(control: ControlFacts): boolean {
   const { name } = control;
-  if (name.says('delete', 'remove') || isTrashButton(control)) {
-    if (control.isHarmless || isTitle(control) || losesNoData(name) || isCartOrFilterItem(control, name))
-      return undefined;
-    return `its ${control.isUnnamed ? 'icon' : 'name'} says that it deletes something`;
-  }
-  if (!control.hasGenericName) return byWarning(control);
-  const { headings, message } = control.around;
-  const isAsked = message.isQuestion || (message.isDialog && control.confirms);
-  const isWarned = (isAsked || message.wording.says('deleteWarning')) && asksToDelete(message.wording);
-  const isDeletion = isWarned || (headings[0] && asksToDelete(headings[0]));
-  return isDeletion && !isCartOrFilterItem(control, message.wording) ? 'it confirms a deletion' : undefined;
+  if (!namesRemoval(control) || control.isHarmless || isTitle(control)) return false;
+  return !losesNoData(name) && !isCartOrFilterItem(control, name);
 }
 
-/** The primary button under a deletion warning counts as a delete, whatever its name. */
-function byWarning(control: ControlFacts): string | undefined {
-  const { name } = control;
-  if (!control.isButton || control.isHarmless || losesNoData(name)) return undefined;
-  const discards = name.says('discard') && !name.says('password');
-  if (discards && name.says('durable') && !name.says('settings', 'address'))
-    return 'its name says that it deletes something';
-  const { message, headings } = control.around;
-  if (!discards && (!message.isDialog || name.says('aside', 'save', 'signIn'))) return undefined;
-  const isWarned = discards || message.wording.says('deleteWarning', 'irreversible') || headings[0]?.says('delete');
-  const deletes = isWarned && asksToDelete(message.wording) && (discards || control.isPrimaryButton);
-  return deletes && !isCartOrFilterItem(control, message.wording)
-    ? 'the text beside it says that it deletes'
-    : undefined;
+/** Whether this is a button with a name of its own that does not speak of removing. Only a warning can say that it does. */
+export const mayHideRemoval = (control: ControlFacts): boolean =>
+  control.isButton &&
+  !namesRemoval(control) &&
+  !control.hasGenericName &&
+  !control.isHarmless &&
+  !losesNoData(control.name);
+
+export const discards = ({ name }: ControlFacts): boolean => name.says('discard') && !name.says('password');
+
+const hasSaveButton = memoised((container: ScreenNode): boolean =>
+  descendants(container).some((node) => node.role === 'button' && new FoldedText(nameOf(node)).says('save', 'publish')),
+);
+
+/**
+ * Whether the control takes a part out of something that is being edited, which a Save button has yet to store. The part
+ * is named as one, or is a group of fields inside the form. A Delete button beside Save removes the whole record.
+ */
+export function removesUnsavedPart({ name, node, around, destination }: ControlFacts): boolean {
+  if (node.submits || destination || name.says('durable', 'irreversible') || around.message.isQuestion) return false;
+  const { containers, group, form } = around;
+  const editor = containers.find(hasSaveButton);
+  if (!editor || !group) return false;
+  if (name.says('part')) return descendants(editor).some(form ? isField : isMultiline);
+  const isInsideForm = form?.node !== undefined && containers.indexOf(editor) <= containers.indexOf(form.node);
+  return isInsideForm && containers.indexOf(group.node) < containers.indexOf(editor);
 }
+
+export const namesBin = ({ words }: FoldedText): boolean => words.some((word) => TRASH_WORD.test(word));
 
 /** Whether a heading or question is about a pending deletion, as opposed to a finished one. */
 export function asksToDelete(text: FoldedText): boolean {
@@ -48,14 +62,14 @@ export function asksToDelete(text: FoldedText): boolean {
 /** A bin icon, or a "Trash" button on a row. Anywhere else, "Trash" is a folder. */
 function isTrashButton(control: ControlFacts): boolean {
   const { name, node, isUnnamed } = control;
-  if (!name.words.some((word) => TRASH_WORD.test(word))) return false;
+  if (!namesBin(name)) return false;
   if (isUnnamed) return true;
   const [container] = control.around.containers;
   const isOnRow = /^(listitem|row|cell)$/.test(container?.role ?? '') && container?.children?.[0] !== node;
   return control.isButton && name.words.length === 1 && isOnRow && !control.around.isInSiteNav;
 }
 
-function losesNoData(text: FoldedText): boolean {
+export function losesNoData(text: FoldedText): boolean {
   if (text.says('durable')) return false;
   return text.says('cart', 'transient') || (text.says('detachable') && !text.says('delete', 'irreversible'));
 }

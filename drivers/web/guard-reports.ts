@@ -1,0 +1,72 @@
+import type { BrowserContext, ConsoleMessage } from 'playwright';
+import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
+import type { Activity } from '../activity.ts';
+import type { Guard } from '../guard/guard.ts';
+import type { Input } from '../guard/trigger.ts';
+import { parseMessage } from '../requests/message.ts';
+import { isSameSite } from '../requests/party.ts';
+import { treeOf } from '../screen/tree.ts';
+import type { Traffic } from './network/traffic.ts';
+import type { ReportedInput, Reports } from './page/protocol.ts';
+import { holdSocketMessages } from './page/socket-messages.ts';
+
+export type ReportHandlers<Kinds extends keyof Reports> = {
+  [Kind in Kinds]: (value: Reports[Kind], source: ConsoleMessage) => void;
+};
+
+export type GuardReports = ReportHandlers<'background' | 'delayed' | 'input' | 'accepted' | 'message'>;
+
+/** Passes on to the guard what only a page knows: a test's inputs, what set a request off, and each socket's messages. */
+export function guardReports(guard: Guard, traffic: Traffic, activity: Activity, baseUrl: string): GuardReports {
+  const failingClosed = (judge: () => unknown): unknown => {
+    try {
+      return judge();
+    } catch (error) {
+      activity.stop({
+        code: 'internal_error',
+        message: `A page's report could not be judged: ${(error as Error).message}`,
+      });
+      return false;
+    }
+  };
+  return {
+    background: (url) => traffic.markBackground(url),
+    delayed: ({ url, ageMs }) => traffic.markDelayed(url, Date.now() - ageMs),
+    input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input))),
+    accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message })),
+    message({ url, text, isBackground, ageMs }, source) {
+      const isAdmitted = failingClosed(() =>
+        guard.admitRequest(
+          { kind: 'message', method: MESSAGE_METHOD, url, body: parseMessage(text) },
+          {
+            origin: isBackground ? 'background' : 'action',
+            party: isSameSite(url, baseUrl) ? 'app' : 'third_party',
+            setOffAt: ageMs === undefined ? undefined : Date.now() - ageMs,
+          },
+        ),
+      );
+      if (isAdmitted) traffic.noteSocketMessage();
+      // The page may have gone, and its message with it.
+      const [, release] = source.args();
+      void Promise.allSettled([
+        release?.evaluate((resolve, answer) => resolve(answer), isAdmitted).then(() => release.dispose()),
+      ]);
+    },
+  };
+}
+
+/** The page script does not run in workers. A worker's socket takes longer to open than this takes to arrive. */
+export function holdWorkersMessages(context: BrowserContext, marker: string): void {
+  context.on('page', (page) =>
+    page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(holdSocketMessages, marker)])),
+  );
+}
+
+/** None if the input reached nothing that is on the screen. */
+function inputsIn({ kind, screen, refs, keys = [], option = '' }: ReportedInput): Input[] {
+  const { byRef } = treeOf(screen);
+  const node = refs.map(byRef).find(Boolean);
+  if (kind === 'keys') return [{ kind, screen, node, keys }];
+  if (!node) return [];
+  return [kind === 'choice' ? { kind, screen, node, option } : { kind, screen, node }];
+}
