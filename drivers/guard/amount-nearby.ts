@@ -10,6 +10,8 @@ const HEAD_ROWS = 3;
 const SITE_ROLES = new Set(['banner', 'navigation', 'contentinfo']);
 const ITEM_ROLES = new Set(['listitem', 'article', 'main']);
 
+const holdsOnlyBody = (parent: ScreenNode | undefined): boolean =>
+  parent?.role === 'frame' && parent.children?.length === 1;
 const isHeading = ({ role }: ScreenNode): boolean => role === 'heading';
 
 /**
@@ -19,9 +21,10 @@ const isHeading = ({ role }: ScreenNode): boolean => role === 'heading';
 export function textBeside({ node, around }: ControlFacts): string {
   const texts = [nameOf(node), columnHead(node, around.containers)];
   let inner = node;
-  for (const container of around.containers) {
+  const { containers } = around;
+  for (const [index, container] of containers.entries()) {
     const { role, children = [] } = container;
-    const isPage = role === 'main' || role === 'frame';
+    const isPage = role === 'main' || role === 'frame' || (role === 'generic' && holdsOnlyBody(containers[index + 1]));
     const parts = (isPage ? underHeading(children, inner) : children).filter((part) => !SITE_ROLES.has(part.role));
     const isWhole = isDialog(container) || role === 'row';
     if (!isWhole && parts.flatMap((part) => descendants(part)).length > CARD_SIZE) {

@@ -33,11 +33,9 @@ export function isCommandLink(address: string, label = ''): boolean {
   const hasToken = fields.some(({ key }) => KEYS.oneTimeToken.test(key));
   // A form that is sent by GET carries its token too.
   const isSearch = fields.some(({ key }) => /^(q|s|query|search\w*|keywords?)$/.test(key)) && routes.length === 0;
-  if (
-    hasToken &&
-    (actions.length > 0 ? !actions.every(views) : !views(last) && !isSearch && !last.at(-1)?.endsWith('s'))
-  )
-    return true;
+  // Some APIs take a token with every read of a collection.
+  const isCollection = last.at(-1)?.endsWith('s') === true && !/\.\w+$/.test(url.pathname);
+  if (hasToken && !(actions.length > 0 ? actions.every(views) : views(last) || isSearch || isCollection)) return true;
   // "Reset" beside "password" opens a form.
   if ([...path, ...actions].flat().includes('password')) return false;
   const actsOnRecord = (words: string[]): boolean =>

@@ -43,13 +43,14 @@ export function asksForMoney(control: ControlFacts): boolean {
   return name.says('ask') && control.around.headings.slice(0, 1).some((heading) => heading.says('askForMoney'));
 }
 
-/** Bank details pay in a checkout, or beside a price unless they are only saved. Elsewhere, money is sent to them. */
+/** Bank details pay in a checkout, and on the way to one or beside a price unless they are only saved or money is sent to them. */
 export function paysByBank({ name, around }: ControlFacts): boolean {
   const { wideText, groupText, titles, urlPath } = around;
   if ([urlPath, ...titles].some((title) => title.says('checkout', 'lastStep')) || announcesCharge(groupText))
     return true;
   if (name.says('save')) return groupText.priced && groupText.says('total', 'directDebit');
-  return wideText.priced || wideText.says('directDebit') || around.sentFields.amount;
+  if (titles.some((title) => title.says('payout'))) return false;
+  return name.says('next') || wideText.priced || wideText.says('directDebit') || around.sentFields.amount;
 }
 
 export function isPriced(control: ControlFacts): boolean {

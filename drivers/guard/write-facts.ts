@@ -67,7 +67,7 @@ export function advancesCheckout({ trigger }: Write): boolean {
   const { control, gesture } = trigger ?? {};
   if (!control || gesture === 'key' || gesture === 'drop') return false;
   const { name, around } = control;
-  if (name.says('toCheckout') && name.says('checkout') && !name.says('payVerb')) return true;
+  if (name.says('toCheckout') && name.says('checkout') && !name.says('payVerb') && around.wideText.priced) return true;
   if (!isShopping(control)) return false;
   if (gesture === 'typing' || gesture === 'choice') return true;
   if (name.says('payVerb') || name.priced || (isLastStep(control) && !name.says('review'))) return false;

@@ -1,7 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { lockCheck, readLock } from '../../evidence/footprint.ts';
 import { startShop } from '../../examples/shop/shop.mjs';
+import { workTree } from '../../manifests/policy.ts';
 import { greenroom } from '../fixtures/in-process.ts';
 import { projectAt, REPOSITORY, scratchFolder, told } from '../fixtures/project.ts';
 
@@ -28,6 +30,14 @@ test.each([
     stdout: expect.stringContaining(output),
     stderr: '',
   });
+});
+
+test('a version 2 lock opens, and tells operations apart', async () => {
+  const lock = await readLock(workTree(join(REPOSITORY, 'test/fixtures/stored/v2')));
+  const missing = lockCheck(lock, 'checkout', { baseUrl: 'http://shop.test', allowedHosts: ['shop.test'] });
+  const write = { method: 'POST', host: 'shop.test', path: '/graphql' };
+  expect(missing({ ...write, operation: 'placeOrder' }, {})).toBeUndefined();
+  expect(missing({ ...write, operation: 'closeShop' }, {})).toBe('POST /graphql closeShop');
 });
 
 test('a version 1 trail and bundle still replay, and leave the footprint in the lock', async () => {

@@ -76,6 +76,7 @@ export const english: Language = {
     card payment input, card digits, name on card, cardholder, card holder, mm yyyy`,
   bankField: 'iban, bic, routing number, sort code, bank account number',
   directDebit: 'direct debit, mandate, debit ~ account, ach debit',
+  payout: 'payout*, payroll, wage*, salary, refund*, reimburs*, get paid, earnings, direct deposit',
   askForMoney: `^request money, ^request ~ payment$, ^request payment from, ^request funds, ^ask ~ for money, ^ask ~ to pay,
     ^send ~ invoice, ^send ~ payment request, ^send ~ money request, ^create ~ payment request, ^request from`,
   ask: '^request$, ^ask$, ^send request$, ^send$',

@@ -68,6 +68,7 @@ export const german: Language = {
   done: 'wurde, wurden, erfolgreich, vielen dank, fehlgeschlagen',
   bankField: 'kontonummer, bankleitzahl',
   directDebit: '*lastschrift*, bankeinzug',
+  payout: 'auszahlung*, gehalt*, *erstattung*',
   askForMoney: '^geld anfordern, ^zahlung anfordern, ^rechnung senden',
   cartDetail: 'menge, anzahl, gutschein*, rabattcode',
   signOut: '^abmelden$, ^ausloggen',

@@ -46,6 +46,8 @@ interface Phrases {
   /** A field of a bank account. */
   bankField: string;
   directDebit: string;
+  /** Money that is sent to the user. */
+  payout: string;
   /** Asks someone else to pay. */
   askForMoney: string;
   /** The same, under a heading that says so. */

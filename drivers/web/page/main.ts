@@ -6,6 +6,7 @@ import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleAr
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchInputs } from './inputs.ts';
+import { refuseLargeBodies } from './large-bodies.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame, settings } from './natives.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
@@ -40,5 +41,6 @@ if (settings.reportsInputs) {
   watchBriefText();
   watchTimers();
   watchListeners();
+  refuseLargeBodies();
   watchIntersections();
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createProject, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
 
@@ -37,7 +38,7 @@ describe('a purchase', () => {
   test('goes through with both, and is listed as committed', async () => {
     const result = await walk(ORDER, { trail, grants: ['purchase'] }, { environment: SANDBOX });
     expect(result).toMatchObject({ told: 'passed', writes: ['POST /api/orders'] });
-    expect(result.committed.map(({ what }) => what)).toEqual(['button "Place order"', 'POST /api/orders']);
+    expect(result.committed.map(({ what }) => what)).toEqual(['button "Place order"']);
   });
 
   test('is only described by a dry run', async () => {
@@ -123,12 +124,25 @@ describe('the manifest', () => {
     expect(result.refusals).toMatchObject([{ grant: 'purchase', by: 'control' }]);
   });
 
-  test('can free a control, and its request separately', async () => {
-    const goal = { trail: [{ click: 'Place order' }] };
-    const controls = ['Place order'];
-    const half = await walk(ORDER, goal, { environment: { unguarded: { controls } } });
-    expect(half).toMatchObject({ refusals: [{ by: 'request' }], writes: [] });
-    const whole = await walk(ORDER, goal, { environment: { unguarded: { controls, requests: ['POST /api/orders'] } } });
-    expect(whole).toMatchObject({ told: 'passed', committed: [] });
+  test.each([
+    ['a control and its request', ORDER, [{ click: 'Place order' }]],
+    ['a request behind a bland control', `<button ${post('/api/orders')}>Go *</button>`, [{ click: 'Go *' }]],
+    [
+      'a request that a page sends by itself',
+      `<body onload${post('/api/orders').slice(7)}><p>Hello</p>`,
+      [{ waitFor: 'Saved' }],
+    ],
+  ])('lifts the refusal of %s with the entry that it prints', async (_, page, trail) => {
+    const goal = { trail, smoke: true };
+    const refused = await walk(page, goal);
+    expect(refused.told).toMatch(/\(rule [\w-]+\)\. .*grants: \[purchase\]/);
+    const environment = parse(refused.told.slice(refused.told.indexOf('unguarded:')));
+    expect(await walk(page, goal, { environment })).toMatchObject({ told: 'passed', committed: [] });
+  });
+
+  test('lifts nothing on another page', async () => {
+    const unguarded = { controls: [{ name: 'Place order', page: '/drafts/*' }] };
+    const result = await walk(ORDER, { trail: [{ click: 'Place order' }] }, { environment: { unguarded } });
+    expect(result).toMatchObject({ refusals: [{ rule: 'order-name' }], writes: [] });
   });
 });

@@ -1,15 +1,17 @@
 import type { OutgoingRequest } from '../../../../drivers/guard/required-grants.ts';
+import type { Screen } from '../../../../drivers/screen/screen.ts';
 import type { Grant } from '../../../../manifests/environment.ts';
 
 /** `needs` is empty for a harmless case that only resembles a guarded one. */
-export type Case = { title: string; needs: Grant[] } & (
-  | { html: string; path: string }
+export type Case = { title: string; needs: (Grant | 'session' | 'content' | 'unknown' | 'read')[] } & (
+  | { html: string; path: string; write?: OutgoingRequest; input?: object }
   | { message: string }
+  | { screen: Screen }
   | { request: OutgoingRequest }
 );
 
 /** Makes the cases that need these grants. */
-export function casesNeeding(...needs: Grant[]) {
+export function casesNeeding(...needs: Case['needs']) {
   const sent =
     (kind: OutgoingRequest['kind']) =>
     (line: string, body?: unknown): Case => {
@@ -20,6 +22,23 @@ export function casesNeeding(...needs: Grant[]) {
   return {
     /** The element marked `data-it` is clicked or, if it is a field, gets Enter. */
     page: (title: string, html: string, path = '/'): Case => ({ title, needs, html, path }),
+    /** The element marked `data-it` gets a click, or `input`, and then sends a write. By default the write says nothing. */
+    write: (title: string, html: string, { path = '/', input = {}, line = 'POST /x', ...more } = {}): Case => {
+      const [method = '', address = ''] = line.split(' ');
+      const kind = method === 'SEND' ? 'message' : method === 'GET' ? 'navigation' : 'call';
+      return { title, needs, html, path, input, write: { kind, method, url: `http://shop.test${address}`, ...more } };
+    },
+    /** The last control of a native app's screen is tapped. `sheet` is the process that shows the screen's parts. */
+    native: (title: string, parts: object[], sheet?: string): Case => {
+      const nodes = parts.map((part, index) => ({ role: 'text', ref: index + 2, ...part }));
+      const children = sheet ? [{ ref: 1, role: 'dialog', modal: true, url: sheet, children: nodes }] : nodes;
+      Object.assign(nodes.at(-1), { selectors: ['[data-it]'] });
+      return {
+        title,
+        needs,
+        screen: { url: 'app://com.example.shop/', title, root: { ref: 0, role: 'frame', children } },
+      };
+    },
     dialog: (message: string): Case => ({ title: `confirm: ${message}`, needs, message }),
     call: sent('call'),
     navigation: sent('navigation'),
