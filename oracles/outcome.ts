@@ -92,7 +92,9 @@ function withheldCause(
       code: last.why,
       message: `${last.what} was withheld, which may be why the goal was not reached. ${cause.message}`,
     };
-  if (!write || (cause && cause.code !== 'trail_healed')) return undefined;
+  // A preflight only asks which build this is.
+  const isPreflight = expectations.some(({ kind }) => kind === 'preflight');
+  if (!write || isPreflight || (cause && cause.code !== 'trail_healed')) return undefined;
   const hasServersWord =
     expectations.some(({ oracle }) => oracle.api !== undefined) ||
     requests.some(

@@ -1,4 +1,4 @@
-// Puts controls, questions, requests and writes to the table of rules. A grant is listed once for each rule that asks for it.
+// Puts controls, questions, requests and writes to the table of rules.
 
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isCommandLink } from './command-links.ts';
@@ -6,7 +6,7 @@ import { ControlFacts } from './control.ts';
 import { isMultiline } from './layout.ts';
 import { FoldedText } from './phrases.ts';
 import { RequestFacts } from './request-facts.ts';
-import type { OutgoingRequest, RequiredGrant } from './required-grants.ts';
+import { type OutgoingRequest, oncePerGrant, type RequiredGrant } from './required-grants.ts';
 import { matching, needsOf, RULES } from './rules.ts';
 import { accountActionOf } from './signup-features.ts';
 import { MAX_MESSAGE_LENGTH } from './surroundings.ts';
@@ -21,7 +21,7 @@ export function recogniseControl(screen: Screen, node: ScreenNode, rules = RULES
   const isUnexplained = accountActionOf(control) === 'unexplained';
   const asked = questionFor(control);
   const request = requestOf(control);
-  return [
+  return oncePerGrant([
     ...needsOf([
       ...(control.maySubmit
         ? matching(rules, 'fields', { control, fields: control.around.sentFields, isUnexplained })
@@ -30,7 +30,7 @@ export function recogniseControl(screen: Screen, node: ScreenNode, rules = RULES
       ...(asked ? matching(rules, 'question', { text: asked, isNative: false }) : []),
     ]),
     ...(request ? recogniseRequest(request, rules) : []),
-  ];
+  ]);
 }
 
 /** What pressing Enter in a field may commit. */
@@ -45,10 +45,10 @@ export function recogniseEnter(screen: Screen, field: ScreenNode, rules = RULES)
   // The button's name says better than the field's whether a bank account pays.
   const fields = { ...sent, card: sent.card || formFields.card, bank: sent.bank && !button };
   const request = requestOf(control);
-  return [
+  return oncePerGrant([
     ...(button ? recogniseControl(screen, button, rules) : request ? recogniseRequest(request, rules) : []),
     ...needsOf(matching(rules, 'fields', { control, fields, isUnexplained: !button })),
-  ];
+  ]);
 }
 
 /** What accepting a native confirm or prompt may commit. `opener` tells a cart line from a stored record. */
@@ -96,7 +96,7 @@ export function judgeWrite(write: Write, committing: readonly RequiredGrant[] = 
   );
   const isUpkeep = harmless.some(({ id }) => id === 'socket-upkeep');
   const implied = isWrite && !isTelemetry && !isUpkeep ? [...committing, ...needsOf(matched)] : [];
-  const needs = [...needsOf(named), ...implied];
+  const needs = oncePerGrant([...needsOf(named), ...implied]);
   if (needs.length > 0) return { verdict: 'commit', needs, isNamed: named.length > 0 };
   if (!isWrite) return { verdict: 'read' };
   if (harmless.length > 0) {

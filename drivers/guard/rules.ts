@@ -9,7 +9,7 @@ import { FoldedText } from './phrases.ts';
 import * as purchase from './purchase-features.ts';
 import { carriesCard, carriesNewCredentials, isSignUp } from './request-body.ts';
 import type { RequestFacts } from './request-facts.ts';
-import type { RequiredGrant } from './required-grants.ts';
+import { oncePerGrant, type RequiredGrant } from './required-grants.ts';
 import * as signup from './signup-features.ts';
 import { confirmedBy } from './trigger.ts';
 import { EARLY_STEP, KEYS, PLACED } from './vocabulary/requests.ts';
@@ -678,7 +678,9 @@ export function matching<Kind extends keyof Subjects>(
 
 /** The grants that those rules ask for. */
 export function needsOf(rules: readonly Rule[]): RequiredGrant[] {
-  return rules.flatMap(({ id, verdict, reason }) =>
-    verdict === 'session' || verdict === 'content' ? [] : [{ grant: verdict, rule: id, reason }],
+  return oncePerGrant(
+    rules.flatMap(({ id, verdict, reason }) =>
+      verdict === 'session' || verdict === 'content' ? [] : [{ grant: verdict, rule: id, reason }],
+    ),
   );
 }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { recogniseControl, recogniseEnter } from '../../../drivers/guard/recognise.ts';
-import { oncePerGrant } from '../../../drivers/guard/required-grants.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 
 type Part = Omit<ScreenNode, 'ref'>;
@@ -14,7 +13,7 @@ function grantsFor(parts: Part[]) {
   const children = parts.map((part, index) => ({ ...part, ref: index + 1 }));
   const screen = { url: 'app://com.example.shop/', title: 'Shop', root: { ref: 0, role: 'frame', children } };
   const node = children.at(-1) as ScreenNode;
-  return oncePerGrant((node.field ? recogniseEnter : recogniseControl)(screen, node)).map(({ grant }) => grant);
+  return (node.field ? recogniseEnter : recogniseControl)(screen, node).map(({ grant }) => grant);
 }
 
 describe('a screen with no forms and no addresses', () => {

@@ -1,13 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recogniseDialog, recogniseRequest } from '../../../drivers/guard/recognise.ts';
-import { oncePerGrant } from '../../../drivers/guard/required-grants.ts';
 
 const seeded = { seed: 7, numRuns: 200 };
 const grantsOf = (method: string, path: string, body?: unknown) =>
-  oncePerGrant(recogniseRequest({ kind: 'call', method, url: `http://shop.test${path}`, body })).map(
-    ({ grant }) => grant,
-  );
+  recogniseRequest({ kind: 'call', method, url: `http://shop.test${path}`, body }).map(({ grant }) => grant);
 
 test('no body hides a DELETE or a posted order', () => {
   const body = fc.oneof(

@@ -50,7 +50,7 @@ export async function withScreens(cases: Case[]) {
 
 /** The grants that a case needs under these rules or, for a write that needs none, what else it is. */
 function answerTo(each, rules): string[] {
-  const grantsIn = (needs) => [...new Set(needs.map(({ grant }) => grant))].sort();
+  const grantsIn = (needs) => needs.map(({ grant }) => grant).sort();
   if (each.request) return grantsIn(recogniseRequest(each.request, rules));
   if ('message' in each) return grantsIn(recogniseDialog(each.message, undefined, rules));
   const { screen, input, write } = each;

@@ -118,7 +118,7 @@ export const writes = [
 
   session.write('a sign-in', form(EMAIL + PASSWORD, 'Log in')),
   session.write('a sign-in in an unknown language', form(EMAIL + PASSWORD, 'Ingia')),
-  session.write('a sign-in by its procedure', GO, { body: { method: 'common.db.login', params: [] } }),
+  session.write('a sign-in by its procedure', GO, { body: { method: 'user.login', params: [] } }),
   session.write('a token that is renewed', GO, { line: 'POST /auth/refresh' }),
   session.write('a sign-out', button('Log out')),
   session.write('a cart by its button', product(button('Add to basket'))),
