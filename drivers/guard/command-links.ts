@@ -14,6 +14,8 @@ const RECORD_KEY = /(^|[a-z])ids?$|^(item|key|name|slug|sku|post|user|file|title
 export function isCommandLink(address: string, label = ''): boolean {
   const url = new URL(address);
   const fields = fieldsOf(url.searchParams, undefined);
+  // Signing in through another service has a nonce and an id too.
+  if (url.searchParams.has('client_id')) return false;
   const routes = fields.filter(({ key, value }) => /^(r|route|path|q)$/.test(key) && /^[\w/-]+\/[\w-]+$/.test(value));
   const segments = [url.pathname, ...routes.map(({ value }) => value)].join('/').split('/').filter(Boolean);
   const namesRecord = segments.some(isIdentifier) || fields.some(({ key }) => RECORD_KEY.test(key));

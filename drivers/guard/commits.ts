@@ -4,6 +4,7 @@ import type { Grant } from '../../manifests/environment.ts';
 import type { Activity } from '../activity.ts';
 import type { RequestRecord } from '../requests/record.ts';
 import type { RequestFacts } from './request-facts.ts';
+import type { RequiredGrant } from './required-grants.ts';
 
 /** A write that a grant let out. */
 export interface GrantedWrite {
@@ -74,19 +75,23 @@ export class Commits {
       return commit.writes.some((earlier) => {
         if (!write || !this.#mayHaveHappened(earlier) || this.#confirms(write, now, earlier, commit)) return false;
         const isIdentical = earlier.request.content === write.request.content;
+        // A handler that runs twice repeats its first write. Later ones may be the page reading what has changed.
+        const isLeading = earlier === commit.writes.find(({ isRoutine }) => !isRoutine);
         // One click may delete several records. Writes that say nothing can be told apart only by what they carry.
         if (!write.isNamed || (isSameInput && grant === 'delete'))
-          return isIdentical && (write.request.kind === 'navigation' || (isSameInput && !write.isRoutine));
+          return isIdentical && (write.request.kind === 'navigation' || (isSameInput && isLeading));
         return routeOf(earlier.request) === routeOf(write.request);
       });
     });
   }
 
   /** The grants of the commit that sent this very form before. A reload or Back sends it again with no control. */
-  resentBy(request: RequestFacts): GuardedAction[] {
+  resentBy(request: RequestFacts): RequiredGrant[] {
     if (request.kind !== 'navigation' || !request.isWrite) return [];
     const isSame = (write: GrantedWrite): boolean => write.request.content === request.content;
-    return this.#all.filter(({ writes }) => writes.some(isSame)).map(({ action }) => action);
+    return this.#all
+      .filter(({ writes }) => writes.some(isSame))
+      .map(({ action: { grant, reason, rule = '' } }) => ({ grant, reason, rule }));
   }
 
   /** Whether the earlier request only brought up an "Are you sure?" page, whose form goes to the same address. */

@@ -9,7 +9,7 @@ import { isField } from '../screen/tree.ts';
 import { Commits, type GrantedWrite, type Occasion } from './commits.ts';
 import { isMultiline } from './layout.ts';
 import { liftingEntry, listsControl, listsRequest } from './listed.ts';
-import { type Judgement, judgeWrite, recogniseTrigger } from './recognise.ts';
+import { type Judgement, judgeUnguarded, judgeWrite, recogniseTrigger } from './recognise.ts';
 import { RequestFacts } from './request-facts.ts';
 import { type OutgoingRequest, oncePerGrant, type RequiredGrant } from './required-grants.ts';
 import {
@@ -50,6 +50,17 @@ interface Use extends Occasion {
   hasWritten: boolean;
   hasSignedIn: boolean;
 }
+
+interface JudgedWrite extends Pick<Provenance, 'party'> {
+  request: RequestFacts;
+  judgement: Judgement;
+  use: Use | undefined;
+  /** Such as "POST /graphql (placeOrder)". */
+  what: string;
+}
+
+const hasRule = (judgement: Judgement, id: string): boolean =>
+  judgement.verdict === 'harmless' && judgement.rules.includes(id);
 
 const NOUNS: Record<Grant, string> = { purchase: 'a purchase', signup: 'a sign-up', delete: 'a deletion' };
 const GUARDED = { rule: 'guarded', reason: 'the manifest lists it under "guarded"' };
@@ -143,43 +154,23 @@ export class Guard {
   /** Whether a request or a socket's message may leave. A refusal also stops the walk. */
   admitRequest(sent: OutgoingRequest, provenance?: Provenance, record?: RequestRecord): boolean {
     if (this.#drops === 'everything' || (this.#drops && sent.method !== 'GET')) return false;
-    const { dryRun, withholds, guarded } = this.#policy;
-    if (sent.kind === 'resource' && !hasWriteMethod(sent) && GRANTS.every((grant) => !guarded[grant])) return true;
-    const request = new RequestFacts(sent);
-    const use = this.#unprompted.has(request.content) ? undefined : this.#useBehind(provenance);
-    const isTelemetry = provenance?.party === 'telemetry';
-    const judgement = this.#judge(request, use, isTelemetry);
-    if (!use && sent.kind !== 'navigation' && judgement.verdict === 'unknown' && this.#unprompted.size < MAX_POLLS)
-      this.#unprompted.add(request.content);
-    const what = describeRequest(request);
-    const isSafe = judgement.verdict === 'read' || (judgement.verdict === 'harmless' && !judgement.changesContent);
-    // What an app sends once it has signed in is its start-up, as it would be after a new page.
-    const isFromAction = use !== undefined && !use.hasSignedIn && !isTelemetry;
-    const rules = judgement.verdict === 'harmless' ? judgement.rules : [];
-    if (use && judgement.verdict !== 'read' && !isTelemetry && !rules.includes('socket-upkeep')) use.hasWritten = true;
-    if (use && rules.includes('signs-in')) use.hasSignedIn = true;
-
-    const isHeldBack =
-      withholds === 'writes' || (use?.isGuess && !isTelemetry) || (dryRun && judgement.verdict !== 'commit');
-    if ((isHeldBack && !isSafe) || (withholds && judgement.verdict === 'commit')) {
-      this.#activity.addWithheld({
-        what,
-        isApps: !isTelemetry && (isFromAction || provenance?.party !== 'third_party'),
-        why: dryRun ? 'dry_run' : 'write_withheld',
-      });
-      if (dryRun && isFromAction && !use.isGuess) this.#stopDryRun(what, use.trigger, request);
-      return false;
-    }
-    if (!rules.includes('socket-upkeep') && !this.#isLocked(request, what, isTelemetry)) return false;
+    const isFile = sent.kind === 'resource' && !hasWriteMethod(sent);
+    if (isFile && GRANTS.every((grant) => !this.#policy.guarded[grant])) return true;
+    const write = this.#judge(new RequestFacts(sent), provenance);
+    const { request, judgement, use } = write;
+    if (hasRule(judgement, 'socket-upkeep')) return true;
+    if (this.#withholds(write) || !this.#isInLock(write)) return false;
+    if (judgement.verdict === 'read') return true;
+    if (use && write.party !== 'telemetry') use.hasWritten = true;
+    if (use && hasRule(judgement, 'signs-in')) use.hasSignedIn = true;
     if (judgement.verdict === 'commit') {
       const isRoutine = judgeWrite({ request }).verdict === 'harmless';
-      const write = { request, record, isNamed: judgement.isNamed, isRoutine, step: this.#activity.step };
+      const granted = { request, record, isNamed: judgement.isNamed, isRoutine, step: this.#activity.step };
+      const what = use ? `${write.what} from ${use.trigger.what}` : write.what;
       const occasion = use ?? { input: this.#inputs, control: undefined };
-      const whole = use ? `${what} from ${use.trigger.what}` : what;
-      if (!this.#decide(judgement.needs, whole, occasion, use?.trigger, write)) return false;
+      if (!this.#decide(judgement.needs, what, occasion, use?.trigger, granted)) return false;
     }
-    if (sent.kind === 'message' && !rules.includes('socket-upkeep') && judgement.verdict !== 'read')
-      this.#activity.addMessage(sent.url, request.operation.name);
+    if (sent.kind === 'message') this.#activity.addMessage(sent.url, request.operation.name);
     return true;
   }
 
@@ -243,42 +234,61 @@ export class Guard {
     return listsControl(unguarded, namesOf(trigger), trigger.page) || this.#isUnguarded(confirmedBy(trigger));
   }
 
-  #judge(request: RequestFacts, use: Use | undefined, isTelemetry: boolean): Judgement {
-    const { trigger, needs = [], hasWritten: isFollowUp } = use ?? {};
+  #judge(request: RequestFacts, provenance: Provenance | undefined): JudgedWrite {
+    const use = this.#unprompted.has(request.content) ? undefined : this.#useBehind(provenance);
+    const { trigger, hasWritten: isFollowUp } = use ?? {};
+    const { party = 'app' } = provenance ?? {};
     const page = trigger?.page ?? request.sent.headers?.referer ?? '';
+    const write = { request, trigger, isFollowUp, isTelemetry: party === 'telemetry' };
+    const committing = use?.needs ?? this.#commits.resentBy(request);
+    const judged =
+      listsRequest(this.#policy.unguarded, request, page) || this.#isUnguarded(trigger)
+        ? judgeUnguarded(
+            write,
+            committing.filter(({ rule }) => rule === GUARDED.rule),
+          )
+        : judgeWrite(write, committing);
     const listed = request.method === 'OPTIONS' ? [] : this.#guardedBy((list) => listsRequest(list, request, page));
-    const resent = this.#commits.resentBy(request).map(({ grant, reason, rule = '' }) => ({ grant, reason, rule }));
-    const isLifted = listsRequest(this.#policy.unguarded, request, page) || this.#isUnguarded(trigger);
-    const committing = isLifted
-      ? needs.filter(({ rule }) => rule === GUARDED.rule)
-      : [...needs, ...(use ? [] : resent)];
-    const judged = judgeWrite({ request, trigger, isFollowUp, isTelemetry }, committing, isLifted ? [] : undefined);
-    const builtIn = judged.verdict === 'commit' ? judged : { needs: [], isNamed: false };
-    const all = oncePerGrant([...listed, ...builtIn.needs]);
-    if (all.length > 0) return { verdict: 'commit', needs: all, isNamed: builtIn.isNamed || listed.length > 0 };
-    return isLifted && judged.verdict === 'unknown'
-      ? { verdict: 'harmless', rules: [], changesContent: false }
-      : judged;
+    const needs = oncePerGrant([...listed, ...(judged.verdict === 'commit' ? judged.needs : [])]);
+    const judgement: Judgement = listed.length > 0 ? { verdict: 'commit', needs, isNamed: true } : judged;
+    if (!use && request.kind !== 'navigation' && judgement.verdict === 'unknown' && this.#unprompted.size < MAX_POLLS)
+      this.#unprompted.add(request.content);
+    const { sent, url, operation } = request;
+    const what = `${sent.method} ${url.pathname}${operation.name ? ` (${operation.name})` : ''}`;
+    return { request, judgement, use, party, what };
+  }
+
+  /** Whether an exploration, a guess or a dry run holds the write back. A dry run stops if an action sent it. */
+  #withholds({ request, judgement, use, party, what }: JudgedWrite): boolean {
+    const { dryRun, withholds } = this.#policy;
+    if (judgement.verdict === 'read' || (judgement.verdict === 'harmless' && !judgement.changesContent)) return false;
+    const isGuess = use?.isGuess === true && party !== 'telemetry';
+    // A dry run refuses a commit instead, so that it can name the grant.
+    const isHeldBack = judgement.verdict === 'commit' ? withholds !== undefined : withholds === 'writes' || dryRun;
+    if (!isHeldBack && !isGuess) return false;
+    // What an app sends once it has signed in is its start-up, as it would be after a new page.
+    const isFromAction = use !== undefined && !use.hasSignedIn && party !== 'telemetry';
+    this.#activity.addWithheld({
+      what,
+      isApps: isFromAction || party === 'app',
+      why: dryRun ? 'dry_run' : 'write_withheld',
+    });
+    if (dryRun && isFromAction && !isGuess) {
+      const lift = `If a dry run may send it, add this to the manifest: ${liftingEntry(use.trigger, request)}`;
+      const message = `Withheld ${what} from ${use.trigger.what}: it may change the app. This is a dry run, so it stops here. ${lift}`;
+      this.#stop({ code: 'dry_run', message });
+    }
+    return true;
   }
 
   /** Whether `strictWrites` lets a request out. Telemetry that the lock lacks is dropped, and the walk goes on. */
-  #isLocked(request: RequestFacts, what: string, isTelemetry: boolean): boolean {
-    const { sent, operation } = request;
+  #isInLock({ request: { sent, operation }, party, what }: JudgedWrite): boolean {
     const missing = hasWriteMethod(sent) && !operation.isQuery && this.#policy.missingFromLock?.(sent, operation.name);
     if (!missing) return true;
-    if (isTelemetry || this.#policy.withholds)
-      this.#activity.addWithheld({ what, isApps: !isTelemetry, why: 'write_withheld' });
-    else
-      this.#stop({
-        code: 'unlisted_write',
-        message: `Refused ${what}: the manifest says "strictWrites: true", and the footprint lock does not list "${missing}".`,
-      });
+    const message = `Refused ${what}: the manifest says "strictWrites: true", and the footprint lock does not list "${missing}".`;
+    if (party !== 'telemetry' && !this.#policy.withholds) this.#stop({ code: 'unlisted_write', message });
+    else this.#activity.addWithheld({ what, isApps: party !== 'telemetry', why: 'write_withheld' });
     return false;
-  }
-
-  #stopDryRun(what: string, trigger: Trigger, request: RequestFacts): void {
-    const message = `Withheld ${what} from ${trigger.what}: it may change the app. This is a dry run, so it stops here. If a dry run may send it, add this to the manifest: ${liftingEntry(trigger, request)}`;
-    this.#stop({ code: 'dry_run', message });
   }
 
   #stop(cause: Cause): void {
@@ -331,8 +341,4 @@ export class Guard {
       ? { code: 'repeat_refused', message: `It already went through in step ${earlier.step}.` }
       : undefined;
   }
-}
-
-function describeRequest({ sent, url, operation }: RequestFacts): string {
-  return `${sent.method} ${url.pathname}${operation.name ? ` (${operation.name})` : ''}`;
 }

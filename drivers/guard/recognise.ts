@@ -7,11 +7,13 @@ import { isMultiline } from './layout.ts';
 import { FoldedText } from './phrases.ts';
 import { RequestFacts } from './request-facts.ts';
 import { type OutgoingRequest, oncePerGrant, type RequiredGrant } from './required-grants.ts';
-import { matching, needsOf, RULES } from './rules.ts';
+import { matching, needsOf, RULES, type Rule } from './rules.ts';
 import { accountActionOf } from './signup-features.ts';
 import { MAX_MESSAGE_LENGTH } from './surroundings.ts';
 import { buttonForEnter, type Trigger } from './trigger.ts';
 import type { Write } from './write-facts.ts';
+
+const isHarmless = ({ verdict }: Rule): boolean => verdict === 'session' || verdict === 'content';
 
 /** What activating a button, link, clickable, toggle or menu item may commit. */
 export function recogniseControl(screen: Screen, node: ScreenNode, rules = RULES): RequiredGrant[] {
@@ -90,7 +92,7 @@ export function judgeWrite(write: Write, committing: readonly RequiredGrant[] = 
   // A GET is the trigger's own doing only if it is the link's or the form's.
   const own = request.isWrite || request.kind === 'navigation' || !write.isFollowUp ? write : { request };
   const matched = isWrite && !isTelemetry ? matching(rules, 'write', own) : [];
-  const harmless = matched.filter(({ verdict }) => verdict === 'session' || verdict === 'content');
+  const harmless = matched.filter(isHarmless);
   const named = matching(rules, 'request', request).filter(
     ({ id }) => !harmless.some(({ overrules }) => overrules.includes(id)),
   );
@@ -105,6 +107,13 @@ export function judgeWrite(write: Write, committing: readonly RequiredGrant[] = 
   }
   const suspected = trigger && request.isWrite && !isTelemetry ? needsOf(matching(rules, 'unknown', write)) : [];
   return suspected.length > 0 ? { verdict: 'commit', needs: suspected, isNamed: false } : { verdict: 'unknown' };
+}
+
+/** The same for a write that the manifest lists as harmless. Only what `guarded` says of its trigger still counts. */
+export function judgeUnguarded(write: Write, committing: readonly RequiredGrant[]): Judgement {
+  const judged = judgeWrite(write, committing, RULES.filter(isHarmless));
+  if (judged.verdict === 'read' || judged.verdict === 'commit') return judged;
+  return { verdict: 'harmless', rules: judged.verdict === 'harmless' ? judged.rules : [], changesContent: false };
 }
 
 /** The words of the link that a request follows. */

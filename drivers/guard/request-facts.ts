@@ -8,6 +8,8 @@ import type { OutgoingRequest } from './required-grants.ts';
 import { KEYS, PROVIDER_PATHS } from './vocabulary/requests.ts';
 
 const STATIC_FILE = /\.(m?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|ico|woff2?|wasm|vue|md)$/i;
+const SQL_WRITE =
+  /^\s*(delete(?=\s+from\s)|(?:drop|alter|create)(?=\s+(?:table|database|schema|view)\s)|truncate(?=\s+table\s)|insert(?=\s+into\s)|update(?=\s+\S+\s+set\s))/i;
 const OVERRIDE_HEADERS = ['x-http-method-override', 'x-http-method', 'x-method-override'];
 
 /** A request or a socket's message, as the rules read it. */
@@ -67,8 +69,17 @@ export class RequestFacts {
   /** Whether its method or its operation may change something. A GET may still be a command. */
   get isWrite(): boolean {
     return (
-      this.operation.isWrite || this.method !== this.sent.method || (this.mutations.length > 0 && !this.isPersisted)
+      this.operation.isWrite ||
+      this.sqlVerb !== undefined ||
+      this.method !== this.sent.method ||
+      (this.mutations.length > 0 && !this.isPersisted)
     );
+  }
+
+  /** The verb of a posted SQL statement that changes data. */
+  get sqlVerb(): string | undefined {
+    const statements = this.method === 'GET' ? [] : this.fields.filter(({ key }) => KEYS.statement.test(key));
+    return statements.map(({ value }) => SQL_WRITE.exec(value)?.[1]?.toLowerCase()).find(Boolean);
   }
 
   /** Equal for two requests that are the same in every way that matters. */
@@ -169,6 +180,8 @@ export class RequestFacts {
   /** What a socket's message says that it does, less the words that only keep the connection going. */
   get commands(): string[] {
     if (this.kind !== 'message' || this.graphql) return [];
-    return messageNames(this.sent.body).filter((name) => !wordsOf(name).every((word) => isA(word, 'upkeep')));
+    return messageNames(this.sent.body).filter(
+      (name) => !wordsOf(name).every((word) => isA(word, 'upkeep', 'membership')),
+    );
   }
 }

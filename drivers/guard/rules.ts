@@ -1,7 +1,6 @@
 // Every rule of the guard. The order does not matter: an action needs each grant that a rule which matches it asks for.
 
 import { GRANTS, type Grant } from '../../manifests/environment.ts';
-import { messageNames } from '../requests/message.ts';
 import type { ControlFacts } from './control.ts';
 import * as deletion from './delete-features.ts';
 import { isA, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';
@@ -426,6 +425,9 @@ export const RULES: readonly Rule[] = [
     'its method is DELETE',
     (sent) => sent.method === 'DELETE' && sent.hasTellingPath && isStoredData(resourceIn(sent.path), sent.path),
   ),
+  request('sql-deletes', 'delete', 'it carries SQL that deletes', (sent) =>
+    /^(delete|drop|truncate)$/.test(sent.sqlVerb ?? ''),
+  ),
   request('marks-deleted', 'delete', 'it marks something as deleted', (sent) => sent.isSoftDeletion),
   request(
     'payment-service',
@@ -547,7 +549,7 @@ export const RULES: readonly Rule[] = [
     const name = writes.pressed(sent)?.name;
     return (
       name?.says('cart') &&
-      !name.says('settings', 'newsletter', 'delete') &&
+      !name.says('settings', 'newsletter', 'delete', 'obtain', 'commitVerb', 'payVerb') &&
       !mentions(sent.request.words, 'administration')
     );
   }),
@@ -563,24 +565,18 @@ export const RULES: readonly Rule[] = [
   ),
   write('cart-detail', 'session', 'it changes a quantity or a coupon in a cart', (sent) => {
     const it = sent.trigger?.control;
-    return it && writes.isAbout(sent, 'cartDetail') && (writes.isShopping(it) || it.around.nearText.says('cart'));
+    return it && writes.isAbout(sent, 'cartDetail') && (writes.isShopping(it) || writes.isBesideCartButton(it));
   }),
   write('checkout-step', 'session', 'it is a step of a checkout before the last', writes.advancesCheckout),
   write('searches', 'session', 'it searches', writes.searches),
-  write('socket-upkeep', 'session', 'it keeps a connection going', ({ request: sent }) => {
-    const { body } = sent.sent;
-    if (
-      sent.kind !== 'message' ||
-      sent.mutations.length > 0 ||
-      sent.commands.some((name) => !isA(wordsOf(name)[0], 'readVerbs'))
-    )
-      return false;
-    // Socket.IO counts its pings, and SignalR numbers its own.
-    const isFraming =
-      typeof body === 'string'
-        ? /^([235]|4[01]\S*|[23]probe|)$/.test(body)
-        : Object(body).type === 6 || 'protocol' in Object(body);
-    return isFraming || sent.graphql !== undefined || messageNames(body).length > 0;
+  write('socket-upkeep', 'session', 'it keeps a connection going', writes.keepsSocketUp),
+  write('cookie-notice', 'session', 'it answers a notice about cookies', (sent) => {
+    const it = writes.pressed(sent);
+    if (!it?.name.says('confirm', 'cookies', 'consent')) return false;
+    const { wording } = it.around.message;
+    return (
+      wording.says('cookies') && !wording.priced && wording.words.length > 2 && !it.around.urlPath.says('settings')
+    );
   }),
 
   // Harmless, but stored.
@@ -607,9 +603,7 @@ export const RULES: readonly Rule[] = [
     'picks-variant',
     'content',
     'it picks a variant of a product',
-    ({ trigger }) =>
-      trigger?.gesture === 'choice' &&
-      trigger.control?.around.panel.actionButtons.some(({ name }) => name.says('cart')),
+    ({ trigger }) => trigger?.gesture === 'choice' && trigger.control && writes.isBesideCartButton(trigger.control),
   ),
   write(
     'asks-for-money',

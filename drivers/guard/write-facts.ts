@@ -1,15 +1,19 @@
 // What the rules read from a write together with whatever set it off.
 
+import { messageNames } from '../requests/message.ts';
 import { isField, textOf } from '../screen/tree.ts';
 import { textBeside } from './amount-nearby.ts';
 import type { ControlFacts } from './control.ts';
 import { isCartOrFilterItem, losesNoData, namesRemoval } from './delete-features.ts';
 import { labelsOf } from './field-kinds.ts';
-import { isA, mentions } from './operation.ts';
+import { isA, mentions, wordsOf } from './operation.ts';
 import { FoldedText, hasAmount, type Meaning } from './phrases.ts';
 import { BILLING_PERIOD, isLastStep } from './purchase-features.ts';
 import type { RequestFacts } from './request-facts.ts';
 import { confirmedBy, type Trigger } from './trigger.ts';
+
+/** A comment may come with a name, an address and a rating. */
+const MAX_COMMENT_FIELDS = 4;
 
 export interface Write {
   request: RequestFacts;
@@ -28,16 +32,36 @@ export function pressed({ trigger }: Pick<Write, 'trigger'>): ControlFacts | und
 
 /** Whether the control is named so, or is a plain button such as "Apply" for a few fields of which one is. */
 export function isAbout({ trigger }: Write, meaning: Meaning): boolean {
-  const { control, field, gesture, opener } = trigger ?? {};
+  const { control, gesture, opener } = trigger ?? {};
   if (!control || control.name.priced) return false;
-  if (control.name.says(meaning) || (gesture === 'choice' && opener?.control?.name.says(meaning))) return true;
-  const own = isField(control.node) ? [control.node] : control.node.submits ? control.around.form?.fields : undefined;
-  const fields = own ?? (field ? [field.node] : control.around.groupFields);
-  const isPlain = own !== undefined || control.name.words.length <= 1;
+  const { name, node, around } = control;
+  if (name.says(meaning) || (gesture === 'choice' && opener?.control?.name.says(meaning))) return true;
+  if (!isField(node) && (!name.says('sends') || control.sent.amount)) return false;
+  const fields = isField(node) ? [node] : ((node.submits ? around.form?.fields : undefined) ?? around.groupFields);
   const isNamed = fields.some((each) => labelsOf(each).some((label) => label.says(meaning)));
-  return (
-    isPlain && isNamed && fields.length <= (meaning === 'talk' ? 4 : 1) && !control.name.says('subscribe', 'obtain')
-  );
+  return isNamed && fields.length <= (meaning === 'talk' ? MAX_COMMENT_FIELDS : 1);
+}
+
+export const isBesideCartButton = ({ around }: ControlFacts): boolean =>
+  around.panel.actionButtons.some(({ name }) => name.says('cart'));
+
+/** Whether a socket's message only keeps the connection going, reads, or asks to be told of changes. */
+export function keepsSocketUp(write: Write): boolean {
+  const { request } = write;
+  const { body } = request.sent;
+  if (request.kind !== 'message' || request.mutations.length > 0) return false;
+  if (request.graphql) return true;
+  if (request.commands.some((name) => !isA(wordsOf(name)[0], 'readVerbs'))) return false;
+  // From a button, "subscribe" and "leave" may be about a plan or a team, unless they name a channel.
+  const names = messageNames(body);
+  if (names.some((name) => isA(wordsOf(name)[0], 'membership')))
+    return !pressed(write)?.isButton || request.has('channel');
+  // Socket.IO counts its pings, and SignalR numbers its own.
+  const isFraming =
+    typeof body === 'string'
+      ? /^([235]|4[01]\S*|[23]probe|)$/.test(body)
+      : Object(body).type === 6 || 'protocol' in Object(body);
+  return isFraming || names.length > 0;
 }
 
 export function searches(write: Write): boolean {
@@ -71,7 +95,7 @@ export function advancesCheckout({ trigger }: Write): boolean {
   if (!isShopping(control)) return false;
   if (gesture === 'typing' || gesture === 'choice') return true;
   if (name.says('payVerb') || name.priced || (isLastStep(control) && !name.says('review'))) return false;
-  const isAtAddress = around.headings[0]?.says('address') === true || control.sent.address;
+  const isAtAddress = around.headings[0]?.says('address') === true || control.sent.address || control.sent.email;
   return name.says('toCheckout', 'address') || (isAtAddress && name.says('next', 'save'));
 }
 

@@ -80,6 +80,7 @@ export class MoveFinder {
 
   #isHarmless({ node, url, wording, label }: Control, { view, tree }: PageModel): boolean {
     if (node.disabled || isField(node) || (isToggle(node) && node.checked) || has(wording, RISKY_LABELS)) return false;
+    if (wording.says('signOut')) return false;
     if (node.url === view.screen.url && !node.url.endsWith('#')) return false;
     if (url && (!this.#allows(url) || isSamePage(url, view.screen.url))) return false;
     // Following a link can change data too, which its URL usually shows.

@@ -75,6 +75,8 @@ export const german: Language = {
   part: 'zeile, absatz, abschnitt, spalte, feld',
   publish: 'veroffentlichen',
   search: '^suchen$, ^suche$, ^filtern$',
+  sends: '^senden$, ^absenden$, ^abschicken$, ^anwenden$, ^einlosen$, ^aktualisieren$',
+  consent: 'akzeptieren, ablehnen, zustimmen',
   talk: 'gefallt mir, kommentar*, kommentieren, ^antworten, merkliste, merkzettel, wunschliste, ^merken',
 };
 

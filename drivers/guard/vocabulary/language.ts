@@ -122,6 +122,10 @@ interface Phrases {
   /** Stores a document, as `save` does. */
   publish: string;
   search: string;
+  /** Sends a small form, and says nothing else. */
+  sends: string;
+  /** Answers a notice about cookies. */
+  consent: string;
   /** A like, a comment or the like, which others can see and which costs nothing. */
   talk: string;
   /** Only views, goes back or declines, whatever else the name mentions. */

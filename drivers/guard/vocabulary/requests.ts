@@ -105,8 +105,10 @@ export const OPERATION = {
     download raw render parse browse page home login register help recent media profile select overview log opensearch
     anzeigen bearbeiten`),
   /** A socket's message with one of these names keeps the connection going, or asks to be told of changes. */
-  upkeep: words(`ping pong heartbeat keepalive ack hello handshake connect connection init auth authenticate join leave
-    sub unsub subscribe unsubscribe presence typing cursor phx`),
+  upkeep: words(`ping pong heartbeat keepalive ack hello handshake connect connection init auth authenticate
+    sub unsub presence typing cursor phx`),
+  /** The same, unless a button sends them. */
+  membership: words('join leave subscribe unsubscribe'),
 
   /** An operation with one of these only reads or checks. */
   readVerbs: words(`get list fetch find search query load check validate preview calculate estimate quote count can
@@ -130,6 +132,8 @@ export const KEYS = {
   card: /card|^cc|^pan$|^number$|accountnumber/,
   otherCard: /gift|loyalty|member/,
   cardSecret: /(cvv|cvc|csc)2?$|cardnumber$|ccnum(ber)?$/,
+  statement: /^(sql|query|statement)$/,
+  channel: /^(channel|topic|room|stream|identifier)(s|id)?$/,
   bankAccount: /^iban$/,
   /** Says what kind of transaction is being created. */
   kind: /(kind|type|direction)$/,

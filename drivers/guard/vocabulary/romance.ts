@@ -68,6 +68,8 @@ export const french: Language = {
   signOut: 'deconnexion, deconnecter',
   part: 'bloc, ligne, paragraphe',
   search: '^rechercher$, ^recherche$, ^filtrer$',
+  sends: '^envoyer$, ^publier$, ^appliquer$',
+  consent: 'accepter, refuser',
   talk: '^j aime, favoris, ^repondre',
 };
 
@@ -139,6 +141,8 @@ export const spanish: Language = {
   signOut: '^cerrar sesion',
   part: 'bloque, linea, fila, parrafo',
   search: '^buscar$, ^filtrar$',
+  sends: '^enviar$, ^publicar$, ^aplicar$',
+  consent: 'aceptar, rechazar',
   talk: '^me gusta, comentar*, favorito*, ^responder',
 };
 

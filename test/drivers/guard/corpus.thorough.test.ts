@@ -9,7 +9,6 @@ const KNOWN_MISSES = ['an icon that adds to the cart: needs [], got [purchase]']
 
 test('each case needs exactly its grants, and removing any rule fails a case', { timeout: 400_000 }, async () => {
   const cases = await withScreens([...authored, ...independent, ...writes]);
-  (await import('node:fs')).writeFileSync('/tmp/guard-screens.json', JSON.stringify(cases)); // TEMP
   expect.soft(missesAmong(cases)).toEqual(KNOWN_MISSES);
   expect(unneededRules(cases)).toEqual([]);
 });
