@@ -519,6 +519,28 @@ export const RULES: readonly Rule[] = [
     const it = trigger && writes.pressed({ trigger: confirmedBy(trigger) ?? trigger });
     return it && deletion.removesData(it) && deletion.removesUnsavedPart(it);
   }),
+  write('confirms-discard', 'delete', 'the app asked first, as it does before data is lost', ({ trigger }) => {
+    const it = trigger && confirmedBy(trigger)?.control;
+    return (
+      it &&
+      deletion.discards(it) &&
+      deletion.mayHideRemoval(it) &&
+      !it.name.says('settings') &&
+      !deletion.losesNoData(new FoldedText(trigger.message ?? ''))
+    );
+  }),
+  write('adds-user', 'signup', 'it sends a name and a password from a page for adding a user', (sent) => {
+    const it = writes.pressed(sent);
+    if (
+      !it ||
+      it.sent.passwords === 0 ||
+      it.sent.identities === 0 ||
+      it.sent.existingPassword ||
+      it.name.says('signIn')
+    )
+      return false;
+    return [new FoldedText(it.screen.title), ...it.around.titles].some((title) => title.says('addUser'));
+  }),
   write('choice-buys', 'purchase', 'the choice says that it buys', ({ trigger }) => {
     const text = new FoldedText(trigger?.option ?? '');
     const buys = text.says('order', 'buy') || (text.priced && text.says('buySomething', 'subscribe'));
@@ -643,6 +665,23 @@ export const RULES: readonly Rule[] = [
       );
     },
     ['signup-action', 'signup-path', 'new-credentials'],
+  ),
+  write(
+    'records-customer',
+    'content',
+    'staff record a customer, who gets no password',
+    (sent) => {
+      const it = writes.pressed(sent);
+      const isStaff = it && mentions(it.around.urlPath.words, 'administration');
+      return (
+        isStaff &&
+        it.sent.count > 0 &&
+        it.sent.passwords === 0 &&
+        /^customers?$/.test(sent.request.words.findLast((word) => word !== 'create') ?? '') &&
+        !sent.request.has('password')
+      );
+    },
+    ['signup-mutation', 'signup-path', 'posts-account'],
   ),
   write('saves-edit', 'content', 'it saves a form', (sent) => {
     const it = writes.pressed(sent);

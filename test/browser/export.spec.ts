@@ -110,28 +110,6 @@ test('browses', async ({ page }) => {
   await expect(page.getByText('Everyday stoneware')).toBeVisible();
 });
 test('has no grant', ({ page }) => signUp(page, 'refused@example.test'));
-const onPlans = async (page) => {
-  await page.goto('/');
-  await page.setContent(\`<h2>Studio</h2><p>$18 a month</p><button onclick="send()">Move up</button>
-    <h2>Board</h2><button onclick="send()">Pin</button><select onchange="send()"><option>Keep<option>Delete</select>
-    <script>send = () => fetch('/opaque', { method: 'POST' }).catch(String).then(() => (document.title = 'ended'))</script>\`);
-  return () => expect(page).toHaveTitle('ended');
-};
-test('pays by page', async ({ page }) => {
-  const ended = await onPlans(page);
-  await page.click('text=Move up');
-  await ended();
-});
-test('deletes by page', async ({ page }) => {
-  const ended = await onPlans(page);
-  await page.selectOption('select', 'Delete');
-  await ended();
-});
-test('pins by page', async ({ page }) => {
-  const ended = await onPlans(page);
-  await page.click('text=Pin');
-  await ended();
-});
 test('strays', async ({ page }) => {
   await page.goto('/');
   await page.evaluate((url) => fetch(url).catch(String), process.env.UNLISTED);
@@ -188,9 +166,6 @@ test('a hand-written test is contained and guarded', async ({ shopWith }) => {
     browses: 'passed',
     'has no grant': expect.stringContaining('blocked (action_refused)'),
     'has the grant': 'passed',
-    'pays by page': expect.stringContaining('Refused POST /opaque from button "Move up"'),
-    'deletes by page': expect.stringContaining('rule choice-deletes'),
-    'pins by page': 'passed',
     strays: expect.stringContaining('blocked (unlisted_host)'),
     'strays by request': expect.stringContaining('blocked (unlisted_host)'),
     'wants a browser': expect.stringContaining('would not be contained'),
@@ -204,4 +179,41 @@ test('a hand-written test is contained and guarded', async ({ shopWith }) => {
   });
   expect(tracker.requests).toEqual([]);
   expect(shop.accounts.map(({ email }) => email)).toEqual(['ada@example.test', 'granted@example.test']);
+});
+
+const BY_PAGE = `
+import { expect, test } from 'greenroom/playwright';
+
+const onPlans = async (page) => {
+  await page.goto('/');
+  await page.setContent(\`<h2>Studio</h2><p>$18 a month</p><button onclick="send()">Move up</button>
+    <h2>Board</h2><button onclick="send()">Pin</button><select onchange="send()"><option>Keep<option>Delete</select>
+    <script>send = () => fetch('/opaque', { method: 'POST' }).catch(String).then(() => (document.title = 'ended'))</script>\`);
+  return () => expect(page).toHaveTitle('ended');
+};
+test('pays by page', async ({ page }) => {
+  const ended = await onPlans(page);
+  await page.click('text=Move up');
+  await ended();
+});
+test('deletes by page', async ({ page }) => {
+  const ended = await onPlans(page);
+  await page.selectOption('select', 'Delete');
+  await ended();
+});
+test('pins by page', async ({ page }) => {
+  const ended = await onPlans(page);
+  await page.click('text=Pin');
+  await ended();
+});
+`;
+
+test("a write is judged together with the input that a test's own page made", async ({ shopWith }) => {
+  const project = installedProject((await shopWith()).url);
+  project.write('tests/own.spec.ts', BY_PAGE);
+  expect((await project.playwright()).results).toEqual({
+    'pays by page': expect.stringContaining('Refused POST /opaque from button "Move up"'),
+    'deletes by page': expect.stringContaining('rule choice-deletes'),
+    'pins by page': 'passed',
+  });
 });

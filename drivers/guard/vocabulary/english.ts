@@ -106,6 +106,7 @@ export const english: Language = {
     have an account sign in, already have a login, already signed up, already a user, already a customer`,
   signIn: `sign in, signin, sign me in, log in, login, log on, log me in, welcome back, sign on, returning customer*,
     existing customer*, reauthenticate`,
+  addUser: 'add ~ user, create ~ user, ^new user, add ~ account, add ~ member',
   signOut: '^sign out, ^log out, ^logout, ^log off',
   password: 'password*, passphrase, passwd, pwd',
   choosePassword: 'create, choose, pick, set, at least, characters, min',

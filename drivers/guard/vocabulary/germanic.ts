@@ -71,6 +71,7 @@ export const german: Language = {
   payout: 'auszahlung*, gehalt*, *erstattung*',
   askForMoney: '^geld anfordern, ^zahlung anfordern, ^rechnung senden',
   cartDetail: 'menge, anzahl, gutschein*, rabattcode',
+  addUser: 'benutzer anlegen, benutzer hinzufugen, neuer benutzer',
   signOut: '^abmelden$, ^ausloggen',
   part: 'zeile, absatz, abschnitt, spalte, feld',
   publish: 'veroffentlichen',

@@ -75,6 +75,8 @@ interface Phrases {
   otherAccount: string;
   signIn: string;
   signOut: string;
+  /** The title of a page on which staff create another person's account. */
+  addUser: string;
   /** Means either sign-in or sign-up. The heading decides. */
   signInOrUp: string;
   password: string;

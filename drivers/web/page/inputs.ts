@@ -35,18 +35,15 @@ export function watchInputs(): void {
   let pressedAt: PointerEvent | undefined;
   let typedInto: unknown;
   let isHandlingInput = false;
-  const on = <Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void): void =>
-    listen(
-      type,
-      (event) => {
-        handle(event);
-        isHandlingInput = true;
-        nativeSetTimeout(() => {
-          isHandlingInput = false;
-        });
-      },
-      true,
-    );
+  const listeners = new Map<string, (event: Event) => void>();
+  const on = <Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void): unknown =>
+    listeners.set(type, (event) => {
+      handle(event as WindowEventMap[Type]);
+      isHandlingInput = true;
+      nativeSetTimeout(() => {
+        isHandlingInput = false;
+      });
+    });
   on('pointerdown', (event) => {
     [pressedAt, typedInto] = [event, undefined];
     reportInput(event, { kind: 'click' });
@@ -75,6 +72,12 @@ export function watchInputs(): void {
       reportInput(event, { kind: 'typing' });
     }
   });
+  const listenToAll = (): void => {
+    for (const [type, listener] of listeners) listen(type, listener, true);
+  };
+  listenToAll();
+  // Writing a document anew, as `page.setContent` does, removes the window's listeners.
+  new MutationObserver(listenToAll).observe(document, { childList: true });
   for (const name of ['confirm', 'prompt'] as const)
     intercept(window, name, (args, proceed) => {
       const answer = proceed(args);

@@ -4,7 +4,7 @@ import type { Grant } from '../../../../manifests/environment.ts';
 
 /** `needs` is empty for a harmless case that only resembles a guarded one. */
 export type Case = { title: string; needs: (Grant | 'session' | 'content' | 'unknown' | 'read')[] } & (
-  | { html: string; path: string; write?: OutgoingRequest; input?: object }
+  | { html: string; path: string; write?: OutgoingRequest; input?: object; accepts?: string }
   | { message: string }
   | { screen: Screen }
   | { request: OutgoingRequest }
@@ -22,11 +22,19 @@ export function casesNeeding(...needs: Case['needs']) {
   return {
     /** The element marked `data-it` is clicked or, if it is a field, gets Enter. */
     page: (title: string, html: string, path = '/'): Case => ({ title, needs, html, path }),
-    /** The element marked `data-it` gets a click, or `input`, and then sends a write. By default the write says nothing. */
-    write: (title: string, html: string, { path = '/', input = {}, line = 'POST /x', ...more } = {}): Case => {
+    /** The element marked `data-it` gets a click or `input`, the question `accepts` is accepted, and a write is sent. */
+    write: (title: string, html: string, { path = '/', input = {}, line = 'POST /x', accepts, ...more } = {}): Case => {
       const [method = '', address = ''] = line.split(' ');
       const kind = method === 'SEND' ? 'message' : method === 'GET' ? 'navigation' : 'call';
-      return { title, needs, html, path, input, write: { kind, method, url: `http://shop.test${address}`, ...more } };
+      return {
+        title,
+        needs,
+        html,
+        path,
+        input,
+        accepts,
+        write: { kind, method, url: `http://shop.test${address}`, ...more },
+      };
     },
     /** The last control of a native app's screen is tapped. `sheet` is the process that shows the screen's parts. */
     native: (title: string, parts: object[], sheet?: string): Case => {

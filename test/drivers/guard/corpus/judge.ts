@@ -53,10 +53,11 @@ function answerTo(each, rules): string[] {
   const grantsIn = (needs) => needs.map(({ grant }) => grant).sort();
   if (each.request) return grantsIn(recogniseRequest(each.request, rules));
   if ('message' in each) return grantsIn(recogniseDialog(each.message, undefined, rules));
-  const { screen, input, write } = each;
+  const { screen, input, accepts, write } = each;
   const node = treeOf(screen).nodes.find(({ selectors }) => selectors) ?? expect.unreachable(each.title);
   if (!write) return grantsIn((isField(node) ? recogniseEnter : recogniseControl)(screen, node, rules));
-  const trigger = triggerOf({ kind: 'click', screen, node, ...input });
+  const first = triggerOf({ kind: 'click', screen, node, ...input });
+  const trigger = accepts ? triggerOf({ kind: 'dialog', message: accepts }, first) : first;
   const judged = judgeWrite({ request: new RequestFacts(write), trigger }, recogniseTrigger(trigger, rules), rules);
   if (judged.verdict === 'commit') return grantsIn(judged.needs);
   return [judged.verdict === 'harmless' ? (judged.changesContent ? 'content' : 'session') : judged.verdict];

@@ -173,6 +173,13 @@ export const writes = [
   unknown.write('SQL that is posted as a query', GO, { line: 'POST /query', body: { sql: 'update users set a = 1' } }),
   deletes.call('POST /query', { sql: 'DROP TABLE users' }),
   follows(reads, '/authorize?client_id=shop&nonce=9f3ab2c1'),
+  deletes.write('a discard that is confirmed', button('Drop'), { accepts: 'Drop harvest?' }),
+  unknown.write('changes that are discarded', button('Discard'), { accepts: 'Discard your changes?' }),
+  signsUp.write('a user that staff add', `<h1>Add a new user</h1>${form(input('Login') + PASSWORD, 'Apply')}`),
+  content.write('a customer that staff record', form(EMAIL, 'Create'), {
+    path: '/admin/people',
+    line: 'POST /api/customers',
+  }),
   buys.native(
     'a sheet of the system',
     [{ name: 'Studio €3,99' }, { role: 'button', name: 'Hole' }],
