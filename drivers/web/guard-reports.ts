@@ -14,7 +14,7 @@ export type ReportHandlers<Kinds extends keyof Reports> = {
   [Kind in Kinds]: (value: Reports[Kind], source: ConsoleMessage) => void;
 };
 
-export type GuardReports = ReportHandlers<'background' | 'delayed' | 'input' | 'accepted' | 'message'>;
+export type GuardReports = ReportHandlers<'background' | 'keepAlive' | 'delayed' | 'input' | 'accepted' | 'message'>;
 
 /** Passes on to the guard what only a page knows: a test's inputs, what set a request off, and each socket's messages. */
 export function guardReports(guard: Guard, traffic: Traffic, activity: Activity, baseUrl: string): GuardReports {
@@ -31,6 +31,7 @@ export function guardReports(guard: Guard, traffic: Traffic, activity: Activity,
   };
   return {
     background: (url) => traffic.markBackground(url),
+    keepAlive: (url) => traffic.keptAlive.add(url),
     delayed: ({ url, ageMs }) => traffic.markDelayed(url, Date.now() - ageMs),
     input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input))),
     accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message })),

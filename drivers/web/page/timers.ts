@@ -134,13 +134,15 @@ export function timingOfRequest(): { isBackground: boolean; ageMs: number | unde
   return { isBackground: !isOwn, ageMs: running?.setOffAt === undefined ? undefined : now() - running.setOffAt };
 }
 
+const addressOf = (resource: unknown): string =>
+  URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI)?.href ?? '';
+
 function noteRequest(resource: unknown): void {
   requests++;
   if (!running) return;
   const { isBackground, ageMs } = timingOfRequest();
-  const url = URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI)?.href;
-  if (url && isBackground) report('background', url);
-  if (url && ageMs !== undefined) report('delayed', { url, ageMs });
+  if (isBackground) report('background', addressOf(resource));
+  if (ageMs !== undefined) report('delayed', { url: addressOf(resource), ageMs });
 }
 
 export function watchTimers(): void {
@@ -196,6 +198,7 @@ export function watchTimers(): void {
   }
   intercept(window, 'fetch', (args, proceed) => {
     noteRequest(args[0]);
+    if (args.some((arg) => (arg as RequestInit | undefined)?.keepalive)) report('keepAlive', addressOf(args[0]));
     if (now() >= firstActionAt) return proceed(args);
     startUpRequests++;
     return (proceed(args) as Promise<Response>).finally(() => startUpRequests--);
