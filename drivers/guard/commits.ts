@@ -77,10 +77,16 @@ export class Commits {
         const isIdentical = earlier.request.content === write.request.content;
         // A handler that runs twice repeats its first write. Later ones may be the page reading what has changed.
         const isLeading = earlier === commit.writes.find(({ isRoutine }) => !isRoutine);
-        // One click may delete several records. Writes that say nothing can be told apart only by what they carry.
-        if (!write.isNamed || (isSameInput && grant === 'delete'))
-          return isIdentical && (write.request.kind === 'navigation' || (isSameInput && isLeading));
-        return routeOf(earlier.request) === routeOf(write.request);
+        const isSameOperation = routeOf(earlier.request) === routeOf(write.request);
+        // One click may delete several records.
+        if (write.isNamed && !(isSameInput && grant === 'delete')) return isSameOperation;
+        // The steps of one commit may share an address, so a write that says nothing needs more to be a repeat.
+        const isSameCall =
+          !isSameInput &&
+          isSameOperation &&
+          write.request.kind === 'call' &&
+          write.request.operation.name !== undefined;
+        return (isIdentical && write.request.kind === 'navigation') || (isLeading && (isIdentical || isSameCall));
       });
     });
   }

@@ -144,5 +144,7 @@ export function nearestTo(
 export function namesItem(text: string, item: string): boolean {
   const { source, flags } = phrasePattern(item);
   // A number ends a name by itself, whatever follows it.
-  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! (?!(by|from|at) )\\p{L})`, flags).test(plainQuotes(text));
+  return new RegExp(/\d$/.test(item) ? source : `(?<!\\p{L} )${source}(?! (?!(by|from|at) )\\p{L})`, flags).test(
+    plainQuotes(text),
+  );
 }

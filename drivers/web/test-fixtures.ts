@@ -19,6 +19,8 @@ interface GreenroomOptions {
   goal: string | undefined;
   /** A test has only the grants that it names here. */
   grants: Grant[];
+  /** Whether it may use a grant more than once. Left out, it is as its `goal` says. */
+  repeat: boolean | undefined;
   /** Entries as in a goal's `data`. */
   data: Record<string, unknown>;
   /** Each `css` that the test's targets use. */
@@ -73,6 +75,7 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
     {
       goal: [undefined, { option: true }],
       grants: [[], { option: true }],
+      repeat: [undefined, { option: true }],
       data: [{}, { option: true }],
       selectors: [[], { option: true }],
       baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
@@ -86,11 +89,11 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
         UNTIMED,
       ],
       session: [
-        ({ setting, goal, grants, data, selectors, storageState: saved }, use, info) =>
+        ({ setting, goal, grants, repeat, data, selectors, storageState: saved }, use, info) =>
           unreported(() =>
             host.runTest(
               setting,
-              { goal, grants, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
+              { goal, grants, repeat, data, selectors, storageState: typeof saved === 'string' ? saved : undefined },
               async (driver, app, notePageUse) => {
                 const usePage = (): Page => {
                   notePageUse();

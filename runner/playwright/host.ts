@@ -28,11 +28,11 @@ export const testHost: TestHost<App, GoalResult> = {
   baseUrl: async (file) => (await manifestFor(file)).baseUrl,
   takeTurn: async ({ file, url }) => takeTurn(environmentAt(await manifestFor(file), url)),
 
-  async runTest(setting, { goal: id, grants, data, selectors, storageState }, body) {
+  async runTest(setting, { goal: id, grants, repeat, data, selectors, storageState }, body) {
     const options = optionsFor(setting, id);
     const own = validated(
       'test.use',
-      { grants, data, as: storageState && { storageState }, budget: NO_BUDGET },
+      { grants, repeat, data, as: storageState && { storageState }, budget: NO_BUDGET },
       goalSchema,
     );
     const plan = await planRun(options, {
@@ -41,7 +41,13 @@ export const testHost: TestHost<App, GoalResult> = {
         if (id === undefined) return { goals: [{ ...own, id: 'test', name: 'test' }], omitted: [] };
         const base = goalNamed(goals, id);
         setting.allowSeconds(base.budget.seconds);
-        const goal = { ...base, grants: own.grants, budget: own.budget, data: mergeData(base.data, own.data) };
+        const goal = {
+          ...base,
+          grants: own.grants,
+          repeat: repeat ?? base.repeat,
+          budget: own.budget,
+          data: mergeData(base.data, own.data),
+        };
         return { goals: goals.map((other) => (other === base ? goal : other)), omitted: [] };
       },
     });

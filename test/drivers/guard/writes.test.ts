@@ -80,6 +80,10 @@ test('one grant is one commit, also with retries', async () => {
       retried: buying({ ...clicking('Place order'), expect: [{ text: 'Receipt', timeout: 0 }] }),
       'two-parts': buying(clicking('Place order', "fetch('/payments', { method: 'POST' }).then(() => send())")),
       repeats: buying({ ...clicking('Place order', 'send(); send()'), repeat: true }),
+      'two-buttons': buying({
+        ...clicking('Buy mug', 'send()', '<button onclick="send()">Buy jug</button>'),
+        trail: [{ click: 'Buy mug' }, { click: 'Buy jug' }],
+      }),
       asked: {
         page: '<form method="post" action="/rows"><button name="action" value="delete_selected">Run</button></form>',
         grants: ['delete'],
@@ -107,6 +111,7 @@ test('one grant is one commit, also with retries', async () => {
     'retried oracle_false 1',
     'two-parts passed 1',
     'repeats passed 2',
+    'two-buttons repeat_refused 1',
     'asked passed 1',
   ]);
   expect(run.site.writes().filter((write) => /kept|twice|retried/.test(write))).toHaveLength(3);
