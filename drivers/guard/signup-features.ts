@@ -33,7 +33,7 @@ export function mayBeNewcomer({ control, fields, isUnexplained }: Submission): b
 }
 
 /** A form of settings may be about signing up, as in "Visitors may register", and creates no account. */
-export function savesSettings({ name, around }: ControlFacts): boolean {
+function savesSettings({ name, around }: ControlFacts): boolean {
   const isInSettings = [around.urlPath, ...around.headings].some((title) => title.says('settings'));
   if (!name.says('save')) return !name.says('signUp', 'begin') && (around.headings[0]?.says('settings') ?? false);
   return isInSettings || !(name.says('toCheckout') || around.headings.some((heading) => heading.says('signUp')));

@@ -7,7 +7,9 @@ async function exploreShop(fault) {
   const { shop, project } = await shopProject({ fault });
   const before = shop.snapshot();
   const [goal] = JSON.parse((await project.cli(['explore', '--json'])).stdout).goals;
-  expect(shop.snapshot()).toEqual(before);
+  // A visitor's own cart is all that exploring may leave.
+  const visit = { id: expect.any(String), accountId: null, latestOrderId: null, cart: expect.any(Object) };
+  expect(shop.snapshot()).toEqual({ ...before, sessions: [visit] });
   return { shop, goal, ...goal.exploration };
 }
 
