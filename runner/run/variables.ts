@@ -4,6 +4,7 @@ import { WalkError } from '../../evidence/causes.ts';
 import { SENSITIVE_KEY } from '../../evidence/credentials.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
+import type { Environment } from '../../manifests/environment.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { RUNNER_CREDENTIAL, readSecret, secretReferences, type Variables } from '../../manifests/secret.ts';
 
@@ -16,11 +17,9 @@ export async function loadVariables(env: Variables, envFile: string | undefined,
   const bytes = await readFile(resolve(cwd, envFile)).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`${envFile} cannot be read (${error.code}). Correct --env-file.`);
   });
-  if (bytes.includes(0)) throw new InputError(`${envFile} is not UTF-8 text. Save it as UTF-8.`);
   const set = Object.entries(env).filter(([, value]) => value);
-  // Node's own parser loses the entry after an indented comment or a line of spaces.
-  const { parse } = await import('dotenv');
-  return { ...parse(new TextDecoder().decode(bytes)), ...Object.fromEntries(set) };
+  const { parseEnvFile } = await import('./env-file.ts');
+  return { ...parseEnvFile(envFile, bytes), ...Object.fromEntries(set) };
 }
 
 /**
@@ -46,14 +45,17 @@ export function secretReader(variables: Variables): SecretReader {
 }
 
 /** Knows every secret that the policy names, whichever goals run, and the credentials that the runner and the app hold. */
-export function redactorFor(policy: unknown, appVariables: readonly string[], variables: Variables): Redactor {
+export function redactorFor(environment: Environment | undefined, contract: unknown, variables: Variables): Redactor {
   const redactor = new Redactor();
-  const learn = (name: string, minLength: number): void => {
-    const value = variables[name] ?? '';
-    if (value.length >= minLength) redactor.learn(value);
-  };
-  for (const { variable } of secretReferences(policy)) learn(variable, 1);
+  if (environment) redactor.allow([environment.baseUrl, ...environment.allowedHosts].join(' '));
+  for (const { variable } of secretReferences([environment, contract]))
+    redactor.learn(readSecret(variable, variable, variables) ?? '');
+  const appVariables = environment?.app?.env ?? [];
   const held = Object.keys(variables).filter((name) => RUNNER_CREDENTIAL.test(name) || appVariables.includes(name));
-  for (const name of held) if (SENSITIVE_KEY.test(name) || /KEY$/i.test(name)) learn(name, MIN_CREDENTIAL_LENGTH);
+  for (const name of held) {
+    const value = variables[name] ?? '';
+    if ((SENSITIVE_KEY.test(name) || /KEY$/i.test(name)) && value.length >= MIN_CREDENTIAL_LENGTH)
+      redactor.learn(value);
+  }
   return redactor;
 }

@@ -34,13 +34,14 @@ export interface ClientReport extends ClientFacts {
   usesPage?: boolean;
 }
 
-/** A finished walk. All but `identity` and `variables`, which stay in memory, is redacted. */
+/** A finished walk. All but `identity`, `variables` and `endUrl`, which stay in memory, is redacted. */
 export interface WalkRecord extends Pick<ClientReport, 'trail' | 'proposedOracles'> {
   attempt: Attempt;
   /** The goals that need this one may be walked. */
   servesOthers: boolean;
   identity: Identity | undefined;
   variables: Map<string, Variable>;
+  endUrl: string | undefined;
 }
 
 interface RecordParts {
@@ -99,6 +100,7 @@ export async function writeRecord(
     identity,
     servesOthers: walked?.servesOthers === true && !lost,
     variables: context?.data.variables ?? new Map(),
+    endUrl: steps.at(-1)?.url,
   };
 }
 

@@ -91,12 +91,12 @@ export async function createWalkContext(
   );
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
   return {
-    driver: await platform.start({ activity, guard, identity, browser, sharesPage, selectors: allSelectors }),
+    driver: await platform.start({ activity, guard, redactor, identity, browser, sharesPage, selectors: allSelectors }),
     ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
     isAllowed: (url) => isAllowedLink(url, environment),
     hasGrants: grants.length > 0,
     typed: [],
-    privacy: new Privacy(redactor),
+    privacy: new Privacy(redactor, (screen) => data.credentialsOn(screen)),
     inbox: inbox === undefined ? undefined : { url: inbox, since: mailSince, used: new Set() },
   };
 }

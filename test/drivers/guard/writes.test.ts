@@ -14,6 +14,8 @@ const clicking = (name: string, code = 'send()', around = '') => ({
   page: page(`${around}<button onclick="${code}">${name}</button>`),
   trail: [{ click: name }],
 });
+/** The ids of two server actions. */
+const [KNOWN, OTHER] = ['7f3c9a1be04d58267ab90c3de1f4856b2c07d9e13a', '7f81d2c6b95e0a473fc8d1206be97a54c3f08b2d61'];
 const PLAN = '<h2>Studio</h2><p>$18 a month</p>';
 const causesOf = ({ goals }) =>
   Object.fromEntries(
@@ -193,7 +195,7 @@ test('under strictWrites only the operations in the lock leave', async () => {
       `send('/graphql', { body: JSON.stringify({ query: 'mutation { ${field} }' }) })
     .then(() => send('/', { headers: { 'next-action': '${action}' } }))`,
     ).page;
-  const routes = { 'GET /': sending('rename', '40aa'), 'POST /': {}, '/graphql': {} };
+  const routes = { 'GET /': sending('rename', KNOWN), 'POST /': {}, '/graphql': {} };
   const { project, site } = await walkSite(routes);
   project.edit('.greenroom/environment.yaml', (manifest) => Object.assign(manifest, { strictWrites: true }));
   await expect(project.walk()).rejects.toThrow(/footprint --record/);
@@ -204,11 +206,11 @@ test('under strictWrites only the operations in the lock leave', async () => {
     site.requests.length = 0;
     return [(await project.walk()).goal.cause?.code, site.writes().length];
   };
-  expect(await walkWith('rename', '40aa')).toEqual([undefined, 2]);
-  expect(await walkWith('rename', '40bb')).toEqual(['unlisted_write', 1]);
-  expect(await walkWith('shred', '40aa')).toEqual(['unlisted_write', 0]);
+  expect(await walkWith('rename', KNOWN)).toEqual([undefined, 2]);
+  expect(await walkWith('rename', OTHER)).toEqual(['unlisted_write', 1]);
+  expect(await walkWith('shred', KNOWN)).toEqual(['unlisted_write', 0]);
   // In version 1 a route stands for all its operations.
   const lock = { version: 1, goals: { goal: { hosts: ['{app}'], writes: ['POST /', 'POST /graphql'], grants: [] } } };
   project.write('.greenroom/footprint.lock.json', JSON.stringify(lock));
-  expect(await walkWith('shred', '40bb')).toEqual([undefined, 2]);
+  expect(await walkWith('shred', OTHER)).toEqual([undefined, 2]);
 });
