@@ -30,7 +30,7 @@ function isTelemetry({ url, body }: SentRequest, isBeacon: boolean): boolean {
 }
 
 /** Whether two addresses are one owner's: the same host on any port, or hosts under one registered domain. */
-function isSameSite(url: string, baseUrl: string): boolean {
+export function isSameSite(url: string, baseUrl: string): boolean {
   const [name = '', base = ''] = [url, baseUrl].map((address) => URL.parse(address)?.hostname);
   if (name === base) return true;
   if (isLoopback(name) && isLoopback(base)) return name.endsWith('.localhost') === base.endsWith('.localhost');
