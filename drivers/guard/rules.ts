@@ -675,8 +675,6 @@ export const RULES: readonly Rule[] = [
       const isStaff = it && mentions(it.around.urlPath.words, 'administration');
       return (
         isStaff &&
-        it.sent.count > 0 &&
-        it.sent.passwords === 0 &&
         /^customers?$/.test(sent.request.words.findLast((word) => word !== 'create') ?? '') &&
         !sent.request.has('password')
       );
