@@ -9,6 +9,7 @@ import { watchInputs } from './inputs.ts';
 import { refuseLargeBodies } from './large-bodies.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame, settings } from './natives.ts';
+import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
@@ -23,7 +24,11 @@ const api = {
   ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress },
   ...{ selectContents, pick, choose, scroll },
   ...{ areSeen, findPanes, movePane },
-  ...{ confineTyping, runLateTimers, hasActionSetTimer },
+  ...{ confineTyping, hasActionSetTimer },
+  runLateTimers: (): Promise<boolean> => {
+    addLongAnimations();
+    return runLateTimers();
+  },
 };
 
 export type PageApi = typeof api;
@@ -40,6 +45,7 @@ if (settings.reportsInputs) {
   watchChanges(noteTextChange);
   watchBriefText();
   watchTimers();
+  watchOtherDelays();
   watchListeners();
   refuseLargeBodies();
   watchIntersections();
