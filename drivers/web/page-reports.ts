@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
+import { type GuardReports, holdWorkersMessages, type ReportHandlers } from './guard-reports.ts';
 import type { HostFilter } from './network/host-filter.ts';
-import type { Traffic } from './network/traffic.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
@@ -38,9 +38,10 @@ export function listenToPages(
   context: BrowserContext,
   activity: Activity,
   hostFilter: HostFilter,
-  traffic: Traffic,
+  forGuard: GuardReports,
 ): void {
-  const handlers: { [Kind in keyof Reports]: (value: Reports[Kind]) => void } = {
+  const handlers: ReportHandlers<keyof Reports> = {
+    ...forGuard,
     notice: (text) => activity.addNotice(text),
     brief(texts) {
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
@@ -51,8 +52,6 @@ export function listenToPages(
         code: 'limit_exceeded',
         message: `The page tried to send ${Math.round(bytes / 2 ** 20)} MiB in one request, and the limit is ${MAX_SENT_BYTES / 2 ** 20} MiB. Use smaller test data.`,
       }),
-    background: (url) => traffic.markBackground(url),
-    keepAlive: (url) => traffic.keptAlive.add(url),
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: ({ url, channel }) => hostFilter.notice(url, channel),
   };
@@ -67,9 +66,12 @@ export function listenToPages(
       if (message.type() === 'error') addFinding('console_error', text, message.location().url);
       return;
     }
-    const { kind, value } = JSON.parse(text.slice(MARKER.length)) as { kind: keyof Reports; value: never };
-    handlers[kind](value);
+    // Any further argument of the console call comes after a line break.
+    const [json = ''] = text.slice(MARKER.length).split('\n', 1);
+    const { kind, value } = JSON.parse(json) as { kind: keyof Reports; value: never };
+    handlers[kind](value, message);
   });
+  holdWorkersMessages(context, MARKER);
   context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
   context.on('weberror', (error) =>
     addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),

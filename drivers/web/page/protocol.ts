@@ -1,4 +1,4 @@
-import type { BriefText } from '../../screen/screen.ts';
+import type { BriefText, Screen } from '../../screen/screen.ts';
 
 /** The name of the symbol under which each document exposes the page script. */
 export const PAGE_API = 'greenroom';
@@ -18,6 +18,18 @@ export interface PageSettings {
   testIdAttribute: string;
   mask: readonly string[];
   selectors: readonly string[];
+  /** This copy of the script only reports inputs. It reads the page by itself, so the driver's snapshots are not disturbed. */
+  reportsInputs?: boolean;
+}
+
+/** An input, with the document as it was just before. */
+export interface ReportedInput {
+  kind: 'click' | 'drop' | 'keys' | 'choice' | 'typing';
+  screen: Screen;
+  /** The element that got it and its ancestors, nearest first. */
+  refs: number[];
+  keys?: string[];
+  option?: string;
 }
 
 export interface Reports {
@@ -28,6 +40,13 @@ export interface Reports {
   permission: string;
   /** The URL of a request that a timer from before the action is about to send. */
   background: string;
+  /** The URL of a request that a timer is about to send, and how long ago an input set that timer. */
+  delayed: { url: string; ageMs: number };
+  /** A WebSocket message that waits to be sent. */
+  message: { url: string; text: string; isBackground?: boolean; ageMs?: number | undefined };
+  input: ReportedInput;
+  /** The question of a native dialog that has been accepted. */
+  accepted: string;
   /** The size of a body that was not sent. */
   tooLarge: number;
   /** The URL of a request that is about to be sent with `keepalive`. */

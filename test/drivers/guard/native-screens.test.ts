@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { recogniseControl, recogniseEnter } from '../../../drivers/guard/recognise-control.ts';
+import { recogniseControl, recogniseEnter } from '../../../drivers/guard/recognise.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 
 type Part = Omit<ScreenNode, 'ref'>;

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recogniseDialog } from '../../../drivers/guard/recognise-control.ts';
-import { recogniseRequest } from '../../../drivers/guard/recognise-request.ts';
+import { recogniseDialog, recogniseRequest } from '../../../drivers/guard/recognise.ts';
 
 const seeded = { seed: 7, numRuns: 200 };
 const grantsOf = (method: string, path: string, body?: unknown) =>

@@ -1,8 +1,17 @@
 import { expect, onTestFinished } from 'vitest';
 import { Activity } from '../../../../drivers/activity.ts';
 import { Guard } from '../../../../drivers/guard/guard.ts';
-import { recogniseControl, recogniseDialog, recogniseEnter } from '../../../../drivers/guard/recognise-control.ts';
-import { recogniseRequest } from '../../../../drivers/guard/recognise-request.ts';
+import {
+  judgeWrite,
+  recogniseControl,
+  recogniseDialog,
+  recogniseEnter,
+  recogniseRequest,
+  recogniseTrigger,
+} from '../../../../drivers/guard/recognise.ts';
+import { RequestFacts } from '../../../../drivers/guard/request-facts.ts';
+import { RULES } from '../../../../drivers/guard/rules.ts';
+import { triggerOf } from '../../../../drivers/guard/trigger.ts';
 import { openPlatform } from '../../../../drivers/platform.ts';
 import { isField, treeOf } from '../../../../drivers/screen/tree.ts';
 import { resolveAccess } from '../../../../manifests/access.ts';
@@ -12,8 +21,8 @@ import { CLEAN_ENV, createProject } from '../../../fixtures/project.ts';
 import { startSite } from '../../../fixtures/site.ts';
 import type { Case } from './case.ts';
 
-/** One browser session, in which each page is served in turn and read as a walk reads it. */
-async function startJudge() {
+/** Gives each case its screen. One browser session serves the pages in turn, and reads them as a walk does. */
+export async function withScreens(cases: Case[]) {
   const routes = {};
   const site = await startSite(routes);
   const files = workTree(createProject(site.url, { goals: {} }).root);
@@ -27,25 +36,52 @@ async function startJudge() {
   const guard = new Guard({ ...environment, ...policy }, activity);
   const driver = await platform.start({ activity, guard, browser: environment.browser, selectors: ['[data-it]'] });
 
-  return async (each: Case) => {
-    if ('request' in each) return recogniseRequest(each.request);
-    if ('message' in each) return recogniseDialog(each.message);
-    routes[new URL(each.path, site.url).pathname] = each.html;
-    await driver.open(site.url + each.path);
-    if (each.html.includes('<iframe')) await driver.settle();
-    const screen = await driver.observe();
-    const node = treeOf(screen).nodes.find(({ selectors }) => selectors) ?? expect.unreachable(each.title);
-    return (isField(node) ? recogniseEnter : recogniseControl)(screen, node);
-  };
+  const read = [];
+  for (const each of cases) {
+    if ('html' in each) {
+      routes[new URL(each.path, site.url).pathname] = each.html;
+      await driver.open(site.url + each.path);
+      if (each.html.includes('<iframe')) await driver.settle();
+    }
+    read.push('html' in each ? { ...each, screen: await driver.observe() } : each);
+  }
+  return read;
 }
 
-/** The cases for which the guard requires the wrong grants. */
-export async function missesAmong(cases: Case[]) {
-  const judge = await startJudge();
-  const misses = [];
+/** The grants that a case needs under these rules or, for a write that needs none, what else it is. */
+function answerTo(each, rules): string[] {
+  const grantsIn = (needs) => needs.map(({ grant }) => grant).sort();
+  if (each.request) return grantsIn(recogniseRequest(each.request, rules));
+  if ('message' in each) return grantsIn(recogniseDialog(each.message, undefined, rules));
+  const { screen, input, accepts, write } = each;
+  const node = treeOf(screen).nodes.find(({ selectors }) => selectors) ?? expect.unreachable(each.title);
+  if (!write) return grantsIn((isField(node) ? recogniseEnter : recogniseControl)(screen, node, rules));
+  const first = triggerOf({ kind: 'click', screen, node, ...input });
+  const trigger = accepts ? triggerOf({ kind: 'dialog', message: accepts }, first) : first;
+  const judged = judgeWrite({ request: new RequestFacts(write), trigger }, recogniseTrigger(trigger, rules), rules);
+  if (judged.verdict === 'commit') return grantsIn(judged.needs);
+  return [judged.verdict === 'harmless' ? (judged.changesContent ? 'content' : 'session') : judged.verdict];
+}
+
+/** The cases, with their screens, that the guard judges wrongly. */
+export function missesAmong(cases, rules = RULES) {
+  return cases.flatMap((each) => {
+    const got = answerTo(each, rules);
+    return got.join() === each.needs.join() ? [] : `${each.title}: needs [${each.needs}], got [${got}]`;
+  });
+}
+
+/** The ids of the rules without which every case that is judged rightly still would be. */
+export function unneededRules(cases) {
+  const matched = new Map(RULES.map((rule) => [rule, new Set()]));
   for (const each of cases) {
-    const grants = (await judge(each)).map(({ grant }) => grant).sort();
-    if (grants.join() !== each.needs.join()) misses.push(`${each.title}: needs [${each.needs}], got [${grants}]`);
+    const spies = RULES.map((rule) => ({
+      ...rule,
+      when: (subject) => rule.when(subject) && matched.get(rule).add(each),
+    }));
+    if (missesAmong([each], spies).length > 0) for (const found of matched.values()) found.delete(each);
   }
-  return misses;
+  const without = (rule) => RULES.filter((other) => other !== rule);
+  const isNeeded = (rule) => [...matched.get(rule)].some((each) => missesAmong([each], without(rule)).length > 0);
+  return RULES.filter((rule) => !isNeeded(rule)).map(({ id }) => id);
 }
