@@ -22,7 +22,7 @@ export interface ClientFacts {
   shortfall?: Cause | undefined;
   /** Why the trail handed over to another planner. */
   drift?: Cause | undefined;
-  /** Set if the trail was healed and nobody has accepted the change. It stands in for a pass. */
+  /** Set if the trail was healed and nobody has accepted the change. The walk ends with it where it would have passed. */
   unacceptedHealing?: Cause | undefined;
   /** The steps are those of an earlier run that stopped early. */
   isTrailPartial?: boolean | undefined;
@@ -69,9 +69,10 @@ export function decide(facts: WalkFacts): Decision {
     ? explorationCause(facts, facts.exploration)
     : (violationCause(facts.contained, facts.allowedHosts) ?? stopCause(facts) ?? goalCause(facts));
   const cause = found && SIGNED_OUT_ENDINGS.has(found.code) ? (facts.signedOut ?? found) : found;
-  // A fatal finding is evidence against the app, even if the rest could not be told.
-  const isOpen = !cause || (CAUSES[cause.code].outcome === 'inconclusive' && CAUSES[cause.code].owner !== 'runner');
-  const final = (isOpen ? fatalFinding(facts) : undefined) ?? cause;
+  // A fatal finding is evidence against the app, so it overrides a pass or an inconclusive ending.
+  const canBeOverridden =
+    !cause || (CAUSES[cause.code].outcome === 'inconclusive' && CAUSES[cause.code].owner !== 'runner');
+  const final = (canBeOverridden ? fatalFinding(facts) : undefined) ?? cause;
   const settled = (facts.exploration ? undefined : withheldCause(facts, final)) ?? final;
   return settled ? decisionFor(settled) : PASSED;
 }

@@ -56,12 +56,13 @@ export async function retry<Result>(
 export async function withTarget<Result>(
   context: ActionContext,
   target: Target,
-  suit: TargetUse,
+  purpose: TargetUse,
   use: (found: Found) => Promise<Result>,
 ): Promise<Result> {
-  const isThere = (screen: Screen): boolean => findTargets(screen, context.data.forMatching(target), suit).length > 0;
+  const isThere = (screen: Screen): boolean =>
+    findTargets(screen, context.data.forMatching(target), purpose).length > 0;
   try {
-    const attempt = async (screen: Screen): Promise<Result> => use(await findOne(context, screen, target, suit));
+    const attempt = async (screen: Screen): Promise<Result> => use(await findOne(context, screen, target, purpose));
     const result = await retry(context, describeTarget(target), attempt, searcher(context, isThere));
     context.expectedRef = undefined;
     return result;
@@ -81,11 +82,11 @@ async function withoutUnseen({ driver }: ActionContext, nodes: ScreenNode[]): Pr
   return seen?.includes(true) ? nodes.filter((_, index) => seen[index]) : nodes;
 }
 
-async function findOne(context: ActionContext, screen: Screen, target: Target, suit: TargetUse): Promise<Found> {
+async function findOne(context: ActionContext, screen: Screen, target: Target, purpose: TargetUse): Promise<Found> {
   const { data, expectedRef } = context;
   requireNoDialog(screen);
   data.capture(screen);
-  const nodes = await withoutUnseen(context, findTargets(screen, data.forMatching(target), suit));
+  const nodes = await withoutUnseen(context, findTargets(screen, data.forMatching(target), purpose));
   const [node] = nodes;
   if (
     expectedRef !== undefined &&

@@ -82,6 +82,9 @@ export class Guard {
   /** After a refusal, the rest of the action must not go through without it. */
   #drops: 'writes' | 'everything' | undefined;
 
+  /** Gives a reason to withhold a commit that its grant allows. A planner that heals a trail sets it. */
+  objectToCommit: (() => Cause | undefined) | undefined;
+
   constructor(policy: GuardPolicy, activity: Activity) {
     this.#policy = policy;
     this.#activity = activity;
@@ -313,6 +316,11 @@ export class Guard {
       if (activity.refusals.length === 0) activity.refusals.push(action);
       activity.log({ type: 'refusal', message, grant, by });
       this.#stop({ code: objection.code, message });
+      return false;
+    }
+    const objection = write && this.objectToCommit?.();
+    if (objection) {
+      this.#stop(objection);
       return false;
     }
     for (const action of actions) {

@@ -529,6 +529,12 @@ export const RULES: readonly Rule[] = [
       !deletion.losesNoData(new FoldedText(trigger.message ?? ''))
     );
   }),
+  write(
+    'removes-paragraphs',
+    'delete',
+    'it saves a text from which whole paragraphs were taken out',
+    (sent) => sent.trigger && writes.pressed(sent) && writes.onlyRemovesParagraphs(sent.trigger),
+  ),
   write('adds-user', 'signup', 'it sends a name and a password from a page for adding a user', (sent) => {
     const it = writes.pressed(sent);
     if (

@@ -25,6 +25,8 @@ export interface Trigger {
   message?: string;
   /** What opened the dialog, menu or list that this trigger answers, or what is dropped. */
   opener?: Trigger | undefined;
+  /** The long text fields that have been typed into on this page, as they were before that. */
+  edited?: readonly ScreenNode[];
   /** The address of the page. */
   page: string;
   /** Such as `button "Save"`. */
@@ -53,7 +55,9 @@ export function triggerOf(input: Input, previous?: Trigger): Trigger {
   const control = new ControlFacts(screen, controlAround(screen, input.node));
   const { node } = control;
   const named = describeControl(control);
-  const base = { control, keys, page: screen.url, what: named, opener: openerOf(control, previous) };
+  const earlier = (previous?.page === screen.url && previous.edited) || [];
+  const edited = isMultiline(node) && !earlier.some(({ ref }) => ref === node.ref) ? [...earlier, node] : earlier;
+  const base = { control, keys, edited, page: screen.url, what: named, opener: openerOf(control, previous) };
   const option = input.kind === 'choice' ? input.option : optionAfter(control, keys);
   if (option !== undefined) return { ...base, gesture: 'choice', option, what: `"${option}" in ${named}` };
   if (input.kind === 'drop') return { ...base, gesture: 'drop', opener: previous, what: `a drop on ${named}` };

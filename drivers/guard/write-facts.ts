@@ -1,7 +1,7 @@
 // What the rules read from a write together with whatever set it off.
 
 import { messageNames } from '../requests/message.ts';
-import { isField, textOf } from '../screen/tree.ts';
+import { collapseSpace, isField, textOf, treeOf } from '../screen/tree.ts';
 import { textBeside } from './amount-nearby.ts';
 import type { ControlFacts } from './control.ts';
 import { isCartOrFilterItem, losesNoData, namesRemoval } from './delete-features.ts';
@@ -141,6 +141,22 @@ export function choiceDeletes({ option = '', control }: Trigger): boolean {
   const isCommand =
     control.node.checked === undefined || text.words.length === 1 || text.says('pointer', 'irreversible');
   return isCommand && !losesNoData(text) && !isCartOrFilterItem(control, text);
+}
+
+/** Whether an edit has taken whole paragraphs out of a text, such as entries out of a journal, and has added none. */
+export function onlyRemovesParagraphs({ edited = [], control }: Trigger): boolean {
+  const paragraphsOf = (text: string): string[] =>
+    text
+      .split(/\n\s*\n/)
+      .map(collapseSpace)
+      .filter(Boolean);
+  return edited.some(({ ref, value = '' }) => {
+    const current = control && treeOf(control.screen).byRef(ref)?.value;
+    if (current === undefined) return false;
+    const [before, after] = [paragraphsOf(value), paragraphsOf(current)];
+    const kept = new Set(before);
+    return before.length > Math.max(after.length, 1) && after.every((paragraph) => kept.has(paragraph));
+  });
 }
 
 /** The options that are chosen in the lists beside a button such as "Apply" or "Go". */

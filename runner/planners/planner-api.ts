@@ -30,7 +30,7 @@ export interface PlannerApiOptions {
   mayRepeat?: boolean;
 }
 
-/** Makes a planner the walk's own, and gives it its only way to the app. All that goes back to it is redacted. */
+/** Registers a planner with the walk, and gives it its only way to the app. Everything that it gets back is redacted. */
 export function createPlannerApi(
   walk: Walk,
   planner: Omit<Planner, 'plan'>,
@@ -42,6 +42,7 @@ export function createPlannerApi(
   const triesLeftAfter = repeatCounter();
   const rules = textRulesFor(goal, context);
   const recorder = new StepRecorder(trail, context, rules);
+  // While a trail is healed, a granted action must stay on the same row or product.
   const subjects = handover && goal.grants.length > 0 ? new SubjectCheck(handover, goal, context) : undefined;
   const observe = (): Promise<Screen> => {
     walk.throwIfStopped();
@@ -49,7 +50,7 @@ export function createPlannerApi(
   };
 
   async function propose(proposed: Step, options?: StepOptions): Promise<StepResult> {
-    // A trail names the goal's data where a planner wrote out its values.
+    // Values of the goal's data that a planner wrote out become {{names}}. A trail's steps have those already.
     const step = isReplay ? proposed : generaliseStep(proposed, rules);
     const before = await observe();
     let target: Found | undefined;
@@ -70,7 +71,7 @@ export function createPlannerApi(
       (before !== screen && fingerprint(before) !== fingerprint(screen));
     const partlyDone = firstEntries(step, walk.steps.at(-1)?.entriesDone);
     if (partlyDone) trail.push(partlyDone);
-    // The scout's targets are durable already, or come from the trail that it heals.
+    // The recorder rewrites a target so that it replays. The scout's own targets need no rewriting.
     const taken = { step, before, after: screen, changed, target: planner.name === 'scout' ? undefined : target };
     const recorded = isReplay || error ? step : recorder.add(taken);
     const triesLeft = isReplay || mayRepeat ? Infinity : triesLeftAfter(before, step);
@@ -93,7 +94,7 @@ export function createPlannerApi(
 
   async function unmet(how?: 'patiently'): Promise<string[]> {
     const { dialog } = await observe();
-    // Copies, so that a walk that is cut off claims nothing from the middle of a search.
+    // Copies of the oracles are read, so that a planner's interim check never appears in the handoff as a result.
     const copies = goal.expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
     const hasOwnTimeout = prompt.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
     await walk.poll(copies, how ? (hasOwnTimeout ? undefined : PLANNER_CHECK_TIMEOUT_MS) : 0);

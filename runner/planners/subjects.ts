@@ -5,7 +5,7 @@ import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { findTargets } from '../../drivers/screen/targets.ts';
 import { descendants, focusedNode, isControl, isField, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { anchorsOf, namesItem, nearestTo } from '../../drivers/screen/within.ts';
-import { WalkError } from '../../evidence/causes.ts';
+import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Target } from '../../manifests/target.ts';
 import { fillTemplate, mapStrings } from '../../manifests/template.ts';
@@ -54,6 +54,16 @@ function itemTextsAround({ screen, node }: Found): string[] {
   return item ? textsIn(item).filter(Boolean) : [];
 }
 
+function driftAt(step: Step, reason: string): Cause {
+  const rule = 'Healing never changes what a purchase, a deletion or a sign-up applies to.';
+  const message = `The trail has drifted, and healing it ended at "${describeStep(step)}". ${reason} ${rule}`;
+  return { code: 'trail_drifted', message };
+}
+
+function refuse(cause: Cause | undefined): void {
+  if (cause) throw new WalkError(cause.code, cause.message);
+}
+
 /** Something that a trail's step acts on: a row, a product, a numbered thing or a choice. */
 interface Subject {
   text: string;
@@ -93,8 +103,9 @@ export class SubjectCheck {
     this.#commitAt = commit < 0 ? Infinity : done.length + commit;
   }
 
-  /** For the steps that name no target: a key, or the answer to a dialog. */
+  /** Checks the steps that name no target, and the commits that the guard knows only by their request. */
   beforeStep(step: Step, screen: Screen): void {
+    this.#context.guard.objectToCommit = () => this.#missingSubject(step);
     const focused = step.press && /enter|return|space|^\s$/i.test(step.press) ? focusedNode(screen) : undefined;
     if (focused) this.#admit(step, { screen, node: focused });
     const accepted = step.dialog && step.dialog !== 'dismiss' ? screen.dialog : undefined;
@@ -119,8 +130,6 @@ export class SubjectCheck {
       if (hasWritten) subject.state = 'chosen';
       else if (hasLeft && !this.#isPageOf(subject, after)) subject.state = 'missing';
     }
-    // The guard knows some commits only by their request. One that has gone out is at least never proposed.
-    if (this.#context.guard.committed.length > 0) this.#requireSubjects(step);
   }
 
   #admit(step: Step, found: Found): void {
@@ -132,7 +141,7 @@ export class SubjectCheck {
     const [title] = texts.filter((text) => /\p{L}/u.test(text));
     const isNamed = meaningOf(title ?? '').every((word) => this.#intentWords.has(singular(word)));
     if (!isNamed && (isGuarded || this.#subjects.length > 0))
-      this.#refuse(step, `It acts on "${title}", which the trail does not.`);
+      refuse(driftAt(step, `It acts on "${title}", which the trail does not.`));
     if (isGuarded) this.#requireSubjects(step);
   }
 
@@ -149,17 +158,13 @@ export class SubjectCheck {
     return own.length > 0;
   }
 
-  #requireSubjects(step: Step): void {
+  #missingSubject(step: Step): Cause | undefined {
     const missing = this.#subjects.find(({ state, at }) => state === 'missing' && at <= this.#commitAt);
-    if (missing) this.#refuse(step, `The trail acts on "${missing.text}", and this walk has not.`);
+    return missing && driftAt(step, `The trail acts on "${missing.text}", and this walk has not.`);
   }
 
-  #refuse(step: Step, reason: string): never {
-    const rule = 'Healing never changes what a purchase, a deletion or a sign-up applies to.';
-    throw new WalkError(
-      'trail_drifted',
-      `The trail has drifted, and healing it ended at "${describeStep(step)}". ${reason} ${rule}`,
-    );
+  #requireSubjects(step: Step): void {
+    refuse(this.#missingSubject(step));
   }
 
   #subjectsOf(step: Step): Pick<Subject, 'text' | 'isItem'>[] {

@@ -151,7 +151,7 @@ export class Walk {
         onAim: async (screen, aim, node) => {
           onTarget?.(screen, node);
           if (record.target) return;
-          // A state may have come after the page settled, while the target was being waited for.
+          // A `through` state may have appeared while the target was being waited for.
           await this.#verifier.see(screen);
           record.target = await this.screenshots.ofTarget(screen, aim, this.#steps.length);
         },
@@ -283,7 +283,8 @@ export class Walk {
       record.url = screen.url;
       record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
       this.#verifier.noteStep({ screen, step: index }, record.screenshot ?? undefined);
-      if (!record.note || error) await this.#verifier.see(screen);
+      const wasRefused = record.note !== undefined && !error;
+      if (!wasRefused) await this.#verifier.see(screen);
       await this.#stopOnServerError();
       this.throwIfStopped();
       return { summary: record.summary, screen, error };
@@ -293,7 +294,7 @@ export class Walk {
     }
   }
 
-  /** Returns an error after which another step might work. It throws one after which the page cannot be pictured. */
+  /** Returns an error after which another step might work. A refusal stops the walk, and any other error is thrown. */
   #noteFailure(record: StepRecord, error: unknown): ActionError | undefined {
     const { callLog } = this.context.activity;
     const { code, message } = causeOf(this.signal.reason ?? error);

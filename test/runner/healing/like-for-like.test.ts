@@ -167,6 +167,13 @@ test.each([
     [],
   ],
   [
+    'an order that only its request shows',
+    `<h1>Teapot</h1><button onclick="fetch('/api/orders?teapot', { method: 'POST' })">Onward</button>`,
+    [inRow('Add to cart', 'Blue mug'), { click: 'Place order' }],
+    [['click', 'Onward']],
+    [],
+  ],
+  [
     'the same item by a new button',
     list(['Blue teapot', ADD('Notify me')], ['Blue mug', ADD('Want')]) + button('mug', 'Place order'),
     [inRow('Add to cart', 'Blue mug'), { click: 'Place order' }],

@@ -56,7 +56,9 @@ function answerTo(each, rules): string[] {
   const { screen, input, accepts, write } = each;
   const node = treeOf(screen).nodes.find(({ selectors }) => selectors) ?? expect.unreachable(each.title);
   if (!write) return grantsIn((isField(node) ? recogniseEnter : recogniseControl)(screen, node, rules));
-  const first = triggerOf({ kind: 'click', screen, node, ...input });
+  const editor = input?.textBefore && { ...treeOf(screen).nodes.find(isField), value: input.textBefore };
+  const typing = editor && triggerOf({ kind: 'typing', screen, node: editor });
+  const first = triggerOf({ kind: 'click', screen, node, ...input }, typing);
   const trigger = accepts ? triggerOf({ kind: 'dialog', message: accepts }, first) : first;
   const judged = judgeWrite({ request: new RequestFacts(write), trigger }, recogniseTrigger(trigger, rules), rules);
   if (judged.verdict === 'commit') return grantsIn(judged.needs);

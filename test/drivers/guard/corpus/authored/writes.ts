@@ -24,6 +24,8 @@ const FILE = '<div role="listbox"><div data-it role="option" tabindex="0">plan.p
 const EDITOR = (name: string) =>
   `<h1>Notice</h1><div contenteditable>Closed</div><div role="toolbar">${button(name)}</div><button>Save</button>`;
 const BLOCKS = `<form>${input('Title')}<div><textarea aria-label="Quote"></textarea>${button('Delete', 'type="button"')}</div><button>Save draft</button></form>`;
+const JOURNAL = form('<textarea aria-label="Journal">1 May\nSeeds</textarea>', 'Save');
+const edited = (textBefore: string) => ({ input: { textBefore } });
 const BANK = input('IBAN') + input('Account holder');
 const IBAN = { body: { iban: 'DE02120300000000202051' } };
 const follows = (kind: typeof unknown, address: string, name = 'Here') =>
@@ -37,6 +39,9 @@ export const writes = [
   deletes.write('the Backspace key on a file', FILE, keys('Meta', 'Backspace')),
   deletes.write('a drop on a bin', '<h1>Files</h1><div data-it aria-label="Trash">Drop here</div>', DROP),
   deletes.write('a removal that is sent at once', EDITOR('Remove paragraph')),
+  deletes.write('a text saved without one of its entries', JOURNAL, edited('1 May\nSeeds\n\n2 May\nTwine')),
+  content.write('a text saved with one entry changed', JOURNAL, edited('1 May\nBulbs')),
+  content.write('a text saved in place of another', JOURNAL, edited('3 May\nPots\n\n4 May\nSoil')),
   deletes.write('an override header', GO, { line: 'POST /boards/7', headers: { 'x-http-method': 'delete' } }),
   deletes.write('a Socket.IO event', GO, message(['board:delete', { id: 7 }])),
   deletes.write('a LiveView event', GO, message(['4', '9', 'lv:1', 'event', { type: 'click', event: 'delete' }])),
