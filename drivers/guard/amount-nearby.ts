@@ -19,7 +19,9 @@ const isHeading = ({ role }: ScreenNode): boolean => role === 'heading';
  * with no such parts, it is the text under the control's heading. The site's header and footer are never part of it.
  */
 export function textBeside({ node, around }: ControlFacts): string {
-  const texts = [nameOf(node), columnHead(node, around.containers)];
+  // A plan that is chosen in a list has its price in the option.
+  const lists = node.submits ? (around.form?.fields ?? []).filter(({ field }) => field?.options) : [];
+  const texts = [nameOf(node), columnHead(node, around.containers), ...lists.map(({ value }) => value)];
   let inner = node;
   const { containers } = around;
   for (const [index, container] of containers.entries()) {

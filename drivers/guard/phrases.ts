@@ -80,19 +80,20 @@ const NOT_A_WORD = new RegExp(`[^${SPACED}${UNSPACED}]+`, 'g');
 /** Chinese buttons often put a space inside a two-character word. */
 const SPACED_OUT = /^([\u3400-\u9fff]) ([\u3400-\u9fff])$/;
 
-const AMOUNT = '\\d{1,9}(?:[.,\\s]\\d{2,3}){0,4}(?:[.,]-)?';
-const SIGN = '[$€£¥￥₩₹₽₺₴₫]';
+const AMOUNT = '\\p{Nd}{1,9}(?:[.,\\s]\\p{Nd}{2,3}){0,4}(?:[.,]-)?';
+const SIGN = '\\p{Sc}';
 const CODE =
-  '(?:usd|eur|gbp|chf|jpy|cny|krw|cad|aud|sek|nok|dkk|pln|czk|huf|brl|inr|mxn|nzd|sgd|hkd|twd|rmb|rub|uah|ron|dollars?|rp|kr|zł|kč|ft|lei|tl|руб|грн|euros?)';
+  '(?:usd|eur|gbp|chf|jpy|cny|krw|cad|aud|sek|nok|dkk|pln|czk|huf|brl|inr|mxn|nzd|sgd|hkd|twd|rmb|rub|uah|ron|aed|sar|zar|ils|thb|idr|myr|ngn|vnd|cop|clp|ars|dollars?|pounds sterling|rs|rm|rp|kr|zł|kč|ft|lei|tl|руб|грн|euros?)';
 const PRICE = new RegExp(
-  `(?:\\b(?:us|r|ca?|au?|nt|hk))?${SIGN}\\s?${AMOUNT}|\\b${CODE}\\.?\\s?${AMOUNT}|${AMOUNT}\\s?(?:${SIGN}(?!\\d)|[円元원]|${CODE}(?![a-z]))`,
-  'gi',
+  `(?:\\b(?:us|r|ca?|au?|nt|hk))?${SIGN}\\s?${AMOUNT}|\\b${CODE}\\.?\\s?${AMOUNT}|${AMOUNT}\\s?(?:${SIGN}(?!\\d)|[円元원]|บาท|ر\\.س|د\\.إ|/ ?(?:month|mo|year|yr)\\b(?<=[.,]\\d\\d ?/.{2,6})|${CODE}(?![a-z]))`,
+  'giu',
 );
 
 export const hasPrice = (text: string): boolean => text.search(PRICE) >= 0;
 
 /** Whether the text has a price that is not zero. */
-export const hasAmount = (text: string): boolean => text.match(PRICE)?.some((price) => /[1-9]/.test(price)) ?? false;
+export const hasAmount = (text: string): boolean =>
+  text.match(PRICE)?.some((price) => /(?![0٠۰])\p{Nd}/u.test(price)) ?? false;
 
 function foldLetters(text: string): string {
   return text

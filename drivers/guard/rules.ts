@@ -571,7 +571,11 @@ export const RULES: readonly Rule[] = [
     const it = writes.pressed(sent) ?? (trigger?.control?.sent.code ? trigger.control : undefined);
     return it && signup.signsIn(it) && (!isFollowUp || sent.request.has('password'));
   }),
-  write('signs-out', 'session', 'it signs out', (sent) => writes.pressed(sent)?.name.says('signOut')),
+  write('signs-out', 'session', 'it signs out', (sent) => {
+    const name = writes.pressed(sent)?.name;
+    // "Sign out all users" ends other people's sessions.
+    return name?.says('signOut') && !name.says('pointer', 'durable');
+  }),
   write('cart-request', 'session', 'it changes a cart', (sent) => writes.writesToCart(sent.request)),
   write('adds-to-cart', 'session', 'it changes a cart', (sent) => {
     const name = writes.pressed(sent)?.name;

@@ -66,7 +66,8 @@ export function keepsSocketUp(write: Write): boolean {
 
 export function searches(write: Write): boolean {
   const { control, field, gesture } = write.trigger ?? {};
-  if (!control || gesture === 'choice' || gesture === 'drop') return false;
+  if (!control || gesture === 'drop') return false;
+  if (gesture === 'choice') return control.name.says('sorts');
   if (control.name.says('search')) return true;
   const isPlain = isField(control.node) || control.isUnnamed || control.hasGenericName;
   const fields = control.node.submits ? (control.around.form?.fields ?? []) : [(field ?? control).node];
@@ -187,8 +188,10 @@ export function isBesideAmount(trigger: Trigger, request: RequestFacts): boolean
   if (gesture === 'press' && control.node.expanded !== undefined) return false;
   if (gesture === 'typing' && !(/^(spinbutton|slider)$/.test(control.node.role) && isBesideBilling(control)))
     return false;
-  // A link sends a write of its own only to its own address. Any other comes from the page that it opens.
-  if (control.destination && control.destination.pathname !== request.url.pathname) return false;
+  // A write to another address than the link's usually comes from the page that it opens, but a plan's link may buy.
+  if (control.destination && control.destination.pathname !== request.url.pathname)
+    return request.sent.headers?.referer === trigger.page && isBesideBilling(control);
+  if (pressed({ trigger })?.sent.amount && control.name.says('obtain', 'subscribe')) return true;
   const isInCheckout = gesture !== 'key' && control.around.wideText.priced && isShopping(control);
   return isInCheckout || hasAmount(`${option} ${textBeside(control)}`);
 }

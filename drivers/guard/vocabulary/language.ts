@@ -124,6 +124,8 @@ interface Phrases {
   /** Stores a document, as `save` does. */
   publish: string;
   search: string;
+  /** A list that only sorts or filters what is shown. */
+  sorts: string;
   /** Sends a small form, and says nothing else. */
   sends: string;
   /** Answers a notice about cookies. */

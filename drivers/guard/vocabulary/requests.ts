@@ -93,12 +93,12 @@ export const OPERATION = {
   commandVerbs:
     words(`publish unpublish send resend flush purge truncate wipe clear reset drop rm del delete remove destroy
     cancel approve reject enable disable activate deactivate toggle revoke regenerate rebuild reindex restart shutdown
-    unsubscribe unarchive unlock unban unblock unfollow unwatch unstar upvote downvote revert rollback prune reseed
+    unsubscribe unarchive unlock unban unblock unfollow unwatch unstar upvote downvote revert rollback prune seed reseed migrate
     loeschen freigeben aktivieren deaktivieren veroeffentlichen`),
   /** These are also names of pages, so they change something only when the address names a record. */
   recordVerbs: words(`archive close reopen lock ban block suspend restore run start stop pause resume retry sync accept
     decline confirm verify mark move merge duplicate clone copy vote like follow watch star pin unpin hide promote demote
-    assign complete done finish ship refund void hold release install uninstall upgrade migrate seed empty set add`),
+    assign complete done finish ship refund void hold release install uninstall upgrade empty set add`),
   /** As the action in an address, these open a page. */
   viewVerbs:
     words(`view show read open display index detail info edit new create form history diff revision compare print
