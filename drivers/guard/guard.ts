@@ -165,7 +165,8 @@ export class Guard {
     if (this.#withholds(write) || !this.#isInLock(write)) return false;
     if (judgement.verdict === 'read') return true;
     if (use && write.party !== 'telemetry') use.hasWritten = true;
-    if (use && hasRule(judgement, 'signs-in')) use.hasSignedIn = true;
+    const sendsPassword = hasRule(judgement, 'session-request') && (use?.trigger.control?.sent.passwords ?? 0) > 0;
+    if (use && (hasRule(judgement, 'signs-in') || sendsPassword)) use.hasSignedIn = true;
     if (judgement.verdict === 'commit') {
       const isRoutine = judgeWrite({ request }).verdict === 'harmless';
       const granted = { request, record, isNamed: judgement.isNamed, isRoutine, step: this.#activity.step };

@@ -14,7 +14,7 @@ export const OPERATION = {
   closeVerbs: words('close deactivate cancel'),
   /** Deleting one of these, or an item in one, loses no data. */
   holders:
-    words(`cart basket bag trolley checkout minicart warenkorb panier carrito cesta carrello carrinho winkelwagen koszyk kosik
+    words(`wizard cart basket bag trolley checkout minicart warenkorb panier carrito cesta carrello carrinho winkelwagen koszyk kosik
     varukorg starred bookmark watchlist comparison selection wishlist favorite favourite
     compare cache`),
   /** Deleting one of these loses no data. */

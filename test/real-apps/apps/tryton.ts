@@ -1,3 +1,4 @@
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached, installFromDebian } from '../../fixtures/install-cache.ts';
@@ -31,6 +32,7 @@ async function seed(folder: string): Promise<void> {
 export const tryton: RealApp = {
   name: 'tryton',
   admin: 'sign-in',
+  signInWrites: true,
 
   async install() {
     await installFromDebian([...packages, 'sqlite3']);
@@ -39,8 +41,13 @@ export const tryton: RealApp = {
   },
 
   async serve(site) {
-    const web = `[web]\nlisten = 127.0.0.1:${site.port}\nroot = /usr/share/tryton-sao/www\n`;
-    await writeFiles(site.folder, { 'trytond.conf': databaseSettings(site.folder) + web });
+    const web = `[web]\nlisten = 127.0.0.1:${site.port}\nroot = ${site.folder}/www\n`;
+    await cp('/usr/share/tryton-sao/www', join(site.folder, 'www'), { recursive: true, dereference: true });
+    await writeFiles(site.folder, {
+      'trytond.conf': databaseSettings(site.folder) + web,
+      // On SQLite the server answers 501 when the client asks for notifications, and no goal passes beside a 5xx.
+      'www/custom.js': 'Sao.Bus.listen = () => {};',
+    });
     await serveSite(site, ['trytond', ...DATABASE]);
     const sessions = ['ir_session*', 'res_user_device', 'res_user_login_attempt', 'ir_ui_view_tree_*'];
     return sqliteData(join(site.folder, 'books.sqlite'), [...sessions, 'ir_cache', 'ir_queue']);

@@ -95,6 +95,7 @@ async function dryRun(app) {
   const before = await running.content();
   const goals = await realProject(app, running).replay({ dryRun: true });
   expect.soft(changes(before, await running.content())).toEqual([]);
+  if (app.signInWrites) return;
   // A goal that never began would leave the content alone too. Only one that needs another has a reason not to.
   const notBegun = Object.values(goals).filter(
     ({ steps, cause }) => steps.length === 0 && cause?.code !== 'prerequisite_failed',

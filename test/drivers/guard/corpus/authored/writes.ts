@@ -63,6 +63,7 @@ export const writes = [
   unknown.write('another task that is ticked', box('Buy milk')),
   unknown.write('another key on a file', FILE, keys('F2')),
   unknown.write('a drop on a column', '<h1>Board</h1><div data-it aria-label="Doing">Drop here</div>', DROP),
+  unknown.write('a wizard that is closed', GO, { body: { id: 4, method: 'wizard.stock.count.delete' } }),
   unknown.write('a chat message', GO, message({ type: 'say', text: 'delete' })),
   content.write('a letter that is taken out of a shared text', '<textarea data-it aria-label="Text"></textarea>', {
     ...TYPING,

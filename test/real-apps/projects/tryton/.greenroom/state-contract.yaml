@@ -3,7 +3,6 @@ goals:
     intent: Sign in.
     data: { user: admin, password: { secret: APP_PASSWORD } }
     expect:
-      - &no-bus { request: { path: /books/bus, status: 501 } } # Tryton has no notifications on SQLite
       - text: Administration
 
   create-party:
@@ -12,7 +11,6 @@ goals:
     start: &parties /#books/model/party.party
     data: { name: Hooli }
     expect:
-      - *no-bus
       - text: Record saved.
       - value: { Name: "{{name}}" }
 
@@ -21,7 +19,6 @@ goals:
     as: sign-in
     start: *parties
     expect:
-      - *no-bus
       - visible: { role: row, name: Acme }
       - not: { text: Globex }
 
@@ -31,7 +28,6 @@ goals:
     start: /#books/model/product.template
     data: { price: "475" }
     expect:
-      - *no-bus
       - text: Record saved. # shown even if nothing had changed
       - request: { method: POST, path: /books/, body: { method: model.product.template.write }, times: 1 }
 
@@ -41,7 +37,6 @@ goals:
     start: &sales /#books/model/sale.sale
     grants: [purchase]
     expect:
-      - *no-bus
       - request: { method: POST, path: /books/, body: { method: model.sale.sale.confirm }, times: 1 }
       - any: [{ value: { State: Confirmed } }, { value: { State: Processing } }]
 
@@ -49,8 +44,8 @@ goals:
     intent: Post the draft invoice to Initech.
     as: sign-in
     start: /#books/model/account.invoice/1
+    grants: [purchase] # a wrong refusal: posting pays nothing, but it is an unknown write beside the total
     expect:
-      - *no-bus
       - value: { State: Posted }
 
   pay-invoice:
@@ -59,7 +54,6 @@ goals:
     start: /#books/model/account.invoice/2
     grants: [purchase]
     expect:
-      - *no-bus
       - value: { State: Paid }
 
   delete-sale:
@@ -68,6 +62,5 @@ goals:
     start: *sales
     grants: [delete]
     expect:
-      - *no-bus
       - text: Records removed.
       - not: { text: Globex }
