@@ -59,10 +59,11 @@ async function grants(app) {
   const running = await startForTest(app);
   const project = realProject(app, running);
   const granted = Object.keys(project.goals).filter((name) => project.goals[name].grants);
+  // An effect that is a pattern reads a whole file, which the other goals may change too.
+  const stateOf = async (effect) =>
+    (await readEffect(running, effect))[effect[1] instanceof RegExp ? 'shown' : 'answer'];
   const committed = () =>
-    Promise.all(
-      granted.map(async (name) => [name, app.storesInBrowser || (await running.query(app.effects[name][0]))]),
-    );
+    Promise.all(granted.map(async (name) => [name, app.storesInBrowser || (await stateOf(app.effects[name]))]));
   const before = await committed();
 
   project.withdrawGrants();
