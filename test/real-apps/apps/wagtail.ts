@@ -15,6 +15,11 @@ WAGTAIL_GRAVATAR_PROVIDER_URL = None
 WAGTAILEMBEDS_FINDERS = []
 `;
 
+/** By default, SQLite fails one of two transactions that overlap, and Wagtail answers 500. */
+const QUEUED_WRITES = `
+DATABASES['default']['OPTIONS'] = {'transaction_mode': 'IMMEDIATE', 'timeout': 20}
+`;
+
 const SEED = `
 from django.contrib.auth.models import User
 from home.models import HomePage
@@ -48,6 +53,7 @@ export const wagtail: RealApp = {
 
   async serve(site) {
     const python = join(await installPrograms(), 'python');
+    await appendFile(join(site.folder, 'cms/settings/base.py'), QUEUED_WRITES);
     await serveSite(site, [python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${site.port}`], {
       ready: '/admin/login/',
     });
