@@ -1,6 +1,6 @@
 import { REDACTED, type Redactor } from '../evidence/redaction.ts';
 import { mapStrings } from '../manifests/template.ts';
-import { labelledKeys } from './data/labelled-keys.ts';
+import { labelledKeys } from './screen/labelled-keys.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
 import { descendants, finder, textOf, treeOf, unspacedTextOf } from './screen/tree.ts';
 

@@ -7,8 +7,8 @@ import {
   isUnnamedToken,
   randomLength,
 } from '../../evidence/tokens.ts';
-import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { finder, memoised, textOf } from '../screen/tree.ts';
+import type { Screen, ScreenNode } from './screen.ts';
+import { finder, memoised, textOf } from './tree.ts';
 
 const MENTIONS_KEY = new RegExp(`(?<![a-z])${CREDENTIAL_WORDS}(?![a-z])`, 'i');
 const ENDS_IN_KEY = new RegExp(`(?<![a-z])${CREDENTIAL_WORDS}(?: is| \\([^)]{0,40}\\))?[\\s:*=]{0,4}$`, 'i');
