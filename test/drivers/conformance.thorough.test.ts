@@ -106,7 +106,7 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
     return {
       ...context,
       async step(step, timeoutMs = 5000) {
-        await perform(step, { ...context, timeoutMs, onAim: async () => undefined });
+        await perform(step, { ...context, onEntry() {}, timeoutMs, onAim: async () => undefined });
         await driver.settle();
       },
       find: async (target) => findTargets(await driver.observe(), target)[0],
