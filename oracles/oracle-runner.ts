@@ -171,7 +171,8 @@ export class OracleRunner {
   #requireSoundPage(expectations: readonly Expectation[], screen: Screen): void {
     if (!expectations.every((each) => holds(each) && each.kind !== 'through')) return;
     const observed = expectations.map(({ result }) => result?.observed ?? '');
-    const why = whyBrokenPage(screen, this.#context.activity, this.#history().isExpected, observed);
+    const texts = expectations.flatMap(({ oracle }) => oracle.text ?? []);
+    const why = whyBrokenPage(screen, this.#context.activity, this.#history().isExpected, observed, texts);
     const result = {
       holds: false,
       unclear: true,

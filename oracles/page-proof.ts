@@ -1,5 +1,6 @@
 // Oracles can hold on a page that proves nothing: an error page, or one where the missing thing would never be.
 
+import { STATUS_CODES } from 'node:http';
 import type { Activity } from '../drivers/activity.ts';
 import { isAccepted, isAppWrite } from '../drivers/requests/record.ts';
 import type { Screen } from '../drivers/screen/screen.ts';
@@ -16,11 +17,15 @@ export function whyBrokenPage(
   { requests }: Activity,
   isExpected: IsExpected,
   observed: string[],
+  expectedTexts: string[],
 ): string | undefined {
   const [address] = screen.url.split('#');
   const navigation = requests.findLast(({ kind, url }) => kind === 'navigation' && url === address);
   if (navigation && isExpected(navigation)) return undefined;
-  if ((navigation?.status ?? 0) >= 400) return `the page was answered ${navigation?.status}`;
+  const status = navigation?.status ?? 0;
+  const namesError = (text: string): boolean =>
+    new RegExp(`\\b(${status}|${STATUS_CODES[status] ?? status})\\b`, 'i').test(text);
+  if (status >= 400 && !expectedTexts.some(namesError)) return `the page was answered ${status}`;
   if (!screen.root.children?.length) return 'the page is blank';
   const [, crash] = CRASH.exec(textOf(openModal(screen) ?? screen.root)) ?? [];
   return crash && !observed.some((text) => CRASH.test(text)) ? `the page shows "${crash}"` : undefined;

@@ -39,13 +39,13 @@ export function isCommandLink(address: string, label = ''): boolean {
   const isCollection = last.at(-1)?.endsWith('s') === true && !/\.\w+$/.test(url.pathname);
   if (hasToken && !(actions.length > 0 ? actions.every(views) : views(last) || isSearch || isCollection)) return true;
   // "Reset" beside "password" opens a form.
-  if ([...path, ...actions].flat().includes('password')) return false;
+  const { words } = new FoldedText(label);
+  if ([...path, ...actions, words].flat().includes('password')) return false;
   const actsOnRecord = (words: string[]): boolean =>
     namesRecord && words.length > 0 && !views(words) && !words.at(-1)?.endsWith('s');
   if (actions.some((words) => commands(words) || actsOnRecord(words)) || commands(last)) return true;
   // A verb may also be the name of a parameter, as in `?approve=7`.
   if (fields.some(({ key, value }) => isA(key, 'commandVerbs') && /^\d+$/.test(value))) return true;
-  const { words } = new FoldedText(label);
   const isBareRecord = isIdentifier(segments.at(-1) ?? '') && url.search === '' && path.length < 2;
   return namesRecord && !isBareRecord && words.length === 1 && isA(words[0], 'commandVerbs') && !views(last);
 }

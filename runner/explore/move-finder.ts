@@ -18,7 +18,7 @@ export interface ExploreMove extends ScoredMove {
 }
 
 /** A page's controls come before its links, to save navigating back. One seen on another page comes last. */
-const SCORES = { control: 1, link: 0.9, repeatedControl: 0.2 };
+const SCORES = { cart: 0.01, control: 1, link: 0.9, repeatedControl: 0.2 };
 /** How many pages of one template are opened. The links to the rest are only requested. */
 const PAGES_PER_TEMPLATE = 2;
 /** This many similar cards or rows are assumed to share a template. */
@@ -71,7 +71,8 @@ export class MoveFinder {
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
       const score = this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl;
-      return [{ key, score, label, steps }];
+      // The cart is filled last, so that it is also seen while it is empty.
+      return [{ key, score: new FoldedText(label).says('cart') ? SCORES.cart : score, label, steps }];
     });
     return [...new Map(moves.toReversed().map((move) => [move.key, move])).values()]
       .reverse()

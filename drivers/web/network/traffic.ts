@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { BrowserContext, Request, Response } from 'playwright';
+import type { BrowserContext, Frame, Page, Request, Response } from 'playwright';
 import type { Environment } from '../../../manifests/environment.ts';
 import { REQUEST_REPORT_MS, SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
 import type { Activity } from '../../activity.ts';
@@ -64,6 +64,14 @@ export class Traffic {
     context.on('response', (response) => this.#answer(response));
     context.on('requestfinished', (request) => void this.#finish(request));
     context.on('requestfailed', (request) => this.#fail(request));
+    context.on('page', (page) => page.on('close', () => this.#endNavigationsOf(page)));
+  }
+
+  /** A popup that closes itself as it loads never reports the end of its own document. */
+  #endNavigationsOf(page: Page): void {
+    for (const [request, { record }] of this.#open)
+      if (record.kind === 'navigation' && record.status !== undefined && frameOf(request)?.page() === page)
+        this.#end(request);
   }
 
   /** The page is waiting for a new document, and answers nothing meanwhile. */
@@ -305,13 +313,17 @@ async function smallReplyOf(request: Request): Promise<string | undefined> {
   return (await request.sizes()).responseBodySize <= MAX_BODY_BYTES ? (await request.response())?.text() : undefined;
 }
 
-/** The address of the frame that sent a request. Undefined for the top page. */
-function innerFrameUrlOf(request: Request): string | undefined {
+function frameOf(request: Request): Frame | undefined {
   try {
-    const frame = request.frame();
-    return frame.parentFrame() ? frame.url().replace(/^about:.*/, '') : undefined;
+    return request.frame();
   } catch {
     // The first request of a new tab is sent before the tab has a frame.
     return undefined;
   }
+}
+
+/** The address of the frame that sent a request. Undefined for the top page. */
+function innerFrameUrlOf(request: Request): string | undefined {
+  const frame = frameOf(request);
+  return frame?.parentFrame() ? frame.url().replace(/^about:.*/, '') : undefined;
 }
