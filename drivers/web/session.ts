@@ -97,7 +97,8 @@ export async function openSession(
         storageState,
         acceptDownloads: false,
         // A person's click may always write to the clipboard, and the headless shell would refuse it.
-        permissions: ['clipboard-write'],
+        // A list denies all that it leaves out, and the Reporting API needs background sync, as in a person's browser.
+        permissions: ['clipboard-write', 'background-sync'],
       }),
     );
     const pageSettings = { testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors };
