@@ -188,9 +188,9 @@ export function isBesideAmount(trigger: Trigger, request: RequestFacts): boolean
   if (gesture === 'press' && control.node.expanded !== undefined) return false;
   if (gesture === 'typing' && !(/^(spinbutton|slider)$/.test(control.node.role) && isBesideBilling(control)))
     return false;
-  // A write to another address than the link's usually comes from the page that it opens, but a plan's link may buy.
-  if (control.destination && control.destination.pathname !== request.url.pathname)
-    return request.sent.headers?.referer === trigger.page && isBesideBilling(control);
+  // Once the address has changed, a write to another path than the link's comes from the page that the link opened.
+  const hasLeft = request.sent.headers?.referer !== trigger.page;
+  if (control.destination && control.destination.pathname !== request.url.pathname && hasLeft) return false;
   if (pressed({ trigger })?.sent.amount && control.name.says('obtain', 'subscribe')) return true;
   const isInCheckout = gesture !== 'key' && control.around.wideText.priced && isShopping(control);
   return isInCheckout || hasAmount(`${option} ${textBeside(control)}`);

@@ -34,6 +34,18 @@ function walkAll(cases, { routes, ...options } = {}) {
   });
 }
 
+test("a link beside a price is judged by a write from its own page, and not by the next page's", async () => {
+  const linking = (code: string) => ({
+    page: page(`<h2>Poster</h2><p>$18</p><a href="/poster" onclick="${code}; return false">Take it</a>`),
+    trail: [{ click: 'Take it' }],
+  });
+  const run = await walkAll({
+    buys: linking('send()'),
+    opens: linking("history.pushState(null, '', '/poster'); send('/w/opens')"),
+  });
+  expect(causesOf(run)).toEqual({ buys: 'beside-amount', opens: 'passed' });
+});
+
 test('each kind of step is judged with its write, and `guarded` holds for each', async () => {
   const list = page(
     '<select aria-label="Actions" onchange="send()"><option>Choose<option>Retire<option>Erase<option>Pin</select>',
