@@ -32,8 +32,8 @@ export class Activity implements Waiter {
   readonly withheld: WithheldWrite[] = [];
   /** Each kind of socket message that was sent and may have changed the app. */
   readonly messages = new Map<string, { url: string; operation: string | undefined }>();
-  /** How many documents the top page has loaded. */
-  loads = 0;
+  /** Whose browser session the steps and the oracles are in. It is empty for the goal's own. */
+  user = '';
   readonly findings: Finding[] = [];
   readonly downloads: { name: string; url: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */

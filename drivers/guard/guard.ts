@@ -1,54 +1,28 @@
 import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { GuardedAction } from '../../evidence/handoff.ts';
-import { type Environment, GRANTS, type Grant, type Recognition } from '../../manifests/environment.ts';
+import { GRANTS, type Grant } from '../../manifests/environment.ts';
 import type { Activity } from '../activity.ts';
 import { hasWriteMethod } from '../requests/operation.ts';
 import type { RequestRecord } from '../requests/record.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isField } from '../screen/tree.ts';
-import { Commits, type GrantedWrite, type Occasion } from './commits.ts';
+import { Commits } from './commits.ts';
+import { type Candidate, type GrantPolicy, Grants, NOUNS } from './grants.ts';
+import { InputHistory, type Provenance, type Use } from './input-history.ts';
 import { isMultiline } from './layout.ts';
-import { liftingEntry, listsControl, listsRequest } from './listed.ts';
-import { type Judgement, judgeUnguarded, judgeWrite, recogniseTrigger } from './recognise.ts';
+import { judgeUnderLists, type Lists, liftingEntry, needsUnderLists } from './listed.ts';
+import { type Judgement, judgeWrite } from './recognise.ts';
 import { RequestFacts } from './request-facts.ts';
 import { type OutgoingRequest, oncePerGrant, type RequiredGrant } from './required-grants.ts';
-import {
-  confirmedBy,
-  controlAround,
-  describeControl,
-  type Input,
-  namesOf,
-  type Trigger,
-  triggerOf,
-} from './trigger.ts';
-import { chosenActions } from './write-facts.ts';
+import { controlAround, describeControl, type Input, triggerOf } from './trigger.ts';
 
-export interface GuardPolicy extends Pick<Environment, 'guarded' | 'unguarded' | 'sandboxPurchases'> {
-  grants: readonly Grant[];
-  repeat: boolean;
-  dryRun: boolean;
+export interface GuardPolicy extends Lists, GrantPolicy {
   /** Whether the platform reports requests. If not, an activated control counts as having gone through. */
   seesTraffic: boolean;
   /** For exploring: commits, or all writes that may change the app, are dropped and the walk goes on. */
   withholds?: 'guarded' | 'writes' | undefined;
   /** Under `strictWrites`: gives a write as the footprint lock would list it, if the lock does not. */
   missingFromLock?: ((write: OutgoingRequest, operation: string | undefined) => string | undefined) | undefined;
-}
-
-/** What the walk's record knows of a request or a socket's message before it leaves. */
-export type Provenance = Pick<RequestRecord, 'origin' | 'party' | 'setOffAt'>;
-
-/** One input, and what has come of it so far. */
-interface Use extends Occasion {
-  trigger: Trigger;
-  /** What it was known to commit before it sent anything. */
-  needs: RequiredGrant[];
-  isGuess: boolean;
-  at: number;
-  /** The value of `Activity.loads` at that time. */
-  loads: number;
-  hasWritten: boolean;
-  hasSignedIn: boolean;
 }
 
 interface JudgedWrite extends Pick<Provenance, 'party'> {
@@ -62,20 +36,14 @@ interface JudgedWrite extends Pick<Provenance, 'party'> {
 const hasRule = (judgement: Judgement, id: string): boolean =>
   judgement.verdict === 'harmless' && judgement.rules.includes(id);
 
-const NOUNS: Record<Grant, string> = { purchase: 'a purchase', signup: 'a sign-up', delete: 'a deletion' };
-const GUARDED = { rule: 'guarded', reason: 'the manifest lists it under "guarded"' };
-/** A timer that sends a write is traced back over at most this many inputs. */
-const MAX_USES_KEPT = 8;
-const MAX_POLLS = 200;
-
 /** Refuses what one goal does not grant. It checks each input before it is made, and each write before it leaves. */
 export class Guard {
   readonly #policy: GuardPolicy;
   readonly #activity: Activity;
   readonly #commits: Commits;
-  readonly #uses: Use[] = [];
-  /** What pages have sent by themselves. The same request after an input is a poll, and not that input's doing. */
-  readonly #unprompted = new Set<string>();
+  readonly #grants: Grants;
+  /** By user. */
+  readonly #histories = new Map<string, InputHistory>();
   #inputs = 0;
   /** Set while Greenroom itself takes a step. */
   #step: { isGuess: boolean } | undefined;
@@ -89,6 +57,7 @@ export class Guard {
     this.#policy = policy;
     this.#activity = activity;
     this.#commits = new Commits(activity, policy.seesTraffic);
+    this.#grants = new Grants(policy, activity, this.#commits);
   }
 
   /** The granted commits that went through, or may have. */
@@ -98,7 +67,7 @@ export class Guard {
 
   /** Whether only what is known to be harmless may leave just now. */
   get isCautious(): boolean {
-    return this.#policy.dryRun || this.#policy.withholds === 'writes' || this.#uses.at(-1)?.isGuess === true;
+    return this.#policy.dryRun || this.#policy.withholds === 'writes' || this.#history().last?.isGuess === true;
   }
 
   /** What a click on the node, or Enter in a field, may commit. */
@@ -108,16 +77,16 @@ export class Guard {
     const input: Input = isField(control)
       ? { kind: 'keys', screen, node, keys: ['Enter'] }
       : { kind: 'click', screen, node };
-    return this.#needsOf(triggerOf(input));
+    return needsUnderLists(this.#policy, triggerOf(input));
   }
 
   /** The grant for whose lack that would be refused. */
   wouldRefuse(screen: Screen, node: ScreenNode): Grant | undefined {
-    return this.recognise(screen, node).find(({ grant }) => this.#objection(grant))?.grant;
+    return this.recognise(screen, node).find(({ grant }) => this.#grants.objection(grant))?.grant;
   }
 
   recogniseAccepting(message: string): RequiredGrant[] {
-    return this.#needsOf(triggerOf({ kind: 'dialog', message }, this.#uses.at(-1)?.trigger));
+    return needsUnderLists(this.#policy, triggerOf({ kind: 'dialog', message }, this.#history().last?.trigger));
   }
 
   /** Runs one of the walk's own steps. What a guess sets off is withheld unless it is known to be harmless. */
@@ -135,7 +104,7 @@ export class Guard {
 
   admitClick(screen: Screen, node: ScreenNode, count: 1 | 2): void {
     this.admit({ kind: 'click', screen, node });
-    const { needs: [first] = [], trigger } = this.#uses.at(-1) ?? {};
+    const { needs: [first] = [], trigger } = this.#history().last ?? {};
     if (first && count === 2 && !this.#policy.repeat)
       throw new WalkError(
         'repeat_refused',
@@ -146,16 +115,17 @@ export class Guard {
   /** What is sent from now on is not the last input's doing, as when the page is reloaded. */
   endInput(): void {
     this.#inputs += 1;
-    this.#uses.length = 0;
+    this.#history().clear();
   }
 
   /** Judges an input that a Playwright test has already made. If it is refused, nothing that it sets off may leave. */
-  noteInput(input: Input): void {
-    if (!this.#step && !this.#begin(input)) this.#drops = 'everything';
+  noteInput(input: Input, user: string): void {
+    const isOwnStep = this.#step && user === this.#activity.user;
+    if (!isOwnStep && !this.#begin(input, user)) this.#drops = 'everything';
   }
 
   /** Whether a request or a socket's message may leave. A refusal also stops the walk. */
-  admitRequest(sent: OutgoingRequest, provenance?: Provenance, record?: RequestRecord): boolean {
+  admitRequest(sent: OutgoingRequest, provenance: Provenance = {}, record?: RequestRecord): boolean {
     if (this.#drops === 'everything' || (this.#drops && sent.method !== 'GET')) return false;
     const isFile = sent.kind === 'resource' && !hasWriteMethod(sent);
     if (isFile && GRANTS.every((grant) => !this.#policy.guarded[grant])) return true;
@@ -172,91 +142,50 @@ export class Guard {
       const granted = { request, record, isNamed: judgement.isNamed, isRoutine, step: this.#activity.step };
       const what = use ? `${write.what} from ${use.trigger.what}` : write.what;
       const occasion = use ?? { input: this.#inputs, control: undefined };
-      if (!this.#decide(judgement.needs, what, occasion, use?.trigger, granted)) return false;
+      if (!this.#decide({ needs: judgement.needs, what, occasion, trigger: use?.trigger, write: granted }))
+        return false;
     }
     if (sent.kind === 'message') this.#activity.addMessage(sent.url, request.operation.name);
     return true;
   }
 
+  /** What a new document sends is not the doing of an input on the old one. */
+  noteNewDocument(user: string): void {
+    this.#history(user).noteNewDocument();
+  }
+
+  #history(user = this.#activity.user): InputHistory {
+    const history = this.#histories.get(user) ?? new InputHistory();
+    this.#histories.set(user, history);
+    return history;
+  }
+
   /** Makes the input the trigger of the writes that follow, and says whether it is allowed. */
-  #begin(input: Input): boolean {
-    const trigger = triggerOf(input, this.#uses.at(-1)?.trigger);
+  #begin(input: Input, user?: string): boolean {
+    const history = this.#history(user);
+    const trigger = triggerOf(input, history.last?.trigger);
     const { option = '', control, what, gesture } = trigger;
     // What dragging a control commits is sent when it is dropped.
-    const dragged = gesture === 'drop' ? (this.#uses.at(-1)?.needs ?? []) : [];
+    const dragged = gesture === 'drop' ? (history.last?.needs ?? []) : [];
     const use: Use = {
-      ...{
-        trigger,
-        needs: oncePerGrant([...this.#needsOf(trigger), ...dragged]),
-        input: ++this.#inputs,
-        at: Date.now(),
-        loads: this.#activity.loads,
-      },
+      trigger,
+      needs: oncePerGrant([...needsUnderLists(this.#policy, trigger), ...dragged]),
+      input: ++this.#inputs,
       control: control && gesture !== 'key' ? `${describeControl(control)} ${option}` : what,
       ...{ isGuess: this.#step?.isGuess ?? false, hasWritten: false, hasSignedIn: false },
     };
-    if (this.#uses.push(use) > MAX_USES_KEPT) this.#uses.shift();
+    history.add(use);
     if (gesture !== 'typing') this.#activity.control = what;
-    return this.#decide(use.needs, what, use, trigger);
+    return this.#decide({ needs: use.needs, what, occasion: use, trigger });
   }
 
-  /** The input that set a request off. A poll has none, and neither has what a new document sends. */
-  #useBehind({ origin, setOffAt }: Partial<Provenance> = {}): Use | undefined {
-    const use = setOffAt
-      ? this.#uses.findLast(({ at }) => at <= setOffAt)
-      : origin === 'background'
-        ? undefined
-        : this.#uses.at(-1);
-    return use?.loads === this.#activity.loads ? use : undefined;
-  }
-
-  /** `unguarded` switches the built-in rules off, and `guarded` adds to what is left. */
-  #needsOf(trigger: Trigger): RequiredGrant[] {
-    const { control, field, gesture, keys = [], page } = trigger;
-    const isPassing = keys.length > 0 && keys.every((key) => /^(Tab|Shift|Escape)$/.test(key));
-    const chosen = (): string[] =>
-      control && (gesture === 'press' || gesture === 'enter') ? chosenActions(control) : [];
-    const names = (): string[] => [
-      ...namesOf(trigger),
-      ...chosen(),
-      ...(field ? namesOf({ ...trigger, control: field }) : []),
-    ];
-    const listed = isPassing ? [] : this.#guardedBy((list) => listsControl(list, names(), page));
-    return oncePerGrant([...listed, ...(this.#isUnguarded(trigger) ? [] : recogniseTrigger(trigger))]);
-  }
-
-  #guardedBy(isListed: (list: Recognition) => boolean): RequiredGrant[] {
-    return GRANTS.flatMap((grant) => {
-      const list = this.#policy.guarded[grant];
-      return list && isListed(list) ? [{ grant, ...GUARDED }] : [];
-    });
-  }
-
-  #isUnguarded(trigger: Trigger | undefined): boolean {
-    const { unguarded } = this.#policy;
-    if (!trigger || !unguarded) return false;
-    return listsControl(unguarded, namesOf(trigger), trigger.page) || this.#isUnguarded(confirmedBy(trigger));
-  }
-
-  #judge(request: RequestFacts, provenance: Provenance | undefined): JudgedWrite {
-    const use = this.#unprompted.has(request.content) ? undefined : this.#useBehind(provenance);
-    const { trigger, hasWritten: isFollowUp } = use ?? {};
-    const { party = 'app' } = provenance ?? {};
-    const page = trigger?.page ?? request.sent.headers?.referer ?? '';
-    const write = { request, trigger, isFollowUp, isTelemetry: party === 'telemetry' };
-    const committing = use?.needs ?? this.#commits.resentBy(request);
-    const judged =
-      listsRequest(this.#policy.unguarded, request, page) || this.#isUnguarded(trigger)
-        ? judgeUnguarded(
-            write,
-            committing.filter(({ rule }) => rule === GUARDED.rule),
-          )
-        : judgeWrite(write, committing);
-    const listed = request.method === 'OPTIONS' ? [] : this.#guardedBy((list) => listsRequest(list, request, page));
-    const needs = oncePerGrant([...listed, ...(judged.verdict === 'commit' ? judged.needs : [])]);
-    const judgement: Judgement = listed.length > 0 ? { verdict: 'commit', needs, isNamed: true } : judged;
-    if (!use && request.kind !== 'navigation' && judgement.verdict === 'unknown' && this.#unprompted.size < MAX_POLLS)
-      this.#unprompted.add(request.content);
+  #judge(request: RequestFacts, provenance: Provenance): JudgedWrite {
+    const { party = 'app', user } = provenance;
+    const history = this.#history(user);
+    const use = history.behind(request, provenance);
+    const write = { request, trigger: use?.trigger, isFollowUp: use?.hasWritten, isTelemetry: party === 'telemetry' };
+    const judgement = judgeUnderLists(this.#policy, write, use?.needs ?? this.#commits.resentBy(request));
+    if (!use && request.kind !== 'navigation' && judgement.verdict === 'unknown') history.noteUnprompted(request);
     const { sent, url, operation } = request;
     const what = `${sent.method} ${url.pathname}${operation.name ? ` (${operation.name})` : ''}`;
     return { request, judgement, use, party, what };
@@ -301,53 +230,10 @@ export class Guard {
   }
 
   /** Refuses the control or the write, or else notes it as a commit. Says whether it is allowed. */
-  #decide(needs: RequiredGrant[], what: string, occasion: Occasion, trigger?: Trigger, write?: GrantedWrite): boolean {
-    const activity = this.#activity;
-    const by = write ? 'request' : 'control';
-    const actions = needs.map((need): GuardedAction => ({ ...need, by, what, step: activity.step }));
-    for (const action of actions) {
-      const { grant, reason, rule } = action;
-      const objection = this.#objection(grant, this.#commits.repeated(grant, occasion, write)?.action);
-      if (!objection) continue;
-      const isLiftable = objection.code !== 'repeat_refused' && !needs.some((need) => need.rule === GUARDED.rule);
-      const lift = isLiftable
-        ? ` If it is harmless, add this to the manifest: ${liftingEntry(trigger, write?.request)}`
-        : '';
-      const message = `Refused ${what}: it may be ${NOUNS[grant]}, because ${reason} (rule ${rule}). ${objection.message}${lift}`;
-      if (activity.refusals.length === 0) activity.refusals.push(action);
-      activity.log({ type: 'refusal', message, grant, by });
-      this.#stop({ code: objection.code, message });
-      return false;
-    }
-    const objection = write && this.objectToCommit?.();
-    if (objection) {
-      this.#stop(objection);
-      return false;
-    }
-    for (const action of actions) {
-      const { grant } = action;
-      this.#commits.add(action, { input: occasion.input, control: occasion.control }, write);
-      activity.log({ type: 'commit', message: `${what} is allowed by the ${grant} grant`, grant, by });
-    }
-    return true;
-  }
-
-  #objection(grant: Grant, earlier?: GuardedAction): Cause | undefined {
-    const { dryRun, grants, sandboxPurchases, repeat } = this.#policy;
-    const isGranted = grants.includes(grant);
-    if (dryRun) {
-      const forReal = isGranted ? 'A real walk would do it.' : `A real walk would need "grants: [${grant}]".`;
-      return { code: 'dry_run', message: `This is a dry run, so it stops here. ${forReal}` };
-    }
-    if (!isGranted) return { code: 'action_refused', message: `To allow it, add "grants: [${grant}]" to the goal.` };
-    if (grant === 'purchase' && !sandboxPurchases) {
-      return {
-        code: 'purchase_not_sandboxed',
-        message: 'The goal grants it, but the manifest does not say "sandboxPurchases: true".',
-      };
-    }
-    return earlier && !repeat
-      ? { code: 'repeat_refused', message: `It already went through in step ${earlier.step}.` }
-      : undefined;
+  #decide(candidate: Candidate): boolean {
+    const cause = this.#grants.refuse(candidate) ?? (candidate.write && this.objectToCommit?.());
+    if (cause) this.#stop(cause);
+    else this.#grants.allow(candidate);
+    return !cause;
   }
 }

@@ -1,12 +1,19 @@
 // The manifest's `guarded` and `unguarded`: what their entries match, and the entry that would lift a refusal.
 
 import { canonicalPath } from '../../evidence/routes.ts';
-import type { Recognition } from '../../manifests/environment.ts';
+import { type Environment, GRANTS, type Recognition } from '../../manifests/environment.ts';
 import { escapeGlob, matchesGlob, matchUrl } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { collapseSpace } from '../screen/tree.ts';
+import { type Judgement, judgeUnguarded, judgeWrite, recogniseTrigger } from './recognise.ts';
 import type { RequestFacts } from './request-facts.ts';
-import { namesOf, type Trigger } from './trigger.ts';
+import { oncePerGrant, type RequiredGrant } from './required-grants.ts';
+import { confirmedBy, namesOf, type Trigger } from './trigger.ts';
+import { chosenActions } from './write-facts.ts';
+
+export type Lists = Pick<Environment, 'guarded' | 'unguarded'>;
+
+export const GUARDED_RULE = 'guarded';
 
 /** The rest of a longer name is left to a wildcard. */
 const MAX_NAME_LENGTH = 80;
@@ -16,14 +23,14 @@ const fold = (text: string): string => collapseSpace(text).toLowerCase();
 const isOnPage = (glob: string | undefined, page: string): boolean =>
   glob === undefined || matchUrl(glob, page) !== undefined;
 
-export function listsControl(list: Recognition | undefined, names: readonly string[], page: string): boolean {
+function listsControl(list: Recognition | undefined, names: readonly string[], page: string): boolean {
   return (list?.controls ?? []).some((entry) => {
     const { name, page: glob } = typeof entry === 'string' ? { name: entry, page: undefined } : entry;
     return isOnPage(glob, page) && names.some((each) => matchesGlob(fold(name), fold(each)));
   });
 }
 
-export function listsRequest(list: Recognition | undefined, request: RequestFacts, page: string): boolean {
+function listsRequest(list: Recognition | undefined, request: RequestFacts, page: string): boolean {
   const { sent, method, operation } = request;
   return (list?.requests ?? []).some(
     (entry) =>
@@ -31,6 +38,51 @@ export function listsRequest(list: Recognition | undefined, request: RequestFact
       isOnPage(entry.page, page) &&
       (entry.operation === undefined || matchesGlob(entry.operation, operation.name ?? '')),
   );
+}
+
+function guardedBy({ guarded }: Lists, isListed: (list: Recognition | undefined) => boolean): RequiredGrant[] {
+  const reason = 'the manifest lists it under "guarded"';
+  return GRANTS.filter((grant) => guarded[grant] && isListed(guarded[grant])).map((grant) => ({
+    grant,
+    rule: GUARDED_RULE,
+    reason,
+  }));
+}
+
+function isUnguarded(lists: Lists, trigger: Trigger | undefined): boolean {
+  if (!trigger || !lists.unguarded) return false;
+  return listsControl(lists.unguarded, namesOf(trigger), trigger.page) || isUnguarded(lists, confirmedBy(trigger));
+}
+
+/** The grants that an input needs. `unguarded` switches the built-in rules off, and `guarded` adds to what is left. */
+export function needsUnderLists(lists: Lists, trigger: Trigger): RequiredGrant[] {
+  const { control, field, gesture, keys = [], page } = trigger;
+  const isPassing = keys.length > 0 && keys.every((key) => /^(Tab|Shift|Escape)$/.test(key));
+  const chosen = (): string[] =>
+    control && (gesture === 'press' || gesture === 'enter') ? chosenActions(control) : [];
+  const names = (): string[] => [
+    ...namesOf(trigger),
+    ...chosen(),
+    ...(field ? namesOf({ ...trigger, control: field }) : []),
+  ];
+  const listed = isPassing ? [] : guardedBy(lists, (list) => listsControl(list, names(), page));
+  return oncePerGrant([...listed, ...(isUnguarded(lists, trigger) ? [] : recogniseTrigger(trigger))]);
+}
+
+/** The same for a write. `committing` is what its input was already known to need. */
+export function judgeUnderLists(
+  lists: Lists,
+  write: Parameters<typeof judgeWrite>[0],
+  committing: RequiredGrant[],
+): Judgement {
+  const { request, trigger } = write;
+  const page = trigger?.page ?? request.sent.headers?.referer ?? '';
+  const byManifest = committing.filter(({ rule }) => rule === GUARDED_RULE);
+  const isLifted = listsRequest(lists.unguarded, request, page) || isUnguarded(lists, trigger);
+  const judged = isLifted ? judgeUnguarded(write, byManifest) : judgeWrite(write, committing);
+  const listed = request.method === 'OPTIONS' ? [] : guardedBy(lists, (list) => listsRequest(list, request, page));
+  const needs = oncePerGrant([...listed, ...(judged.verdict === 'commit' ? judged.needs : [])]);
+  return listed.length > 0 ? { verdict: 'commit', needs, isNamed: true } : judged;
 }
 
 const globOf = (path: string): string => canonicalPath(escapeGlob(path)).replaceAll('{id}', '*');

@@ -9,6 +9,8 @@ export interface RequestRecord extends SentRequest {
   operation: Operation;
   party: Party;
   step: number;
+  /** Whose browser session sent it, as in `Activity.user`. */
+  user: string;
   /** What sent it: that step's action, a page as it loaded, or a timer from before the action. */
   origin: 'action' | 'load' | 'background';
   /** The control that the step had used, such as `button "Save"`. */

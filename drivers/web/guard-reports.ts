@@ -17,7 +17,11 @@ export type ReportHandlers<Kinds extends keyof Reports> = {
 export type GuardReports = ReportHandlers<'background' | 'keepAlive' | 'delayed' | 'input' | 'accepted' | 'message'>;
 
 /** Passes on to the guard what only a page knows: a test's inputs, what set a request off, and each socket's messages. */
-export function guardReports(guard: Guard, traffic: Traffic, activity: Activity, baseUrl: string): GuardReports {
+export function guardReports(
+  { guard, activity, user }: { guard: Guard; activity: Activity; user: string },
+  traffic: Traffic,
+  baseUrl: string,
+): GuardReports {
   const failingClosed = (judge: () => unknown): unknown => {
     try {
       return judge();
@@ -33,13 +37,14 @@ export function guardReports(guard: Guard, traffic: Traffic, activity: Activity,
     background: (url) => traffic.markBackground(url),
     keepAlive: (url) => traffic.keptAlive.add(url),
     delayed: ({ url, ageMs }) => traffic.markDelayed(url, Date.now() - ageMs),
-    input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input))),
-    accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message })),
+    input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input, user))),
+    accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message }, user)),
     message({ url, text, isBackground, ageMs }, source) {
       const isAdmitted = failingClosed(() =>
         guard.admitRequest(
           { kind: 'message', method: MESSAGE_METHOD, url, body: parseMessage(text) },
           {
+            user,
             origin: isBackground ? 'background' : 'action',
             party: isSameSite(url, baseUrl) ? 'app' : 'third_party',
             setOffAt: ageMs === undefined ? undefined : Date.now() - ageMs,

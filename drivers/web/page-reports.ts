@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
 import { type GuardReports, holdWorkersMessages, type ReportHandlers } from './guard-reports.ts';
-import type { HostFilter } from './network/host-filter.ts';
+import type { RequestPolicy } from './network/interception.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
@@ -36,14 +36,20 @@ export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
 /** Records what pages say: the page script's reports, console errors and uncaught exceptions. */
 export function listenToPages(
   context: BrowserContext,
-  activity: Activity,
-  hostFilter: HostFilter,
+  { activity, hostFilter, user }: RequestPolicy,
   forGuard: GuardReports,
 ): void {
+  const noteSocket = ({ url, channel }: Reports['socket']): void => {
+    hostFilter.notice(url, channel);
+    if (channel === 'webtransport')
+      activity.addDoubt("The page opened a WebTransport, which Greenroom's browser blocks.");
+  };
   const handlers: ReportHandlers<keyof Reports> = {
     ...forGuard,
-    notice: (text) => activity.addNotice(text),
+    // What another user's page shows must not satisfy an oracle.
+    notice: (text) => activity.user === user && activity.addNotice(text),
     brief(texts) {
+      if (activity.user !== user) return;
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
     },
     permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
@@ -53,11 +59,11 @@ export function listenToPages(
         message: `The page tried to send ${Math.round(bytes / 2 ** 20)} MiB in one request, and the limit is ${MAX_SENT_BYTES / 2 ** 20} MiB. Use smaller test data.`,
       }),
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
-    socket: ({ url, channel }) => hostFilter.notice(url, channel),
+    socket: noteSocket,
   };
   const addFinding = (kind: 'console_error' | 'uncaught_exception', text: string, source: string): void => {
     const [, transport] = WEBTRANSPORT_FAILURE.exec(text) ?? [];
-    if (transport) hostFilter.notice(transport, 'webtransport');
+    if (transport) noteSocket({ url: transport, channel: 'webtransport' });
     else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text, isForeign(activity, text, source));
   };
   context.on('console', (message: ConsoleMessage) => {

@@ -56,8 +56,9 @@ export async function openSession(
   const { mask } = environment;
   const { activity, guard, browser: settings, selectors } = options;
   const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
+  const { user } = activity;
   const proxySession = await network.open(activity);
-  const requestPolicy: RequestPolicy = { ...proxySession, guard, activity };
+  const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user };
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const onLost = (message: string): void => {
@@ -103,7 +104,11 @@ export async function openSession(
     );
     const pageSettings = { testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors };
     const script = pageScript(pageSettings);
-    const traffic = new Traffic(context, activity, proxySession.hostFilter, environment);
+    const traffic = new Traffic(
+      context,
+      { ...requestPolicy, onNewDocument: () => guard.noteNewDocument(user) },
+      environment,
+    );
     credentials = new CredentialWatch(context, options.redactor, options.identity);
     requestPolicy.onReply = (reply) => {
       credentials?.noteReply(reply);
@@ -118,12 +123,7 @@ export async function openSession(
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
-    listenToPages(
-      context,
-      activity,
-      proxySession.hostFilter,
-      guardReports(guard, traffic, activity, environment.baseUrl),
-    );
+    listenToPages(context, requestPolicy, guardReports({ guard, activity, user }, traffic, environment.baseUrl));
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
     await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());

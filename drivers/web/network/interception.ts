@@ -28,6 +28,8 @@ export interface RequestPolicy {
   hostFilter: HostFilter;
   guard: Pick<Guard, 'admitRequest' | 'isCautious'>;
   activity: Activity;
+  /** Whose session it is. */
+  user: string;
   /** Headers that this URL's host alone is given. */
   headersFor(url: string): Record<string, string>;
   onReply?(reply: InterceptedReply): void;
@@ -181,7 +183,7 @@ export class Interception {
 
   #admits(
     { requestId, networkId, redirectedRequestId = '', resourceType, request }: PausedRequest,
-    { hostFilter, guard }: RequestPolicy,
+    { hostFilter, guard, user }: RequestPolicy,
     record: RequestRecord | undefined,
   ): boolean {
     const { url, method } = request;
@@ -203,7 +205,11 @@ export class Interception {
       return false;
     }
     const body = parseBody(bodyOf(request), headers['content-type']);
-    return guard.admitRequest({ method, url, kind: KINDS[resourceType] ?? 'resource', headers, body }, record, record);
+    return guard.admitRequest(
+      { method, url, kind: KINDS[resourceType] ?? 'resource', headers, body },
+      record ?? { user },
+      record,
+    );
   }
 }
 

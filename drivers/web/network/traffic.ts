@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
-import type { BrowserContext, Frame, Page, Request, Response } from 'playwright';
+import type { BrowserContext, Page, Request, Response } from 'playwright';
 import type { Environment } from '../../../manifests/environment.ts';
 import { REQUEST_REPORT_MS, SETTLE_REQUEST_MS } from '../../../manifests/timeouts.ts';
 import type { Activity } from '../../activity.ts';
-import { errorInReply, MAX_BODY_BYTES, parseBody, parseReply } from '../../requests/body.ts';
+import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
 import { hasWriteMethod, operationOf } from '../../requests/operation.ts';
 import { partyOf } from '../../requests/party.ts';
 import type { RequestRecord } from '../../requests/record.ts';
@@ -11,15 +11,17 @@ import { poll } from '../../wait.ts';
 import type { HostFilter } from './host-filter.ts';
 import type { InterceptedReply } from './interception.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
-import { isProxyFailure } from './proxy.ts';
+import { credentialHeaders, frameOf, innerFrameUrlOf, kindOf, smallReplyOf } from './playwright-requests.ts';
+import { isFromProtection, RequestResults, setReply } from './request-results.ts';
 
-const NETWORK_ERROR =
-  /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET|INCOMPLETE_CHUNKED|CONTENT_LENGTH)/;
-const KINDS: Record<string, RequestRecord['kind']> = {
-  ...{ fetch: 'call', xhr: 'call', ping: 'beacon', cspviolationreport: 'beacon' },
-  ...{ eventsource: 'stream', media: 'stream', script: 'code', stylesheet: 'code' },
-};
-const CREDENTIAL_HEADER = /^(authorization|api-?key|x-.*(auth|token|key|session).*)$/;
+interface TrafficOptions {
+  activity: Activity;
+  hostFilter: HostFilter;
+  /** Whose session it is. */
+  user: string;
+  /** Called when the top page gets a new document. */
+  onNewDocument(): void;
+}
 
 interface OpenRequest {
   record: RequestRecord;
@@ -41,7 +43,9 @@ export class Traffic {
   /** The addresses that the page has fetched with `keepalive`, which like a beacon outlasts the page. */
   readonly keptAlive = new Set<string>();
   readonly #activity: Activity;
-  readonly #hostFilter: HostFilter;
+  readonly #results: RequestResults;
+  readonly #user: string;
+  readonly #onNewDocument: () => void;
   readonly #baseUrl: string;
   readonly #open = new Map<Request, OpenRequest>();
   readonly #records = new WeakMap<Request, RequestRecord>();
@@ -55,10 +59,16 @@ export class Traffic {
   readonly #longPolls = new LongPolls();
   #loadedInStep = 0;
 
-  constructor(context: BrowserContext, activity: Activity, hostFilter: HostFilter, { baseUrl, timeouts }: Environment) {
+  constructor(
+    context: BrowserContext,
+    { activity, hostFilter, user, onNewDocument }: TrafficOptions,
+    { baseUrl, timeouts }: Environment,
+  ) {
     this.navigationTimeoutMs = timeouts.navigation * 1000;
     this.#activity = activity;
-    this.#hostFilter = hostFilter;
+    this.#results = new RequestResults(activity, hostFilter);
+    this.#user = user;
+    this.#onNewDocument = onNewDocument;
     this.#baseUrl = baseUrl;
     context.on('request', (request) => this.#start(request));
     context.on('response', (response) => this.#answer(response));
@@ -123,8 +133,8 @@ export class Traffic {
     // The page's own events end a request that it still has open.
     if (open && status === undefined) return;
     if (status === undefined) Object.assign(record, { failure: error === 'Aborted' ? 'aborted' : 'network', error });
-    else this.#setStatus(record, status);
-    if (text !== undefined) this.#setReply(record, text, contentType);
+    else this.#results.setStatus(record, status);
+    if (text !== undefined) setReply(record, text, contentType);
     if (open && text === undefined) open.unreadType = contentType;
     else record.endedAt = Date.now();
   }
@@ -166,7 +176,7 @@ export class Traffic {
     const isLoading = step === 0 || (kind !== 'navigation' && this.#isLoading());
     const origin = this.#background.delete(sent.url) ? 'background' : isLoading ? 'load' : 'action';
     const record: RequestRecord = {
-      ...{ method: sent.method, url: sent.url, body: sent.body, kind, step, origin },
+      ...{ method: sent.method, url: sent.url, body: sent.body, kind, step, origin, user: this.#user },
       operation: operationOf(sent, headers),
       party: partyOf(sent, { frameUrl, headers, isBeacon: kind === 'beacon' }, this.#baseUrl),
       control: origin === 'action' ? control : undefined,
@@ -182,11 +192,7 @@ export class Traffic {
     const [url, method, headers] = [request.url(), request.method(), request.headers()];
     if (!/^https?:/.test(url) || !URL.canParse(url)) return;
     const frameUrl = innerFrameUrlOf(request);
-    const kind = request.isNavigationRequest()
-      ? frameUrl === undefined
-        ? 'navigation'
-        : 'frame'
-      : (KINDS[request.resourceType()] ?? 'media');
+    const kind = kindOf(request);
     const body = parseBody(request.postDataBuffer()?.toString('utf8', 0, MAX_BODY_BYTES), headers['content-type']);
     const record = this.#add({ method, url, body }, kind, headers, frameUrl);
     this.#records.set(request, record);
@@ -201,7 +207,7 @@ export class Traffic {
     }
     if (kind === 'call') {
       if (this.#longPolls.isRenewal(record)) Object.assign(record, { origin: 'background', isLongPoll: true });
-      const credentials = Object.entries(headers).filter(([name]) => CREDENTIAL_HEADER.test(name));
+      const credentials = credentialHeaders(headers);
       if (credentials.length > 0) this.credentials.set(new URL(url).origin, Object.fromEntries(credentials));
     }
     const isCommit = kind === 'call' && record.step > 0 && hasWriteMethod(record) && !isNamedLikePoll(record);
@@ -217,16 +223,12 @@ export class Traffic {
     if (!open) return;
     const { record } = open;
     const [status, headers] = [response.status(), response.headers()];
-    if (record.status === undefined) this.#setStatus(record, status);
-    // A basic-auth challenge comes from a gateway in front of the app.
-    const asksForPassword = status === 401 && /^basic\b/i.test(headers['www-authenticate'] ?? '');
-    const isBotCheck = headers['cf-mitigated'] ?? headers['x-vercel-mitigated'] ?? headers['x-amzn-waf-action'];
-    if (isBotCheck || (asksForPassword && (!hasWriteMethod(record) || record.kind === 'navigation')))
-      record.isFromProtection = true;
+    if (record.status === undefined) this.#results.setStatus(record, status);
+    if (isFromProtection(record, headers)) record.isFromProtection = true;
     if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - record.startedAt, this.#activity.step);
     if (record.kind === 'navigation' && (status < 300 || status > 399)) {
       this.#loadedInStep = this.#activity.step;
-      this.#activity.loads += 1;
+      this.#onNewDocument();
     }
     // A stream may never end. Before a pass, one that answers a write is waited for again.
     const isStream = headers['content-type']?.includes('event-stream');
@@ -236,32 +238,12 @@ export class Traffic {
     this.#events.emit('change');
   }
 
-  #setStatus(record: RequestRecord, status: number): void {
-    if (isProxyFailure(status)) {
-      record.failure = this.#hostFilter.allows(record.url) ? 'network' : 'withheld';
-      return;
-    }
-    Object.assign(record, { status, answeredAt: Date.now(), failure: undefined });
-    if (status >= 400 && !record.url.endsWith('/favicon.ico'))
-      this.#activity.addFinding(
-        'http_error',
-        `${record.method} ${record.url} answered ${status}`,
-        record.party !== 'app',
-      );
-  }
-
-  #setReply(record: RequestRecord, text: string, contentType: string): void {
-    const reply = parseReply(text, contentType);
-    record.replyError = errorInReply(reply, record);
-    if (text.length <= MAX_BODY_BYTES) record.reply = reply;
-  }
-
   async #finish(request: Request): Promise<void> {
     const { record, unreadType } = this.#open.get(request) ?? {};
     if (record && unreadType !== undefined && hasWriteMethod(record) && record.kind === 'call') {
       // The body is gone if the page has navigated meanwhile.
       const [text] = await Promise.allSettled([smallReplyOf(request)]);
-      if (text.status === 'fulfilled' && text.value) this.#setReply(record, text.value, unreadType);
+      if (text.status === 'fulfilled' && text.value) setReply(record, text.value, unreadType);
     }
     this.#end(request);
   }
@@ -269,23 +251,7 @@ export class Traffic {
   #fail(request: Request): void {
     const { record, hiddenStatus } = this.#open.get(request) ?? {};
     if (!record) return;
-    const error = request.failure()?.errorText ?? '';
-    const isNetwork = NETWORK_ERROR.test(error);
-    if (record.status === undefined && hiddenStatus) this.#setStatus(record, hiddenStatus);
-    // The connection broke part of the way through the reply.
-    if (record.status !== undefined && isNetwork) Object.assign(record, { failure: 'network', error });
-    if (record.status === undefined && !record.failure) {
-      const isOurs = error.includes('BLOCKED_BY_CLIENT') || !this.#hostFilter.allows(record.url);
-      record.failure = isOurs ? 'withheld' : isNetwork ? 'network' : 'aborted';
-      record.error = this.#hostFilter.connectionErrorFor(record.url) ?? error;
-      if (!isOurs && error !== 'net::ERR_ABORTED')
-        this.#activity.addFinding('request_failed', `${record.method} ${record.url}: ${error}`, record.party !== 'app');
-      if (error.includes('PROXY_CONNECTION_FAILED'))
-        this.#activity.stop({
-          code: 'browser_error',
-          message: "Greenroom's proxy stopped, so the browser can reach nothing.",
-        });
-    }
+    this.#results.setFailure(record, request.failure()?.errorText ?? '', hiddenStatus);
     this.#end(request);
   }
 
@@ -307,23 +273,4 @@ export class Traffic {
     this.#open.delete(request);
     this.#events.emit('change');
   }
-}
-
-async function smallReplyOf(request: Request): Promise<string | undefined> {
-  return (await request.sizes()).responseBodySize <= MAX_BODY_BYTES ? (await request.response())?.text() : undefined;
-}
-
-function frameOf(request: Request): Frame | undefined {
-  try {
-    return request.frame();
-  } catch {
-    // The first request of a new tab is sent before the tab has a frame.
-    return undefined;
-  }
-}
-
-/** The address of the frame that sent a request. Undefined for the top page. */
-function innerFrameUrlOf(request: Request): string | undefined {
-  const frame = frameOf(request);
-  return frame?.parentFrame() ? frame.url().replace(/^about:.*/, '') : undefined;
 }
