@@ -2,6 +2,7 @@ import type { Redactor } from '../evidence/redaction.ts';
 import type { Access } from '../manifests/access.ts';
 import type { BrowserSettings, Environment } from '../manifests/environment.ts';
 import type { Variables } from '../manifests/secret.ts';
+import type { ModifierKey, Point } from '../manifests/target.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
@@ -79,10 +80,16 @@ export interface Driver {
   panes?(phrase: string): Promise<Pane[]>;
 
   /** Brings a node into view, and throws an ActionError if a user could not reach it. */
-  aim(node: ScreenNode, purpose: Purpose): Promise<Aim>;
-  click(node: ScreenNode, count: 1 | 2): Promise<void>;
-  hover(node: ScreenNode): Promise<void>;
-  drag(from: ScreenNode, to: ScreenNode): Promise<void>;
+  aim(node: ScreenNode, purpose: Purpose, at?: Point): Promise<Aim>;
+  click(node: ScreenNode, count: 1 | 2, options?: ClickOptions): Promise<void>;
+  hover(node: ScreenNode, at?: Point): Promise<void>;
+  drag(from: ScreenNode, to: ScreenNode, at?: { from?: Point | undefined; to?: Point | undefined }): Promise<void>;
+  /** Gives a node the keyboard, without a click. */
+  focus?(node: ScreenNode): Promise<void>;
+  /** Replaces the text of a code editor, and says whether the editor then holds exactly that text. */
+  writeCode?(node: ScreenNode, text: string): Promise<boolean>;
+  /** For each hidden element of this name, the refs of the elements around it, nearest first. */
+  aroundHidden?(name: string): Promise<number[][]>;
   /** Replaces what a field holds, at once or key by key. */
   type(node: ScreenNode, text: string, how: 'at-once' | 'by-key'): Promise<void>;
   /** Picks from `Field.options`. */
@@ -93,6 +100,8 @@ export interface Driver {
   upload(node: ScreenNode, files: readonly UploadFile[]): Promise<void>;
   /** Answers `seen` and no other, so that a dialog which opens meanwhile cannot slip past the guard. */
   answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void>;
+  /** Whether "Leave this page?" waits for an answer from now on. If not, it is accepted, as is one that is open. */
+  holdLeaveQuestion?(isHeld: boolean): Promise<void>;
   back(): Promise<void>;
   reload(): Promise<void>;
 
@@ -138,6 +147,18 @@ export interface Aim {
   /** In fractions of the screenshot. */
   box: { x: number; y: number; width: number; height: number };
   scrolled: boolean;
+  /** If a point was given: the refs of the elements there, innermost first. */
+  refsAtPoint?: number[] | undefined;
+}
+
+export interface ClickOptions {
+  button?: 'right' | undefined;
+  at?: Point | undefined;
+  with?: readonly ModifierKey[] | undefined;
+  /** The node at the point, inside the target. A press that would reach another control is swallowed. */
+  receiver?: ScreenNode | undefined;
+  /** Called before the release, if the press took the focus from a field. If it throws, there is no click. */
+  onFieldLeft?: (() => Promise<void>) | undefined;
 }
 
 export interface UploadFile {

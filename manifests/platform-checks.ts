@@ -1,6 +1,7 @@
 import type { Contract, GoalDefinition } from './contract.ts';
 import { type Oracle, oracleKind } from './oracle.ts';
 import type { Capabilities } from './platforms.ts';
+import { splitPointerTarget } from './target.ts';
 import { actionKind, type Step } from './trail.ts';
 import type { KeyPath, Problem } from './yaml-file.ts';
 
@@ -40,7 +41,10 @@ export function unsupportedInStep(step: Step, platform: Capabilities, path: KeyP
   const { name, hasPages, missingActions } = platform;
   const kind = actionKind(step);
   const isOtherKey = !hasPages && step.press !== undefined && !/^(enter|return)$/i.test(step.press.trim());
+  const pointed = [step.click, step.doubleClick, step.drag?.from, step.drag?.to];
+  const options = hasPages ? [] : pointed.flatMap((each) => Object.keys(splitPointerTarget(each ?? '').options));
   return [
+    ...when(options.length > 0, path, `On ${name}, a step takes no "${options[0]}". Name the control itself.`),
     ...when(missingActions.includes(kind), path, `${name} has no "${kind}" step. Use the app's own controls.`),
     ...when(isOtherKey, path, `On ${name}, "press" takes only Enter. Use "fill" or "click".`),
     ...cssIn(step, platform, path),

@@ -35,6 +35,59 @@ export const targetSchema: z.ZodType<Target> = z.union([
   closed(targetShape).refine(picksSomething, PICKS_NOTHING),
 ]);
 
+export const MODIFIER_KEYS = ['Shift', 'Control', 'Alt', 'Meta', 'ControlOrMeta'] as const;
+export type ModifierKey = (typeof MODIFIER_KEYS)[number];
+
+/** A point in a target, in fractions of its box from the top left corner. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where in its target the pointer goes, and which keys are held meanwhile. */
+export interface PointerOptions {
+  at?: Point | undefined;
+  with?: ModifierKey[] | undefined;
+}
+
+export type PointerTarget = string | (TargetObject & PointerOptions);
+
+const FRACTION = 'Write a fraction of the box from 0 to 1, such as 0.25.';
+const fraction = numeric(z.number(FRACTION).min(0, FRACTION).max(1, FRACTION));
+const at = closed({ x: fraction, y: fraction }, 'Write it as: at: { x: 0.25, y: 0.5 }').optional();
+const modifier = keyword(MODIFIER_KEYS);
+const modifiers = z.preprocess((keys) => (Array.isArray(keys) ? keys : [keys]), z.array(modifier)).optional();
+
+/** For a hover, and for each end of a drag. */
+export const pointTargetSchema: z.ZodType<PointerTarget> = z.union([
+  text,
+  closed({ ...targetShape, at }).refine(picksSomething, PICKS_NOTHING),
+]);
+
+export const clickTargetSchema: z.ZodType<PointerTarget> = z.union([
+  text,
+  closed({ ...targetShape, at, with: modifiers }).refine(picksSomething, PICKS_NOTHING),
+]);
+
+export function splitPointerTarget(value: PointerTarget): { target: Target; options: PointerOptions } {
+  if (typeof value === 'string') return { target: value, options: {} };
+  const { at, with: keys, ...target } = value;
+  return { target, options: { ...(at && { at }), ...(keys?.length && { with: keys }) } };
+}
+
+export function joinPointerTarget(target: Target, options: PointerOptions): PointerTarget {
+  if (!options.at && !options.with) return target;
+  return { ...(typeof target === 'string' ? { name: target } : target), ...options };
+}
+
+export function describePointerTarget(value: PointerTarget): string {
+  const { target, options } = splitPointerTarget(value);
+  const { at, with: keys } = options;
+  return [describeTarget(target), at && `at ${at.x}, ${at.y}`, keys && `with ${keys.join('+')}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
 export function describeTarget(target: Target): string {
   if (typeof target === 'string') return target;
   const { role, name, within, focused, testId, nth, css } = target;

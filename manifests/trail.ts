@@ -1,7 +1,7 @@
 import { Document, visit } from 'yaml';
 import * as z from 'zod';
 import { anyText, closed, formatVersion, keyword, oneKindOf, text } from './fields.ts';
-import { type Target, targetSchema } from './target.ts';
+import { clickTargetSchema, pointTargetSchema, type Target, targetSchema } from './target.ts';
 
 const entry = closed({ target: targetSchema, value: anyText });
 
@@ -10,19 +10,28 @@ const entries = z
   .union([z.array(entry), entry.transform((only) => [only]), z.record(z.string(), anyText)])
   .refine((value) => Object.keys(value).length > 0, 'Name at least one field.');
 
+/** The guard checks each key that `type` presses, which takes a look at the page. */
+export const MAX_TYPED_LENGTH = 1000;
 const DIRECTIONS = ['up', 'down', 'top', 'bottom'] as const;
 const noArgument = z.union([z.literal(true), z.null(), closed({})]).transform((): true => true);
 
 const actionShape = {
-  click: targetSchema,
-  doubleClick: targetSchema,
-  hover: targetSchema,
+  click: clickTargetSchema,
+  doubleClick: clickTargetSchema,
+  rightClick: clickTargetSchema,
+  hover: pointTargetSchema,
   fill: entries,
   select: entries,
   check: targetSchema,
   uncheck: targetSchema,
   press: text,
-  drag: closed({ from: targetSchema, to: targetSchema }, 'Write it as: drag: { from: TARGET, to: TARGET }'),
+  type: anyText.pipe(
+    z
+      .string()
+      .min(1, 'This is empty. Write the keys to type.')
+      .max(MAX_TYPED_LENGTH, `"type" takes up to ${MAX_TYPED_LENGTH} characters. Use "fill" for a longer text.`),
+  ),
+  drag: closed({ from: pointTargetSchema, to: pointTargetSchema }, 'Write it as: drag: { from: TARGET, to: TARGET }'),
   /** A direction, a direction within a list, or a target to scroll to. */
   scroll: z.union([closed({ direction: keyword(DIRECTIONS), within: targetSchema.optional() }), targetSchema]),
   upload: entries,

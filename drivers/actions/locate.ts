@@ -1,9 +1,9 @@
-import { describeTarget, type Target } from '../../manifests/target.ts';
+import { describeTarget, type Point, type Target } from '../../manifests/target.ts';
 import { POLL_MS, SEARCH_AFTER_MS } from '../../manifests/timeouts.ts';
-import { ActionError, type Purpose } from '../driver.ts';
+import { ActionError, type ClickOptions, type Purpose } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { findTargets, type TargetUse } from '../screen/targets.ts';
-import { nameOf, textOf, treeOf } from '../screen/tree.ts';
+import { isControl, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { anchorsOf, namesItem } from '../screen/within.ts';
 import { poll } from '../wait.ts';
 import type { ActionContext } from './context.ts';
@@ -157,30 +157,53 @@ export async function scrollUntil(
   return false;
 }
 
-/** Makes sure that a user could act on the node now. */
+/** Makes sure that a user could act on the node now. Gives the control or text at the point, or else the node. */
 export async function ensureActionable(
   { driver, onAim }: ActionContext,
   { screen, node }: Found,
   purpose: Purpose,
-): Promise<void> {
+  at?: Point,
+): Promise<ScreenNode> {
   if (
     treeOf(screen)
       .pathToRoot(node)
       .some(({ disabled }) => disabled)
   )
     throw new ActionError('unreachable', 'it is disabled');
-  const aim = await driver.aim(node, purpose);
-  await onAim(screen, aim, node);
+  const aim = await driver.aim(node, purpose, at);
+  const inner = aim.refsAtPoint ? innerNodeAt({ screen, node }, aim.refsAtPoint) : node;
+  await onAim(screen, aim, inner);
   // A long list reuses its elements for other rows as it scrolls.
   if (aim.scrolled && purpose === 'activate' && (await driver.observe()) !== screen)
     throw new ActionError('changed', 'the page changed as it scrolled');
+  return inner;
+}
+
+function innerNodeAt({ screen, node }: Found, refs: readonly number[]): ScreenNode {
+  const { byRef } = treeOf(screen);
+  const inside = refs.slice(0, Math.max(0, refs.indexOf(node.ref))).flatMap((ref) => byRef(ref) ?? []);
+  return inside.find(isControl) ?? inside.find(({ name }) => name?.trim()) ?? node;
+}
+
+/** A press on something inside the target reaches the target too, so the guard judges each that needs a grant of its own. */
+export function judgedNodes({ guard }: ActionContext, { screen, node }: Found, inner: ScreenNode): ScreenNode[] {
+  const grantsOf = (each: ScreenNode): string[] => guard.recognise(screen, each).map(({ grant }) => grant);
+  const needsMore = (one: ScreenNode, other: ScreenNode): boolean =>
+    one !== other && grantsOf(one).some((grant) => !grantsOf(other).includes(grant));
+  if (!needsMore(node, inner)) return [inner];
+  return needsMore(inner, node) ? [node, inner] : [node];
 }
 
 /** The only way in which any action clicks, so that none bypasses the guard. */
-export async function clickNode(context: ActionContext, found: Found, count: 1 | 2 = 1): Promise<void> {
-  await ensureActionable(context, found, 'activate');
-  context.guard.admitClick(found.screen, found.node, count);
-  await context.driver.click(found.node, count);
+export async function clickNode(
+  context: ActionContext,
+  found: Found,
+  count: 1 | 2 = 1,
+  options: ClickOptions = {},
+): Promise<void> {
+  const receiver = await ensureActionable(context, found, 'activate', options.at);
+  for (const node of judgedNodes(context, found, receiver)) context.guard.admitClick(found.screen, node, count);
+  await context.driver.click(found.node, count, { ...options, receiver });
 }
 
 /** Whether the node passes `test`, at once or after settling. A node that has gone from the page counts as passing. */

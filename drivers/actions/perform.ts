@@ -5,14 +5,16 @@ import { ActionError } from '../driver.ts';
 import { check, uncheck } from './choices.ts';
 import type { Action, ActionContext, Rewrite } from './context.ts';
 import { fill, select, upload } from './fields.ts';
+import { press, type } from './keys.ts';
 import { mail } from './mail.ts';
-import { click, doubleClick, drag, hover, scroll, waitFor } from './pointer.ts';
+import { click, doubleClick, drag, hover, rightClick, scroll, waitFor } from './pointer.ts';
 import { requireAmountsKept } from './typing.ts';
-import { back, dialog, press, reload } from './untargeted.ts';
+import { back, dialog, reload } from './untargeted.ts';
 
 const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   click,
   doubleClick,
+  rightClick,
   hover,
   drag,
   scroll,
@@ -23,6 +25,7 @@ const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   uncheck,
   upload,
   press,
+  type,
   dialog,
   back,
   reload,

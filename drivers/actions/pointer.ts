@@ -1,64 +1,92 @@
-import { describeTarget, type Target } from '../../manifests/target.ts';
+import {
+  describePointerTarget,
+  describeTarget,
+  joinPointerTarget,
+  type PointerTarget,
+  splitPointerTarget,
+} from '../../manifests/target.ts';
 import { WAIT_FOR_FACTOR } from '../../manifests/timeouts.ts';
 import { isDirection } from '../../manifests/trail.ts';
 import { ActionError } from '../driver.ts';
 import type { Screen } from '../screen/screen.ts';
-import { findTargets } from '../screen/targets.ts';
+import { findTargets, type TargetUse } from '../screen/targets.ts';
 import { descendants, treeOf } from '../screen/tree.ts';
-import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
-import { clickNode, ensureActionable, scrollUntil, withTarget } from './locate.ts';
+import { type Action, ONE_TARGET, type Rewrite } from './context.ts';
+import { clickNode, ensureActionable, judgedNodes, scrollUntil, withTarget } from './locate.ts';
 import { restoreTypedValues } from './typing.ts';
 
-async function clickOn(context: ActionContext, target: Target, count: 1 | 2): Promise<void> {
-  await restoreTypedValues(context);
-  await withTarget(context, target, count === 1 ? 'press' : 'point', async (found) => {
-    // The script that resets the form may have run while the target was being waited for.
-    if (await restoreTypedValues(context)) throw new ActionError('changed', 'the form was reset');
-    await clickNode(context, found, count);
-  });
+/** Healing and recording replace the target, and keep the point and the keys. */
+function rewritePointerTarget(value: PointerTarget, rewrite: Rewrite): PointerTarget {
+  const { target, options } = splitPointerTarget(value);
+  return joinPointerTarget(rewrite.target(target), options);
 }
 
-export const click: Action<'click'> = {
-  ...ONE_TARGET,
-  effect: () => 'submits',
-  perform: (target, context) => clickOn(context, target, 1),
-};
+const POINTER_TARGET = { describe: describePointerTarget, rewrite: rewritePointerTarget };
 
-export const doubleClick: Action<'doubleClick'> = {
-  ...ONE_TARGET,
-  effect: () => 'submits',
-  perform: (target, context) => clickOn(context, target, 2),
-};
+function clicking<Kind extends 'click' | 'doubleClick' | 'rightClick'>(
+  use: TargetUse,
+  count: 1 | 2,
+  button?: 'right',
+): Action<Kind> {
+  return {
+    ...POINTER_TARGET,
+    effect: () => 'submits',
+    async perform(value, context) {
+      const { target, options } = splitPointerTarget(value);
+      await restoreTypedValues(context);
+      await withTarget(context, target, use, async (found) => {
+        // The script that resets the form may have run while the target was being waited for.
+        if (await restoreTypedValues(context)) throw new ActionError('changed', 'the form was reset');
+        await clickNode(context, found, count, { ...options, button });
+      });
+    },
+  };
+}
+
+export const click = clicking<'click'>('press', 1);
+export const doubleClick = clicking<'doubleClick'>('point', 2);
+/** Some controls act on a press of any button, so the guard judges it as it does a click. */
+export const rightClick = clicking<'rightClick'>('point', 1, 'right');
 
 export const hover: Action<'hover'> = {
-  ...ONE_TARGET,
+  ...POINTER_TARGET,
   effect: () => 'views',
-  perform: (target, context) =>
-    withTarget(context, target, 'point', async (found) => {
-      await ensureActionable(context, found, 'other');
-      await context.driver.hover(found.node);
-    }),
+  perform(value, context) {
+    const { target, options } = splitPointerTarget(value);
+    return withTarget(context, target, 'point', async (found) => {
+      await ensureActionable(context, found, 'other', options.at);
+      await context.driver.hover(found.node, options.at);
+    });
+  },
 };
 
 export const drag: Action<'drag'> = {
-  describe: ({ from, to }) => `${describeTarget(from)} to ${describeTarget(to)}`,
-  rewrite: ({ from, to }, { target }) => ({ from: target(from), to: target(to) }),
+  describe: ({ from, to }) => `${describePointerTarget(from)} to ${describePointerTarget(to)}`,
+  rewrite: ({ from, to }, rewrite) => ({
+    from: rewritePointerTarget(from, rewrite),
+    to: rewritePointerTarget(to, rewrite),
+  }),
   effect: () => 'edits',
-  async perform({ from, to }, context) {
-    const source = await withTarget(context, from, 'any', async (found) =>
-      ensureActionable(context, found, 'other').then(() => found),
-    );
-    await withTarget(context, to, 'any', async ({ screen, node }) => {
+  async perform(value, context) {
+    const [from, to] = [splitPointerTarget(value.from), splitPointerTarget(value.to)];
+    const at = { from: from.options.at, to: to.options.at };
+    const source = await withTarget(context, from.target, 'any', async (found) => ({
+      ...found,
+      inner: await ensureActionable(context, found, 'other', at.from),
+    }));
+    await withTarget(context, to.target, 'any', async ({ screen, node }) => {
       // Selected text moves with a drag, as it would through the clipboard.
       if (
         descendants(node).some(({ field }) => field && !/checkbox|radio/.test(field.type)) &&
         context.privacy.secretNodes(screen).length > 0
       )
         throw new ActionError('invalid', 'nothing is dragged into a field on a page that shows a secret');
+      const inner = at.to ? await ensureActionable(context, { screen, node }, 'other', at.to) : node;
       // A press and a release on one control are a click, and a drop on a bin is a deletion.
-      context.guard.admitClick(source.screen, source.node, 1);
-      context.guard.admit({ kind: 'drop', screen, node });
-      await context.driver.drag(source.node, node);
+      for (const under of judgedNodes(context, source, source.inner)) context.guard.admitClick(source.screen, under, 1);
+      for (const under of judgedNodes(context, { screen, node }, inner))
+        context.guard.admit({ kind: 'drop', screen, node: under });
+      await context.driver.drag(source.node, node, at);
     });
   },
 };

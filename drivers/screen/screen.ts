@@ -10,7 +10,8 @@ export interface Screen {
 }
 
 export interface NativeDialog {
-  kind: 'alert' | 'confirm' | 'prompt';
+  /** `leave` is the browser's own "Leave this page?". */
+  kind: 'alert' | 'confirm' | 'prompt' | 'leave';
   message: string;
 }
 

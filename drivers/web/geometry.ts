@@ -1,3 +1,4 @@
+import type { Point } from '../../manifests/target.ts';
 import { ActionError, type NodePart, type Purpose } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Rect } from './page/protocol.ts';
@@ -10,6 +11,7 @@ export interface ClickPoint {
   y: number;
   box: Rect;
   scrolled: boolean;
+  refsAtPoint?: number[] | undefined;
 }
 
 /** The page was still attaching its handlers, and may be loading more scripts. */
@@ -35,11 +37,12 @@ export async function clickPointOf(
   place: FramePlace,
   node: ScreenNode,
   purpose: Purpose = 'other',
+  at?: Point,
 ): Promise<ClickPoint> {
   const page = place.frame.page();
   const { width = 0, height = 0 } = page.viewportSize() ?? {};
   const onScreen = async (): Promise<ClickPoint & { isVisible: boolean }> => {
-    const spot = await spotInLayout(calls, place, node, purpose);
+    const spot = await spotInLayout(calls, place, node, purpose, at);
     const { x: left, y: top, scale } = await calls.call(page.mainFrame(), 'visibleArea');
     const [x, y] = [spot.x - left, spot.y - top];
     const box = seenFrom({ x: -left * scale, y: -top * scale, scale }, spot.box);
@@ -57,8 +60,9 @@ async function spotInLayout(
   place: FramePlace,
   node: ScreenNode,
   purpose: Purpose,
+  at: Point | undefined,
 ): Promise<ClickPoint> {
-  const aimed = await calls.call(place.frame, 'aim', node.ref, purpose);
+  const aimed = await calls.call(place.frame, 'aim', node.ref, purpose, at);
   if ('miss' in aimed)
     throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new ActionError(aimed.miss, aimed.why);
   if (!place.parent) return aimed;
@@ -71,7 +75,7 @@ async function spotInLayout(
   // A press is routed to a frame by the last picture drawn, which must show where the frame is now.
   for (let frames = 0; frames < 2; frames++) await calls.call(place.frame.page().mainFrame(), 'nextFrame');
   const { x, y } = seenFrom(origin, { ...aimed, width: 0, height: 0 });
-  return { x, y, box: seenFrom(origin, aimed.box), scrolled: aimed.scrolled };
+  return { ...aimed, x, y, box: seenFrom(origin, aimed.box) };
 }
 
 interface Origin {

@@ -1,8 +1,17 @@
 import type { Page } from 'playwright';
+import type { Point } from '../../manifests/target.ts';
 import { FILE_CHOOSER_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Direction } from '../../manifests/trail.ts';
 import type { Activity } from '../activity.ts';
-import { ActionError, type Aim, type NodePart, type Pane, type Purpose, type UploadFile } from '../driver.ts';
+import {
+  ActionError,
+  type Aim,
+  type ClickOptions,
+  type NodePart,
+  type Pane,
+  type Purpose,
+  type UploadFile,
+} from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import type { Tabs } from './browser/tabs.ts';
 import { areSeen, type ClickPoint, clickPointOf, StillStarting } from './geometry.ts';
@@ -22,7 +31,7 @@ export abstract class Gestures {
   protected readonly tabs: Tabs;
   protected readonly calls: PageCalls;
   protected readonly reader: SnapshotReader;
-  #aimed: { ref: number; spot: ClickPoint } | undefined;
+  #aimed: { ref: number; at: Point | undefined; spot: ClickPoint } | undefined;
 
   constructor(activity: Activity, tabs: Tabs, calls: PageCalls, reader: SnapshotReader) {
     this.activity = activity;
@@ -37,60 +46,74 @@ export abstract class Gestures {
     return this.tabs.active.page;
   }
 
-  async aim(node: ScreenNode, purpose: Purpose): Promise<Aim> {
-    const spot = await clickPointOf(this.calls, this.reader.placeOf(node), node, purpose).catch(
+  async aim(node: ScreenNode, purpose: Purpose, at?: Point): Promise<Aim> {
+    const spot = await clickPointOf(this.calls, this.reader.placeOf(node), node, purpose, at).catch(
       async (error: unknown) => {
         if (error instanceof StillStarting) await this.settle();
         throw error;
       },
     );
-    this.#aimed = { ref: node.ref, spot };
+    this.#aimed = { ref: node.ref, at, spot };
     const { width, height } = this.page.viewportSize() ?? { width: 1, height: 1 };
     const { box } = spot;
     return {
       box: { x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height },
       scrolled: spot.scrolled,
+      refsAtPoint: spot.refsAtPoint,
     };
   }
 
-  async click(node: ScreenNode, count: 1 | 2): Promise<void> {
+  async click(node: ScreenNode, count: 1 | 2, options: ClickOptions = {}): Promise<void> {
+    const { button, at, with: keys = [], receiver = node, onFieldLeft } = options;
     const { frame } = this.reader.placeOf(node);
-    const { x, y } = await this.#spot(node);
-    const leavesField = await this.calls.call(frame, 'expectPress', node.ref);
-    await this.#input(async ({ mouse }) => {
-      if (!leavesField || count === 2) return mouse.click(x, y, { clickCount: count });
-      await Promise.all([mouse.move(x, y), mouse.down()]);
-      await unlessInterrupted(this.calls.call(frame, 'holdPress'));
-      await mouse.up();
+    const { x, y } = await this.#spot(node, at);
+    const leavesField = await this.calls.call(frame, 'expectPress', receiver.ref);
+    let objection: unknown;
+    await this.#input(async ({ mouse, keyboard }) => {
+      for (const key of keys) await keyboard.down(key);
+      if (!leavesField || count === 2) await mouse.click(x, y, { button, clickCount: count });
+      else {
+        await Promise.all([mouse.move(x, y), mouse.down({ button })]);
+        await unlessInterrupted(this.calls.call(frame, 'holdPress'));
+        objection = await onFieldLeft?.().catch((error: unknown) => error);
+        if (objection) await unlessInterrupted(this.calls.call(frame, 'cancelPress'));
+        await mouse.up({ button });
+      }
+      for (const key of keys) await keyboard.up(key);
     });
     const result = await unlessInterrupted(this.calls.call(frame, 'endPress'));
+    if (objection) throw objection;
     if (result === 'covered') throw new ActionError('unreachable', 'something moved over it');
     if (result === 'moved') throw new ActionError('changed', 'it moved while it was pressed');
     if (result === 'slipped')
       this.activity.addDoubt('A target moved while it was pressed, so the click may have missed.');
   }
 
-  async hover(node: ScreenNode): Promise<void> {
-    const { x, y } = await this.#spot(node);
+  async hover(node: ScreenNode, at?: Point): Promise<void> {
+    const { x, y } = await this.#spot(node, at);
     await this.#input(({ mouse }) => mouse.move(x, y, { steps: 2 }));
   }
 
-  async drag(from: ScreenNode, to: ScreenNode): Promise<void> {
-    const start = await this.#spot(from);
-    let end = await this.#spot(to);
-    if (end.scrolled) Object.assign(start, await this.#spot(from));
+  async drag(from: ScreenNode, to: ScreenNode, at: { from?: Point; to?: Point } = {}): Promise<void> {
+    const start = await this.#spot(from, at.from);
+    let end = await this.#spot(to, at.to);
+    if (end.scrolled) Object.assign(start, await this.#spot(from, at.from));
     await this.#input(async ({ mouse }) => {
       await mouse.move(start.x, start.y);
       await mouse.down();
     });
     // Libraries lift, sort and drop in timers and frames, and some only after the item has been held for a moment.
     await this.settle();
-    await this.#input(({ mouse }) => mouse.move(start.x + DRAG_MOVES, start.y + DRAG_MOVES, { steps: 2 }));
+    // A drag to a point may draw a line, so it keeps to that line.
+    const share = Math.min(1, DRAG_MOVES / Math.hypot(end.x - start.x, end.y - start.y));
+    const [dx, dy] = at.to ? [(end.x - start.x) * share, (end.y - start.y) * share] : [DRAG_MOVES, DRAG_MOVES];
+    await this.#input(({ mouse }) => mouse.move(start.x + dx, start.y + dy, { steps: 2 }));
     await this.settle();
-    if (end.scrolled) end = await this.#spot(to);
+    if (end.scrolled) end = await this.#spot(to, at.to);
     // A little past the middle, which is where a sortable list decides to swap.
-    const x = end.x + Math.sign(end.x - start.x) * Math.min(end.box.width / 4, DROP_OVERSHOOT);
-    const y = end.y + Math.sign(end.y - start.y) * Math.min(end.box.height / 4, DROP_OVERSHOOT);
+    const overshoot = at.to ? 0 : DROP_OVERSHOOT;
+    const x = end.x + Math.sign(end.x - start.x) * Math.min(end.box.width / 4, overshoot);
+    const y = end.y + Math.sign(end.y - start.y) * Math.min(end.box.height / 4, overshoot);
     await this.#input(({ mouse }) => mouse.move(x, y, { steps: DRAG_MOVES }));
     await this.settle();
     await this.#input(async ({ mouse }) => {
@@ -134,7 +157,8 @@ export abstract class Gestures {
 
   press(key: string): Promise<void> {
     return this.#input(({ keyboard }) =>
-      keyboard.press(key).catch((error: Error) => {
+      // A character that is on no key of a US keyboard can only be typed.
+      ([...key].length === 1 ? keyboard.type(key) : keyboard.press(key)).catch((error: Error) => {
         throw error.message.includes('Unknown key') ? new ActionError('invalid', `there is no key "${key}"`) : error;
       }),
     );
@@ -186,10 +210,12 @@ export abstract class Gestures {
   }
 
   /** The spot that `aim` just found, which is used once. */
-  async #spot(node: ScreenNode): Promise<ClickPoint> {
+  async #spot(node: ScreenNode, at?: Point): Promise<ClickPoint> {
     const aimed = this.#aimed;
     this.#aimed = undefined;
-    return aimed?.ref === node.ref ? aimed.spot : clickPointOf(this.calls, this.reader.placeOf(node), node);
+    return aimed?.ref === node.ref && aimed.at === at
+      ? aimed.spot
+      : clickPointOf(this.calls, this.reader.placeOf(node), node, 'other', at);
   }
 
   async #input(work: (page: Page) => Promise<unknown>): Promise<void> {

@@ -20,6 +20,7 @@ const BANNER_LEVELS = 4;
 export const TARGET_USES: Partial<Record<ActionKind, TargetUse>> = {
   click: 'press',
   doubleClick: 'point',
+  rightClick: 'point',
   hover: 'point',
   check: 'toggle',
   uncheck: 'toggle',

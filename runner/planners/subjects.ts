@@ -106,7 +106,8 @@ export class SubjectCheck {
   /** Checks the steps that name no target, and the commits that the guard knows only by their request. */
   beforeStep(step: Step, screen: Screen): void {
     this.#context.guard.objectToCommit = () => this.#missingSubject(step);
-    const focused = step.press && /enter|return|space|^\s$/i.test(step.press) ? focusedNode(screen) : undefined;
+    const mayActivate = /enter|return|space|^\s$/i.test(step.press ?? '') || /\s/.test(step.type ?? '');
+    const focused = mayActivate ? focusedNode(screen) : undefined;
     if (focused) this.#admit(step, { screen, node: focused });
     const accepted = step.dialog && step.dialog !== 'dismiss' ? screen.dialog : undefined;
     if (accepted && this.#context.guard.recogniseAccepting(accepted.message).length > 0) this.#requireSubjects(step);
@@ -114,7 +115,7 @@ export class SubjectCheck {
 
   beforeUse(step: Step, { screen, node }: Found): void {
     const control = treeOf(screen).closest(node, isControl) ?? node;
-    const isActivation = step.click ?? step.doubleClick ?? step.check ?? step.uncheck ?? step.drag;
+    const isActivation = step.click ?? step.doubleClick ?? step.rightClick ?? step.check ?? step.uncheck ?? step.drag;
     if (isActivation && !isField(control)) this.#admit(step, { screen, node: control });
     else this.#noteUse(step, { screen, node: control }, step.hover ? 'opened' : 'chosen');
   }
@@ -170,7 +171,7 @@ export class SubjectCheck {
   #subjectsOf(step: Step): Pick<Subject, 'text' | 'isItem'>[] {
     if (step.optional || step.waitFor || step.scroll) return [];
     const isNamed = (text: string): boolean => ownWordsOf(text).every((word) => this.#intentWords.has(singular(word)));
-    const names = [step.click, step.doubleClick, step.check].map(nameIn);
+    const names = [step.click, step.doubleClick, step.rightClick, step.check].map(nameIn);
     const choices = listEntries(step.select ?? {}).map(({ value }) => this.#withData(value));
     const named = [
       ...names

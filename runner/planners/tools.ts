@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import type { TargetUse } from '../../drivers/screen/targets.ts';
-import type { Target } from '../../manifests/target.ts';
+import {
+  joinPointerTarget,
+  MODIFIER_KEYS,
+  type PointerOptions,
+  type PointerTarget,
+  type Target,
+} from '../../manifests/target.ts';
 import { compactEntries, isDirection, listEntries, type Step } from '../../manifests/trail.ts';
 import type { View } from './planner.ts';
 
@@ -20,8 +26,10 @@ const VERBS = [
   'check',
   'uncheck',
   'press',
+  'type',
   'hover',
   'doubleClick',
+  'rightClick',
   'drag',
   'scroll',
   'upload',
@@ -39,10 +47,14 @@ const scalar = z.preprocess(
 
 const actStep = z.object({
   do: z.enum(VERBS),
-  on: scalar.describe('A ref, or an exact label or text. waitFor: the whole text that should appear.').optional(),
+  on: scalar
+    .describe(
+      'A ref, or an exact label or text; add @0.2,0.5 for a point in it. waitFor: the whole text that should appear.',
+    )
+    .optional(),
   value: scalar
     .describe(
-      'fill, select, upload: the value. press: the key. drag: where to. scroll: up, down, top or bottom. dialog: accept or dismiss.',
+      'fill, select, upload: the value. press: the key. type: text for the focus. click: keys to hold. drag: where to. scroll: up, down, top or bottom. dialog: accept or dismiss.',
     )
     .optional(),
 });
@@ -81,15 +93,17 @@ function missing(what: string): never {
 
 interface StepArguments {
   target(use: TargetUse): Target;
-  other(): Target;
+  /** The target in `on`, or for the end of a drag in `value`, with its point and the keys to hold. */
+  pointed(use: TargetUse, key?: 'value'): PointerTarget;
   value(): string;
   actStep: ActStep;
 }
 
 const TO_TRAIL_STEP: Record<ActStep['do'], (parts: StepArguments) => Step> = {
-  click: ({ target }) => ({ click: target('press') }),
-  doubleClick: ({ target }) => ({ doubleClick: target('point') }),
-  hover: ({ target }) => ({ hover: target('point') }),
+  click: ({ pointed }) => ({ click: pointed('press') }),
+  doubleClick: ({ pointed }) => ({ doubleClick: pointed('point') }),
+  rightClick: ({ pointed }) => ({ rightClick: pointed('point') }),
+  hover: ({ pointed }) => ({ hover: pointed('point') }),
   check: ({ target }) => ({ check: target('toggle') }),
   uncheck: ({ target }) => ({ uncheck: target('toggle') }),
   waitFor: ({ target, actStep }) => ({ waitFor: actStep.on ? target('any') : (actStep.value ?? target('any')) }),
@@ -97,7 +111,8 @@ const TO_TRAIL_STEP: Record<ActStep['do'], (parts: StepArguments) => Step> = {
   select: ({ target, value }) => ({ select: compactEntries([{ target: target('fill'), value: value() }]) }),
   upload: ({ target, value }) => ({ upload: compactEntries([{ target: target('upload'), value: value() }]) }),
   press: ({ value }) => ({ press: value() }),
-  drag: ({ target, other }) => ({ drag: { from: target('any'), to: other() } }),
+  type: ({ value }) => ({ type: value() || missing('"value" of type') }),
+  drag: ({ pointed }) => ({ drag: { from: pointed('any'), to: pointed('any', 'value') } }),
   scroll: ({ target, actStep: { on, value } }) => ({
     scroll: isDirection(value)
       ? { direction: value, ...(on && { within: target('any') }) }
@@ -117,6 +132,20 @@ const TO_TRAIL_STEP: Record<ActStep['do'], (parts: StepArguments) => Step> = {
 const refIn = (text: string | undefined): number | undefined =>
   text && /^\[?\d+\]?$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined;
 
+/** Splits "12@0.2,0.5" into the target and the point. */
+function splitPoint(text = ''): { name: string; at?: PointerOptions['at'] } {
+  const [, name, x, y] = /^(.*)@ ?([01]?\.\d+|[01]), ?([01]?\.\d+|[01])$/s.exec(text) ?? [];
+  if (name === undefined || Number(x) > 1 || Number(y) > 1) return { name: text };
+  return { name: name.trim(), at: { x: Number(x), y: Number(y) } };
+}
+
+/** A click's value is ignored unless it names only keys that can be held. */
+function heldKeys({ do: verb, value = '' }: ActStep): PointerOptions {
+  const words: string[] = value.toLowerCase().replace('ctrl', 'control').replace('cmd', 'meta').match(/\w+/g) ?? [];
+  const keys = MODIFIER_KEYS.filter((key) => words.includes(key.toLowerCase()));
+  return /click$/i.test(verb) && keys.length > 0 && keys.length === words.length ? { with: keys } : {};
+}
+
 /** Turns the steps of an `act` call into trail steps. Refs become durable targets, and consecutive fills are merged. */
 export function proposalsOf(actSteps: readonly ActStep[], view: View): Proposal[] {
   const targetOf = (text: string | undefined, use: TargetUse, what: string): Target => {
@@ -131,7 +160,11 @@ export function proposalsOf(actSteps: readonly ActStep[], view: View): Proposal[
     const step = TO_TRAIL_STEP[actStep.do]({
       actStep,
       target: (use) => targetOf(actStep.on, use, `"on" of ${actStep.do}`),
-      other: () => targetOf(actStep.value, 'any', `"value" of ${actStep.do}`),
+      pointed(use, key) {
+        const { name, at } = splitPoint(actStep[key ?? 'on']);
+        const target = targetOf(name, use, `"${key ?? 'on'}" of ${actStep.do}`);
+        return joinPointerTarget(target, { ...(at && { at }), ...heldKeys(actStep) });
+      },
       value: () => actStep.value ?? missing(`"value" of ${actStep.do}`),
     });
     const last = proposals.at(-1)?.step;
@@ -140,7 +173,8 @@ export function proposalsOf(actSteps: readonly ActStep[], view: View): Proposal[
     else
       proposals.push({
         step,
-        expectedRef: proposals.length === 0 && actStep.do !== 'press' ? refIn(actStep.on) : undefined,
+        expectedRef:
+          proposals.length === 0 && !step.press && !step.type ? refIn(splitPoint(actStep.on).name) : undefined,
       });
   }
   return proposals;

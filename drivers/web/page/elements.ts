@@ -34,6 +34,11 @@ export function refOf(element: Element): number {
   return ref;
 }
 
+/** The refs of those elements that a snapshot has numbered. */
+export function knownRefs(list: readonly Element[]): number[] {
+  return list.flatMap((element) => refs.get(element) ?? []);
+}
+
 export function elementOf(ref: number): HTMLElement | undefined {
   const element = scratch ? scratch[ref] : elements.get(ref);
   return element?.isConnected ? (element as HTMLElement) : undefined;

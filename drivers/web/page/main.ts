@@ -11,7 +11,7 @@ import { watchListeners } from './listeners.ts';
 import { nextFrame, settings } from './natives.ts';
 import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
-import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
+import { aim, cancelPress, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
@@ -21,7 +21,7 @@ import { areSeen } from './visible-text.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
-  ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress },
+  ...{ aim, reveal, throughFrame, expectPress, holdPress, cancelPress, endPress },
   ...{ selectContents, pick, choose, scroll },
   ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, hasActionSetTimer },

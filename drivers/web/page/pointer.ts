@@ -1,6 +1,16 @@
+import type { Point } from '../../../manifests/target.ts';
 import { PRESS_MS } from '../../../manifests/timeouts.ts';
 import type { Purpose } from '../../driver.ts';
-import { elementOf, focusedElement, hasArea, isShown, labelsOf, pathToRoot, shadowRootOf } from './elements.ts';
+import {
+  elementOf,
+  focusedElement,
+  hasArea,
+  isShown,
+  knownRefs,
+  labelsOf,
+  pathToRoot,
+  shadowRootOf,
+} from './elements.ts';
 import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
 import { listen, nextFrame, now } from './natives.ts';
@@ -98,12 +108,47 @@ function clickSurfaceOf(element: Element): Element {
   return labelsOf(element).find(isShown) ?? pathToRoot(element).find(hasArea) ?? element;
 }
 
-export async function aim(ref: number, purpose: Purpose): Promise<Aimed> {
+/** Unlike a plain click, a click at a point may land on a control inside its target. */
+function aimAtPoint(surface: Element, at: Point): Aimed {
+  const before = surface.getBoundingClientRect();
+  const pointNow = (): { x: number; y: number; path: Element[] } => {
+    const { left, top, width, height } = surface.getBoundingClientRect();
+    // The right and bottom edges belong to the next element.
+    const [x, y] = [left + Math.min(width * at.x, width - 1), top + Math.min(height * at.y, height - 1)];
+    const hit = elementAt(x, y);
+    return { x, y, path: hit ? pathToRoot(hit) : [] };
+  };
+  let point = pointNow();
+  for (const place of ['center', 'start', 'end'] as const) {
+    if (point.path.includes(surface)) break;
+    surface.scrollIntoView({ block: place, inline: place, behavior: 'instant' });
+    point = pointNow();
+  }
+  // In a target that is several screens long, the point may be far from its middle and both ends.
+  if (point.path.length === 0) {
+    scrollBy({ left: point.x - innerWidth / 2, top: point.y - innerHeight / 2, behavior: 'instant' });
+    point = pointNow();
+  }
+  const [hit = null] = point.path;
+  if (!hit || !point.path.includes(surface)) return { miss: hit ? 'covered' : 'unreachable', why: describeCover(hit) };
+  // The guard cannot tell what a press inside another document would reach.
+  if (hit.matches('iframe, frame, object, embed'))
+    return { miss: 'unreachable', why: 'that point is in a frame. Name a target inside the frame' };
+  const labelled = hit.closest('label')?.control;
+  const { x, y, width, height } = surface.getBoundingClientRect();
+  return {
+    ...{ x: point.x, y: point.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x },
+    refsAtPoint: knownRefs(labelled && !point.path.includes(labelled) ? [labelled, ...point.path] : point.path),
+  };
+}
+
+export async function aim(ref: number, purpose: Purpose, at?: Point): Promise<Aimed> {
   if (purpose !== 'other' && (await waitForHandlers(ref, purpose === 'enter')))
     return { miss: 'starting', why: 'the page was still starting' };
   const element = elementOf(ref);
   if (!element) return GONE;
   const surface = clickSurfaceOf(element);
+  if (at) return aimAtPoint(surface, at);
   const before = surface.getBoundingClientRect();
   const isInView = before.top >= 0 && before.bottom <= innerHeight;
   let point = isInView ? findClickPoint(surface, element) : undefined;
@@ -159,6 +204,11 @@ export async function holdPress(): Promise<void> {
     await nextFrame();
 }
 
+/** The button is still down. Its release is swallowed, so that there is no click. */
+export function cancelPress(): void {
+  if (press) press.result = 'covered';
+}
+
 export function endPress(): PressResult {
   const result = press?.result ?? 'landed';
   press = undefined;
@@ -188,6 +238,15 @@ export function watchPresses(): void {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'])
+  for (const type of [
+    'pointerdown',
+    'mousedown',
+    'pointerup',
+    'mouseup',
+    'click',
+    'dblclick',
+    'auxclick',
+    'contextmenu',
+  ])
     listen(type, check, true);
 }

@@ -70,5 +70,5 @@ export interface SightQuery {
 }
 
 export type Aimed =
-  | { x: number; y: number; box: Rect; scrolled: boolean }
+  | { x: number; y: number; box: Rect; scrolled: boolean; refsAtPoint?: number[] }
   | { miss: 'changed' | 'unreachable' | 'covered' | 'starting'; why: string };
