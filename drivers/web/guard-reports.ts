@@ -1,4 +1,3 @@
-import type { BrowserContext, ConsoleMessage } from 'playwright';
 import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
 import type { Activity } from '../activity.ts';
 import type { Guard } from '../guard/guard.ts';
@@ -8,10 +7,10 @@ import { isSameSite } from '../requests/party.ts';
 import { treeOf } from '../screen/tree.ts';
 import type { Traffic } from './network/traffic.ts';
 import type { ReportedInput, Reports } from './page/protocol.ts';
-import { holdSocketMessages } from './page/socket-messages.ts';
 
+/** Only a report that waits for an answer uses what its handler returns. */
 export type ReportHandlers<Kinds extends keyof Reports> = {
-  [Kind in Kinds]: (value: Reports[Kind], source: ConsoleMessage) => void;
+  [Kind in Kinds]: (value: Reports[Kind]) => unknown;
 };
 
 export type GuardReports = ReportHandlers<'background' | 'keepAlive' | 'delayed' | 'input' | 'accepted' | 'message'>;
@@ -39,7 +38,7 @@ export function guardReports(
     delayed: ({ url, ageMs }) => traffic.markDelayed(url, Date.now() - ageMs),
     input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input, user))),
     accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message }, user)),
-    message({ url, text, isBackground, ageMs }, source) {
+    message({ url, text, isBackground, ageMs }) {
       const isAdmitted = failingClosed(() =>
         guard.admitRequest(
           { kind: 'message', method: MESSAGE_METHOD, url, body: parseMessage(text) },
@@ -52,20 +51,9 @@ export function guardReports(
         ),
       );
       if (isAdmitted) traffic.noteSocketMessage();
-      // The page may have gone, and its message with it.
-      const [, release] = source.args();
-      void Promise.allSettled([
-        release?.evaluate((resolve, answer) => resolve(answer), isAdmitted).then(() => release.dispose()),
-      ]);
+      return isAdmitted;
     },
   };
-}
-
-/** The page script does not run in workers. A worker's socket takes longer to open than this takes to arrive. */
-export function holdWorkersMessages(context: BrowserContext, marker: string): void {
-  context.on('page', (page) =>
-    page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(holdSocketMessages, marker)])),
-  );
 }
 
 /** None if the input reached nothing that is on the screen. */

@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
 import type { Activity } from '../activity.ts';
-import { type GuardReports, holdWorkersMessages, type ReportHandlers } from './guard-reports.ts';
+import type { SharedWorkers } from './browser/shared-workers.ts';
+import type { GuardReports, ReportHandlers } from './guard-reports.ts';
 import type { RequestPolicy } from './network/interception.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
+import { holdSocketMessages } from './page/socket-messages.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
 const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
@@ -36,6 +38,7 @@ export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
 /** Records what pages say: the page script's reports, console errors and uncaught exceptions. */
 export function listenToPages(
   context: BrowserContext,
+  sharedWorkers: SharedWorkers,
   { activity, hostFilter, user }: RequestPolicy,
   forGuard: GuardReports,
 ): void {
@@ -66,18 +69,24 @@ export function listenToPages(
     if (transport) noteSocket({ url: transport, channel: 'webtransport' });
     else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text, isForeign(activity, text, source));
   };
-  context.on('console', (message: ConsoleMessage) => {
-    const text = message.text();
-    if (!text.startsWith(MARKER)) {
-      if (message.type() === 'error') addFinding('console_error', text, message.location().url);
-      return;
-    }
+  const handle = (text: string): unknown => {
+    if (!text.startsWith(MARKER)) return undefined;
     // Any further argument of the console call comes after a line break.
     const [json = ''] = text.slice(MARKER.length).split('\n', 1);
     const { kind, value } = JSON.parse(json) as { kind: keyof Reports; value: never };
-    handlers[kind](value, message);
+    return handlers[kind](value);
+  };
+  context.on('console', (message: ConsoleMessage) => {
+    if (message.type() === 'error') return addFinding('console_error', message.text(), message.location().url);
+    const answer = handle(message.text());
+    const [, callback] = answer === undefined ? [] : message.args();
+    // The page may have gone, and its report with it.
+    void Promise.allSettled([callback?.evaluate((call, value) => call(value), answer).then(() => callback.dispose())]);
   });
-  holdWorkersMessages(context, MARKER);
+  // The page script does not run in workers. A worker's socket takes longer to open than this takes to arrive.
+  const source = `(${holdSocketMessages})(${JSON.stringify(MARKER)})`;
+  context.on('page', (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
+  sharedWorkers.script = { source, answer: handle };
   context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
   context.on('weberror', (error) =>
     addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),

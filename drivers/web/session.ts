@@ -123,7 +123,12 @@ export async function openSession(
     const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
-    listenToPages(context, requestPolicy, guardReports({ guard, activity, user }, traffic, environment.baseUrl));
+    listenToPages(
+      context,
+      lease.sharedWorkers,
+      requestPolicy,
+      guardReports({ guard, activity, user }, traffic, environment.baseUrl),
+    );
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
     await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());

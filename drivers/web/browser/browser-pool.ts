@@ -4,11 +4,13 @@ import { WalkError } from '../../../evidence/causes.ts';
 import { BROWSER_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { Interception, type RequestPolicy } from '../network/interception.ts';
 import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
+import { SharedWorkers } from './shared-workers.ts';
 
 /** A browser that one goal has to itself. */
 export interface PooledBrowser {
   browser: Browser;
   interception: Interception;
+  sharedWorkers: SharedWorkers;
   take(requestPolicy: RequestPolicy, onLost: (message: string) => void): void;
   /** Hands the browser back if `cleanUp` finishes in time, and closes it if not. */
   release(cleanUp: () => Promise<void>, timeoutMs: number): Promise<void>;
@@ -61,13 +63,17 @@ export class BrowserPool {
       onLost?.(message);
     };
     browser.on('disconnected', () => lose('The browser crashed or was closed.'));
-    const interception = await closingIfStalled(
+    const [interception, sharedWorkers] = await closingIfStalled(
       browser,
-      Interception.attach(browser, () => lose("The browser crashed, or Greenroom's watch on its requests was lost.")),
+      Promise.all([
+        Interception.attach(browser, () => lose("The browser crashed, or Greenroom's watch on its requests was lost.")),
+        SharedWorkers.watch(browser),
+      ]),
     ).catch((error: Error) => Promise.reject(new WalkError('browser_error', error.message.split('\n')[0] ?? '')));
     const lease: PooledBrowser = {
       browser,
       interception,
+      sharedWorkers,
       take(requestPolicy, listener) {
         interception.requestPolicy = requestPolicy;
         onLost = listener;
@@ -84,6 +90,7 @@ export class BrowserPool {
             late,
           ]));
         interception.requestPolicy = undefined;
+        sharedWorkers.script = undefined;
         onLost = undefined;
         if (isClean) this.#idle.push(Promise.resolve(lease));
         else this.#closing.push(Promise.allSettled([browser.close()]));

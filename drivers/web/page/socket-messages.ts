@@ -8,6 +8,8 @@ export function holdSocketMessages(marker: string, timing?: () => Omit<Reports['
   const MAX_TEXT_LENGTH = 65_536;
   const [debug, stringify] = [console.debug.bind(console), JSON.stringify];
   const queues = new WeakMap<WebSocket, Promise<unknown>>();
+  // A stream's messages cannot be held. Other browsers lack it too, so an app falls back on WebSocket.
+  Reflect.deleteProperty(globalThis, 'WebSocketStream');
   const { prototype } = WebSocket;
   prototype.send = new Proxy(prototype.send, {
     apply(send, socket: WebSocket, [data]) {

@@ -143,6 +143,14 @@ test("a socket's messages are judged before they leave, keep their order, and co
   const whenOpen = ({ trail, ...goal }) => ({ ...goal, trail: [{ waitFor: 'Open' }, ...trail] });
   const inWorker = `const socket = new WebSocket('ws://${host}/worker'); socket.onopen = () => postMessage('Open');
     onmessage = () => socket.send('delete 7')`;
+  const inSharedWorker = (path: string, message: string) => {
+    const source = `onconnect = ({ ports: [port] }) => { const socket = new WebSocket('ws://${host}/${path}');
+      socket.onopen = () => port.postMessage('Open'); socket.onmessage = ({ data }) => port.postMessage(data);
+      port.onmessage = () => socket.send('${message}') }`;
+    const script = `<script>const { port } = new SharedWorker(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));
+      port.onmessage = ({ data }) => (out.textContent = data)</script>`;
+    return whenOpen(clicking('Go', 'port.postMessage(1)', script));
+  };
   const order = over('Place order', "socket.send('go')");
   const run = await walkAll(
     {
@@ -151,6 +159,8 @@ test("a socket's messages are judged before they leave, keep their order, and co
         over('Go', "for (const text of 'abc') socket.send(text); socket.close(); out.textContent = 'Done'"),
       ),
       twice: whenOpen({ ...order, grants: ['purchase'], trail: [...order.trail, ...order.trail] }),
+      'shared-deletes': inSharedWorker('shared-deletes', 'delete 7'),
+      'shared-reads': inSharedWorker('shared-reads', 'show 7'),
       worker: whenOpen(
         clicking(
           'Go',
@@ -164,7 +174,15 @@ test("a socket's messages are judged before they leave, keep their order, and co
   );
   expect(causesOf(run)).toMatchObject({ deletes: 'delete-message', ordered: 'passed', worker: 'delete-message' });
   expect(run.goals.twice).toMatchObject({ cause: { code: 'repeat_refused' }, committed: [{ grant: 'purchase' }] });
-  expect(got).toEqual({ '/deletes': [], '/ordered': ['a', 'b', 'c'], '/twice': ['go'], '/worker': [] });
+  expect(causesOf(run)).toMatchObject({ 'shared-deletes': 'delete-message', 'shared-reads': 'passed' });
+  expect(got).toEqual({
+    '/shared-deletes': [],
+    '/shared-reads': ['show 7'],
+    '/deletes': [],
+    '/ordered': ['a', 'b', 'c'],
+    '/twice': ['go'],
+    '/worker': [],
+  });
 });
 
 test('a dry run sends only what leaves the app as it was, and is not decided by what it withheld', async () => {
