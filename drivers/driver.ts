@@ -107,6 +107,8 @@ export interface Driver {
 
   /** A request with the session's cookies. */
   request(request: AppRequest): Promise<AppReply>;
+  /** A client with the last cookies and tokens of the goal's own session. It works after `close`, for a teardown. */
+  detachedClient?(activity: Activity): Promise<AppClient>;
   audit(): Promise<AccessibilityViolation[]>;
   identity(): Promise<Identity>;
   /** Ends the session. What the app attempts while it closes is still recorded. */
@@ -175,6 +177,12 @@ export interface AppRequest {
   withAppHeaders?: boolean;
   /** Gives the first reply, even if it is a redirect. */
   firstHopOnly?: boolean;
+}
+
+/** Sends Greenroom's own requests under the host rules, and keeps the cookies that their replies set. */
+export interface AppClient {
+  request(request: AppRequest): Promise<AppReply>;
+  close(): Promise<void>;
 }
 
 export interface AppReply {

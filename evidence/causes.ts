@@ -72,6 +72,10 @@ export const CAUSES = {
   ),
   rate_limited: blocked('environment', 'Wait, lower --workers, or lift the limit for this environment.'),
   reset_failed: blocked('environment', 'Run the reset by hand, and fix it.'),
+  setup_failed: blocked(
+    'environment',
+    "Send that request by hand. Correct the goal's setup, or the app's test endpoint.",
+  ),
   missing_secret: blocked('environment', 'Set the variable, or pass --env-file.'),
   sign_in_failed: blocked('environment', 'Fix the sign-in goal, or save a fresh storage state.'),
   prerequisite_failed: blocked('environment', 'Fix the goal that this one needs.'),
@@ -84,6 +88,7 @@ export const CAUSES = {
     'Start the app in another job or a container and pass --url, or pass --serve. Reset it with a request.',
   ),
   secret_withheld: blocked('policy', 'Walk the goal on your own machine, or merge the change.'),
+  setup_withheld: blocked('policy', 'Walk the goal on your own machine, or merge the change.'),
   no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 

@@ -96,6 +96,16 @@ const write = z.strictObject({
   reason: text.optional(),
 });
 
+/** One request of a goal's set-up or teardown. */
+const setupRecord = z.strictObject({
+  method: text,
+  path: text,
+  status: z.int().optional(),
+  result: z.enum(['done', 'failed', 'skipped']),
+  /** Why it was not done, as words that follow the path. */
+  note: text.optional(),
+});
+
 const usage = z.strictObject({
   calls: count,
   /** Includes the tokens read from and written to the cache. */
@@ -135,6 +145,8 @@ const attempt = z.strictObject({
   account: text.optional(),
   durationMs: count,
   data: z.record(text, dataRecord),
+  setup: z.array(setupRecord).optional(),
+  teardown: z.array(setupRecord).optional(),
   steps: z.array(stepRecord),
   claims: z.array(claim),
   contained: z.array(contained),
@@ -246,6 +258,7 @@ export type ModelRoute = z.output<typeof modelRoute>;
 export type GoalResult = z.output<typeof goalResult>;
 export type Attempt = z.output<typeof attempt>;
 export type StepRecord = z.output<typeof stepRecord>;
+export type SetupRecord = z.output<typeof setupRecord>;
 export type Claim = z.output<typeof claim>;
 export type Contained = z.output<typeof contained>;
 export type GuardedAction = z.output<typeof guardedAction>;

@@ -1,11 +1,12 @@
 import type { Contract, GoalDefinition } from './contract.ts';
-import { isSecretEntry } from './data.ts';
+import { type DataEntry, isSecretEntry } from './data.ts';
 import type { Environment } from './environment.ts';
 import { suggest } from './fields.ts';
 import { dataInScope, oraclesOf, prerequisitesOf, reachable, statesNamedBy } from './goals.ts';
 import { whyNotAllowed } from './hosts.ts';
 import type { Oracle } from './oracle.ts';
 import { capabilitiesOf } from './platforms.ts';
+import { capturedBy, SETUP_PHASES } from './setup.ts';
 import { UNIQUE, variablesIn } from './template.ts';
 import type { KeyPath, Problem } from './yaml-file.ts';
 
@@ -31,7 +32,8 @@ export function contractProblems(contract: Contract, environment: Environment): 
       ...oracleProblems(goal, contract),
       ...orderProblems(name, goal, contract),
       ...variableProblems(goal, contract),
-      ...startProblems(goal, environment),
+      ...addressProblems(goal.start, environment, ['start']),
+      ...setupProblems(goal, contract, environment),
     ].map(({ path, message }) => ({ path: ['goals', name, ...path], message }));
   });
   return [...states, ...goals, ...problemIf(folders.size === 0, ['goals'], 'There are no goals. Add one.')];
@@ -82,23 +84,25 @@ export function unknownVariables(value: unknown, known: readonly string[], path:
     }));
 }
 
+function misusedSecrets(value: unknown, data: Record<string, DataEntry>, path: KeyPath): Problem[] {
+  return variablesIn(value)
+    .filter((name) => isSecretEntry(data[name]))
+    .map((name) => ({
+      path,
+      message: `{{${name}}} is a secret, which is only ever typed into a field. Use plain data here.`,
+    }));
+}
+
 function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
   const data = dataInScope(goal, contract);
   const known = Object.keys(data);
-  const misusedSecrets = (value: unknown, path: KeyPath): Problem[] =>
-    variablesIn(value)
-      .filter((name) => isSecretEntry(data[name]))
-      .map((name) => ({
-        path,
-        message: `{{${name}}} is a secret, which is only ever typed into a field. Use plain data here.`,
-      }));
   const ownData = Object.entries(goal.data).flatMap(([name, entry]) => {
     const mentioned = (other: string): string[] =>
       typeof goal.data[other] === 'string' ? variablesIn(goal.data[other]) : [];
     const cycle = reachable(mentioned(name), mentioned).has(name);
     return [
       ...unknownVariables(entry, known, ['data', name]),
-      ...misusedSecrets(entry, ['data', name]),
+      ...misusedSecrets(entry, data, ['data', name]),
       ...problemIf(cycle, ['data', name], 'This value is made from itself. Remove the cycle.'),
     ];
   });
@@ -106,16 +110,52 @@ function variableProblems(goal: GoalDefinition, contract: Contract): Problem[] {
   return [
     ...ownData,
     ...unknownVariables(goal.start, known, ['start']),
-    ...misusedSecrets(goal.start, ['start']),
+    ...misusedSecrets(goal.start, data, ['start']),
     ...(inExpect.length > 0 ? inExpect : unknownVariables(oraclesOf(goal, contract.states), known, ['through'])),
   ];
 }
 
-function startProblems({ start }: GoalDefinition, environment: Environment): Problem[] {
-  if (!start || variablesIn(start).length > 0 || !capabilitiesOf(environment).hasPages) return [];
-  const url = URL.canParse(start, environment.baseUrl) ? new URL(start, environment.baseUrl) : undefined;
+function addressProblems(address: string | undefined, environment: Environment, path: KeyPath): Problem[] {
+  if (!address || !capabilitiesOf(environment).hasPages) return [];
+  // An address whose host comes from a variable is checked when it is requested.
+  const [fixed = '', variable] = address.split('{{');
+  if (variable !== undefined && !/^https?:\/\/[^/]+\//i.test(fixed)) return [];
+  const url = URL.parse(fixed, environment.baseUrl);
   const message = url?.protocol.startsWith('http')
     ? whyNotAllowed(url.href, environment)
     : 'Write a path such as /login.';
-  return message ? [{ path: ['start'], message }] : [];
+  return message ? [{ path, message }] : [];
+}
+
+/** A captured value exists only from its request on, and `data` is made before any request. */
+function setupProblems(goal: GoalDefinition, contract: Contract, environment: Environment): Problem[] {
+  if (goal.setup.length + goal.teardown.length === 0) return [];
+  const data = dataInScope(goal, contract);
+  const toCome = new Set(Object.keys(capturedBy([...goal.setup, ...goal.teardown])));
+  const tooEarly = (value: unknown, path: KeyPath, fix: string): Problem[] =>
+    variablesIn(value).flatMap((name) => problemIf(toCome.has(name), path, `{{${name}}} is captured later. ${fix}`));
+  const inData = Object.entries(goal.data).flatMap(([name, entry]) =>
+    typeof entry === 'string' ? tooEarly(entry, ['data', name], 'Write it where this value is used.') : [],
+  );
+  const known = [...Object.keys(data), ...toCome];
+  const taken = new Set([UNIQUE, ...Object.keys({ ...goal.data, ...goal.matrix })]);
+  const inRequests = SETUP_PHASES.flatMap((phase) =>
+    goal[phase].flatMap(({ request, capture }, index) => {
+      const at = [phase, index, 'request'];
+      const problems = [
+        ...unknownVariables(request, known, at),
+        ...tooEarly(request, at, 'Move this request after the one that captures it.'),
+        ...misusedSecrets(request.path, data, [...at, 'path']),
+        ...addressProblems(request.path, environment, [...at, 'path']),
+      ];
+      for (const name of Object.keys(capture)) {
+        const clash = `The goal has a value "${name}" already. Give this one another name.`;
+        problems.push(...problemIf(taken.has(name), [phase, index, 'capture', name], clash));
+        taken.add(name);
+        toCome.delete(name);
+      }
+      return problems;
+    }),
+  );
+  return [...inData, ...inRequests];
 }

@@ -3,6 +3,7 @@ import { dataEntrySchema } from './data.ts';
 import { browserSchema, GRANTS } from './environment.ts';
 import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
 import { oracleSchema } from './oracle.ts';
+import { setupSchema } from './setup.ts';
 
 export const FINDING_KINDS = [
   'console_error',
@@ -23,6 +24,9 @@ export const goalSchema = closed({
   /** Whether a granted action may go through more than once. */
   repeat: z.boolean().default(false),
   data: z.record(variableName, dataEntrySchema).default({}),
+  /** Greenroom's own requests before the walk, and after it whatever its outcome. */
+  setup: setupSchema,
+  teardown: setupSchema,
   through: list(identifier),
   expect: list(oracleSchema),
   smoke: z.boolean().default(false),

@@ -1,20 +1,10 @@
 import * as z from 'zod';
-import {
-  anyText,
-  closed,
-  environmentName,
-  formatVersion,
-  httpMethod,
-  httpUrl,
-  list,
-  numeric,
-  oneKindOf,
-  text,
-} from './fields.ts';
+import { anyText, closed, environmentName, formatVersion, httpUrl, list, numeric, oneKindOf, text } from './fields.ts';
 import { hostListProblems, whyNotAllowed } from './hosts.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
 import { hostEntry, requestLine, requestPatternShape, urlGlob } from './request-pattern.ts';
 import { RUNNER_CREDENTIAL } from './secret.ts';
+import { ownRequestShape } from './setup.ts';
 import { DEFAULT_TIMEOUTS } from './timeouts.ts';
 import type { Problem } from './yaml-file.ts';
 
@@ -75,12 +65,7 @@ const accessSchema = closed({
 });
 
 const resetSchema = closed({
-  request: closed({
-    method: httpMethod.default('POST'),
-    path: urlGlob,
-    headers: headersSchema.optional(),
-    json: z.json().optional(),
-  }).optional(),
+  request: closed(ownRequestShape).optional(),
   command: text.optional(),
 }).superRefine(oneKindOf(['request', 'command'], 'reset'));
 

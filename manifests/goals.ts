@@ -1,6 +1,8 @@
 import type { Contract, GoalDefinition, States } from './contract.ts';
 import type { DataEntry } from './data.ts';
 import { flattenOracle, type Oracle } from './oracle.ts';
+import { secretReferences } from './secret.ts';
+import { capturedBy } from './setup.ts';
 
 /** One walk: a goal of the contract, or one row of its matrix. */
 export interface Goal extends GoalDefinition {
@@ -58,13 +60,19 @@ export function withPrerequisites(all: readonly Goal[], chosen: readonly Goal[])
   return all.filter(({ id }) => ids.has(id));
 }
 
+/** What a goal declares under `data`, and what its set-up captures. */
+export function ownData({ data, setup }: GoalDefinition): Record<string, DataEntry> {
+  return { ...data, ...capturedBy(setup) };
+}
+
 /** A goal's own data, merged over the data of its prerequisites. */
 export function dataInScope(goal: GoalDefinition, contract: Contract): Record<string, DataEntry> {
   const earlier = reachable(prerequisitesOf(goal), (name) =>
     contract.goals[name] ? prerequisitesOf(contract.goals[name]) : [],
   );
   const matrix = Object.fromEntries(Object.keys(goal.matrix ?? {}).map((name) => [name, '']));
-  return Object.assign({}, ...[...earlier].reverse().map((name) => contract.goals[name]?.data), matrix, goal.data);
+  const inherited = [...earlier].reverse().flatMap((name) => contract.goals[name] ?? []);
+  return Object.assign({}, ...inherited.map(ownData), matrix, ownData(goal));
 }
 
 export function statesNamedBy(oracles: readonly Oracle[]): string[] {
@@ -76,4 +84,10 @@ export function oraclesOf(goal: GoalDefinition, states: States): Oracle[] {
   const own = [...goal.expect, ...(typeof goal.as === 'object' ? goal.as.expect : [])];
   const named = reachable([...goal.through, ...statesNamedBy(own)], (name) => statesNamedBy(states[name] ?? []));
   return [...own, ...[...named].flatMap((name) => states[name] ?? [])].flatMap(flattenOracle);
+}
+
+/** The environment variables that hold the secrets of a goal. */
+export function secretsOf(goal: GoalDefinition, states: States): string[] {
+  const headers = [...goal.setup, ...goal.teardown].map(({ request }) => request.headers);
+  return secretReferences([goal.data, oraclesOf(goal, states), headers]).map(({ variable }) => variable);
 }

@@ -5,6 +5,7 @@ import { REDACTED, type Redactor } from '../../evidence/redaction.ts';
 import { isCredential, isCredentialName } from '../../evidence/tokens.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import { DATA_SOURCES, type DataEntry, type SourcedData } from '../../manifests/data.ts';
+import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { Secret } from '../../manifests/secret.ts';
@@ -14,7 +15,7 @@ import { MIN_LEARNED_LENGTH } from '../privacy.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { capturedFrom } from './capture.ts';
 import { oneTimeCode, relativeDate, uniqueToken } from './fresh-values.ts';
-import { checkSecretField } from './secret-fields.ts';
+import { checkSecretField, mayGoTo } from './secret-fields.ts';
 
 /** Playwright passes an upload through memory, up to this size. */
 const MAX_UPLOAD_BYTES = 48 * 1024 * 1024;
@@ -105,6 +106,33 @@ export class GoalData {
     return mapStrings(value, fill, fill);
   }
 
+  /** Fills the headers and the body of a set-up or teardown request. It throws if a secret may not go to `url`. */
+  forSending<Value>(value: Value, url: string): Value {
+    for (const name of variablesIn(value)) {
+      if (!(this.#lookUp(name) instanceof Secret)) continue;
+      const entry = this.variables.get(name)?.entry as SourcedData;
+      if (entry.totp) throw new ActionError('invalid', `{{${name}}} is a one-time code, which is only ever typed`);
+      if (!mayGoTo(hostOf(url), entry, this.#context.baseUrl))
+        throw new ActionError(
+          'invalid',
+          `{{${name}}} is a secret whose "hosts" does not name ${formatHost(hostOf(url))}`,
+        );
+    }
+    return this.forMatching(value);
+  }
+
+  /** Adds variables that have no value yet. */
+  declare(entries: Record<string, DataEntry>): void {
+    for (const [name, entry] of Object.entries(entries)) this.variables.set(name, { entry, value: undefined });
+  }
+
+  /** Keeps a value from the reply to a set-up request, in which it stood under `key`. */
+  setCaptured(name: string, value: string, key = name): void {
+    const variable = this.variables.get(name);
+    if (variable) variable.value = value;
+    if ([name, key].some((each) => isCapturedCredential(each, value))) this.#context.redactor.learnIssued(value);
+  }
+
   /** What to type into this very field. It throws if that would put a secret where it does not belong. */
   async forTyping(template: string, screen: Screen, node: ScreenNode): Promise<{ text: string; isSecret: boolean }> {
     const secrets = new Map<string, Secret>();
@@ -167,7 +195,12 @@ export class GoalData {
 
   /** Puts `{{name}}` where a text holds a value, so that a trail works with the next walk's data. */
   generalise(text: string): string {
-    const known = [...this.variables].flatMap(([name, { value }]) => (value ? [{ name, value: reveal(value) }] : []));
+    const known = [...this.variables].flatMap(([name, { entry, value }]) => {
+      // A captured id such as 2 would otherwise take the place of a quantity.
+      const isShortCapture =
+        typeof entry === 'object' && entry.capture && String(value).length < MIN_GENERALISED_LENGTH;
+      return value && !isShortCapture ? [{ name, value: reveal(value) }] : [];
+    });
     const whole = known.find(({ value }) => value === text);
     if (whole) return `{{${whole.name}}}`;
     const parts = known

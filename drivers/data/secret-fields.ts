@@ -16,6 +16,15 @@ function isMeantForSecrets(screen: Screen, node: ScreenNode): boolean {
   return node.field.type !== 'textarea' && CODE_OR_CARD.test(words) && !EXCLUDED.test(words);
 }
 
+/** A secret goes to the app's own host, and to those that its entry names. */
+export function mayGoTo(
+  host: Parameters<typeof formatHost>[0],
+  { hosts }: Pick<SourcedData, 'hosts'>,
+  baseUrl: string,
+): boolean {
+  return formatHost(host) === formatHost(hostOf(baseUrl)) || hostMatcher(hosts)(host);
+}
+
 /** Throws unless the field is a password, code or card field on the app's host, or one that the entry allows. */
 export function checkSecretField(
   name: string,
@@ -26,9 +35,8 @@ export function checkSecretField(
 ): void {
   const address = treeOf(screen).closest(node, ({ role }) => role === 'frame')?.url ?? screen.url;
   const host = URL.canParse(address) && new URL(address).hostname ? hostOf(address) : { name: 'a frame with no host' };
-  const isOwnHost = formatHost(host) === formatHost(hostOf(baseUrl));
   const misplaced = (why: string): WalkError => new WalkError('secret_misplaced', `{{${name}}} was not typed: ${why}`);
-  if (!isOwnHost && !hostMatcher(entry.hosts)(host))
+  if (!mayGoTo(host, entry, baseUrl))
     throw misplaced(`the field is on ${formatHost(host)}, which its "hosts" does not name.`);
   const names = [nameOf(node), ...(node.aliases ?? [])].map(lowerName);
   if (isMeantForSecrets(screen, node) || entry.fields.some((field) => names.includes(lowerName(field)))) return;

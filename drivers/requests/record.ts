@@ -55,6 +55,8 @@ const SIGN_IN_PAGE = /(^|[/_.:=-])(log[_-]?(in|on)|sign[_-]?in|sessions?\/new)(\
 const LEADS_TO_SIGN_IN =
   /(log|sign).?(out|off|up)|regist|passw|reset|confirm|verif|activat|invit|install|(create|delete|close).{0,8}account|DELETE \S*\/(session|account|user|me)s?\b/i;
 
+export const isSignInPage = (path: string): boolean => SIGN_IN_PAGE.test(path);
+
 /** Whether the request is one of the app's own writes, and was let out. */
 export const isAppWrite = ({ operation, party, failure }: RequestRecord): boolean =>
   operation.isWrite && party === 'app' && failure !== 'withheld';
@@ -72,7 +74,7 @@ export function rejectionOf({
   if (status >= 400) return `answered ${status}`;
   if (replyError) return `answered ${status} with ${replyError}`;
   const target = operation.isWrite && redirectedTo ? URL.parse(redirectedTo)?.pathname : undefined;
-  const isSentToSignIn = target && SIGN_IN_PAGE.test(target) && !LEADS_TO_SIGN_IN.test(`${operation.key} ${control}`);
+  const isSentToSignIn = target && isSignInPage(target) && !LEADS_TO_SIGN_IN.test(`${operation.key} ${control}`);
   return isSentToSignIn ? `redirected to the sign-in page ${target}` : undefined;
 }
 

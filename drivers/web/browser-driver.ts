@@ -1,9 +1,11 @@
 import type { Frame } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
 import { AUDIT_TIMEOUT_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
+import type { Activity } from '../activity.ts';
 import {
   type AccessibilityViolation,
   ActionError,
+  type AppClient,
   type AppReply,
   type AppRequest,
   type Driver,
@@ -192,11 +194,11 @@ export class BrowserDriver extends Gestures implements Driver {
 
   request(request: AppRequest): Promise<AppReply> {
     const { requestPolicy, traffic } = this.#session;
-    const own = request.withAppHeaders && traffic.credentials.get(new URL(request.url).origin);
-    return requestApp(this.page.context().request, requestPolicy, {
-      ...request,
-      headers: { ...own, ...request.headers },
-    });
+    return requestApp(this.page.context().request, requestPolicy, request, traffic.credentials);
+  }
+
+  detachedClient(activity: Activity): Promise<AppClient> {
+    return this.#session.detachedClient(activity);
   }
 
   async audit(): Promise<AccessibilityViolation[]> {
@@ -204,13 +206,14 @@ export class BrowserDriver extends Gestures implements Driver {
     return this.calls.bounded(() => audit(this.reader.places.map(({ frame }) => frame)), AUDIT);
   }
 
-  identity(): Promise<Identity> {
+  async identity(): Promise<Identity> {
     const pages = this.activity.requests.filter(
       ({ kind, status = 0 }) => kind === 'navigation' && status >= 200 && status < 300,
     );
-    return this.calls.bounded(() =>
+    const stored = await this.calls.bounded(() =>
       captureIdentity(this.page, [...new Set(pages.map(({ url }) => new URL(url).origin))]),
     );
+    return { ...stored, appHeaders: [...this.#session.traffic.credentials] };
   }
 
   close(): Promise<void> {

@@ -3,7 +3,9 @@ import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'pl
 import { WalkError } from '../../evidence/causes.ts';
 import type { BrowserSettings, Environment } from '../../manifests/environment.ts';
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import type { SessionOptions } from '../driver.ts';
+import type { Activity } from '../activity.ts';
+import type { AppClient, SessionOptions } from '../driver.ts';
+import { openAppClient } from './app-client.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
 import { CredentialWatch } from './browser/credential-watch.ts';
 import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
@@ -27,6 +29,7 @@ export interface Session {
   requestPolicy: RequestPolicy;
   /** Aborted, with the cause, once the session can no longer be used. */
   ended: AbortSignal;
+  detachedClient(activity: Activity): Promise<AppClient>;
   close(): Promise<void>;
 }
 
@@ -55,7 +58,7 @@ export async function openSession(
 ): Promise<Session> {
   const { mask } = environment;
   const { activity, guard, browser: settings, selectors } = options;
-  const { cookies = [], origins = [], sessionStorage } = (options.identity ?? {}) as WebIdentity;
+  const { cookies = [], origins = [], sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
   const { user } = activity;
   const proxySession = await network.open(activity);
   const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user };
@@ -109,6 +112,7 @@ export async function openSession(
       { ...requestPolicy, onNewDocument: () => guard.noteNewDocument(user) },
       environment,
     );
+    for (const [origin, headers] of appHeaders) traffic.credentials.set(origin, headers);
     credentials = new CredentialWatch(context, options.redactor, options.identity);
     requestPolicy.onReply = (reply) => {
       credentials?.noteReply(reply);
@@ -136,7 +140,9 @@ export async function openSession(
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
     );
     await calls.bounded(() => checkSelectors(page, { mask, css: selectors }));
-    return { tabs, calls, traffic, credentials, requestPolicy, ended: ending.signal, close };
+    const detachedClient: Session['detachedClient'] = (own) =>
+      openAppClient(network, own, credentials?.cookies, traffic.credentials);
+    return { tabs, calls, traffic, credentials, requestPolicy, ended: ending.signal, detachedClient, close };
   } catch (error) {
     await close();
     throw error instanceof WalkError

@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module';
 import { Activity } from '../activity.ts';
 import type { Platform, PlatformOptions } from '../driver.ts';
+import { openAppClient } from './app-client.ts';
 import { BrowserPool } from './browser/browser-pool.ts';
-import { request } from './browser/playwright.ts';
 import { BrowserDriver } from './browser-driver.ts';
-import { requestApp } from './network/app-requests.ts';
 import { Network } from './network/network.ts';
 import { openSession } from './session.ts';
 
@@ -17,11 +16,8 @@ export function webPlatform(options: PlatformOptions): Platform {
     start: async (session) =>
       new BrowserDriver(await openSession(await pool.lease(), network, options.environment, session)),
     async request(appRequest, activity = new Activity()) {
-      const proxySession = await network.open(activity);
-      const client = await request.newContext(proxySession.contextOptions);
-      return requestApp(client, proxySession, appRequest).finally(() =>
-        Promise.all([client.dispose(), proxySession.close()]),
-      );
+      const client = await openAppClient(network, activity);
+      return client.request(appRequest).finally(client.close);
     },
     versions: () => ({
       playwright: (createRequire(import.meta.url)('playwright/package.json') as { version: string }).version,

@@ -8,6 +8,7 @@ import {
   type GuardedAction,
   type Handoff,
   NO_USAGE,
+  type SetupRecord,
   type Usage,
 } from '../handoff.ts';
 
@@ -57,8 +58,20 @@ export function caveats({ provenance, run, shard, goals }: Handoff): string[] {
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
     run.dryRun && 'This was a dry run: every write that may change the app was withheld.',
     shard !== undefined && `This is shard ${shard.index} of ${shard.total}. The verdict covers only its own goals.`,
+    ...goals.flatMap(failedTeardown),
     ...exceptionsIn(goals),
   ].filter((line) => line !== false);
+}
+
+export function describeSetup({ method, path, status, note }: SetupRecord): string {
+  return `${method} ${path} ${note ?? `was answered ${status}.`}`;
+}
+
+function failedTeardown(goal: GoalResult): string[] {
+  const failed = [goal, ...goal.attempts]
+    .flatMap(({ teardown = [] }) => teardown)
+    .find(({ result }) => result === 'failed');
+  return failed ? [`The teardown of ${goal.id} may have left data behind: ${describeSetup(failed)}`] : [];
 }
 
 /** An exception does not stop a pass, so it is named where it cannot be missed. */
@@ -133,6 +146,8 @@ export function observations(attempt: Attempt): [title: string, lines: string[]]
       `${kind.replace('_', ' ')} in step ${step}${count > 1 ? `, ${count} times` : ''}: ${message}`,
   );
   const lists: [string, string[]][] = [
+    ['Set-up', attempt.setup?.map(describeSetup) ?? []],
+    ['Teardown', attempt.teardown?.map(describeSetup) ?? []],
     ['Contained requests', attempt.contained.map(describeContained)],
     ['Refused', attempt.refusals.map(describeGuarded)],
     ['Committed, so residue may remain', attempt.committed.map(describeGuarded)],

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Cause } from '../../evidence/causes.ts';
 import type { PendingChange } from '../../evidence/handoff.ts';
 import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/contract.ts';
-import { expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
+import { dataInScope, expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { type FileSource, FOLDER, loadPolicy, type Policy, type PolicyFile } from '../../manifests/policy.ts';
 import { secretReferences } from '../../manifests/secret.ts';
@@ -11,7 +11,7 @@ import { secretReferences } from '../../manifests/secret.ts';
 const MAX_DEPTH = 3;
 const MAX_VALUE_LENGTH = 300;
 /** Keys that may hold a literal credential, so their values are never shown. */
-const SENSITIVE_KEYS = /"(data|access|reset|headers|proxy|app)":/;
+const SENSITIVE_KEYS = /"(data|access|reset|setup|teardown|headers|proxy|app)":/;
 
 type Difference = Pick<PendingChange, 'change' | 'summary'> & { path: string[] };
 
@@ -121,6 +121,13 @@ function secretUses(goal: GoalDefinition, { states }: Contract): { name: string;
   return [...typed, ...requests, ...saved];
 }
 
+/** All that decides what a goal's set-up and teardown send. They need no grant, so only the base's may be sent. */
+function ownRequests(goal: GoalDefinition | undefined, contract: Contract): unknown {
+  if (!goal || goal.setup.length + goal.teardown.length === 0) return undefined;
+  const { setup, teardown, as, needs, matrix } = goal;
+  return { setup, teardown, as, needs, matrix, data: dataInScope(goal, contract) };
+}
+
 /** Plans the advisory walks of a proposed contract. They get no grant, budget or secret that the base does not give. */
 export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
   const before = new Map(expandGoals(base).map((goal) => [goal.id, comparableGoal(goal, base)]));
@@ -139,6 +146,13 @@ export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
   const allowed = Object.values(base.goals).flatMap((goal) => secretUses(goal, base));
   const refused = new Map<string, Cause>();
   for (const goal of goals) {
+    const requests = ownRequests(head.goals[goal.name], head);
+    const old = Object.hasOwn(base.goals, goal.name) ? base.goals[goal.name] : undefined;
+    if (requests && !isDeepStrictEqual(requests, ownRequests(old, base))) {
+      const message =
+        "The base's contract does not have this set-up and teardown with this data, so they are not sent until the change is merged.";
+      refused.set(goal.id, { code: 'setup_withheld', message });
+    }
     const newUse = secretUses(goal, head).find(({ use }) => !allowed.some((old) => isDeepStrictEqual(old.use, use)));
     if (!newUse) continue;
     const message = `The base's contract does not use ${newUse.name} in this way, so it is withheld until the change is merged.`;

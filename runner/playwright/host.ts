@@ -6,7 +6,7 @@ import type { GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import type { DataEntry } from '../../manifests/data.ts';
 import type { Environment } from '../../manifests/environment.ts';
-import { type Goal, oraclesOf } from '../../manifests/goals.ts';
+import { type Goal, secretsOf } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import { findProjectRoot, loadEnvironment, workTree } from '../../manifests/policy.ts';
@@ -113,10 +113,11 @@ function mergeData(base: Record<string, DataEntry>, own: Record<string, DataEntr
 
 async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, client: RunClient): Promise<GoalResult> {
   const { states } = plan.policy.contract.value;
-  const [secret] = secretReferences([plan.environment, plan.goals.map((goal) => [goal.data, oraclesOf(goal, states)])]);
+  const secret =
+    secretReferences(plan.environment)[0]?.variable ?? plan.goals.flatMap((goal) => secretsOf(goal, states))[0];
   if (secret && setting.isRecording) {
     throw new InputError(
-      `Playwright's traces and screenshots would record ${secret.variable}. Add: test.use({ trace: 'off', screenshot: 'off' });`,
+      `Playwright's traces and screenshots would record ${secret}. Add: test.use({ trace: 'off', screenshot: 'off' });`,
     );
   }
   const { handoff, dir } = await executeRun(plan, options, { ...client, isTest: true });

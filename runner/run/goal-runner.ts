@@ -2,8 +2,7 @@ import { stringify } from 'yaml';
 import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
 import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
-import { type Goal, oraclesOf, prerequisitesOf } from '../../manifests/goals.ts';
-import { secretReferences } from '../../manifests/secret.ts';
+import { type Goal, prerequisitesOf, secretsOf } from '../../manifests/goals.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { App } from '../app/app.ts';
 import { loadSavedIdentity } from '../auth/saved-state.ts';
@@ -16,6 +15,7 @@ import type { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { resetGroups } from './schedule.ts';
+import { Teardowns } from './teardowns.ts';
 import { TrailStore } from './trail-store.ts';
 import { type GoalOptions, walkGoal } from './walk-goal.ts';
 
@@ -73,6 +73,9 @@ export class GoalRunner {
   readonly #parts: RunParts;
   readonly #passed = new Map<string, PassedGoal>();
   readonly #trails: TrailStore;
+  readonly #teardowns: Teardowns;
+  /** The goals that a dry run has stopped, by id. */
+  readonly #dry = new Set<string>();
   readonly #needed: Set<string>;
   readonly #identities: Set<unknown>;
   readonly #resetBefore: Set<Goal | undefined>;
@@ -82,6 +85,7 @@ export class GoalRunner {
     const { goals, environment } = parts.plan;
     this.#parts = parts;
     this.#trails = new TrailStore(parts.plan, parts.options, parts.context.bundle);
+    this.#teardowns = new Teardowns(goals, environment.allowedHosts);
     this.#needed = new Set(goals.flatMap(prerequisitesOf));
     this.#identities = new Set(goals.map((goal) => goal.as));
     this.#resetBefore = new Set(
@@ -112,8 +116,12 @@ export class GoalRunner {
     return { ...attempt, ...conclusion(decisionFor({ code: 'preflight_failed', message }), cause.evidence) };
   }
 
-  run(goal: Goal): Promise<GoalResult> {
-    return this.#tryWithRetries(goal).catch((error: unknown) => this.#parts.handoff.stopped(goal, causeOf(error)));
+  /** `revised` are the earlier results that have changed, now that this goal has ended. */
+  async run(goal: Goal): Promise<{ result: GoalResult; revised: GoalResult[] }> {
+    const { handoff } = this.#parts;
+    const result = await this.#tryWithRetries(goal).catch((error: unknown) => handoff.stopped(goal, causeOf(error)));
+    if (result.cause?.code === 'dry_run') this.#dry.add(goal.id);
+    return { result, revised: await this.#teardowns.release(result) };
   }
 
   async #tryWithRetries(goal: Goal): Promise<GoalResult> {
@@ -200,7 +208,7 @@ export class GoalRunner {
       selectors: selectorsIn(usual.trail?.steps),
       ...request,
     };
-    return Walk.run(context, whole, (walk) => drive(walk, usual));
+    return this.#teardowns.after(goal, await Walk.run(context, whole, (walk) => drive(walk, usual)));
   }
 
   /** Throws if the goal cannot start. */
@@ -212,11 +220,14 @@ export class GoalRunner {
     const earlier = prerequisitesOf(goal).map((id) => {
       const passed = this.#passed.get(id);
       if (passed) return passed;
+      if (this.#dry.has(id))
+        throw new WalkError('dry_run', `The dry run stopped "${id}", so this goal was not walked.`);
       const code = id === goal.as ? 'sign_in_failed' : 'prerequisite_failed';
       throw new WalkError(code, `The goal "${id}" did not pass, so this one was not walked.`);
     });
-    for (const { variable } of secretReferences([goal.data, oraclesOf(goal, context.states)]))
-      context.readSecret(variable);
+    if (context.dryRun && goal.setup.length + goal.teardown.length > 0)
+      throw new WalkError('dry_run', 'The goal has a set-up or a teardown, which a dry run does not send.');
+    for (const variable of secretsOf(goal, context.states)) context.readSecret(variable);
     const saved = typeof goal.as === 'object' ? await loadSavedIdentity(plan.root, goal.as.storageState) : undefined;
     const needed = earlier.slice(typeof goal.as === 'string' ? 1 : 0);
     return {

@@ -123,8 +123,11 @@ async function walkGoals(parts: RunParts, finish: (goal: Goal, result: GoalResul
     hasReset: plan.environment.reset !== undefined,
   };
   await schedule(plan.goals, limits, async (goal) => {
-    if (!failure) options.onProgress?.({ type: 'start', goal: goal.id });
-    await finish(goal, failure ? handoff.resultOf(goal, failure) : await runner.run(goal));
+    if (failure) return finish(goal, handoff.resultOf(goal, failure));
+    options.onProgress?.({ type: 'start', goal: goal.id });
+    const { result, revised } = await runner.run(goal);
+    await finish(goal, result);
+    for (const earlier of revised) await handoff.record(earlier);
   });
   // Advisory goals come last, so that nothing they leave in the app can affect a goal that counts.
   const advisory = plan.proposed?.advisory;
@@ -136,7 +139,10 @@ async function walkGoals(parts: RunParts, finish: (goal: Goal, result: GoalResul
     options: { ...options, updateTrails: false, onProgress: undefined },
     context: { ...context, states: advisory.policy.contract.value.states, files: advisory.policy.source },
   });
-  await schedule(advisory.goals, limits, async (goal) => handoff.recordAdvisory(await advisoryRunner.run(goal)));
+  await schedule(advisory.goals, limits, async (goal) => {
+    const { result, revised } = await advisoryRunner.run(goal);
+    for (const each of [result, ...revised]) handoff.recordAdvisory(each);
+  });
 }
 
 /** Loads what the goals will need while the browser starts. What fails here fails again where it is used. */

@@ -17,6 +17,7 @@ import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 import type { ClientFacts } from '../../oracles/outcome.ts';
+import type { TeardownResult } from './setup.ts';
 
 const MAX_WRITES = 200;
 
@@ -42,6 +43,8 @@ export interface WalkRecord extends Pick<ClientReport, 'trail' | 'proposedOracle
   identity: Identity | undefined;
   variables: Map<string, Variable>;
   endUrl: string | undefined;
+  /** Set if the goal has a teardown and its session started. Whoever ran the walk must call it. */
+  tearDown?: (() => Promise<TeardownResult>) | undefined;
 }
 
 interface RecordParts {
@@ -53,7 +56,7 @@ interface RecordParts {
 }
 
 /** What only a walk whose session started has. */
-interface Walked extends Pick<Attempt, 'planner' | 'steps' | 'usage'> {
+interface Walked extends Pick<Attempt, 'planner' | 'setup' | 'steps' | 'usage'> {
   context: WalkContext;
   report: ClientReport;
   expectations: readonly Expectation[];
@@ -84,6 +87,7 @@ export async function writeRecord(
   const attempt: Omit<Attempt, 'redactions'> = {
     ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
     ...{ steps, claims, contained, refusals, findings, planner, usage },
+    setup: walked?.setup,
     committed: context?.guard.committed ?? [],
     healed: hasReachedGoal({ cause }) && report.drift !== undefined,
     durationMs: Date.now() - startedAt,

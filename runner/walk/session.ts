@@ -12,7 +12,7 @@ import type { Redactor } from '../../evidence/redaction.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import type { States } from '../../manifests/contract.ts';
 import type { Environment } from '../../manifests/environment.ts';
-import { type Goal, oraclesOf } from '../../manifests/goals.ts';
+import { type Goal, oraclesOf, ownData } from '../../manifests/goals.ts';
 import { formatHost, hostOf, isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
@@ -73,7 +73,14 @@ export async function createWalkContext(
   const capabilities = capabilitiesOf(environment);
   const browser = { ...environment.browser, ...goal.browser };
   const { timezone: timeZone = 'UTC', locale = 'en-US' } = browser;
-  const data = await GoalData.create(goal.data, inherited, { baseUrl, files, readSecret, redactor, timeZone, locale });
+  const data = await GoalData.create(ownData(goal), inherited, {
+    baseUrl,
+    files,
+    readSecret,
+    redactor,
+    timeZone,
+    locale,
+  });
   const { grants, repeat } = goal;
   const seesTraffic = capabilities.containment === 'enforced';
   const check = lock && lockCheck(lock, goal.id, environment);

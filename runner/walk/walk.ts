@@ -8,7 +8,14 @@ import { unlessAborted } from '../../drivers/wait.ts';
 import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
 import type { DebugLog } from '../../evidence/events.ts';
-import { addUsage, type ModelRoute, NO_USAGE, type StepRecord, type Usage } from '../../evidence/handoff.ts';
+import {
+  addUsage,
+  type ModelRoute,
+  NO_USAGE,
+  type SetupRecord,
+  type StepRecord,
+  type Usage,
+} from '../../evidence/handoff.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
@@ -19,6 +26,7 @@ import { type ClockedPlanner, startClock } from './clock.ts';
 import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
 import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
+import { runSetup, runTeardown } from './setup.ts';
 import { type CheckOptions, Verifier } from './verifier.ts';
 
 /** A goal, an exploration, an MCP session or a Playwright test. Whatever it throws stops the walk. */
@@ -85,6 +93,8 @@ export class Walk {
     } catch (error) {
       return writeRecord(parts, decisionFor(causeOf(error)));
     }
+    const setup: SetupRecord[] = [];
+    await runSetup(walk.goal, walk.context, setup, run.signal).catch((error: unknown) => walk.#stopFor(error));
     const onRunEnd = (): void => walk.#cutOff(causeOf(run.signal.reason));
     run.signal.addEventListener('abort', onRunEnd);
     // The clock starts only now, because a simulator can take minutes to start.
@@ -93,16 +103,18 @@ export class Walk {
       () => walk.#planner,
       (cause) => walk.#cutOff(cause),
     );
-    await client(walk).catch((error: unknown) => walk.#stopFor(error));
+    if (!walk.signal.aborted) await client(walk).catch((error: unknown) => walk.#stopFor(error));
     const { decision, identity } = await walk.#finish(() => {
       stopClock();
       run.signal.removeEventListener('abort', onRunEnd);
     });
-    return writeRecord(parts, decision, {
+    const record = await writeRecord(parts, decision, {
+      setup: setup.length > 0 ? setup : undefined,
       servesOthers: walk.#servesOthers(),
       ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
       ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.expectations },
     });
+    return walk.goal.teardown.length > 0 ? { ...record, tearDown: () => runTeardown(walk.goal, walk.context) } : record;
   }
 
   /** Aborted, with a WalkError, once the walk must take no further action. */

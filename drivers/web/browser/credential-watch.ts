@@ -1,4 +1,4 @@
-import type { BrowserContext, CDPSession } from 'playwright';
+import type { BrowserContext, CDPSession, Cookie } from 'playwright';
 import type { Redactor } from '../../../evidence/redaction.ts';
 import { IssuedCredentials } from '../../data/issued-credentials.ts';
 import { parseReply } from '../../requests/body.ts';
@@ -7,6 +7,8 @@ import type { WebIdentity } from './identity.ts';
 
 /** Learns a session's credentials from events that the browser sends anyway, so no request waits for it. */
 export class CredentialWatch {
+  /** As they were last read. */
+  cookies: Cookie[] = [];
   readonly #issued: IssuedCredentials;
   readonly #context: BrowserContext;
 
@@ -46,6 +48,7 @@ export class CredentialWatch {
   /** No event tells of a cookie that a script, a worker or another process's frame has set. */
   async readCookies(): Promise<void> {
     // A browser that has gone is reported by whatever is asked of it next.
-    for (const cookie of await this.#context.cookies().catch(() => [])) this.#issued.fromCookie(cookie);
+    this.cookies = await this.#context.cookies().catch(() => this.cookies);
+    for (const cookie of this.cookies) this.#issued.fromCookie(cookie);
   }
 }

@@ -6,6 +6,8 @@ type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>;
 /** Playwright's storage state, and beside it the session storage that Playwright leaves out. */
 export interface WebIdentity extends Identity, Partial<StorageState> {
   sessionStorage?: Record<string, Record<string, string>>;
+  /** By origin, the credentials that the app's scripts sent in headers. A set-up runs before any script has. */
+  appHeaders?: [string, Record<string, string>][];
 }
 
 /** Session storage belongs to a tab, so the tab itself visits each origin, on an empty page that never leaves the browser. */

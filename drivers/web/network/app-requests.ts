@@ -12,12 +12,17 @@ const MAX_REDIRECTS = 10;
 
 const pathOf = (url: string): string => new URL(url).pathname.replace(/\/$/, '');
 
+/** By origin, the credentials that the app's scripts last sent in headers. */
+export type AppHeaders = ReadonlyMap<string, Record<string, string>>;
+
 /** Follows redirects by hand, so that each hop meets the host rules and gets only its own host's headers. */
 export async function requestApp(
   client: APIRequestContext,
   { hostFilter, headersFor }: Pick<RequestPolicy, 'hostFilter' | 'headersFor'>,
   request: AppRequest,
+  appHeaders?: AppHeaders,
 ): Promise<AppReply> {
+  const own = request.withAppHeaders && appHeaders?.get(new URL(request.url).origin);
   const via: string[] = [];
   let { url, method = 'GET', json } = request;
   while (via.length <= MAX_REDIRECTS) {
@@ -26,7 +31,7 @@ export async function requestApp(
       throw new WalkError('unlisted_host', `${[...via, url].join(' -> ')} leads to ${host}, which is not allowed.`);
     }
     const isFirstOrigin = new URL(url).origin === new URL(request.url).origin;
-    const headers = { ...headersFor(url), ...(isFirstOrigin && request.headers) };
+    const headers = { ...headersFor(url), ...(isFirstOrigin && { ...own, ...request.headers }) };
     if (findLiveKey(JSON.stringify([url, headers, json]))) {
       hostFilter.record('live_key', url, 'greenroom', via);
       throw new WalkError('live_payment_key', `A request to ${host} carried a LIVE payment key. It was not sent.`);
