@@ -23,6 +23,9 @@ const VIOLATIONS: Partial<Record<Contained['rule'], CauseCode>> = {
 export const withinLimit = (message: string): string =>
   message.length > MAX_MESSAGE_LENGTH ? 'A message that is too long to keep.' : message;
 
+/** By id, text that came and went, with the step in which it came. */
+type BriefTexts = Map<number, BriefText & { step: number }>;
+
 /** What happened during one walk, in memory and not yet redacted. Drivers add to it, and the outcome is read from it. */
 export class Activity implements Waiter {
   readonly requests: RequestRecord[] = [];
@@ -32,14 +35,10 @@ export class Activity implements Waiter {
   readonly withheld: WithheldWrite[] = [];
   /** Each kind of socket message that was sent and may have changed the app. */
   readonly messages = new Map<string, { url: string; operation: string | undefined }>();
-  /** Whose browser session the steps and the oracles are in. It is empty for the goal's own. */
-  user = '';
   readonly findings: Finding[] = [];
   readonly downloads: { name: string; url: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */
   readonly notices: { text: string; step: number }[] = [];
-  /** By id, text that came and went, with the step in which it came. */
-  readonly briefTexts = new Map<number, BriefText & { step: number }>();
   /** The steps whose action sent a message over a WebSocket, and when it sent the first. */
   readonly socketSteps = new Map<number, number>();
   /** What Greenroom did or withheld that could make a sound app fall short. */
@@ -51,6 +50,8 @@ export class Activity implements Waiter {
   readonly callLog: string[] = [];
   /** Each reason that was given to `stop`. */
   readonly stops: Cause[] = [];
+  readonly #briefTextsByUser = new Map<string, BriefTexts>();
+  #user = '';
   readonly #stopping = new AbortController();
   readonly #debug: DebugLog | undefined;
   readonly #toleratesUnlisted: boolean;
@@ -84,6 +85,24 @@ export class Activity implements Waiter {
     this.#stepStarts[index] = Date.now();
     this.control = undefined;
     this.callLog.length = 0;
+  }
+
+  /** Whose session the steps and the oracles are in. It is empty for the goal's own. */
+  get user(): string {
+    return this.#user;
+  }
+
+  /** What that user's page showed for a moment since the walk left it counts as shown by this step. */
+  switchUser(user: string): void {
+    if (user === this.#user) return;
+    this.#briefTextsByUser.delete(this.#user);
+    this.#user = user;
+    for (const brief of this.briefTexts.values()) brief.step = this.step;
+  }
+
+  /** Those of the active session alone, because what another user saw proves nothing about this one. */
+  get briefTexts(): BriefTexts {
+    return this.#briefTextsByUser.get(this.#user) ?? new Map();
   }
 
   get violations(): Contained[] {
@@ -146,21 +165,24 @@ export class Activity implements Waiter {
     this.log({ type: 'finding', message: `${kind}: ${message}`, kind });
   }
 
-  addNotice(text: string): void {
+  addNotice(text: string, user = this.#user): void {
+    if (user !== this.#user) return;
     if (this.notices.some((known) => known.step === this.step && known.text === text)) return;
     if (this.notices.push({ text, step: this.step }) > MAX_RECORDS) this.notices.shift();
     this.log({ type: 'notice', message: text });
   }
 
-  addBriefText(brief: BriefText, shownAt = Date.now()): void {
-    this.briefTexts.set(brief.id, {
+  addBriefText(brief: BriefText, user: string, shownAt = Date.now()): void {
+    const texts: BriefTexts = this.#briefTextsByUser.get(user) ?? new Map();
+    this.#briefTextsByUser.set(user, texts);
+    texts.set(brief.id, {
       ...brief,
       step: Math.max(
         0,
         this.#stepStarts.findLastIndex((start) => start <= shownAt),
       ),
     });
-    if (this.briefTexts.size > MAX_RECORDS) this.briefTexts.delete(this.briefTexts.keys().next().value ?? 0);
+    if (texts.size > MAX_RECORDS) texts.delete(texts.keys().next().value ?? 0);
   }
 
   addWithheld(write: Omit<WithheldWrite, 'at'>): void {

@@ -36,12 +36,16 @@ export interface SessionOptions {
   guard: Guard;
   /** Is taught the credentials that the app issues. */
   redactor: Redactor;
-  identity?: Identity;
+  /** Whose session it is, as in `Activity.user`. Left out, it is the goal's own. */
+  user?: string;
+  identity?: Identity | undefined;
   browser: BrowserSettings;
   /** CSS selectors to report in `ScreenNode.selectors`. */
   selectors: readonly string[];
   /** A Playwright test may use the page too, so the page must report its inputs to the guard. */
   sharesPage?: boolean | undefined;
+  /** What a Playwright test passed to `browser.newContext`. */
+  contextOptions?: object;
 }
 
 /** A signed-in state. Only the platform that made it can read it. */

@@ -49,11 +49,9 @@ export function listenToPages(
   };
   const handlers: ReportHandlers<keyof Reports> = {
     ...forGuard,
-    // What another user's page shows must not satisfy an oracle.
-    notice: (text) => activity.user === user && activity.addNotice(text),
+    notice: (text) => activity.addNotice(text, user),
     brief(texts) {
-      if (activity.user !== user) return;
-      for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, Date.now() - ageMs);
+      for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, user, Date.now() - ageMs);
     },
     permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
     tooLarge: (bytes) =>

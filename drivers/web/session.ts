@@ -12,6 +12,7 @@ import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
 import { devices } from './browser/playwright.ts';
 import { Tabs } from './browser/tabs.ts';
+import { guardForwardedRequests } from './forwarded-requests.ts';
 import { guardReports } from './guard-reports.ts';
 import type { RequestPolicy } from './network/interception.ts';
 import type { Network } from './network/network.ts';
@@ -57,9 +58,9 @@ export async function openSession(
   options: SessionOptions,
 ): Promise<Session> {
   const { mask } = environment;
-  const { activity, guard, browser: settings, selectors } = options;
+  const { activity, guard, browser: settings, selectors, user = '' } = options;
+  const { permissions = [], ...asked }: BrowserContextOptions = options.contextOptions ?? {};
   const { cookies = [], origins = [], sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
-  const { user } = activity;
   const proxySession = await network.open(activity);
   const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user };
   const ending = new AbortController();
@@ -97,12 +98,13 @@ export async function openSession(
       lease.browser,
       lease.browser.newContext({
         ...emulation(settings),
+        ...asked,
         ...proxySession.contextOptions,
         storageState,
-        acceptDownloads: false,
+        acceptDownloads: options.sharesPage === true,
         // A person's click may always write to the clipboard, and the headless shell would refuse it.
         // A list denies all that it leaves out, and the Reporting API needs background sync, as in a person's browser.
-        permissions: ['clipboard-write', 'background-sync'],
+        permissions: ['clipboard-write', 'background-sync', ...permissions],
       }),
     );
     const pageSettings = { testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors };
@@ -124,7 +126,7 @@ export async function openSession(
         watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status)),
         credentials?.watchTab(cdp),
       ]);
-    const tabs = new Tabs(context, activity, () => onLost('The page crashed.'), watch);
+    const tabs = new Tabs(context, requestPolicy, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
     listenToPages(
@@ -133,6 +135,7 @@ export async function openSession(
       requestPolicy,
       guardReports({ guard, activity, user }, traffic, environment.baseUrl),
     );
+    if (options.sharesPage) guardForwardedRequests(context, requestPolicy);
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
     await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());

@@ -57,7 +57,12 @@ export const testHost: TestHost<App, GoalResult> = {
       request: { selectors, sharesPage: true },
       async drive(walk) {
         known = await walkTest(walk, setting, (app) =>
-          body(walk.context.driver, app, () => walk.report({ usesPage: true })),
+          body({
+            app,
+            driver: walk.sessions.own,
+            addSession: (request) => walk.sessions.addUnnamed(request),
+            notePageUse: () => walk.report({ usesPage: true }),
+          }),
         );
       },
     });

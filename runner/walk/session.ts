@@ -1,7 +1,7 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Activity } from '../../drivers/activity.ts';
 import { GoalData, type Variable } from '../../drivers/data/goal-data.ts';
-import type { Identity, Platform } from '../../drivers/driver.ts';
+import type { Driver, Identity, Platform } from '../../drivers/driver.ts';
 import { Guard, type GuardPolicy } from '../../drivers/guard/guard.ts';
 import { Privacy } from '../../drivers/privacy.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -17,6 +17,7 @@ import { formatHost, hostOf, isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { selectorsIn } from '../../manifests/target.ts';
+import { type SessionRequest, UserSessions } from './user-sessions.ts';
 
 /** What every walk of a run shares. */
 export interface RunContext {
@@ -68,7 +69,7 @@ export async function createWalkContext(
   { goal, identity, withholds, sharesPage, inherited = [], selectors = [], mailSince = Date.now() }: WalkRequest,
   activity: Activity,
   redactor: Redactor,
-): Promise<WalkContext> {
+): Promise<{ context: WalkContext; sessions: UserSessions }> {
   const { baseUrl, inbox, timeouts } = environment;
   const capabilities = capabilitiesOf(environment);
   const browser = { ...environment.browser, ...goal.browser };
@@ -97,8 +98,11 @@ export async function createWalkContext(
     activity,
   );
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
-  return {
-    driver: await platform.start({ activity, guard, redactor, identity, browser, sharesPage, selectors: allSelectors }),
+  const start = (request: SessionRequest): Promise<Driver> =>
+    platform.start({ activity, guard, redactor, browser, sharesPage, selectors: allSelectors, ...request });
+  const sessions = new UserSessions(await start({ identity }), activity, start);
+  const context: WalkContext = {
+    driver: sessions.driver,
     ...{ capabilities, guard, activity, data, baseUrl, states, timeouts, readSecret },
     isAllowed: (url) => isAllowedLink(url, environment),
     hasGrants: grants.length > 0,
@@ -106,4 +110,5 @@ export async function createWalkContext(
     privacy: new Privacy(redactor, (screen) => data.credentialsOn(screen)),
     inbox: inbox === undefined ? undefined : { url: inbox, since: mailSince, used: new Set() },
   };
+  return { context, sessions };
 }

@@ -27,6 +27,7 @@ import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
 import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
 import { runSetup, runTeardown } from './setup.ts';
+import type { UserSessions } from './user-sessions.ts';
 import { type CheckOptions, Verifier } from './verifier.ts';
 
 /** A goal, an exploration, an MCP session or a Playwright test. Whatever it throws stops the walk. */
@@ -54,6 +55,7 @@ interface StepEnd {
 export class Walk {
   readonly goal: Goal;
   readonly context: WalkContext;
+  readonly sessions: UserSessions;
   readonly screenshots: Screenshots;
   readonly #verifier: Verifier;
   readonly #run: RunContext;
@@ -65,11 +67,16 @@ export class Walk {
   /** The traffic as it stood before closing, because the requests that closing cuts off are not the app's fault. */
   #closed: { requests: RequestRecord[]; done: Promise<void> } | undefined;
 
-  private constructor(run: RunContext, request: WalkRequest, context: WalkContext) {
+  private constructor(
+    run: RunContext,
+    request: WalkRequest,
+    { context, sessions }: Pick<Walk, 'context' | 'sessions'>,
+  ) {
     this.#run = run;
     this.#request = request;
     this.goal = request.goal;
     this.context = context;
+    this.sessions = sessions;
     this.screenshots = new Screenshots(context, run.bundle, request.folder);
     this.#verifier = new Verifier(context, request.goal, this.screenshots);
   }
@@ -114,7 +121,9 @@ export class Walk {
       ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
       ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.expectations },
     });
-    return walk.goal.teardown.length > 0 ? { ...record, tearDown: () => runTeardown(walk.goal, walk.context) } : record;
+    return walk.goal.teardown.length > 0
+      ? { ...record, tearDown: () => runTeardown(walk.goal, { ...walk.context, driver: walk.sessions.own }) }
+      : record;
   }
 
   /** Aborted, with a WalkError, once the walk must take no further action. */
@@ -343,7 +352,7 @@ export class Walk {
   #close(): Promise<void> {
     this.#closed ??= {
       requests: this.context.activity.requests.map((request) => ({ ...request })),
-      done: this.context.driver.close(),
+      done: this.sessions.close(),
     };
     return this.#closed.done;
   }

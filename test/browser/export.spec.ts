@@ -117,7 +117,6 @@ test('strays', async ({ page }) => {
 test('strays by request', async ({ request }) => {
   await request.get(process.env.UNLISTED).catch(String);
 });
-test('wants a browser', async ({ browser }) => {});
 test('walks', async ({ walk }) => {
   expect((await walk('search')).steps).toHaveLength(3);
 });
@@ -168,7 +167,6 @@ test('a hand-written test is contained and guarded', async ({ shopWith }) => {
     'has the grant': 'passed',
     strays: expect.stringContaining('blocked (unlisted_host)'),
     'strays by request': expect.stringContaining('blocked (unlisted_host)'),
-    'wants a browser': expect.stringContaining('would not be contained'),
     'answers a dialog': 'passed',
     'is signed in': 'passed',
     walks: 'passed',

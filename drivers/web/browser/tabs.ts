@@ -17,6 +17,7 @@ export class Tabs {
   readonly events = new EventEmitter().setMaxListeners(0);
   readonly #context: BrowserContext;
   readonly #activity: Activity;
+  readonly #user: string;
   readonly #onCrash: () => void;
   readonly #watch: (cdp: CDPSession) => Promise<unknown>;
   #tabs: Tab[] = [];
@@ -25,12 +26,13 @@ export class Tabs {
 
   constructor(
     context: BrowserContext,
-    activity: Activity,
+    { activity, user }: { activity: Activity; user: string },
     onCrash: () => void,
     watch: (cdp: CDPSession) => Promise<unknown>,
   ) {
     this.#context = context;
     this.#activity = activity;
+    this.#user = user;
     this.#onCrash = onCrash;
     this.#watch = watch;
     context.on('page', (page) => this.#addTab(page));
@@ -104,8 +106,8 @@ export class Tabs {
     }
     if (dialog.type() === 'alert') {
       this.#alertStep = this.#activity.step;
-      this.#activity.addNotice(dialog.message());
-      this.#activity.addBriefText({ id: Math.random(), text: dialog.message() });
+      this.#activity.addNotice(dialog.message(), this.#user);
+      this.#activity.addBriefText({ id: Math.random(), text: dialog.message() }, this.#user);
     }
     dialog
       .accept()
