@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Cause, type CauseCode, WalkError } from '../evidence/causes.ts';
 import type { DebugLog, EventData, LogEvent } from '../evidence/events.ts';
-import type { Contained, Finding, GuardedAction } from '../evidence/handoff.ts';
+import type { Contained, Finding, GuardedAction, StubRecord } from '../evidence/handoff.ts';
 import type { RequestRecord, WithheldWrite } from './requests/record.ts';
 import type { BriefText } from './screen/screen.ts';
 import type { Waiter } from './wait.ts';
@@ -36,6 +36,7 @@ export class Activity implements Waiter {
   /** Each kind of socket message that was sent and may have changed the app. */
   readonly messages = new Map<string, { url: string; operation: string | undefined }>();
   readonly findings: Finding[] = [];
+  readonly stubs: StubRecord[] = [];
   readonly downloads: { name: string; url: string; step: number }[] = [];
   /** Text shown in an alert, a status or a live region, however briefly. */
   readonly notices: { text: string; step: number }[] = [];
@@ -127,13 +128,17 @@ export class Activity implements Waiter {
       status,
       failure,
       startedAt,
-    }: Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'startedAt'>,
+      isStubbed: stubbed,
+    }: Pick<RequestRecord, 'method' | 'url' | 'status' | 'failure' | 'startedAt' | 'isStubbed'>,
     step?: number,
-    note = '',
+    note = stubbed ? ' (stubbed)' : '',
   ): void {
     const message = `${method} ${url} ${status ?? failure}${note}`;
     const durationMs = Date.now() - startedAt;
-    this.log({ type: 'request', message, method, url: withinLimit(url), status, failure, startedAt, durationMs }, step);
+    this.log(
+      { type: 'request', message, method, url: withinLimit(url), status, failure, stubbed, startedAt, durationMs },
+      step,
+    );
   }
 
   addRequest(request: RequestRecord): void {

@@ -7,6 +7,7 @@ import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
 import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
+import type { Stubs } from './stubs.ts';
 
 /** What a run holds for as long as it lasts: the browsers, or the link to a simulator. */
 export interface Platform {
@@ -40,6 +41,8 @@ export interface SessionOptions {
   user?: string;
   identity?: Identity | undefined;
   browser: BrowserSettings;
+  /** Left out if the goal has none. */
+  stubs?: Stubs | undefined;
   /** CSS selectors to report in `ScreenNode.selectors`. */
   selectors: readonly string[];
   /** A Playwright test may use the page too, so the page must report its inputs to the guard. */

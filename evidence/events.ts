@@ -17,6 +17,8 @@ export type EventData = { message: string } & (
       url: string;
       status?: number;
       failure?: string;
+      /** A stub answered it. */
+      stubbed?: boolean;
       startedAt: number;
       durationMs: number;
     }

@@ -106,6 +106,18 @@ const setupRecord = z.strictObject({
   note: text.optional(),
 });
 
+/** One of a goal's stubs. */
+const stubRecord = z.strictObject({
+  /** Such as "POST /api/pay". */
+  request: text,
+  /** Left out if it aborts the request. */
+  status: z.int().optional(),
+  /** In seconds. */
+  delay: z.number().optional(),
+  /** How many requests it answered. */
+  count,
+});
+
 const usage = z.strictObject({
   calls: count,
   /** Includes the tokens read from and written to the cache. */
@@ -147,6 +159,7 @@ const attempt = z.strictObject({
   data: z.record(text, dataRecord),
   setup: z.array(setupRecord).optional(),
   teardown: z.array(setupRecord).optional(),
+  stubs: z.array(stubRecord).optional(),
   steps: z.array(stepRecord),
   claims: z.array(claim),
   contained: z.array(contained),
@@ -259,6 +272,7 @@ export type GoalResult = z.output<typeof goalResult>;
 export type Attempt = z.output<typeof attempt>;
 export type StepRecord = z.output<typeof stepRecord>;
 export type SetupRecord = z.output<typeof setupRecord>;
+export type StubRecord = z.output<typeof stubRecord>;
 export type Claim = z.output<typeof claim>;
 export type Contained = z.output<typeof contained>;
 export type GuardedAction = z.output<typeof guardedAction>;

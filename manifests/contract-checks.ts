@@ -3,10 +3,11 @@ import { type DataEntry, isSecretEntry } from './data.ts';
 import type { Environment } from './environment.ts';
 import { suggest } from './fields.ts';
 import { dataInScope, oraclesOf, prerequisitesOf, reachable, statesNamedBy } from './goals.ts';
-import { whyNotAllowed } from './hosts.ts';
+import { hostOf, hostPolicy, whyNotAllowed } from './hosts.ts';
 import type { Oracle } from './oracle.ts';
 import { capabilitiesOf } from './platforms.ts';
 import { capturedBy, SETUP_PHASES } from './setup.ts';
+import { hostNamedBy } from './stubs.ts';
 import { UNIQUE, variablesIn } from './template.ts';
 import type { KeyPath, Problem } from './yaml-file.ts';
 
@@ -34,6 +35,7 @@ export function contractProblems(contract: Contract, environment: Environment): 
       ...variableProblems(goal, contract),
       ...addressProblems(goal.start, environment, ['start']),
       ...setupProblems(goal, contract, environment),
+      ...stubProblems(goal, contract, environment),
     ].map(({ path, message }) => ({ path: ['goals', name, ...path], message }));
   });
   return [...states, ...goals, ...problemIf(folders.size === 0, ['goals'], 'There are no goals. Add one.')];
@@ -158,4 +160,26 @@ function setupProblems(goal: GoalDefinition, contract: Contract, environment: En
     }),
   );
   return [...inData, ...inRequests];
+}
+
+function stubProblems(goal: GoalDefinition, contract: Contract, environment: Environment): Problem[] {
+  const data = goal.stubs.length > 0 ? dataInScope(goal, contract) : {};
+  return goal.stubs.flatMap((stub, index) => {
+    const at = ['stubs', index];
+    const host = hostNamedBy(stub) ?? '';
+    // A host with no port stands for either default port.
+    const urls = ['https', 'http']
+      .map((scheme) => `${scheme}://${host}`)
+      .filter((url) => !/[*{]/.test(url) && URL.canParse(url));
+    const rules = urls.map((url) => hostPolicy(environment)(hostOf(url)));
+    const isListed = rules.length === 0 || rules.includes('allowed') || rules.includes('muted');
+    const message = rules.includes('production')
+      ? `${host} is a PRODUCTION host, and no stub hides an attempt to reach one. Point the build away from it.`
+      : `${host} is not listed, and a stub does not list it. Add it to mutedHosts: the stub then answers for it.`;
+    return [
+      ...unknownVariables(stub, Object.keys(data), at),
+      ...misusedSecrets(stub, data, at),
+      ...problemIf(!isListed, at, message),
+    ];
+  });
 }

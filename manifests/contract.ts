@@ -4,6 +4,7 @@ import { browserSchema, GRANTS } from './environment.ts';
 import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
 import { oracleSchema } from './oracle.ts';
 import { setupSchema } from './setup.ts';
+import { stubsSchema } from './stubs.ts';
 
 export const FINDING_KINDS = [
   'console_error',
@@ -27,6 +28,8 @@ export const goalSchema = closed({
   /** Greenroom's own requests before the walk, and after it whatever its outcome. */
   setup: setupSchema,
   teardown: setupSchema,
+  /** Requests that are answered in the browser. */
+  stubs: stubsSchema,
   through: list(identifier),
   expect: list(oracleSchema),
   smoke: z.boolean().default(false),

@@ -71,6 +71,12 @@ export const httpUrl = z.url({ protocol: /^https?$/, error: 'Write a full URL, s
 
 export const httpMethod = keyword(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']);
 
+export const headerName = z
+  .string()
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, 'This is not a header name. Use letters, digits and "-".');
+
+export const headerValue = text.refine((value) => !/[\r\n]/.test(value), 'Write the header on one line.');
+
 /** Checks that an object has exactly one of the keys in `kinds`. */
 export function oneKindOf(kinds: readonly string[], noun: string): (value: object, context: z.RefinementCtx) => void {
   return (value, context) => {

@@ -75,7 +75,7 @@ function needsPages(goal: GoalDefinition, platform: Capabilities, path: KeyPath)
     ),
     ...when(goal.as, [...path, 'as'], `On ${name}, a sign-in is not carried over. Sign in within this goal.`),
     ...when(Object.keys(goal.browser).length > 0, [...path, 'browser'], `${name} has no browser. Remove this key.`),
-    ...(['setup', 'teardown'] as const).flatMap((key) =>
+    ...(['setup', 'teardown', 'stubs'] as const).flatMap((key) =>
       when(
         goal[key].length > 0,
         [...path, key],

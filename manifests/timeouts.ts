@@ -32,6 +32,9 @@ export const PLANNER_CHECK_TIMEOUT_MS = 1500;
 /** Exploring stops between two steps. The step under way gets this much longer. */
 export const EXPLORE_GRACE_SECONDS = 60;
 
+/** The longest `delay` of a stub. A larger figure is more likely meant as milliseconds. */
+export const MAX_STUB_DELAY_SECONDS = 120;
+
 // Settling: the wait, after each step, for the requests, timers and animations that the step started
 
 /** A page or a screen that never comes to rest is taken as it is after this long. */

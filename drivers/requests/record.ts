@@ -30,6 +30,8 @@ export interface RequestRecord extends SentRequest {
   error?: string;
   /** The reply came from a password prompt or a bot check in front of the app. */
   isFromProtection?: boolean;
+  /** One of the goal's stubs answers it, so the server never saw it. */
+  isStubbed?: boolean;
   /** Where its redirects have led. */
   redirectedTo?: string;
   /** The JSON of the reply, for a request that is not a GET. */
@@ -58,8 +60,8 @@ const LEADS_TO_SIGN_IN =
 export const isSignInPage = (path: string): boolean => SIGN_IN_PAGE.test(path);
 
 /** Whether the request is one of the app's own writes, and was let out. */
-export const isAppWrite = ({ operation, party, failure }: RequestRecord): boolean =>
-  operation.isWrite && party === 'app' && failure !== 'withheld';
+export const isAppWrite = ({ operation, party, failure, isStubbed }: RequestRecord): boolean =>
+  operation.isWrite && party === 'app' && failure !== 'withheld' && !isStubbed;
 
 export const isOpen = ({ endedAt }: RequestRecord): boolean => endedAt === undefined;
 
@@ -79,7 +81,7 @@ export function rejectionOf({
 }
 
 export const isAccepted = (request: RequestRecord): boolean =>
-  request.status !== undefined && !request.failure && rejectionOf(request) === undefined;
+  request.status !== undefined && !request.failure && !request.isStubbed && rejectionOf(request) === undefined;
 
 export function describeRequest({
   method,

@@ -21,13 +21,13 @@ const NOT_THE_APPS = new RegExp(
 /** What a page throws when a request of its own got no answer. */
 const FETCH_FAILURE = /Failed to fetch|Network ?Error|Load failed/i;
 
-/** Whether an error comes from a third party's frame, or only says that a call which Greenroom withheld has failed. */
+/** Whether an error comes from a third party's frame, or only says that a call which Greenroom withheld or aborted has failed. */
 function isForeign({ requests, step }: Activity, text: string, source: string): boolean {
   const hostOf = (url: string): string | undefined => URL.parse(url)?.host;
   return requests.some(
-    ({ kind, party, url, failure, step: sentIn }) =>
+    ({ kind, party, url, failure, isStubbed, step: sentIn }) =>
       (kind === 'frame' && party === 'third_party' && hostOf(url) === hostOf(source)) ||
-      (failure === 'withheld' && sentIn === step && FETCH_FAILURE.test(text)),
+      ((failure === 'withheld' || (failure && isStubbed)) && sentIn === step && FETCH_FAILURE.test(text)),
   );
 }
 

@@ -62,7 +62,7 @@ export async function openSession(
   const { permissions = [], ...asked }: BrowserContextOptions = options.contextOptions ?? {};
   const { cookies = [], origins = [], sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
   const proxySession = await network.open(activity);
-  const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user };
+  const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user, stubs: options.stubs };
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const onLost = (message: string): void => {

@@ -9,6 +9,7 @@ import {
   type Handoff,
   NO_USAGE,
   type SetupRecord,
+  type StubRecord,
   type Usage,
 } from '../handoff.ts';
 
@@ -103,6 +104,7 @@ export function remarks(goal: GoalResult): string[] {
   return [
     goal.flaky && `flaky: passed on try ${goal.attempts.length + 1}`,
     goal.healed && 'healed',
+    goal.stubs?.some(({ count }) => count > 0) && 'stubbed',
     goal.trail && goal.trail.status !== 'replayed' && `trail ${goal.trail.status}`,
   ].filter((remark) => typeof remark === 'string');
 }
@@ -128,6 +130,11 @@ function describeContained({ host, rule, channel, count, step, url, via = [] }: 
   return `${host} (${rule.replace('_', ' ')}): ${plural(count, 'attempt')} by ${channel} from step ${step}${route}`;
 }
 
+function describeStub({ request, status, delay, count }: StubRecord): string {
+  const answer = `${status === undefined ? 'aborted' : `answered ${status}`}${delay ? ` after ${delay} s` : ''}`;
+  return `${request}: ${count === 0 ? 'no request matched' : `${plural(count, 'request')} ${answer}`}`;
+}
+
 function describeGuarded({ grant, what, reason, step }: GuardedAction): string {
   return `${grant}: ${what} in step ${step}, because ${reason}`;
 }
@@ -148,6 +155,7 @@ export function observations(attempt: Attempt): [title: string, lines: string[]]
   const lists: [string, string[]][] = [
     ['Set-up', attempt.setup?.map(describeSetup) ?? []],
     ['Teardown', attempt.teardown?.map(describeSetup) ?? []],
+    ['Stubbed, so the server never saw it', attempt.stubs?.map(describeStub) ?? []],
     ['Contained requests', attempt.contained.map(describeContained)],
     ['Refused', attempt.refusals.map(describeGuarded)],
     ['Committed, so residue may remain', attempt.committed.map(describeGuarded)],

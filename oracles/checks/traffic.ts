@@ -20,6 +20,8 @@ type Wanted = OracleValues['request'];
 
 /** Whether the reply is the one that is asked for. A status below 400 does not ask for an error in the body. */
 function hasReply({ status, response }: Wanted, record: RequestRecord, data: GoalData): boolean {
+  // A stub's reply says nothing about the server. That the page sent the request is still the app's doing.
+  if (record.isStubbed) return status === undefined && response === undefined;
   if (status !== undefined && record.status !== status) return false;
   if (response !== undefined)
     return record.reply !== undefined && containsSubset(record.reply, data.forMatching(response));
@@ -27,7 +29,7 @@ function hasReply({ status, response }: Wanted, record: RequestRecord, data: Goa
   return status >= 400 || !record.replyError;
 }
 
-/** The replies that `oracles` ask for. The list must be flattened, with the oracles inside `not` and `any`. */
+/** The replies that `oracles` ask for, and those of stubs. The list must be flattened, with the oracles inside `not` and `any`. */
 export function expectedReplies(oracles: readonly Oracle[], data: GoalData): IsExpected {
   const negated = new Set(oracles.map((oracle) => oracle.not?.request));
   const patterns = oracles.flatMap(({ request: wanted }) =>
@@ -35,6 +37,7 @@ export function expectedReplies(oracles: readonly Oracle[], data: GoalData): IsE
   );
   const isKnown = (name: string): boolean => data.variables.get(name)?.value !== undefined;
   return (record) =>
+    record.isStubbed ||
     patterns.some(
       (wanted) =>
         variablesIn(wanted).every(isKnown) &&
@@ -67,6 +70,7 @@ export const request: Check<'request'> = {
     const takesAnyReply =
       (wanted.times === 0 || isNegated) && wanted.status === undefined && wanted.response === undefined;
     const { length } = sent.filter((record) => hasBody(record) && (takesAnyReply || hasReply(wanted, record, data)));
+    const holds = wanted.times === undefined ? length > 0 : length === wanted.times;
     const listed = sent.slice(-MAX_LISTED).map((record) => {
       const { method, url, status, failure, reply } = record;
       const detail =
@@ -77,6 +81,7 @@ export const request: Check<'request'> = {
         method,
         new URL(url).pathname,
         status ?? failure ?? 'unanswered',
+        record.isStubbed && 'by a stub',
         detail && `(${excerpt(detail, context)})`,
         !hasBody(record) && 'with another body',
       ]
@@ -84,7 +89,9 @@ export const request: Check<'request'> = {
         .join(' ');
     });
     return {
-      holds: wanted.times === undefined ? length > 0 : length === wanted.times,
+      holds,
+      // Only stubs have answered, so the server was never asked.
+      unclear: !holds && length === 0 && sent.length > 0 && sent.every((each) => each.isStubbed && hasBody(each)),
       observed:
         sent.length === 0
           ? 'no such request was sent'

@@ -14,11 +14,11 @@ export async function isStillSignedIn(
   record: WalkRecord,
   folder: string,
 ): Promise<boolean> {
-  const { id, name, browser } = signIn;
+  const { id, name, browser, stubs } = signIn;
   const { endUrl: start, identity, variables: inherited } = record;
   const expect = signIn.expect.filter((oracle) => !traitsOf(oracle, run.states).readsHistory);
   if (expect.length === 0 || !start) return false;
-  const goal = { ...goalSchema.parse({ smoke: true }), id, name, as: id, browser, start, expect };
+  const goal = { ...goalSchema.parse({ smoke: true }), id, name, as: id, browser, stubs, start, expect };
   const probe = await Walk.run(run, { goal, folder, identity, inherited }, async (walk) => {
     const oracles = expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
     walk.expect(oracles);

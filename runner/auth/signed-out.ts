@@ -27,7 +27,9 @@ function signInControls(screen: Screen): ScreenNode[] {
 
 /** Why the first screen shows that the goal's identity no longer signs it in, if it does. */
 function whySignedOut(startUrl: string, screen: Screen, { requests }: Activity): string | undefined {
-  if (SIGN_IN_PATH.test(pathOf(startUrl))) return undefined;
+  // A goal may stub a 401 to see what the app does when a session ends.
+  const isStubbedOut = requests.some(({ isStubbed, status = 0 }) => isStubbed && [302, 401, 403].includes(status));
+  if (isStubbedOut || SIGN_IN_PATH.test(pathOf(startUrl))) return undefined;
   const passwords = passwordsOn(screen);
   const path = pathOf(screen.url);
   if (path !== pathOf(startUrl) && (passwords > 0 || SIGN_IN_PATH.test(path))) return `the app went to ${path}`;

@@ -88,6 +88,7 @@ export async function writeRecord(
     ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
     ...{ steps, claims, contained, refusals, findings, planner, usage },
     setup: walked?.setup,
+    stubs: activity.stubs.length > 0 ? activity.stubs : undefined,
     committed: context?.guard.committed ?? [],
     healed: hasReachedGoal({ cause }) && report.drift !== undefined,
     durationMs: Date.now() - startedAt,
@@ -137,7 +138,7 @@ function writeOf(request: RequestRecord): NonNullable<Attempt['writes']>[number]
 
 function trafficOf({ hosts, requests, messages }: Activity): Attempt['traffic'] {
   const sent = requests
-    .filter((request) => hasWriteMethod(request) && request.failure !== 'withheld')
+    .filter((request) => hasWriteMethod(request) && request.failure !== 'withheld' && !request.isStubbed)
     .map(({ method, url, operation: { name, isQuery } }) => ({
       method,
       url,

@@ -4,6 +4,7 @@ import { GoalData, type Variable } from '../../drivers/data/goal-data.ts';
 import type { Driver, Identity, Platform } from '../../drivers/driver.ts';
 import { Guard, type GuardPolicy } from '../../drivers/guard/guard.ts';
 import { Privacy } from '../../drivers/privacy.ts';
+import { Stubs } from '../../drivers/stubs.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { DebugLog } from '../../evidence/events.ts';
 import { type Footprint, lockCheck } from '../../evidence/footprint.ts';
@@ -97,9 +98,10 @@ export async function createWalkContext(
     { ...environment, grants, repeat, withholds, dryRun, seesTraffic, missingFromLock },
     activity,
   );
+  const stubs = goal.stubs.length > 0 ? new Stubs(goal.stubs, data, activity) : undefined;
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
   const start = (request: SessionRequest): Promise<Driver> =>
-    platform.start({ activity, guard, redactor, browser, sharesPage, selectors: allSelectors, ...request });
+    platform.start({ activity, guard, redactor, browser, stubs, sharesPage, selectors: allSelectors, ...request });
   const sessions = new UserSessions(await start({ identity }), activity, start);
   const context: WalkContext = {
     driver: sessions.driver,

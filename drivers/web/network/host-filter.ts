@@ -18,6 +18,10 @@ export class HostFilter {
     return this.#ruleFor(url) === 'allowed';
   }
 
+  mutes(url: string): boolean {
+    return this.#ruleFor(url) === 'muted';
+  }
+
   /** Whether `url` may be reached. If not, the attempt goes on the record. */
   admit(url: string, channel: string, via: string[] = []): boolean {
     const rule = this.#ruleFor(url);

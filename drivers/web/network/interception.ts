@@ -1,5 +1,6 @@
 import type { Browser, CDPSession } from 'playwright';
 import type { SentRequest } from '../../../manifests/request-pattern.ts';
+import type { Stub } from '../../../manifests/stubs.ts';
 import type { Activity } from '../../activity.ts';
 import type { Guard } from '../../guard/guard.ts';
 import { findLiveKey } from '../../guard/live-keys.ts';
@@ -7,7 +8,9 @@ import type { OutgoingRequest } from '../../guard/required-grants.ts';
 import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
 import { hasWriteMethod } from '../../requests/operation.ts';
 import type { RequestRecord } from '../../requests/record.ts';
+import type { Stubs } from '../../stubs.ts';
 import type { HostFilter } from './host-filter.ts';
+import { matchStub, type StubMatch, sendStubReply } from './stub-replies.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
 const MAX_REMEMBERED_CHAINS = 1000;
@@ -32,6 +35,7 @@ export interface RequestPolicy {
   user: string;
   /** Headers that this URL's host alone is given. */
   headersFor(url: string): Record<string, string>;
+  stubs?: Stubs | undefined;
   onReply?(reply: InterceptedReply): void;
   recordOf?(request: SentRequest): Promise<RequestRecord | undefined>;
 }
@@ -114,13 +118,22 @@ export class Interception {
   #answer(paused: PausedRequest, requestPolicy: RequestPolicy | undefined, record: RequestRecord | undefined): void {
     const { requestId, request } = paused;
     let isAdmitted = false;
+    let stubbed: Stub | undefined;
     try {
-      isAdmitted = requestPolicy !== undefined && this.#admits(paused, requestPolicy, record);
+      const verdict = requestPolicy !== undefined && this.#admits(paused, requestPolicy, record);
+      if (typeof verdict === 'boolean') isAdmitted = verdict;
+      else stubbed = verdict.take();
     } catch (error) {
       requestPolicy?.activity.stop({
         code: 'internal_error',
         message: `A request could not be inspected: ${(error as Error).message}`,
       });
+    }
+    if (stubbed) {
+      if (record) record.isStubbed = true;
+      // The page may cancel the request during the stub's delay.
+      void Promise.allSettled([sendStubReply(this.#session, requestId, stubbed)]);
+      return;
     }
     if (record && !isAdmitted) record.failure = 'withheld';
     // An aborted navigation leaves the page as it was, so a search can go on from there.
@@ -181,11 +194,12 @@ export class Interception {
     } else await this.#session.send('Fetch.continueRequest', { requestId });
   }
 
+  /** Whether the request may leave, or else the stub that answers it. The guard has nothing to judge in one that stays. */
   #admits(
     { requestId, networkId, redirectedRequestId = '', resourceType, request }: PausedRequest,
-    { hostFilter, guard, user }: RequestPolicy,
+    { hostFilter, guard, user, stubs }: RequestPolicy,
     record: RequestRecord | undefined,
-  ): boolean {
+  ): boolean | StubMatch {
     const { url, method } = request;
     const earlier = this.#chains.get(networkId ?? redirectedRequestId) ?? [];
     const via = earlier.at(-1) === url ? earlier.slice(0, -1) : earlier;
@@ -194,8 +208,10 @@ export class Interception {
     if (!/^https?:/.test(url)) return !url.startsWith('file:');
 
     const channel = resourceType.toLowerCase();
-    if (!hostFilter.admit(url, channel, via)) return false;
     const headers = lowerCased(Object.entries(request.headers));
+    const body = parseBody(bodyOf(request), headers['content-type']);
+    const stub = stubs && matchStub(stubs, hostFilter, { method, url, body }, headers);
+    if (!stub && !hostFilter.admit(url, channel, via)) return false;
     const stopped =
       'service-worker' in headers
         ? 'service_worker'
@@ -204,11 +220,13 @@ export class Interception {
       hostFilter.record(stopped, url, channel, via);
       return false;
     }
-    const body = parseBody(bodyOf(request), headers['content-type']);
-    return guard.admitRequest(
-      { method, url, kind: KINDS[resourceType] ?? 'resource', headers, body },
-      record ?? { user },
-      record,
+    return (
+      stub ??
+      guard.admitRequest(
+        { method, url, kind: KINDS[resourceType] ?? 'resource', headers, body },
+        record ?? { user },
+        record,
+      )
     );
   }
 }

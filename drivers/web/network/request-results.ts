@@ -4,6 +4,7 @@ import { hasWriteMethod } from '../../requests/operation.ts';
 import type { RequestRecord } from '../../requests/record.ts';
 import type { HostFilter } from './host-filter.ts';
 import { isProxyFailure } from './proxy.ts';
+import { isStubbedFailure } from './stub-replies.ts';
 
 const NETWORK_ERROR =
   /ERR_(CONNECTION|TUNNEL|EMPTY_RESPONSE|TIMED_OUT|SSL|CERT|NAME|ADDRESS|INTERNET|NETWORK|HTTP2|SOCKET|INCOMPLETE_CHUNKED|CONTENT_LENGTH)/;
@@ -24,7 +25,7 @@ export class RequestResults {
       return;
     }
     Object.assign(record, { status, answeredAt: Date.now(), failure: undefined });
-    if (status >= 400 && !record.url.endsWith('/favicon.ico'))
+    if (status >= 400 && !record.isStubbed && !record.url.endsWith('/favicon.ico'))
       this.#activity.addFinding(
         'http_error',
         `${record.method} ${record.url} answered ${status}`,
@@ -34,6 +35,7 @@ export class RequestResults {
 
   /** `hiddenStatus` is an error status that the browser did not show to the page. */
   setFailure(record: RequestRecord, error: string, hiddenStatus: number | undefined): void {
+    if (isStubbedFailure(error)) Object.assign(record, { isStubbed: true, failure: 'network' });
     const isNetwork = NETWORK_ERROR.test(error);
     if (record.status === undefined && hiddenStatus) this.setStatus(record, hiddenStatus);
     // The connection broke part of the way through the reply.

@@ -13,6 +13,7 @@ import type { InterceptedReply } from './interception.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
 import { credentialHeaders, frameOf, innerFrameUrlOf, kindOf, smallReplyOf } from './playwright-requests.ts';
 import { isFromProtection, RequestResults, setReply } from './request-results.ts';
+import { isStubbedReply } from './stub-replies.ts';
 
 interface TrafficOptions {
   activity: Activity;
@@ -123,7 +124,9 @@ export class Traffic {
     if (request.method === 'OPTIONS' && status && status >= 400) this.noteErrorStatus(request.url, status);
     if (request.method === 'OPTIONS') return;
     const { key } = operationOf(request, headers);
-    const known = [...this.#unintercepted].find(({ url, operation }) => url === request.url && operation.key === key);
+    const known = [...this.#unintercepted].find(
+      ({ url, operation, isStubbed }) => url === request.url && operation.key === key && !isStubbed,
+    );
     const isUnseen = hasWriteMethod(request) || (status !== undefined && status >= 400);
     const record =
       known ?? (isUnseen ? this.#add(request, hasWriteMethod(request) ? 'beacon' : 'media', headers) : undefined);
@@ -223,6 +226,7 @@ export class Traffic {
     if (!open) return;
     const { record } = open;
     const [status, headers] = [response.status(), response.headers()];
+    if (isStubbedReply(headers)) record.isStubbed = true;
     if (record.status === undefined) this.#results.setStatus(record, status);
     if (isFromProtection(record, headers)) record.isFromProtection = true;
     if (record.kind === 'call') this.#longPolls.noteAnswer(record, Date.now() - record.startedAt, this.#activity.step);
