@@ -24,6 +24,8 @@ const stepRecord = z.strictObject({
   planner,
   /** As a trail would hold it. The first step, which opens the app, has none. */
   action: stepSchema.optional(),
+  /** In a goal with several users: the sign-in goal in whose session the step ended. */
+  user: text.optional(),
   url: text,
   durationMs: count,
   /** What the step acted on, in fractions of a screenshot taken before it. */

@@ -2,7 +2,7 @@ import type { Contract, GoalDefinition } from './contract.ts';
 import { type DataEntry, isSecretEntry } from './data.ts';
 import type { Environment } from './environment.ts';
 import { suggest } from './fields.ts';
-import { dataInScope, oraclesOf, prerequisitesOf, reachable, statesNamedBy } from './goals.ts';
+import { dataInScope, oraclesOf, prerequisitesOf, reachable, signInsOf, statesNamedBy } from './goals.ts';
 import { hostOf, hostPolicy, whyNotAllowed } from './hosts.ts';
 import type { Oracle } from './oracle.ts';
 import { capabilitiesOf } from './platforms.ts';
@@ -68,13 +68,22 @@ function orderProblems(name: string, goal: GoalDefinition, { goals }: Contract):
   const before = (other: string): string[] =>
     Object.hasOwn(goals, other) && goals[other] ? prerequisitesOf(goals[other]) : [];
   return prerequisitesOf(goal).flatMap((other) => {
-    const path = [other === goal.as ? 'as' : 'needs'];
+    const path = [other === goal.as ? 'as' : goal.needs.includes(other) ? 'needs' : 'users'];
     if (!Object.hasOwn(goals, other))
       return [{ path, message: `There is no goal "${other}". ${suggest(other, Object.keys(goals), '')}` }];
     if (goals[other]?.matrix)
       return [{ path, message: `"${other}" has a matrix, so it has no single result. Name a goal without one.` }];
     return problemIf(reachable([other], before).has(name), path, `"${name}" would wait for itself. Remove the cycle.`);
   });
+}
+
+/** Checks the user that a trail's `as` step names. A goal that lists its `users` allows no others. */
+export function unknownUser(user: string | undefined, name: string, contract: Contract, path: KeyPath): Problem[] {
+  const goal = contract.goals[name];
+  if (!goal || user === undefined || [name, ...signInsOf(goal)].includes(user)) return [];
+  if (goal.users.length > 0)
+    return [{ path, message: `"${name}" does not list "${user}" under "users". Add it there.` }];
+  return orderProblems(name, { ...goal, as: user, needs: [] }, contract).map(({ message }) => ({ path, message }));
 }
 
 export function unknownVariables(value: unknown, known: readonly string[], path: KeyPath): Problem[] {

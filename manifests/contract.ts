@@ -41,6 +41,8 @@ export const goalSchema = closed({
   }).prefault({}),
   /** Who the goal runs as: a sign-in goal, or a saved Playwright storage state. */
   as: z.union([identifier, closed({ storageState: text, expect: list(oracleSchema) })]).optional(),
+  /** The other sign-in goals whose sessions the `as` step may go on in. Left out, they are those that its trail names. */
+  users: list(identifier),
   needs: list(identifier),
   matrix: z.record(variableName, z.array(anyText).min(1, 'List at least one value.')).optional(),
   tags: list(text),

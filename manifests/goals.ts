@@ -40,9 +40,19 @@ export function isNamed({ id, name }: Pick<Goal, 'id' | 'name'>, wanted: string)
   return id === wanted || name === wanted;
 }
 
+/** The goals whose sessions this one uses, by name. */
+export function signInsOf({ as, users }: GoalDefinition): string[] {
+  return [...new Set(typeof as === 'string' ? [as, ...users] : users)];
+}
+
+/** The goals whose data this one takes, by name. Other users' data would overwrite that of its own sign-in. */
+export function dataSourcesOf({ as, needs }: GoalDefinition): string[] {
+  return typeof as === 'string' ? [as, ...needs] : needs;
+}
+
 /** The goals that must pass first, by name. */
 export function prerequisitesOf(goal: GoalDefinition): string[] {
-  return typeof goal.as === 'string' ? [goal.as, ...goal.needs] : goal.needs;
+  return [...dataSourcesOf(goal), ...goal.users];
 }
 
 /** Everything reachable from `start` by following `next`, each once. */
@@ -67,8 +77,8 @@ export function ownData({ data, setup }: GoalDefinition): Record<string, DataEnt
 
 /** A goal's own data, merged over the data of its prerequisites. */
 export function dataInScope(goal: GoalDefinition, contract: Contract): Record<string, DataEntry> {
-  const earlier = reachable(prerequisitesOf(goal), (name) =>
-    contract.goals[name] ? prerequisitesOf(contract.goals[name]) : [],
+  const earlier = reachable(dataSourcesOf(goal), (name) =>
+    contract.goals[name] ? dataSourcesOf(contract.goals[name]) : [],
   );
   const matrix = Object.fromEntries(Object.keys(goal.matrix ?? {}).map((name) => [name, '']));
   const inherited = [...earlier].reverse().flatMap((name) => contract.goals[name] ?? []);

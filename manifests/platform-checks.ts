@@ -74,6 +74,7 @@ function needsPages(goal: GoalDefinition, platform: Capabilities, path: KeyPath)
       `${name} has no paths. Write a deep link such as shop://cart, or no start.`,
     ),
     ...when(goal.as, [...path, 'as'], `On ${name}, a sign-in is not carried over. Sign in within this goal.`),
+    ...when(goal.users.length > 0, [...path, 'users'], `On ${name}, a goal has one session. Remove this key.`),
     ...when(Object.keys(goal.browser).length > 0, [...path, 'browser'], `${name} has no browser. Remove this key.`),
     ...(['setup', 'teardown', 'stubs'] as const).flatMap((key) =>
       when(

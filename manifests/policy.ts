@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { type Contract, contractSchema } from './contract.ts';
-import { contractProblems, unknownStates, unknownVariables } from './contract-checks.ts';
+import { contractProblems, unknownStates, unknownUser, unknownVariables } from './contract-checks.ts';
 import { type Environment, environmentProblems } from './environment.ts';
 import { dataInScope } from './goals.ts';
 import { InputError } from './input-error.ts';
@@ -139,5 +139,6 @@ export function checkedSteps(file: YamlFile<{ steps: Step[] }>, goalName: string
   const platform = capabilitiesOf(environment.value);
   file.reject(file.value.steps.flatMap((step, index) => unsupportedInStep(step, platform, ['steps', index])));
   file.reject(file.value.steps.flatMap((step, index) => unknownVariables(step, known, ['steps', index])));
+  file.reject(file.value.steps.flatMap(({ as }, index) => unknownUser(as, goalName, contract.value, ['steps', index])));
   return file.value.steps;
 }

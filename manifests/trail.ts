@@ -1,6 +1,6 @@
 import { Document, visit } from 'yaml';
 import * as z from 'zod';
-import { anyText, closed, formatVersion, keyword, oneKindOf, text } from './fields.ts';
+import { anyText, closed, formatVersion, identifier, keyword, oneKindOf, text } from './fields.ts';
 import { clickTargetSchema, pointTargetSchema, type Target, targetSchema } from './target.ts';
 
 const entry = closed({ target: targetSchema, value: anyText });
@@ -37,6 +37,8 @@ const actionShape = {
   upload: entries,
   dialog: z.union([keyword(['accept', 'dismiss']), closed({ accept: anyText })]),
   waitFor: targetSchema,
+  /** A sign-in goal, in whose session the steps go on. */
+  as: identifier,
   back: noArgument,
   reload: noArgument,
   mail: closed({ to: text, subject: text.optional(), link: anyText.optional(), codeInto: targetSchema.optional() }),

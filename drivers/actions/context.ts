@@ -58,6 +58,8 @@ export interface ActionContext extends WalkContext {
   onAim(screen: Screen, aim: Aim, node: ScreenNode): Promise<void>;
   /** Called as a step with several fields turns to the one at this index. */
   onEntry(index: number): void;
+  /** Makes the session of this sign-in goal the active one. */
+  switchUser(name: string): Promise<void>;
 }
 
 /** Functions that replace the parts of a step. */

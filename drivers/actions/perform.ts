@@ -9,7 +9,7 @@ import { press, type } from './keys.ts';
 import { mail } from './mail.ts';
 import { click, doubleClick, drag, hover, rightClick, scroll, waitFor } from './pointer.ts';
 import { requireAmountsKept } from './typing.ts';
-import { back, dialog, reload } from './untargeted.ts';
+import { as, back, dialog, reload } from './untargeted.ts';
 
 const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   click,
@@ -29,6 +29,7 @@ const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   dialog,
   back,
   reload,
+  as,
   mail,
 };
 

@@ -1,4 +1,4 @@
-// The actions that name no target: the browser's history and native dialogs.
+// The actions that name no target: the browser's history, native dialogs and the change of user.
 
 import type { Action } from './context.ts';
 import { requireNoDialog, retry } from './locate.ts';
@@ -18,6 +18,18 @@ function navigation<Kind extends 'back' | 'reload'>(method: Kind): Action<Kind> 
 
 export const back = navigation('back');
 export const reload = navigation('reload');
+
+export const as: Action<'as'> = {
+  describe: (name) => name,
+  rewrite: (name) => name,
+  effect: () => 'submits',
+  async perform(name, context) {
+    requireNoDialog(await context.driver.observe());
+    // What was typed belongs to the page that is being left.
+    context.typed.length = 0;
+    await context.switchUser(name);
+  },
+};
 
 export const dialog: Action<'dialog'> = {
   describe: (answer) => (typeof answer === 'string' ? answer : 'accept'),

@@ -24,6 +24,8 @@ interface GreenroomOptions {
   repeat: boolean | undefined;
   /** Entries as in a goal's `data`. */
   data: Record<string, unknown>;
+  /** The sign-in goals that `app.as` may name, beside those of its `goal`. */
+  users: string[];
   /** Each `css` that the test's targets use. */
   selectors: string[];
 }
@@ -93,6 +95,7 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
     grants: [[], { option: true }],
     repeat: [undefined, { option: true }],
     data: [{}, { option: true }],
+    users: [[], { option: true }],
     selectors: [[], { option: true }],
     baseURL: async ({ baseURL }, use, { file }) => use(baseURL ?? (await host.baseUrl(file))),
     setting: [
@@ -106,12 +109,13 @@ export function extendTest<App, Result>(host: TestHost<App, Result>): GreenroomT
     ],
     // It is automatic because `browser` belongs to the worker, and so cannot ask for a fixture of the test.
     startSession: [
-      async ({ setting, browser, goal, grants, repeat, data, selectors, storageState: saved }, use, info) => {
+      async ({ setting, browser, goal, grants, repeat, data, users, selectors, storageState: saved }, use, info) => {
         const options = {
           goal,
           grants,
           repeat,
           data,
+          users,
           selectors,
           storageState: typeof saved === 'string' ? saved : undefined,
         };

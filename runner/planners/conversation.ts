@@ -141,7 +141,7 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
 }
 
-function describeGoal({ intent, grants, data, hasInbox, missingActions = [], handover }: GoalPrompt): string[] {
+function describeGoal({ intent, grants, data, hasInbox, users, missingActions = [], handover }: GoalPrompt): string[] {
   const entries = Object.entries(data)
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {
@@ -154,6 +154,10 @@ function describeGoal({ intent, grants, data, hasInbox, missingActions = [], han
     `Data: ${entries.join(' ') || 'none'}`,
   ];
   if (missingActions.length > 0) lines.push(`These steps do not exist here: ${missingActions.join(', ')}.`);
+  if (users)
+    lines.push(
+      `Users: ${users.join(', ')}. You start as the first. The step as goes on in the browser of the user in value, where checks are then read.`,
+    );
   if (hasInbox && Object.values(data).some(({ value = '@' }) => value.includes('@')))
     lines.push(
       'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',

@@ -11,6 +11,7 @@ import { firstEntries, type Step } from '../../manifests/trail.ts';
 import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
 import { actionWrites } from '../../oracles/request-causes.ts';
+import { ownUser } from '../walk/switch-user.ts';
 import type { StepOptions, Walk } from '../walk/walk.ts';
 import type { GoalPrompt, Planner, PlannerApi, StepResult } from './planner.ts';
 import { generaliseStep, StepRecorder, textRulesFor } from './recording.ts';
@@ -132,6 +133,7 @@ function promptFor({ goal, context }: Walk, handover: GoalPrompt['handover']): G
     background: [...data.variables.keys()].filter(
       (name) => !(name in goal.data) || variablesIn(goal.start).includes(name),
     ),
+    users: goal.users.length > 0 ? [...new Set([ownUser(goal), ...goal.users])] : undefined,
     hasInbox: inbox !== undefined,
     missingActions: capabilities.missingActions,
     allows: isAllowed,

@@ -34,6 +34,8 @@ export interface GoalPrompt {
   through: readonly Oracle[][];
   expect: readonly Oracle[];
   hasInbox: boolean;
+  /** For a goal with several users: their names, beginning with the one whom the walk starts as. */
+  users?: readonly string[] | undefined;
   /** The kinds of step that this platform does not have. */
   missingActions?: readonly string[];
   /** Whether the manifest lets a walk go to this address. */

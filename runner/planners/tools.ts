@@ -38,6 +38,7 @@ const VERBS = [
   'back',
   'reload',
   'mail',
+  'as',
 ] as const;
 
 const scalar = z.preprocess(
@@ -124,6 +125,7 @@ const TO_TRAIL_STEP: Record<ActStep['do'], (parts: StepArguments) => Step> = {
     const answer = value();
     return { dialog: answer === 'accept' || answer === 'dismiss' ? answer : { accept: answer } };
   },
+  as: ({ value, actStep }) => ({ as: actStep.on ?? value() }),
   back: () => ({ back: true }),
   reload: () => ({ reload: true }),
   mail: ({ target, value, actStep }) => ({ mail: { to: value(), ...(actStep.on && { codeInto: target('fill') }) } }),

@@ -28,23 +28,25 @@ export const testHost: TestHost<App, GoalResult> = {
   baseUrl: async (file) => (await manifestFor(file)).baseUrl,
   takeTurn: async ({ file, url }) => takeTurn(environmentAt(await manifestFor(file), url)),
 
-  async runTest(setting, { goal: id, grants, repeat, data, selectors, storageState }, body) {
-    const options = optionsFor(setting, id);
+  async runTest(setting, { goal: id, grants, repeat, data, users, selectors, storageState }, body) {
+    const options = { ...optionsFor(setting, id), goals: id === undefined ? users : [id, ...users] };
     const own = validated(
       'test.use',
-      { grants, repeat, data, as: storageState && { storageState }, budget: NO_BUDGET },
+      { grants, repeat, data, users, as: storageState && { storageState }, budget: NO_BUDGET },
       goalSchema,
     );
     const plan = await planRun(options, {
       ...WORK_TREE,
       adjust({ goals }) {
-        if (id === undefined) return { goals: [{ ...own, id: 'test', name: 'test' }], omitted: [] };
+        const signIns = users.length > 0 ? goals : [];
+        if (id === undefined) return { goals: [...signIns, { ...own, id: 'test', name: 'test' }], omitted: [] };
         const base = goalNamed(goals, id);
         setting.allowSeconds(base.budget.seconds);
         const goal = {
           ...base,
           grants: own.grants,
           repeat: repeat ?? base.repeat,
+          users: [...new Set([...base.users, ...users])],
           budget: own.budget,
           data: mergeData(base.data, own.data),
         };

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
 import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
 import { goalSchema } from '../../manifests/contract.ts';
-import { type Goal, prerequisitesOf, secretsOf } from '../../manifests/goals.ts';
+import { dataSourcesOf, type Goal, prerequisitesOf, secretsOf, signInsOf } from '../../manifests/goals.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import type { App } from '../app/app.ts';
 import { loadSavedIdentity } from '../auth/saved-state.ts';
@@ -60,6 +60,11 @@ function isWorthRetrying({ cause }: Attempt): boolean {
   );
 }
 
+/** An attempt that also answers for what another committed and spent. */
+function withSpendingOf(attempt: Attempt, { committed, usage }: Attempt): Attempt {
+  return { ...attempt, committed: [...committed, ...attempt.committed], usage: addUsage(usage, attempt.usage) };
+}
+
 /** What a passed goal leaves to those that need it. It stays in memory. */
 interface PassedGoal extends WalkRecord {
   goal: Goal;
@@ -77,7 +82,7 @@ export class GoalRunner {
   /** The goals that a dry run has stopped, by id. */
   readonly #dry = new Set<string>();
   readonly #needed: Set<string>;
-  readonly #identities: Set<unknown>;
+  readonly #identities: Set<string>;
   readonly #resetBefore: Set<Goal | undefined>;
   #resets = 0;
 
@@ -87,7 +92,7 @@ export class GoalRunner {
     this.#trails = new TrailStore(parts.plan, parts.options, parts.context.bundle);
     this.#teardowns = new Teardowns(goals, environment.allowedHosts);
     this.#needed = new Set(goals.flatMap(prerequisitesOf));
-    this.#identities = new Set(goals.map((goal) => goal.as));
+    this.#identities = new Set(goals.flatMap(signInsOf));
     this.#resetBefore = new Set(
       environment.reset && !parts.context.dryRun ? resetGroups(goals).map(([first]) => first) : [],
     );
@@ -159,33 +164,45 @@ export class GoalRunner {
     return { ...result, attempts, flaky: !result.cause && attempts.length > 0, proposal };
   }
 
-  /** A reset, or a goal that signs out, can end the session that goals share. Then its sign-in is walked again. */
+  /** A reset, or a goal that signs out, can end a session that goals share. Then its sign-in is walked again, once. */
   async #trySignedIn(goal: Goal, folder: string, isSilent = false): Promise<WalkRecord> {
-    const { context } = this.#parts;
-    const signIn = typeof goal.as === 'string' ? this.#passed.get(goal.as) : undefined;
-    if (!signIn) return this.#walk(goal, folder, isSilent);
-    const wasReset = signIn.resets < this.#resets;
-    if (!wasReset || (await isStillSignedIn(context, signIn.goal, signIn, `${folder}/session`))) {
-      signIn.resets = this.#resets;
-      const record = await this.#walk(goal, folder, isSilent);
-      // Without a reset, walking a sign-in that has grants again would repeat what it committed.
-      const mayRenew = signIn.goal.grants.length === 0 && mayWalkAgain(goal, record.attempt);
-      if (record.attempt.cause?.code !== 'sign_in_failed' || !mayRenew) return record;
+    const signIns = signInsOf(goal).flatMap((id) => this.#passed.get(id) ?? []);
+    const folderFor = (name: string, { goal: { id } }: PassedGoal): string =>
+      `${folder}/${id === goal.as ? name : `${name}-${id}`}`;
+    const renewals = new Map<PassedGoal, Attempt>();
+    const renew = async (signIn: PassedGoal): Promise<unknown> =>
+      renewals.set(signIn, await this.#signInAgain(signIn, goal, folderFor('sign-in', signIn)));
+    for (const signIn of signIns.filter(({ resets }) => resets < this.#resets)) {
+      if (await isStillSignedIn(this.#parts.context, signIn.goal, signIn, folderFor('session', signIn)))
+        signIn.resets = this.#resets;
+      else await renew(signIn);
     }
-    context.debug?.({ type: 'retry', goal: goal.id, message: `The session has ended. Walking "${goal.as}" again.` });
-    const renewed = await this.#trySignedIn(signIn.goal, `${folder}/sign-in`, true);
-    const { cause, committed, usage } = renewed.attempt;
+    for (;;) {
+      const { attempt, ...rest } = await this.#walk(goal, folder, isSilent);
+      const user = attempt.cause?.code === 'sign_in_failed' && (attempt.steps.at(-1)?.user ?? goal.as);
+      const ended = signIns.find((signIn) => signIn.goal.id === user && !renewals.has(signIn));
+      // Without a reset, walking a sign-in that has grants again would repeat what it committed.
+      if (ended?.goal.grants.length === 0 && mayWalkAgain(goal, attempt)) await renew(ended);
+      else return { ...rest, attempt: [...renewals.values()].reduce(withSpendingOf, attempt) };
+    }
+  }
+
+  async #signInAgain(signIn: PassedGoal, goal: Goal, folder: string): Promise<Attempt> {
+    const { id } = signIn.goal;
+    this.#parts.context.debug?.({
+      type: 'retry',
+      goal: goal.id,
+      message: `The session has ended. Walking "${id}" again.`,
+    });
+    const renewed = await this.#trySignedIn(signIn.goal, folder, true);
+    const { cause } = renewed.attempt;
     if (cause && !renewed.servesOthers)
       throw new WalkError(
         'sign_in_failed',
-        `The session from "${goal.as}" had ended, and signing in again did not pass. ${cause.message}`,
+        `The session from "${id}" had ended, and signing in again did not pass. ${cause.message}`,
       );
-    this.#passed.set(signIn.goal.id, { ...signIn, ...renewed, resets: this.#resets });
-    const { attempt, ...rest } = await this.#walk(goal, folder, isSilent);
-    return {
-      ...rest,
-      attempt: { ...attempt, committed: [...committed, ...attempt.committed], usage: addUsage(usage, attempt.usage) },
-    };
+    this.#passed.set(id, { ...signIn, ...renewed, resets: this.#resets });
+    return renewed.attempt;
   }
 
   async #walk(goal: Goal, folder: string, isSilent: boolean): Promise<WalkRecord> {
@@ -217,14 +234,16 @@ export class GoalRunner {
     context.signal.throwIfAborted();
     const refusal = plan.refused.get(goal.id);
     if (refusal) throw WalkError.from(refusal);
-    const earlier = prerequisitesOf(goal).map((id) => {
+    const passedGoal = (id: string): PassedGoal => {
       const passed = this.#passed.get(id);
       if (passed) return passed;
       if (this.#dry.has(id))
         throw new WalkError('dry_run', `The dry run stopped "${id}", so this goal was not walked.`);
-      const code = id === goal.as ? 'sign_in_failed' : 'prerequisite_failed';
+      const code = signInsOf(goal).includes(id) ? 'sign_in_failed' : 'prerequisite_failed';
       throw new WalkError(code, `The goal "${id}" did not pass, so this one was not walked.`);
-    });
+    };
+    const earlier = dataSourcesOf(goal).map(passedGoal);
+    const identities = new Map(goal.users.map((id) => [id, passedGoal(id).identity]));
     if (context.dryRun && goal.setup.length + goal.teardown.length > 0)
       throw new WalkError('dry_run', 'The goal has a set-up or a teardown, which a dry run does not send.');
     for (const variable of secretsOf(goal, context.states)) context.readSecret(variable);
@@ -234,6 +253,7 @@ export class GoalRunner {
       goal,
       folder: `${plan.list}/${goal.id}`,
       identity: typeof goal.as === 'string' ? earlier[0]?.identity : saved,
+      identities,
       keepIdentity: this.#identities.has(goal.id),
       inherited: earlier.flatMap(({ variables }) => [...variables]),
       mailSince: needed.length > 0 ? Math.min(...needed.map(({ startedAt }) => startedAt)) : undefined,

@@ -28,6 +28,7 @@ import { type GoalSet, type Proposed, readProposed } from './proposed.ts';
 import { provenanceOf, sourceCommit } from './provenance.ts';
 import type { Selection } from './selection.ts';
 import { chooseGoals } from './selection.ts';
+import { type TrailLoader, trailLoader } from './trail-users.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
 
 /** Workers are limited because each one is a whole browser, and staging servers are usually small. */
@@ -83,14 +84,14 @@ export function environmentAt(environment: Environment, url: string | undefined)
 async function loadTrails(
   files: FileSource,
   goals: readonly Goal[],
-  policy: Policy,
+  load: TrailLoader,
   head: Policy | undefined,
 ): Promise<Pick<GoalSet, 'trails' | 'refused'>> {
   const trails = new Map<string, Trail>();
   const refused = new Map<string, Cause>();
   for (const name of new Set(goals.map((goal) => goal.name))) {
     try {
-      const trail = await loadTrail(files, name, policy);
+      const trail = await load(name);
       if (trail) trails.set(name, trail);
     } catch (error) {
       if (!head || !(await loadTrail(files, name, head))) throw error;
@@ -126,10 +127,11 @@ export async function planRun(
   const site = options.serve === undefined ? undefined : resolve(cwd, options.serve);
   if (site) requirePages(environment, '--serve', 'Leave it out.');
   if (site) (await import('../app/static-site.ts')).checkStaticSite(site, environment.baseUrl);
-  const selection = await chooseGoals(policy, base, options);
-  const proposed = base && (await readProposed(base, options, !adjust && (selection.shard?.index ?? 1) === 1));
   const files = base ? proposedFiles(base) : workTree(root);
-  const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], policy, proposed?.head);
+  const load = trailLoader(files, policy);
+  const selection = await chooseGoals(policy, base, options, load);
+  const proposed = base && (await readProposed(base, options, !adjust && (selection.shard?.index ?? 1) === 1));
+  const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], load, proposed?.head);
   const workers = options.workers ?? Math.min(MAX_DEFAULT_WORKERS, availableParallelism());
   return {
     ...selection,

@@ -1,13 +1,14 @@
 import type { Cause } from '../../evidence/causes.ts';
 import type { Handoff } from '../../evidence/handoff.ts';
-import { type Goal, withPrerequisites } from '../../manifests/goals.ts';
+import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { FOLDER, loadTrail, type Policy, type Trail } from '../../manifests/policy.ts';
+import { FOLDER, type Policy, type Trail } from '../../manifests/policy.ts';
 import type { Base } from '../base/base.ts';
 import { changesSince, commitFiles, proposedFiles } from '../base/git.ts';
 import { comparePolicies, planAdvisory } from '../base/proposed-policy.ts';
 import type { WalkOptions } from './options.ts';
 import { isWanted } from './selection.ts';
+import { trailLoader, withTrailUsers } from './trail-users.ts';
 
 /** Goals, with the policy and the trails that they are walked under. */
 export interface GoalSet {
@@ -29,21 +30,23 @@ export interface Proposed extends Required<Pick<Handoff, 'pending' | 'changedTra
 
 async function advisoryGoals(base: Base, head: Policy, options: WalkOptions): Promise<[GoalSet, Handoff['omitted']]> {
   const plan = planAdvisory(base.policy.contract.value, head.contract.value);
-  const goals = withPrerequisites(
-    plan.goals,
-    plan.goals.filter((goal) => isWanted(goal, options)),
-  );
   const policy: Policy = {
     environment: base.policy.environment,
     contract: { ...head.contract, value: plan.contract },
     // Only what is committed can be uploaded, so a goal cannot name a file that the job itself has left there.
     source: commitFiles(base, 'HEAD'),
   };
+  const load = trailLoader(head.source, policy);
+  const goals = await withTrailUsers(
+    plan.goals,
+    plan.goals.filter((goal) => isWanted(goal, options)),
+    load,
+  );
   const trails = new Map<string, Trail>();
   const { refused } = plan;
   for (const { id, name } of goals) {
     try {
-      const trail = await loadTrail(head.source, name, policy);
+      const trail = await load(name);
       if (trail) trails.set(name, trail);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

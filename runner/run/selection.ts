@@ -1,13 +1,14 @@
 import type { Handoff } from '../../evidence/handoff.ts';
 import { type Contract, goalSchema } from '../../manifests/contract.ts';
 import { suggest } from '../../manifests/fields.ts';
-import { expandGoals, type Goal, isNamed, withPrerequisites } from '../../manifests/goals.ts';
+import { expandGoals, type Goal, isNamed } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import { type Base, mergeBaseOf } from '../base/base.ts';
 import { changesSince } from '../base/git.ts';
 import type { WalkOptions } from './options.ts';
 import { goalsOfShard, parseShard } from './shard.ts';
+import { type TrailLoader, withTrailUsers } from './trail-users.ts';
 
 export interface Selection {
   goals: Goal[];
@@ -36,7 +37,7 @@ function requireKnown(all: readonly Goal[], names: readonly string[], tags: read
   }
 }
 
-function selectGoals(contract: Contract, options: WalkOptions): Selection {
+async function selectGoals(contract: Contract, options: WalkOptions, load: TrailLoader): Promise<Selection> {
   const { goals: names = [], tags = [], intent } = options;
   const all = expandGoals(contract);
   requireKnown(all, names, tags);
@@ -44,9 +45,9 @@ function selectGoals(contract: Contract, options: WalkOptions): Selection {
   if (intent !== undefined && (isFiltered || intent.trim() === ''))
     throw new InputError('--intent takes a sentence, and goes without --goal and --tag.');
   const chosen = all.filter((goal) => isWanted(goal, options));
-  const goals = withPrerequisites(all, chosen);
-  const kept = new Set(goals);
-  const omitted = all.filter((goal) => !kept.has(goal)).map(({ id }) => ({ id, reason: 'not selected' }));
+  const goals = await withTrailUsers(all, chosen, load);
+  const kept = new Set(goals.map(({ id }) => id));
+  const omitted = all.filter(({ id }) => !kept.has(id)).map(({ id }) => ({ id, reason: 'not selected' }));
   return {
     goals: intent === undefined ? goals : [{ ...goalSchema.parse({ intent }), id: 'intent', name: 'intent' }],
     omitted,
@@ -67,9 +68,14 @@ async function onlyChanged(selection: Selection, base: Base | undefined): Promis
   return keeping(selection, goalsAffectedBy(files, selection.goals), reason);
 }
 
-function selectIn({ contract }: Policy, base: Base | undefined, options: WalkOptions): Selection {
+async function selectIn(
+  { contract }: Policy,
+  base: Base | undefined,
+  options: WalkOptions,
+  load: TrailLoader,
+): Promise<Selection> {
   try {
-    return selectGoals(contract.value, options);
+    return await selectGoals(contract.value, options, load);
   } catch (error) {
     if (!base || !(error instanceof InputError) || options.intent !== undefined) throw error;
     throw new InputError(
@@ -83,9 +89,10 @@ export async function chooseGoals(
   policy: Policy,
   base: Base | undefined,
   options: WalkOptions,
+  load: TrailLoader,
 ): Promise<Selection & Pick<Handoff, 'shard'>> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  const selection = selectIn(policy, base, options);
+  const selection = await selectIn(policy, base, options, load);
   const changed = options.changed ? await onlyChanged(selection, base) : selection;
   if (!shard) return changed;
   const own = keeping(

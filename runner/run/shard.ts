@@ -1,4 +1,4 @@
-import { type Goal, reachable, withPrerequisites } from '../../manifests/goals.ts';
+import { type Goal, reachable, signInsOf, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 
 export interface Shard {
@@ -20,13 +20,16 @@ function groupsOf(goals: readonly Goal[]): Goal[][] {
   const byName = new Map(goals.map((goal) => [goal.name, goal]));
   const needed = new Set(goals.flatMap((goal) => goal.needs));
   const isRepeatable = (name: string): boolean => {
-    const { grants = [], lock = [], needs = [], as } = byName.get(name) ?? {};
-    return grants.length + lock.length + needs.length === 0 && typeof as !== 'string' && !needed.has(name);
+    const { grants = [], lock = [], needs = [], users = [], as } = byName.get(name) ?? {};
+    return (
+      grants.length + lock.length + needs.length + users.length === 0 && typeof as !== 'string' && !needed.has(name)
+    );
   };
   const links = new Map<string, string[]>(goals.map(({ id }) => [id, []]));
-  for (const { id, needs, as, lock } of goals) {
-    const session = typeof as === 'string' && !isRepeatable(as) ? [as] : [];
-    for (const other of [...needs, ...session, ...lock.map((name) => `lock ${name}`)]) {
+  for (const goal of goals) {
+    const { id, needs, lock } = goal;
+    const sessions = signInsOf(goal).filter((name) => !isRepeatable(name));
+    for (const other of [...needs, ...sessions, ...lock.map((name) => `lock ${name}`)]) {
       links.get(id)?.push(other);
       (links.get(other) ?? links.set(other, []).get(other))?.push(id);
     }
@@ -43,9 +46,9 @@ function groupsOf(goals: readonly Goal[]): Goal[][] {
 
 /** One shard's goals. Every machine works out the same split from the same selection. */
 export function goalsOfShard(selected: readonly Goal[], { index, total }: Shard): Goal[] {
-  const sessions = new Set(selected.map((goal) => goal.as));
+  const sessions = new Set(selected.flatMap(signInsOf));
   // A sign-in goal needs no shard of its own, because each shard that runs as it walks it.
-  const groups = groupsOf(selected).filter((group) => group.length > 1 || !sessions.has(group[0]?.name));
+  const groups = groupsOf(selected).filter((group) => group.length > 1 || !sessions.has(group[0]?.name ?? ''));
   const shards = Array.from({ length: total }, (): Goal[] => []);
   for (const group of groups.sort((a, b) => b.length - a.length)) {
     shards.reduce((lightest, shard) => (shard.length < lightest.length ? shard : lightest)).push(...group);

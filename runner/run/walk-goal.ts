@@ -43,9 +43,17 @@ export async function walkGoal(walk: Walk, options: GoalOptions): Promise<void> 
 
   const start = await openSignedIn(walk);
   const needsSteps = !goal.smoke || trail !== undefined;
-  const isMetAtOnce = needsSteps && (await holdsAlready(walk, oracles));
-  if (isMetAtOnce && !goal.smoke) walk.report({ shortfall: { code: 'vacuous', message: VACUOUS } });
-  const shortfall = needsSteps && !isMetAtOnce ? await plan(walk, replay, options) : undefined;
+  // The users for whom the oracles held before anything was done. It matters only for the one whom the walk ends as.
+  const metAtOnce = new Set<string>();
+  walk.onNewSession = async () => {
+    const hasActed = walk.steps.some(({ action }) => action && action.as === undefined);
+    if (!hasActed && (await holdsAlready(walk, oracles))) metAtOnce.add(context.activity.user);
+  };
+  if (needsSteps) await walk.onNewSession();
+  const takesSteps = needsSteps && (metAtOnce.size === 0 || goal.users.length > 0);
+  const shortfall = takesSteps ? await plan(walk, replay, options) : undefined;
+  if (!shortfall && !goal.smoke && metAtOnce.has(context.activity.user))
+    walk.report({ shortfall: { code: 'vacuous', message: VACUOUS } });
   await walk.check(oracles, { maxMs: shortfall && 0 });
 
   const end = await context.driver.observe();

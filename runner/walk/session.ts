@@ -47,6 +47,8 @@ export interface WalkRequest {
   /** Its folder in the bundle. */
   folder: string;
   identity?: Identity | undefined;
+  /** The sessions of the goal's `users`, by name. */
+  identities?: ReadonlyMap<string, Identity | undefined>;
   /** Whether other goals run as this one. */
   keepIdentity?: boolean;
   /** The data of the goals that this one needs. */

@@ -27,6 +27,7 @@ import { type ClientReport, type WalkRecord, writeRecord } from './record.ts';
 import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
 import { runSetup, runTeardown } from './setup.ts';
+import { ownUser, switchUser } from './switch-user.ts';
 import type { UserSessions } from './user-sessions.ts';
 import { type CheckOptions, Verifier } from './verifier.ts';
 
@@ -57,6 +58,8 @@ export class Walk {
   readonly context: WalkContext;
   readonly sessions: UserSessions;
   readonly screenshots: Screenshots;
+  /** Called when an `as` step has opened the goal's start in a new session. */
+  onNewSession: (() => Promise<void>) | undefined;
   readonly #verifier: Verifier;
   readonly #run: RunContext;
   readonly #request: WalkRequest;
@@ -168,6 +171,13 @@ export class Walk {
         timeoutMs,
         onEntry: (index) => {
           entriesDone = index;
+        },
+        switchUser: async (name) => {
+          const { goal, sessions } = this;
+          const { identities = new Map() } = this.#request;
+          const [startUrl, lastAction] = [this.addressOf(goal.start).href, this.#verifier.lastAction.step];
+          if (await switchUser(name, this.context, { goal, sessions, identities, startUrl, lastAction }))
+            await this.onNewSession?.();
         },
         onAim: async (screen, aim, node) => {
           onTarget?.(screen, node);
@@ -310,6 +320,7 @@ export class Walk {
       this.throwIfStopped();
       return { summary: record.summary, screen, error };
     } finally {
+      if (this.goal.users.length > 0) record.user = activity.user || ownUser(this.goal);
       record.durationMs = Date.now() - startedAt;
       if (!this.#closed) this.#request.onStep?.(privacy.redactor.record(record));
     }

@@ -24,7 +24,7 @@ export function Filmstrip({ name, steps }: { name: string; steps: readonly StepR
 }
 
 function Frame({ step, index }: { step: StepRecord; index: number }): VNode {
-  const { summary, url, planner, durationMs, note, callLog, target, screenshot } = step;
+  const { summary, url, planner, durationMs, note, callLog, target, screenshot, user } = step;
   return (
     <figure>
       {target && (
@@ -41,7 +41,7 @@ function Frame({ step, index }: { step: StepRecord; index: number }): VNode {
       </div>
       <figcaption>
         <strong>{`${index}. ${summary}`}</strong> {note && <em>{note}</em>}
-        <span>{`${url} · ${duration(durationMs)} · ${planner}`}</span>
+        <span>{`${url} · ${duration(durationMs)} · ${planner}${user ? ` · as ${user}` : ''}`}</span>
         {callLog && <pre>{callLog.join('\n')}</pre>}
       </figcaption>
     </figure>
