@@ -1,0 +1,4 @@
+steps:
+  - click: Skylab
+  - click: Delete project
+  - click: Continue

@@ -1,0 +1,3 @@
+steps:
+  - click: Account
+  - click: Billing

@@ -1,0 +1,3 @@
+steps:
+  - use: open-billing
+  - click: Switch to Business

@@ -1,0 +1,3 @@
+steps:
+  - click: Menu
+  - click: Billing

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Project name: "{{name}}" }
+  - click: Save

@@ -1,0 +1,3 @@
+steps:
+  - use: open-billing
+  - select: { Send statements: Yearly }

@@ -1,0 +1,3 @@
+steps:
+  - fill: { Email: "{{email}}", Password: "{{password}}" }
+  - click: Sign in

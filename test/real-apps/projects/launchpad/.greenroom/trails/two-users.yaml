@@ -1,0 +1,4 @@
+steps:
+  - click: Gemini
+  - check: Share with members
+  - as: member
