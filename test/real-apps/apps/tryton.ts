@@ -32,7 +32,10 @@ async function seed(folder: string): Promise<void> {
 export const tryton: RealApp = {
   name: 'tryton',
   admin: 'sign-in',
-  signInWrites: true,
+  signInCalls: ['model.res.user.device.renew', 'model.*.resources'].map((operation) => ({
+    path: '/books/',
+    operation,
+  })),
 
   async install() {
     await installFromDebian([...packages, 'sqlite3']);

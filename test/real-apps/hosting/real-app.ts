@@ -53,8 +53,8 @@ export interface RealApp {
   adminPath?: string;
   /** Set for an app that could do harm outside the browser if it were explored. */
   trailsOnly?: boolean;
-  /** Set for an app whose sign-in needs a write that a dry run withholds. */
-  signInWrites?: boolean;
+  /** Calls without which nobody can sign in, and which a dry run must be told to let out. */
+  signInCalls?: { path: string; operation: string }[];
   /** Set for an app that sends its server no writes. */
   storesInBrowser?: boolean;
 }

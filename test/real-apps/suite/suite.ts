@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { everythingIn, told } from '../../fixtures/project.ts';
 import { replayWithFaults } from './faults.ts';
-import { allPassed, endings, nameOf, realProject, startForTest } from './project.ts';
+import { allPassed, endings, MANIFEST, nameOf, realProject, startForTest } from './project.ts';
 
 /** How often each goal is replayed. */
 const REPLAYS = Number(process.env.GREENROOM_REPLAYS || 2);
@@ -94,14 +94,15 @@ async function faults(app) {
 async function dryRun(app) {
   const running = await startForTest(app);
   const before = await running.content();
-  const goals = await realProject(app, running).replay({ dryRun: true });
+  const project = realProject(app, running);
+  if (app.signInCalls)
+    project.edit(MANIFEST, (manifest) => Object.assign(manifest, { unguarded: { requests: app.signInCalls } }));
+  const goals = await project.replay({ dryRun: true });
   expect.soft(changes(before, await running.content())).toEqual([]);
-  if (app.signInWrites) return;
-  // A goal that never began would leave the content alone too. Only one that needs another has a reason not to.
-  const notBegun = Object.values(goals).filter(
-    ({ steps, cause }) => steps.length === 0 && cause?.code !== 'prerequisite_failed',
-  );
-  expect(notBegun.map(told)).toEqual([]);
+  // A goal that never began would leave the content alone too. Only one that needs data made for it has a reason not to.
+  const needsData = ({ id }) => project.goals[nameOf(id)].needs ?? project.goals[nameOf(id)].setup;
+  const notBegun = Object.values(goals).filter((goal) => goal.steps.length === 0 && !needsData(goal));
+  expect(notBegun.map(told), JSON.stringify(endings(goals), null, 2)).toEqual([]);
 }
 
 async function exploration(app) {
