@@ -65,3 +65,14 @@ function columnHead(node: ScreenNode, containers: ScreenNode[]): string {
     .map(textOf)
     .join(' ');
 }
+
+/** Whether a checkbox only selects its row: it leads the row, as another that selects them all leads the table's head. */
+export function selectsRow({ node, around: { containers } }: ControlFacts): boolean {
+  const row = node.role === 'checkbox' ? containers.find(({ role }) => role === 'row') : undefined;
+  const table = row && containers.find(({ role }) => /^(table|grid|treegrid)$/.test(role));
+  const head = table && descendants(table).find(({ role }) => role === 'row');
+  if (!row || !head?.children?.some(({ role }) => role === 'columnheader')) return false;
+  const leaderOf = (line: ScreenNode): ScreenNode | undefined =>
+    descendants(line).find(({ role }) => role === 'checkbox' || role === 'text');
+  return leaderOf(row) === node && leaderOf(head)?.role === 'checkbox';
+}

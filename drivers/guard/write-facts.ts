@@ -2,7 +2,7 @@
 
 import { messageNames } from '../requests/message.ts';
 import { collapseSpace, isField, textOf, treeOf } from '../screen/tree.ts';
-import { textBeside } from './amount-nearby.ts';
+import { selectsRow, textBeside } from './amount-nearby.ts';
 import type { ControlFacts } from './control.ts';
 import { isCartOrFilterItem, losesNoData, namesRemoval } from './delete-features.ts';
 import { labelsOf } from './field-kinds.ts';
@@ -183,8 +183,8 @@ export function isBesideAmount(trigger: Trigger, request: RequestFacts): boolean
   const { gesture, control, option = '', message = '' } = trigger;
   const opener = gesture === 'choice' || control?.node.role === 'menuitem' ? trigger.opener : confirmedBy(trigger);
   if (hasAmount(message) || (opener && isBesideAmount({ ...opener, gesture: 'press' }, request))) return true;
-  // Switching something off costs nothing, and neither does opening a tab or a menu.
-  if (!control || control.node.checked || control.node.role === 'tab') return false;
+  // Switching something off costs nothing, and neither does selecting a row, or opening a tab or a menu.
+  if (!control || control.node.checked || control.node.role === 'tab' || selectsRow(control)) return false;
   if (gesture === 'press' && control.node.expanded !== undefined) return false;
   if (gesture === 'typing' && !(/^(spinbutton|slider)$/.test(control.node.role) && isBesideBilling(control)))
     return false;

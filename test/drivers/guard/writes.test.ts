@@ -46,6 +46,16 @@ test("a link beside a price is judged by a write from its own page, and not by t
   expect(causesOf(run)).toEqual({ buys: 'beside-amount', opens: 'passed' });
 });
 
+test('a checkbox that selects a priced row is free, and one that adds the row to a plan is not', async () => {
+  const ticking = (head: string) => ({
+    page: page(`<table><tr><th>${head}<th>Item<th>Amount
+      <tr><td><input type="checkbox" aria-label="Backups" onchange="send()"><td>Backups<td>$18</table>`),
+    trail: [{ check: 'Backups' }],
+  });
+  const run = await walkAll({ selects: ticking('<input type="checkbox" aria-label="All">'), adds: ticking('On') });
+  expect(causesOf(run)).toEqual({ selects: 'passed', adds: 'beside-amount' });
+});
+
 test('each kind of step is judged with its write, and `guarded` holds for each', async () => {
   const list = page(
     '<select aria-label="Actions" onchange="send()"><option>Choose<option>Retire<option>Erase<option>Pin</select>',
