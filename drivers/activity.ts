@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Cause, type CauseCode, WalkError } from '../evidence/causes.ts';
 import type { DebugLog, EventData, LogEvent } from '../evidence/events.ts';
 import type { Contained, Finding, GuardedAction, StubRecord } from '../evidence/handoff.ts';
+import { type DownloadRecord, MAX_DOWNLOADS_KEPT } from './downloads.ts';
 import type { RequestRecord, WithheldWrite } from './requests/record.ts';
 import type { BriefText } from './screen/screen.ts';
 import type { Waiter } from './wait.ts';
@@ -37,7 +38,9 @@ export class Activity implements Waiter {
   readonly messages = new Map<string, { url: string; operation: string | undefined }>();
   readonly findings: Finding[] = [];
   readonly stubs: StubRecord[] = [];
-  readonly downloads: { name: string; url: string; step: number }[] = [];
+  readonly downloads: DownloadRecord[] = [];
+  /** By user, the text that their page last put on the clipboard. */
+  readonly copied = new Map<string, string>();
   /** Text shown in an alert, a status or a live region, however briefly. */
   readonly notices: { text: string; step: number }[] = [];
   /** The steps whose action sent a message over a WebSocket, and when it sent the first. */
@@ -205,8 +208,12 @@ export class Activity implements Waiter {
     this.doubts.add(sentence);
   }
 
-  addDownload(name: string, url: string): void {
-    if (this.downloads.length < MAX_RECORDS) this.downloads.push({ name, url, step: this.step });
+  addDownload(name: string, url: string): DownloadRecord {
+    const record = { name, url, step: this.step };
+    if (this.downloads.length < MAX_RECORDS) this.downloads.push(record);
+    const old = this.downloads.at(-1 - MAX_DOWNLOADS_KEPT);
+    if (old) old.content = undefined;
     this.log({ type: 'download', message: name });
+    return record;
   }
 }

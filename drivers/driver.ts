@@ -6,6 +6,7 @@ import type { ModifierKey, Point } from '../manifests/target.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
+import type { Inspector } from './inspector.ts';
 import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
 import type { Stubs } from './stubs.ts';
 
@@ -47,6 +48,8 @@ export interface SessionOptions {
   selectors: readonly string[];
   /** A Playwright test may use the page too, so the page must report its inputs to the guard. */
   sharesPage?: boolean | undefined;
+  /** An oracle asks what is in a download. */
+  readsDownloads?: boolean;
   /** What a Playwright test passed to `browser.newContext`. */
   contextOptions?: object;
 }
@@ -61,6 +64,7 @@ export type Identity = Readonly<Record<string, unknown>>;
  * A method throws an ActionError when the action could not be done and another might, and a WalkError when the walk cannot go on.
  */
 export interface Driver {
+  readonly inspector?: Inspector;
   /** Opens the goal's start, or a link from the inbox. No planner chooses the address. */
   open(url: string): Promise<void>;
   /** Returns the same object for as long as nothing has changed. */

@@ -89,11 +89,13 @@ export const CAUSES = {
   ),
   secret_withheld: blocked('policy', 'Walk the goal on your own machine, or merge the change.'),
   setup_withheld: blocked('policy', 'Walk the goal on your own machine, or merge the change.'),
+  invalid_baseline: blocked('trail', 'Restore the file from git, or replace it with: greenroom accept'),
   no_model: blocked('environment', 'Set ANTHROPIC_API_KEY, write a trail, or pass --planner scout.'),
   no_trail: blocked('trail', 'Walk the goal once without --planner trail to record one.'),
 
   trail_drifted: inconclusive('trail', 'Edit the trail, or walk with --planner auto to have a repair proposed.'),
   trail_healed: inconclusive('trail', 'Read the changes to the trail. If they are right, run: greenroom accept'),
+  no_baseline: inconclusive('trail', 'Look at the picture in the report. If it is right, run: greenroom accept'),
   not_reached: inconclusive('planner', 'Look at the last screenshot. Sharpen the intent, add data, or write a trail.'),
   stuck: inconclusive('planner', 'Try that control by hand. If it works, sharpen the intent or write a trail.'),
   budget_spent: inconclusive('planner', "Raise the goal's budget, or split the goal."),

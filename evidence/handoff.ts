@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BASELINE_PATH } from '../manifests/baselines.ts';
 import { FINDING_KINDS } from '../manifests/contract.ts';
 import { GRANTS } from '../manifests/environment.ts';
 import { oracleSchema } from '../manifests/oracle.ts';
@@ -40,6 +41,21 @@ const stepRecord = z.strictObject({
   callLog: z.array(text).optional(),
 });
 
+/** A screenshot that was compared with its baseline, or would have been. */
+const comparison = z.strictObject({
+  name: text,
+  /** In the project. */
+  baseline: z.string().regex(BASELINE_PATH),
+  actualImage: evidencePath,
+  /** These two are set if the pictures differ. */
+  expectedImage: evidencePath.optional(),
+  diffImage: evidencePath.optional(),
+  /** The picture that `greenroom accept` would write. */
+  proposed: evidencePath.optional(),
+  /** The digest of the baseline that it would replace, or null if there was none. */
+  replaces: text.nullable().optional(),
+});
+
 const claim = z.strictObject({
   summary: text,
   holds: z.boolean(),
@@ -49,6 +65,7 @@ const claim = z.strictObject({
   /** With its states written out, and `{{name}}` left as it is. A state is the list of its oracles. */
   oracles: z.array(oracleSchema),
   source: z.strictObject({ file: text, line: count }).optional(),
+  comparisons: z.array(comparison).optional(),
 });
 
 const contained = z.strictObject({
@@ -250,6 +267,8 @@ const pendingChange = z.strictObject({
   summary: text,
 });
 
+const changedFiles = z.array(z.strictObject({ path: text, change: z.enum(['added', 'removed', 'changed']) }));
+
 export const handoffSchema = z.strictObject({
   version: z.literal(1),
   verdict: z.enum(OUTCOMES),
@@ -260,8 +279,9 @@ export const handoffSchema = z.strictObject({
   pending: z.array(pendingChange).optional(),
   /** New and changed goals, walked under the base's manifest and grants. They do not count toward the verdict. */
   advisory: z.array(goalResult).optional(),
-  /** The trails that differ from the base's. */
-  changedTrails: z.array(z.strictObject({ path: text, change: z.enum(['added', 'removed', 'changed']) })).optional(),
+  /** The trails and the baselines that differ from the base's. */
+  changedTrails: changedFiles.optional(),
+  changedBaselines: changedFiles.optional(),
   /** `selected` holds the goals of all shards together, so that a missing shard's goals are known. */
   shard: z.strictObject({ index: z.int().min(1), total: z.int().min(1), selected: z.array(text) }).optional(),
 });
@@ -276,6 +296,7 @@ export type StepRecord = z.output<typeof stepRecord>;
 export type SetupRecord = z.output<typeof setupRecord>;
 export type StubRecord = z.output<typeof stubRecord>;
 export type Claim = z.output<typeof claim>;
+export type Comparison = z.output<typeof comparison>;
 export type Contained = z.output<typeof contained>;
 export type GuardedAction = z.output<typeof guardedAction>;
 export type Finding = z.output<typeof finding>;

@@ -1,3 +1,4 @@
+import { needsReload } from '../manifests/oracle.ts';
 import { selectorsIn } from '../manifests/target.ts';
 import { mapStrings, variablesIn } from '../manifests/template.ts';
 import { actionKind, type Step } from '../manifests/trail.ts';
@@ -62,6 +63,9 @@ function callsOf(goal: GoalResult): Call[] {
   const shots = [goal.steps[0], ...steps].map((step) => step?.screenshot);
   const heldAfter = states.map(({ holds, evidence }) => (holds && evidence[0] ? shots.indexOf(evidence[0]) : -1));
   const heldAt = (step: number): Call[] => states.filter((_state, index) => heldAfter[index] === step).map(check);
+  // A reload or a screenshot disturbs the page, so those oracles come last, and together.
+  const atEnd = goal.claims.filter(({ kind }) => kind === 'expect');
+  const closing = atEnd.filter(({ oracles }) => oracles.some((oracle) => oracle.screenshot || needsReload(oracle)));
   return [
     ...states
       .filter((_state, index) => heldAfter[index] === -1)
@@ -69,7 +73,8 @@ function callsOf(goal: GoalResult): Call[] {
     goal.start.includes(REDACTED) ? ['openStart'] : goal.start === '/' ? ['open'] : ['open', goal.start],
     ...heldAt(0),
     ...steps.flatMap(({ action }, index) => [callOf(action), ...heldAt(index + 1)]),
-    ...goal.claims.filter(({ kind }) => kind === 'expect').map(check),
+    ...atEnd.filter((claim) => !closing.includes(claim)).map(check),
+    ...(closing.length > 0 ? [['expect', ...closing.flatMap(({ oracles }) => oracles)] satisfies Call] : []),
   ];
 }
 

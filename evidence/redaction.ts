@@ -35,10 +35,15 @@ const STRUCTURAL_KEYS = new Set([
   'impact',
   'status',
   'proposed',
+  'replaces',
+  'baseline',
+  'actualImage',
+  'expectedImage',
+  'diffImage',
 ]);
 
 /** Under these keys, nested keys come from a page or a user, so a field called "code" is still redacted. */
-const USER_KEYED = new Set(['fill', 'select', 'upload', 'value', 'body', 'json', 'headers']);
+const USER_KEYED = new Set(['fill', 'select', 'upload', 'value', 'body', 'json', 'response', 'headers']);
 
 /** Apps may change the case of an email or key. A shorter secret in another case is more likely an ordinary word. */
 const MIN_CASE_FOLDED_LENGTH = 10;

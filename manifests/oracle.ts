@@ -13,6 +13,7 @@ import {
 } from './fields.ts';
 import { requestPatternShape, urlGlob } from './request-pattern.ts';
 import { PICKS_NOTHING, picksSomething, targetSchema, targetShape } from './target.ts';
+import { textPatternProblem } from './text-pattern.ts';
 
 /** The ARIA roles, followed by Greenroom's own: frame, label and text. */
 const ROLES =
@@ -34,6 +35,7 @@ const amount = numeric(z.int().min(0));
 /** Roles are validated because a misspelt one matches nothing, which would blame the app, or pass under `not`. */
 const role = knownRole.optional();
 const flag = z.boolean().optional();
+const MAX_DIFF_RANGE = 'Write the share of pixels that may differ, from 0 to below 1, such as 0.001.';
 
 export const secretReference = closed({ secret: environmentName });
 
@@ -44,10 +46,33 @@ export const headersSchema = z.record(
 
 export type HeaderEntries = z.output<typeof headersSchema>;
 
+const textPattern = text.superRefine((template, context) => {
+  const message = textPatternProblem(template);
+  if (message) context.addIssue({ code: 'custom', message });
+});
+
+const countSchema = closed({
+  ...targetShape,
+  role,
+  is: amount.optional(),
+  atLeast: amount.optional(),
+  atMost: amount.optional(),
+})
+  .refine(picksSomething, PICKS_NOTHING)
+  .refine(
+    ({ is, atLeast, atMost }) => (is === undefined) !== ((atLeast ?? atMost) === undefined),
+    'Say how many: either with "is", or with "atLeast", "atMost" or both.',
+  )
+  .refine(({ atLeast = 0, atMost = Infinity }) => atLeast <= atMost, '"atLeast" is above "atMost". Swap them.')
+  .refine(
+    ({ atLeast, atMost }) => atLeast !== 0 || atMost !== undefined,
+    'Every page has at least 0. Raise "atLeast", or add "atMost".',
+  );
+
 const leafShape = {
   url: urlGlob,
   title: text,
-  text,
+  text: z.union([text, closed({ matches: textPattern })]),
   visible: z.union([
     text,
     closed({ ...targetShape, role, checked: flag, disabled: flag, expanded: flag, selected: flag }).refine(
@@ -56,7 +81,9 @@ const leafShape = {
     ),
   ]),
   value: z.record(z.string(), anyText).refine((fields) => Object.keys(fields).length > 0, 'Name at least one field.'),
-  count: closed({ ...targetShape, role, is: amount }).refine(picksSomething, PICKS_NOTHING),
+  count: countSchema,
+  order: z.array(text).min(2, 'List at least two texts, in the order in which they are shown.'),
+  sum: closed({ column: text, equals: text }),
   request: closed({
     ...requestPatternShape,
     status: status.optional(),
@@ -69,7 +96,23 @@ const leafShape = {
     json: z.json().optional(),
     headers: headersSchema.optional(),
   }),
-  download: text,
+  download: z.union([
+    text,
+    closed({
+      name: text.optional(),
+      contains: z.union([text, z.array(text).min(1, 'List at least one text.')]).optional(),
+    }).refine(({ name, contains }) => name ?? contains, 'Add "name", "contains" or both.'),
+  ]),
+  clipboard: text,
+  screenshot: z.union([
+    identifier,
+    closed({
+      name: identifier,
+      target: targetSchema.optional(),
+      mask: z.union([z.array(targetSchema), targetSchema]).optional(),
+      maxDiff: numeric(z.number().min(0, MAX_DIFF_RANGE).lt(1, MAX_DIFF_RANGE)).optional(),
+    }),
+  ]),
   accessible: z.union([
     z.literal(true),
     closed({ impact: keyword(['minor', 'moderate', 'serious', 'critical']).optional(), ignore: list(text) }),
@@ -89,6 +132,8 @@ export interface Oracle extends Partial<OracleValues> {
   within?: z.output<typeof targetSchema>;
   /** Seconds. */
   timeout?: number;
+  /** It must also hold after a fresh GET of the page. */
+  afterReload?: boolean;
 }
 
 export const ORACLE_KINDS = [...Object.keys(leafShape), 'not', 'any'] as OracleKind[];
@@ -99,11 +144,12 @@ export const oracleSchema: z.ZodType<Oracle> = closed({
   any: z.lazy(() => z.array(oracleSchema).min(1, 'List at least one oracle.')).optional(),
   within: targetSchema.optional(),
   timeout: numeric(z.number().min(0).max(3600)).optional(),
+  afterReload: flag,
 })
   .superRefine(oneKindOf(ORACLE_KINDS, 'oracle'))
-  .refine((oracle) => !oracle.within || 'text' in oracle, {
+  .refine((oracle) => !oracle.within || ['text', 'order', 'sum'].some((kind) => kind in oracle), {
     path: ['within'],
-    message: 'Only a text oracle takes "within" here. Move it inside the target.',
+    message: 'Only text, order and sum take "within" here. Move it inside the target.',
   });
 
 export function oracleKind(oracle: Oracle): OracleKind {
@@ -113,4 +159,9 @@ export function oracleKind(oracle: Oracle): OracleKind {
 /** An oracle and all oracles nested in it. */
 export function flattenOracle(oracle: Oracle): Oracle[] {
   return [oracle, ...[...(oracle.any ?? []), ...(oracle.not ? [oracle.not] : [])].flatMap(flattenOracle)];
+}
+
+/** `afterReload` may stand beside `not` or inside it. Either way, the whole oracle must hold twice. */
+export function needsReload({ afterReload, not }: Oracle): boolean {
+  return afterReload === true || (not !== undefined && needsReload(not));
 }

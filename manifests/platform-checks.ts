@@ -31,6 +31,11 @@ export function unsupportedOracles(oracles: readonly Oracle[], platform: Capabil
       at,
       `${platform.name} has no "${oracleKind(oracle)}" oracle. Check what the screen shows, with text, title, visible, value or count.`,
     ),
+    ...when(
+      oracle.afterReload && !platform.hasPages,
+      [...at, 'afterReload'],
+      `${platform.name} has no page to reload. Remove "afterReload", and open the screen again in the trail.`,
+    ),
     ...(oracle.not ? kindsIn(oracle.not, [...at, 'not']) : []),
     ...(oracle.any ?? []).flatMap((inner, index) => kindsIn(inner, [...at, 'any', index])),
   ];

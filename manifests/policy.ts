@@ -7,6 +7,7 @@ import { contractProblems, unknownStates, unknownUser, unknownVariables } from '
 import { type Environment, environmentProblems } from './environment.ts';
 import { dataInScope } from './goals.ts';
 import { InputError } from './input-error.ts';
+import { misplacedInContract, misplacedOnTheWay } from './oracle-checks.ts';
 import { unsupportedInContract, unsupportedInStep, unsupportedOracles } from './platform-checks.ts';
 import { anyEnvironmentSchema, capabilitiesOf } from './platforms.ts';
 import { sha256 } from './sha256.ts';
@@ -98,10 +99,12 @@ export async function loadPolicy(source: FileSource, needsContract = true): Prom
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
   written?.reject(contractProblems(contract.value, environment.value));
+  written?.reject(misplacedInContract(contract.value));
   environment.reject([
     ...unsupportedOracles(preflight, platform, ['preflight']),
     ...unknownStates(preflight, contract.value, ['preflight']),
     ...unknownVariables(preflight, [], ['preflight']),
+    ...misplacedOnTheWay(preflight, contract.value.states, ['preflight']),
   ]);
   return { environment, contract, source };
 }

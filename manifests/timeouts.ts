@@ -29,6 +29,10 @@ export const FILE_CHOOSER_TIMEOUT_MS = 5000;
 export const MIN_CODE_LIFE_MS = 3000;
 /** How long a planner waits for an oracle that has no timeout of its own, before it searches on. */
 export const PLANNER_CHECK_TIMEOUT_MS = 1500;
+/** One match of a user's pattern. It holds up every walk of the run, and a sound pattern takes milliseconds. */
+export const PATTERN_TIMEOUT_MS = 2000;
+/** How long a screenshot waits for fonts and pictures, and how long it must stay the same to become a baseline. */
+export const VISUAL_MS = { loading: 15_000, still: 400 };
 /** Exploring stops between two steps. The step under way gets this much longer. */
 export const EXPLORE_GRACE_SECONDS = 60;
 

@@ -1,10 +1,17 @@
 import { ActionError } from '../drivers/driver.ts';
 import type { States } from '../manifests/contract.ts';
-import { type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
+import { needsReload, type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
 import { shownBriefly } from './checks/brief-text.ts';
 import type { Check, CheckContext, CheckResult, Traits } from './checks/check.ts';
-import { count, text, title, url, value, visible } from './checks/screen.ts';
-import { accessible, api, download, request } from './checks/traffic.ts';
+import { clipboard } from './checks/clipboard.ts';
+import { count } from './checks/count.ts';
+import { download } from './checks/download.ts';
+import { order } from './checks/order.ts';
+import { text, title, url, value, visible } from './checks/screen.ts';
+import { screenshot } from './checks/screenshot.ts';
+import { afterSearches } from './checks/search.ts';
+import { sum } from './checks/sum.ts';
+import { accessible, api, request } from './checks/traffic.ts';
 
 function traitsOfGroup(oracles: readonly Oracle[], states: States): Traits {
   const all = oracles.map((oracle) => traitsOf(oracle, states));
@@ -31,6 +38,7 @@ const state: Check<'state'> = {
       holds: true,
       wasBrief: results.some(({ wasBrief }) => wasBrief),
       wasScrolledTo: results.some(({ wasScrolledTo }) => wasScrolledTo),
+      isProvisional: results.some(({ isProvisional }) => isProvisional),
       observed: results.map(({ observed }) => observed).join('; '),
     };
   },
@@ -73,9 +81,13 @@ const CHECKS: { [Kind in OracleKind]: Check<Kind> } = {
   visible,
   value,
   count,
+  order,
+  sum,
   request,
   api,
   download,
+  clipboard,
+  screenshot,
   accessible,
   state,
   not,
@@ -89,7 +101,7 @@ function partsOf<Kind extends OracleKind>(oracle: Oracle, kind: Kind): [Check<Ki
 export function describeOracle(oracle: Oracle): string {
   const kind = oracleKind(oracle);
   const [check, wanted] = partsOf(oracle, kind);
-  return `${kind}: ${check.describe(wanted, oracle)}`;
+  return `${kind}: ${check.describe(wanted, oracle)}${oracle.afterReload ? ', also after a reload' : ''}`;
 }
 
 export function traitsOf(oracle: Oracle, states: States): Traits {
@@ -97,12 +109,14 @@ export function traitsOf(oracle: Oracle, states: States): Traits {
   return check.traits(wanted, states);
 }
 
-export async function evaluate(oracle: Oracle, context: CheckContext): Promise<CheckResult> {
+export async function evaluate(oracle: Oracle, given: CheckContext): Promise<CheckResult> {
+  const context = given.isPast ? given : { ...given, screen: afterSearches(given.screen) };
   const [check, wanted] = partsOf(oracle, oracleKind(oracle));
   try {
     const result = await check.read(wanted, context, oracle);
     const phrase = result.holds || result.unclear || context.isPast ? undefined : check.phrase?.(wanted, oracle);
-    return (phrase && shownBriefly(phrase, context)) ?? result;
+    const found = (phrase && shownBriefly(phrase, context)) ?? result;
+    return needsReload(oracle) ? { ...found, isProvisional: true } : found;
   } catch (error) {
     if (error instanceof ActionError) return { holds: false, unclear: true, observed: error.message };
     throw error;
@@ -113,7 +127,14 @@ export async function evaluate(oracle: Oracle, context: CheckContext): Promise<C
 export function withoutStates(oracle: Oracle, states: States): Oracle[] {
   if (oracle.state)
     return (states[oracle.state] ?? []).flatMap((inner) =>
-      withoutStates({ ...(oracle.timeout && { timeout: oracle.timeout }), ...inner }, states),
+      withoutStates(
+        {
+          ...(oracle.timeout && { timeout: oracle.timeout }),
+          ...inner,
+          ...(oracle.afterReload && { afterReload: true }),
+        },
+        states,
+      ),
     );
   // The language has no "all", but "not any not" says the same.
   const asOne = (inner: Oracle): Oracle => {

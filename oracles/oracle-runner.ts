@@ -32,12 +32,14 @@ interface PollLimits {
   /** Whether the outcome is already known, so that waiting would change nothing. */
   isDecided?(): Promise<boolean>;
   /** These are only some of the oracles, which have already held together. */
-  isProved?: boolean;
+  haveHeld?: boolean;
   /** Called with each screen before it is read. */
   onScreen?(screen: Screen): Promise<void>;
 }
 
 export const holds = ({ result }: Expectation): boolean => result?.holds === true;
+/** It holds, and waits for no reload or screenshot. */
+export const isProved = (each: Expectation): boolean => holds(each) && !each.result?.isProvisional;
 
 /** Reads oracles, and keeps each result in its expectation. */
 export class OracleRunner {
@@ -66,7 +68,7 @@ export class OracleRunner {
   /** Reads until all hold at one moment, or those that do not have had their time. Says whether all hold. */
   async poll(
     expectations: readonly Expectation[],
-    { maxMs = Infinity, isDecided, isProved, onScreen }: PollLimits = {},
+    { maxMs = Infinity, isDecided, haveHeld, onScreen }: PollLimits = {},
   ): Promise<boolean> {
     const { driver, activity } = this.#context;
     let nextRoundAt = 0;
@@ -83,7 +85,7 @@ export class OracleRunner {
         const value = await driver.observe();
         await onScreen?.(value);
         await this.read(expectations, value, { waitedMs: maxMs > 0 ? waitedMs : undefined });
-        if (!isProved) await this.#requireProof(expectations, value);
+        if (!haveHeld) await this.#requireProof(expectations, value);
         const read = expectations.filter(({ result }) => result);
         const unmet = read.filter((each) => !holds(each));
         if (!unmet[0] || isLastRound) return { value };
@@ -137,7 +139,7 @@ export class OracleRunner {
         };
     }
     const polled = expectations.filter(mayBeFalse);
-    if (polled.length > 0) await this.poll(polled, { isProved: true });
+    if (polled.length > 0) await this.poll(polled, { haveHeld: true });
     this.#requireSoundPage(expectations, screen);
   }
 
@@ -171,7 +173,9 @@ export class OracleRunner {
   #requireSoundPage(expectations: readonly Expectation[], screen: Screen): void {
     if (!expectations.every((each) => holds(each) && each.kind !== 'through')) return;
     const observed = expectations.map(({ result }) => result?.observed ?? '');
-    const texts = expectations.flatMap(({ oracle }) => oracle.text ?? []);
+    const texts = expectations.flatMap(({ oracle: { text } }) =>
+      typeof text === 'object' ? text.matches : (text ?? []),
+    );
     const why = whyBrokenPage(screen, this.#context.activity, this.#history().isExpected, observed, texts);
     const result = {
       holds: false,

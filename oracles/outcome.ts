@@ -1,4 +1,5 @@
 import { isAccepted, isAppWrite, type WithheldWrite } from '../drivers/requests/record.ts';
+import { hasReachedGoal } from '../evidence/bundle/queries.ts';
 import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, PASSED } from '../evidence/causes.ts';
 import type { Exploration } from '../evidence/exploration.ts';
 import type { Contained, PlannerName } from '../evidence/handoff.ts';
@@ -6,7 +7,7 @@ import { plural } from '../evidence/reports/wording.ts';
 import type { FindingKind } from '../manifests/contract.ts';
 import { type BlameFacts, doubtAbout, mutedHostNeeded } from './blame.ts';
 import { describeOracle } from './evaluate.ts';
-import { type Expectation, holds } from './oracle-runner.ts';
+import { type Expectation, holds, isProved } from './oracle-runner.ts';
 import {
   environmentTrouble,
   failedNavigation,
@@ -95,7 +96,7 @@ function withheldCause(
     };
   // A preflight only asks which build this is.
   const isPreflight = expectations.some(({ kind }) => kind === 'preflight');
-  if (!write || isPreflight || (cause && cause.code !== 'trail_healed')) return undefined;
+  if (!write || isPreflight || !hasReachedGoal({ cause: cause ?? null })) return undefined;
   const hasServersWord =
     expectations.some(({ oracle }) => oracle.api !== undefined) ||
     requests.some(
@@ -123,7 +124,8 @@ function goalCause(facts: WalkFacts): Cause | undefined {
     failedNavigation(requests, isExpected) ?? serverError(requests, isExpected) ?? failedWrite(requests, isExpected);
   if (traffic || ending?.code === 'vacuous') return traffic ?? ending;
   const shortfall = ending ?? unansweredWrite(requests) ?? unmetCause(facts);
-  if (!shortfall) return facts.unacceptedHealing;
+  if (!shortfall) return missingBaseline(facts) ?? facts.unacceptedHealing;
+  if (shortfall.code === 'no_baseline' || shortfall.code === 'invalid_baseline') return shortfall;
   const described = withCircumstances(shortfall, facts);
   return (
     environmentTrouble(requests, isExpected) ??
@@ -144,20 +146,29 @@ function explorationCause(facts: WalkFacts, { defects, states }: Exploration): C
 
 function unmetCause({ expectations, planner, drift, isTrailPartial, doubt }: WalkFacts): Cause | undefined {
   if (expectations.length === 0) return { code: 'no_oracles', message: 'With no oracle, nothing was verified.' };
-  const unmet = expectations.filter((each) => !holds(each));
-  const atEnd = unmet.filter(({ kind, result }) => kind !== 'through' && result);
-  const first = atEnd.find(({ result }) => !result?.unclear) ?? atEnd[0] ?? unmet[0];
+  const unmet = expectations.filter((each) => !isProved(each) && !each.result?.baselineCause);
+  const atEnd = unmet.filter(({ kind, result }) => kind !== 'through' && result && !result.holds);
+  const first =
+    atEnd.find(({ result }) => !result?.unclear) ?? atEnd[0] ?? unmet.find((each) => !holds(each)) ?? unmet[0];
   if (!first) return undefined;
   const { kind, oracle, result } = first;
   const message =
     kind === 'through'
       ? `The walk never passed through ${describeOracle(oracle)}.`
       : `Expected ${describeOracle(oracle)}. Observed: ${result?.observed ?? 'not checked'}`;
-  if (result?.unclear) return { code: 'oracle_unclear', message };
+  if (result?.unclear || (result?.isProvisional && result.holds)) return { code: 'oracle_unclear', message };
   // The app is blamed only if the steps are not in doubt. Any planner but a whole trail may have gone wrong itself.
   if (doubt) return { code: 'not_reached', message: `${message.replace(/\.?$/, '.')} ${doubt}` };
   if (drift || isTrailPartial || (planner !== 'trail' && planner !== 'none')) return { code: 'not_reached', message };
   return { code: kind === 'through' ? 'state_missed' : 'oracle_false', message };
+}
+
+/** It counts only once all else has held, so that no picture of a fault is proposed as a baseline. */
+function missingBaseline({ expectations }: WalkFacts): Cause | undefined {
+  const causes = expectations.flatMap(({ result }) =>
+    result?.baselineCause ? [{ code: result.baselineCause, message: result.observed }] : [],
+  );
+  return causes.find(({ code }) => code === 'invalid_baseline') ?? causes[0];
 }
 
 function fatalFinding(facts: WalkFacts): Cause | undefined {

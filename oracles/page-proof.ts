@@ -41,7 +41,7 @@ function textsOf(screen: Screen, role: string): string[] {
 }
 
 /** A single-page app may change its whole page and keep the address, so the headings must stay too. */
-function isSamePage(before: Screen, after: Screen): boolean {
+export function isSamePage(before: Screen, after: Screen): boolean {
   const role = textsOf(before, 'heading').length > 0 && textsOf(after, 'heading').length > 0 ? 'heading' : 'text';
   const [old, current] = [new Set(textsOf(before, role)), textsOf(after, role)];
   return (

@@ -34,8 +34,11 @@ export interface RequestRecord extends SentRequest {
   isStubbed?: boolean;
   /** Where its redirects have led. */
   redirectedTo?: string;
-  /** The JSON of the reply, for a request that is not a GET. */
+  /** The JSON of the reply, if it has been read. */
   reply?: unknown;
+  isReplyRead?: boolean;
+  /** Reads the reply to a GET, which is done only for an oracle. The browser keeps it until the page is left. */
+  readReply?: (() => Promise<void>) | undefined;
   /** The error that the reply carries despite its status. */
   replyError?: string | undefined;
 }

@@ -59,5 +59,10 @@ export function partsOf({ text, runs }: Reading, match: PhraseMatch): { node: Sc
 
 /** Whether a plain string says a phrase, by the rules of a `text` oracle. Its newlines part one statement from the next. */
 export function containsPhrase(text: string, phrase: string): boolean {
-  return findPhrase(plainText(text.replaceAll('\n', LINE_BREAK)), phrase).some(({ doubt }) => !doubt);
+  return containsMatch(text, (plain) => findPhrase(plain, phrase));
+}
+
+/** Whether `find` has a match beyond doubt in a plain string, once that is written as a reading is. */
+export function containsMatch(text: string, find: (text: string) => PhraseMatch[]): boolean {
+  return find(plainText(text.replaceAll('\n', LINE_BREAK))).some(({ doubt }) => !doubt);
 }

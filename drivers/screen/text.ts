@@ -94,15 +94,28 @@ export interface PhraseMatch {
   doubt?: string | undefined;
 }
 
+export function followsNegation(text: string, { start, end }: PhraseMatch): boolean {
+  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
+  // "No" is also short for "number".
+  const isNumbered = /\bno\s+$/i.test(before) && /^\S*\d/.test(text.slice(start, end));
+  return has(ENDS_IN_NEGATION, before.toLowerCase()) && !isNumbered;
+}
+
+/** Whether a place in a text lies between two digits of one number. */
+export function splitsNumber(text: string, at: number): boolean {
+  const joint = `(?:${POINT}|${GROUPING}(?=${DIGIT}{3}))?`;
+  const pattern = new RegExp(`(?<=${DIGIT})${joint}${DIGIT}|(?<=${DIGIT}${joint})${DIGIT}`, 'uy');
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
 /** Where a text says a phrase. The text is in plain characters, with a newline between things that are set apart. */
 export function findPhrase(text: string, phrase: string): PhraseMatch[] {
   if (!loosePattern(phrase).test(text)) return [];
   return [...text.matchAll(new RegExp(phrasePattern(phrase), 'giu'))].flatMap(({ 0: found, index: start }) => {
     const end = start + found.length;
     const before = text.slice(Math.max(0, start - LOOK_BACK), start);
-    // "No" is also short for "number".
-    const isNumbered = /\bno\s+$/i.test(before) && /^\S*\d/.test(found);
-    if (has(ENDS_IN_NEGATION, before.toLowerCase()) && !isNumbered) return [];
+    if (followsNegation(text, { start, end })) return [];
     // A plain space may group thousands, or stand between two numbers.
     const mayBeLonger =
       (startsWithGroup(found) && before.endsWith(' ') && mayTakeGroup(before.slice(0, -1))) ||

@@ -20,6 +20,7 @@ import { rectsOf } from './geometry.ts';
 import { Gestures } from './gestures.ts';
 import { requestApp } from './network/app-requests.ts';
 import { unlessInterrupted } from './page-calls.ts';
+import { PageInspector } from './page-inspector.ts';
 import type { Session } from './session.ts';
 import { SnapshotReader } from './snapshot-reader.ts';
 
@@ -29,6 +30,7 @@ const AUDIT = { name: 'The accessibility audit', limitMs: AUDIT_TIMEOUT_MS };
 const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
 
 export class BrowserDriver extends Gestures implements Driver {
+  readonly inspector: PageInspector;
   readonly #session: Session;
   readonly #permanentBusySigns: string[] = [];
   #lastPicture: Uint8Array | undefined;
@@ -38,6 +40,7 @@ export class BrowserDriver extends Gestures implements Driver {
   constructor(session: Session) {
     super(session.requestPolicy.activity, session.tabs, session.calls, new SnapshotReader(session.calls));
     this.#session = session;
+    this.inspector = new PageInspector(session, this.reader, this);
   }
 
   open(url: string): Promise<void> {

@@ -50,6 +50,7 @@ export function listenToPages(
   const handlers: ReportHandlers<keyof Reports> = {
     ...forGuard,
     notice: (text) => activity.addNotice(text, user),
+    copied: (text) => void activity.copied.set(user, text),
     brief(texts) {
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, user, Date.now() - ageMs);
     },

@@ -8,6 +8,7 @@ import type { AppClient, SessionOptions } from '../driver.ts';
 import { openAppClient } from './app-client.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
 import { CredentialWatch } from './browser/credential-watch.ts';
+import { DownloadReader } from './browser/downloads.ts';
 import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
 import { devices } from './browser/playwright.ts';
@@ -91,6 +92,8 @@ export async function openSession(
     return closing;
   };
   lease.take(requestPolicy, onLost);
+  const downloads =
+    options.readsDownloads || options.sharesPage ? new DownloadReader(options.sharesPage === true) : undefined;
 
   try {
     const storageState = options.identity && { cookies, origins };
@@ -101,7 +104,7 @@ export async function openSession(
         ...asked,
         ...proxySession.contextOptions,
         storageState,
-        acceptDownloads: options.sharesPage === true,
+        acceptDownloads: downloads !== undefined,
         // A person's click may always write to the clipboard, and the headless shell would refuse it.
         // A list denies all that it leaves out, and the Reporting API needs background sync, as in a person's browser.
         permissions: ['clipboard-write', 'background-sync', ...permissions],
@@ -125,9 +128,11 @@ export async function openSession(
       Promise.all([
         watchNetwork(cdp, proxySession.hostFilter, (url, status) => traffic.noteErrorStatus(url, status)),
         credentials?.watchTab(cdp),
+        downloads?.watchTab(cdp),
       ]);
     const tabs = new Tabs(context, requestPolicy, () => onLost('The page crashed.'), watch);
     openTabs = tabs;
+    tabs.events.on('download', (download, record) => void downloads?.read(download, record));
     const calls = new PageCalls(tabs, traffic, ending.signal, script, () => lease.interception.drain());
     listenToPages(
       context,

@@ -24,9 +24,9 @@ export function wasWalked({ steps, claims }: GoalResult): boolean {
   return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
 }
 
-/** The walk passed, or would have if its healed trail had been accepted. */
+/** The walk passed, or would have if its healed trail or its first baselines had been accepted. */
 export function hasReachedGoal({ cause }: { cause: Pick<Cause, 'code'> | null }): boolean {
-  return cause === null || cause.code === 'trail_healed';
+  return cause === null || cause.code === 'trail_healed' || cause.code === 'no_baseline';
 }
 
 /** The steps worth repeating: what was done since the scout last started afresh, and the step at which the walk stopped. */

@@ -91,10 +91,15 @@ function exceptionsIn(goals: readonly GoalResult[]): string[] {
 }
 
 /** The non-empty lists of changes to .greenroom compared with the base. */
-export function differencesFromBase({ pending = [], changedTrails = [] }: Handoff): [title: string, lines: string[]][] {
+export function differencesFromBase({
+  pending = [],
+  changedTrails = [],
+  changedBaselines = [],
+}: Handoff): [title: string, lines: string[]][] {
   const lists: [string, string[]][] = [
     ['Pending policy changes, with no effect until merged', pending.map(({ summary }) => summary)],
     ["Trails that differ from the base's", changedTrails.map(({ path, change }) => `${path} is ${change}`)],
+    ["Baselines that differ from the base's", changedBaselines.map(({ path, change }) => `${path} is ${change}`)],
   ];
   return lists.filter(([, lines]) => lines.length > 0);
 }

@@ -1,7 +1,8 @@
-import { containsPhrase } from '../../drivers/screen/reading.ts';
+import { containsMatch, containsPhrase } from '../../drivers/screen/reading.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { collapseSpace, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { type CheckContext, type CheckResult, excerpt, type Phrase } from './check.ts';
+import { patternFinder } from './text-pattern.ts';
 
 /** Text that only says that the app is at work. */
 const PROGRESS = /^(loading|please wait|(saving|processing|submitting|sending|working)$)|^[^.…]{0,40}(…|\.\.\.)$/i;
@@ -10,8 +11,11 @@ const PROGRESS = /^(loading|please wait|(saving|processing|submitting|sending|wo
 export function shownBriefly({ text = '', isEnough }: Phrase, context: CheckContext): CheckResult | undefined {
   const { activity, data, lastAction, before, isNegated, screen } = context;
   const heldOn = isNegated ? undefined : context.heldOn;
-  const phrase = data.forMatching(text);
-  const says = (shown: string): boolean => phrase !== '' && containsPhrase(shown, phrase);
+  const phrase = typeof text === 'string' ? data.forMatching(text) : '';
+  const says = (shown: string): boolean =>
+    typeof text === 'string'
+      ? phrase !== '' && containsPhrase(shown, phrase)
+      : containsMatch(shown, patternFinder(text.matches, data));
   const matches = [...activity.briefTexts.values()].filter(
     (each) => each.step >= lastAction && !PROGRESS.test(each.text) && says(each.text),
   );

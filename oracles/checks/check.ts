@@ -1,8 +1,11 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { NodePart } from '../../drivers/driver.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
+import type { CauseCode } from '../../evidence/causes.ts';
+import type { Comparison } from '../../evidence/handoff.ts';
 import type { States } from '../../manifests/contract.ts';
 import type { Oracle, OracleKind, OracleValues } from '../../manifests/oracle.ts';
+import { describeTarget } from '../../manifests/target.ts';
 
 /** One moment of a walk, as checks see it. */
 export interface CheckContext extends WalkContext {
@@ -30,6 +33,12 @@ export interface CheckResult {
   wasBrief?: boolean;
   /** It was found only by scrolling. */
   wasScrolledTo?: boolean;
+  /** It holds so far, and a reload or a comparison with a baseline has yet to prove it. */
+  isProvisional?: boolean;
+  /** The screenshots that were compared. */
+  comparisons?: Comparison[];
+  /** There was no baseline to compare with. `observed` is then the cause's whole message. */
+  baselineCause?: Extract<CauseCode, 'no_baseline' | 'invalid_baseline'>;
 }
 
 /** All that other code needs to know about an oracle. */
@@ -59,7 +68,7 @@ export const OFF_SCREEN: Traits = { ...ON_SCREEN, isOnPage: false };
 
 export interface Phrase {
   /** Undefined if the oracle names no text. */
-  text: string | undefined;
+  text: OracleValues['text'] | undefined;
   /** The text alone meets the oracle, wherever it stood. */
   isEnough: boolean;
 }
@@ -72,6 +81,11 @@ export interface Check<Kind extends OracleKind> {
   traits(value: OracleValues[Kind], states: States): Traits;
   read(value: OracleValues[Kind], context: CheckContext, oracle: Oracle): CheckResult | Promise<CheckResult>;
 }
+
+export const describeWithin = ({ within }: Oracle): string => (within ? ` within ${describeTarget(within)}` : '');
+
+/** The result of a check that cannot be told either way. */
+export const unclear = (observed: string): CheckResult => ({ holds: false, unclear: true, observed });
 
 /** What fits on a line of a report. */
 const MAX_EXCERPT_LENGTH = 240;

@@ -6,8 +6,18 @@ import { anchorsOf } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { escapeGlob, globSource, matchUrl } from '../../manifests/patterns.ts';
 import { describeTarget, type Target, type TargetObject } from '../../manifests/target.ts';
-import { areSeen, type Check, type CheckContext, type CheckResult, excerpt, OFF_SCREEN, ON_SCREEN } from './check.ts';
+import {
+  areSeen,
+  type Check,
+  type CheckContext,
+  type CheckResult,
+  describeWithin,
+  excerpt,
+  OFF_SCREEN,
+  ON_SCREEN,
+} from './check.ts';
 import { lookFor } from './search.ts';
+import { findPattern } from './text-pattern.ts';
 import { findText } from './text-search.ts';
 
 /** Further matches are the rows of a long list, which count as seen if any of the first are. */
@@ -33,21 +43,26 @@ export const title: Check<'title'> = {
 };
 
 export const text: Check<'text'> = {
-  describe: (phrase, { within }) => (within ? `${phrase} within ${describeTarget(within)}` : phrase),
+  describe: (wanted, oracle) =>
+    (typeof wanted === 'string' ? wanted : `matching /${wanted.matches}/`) + describeWithin(oracle),
   phrase: (text, { within }) => ({ text, isEnough: !within }),
   traits: () => ON_SCREEN,
   async read(template, context, { within }) {
     const { data } = context;
+    const container = within && data.forMatching(within);
+    if (typeof template === 'object') {
+      const look = (screen: Screen): Promise<CheckResult> => findPattern(screen, template.matches, container, context);
+      return lookFor(context, { key: [template, container], phrase: '', look });
+    }
     const phrase = data.forMatching(template);
     if (collapseSpace(phrase) === '') return { holds: false, unclear: true, observed: `${template} is empty` };
-    const container = within && data.forMatching(within);
     const look = (screen: Screen): Promise<CheckResult> => findText(screen, phrase, container, context);
     return lookFor(context, { key: [phrase, container], phrase, look });
   },
 };
 
 /** The nodes that match a target and that a person can see. */
-async function seenTargets(screen: Screen, target: Target, context: CheckContext): Promise<ScreenNode[]> {
+export async function seenTargets(screen: Screen, target: Target, context: CheckContext): Promise<ScreenNode[]> {
   const nodes = findTargets(screen, target);
   const asked = nodes.filter((node) => node !== screen.root).slice(0, MAX_CHECKED);
   const seen = await areSeen(
@@ -58,7 +73,7 @@ async function seenTargets(screen: Screen, target: Target, context: CheckContext
   return nodes.filter((node) => seen[asked.indexOf(node)] ?? seen.includes(true));
 }
 
-function lookForTarget(
+export function lookForTarget(
   context: CheckContext,
   target: Target,
   judge: (nodes: ScreenNode[]) => CheckResult,
@@ -151,24 +166,5 @@ export const value: Check<'value'> = {
       unclear: results.some(({ unclear }) => unclear),
       observed: results.map(({ observed }) => observed).join(', '),
     };
-  },
-};
-
-export const count: Check<'count'> = {
-  describe: (target) => `${describeTarget(target)} is ${target.is}`,
-  traits: ({ is }) => ({ ...ON_SCREEN, asksForAbsence: is === 0, canTurnFalse: true }),
-  async read(template, context) {
-    const target = context.data.forMatching(template);
-    if (target.is > 0) {
-      const { length } = await seenTargets(context.screen, target, context);
-      return { holds: length === target.is, observed: String(length) };
-    }
-    // A count of 0 asks for absence, as `not` does.
-    const inverted = { ...context, isNegated: !context.isNegated };
-    const any = await lookForTarget(inverted, target, ({ length }) => ({
-      holds: length > 0,
-      observed: String(length),
-    }));
-    return any.unclear ? any : { ...any, holds: !any.holds };
   },
 };

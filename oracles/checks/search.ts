@@ -15,6 +15,14 @@ export interface SearchResult extends CheckResult {
 /** By walk and by what is sought, the last search by scrolling. It stands until the page or its traffic changes. */
 const searches = new WeakMap<Activity, Map<string, { state: string; result: SearchResult }>>();
 
+const redrawn = new WeakMap<Screen, Screen>();
+
+/** A list that a search has scrolled draws its rows anew, so the next check must not ask about the old ones. */
+export function afterSearches(screen: Screen): Screen {
+  const next = redrawn.get(screen);
+  return next ? afterSearches(next) : screen;
+}
+
 /** Of two misses, the one that says more: a doubt, and then one from a view that had the container. */
 const better = (kept: SearchResult, next: SearchResult): SearchResult =>
   next.holds || (next.unclear && !kept.unclear) || (kept.lacksContainer && !next.lacksContainer) ? next : kept;
@@ -43,7 +51,9 @@ async function lookFurther(context: CheckContext, request: SearchRequest, first:
     if (end === 'found') break;
   }
   if (result.holds) result = { ...result, wasScrolledTo: true, observed: `after scrolling: ${result.observed}` };
-  const search = { state: stateOf(await driver.observe()), result };
+  const after = await driver.observe();
+  if (after !== screen) redrawn.set(screen, after);
+  const search = { state: stateOf(after), result };
   searches.set(activity, (searches.get(activity) ?? new Map()).set(key, search));
   return result;
 }
@@ -61,4 +71,17 @@ export async function lookFor(context: CheckContext, request: SearchRequest): Pr
   const first = await request.look(context.screen);
   const { lacksContainer, ...result } = first.holds ? first : await lookFurther(context, request, first);
   return lacksContainer && context.isNegated ? { ...result, unclear: true } : result;
+}
+
+/** Whether scrolling changes what `read` finds, as it does in a list that draws only the rows in view. */
+export async function changesOnScroll(
+  context: CheckContext,
+  key: unknown,
+  read: (screen: Screen) => string,
+): Promise<boolean> {
+  const first = read(context.screen);
+  const look = async (screen: Screen): Promise<SearchResult> => ({ holds: read(screen) !== first, observed: '' });
+  // As under `not`, only the panes that show signs of more are scrolled.
+  const { holds, unclear } = await lookFor({ ...context, isNegated: true }, { key: ['all of', key], phrase: '', look });
+  return holds || unclear === true;
 }

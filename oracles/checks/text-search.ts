@@ -3,7 +3,7 @@ import { inOwnValue, type Scope, scopesOf } from '../../drivers/screen/labels.ts
 import { containsPhrase, partsOf, readingOf } from '../../drivers/screen/reading.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { withoutEcho } from '../../drivers/screen/search-echo.ts';
-import { findPhrase, lookAlike, loosePattern, plainQuotes } from '../../drivers/screen/text.ts';
+import { findPhrase, lookAlike, loosePattern, type PhraseMatch, plainQuotes } from '../../drivers/screen/text.ts';
 import { descendants, finder, memoised, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { nodesWithText } from '../../drivers/screen/within.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -11,11 +11,14 @@ import { describeTarget, type Target } from '../../manifests/target.ts';
 import { areSeen, type CheckContext, excerpt } from './check.ts';
 import type { SearchResult } from './search.ts';
 
+export const WHY_NOT_COUNTED =
+  " (there it is out of sight, struck out, negated, a search's echo or part of something longer)";
+
 const voidTexts = finder((node) => node.void === true);
-const readingOfPage = memoised(({ root }: Screen) => readingOf([root]));
+export const readingOfPage = memoised(({ root }: Screen) => readingOf([root]));
 
 /** Text under a mask is never quoted. */
-function quotable(screen: Screen, nodes: readonly ScreenNode[]): string {
+export function quotable(screen: Screen, nodes: readonly ScreenNode[]): string {
   const isMask = ({ sensitive, field }: ScreenNode): boolean => sensitive === true && !field;
   if (nodes[0] && treeOf(screen).closest(nodes[0], isMask)) return REDACTED;
   const masked = nodes.flatMap((node) => descendants(node)).filter(isMask);
@@ -33,10 +36,7 @@ function describeMiss(screen: Screen, scope: Scope, phrase: string, context: Che
     screen.root;
   const quoted = quotable(screen, isPage ? [inPage()] : scope.nodes);
   const isDrawn = loosePattern(phrase).test(plainQuotes(quoted));
-  const why = isDrawn
-    ? " (there it is out of sight, struck out, negated, a search's echo or part of something longer)"
-    : '';
-  return (excerpt(quoted, context) || 'no text') + why;
+  return (excerpt(quoted, context) || 'no text') + (isDrawn ? WHY_NOT_COUNTED : '');
 }
 
 /** A struck-out figure has been replaced. Struck-out words, such as a finished task, are not said and yet not gone. */
@@ -59,12 +59,13 @@ async function struckOutWords(
     : undefined;
 }
 
-/** Whether one screen says the phrase where a person can read it. */
+/** Whether one screen says the phrase where a person can read it. `find` is for a phrase that stands for a pattern. */
 export async function findText(
   screen: Screen,
   phrase: string,
   within: Target | undefined,
   context: CheckContext,
+  find = (text: string): PhraseMatch[] => findPhrase(text, phrase),
 ): Promise<SearchResult> {
   const scopes: Scope[] = within ? scopesOf(screen, within, phrase) : [{ nodes: [screen.root] }];
   if (!scopes[0])
@@ -72,7 +73,7 @@ export async function findText(
   let doubtful: SearchResult | undefined;
   for (const scope of scopes) {
     const reading = within ? readingOf(scope.nodes) : readingOfPage(screen);
-    const all = findPhrase(reading.text, phrase);
+    const all = find(reading.text);
     for (const found of scope.label ? inOwnValue(reading, all, scope.label, phrase) : all) {
       const [match] = withoutEcho(screen, reading, found, searchesOf(context));
       const parts = match ? partsOf(reading, match) : [];

@@ -1,11 +1,12 @@
+import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { GoalData } from '../../drivers/data/goal-data.ts';
 import { isAccepted, isOpen, type RequestRecord, rejectionOf } from '../../drivers/requests/record.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { resolveHeaders } from '../../manifests/access.ts';
 import type { Oracle, OracleValues } from '../../manifests/oracle.ts';
-import { containsSubset, escapeGlob, matchesGlob } from '../../manifests/patterns.ts';
+import { containsSubset, escapeGlob } from '../../manifests/patterns.ts';
 import { matchesRequest, type RequestPattern } from '../../manifests/request-pattern.ts';
-import { variablesIn } from '../../manifests/template.ts';
+import { fillTemplate, variablesIn } from '../../manifests/template.ts';
 import { environmentCause, type IsExpected } from '../request-causes.ts';
 import { type Check, excerpt, OFF_SCREEN } from './check.ts';
 
@@ -46,6 +47,20 @@ export function expectedReplies(oracles: readonly Oracle[], data: GoalData): IsE
     );
 }
 
+/** Reads the replies that these oracles ask about, while the browser still has them. The list must be flattened. */
+export async function readAskedReplies(oracles: readonly Oracle[], { activity, data }: WalkContext): Promise<void> {
+  for (const { request: wanted } of oracles) {
+    if (wanted?.response === undefined) continue;
+    // A value that has yet to be captured may be anything.
+    const path = fillTemplate(wanted.path, (name) =>
+      data.variables.get(name)?.value === undefined ? '*' : `{{${name}}}`,
+    );
+    const pattern = filledPattern({ ...wanted, path, body: undefined }, data);
+    for (const record of activity.requests)
+      if (record.readReply && matchesRequest(pattern, record)) await record.readReply();
+  }
+}
+
 export const request: Check<'request'> = {
   describe: ({ method, host = '', path, status, body, response, times }) =>
     [
@@ -59,8 +74,9 @@ export const request: Check<'request'> = {
       .filter(Boolean)
       .join(' '),
   traits: ({ times }) => ({ ...OFF_SCREEN, readsHistory: true, canTurnFalse: times !== undefined }),
-  read(wanted, context) {
+  async read(wanted, context, oracle) {
     const { activity, data, isNegated } = context;
+    await readAskedReplies([oracle], context);
     const pattern = filledPattern(wanted, data);
     const sent = activity.requests.filter(
       (record) => record.failure !== 'withheld' && matchesRequest({ ...pattern, body: undefined }, record),
@@ -71,12 +87,23 @@ export const request: Check<'request'> = {
       (wanted.times === 0 || isNegated) && wanted.status === undefined && wanted.response === undefined;
     const { length } = sent.filter((record) => hasBody(record) && (takesAnyReply || hasReply(wanted, record, data)));
     const holds = wanted.times === undefined ? length > 0 : length === wanted.times;
+    const isUnread = (record: RequestRecord): boolean =>
+      wanted.response !== undefined &&
+      !record.isReplyRead &&
+      !record.isStubbed &&
+      !record.failure &&
+      (record.status ?? wanted.status) === (wanted.status ?? record.status);
+    // A reply that was not read may be the one that is asked for.
+    const isInDoubt =
+      (!holds || wanted.times !== undefined) && sent.some((record) => hasBody(record) && isUnread(record));
     const listed = sent.slice(-MAX_LISTED).map((record) => {
       const { method, url, status, failure, reply } = record;
       const detail =
         wanted.response === undefined
           ? status && status < 400 && rejectionOf(record)
-          : JSON.stringify(askedPart(reply, wanted.response));
+          : isUnread(record)
+            ? 'the reply was not read: it has not ended, is a page, is over 1 MiB, or went with its page'
+            : (JSON.stringify(askedPart(reply, wanted.response)) ?? (record.isReplyRead && 'with no JSON'));
       return [
         method,
         new URL(url).pathname,
@@ -89,9 +116,11 @@ export const request: Check<'request'> = {
         .join(' ');
     });
     return {
-      holds,
+      holds: holds && !isInDoubt,
       // Only stubs have answered, so the server was never asked.
-      unclear: !holds && length === 0 && sent.length > 0 && sent.every((each) => each.isStubbed && hasBody(each)),
+      unclear:
+        isInDoubt ||
+        (!holds && length === 0 && sent.length > 0 && sent.every((each) => each.isStubbed && hasBody(each))),
       observed:
         sent.length === 0
           ? 'no such request was sent'
@@ -138,21 +167,6 @@ export const api: Check<'api'> = {
     return {
       holds: hasStatus && (asked === undefined || containsSubset(json, data.forMatching(asked))),
       observed: excerpt(`${status}${body}`, context),
-    };
-  },
-};
-
-export const download: Check<'download'> = {
-  describe: (glob) => glob,
-  traits: () => ({ ...OFF_SCREEN, readsHistory: true }),
-  read(glob, { activity, data }) {
-    // The browser also saves an error page under the file's name.
-    const isWhole = (url: string): boolean =>
-      !activity.requests.some((sent) => sent.url === url && (sent.status ?? 0) >= 400);
-    const names = activity.downloads.filter(({ url }) => isWhole(url)).map(({ name }) => name);
-    return {
-      holds: names.some((name) => matchesGlob(data.forMatching(glob, escapeGlob), name)),
-      observed: names.slice(-MAX_LISTED).join(', ') || 'nothing was downloaded',
     };
   },
 };

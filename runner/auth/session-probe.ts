@@ -1,6 +1,7 @@
 import { goalSchema } from '../../manifests/contract.ts';
 import type { Goal } from '../../manifests/goals.ts';
-import { traitsOf } from '../../oracles/evaluate.ts';
+import type { Oracle } from '../../manifests/oracle.ts';
+import { traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 import type { WalkRecord } from '../walk/record.ts';
 import type { RunContext } from '../walk/session.ts';
@@ -16,7 +17,15 @@ export async function isStillSignedIn(
 ): Promise<boolean> {
   const { id, name, browser, stubs } = signIn;
   const { endUrl: start, identity, variables: inherited } = record;
-  const expect = signIn.expect.filter((oracle) => !traitsOf(oracle, run.states).readsHistory);
+  // The probe loads the page afresh anyway.
+  const withoutReload = ({ afterReload: _afterReload, ...oracle }: Oracle): Oracle => ({
+    ...oracle,
+    ...(oracle.not && { not: withoutReload(oracle.not) }),
+  });
+  const expect = signIn.expect
+    .flatMap((oracle) => withoutStates(oracle, run.states))
+    .filter((oracle) => !traitsOf(oracle, run.states).readsHistory)
+    .map(withoutReload);
   if (expect.length === 0 || !start) return false;
   const goal = { ...goalSchema.parse({ smoke: true }), id, name, as: id, browser, stubs, start, expect };
   const probe = await Walk.run(run, { goal, folder, identity, inherited }, async (walk) => {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { describeStep } from '../../drivers/actions/perform.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
+import { needsReload } from '../../manifests/oracle.ts';
 import { UNIQUE } from '../../manifests/template.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import { asData, inPageTag } from './control-line.ts';
@@ -100,8 +101,15 @@ export class Conversation {
     const unmet = (await this.#api.unmet()).map(asData).join('; ');
     const isSame = unmet === this.#unmet;
     this.#unmet = unmet;
-    if (this.#api.prompt.expect.length === 0) return [];
+    const { expect, hasScreenshot } = this.#api.prompt;
+    if (expect.length === 0) return [];
     if (unmet !== '') return [isSame ? 'The same checks do not hold yet.' : `Checks that do not hold yet: ${unmet}`];
+    // Those checks are made after the last step, so only the planner can tell when that is.
+    if (expect.some(needsReload))
+      return [
+        'The checks hold on this page. Some must also hold after a reload, so call finish once the change is saved.',
+      ];
+    if (hasScreenshot) return ['The checks so far hold. Call finish once the goal is reached.'];
     this.isOver = true;
     return ['Every check holds.'];
   }
@@ -141,7 +149,16 @@ function changesBetween(before: readonly string[], after: readonly string[]): st
   return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
 }
 
-function describeGoal({ intent, grants, data, hasInbox, users, missingActions = [], handover }: GoalPrompt): string[] {
+function describeGoal({
+  intent,
+  grants,
+  data,
+  hasInbox,
+  hasScreenshot,
+  users,
+  missingActions = [],
+  handover,
+}: GoalPrompt): string[] {
   const entries = Object.entries(data)
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {
@@ -153,6 +170,8 @@ function describeGoal({ intent, grants, data, hasInbox, users, missingActions = 
     `Granted: ${grants.join(', ') || 'nothing'}`,
     `Data: ${entries.join(' ') || 'none'}`,
   ];
+  if (hasScreenshot)
+    lines.push('When you call finish, the page is compared with a screenshot of how the goal should end.');
   if (missingActions.length > 0) lines.push(`These steps do not exist here: ${missingActions.join(', ')}.`);
   if (users)
     lines.push(

@@ -99,7 +99,10 @@ export function createPlannerApi(
     const copies = goal.expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
     const hasOwnTimeout = prompt.expect.flatMap(flattenOracle).some(({ timeout }) => timeout !== undefined);
     await walk.poll(copies, how ? (hasOwnTimeout ? undefined : PLANNER_CHECK_TIMEOUT_MS) : 0);
-    const describe = ({ oracle }: Expectation): string[] => withoutStates(oracle, context.states).map(describeOracle);
+    const describe = ({ oracle }: Expectation): string[] =>
+      withoutStates(oracle, context.states)
+        .filter(({ screenshot }) => !screenshot)
+        .map(describeOracle);
     return privacy.redactor.record([
       ...statesAhead().map((state) => `before the end, be on a page with (${describe(state).join(', ')})`),
       ...copies.filter((each) => !holds(each)).flatMap(describe),
@@ -121,13 +124,15 @@ export function createPlannerApi(
 
 function promptFor({ goal, context }: Walk, handover: GoalPrompt['handover']): GoalPrompt {
   const { data, privacy, inbox, capabilities, states, isAllowed } = context;
+  const expect = goal.expect.flatMap((oracle) => withoutStates(oracle, states));
   return {
     ...privacy.redactor.record({
       intent: goal.intent ?? goal.name,
       through: goal.through.map((state) => withoutStates({ state }, states)),
-      expect: goal.expect.flatMap((oracle) => withoutStates(oracle, states)),
+      expect: expect.filter(({ screenshot }) => !screenshot),
       handover,
     }),
+    hasScreenshot: expect.some(({ screenshot }) => screenshot),
     grants: goal.grants,
     data: data.describe(),
     background: [...data.variables.keys()].filter(

@@ -32,7 +32,9 @@ export interface GoalPrompt {
   background: readonly string[];
   /** With states written out. */
   through: readonly Oracle[][];
+  /** Without screenshots, which are compared only after the last step. */
   expect: readonly Oracle[];
+  hasScreenshot: boolean;
   hasInbox: boolean;
   /** For a goal with several users: their names, beginning with the one whom the walk starts as. */
   users?: readonly string[] | undefined;

@@ -5,6 +5,7 @@ import { CAUSES, type Cause, causeOf } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { type Oracle, oracleSchema } from '../../manifests/oracle.ts';
+import { misplacedAtEnd, misplacedOnTheWay } from '../../manifests/oracle-checks.ts';
 import { ACTION_KINDS, type ActionKind, type ActionValues, stepSchema } from '../../manifests/trail.ts';
 import { parseYamlFile } from '../../manifests/yaml-file.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';
@@ -70,6 +71,13 @@ export async function walkTest(
     if (written.length === 0)
       throw new InputError('There is nothing to expect. Pass an oracle, such as { text: "Thank you" }.');
     const expectations = written.map((oracle) => ({ kind, oracle: validated('app.expect', oracle, oracleSchema) }));
+    const misplaced = kind === 'through' ? misplacedOnTheWay : misplacedAtEnd;
+    const [problem] = misplaced(
+      expectations.map(({ oracle }) => oracle),
+      walk.context.states,
+      [],
+    );
+    if (problem) throw new InputError(`app.expect: ${problem.message}`);
     walk.expect(expectations);
     return expectations;
   };
@@ -88,7 +96,7 @@ export async function walkTest(
     async expect(...written) {
       const oracles = expect('expect', written);
       await testStep(`expect ${oracles.map(({ oracle }) => describeOracle(oracle)).join(', ')}`, async () =>
-        (await walk.check(oracles, { name: `check-${++checks}` })) ? undefined : walk.decision().cause,
+        (await walk.check(oracles, { name: `check-${++checks}`, isMidway: true })) ? undefined : walk.decision().cause,
       );
     },
     expectOnTheWay: async (...written) => void expect('through', written),

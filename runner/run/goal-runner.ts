@@ -47,6 +47,7 @@ const NOT_RETRIED = new Set<CauseCode>([
   'oracle_unclear',
   'evidence_lost',
   'trail_healed',
+  'no_baseline',
 ]);
 const TEMPORARY = new Set<CauseCode>(['app_unreachable', 'rate_limited']);
 

@@ -131,6 +131,7 @@ export class HandoffBuilder {
         pending: this.#redactor.record(proposed.pending),
         advisory: [...this.#advisory.values()],
         changedTrails: proposed.changedTrails,
+        changedBaselines: proposed.changedBaselines,
       }),
       ...(shard && { shard }),
     };

@@ -40,6 +40,8 @@ export type Plan = Readonly<PlanFields>;
 interface PlanFields extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   root: string;
   cwd: string;
+  /** The work tree, which trails and baselines come from even when the policy is the base's. */
+  checkout: FileSource;
   /** The manifest, with `baseUrl` replaced by the address that is walked. */
   environment: Environment;
   /** Set when the policy comes from the base branch. */
@@ -142,6 +144,7 @@ export async function planRun(
     list: 'goals',
     root,
     cwd,
+    checkout: files,
     policy,
     environment,
     variables,

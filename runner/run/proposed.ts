@@ -1,5 +1,6 @@
 import type { Cause } from '../../evidence/causes.ts';
 import type { Handoff } from '../../evidence/handoff.ts';
+import { BASELINES_FOLDER } from '../../manifests/baselines.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { FOLDER, type Policy, type Trail } from '../../manifests/policy.ts';
@@ -23,7 +24,8 @@ export interface GoalSet {
 }
 
 /** What the work tree proposes, beside the base's policy. */
-export interface Proposed extends Required<Pick<Handoff, 'pending' | 'changedTrails' | 'omitted'>> {
+export interface Proposed
+  extends Required<Pick<Handoff, 'pending' | 'changedTrails' | 'changedBaselines' | 'omitted'>> {
   head: Policy | undefined;
   advisory: GoalSet | undefined;
 }
@@ -57,10 +59,11 @@ async function advisoryGoals(base: Base, head: Policy, options: WalkOptions): Pr
 }
 
 export async function readProposed(base: Base, options: WalkOptions, hasAdvisory: boolean): Promise<Proposed> {
-  const [{ head, pending }, changedTrails] = await Promise.all([
+  const [{ head, pending }, changedTrails, changedBaselines] = await Promise.all([
     comparePolicies(base.policy, proposedFiles(base)),
     changesSince(base, base.commit, `${FOLDER}/trails`),
+    changesSince(base, base.commit, BASELINES_FOLDER),
   ]);
   const [advisory, omitted = []] = head && hasAdvisory ? await advisoryGoals(base, head, options) : [];
-  return { head, pending, changedTrails, advisory, omitted };
+  return { head, pending, changedTrails, changedBaselines, advisory, omitted };
 }

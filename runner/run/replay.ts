@@ -14,7 +14,13 @@ import type { WalkOptions } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 
 /** A walk that ended with one of these causes took every step to the goal, as a passed walk did. */
-const ALL_STEPS_TAKEN = new Set<CauseCode>(['oracle_false', 'state_missed', 'trail_healed']);
+const ALL_STEPS_TAKEN = new Set<CauseCode>([
+  'oracle_false',
+  'state_missed',
+  'trail_healed',
+  'no_baseline',
+  'invalid_baseline',
+]);
 
 /** `walk --from`: only the steps come from the bundle. Hosts, grants, data and oracles are this project's own. */
 export async function planReplay(from: string, given: WalkOptions): Promise<Plan> {

@@ -17,6 +17,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import { App } from '../app/app.ts';
 import { createPlanner } from '../planners/choose.ts';
 import type { RunContext } from '../walk/session.ts';
+import { howToAccept } from './accept-command.ts';
 import { GoalRunner, type RunClient, type RunParts } from './goal-runner.ts';
 import { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
@@ -97,6 +98,8 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
       signal,
       states: policy.contract.value.states,
       files: policy.source,
+      checkout: plan.checkout,
+      howToAccept: (id) => howToAccept(id, variables, options.out, bundle.dir),
       onModel: (route) => handoff.noteModel(route),
     };
     await walkGoals({ plan, options, client, context, app, handoff }, finish);

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, decisionFor } from '../../evidence/causes.ts';
@@ -9,6 +8,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import { type Trail, trailPath } from '../../manifests/policy.ts';
 import { formatTrail } from '../../manifests/trail.ts';
 import type { WalkRecord } from '../walk/record.ts';
+import { howToAccept } from './accept-command.ts';
 import type { WalkOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 
@@ -23,9 +23,6 @@ const OBSTACLES = {
   shared:
     'Another row of the matrix reached its goal with other steps, and all rows share one trail. Edit it to suit them all.',
 };
-
-const quoted = (word: string): string =>
-  /^[\p{L}\p{N}_./:\\-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The trails of one run: those that it began with, and those that it records or proposes. */
 export class TrailStore {
@@ -111,11 +108,8 @@ export class TrailStore {
     }
   }
 
-  /** A CI job's folder means nothing on the machine where its report is read. */
   #howToAccept({ id }: Goal): string {
-    const { CI, GITHUB_ACTIONS } = this.#plan.variables;
-    if (CI || GITHUB_ACTIONS) return `download this run's bundle, and run: greenroom accept FOLDER --goal ${id}`;
-    return `run: greenroom accept ${quoted(this.#options.out ?? basename(this.#bundle.dir))} --goal ${id}`;
+    return howToAccept(id, this.#plan.variables, this.#options.out, this.#bundle.dir);
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { Claim } from '../../evidence/handoff.ts';
+import { oraclesOf } from '../../manifests/goals.ts';
 import type { Trail } from '../../manifests/policy.ts';
 import type { Step } from '../../manifests/trail.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
@@ -66,8 +67,11 @@ export async function walkGoal(walk: Walk, options: GoalOptions): Promise<void> 
 
 async function holdsAlready(walk: Walk, oracles: readonly Expectation[]): Promise<boolean> {
   const hasStatesAhead = walk.expectations.some(({ kind, result }) => kind === 'through' && !result?.holds);
+  // Whether a picture matches before the first step depends on what has loaded by then, so it is not asked.
+  const hasScreenshot = oraclesOf(walk.goal, walk.context.states).some(({ screenshot }) => screenshot);
   return (
     oracles.length > 0 &&
+    !hasScreenshot &&
     !hasStatesAhead &&
     walk.poll(
       oracles.map((each) => ({ ...each })),

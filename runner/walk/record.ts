@@ -15,7 +15,7 @@ import type { Oracle } from '../../manifests/oracle.ts';
 import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
-import type { Expectation } from '../../oracles/oracle-runner.ts';
+import { type Expectation, isProved } from '../../oracles/oracle-runner.ts';
 import type { ClientFacts } from '../../oracles/outcome.ts';
 import type { TeardownResult } from './setup.ts';
 
@@ -109,20 +109,22 @@ export async function writeRecord(
   };
 }
 
-function claimOf(
-  { kind, oracle, source, result, screenshot: own }: Expectation,
-  walked: Walked,
-  events: string,
-): Claim {
+function claimOf(expectation: Expectation, walked: Walked, events: string): Claim {
+  const { kind, oracle, source, result, screenshot: own } = expectation;
+  const comparisons = result?.comparisons ?? [];
   const { states } = walked.context;
   const { isCostly, readsHistory } = traitsOf(oracle, states);
   const screenshot = own ?? walked.screenshot;
   const needsLog = !screenshot || result?.wasBrief || isCostly || readsHistory;
   return {
     summary: describeOracle(oracle),
-    holds: result?.holds ?? false,
-    observed: result?.observed ?? 'not checked: the walk ended first',
-    evidence: [...(screenshot ? [screenshot] : []), ...(needsLog ? [events] : [])],
+    holds: isProved(expectation),
+    observed: result && !(result.holds && result.isProvisional) ? result.observed : 'not checked: the walk ended first',
+    ...(comparisons.length > 0 && { comparisons }),
+    evidence:
+      comparisons.length > 0
+        ? comparisons.map(({ diffImage, actualImage }) => diffImage ?? actualImage)
+        : [...(screenshot ? [screenshot] : []), ...(needsLog ? [events] : [])],
     kind,
     oracles: withoutStates(oracle, states),
     source,

@@ -13,6 +13,7 @@ export class Screenshots {
   readonly #bundle: BundleWriter;
   readonly #folder: string;
   #latestScreen: Screen | undefined;
+  #pngs = 0;
 
   constructor(context: WalkContext, bundle: BundleWriter, folder: string) {
     this.#context = context;
@@ -42,6 +43,13 @@ export class Screenshots {
   /** A screenshot of exactly this screen, for a claim about it. */
   async of(screen: Screen, name: string): Promise<string | undefined> {
     return screen === this.#latestScreen ? this.latest : this.#save(screen, name);
+  }
+
+  /** For a picture that is masked already. A Playwright test may use one name twice. */
+  async savePng(name: string, png: Uint8Array): Promise<string> {
+    const path = `${this.#folder}/visual-${++this.#pngs}-${name}.png`;
+    await this.#bundle.write(path, png);
+    return path;
   }
 
   async #save(screen: Screen, name: string): Promise<string | undefined> {

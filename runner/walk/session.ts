@@ -28,6 +28,10 @@ export interface RunContext {
   states: States;
   /** Where uploads are read from. */
   files: FileSource;
+  /** Where baselines are read from. */
+  checkout: FileSource;
+  /** Ends a sentence with the command that accepts what a goal proposes. */
+  howToAccept(goalId: string): string;
   bundle: BundleWriter;
   /** Knows every secret of the run. */
   redactor: Redactor;
@@ -102,8 +106,21 @@ export async function createWalkContext(
   );
   const stubs = goal.stubs.length > 0 ? new Stubs(goal.stubs, data, activity) : undefined;
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
+  const readsDownloads = oraclesOf(goal, states).some(
+    ({ download }) => typeof download === 'object' && download.contains,
+  );
   const start = (request: SessionRequest): Promise<Driver> =>
-    platform.start({ activity, guard, redactor, browser, stubs, sharesPage, selectors: allSelectors, ...request });
+    platform.start({
+      activity,
+      guard,
+      redactor,
+      browser,
+      stubs,
+      sharesPage,
+      readsDownloads,
+      selectors: allSelectors,
+      ...request,
+    });
   const sessions = new UserSessions(await start({ identity }), activity, start);
   const context: WalkContext = {
     driver: sessions.driver,

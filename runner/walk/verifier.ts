@@ -1,12 +1,15 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { type Cause, WalkError } from '../../evidence/causes.ts';
+import type { StepRecord } from '../../evidence/handoff.ts';
 import { type Goal, oraclesOf } from '../../manifests/goals.ts';
 import type { BlameFacts } from '../../oracles/blame.ts';
-import { expectedReplies } from '../../oracles/checks/traffic.ts';
+import { expectedReplies, readAskedReplies } from '../../oracles/checks/traffic.ts';
 import { type Expectation, holds, OracleRunner } from '../../oracles/oracle-runner.ts';
 import { readsTheSame, type StepScreen } from '../../oracles/page-proof.ts';
 import { failedNavigation, failedWrite, type IsExpected, serverError } from '../../oracles/request-causes.ts';
+import type { Baselines } from '../../oracles/visual/compare.ts';
+import { runClosingChecks } from './closing-checks.ts';
 import { waitForLateEffects, waitForWrites } from './late-effects.ts';
 import type { Screenshots } from './screenshots.ts';
 
@@ -19,6 +22,8 @@ export interface CheckOptions {
   maxMs?: number | undefined;
   /** The name of the screenshot. */
   name?: string;
+  /** Steps may follow, so the `through` states that are still ahead may yet come. */
+  isMidway?: boolean;
 }
 
 /** Gathers the proof of one walk: it reads the oracles at the right moments, and keeps their results and evidence. */
@@ -27,6 +32,7 @@ export class Verifier {
   readonly #context: WalkContext;
   readonly #goal: Goal;
   readonly #screenshots: Screenshots;
+  readonly #baselines: Baselines;
   readonly #oracles: OracleRunner;
   /** The groups of oracles that must still hold on the way, in order. */
   readonly #statesAhead: Expectation[][] = [];
@@ -34,13 +40,15 @@ export class Verifier {
   readonly #checked = new Map<Expectation, Screen>();
   readonly #screens: StepScreen[] = [];
   #lastAction = { step: 0, startedAt: 0, hadNoEffect: false };
+  #keepsHover = false;
   #stepScreenshot: string | undefined;
   #onScreen: ((screen: Screen) => void) | undefined;
 
-  constructor(context: WalkContext, goal: Goal, screenshots: Screenshots) {
+  constructor(context: WalkContext, goal: Goal, screenshots: Screenshots, baselines: Baselines) {
     this.#context = context;
     this.#goal = goal;
     this.#screenshots = screenshots;
+    this.#baselines = baselines;
     this.#oracles = new OracleRunner(context, () => ({
       lastAction: this.#lastAction.step,
       screens: this.#screens,
@@ -71,9 +79,10 @@ export class Verifier {
     this.#lastAction = { step, startedAt, hadNoEffect: false };
   }
 
-  noteStep(after: StepScreen, screenshot: string | undefined): void {
+  noteStep(after: StepScreen, { screenshot, action }: Pick<StepRecord, 'screenshot' | 'action'>): void {
+    if (!action?.waitFor) this.#keepsHover = action?.hover !== undefined;
     this.#checked.clear();
-    this.#stepScreenshot = screenshot;
+    this.#stepScreenshot = screenshot ?? undefined;
     if (this.#screens.push(after) > MAX_SCREENS_KEPT) this.#screens.shift();
   }
 
@@ -81,6 +90,7 @@ export class Verifier {
   async see(screen: Screen): Promise<void> {
     this.#context.data.capture(screen);
     this.#onScreen?.(screen);
+    await readAskedReplies(oraclesOf(this.#goal, this.#context.states), this.#context);
     for (let [state] = this.#statesAhead; state; [state] = this.#statesAhead) {
       await this.#oracles.read(state, screen);
       if (!state.every(holds)) return;
@@ -100,7 +110,7 @@ export class Verifier {
   /** `knowsEveryAction` is false if a test may have used the page between the steps. */
   async check(
     expectations: readonly Expectation[],
-    { maxMs, name = 'end' }: CheckOptions,
+    { maxMs, name = 'end', isMidway }: CheckOptions,
     knowsEveryAction: boolean,
   ): Promise<boolean> {
     if (maxMs !== 0) await waitForWrites(this.#context);
@@ -114,6 +124,19 @@ export class Verifier {
     if (!expectations.every(holds)) this.#lastAction.hadNoEffect = this.#hadNoEffect(this.#lastAction.step, screen);
     else if (knowsEveryAction && (await this.#cameByItself(screen))) throw new WalkError('vacuous', CAME_BY_ITSELF);
     else if (maxMs !== 0 && (await this.#oracles.watch(expectations))) await this.#readAgain(`${name}-late`);
+    const canClose = (): boolean =>
+      expectations.every(holds) && expectations.some(({ result }) => result?.isProvisional);
+    if (maxMs === 0 || !canClose()) return expectations.every(holds);
+
+    // The other oracles get their last look now, because a reload would clear a toast and send requests again.
+    if (await waitForLateEffects(this.#context, this.#lastAction.step)) await this.#readAgain(`${name}-late`);
+    if (!isMidway) await this.#waitForStatesAhead();
+    if (!canClose() || (!isMidway && !this.expectations.every(holds))) return false;
+    this.#checked.clear();
+    await runClosingChecks(expectations, {
+      ...{ context: this.#context, screenshots: this.#screenshots, baselines: this.#baselines, name },
+      ...{ isExpected: this.isExpected, lastAction: this.#lastAction.step, keepsHover: this.#keepsHover },
+    });
     return expectations.every(holds);
   }
 
@@ -122,9 +145,13 @@ export class Verifier {
     if (![...this.#checked.keys()].every(holds)) return;
     if ((await waitForLateEffects(this.#context, this.#lastAction.step)) && knowsEveryAction)
       await this.#readAgain('late');
+    await this.#waitForStatesAhead();
+    await waitForWrites(this.#context);
+  }
+
+  async #waitForStatesAhead(): Promise<void> {
     for (let [state] = this.#statesAhead; state && (await this.poll(state)); [state] = this.#statesAhead)
       if (this.#statesAhead[0] === state) this.#statesAhead.shift();
-    await waitForWrites(this.#context);
   }
 
   /** The failure of a request that the last action sent, once the app has had its chance to send it again. */

@@ -81,7 +81,12 @@ export class Walk {
     this.context = context;
     this.sessions = sessions;
     this.screenshots = new Screenshots(context, run.bundle, request.folder);
-    this.#verifier = new Verifier(context, request.goal, this.screenshots);
+    this.#verifier = new Verifier(context, request.goal, this.screenshots, {
+      goalId: request.goal.id,
+      files: run.checkout,
+      howToAccept: run.howToAccept(request.goal.id),
+      save: (name, png) => this.screenshots.savePng(name, png),
+    });
   }
 
   /** Starts a session, lets the client drive it, and finishes. It never throws: what goes wrong is the cause. */
@@ -313,7 +318,7 @@ export class Walk {
       const screen = await driver.observe();
       record.url = screen.url;
       record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
-      this.#verifier.noteStep({ screen, step: index }, record.screenshot ?? undefined);
+      this.#verifier.noteStep({ screen, step: index }, record);
       const wasRefused = record.note !== undefined && !error;
       if (!wasRefused) await this.#verifier.see(screen);
       await this.#stopOnServerError();

@@ -18,6 +18,8 @@ const CONTAINMENT_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   `--autofill-server-url=https://${BROWSER_MARKER_HOST}/`,
 ];
+/** Lets a style stop a GIF for a screenshot. Pages that do not use that style are not affected. */
+const STILL_IMAGES_FLAG = '--enable-blink-features=CSSImageAnimation';
 
 export interface LaunchOptions {
   variables: Variables;
@@ -32,7 +34,7 @@ export async function launchBrowser({ variables, headed }: LaunchOptions): Promi
     chromium.launch({
       executablePath,
       headless: !headed,
-      args: CONTAINMENT_FLAGS,
+      args: [...CONTAINMENT_FLAGS, STILL_IMAGES_FLAG],
       proxy: { server: `http://127.0.0.1:${(denyAll.address() as AddressInfo).port}`, bypass: '<-loopback>' },
       env: childEnvironment(variables),
       timeout: BROWSER_LAUNCH_TIMEOUT_MS,

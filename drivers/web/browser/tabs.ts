@@ -13,7 +13,7 @@ export interface Tab {
 export class Tabs {
   /** A confirm or prompt that waits for an answer. The page is paused meanwhile. */
   dialog: Dialog | undefined;
-  /** Emits `dialog` when one opens. */
+  /** Emits `dialog` when one opens, and `download` with each download and its record. */
   readonly events = new EventEmitter().setMaxListeners(0);
   readonly #context: BrowserContext;
   readonly #activity: Activity;
@@ -79,7 +79,7 @@ export class Tabs {
     this.events.emit('tab');
     page.on('crash', this.#onCrash);
     page.on('download', (download) => {
-      this.#activity.addDownload(download.suggestedFilename(), download.url());
+      this.events.emit('download', download, this.#activity.addDownload(download.suggestedFilename(), download.url()));
       this.#opening = 0;
       this.events.emit('tab');
     });

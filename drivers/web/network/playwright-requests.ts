@@ -1,7 +1,7 @@
 // Reads what the record of a request needs from Playwright's own objects.
 
 import type { Frame, Request } from 'playwright';
-import { MAX_BODY_BYTES } from '../../requests/body.ts';
+import { MAX_BODY_BYTES, parseReply } from '../../requests/body.ts';
 import type { RequestRecord } from '../../requests/record.ts';
 
 const KINDS: Record<string, RequestRecord['kind']> = {
@@ -21,6 +21,13 @@ export function credentialHeaders(headers: Record<string, string>): [string, str
 
 export async function smallReplyOf(request: Request): Promise<string | undefined> {
   return (await request.sizes()).responseBodySize <= MAX_BODY_BYTES ? (await request.response())?.text() : undefined;
+}
+
+export async function readReply(record: RequestRecord, request: Request): Promise<void> {
+  record.readReply = undefined;
+  const [text] = await Promise.allSettled([smallReplyOf(request)]);
+  if (text.status === 'fulfilled' && text.value !== undefined && text.value.length <= MAX_BODY_BYTES)
+    Object.assign(record, { reply: parseReply(text.value), isReplyRead: true });
 }
 
 export function frameOf(request: Request): Frame | undefined {

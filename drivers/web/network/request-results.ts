@@ -57,7 +57,7 @@ export class RequestResults {
 export function setReply(record: RequestRecord, text: string, contentType: string): void {
   const reply = parseReply(text, contentType);
   record.replyError = errorInReply(reply, record);
-  if (text.length <= MAX_BODY_BYTES) record.reply = reply;
+  if (text.length <= MAX_BODY_BYTES) Object.assign(record, { reply, isReplyRead: true });
 }
 
 /** Whether a reply with these headers comes from a bot check, or from a gateway that asks for a password. */

@@ -11,7 +11,7 @@ import { poll } from '../../wait.ts';
 import type { HostFilter } from './host-filter.ts';
 import type { InterceptedReply } from './interception.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
-import { credentialHeaders, frameOf, innerFrameUrlOf, kindOf, smallReplyOf } from './playwright-requests.ts';
+import { credentialHeaders, frameOf, innerFrameUrlOf, kindOf, readReply, smallReplyOf } from './playwright-requests.ts';
 import { isFromProtection, RequestResults, setReply } from './request-results.ts';
 import { isStubbedReply } from './stub-replies.ts';
 
@@ -248,7 +248,7 @@ export class Traffic {
       // The body is gone if the page has navigated meanwhile.
       const [text] = await Promise.allSettled([smallReplyOf(request)]);
       if (text.status === 'fulfilled' && text.value) setReply(record, text.value, unreadType);
-    }
+    } else if (record?.kind === 'call' && !hasWriteMethod(record)) record.readReply = () => readReply(record, request);
     this.#end(request);
   }
 

@@ -2,11 +2,13 @@
 
 import { noteTextChange, watchBriefText } from './brief-text.ts';
 import { nextChange, watchChanges } from './changes.ts';
+import { watchClipboard } from './clipboard.ts';
 import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { waitForIdle } from './idle.ts';
 import { watchInputs } from './inputs.ts';
 import { refuseLargeBodies } from './large-bodies.ts';
+import { bringIntoView, layoutsOf } from './layout.ts';
 import { watchListeners } from './listeners.ts';
 import { nextFrame, settings } from './natives.ts';
 import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
@@ -16,6 +18,7 @@ import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { holdSocketMessages } from './socket-messages.ts';
+import { holdStill, release } from './stillness.ts';
 import { hasActionSetTimer, runLateTimers, timingOfRequest, watchTimers } from './timers.ts';
 import { areSeen } from './visible-text.ts';
 
@@ -25,6 +28,7 @@ const api = {
   ...{ selectContents, pick, choose, scroll },
   ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, hasActionSetTimer },
+  ...{ layoutsOf, bringIntoView, holdStill, release },
   runLateTimers: (): Promise<boolean> => {
     addLongAnimations();
     return runLateTimers();
@@ -49,4 +53,5 @@ if (settings.reportsInputs) {
   watchListeners();
   refuseLargeBodies();
   watchIntersections();
+  watchClipboard();
 }

@@ -34,6 +34,8 @@ export interface ReportedInput {
 
 export interface Reports {
   notice: string;
+  /** The text that the page has put on the clipboard. */
+  copied: string;
   /** `ageMs` is how long ago each text appeared. */
   brief: (BriefText & { ageMs: number })[];
   /** The name of a permission that the page has asked for. */

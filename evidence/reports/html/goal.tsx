@@ -10,6 +10,7 @@ import {
   stepCount,
   trailAdvice,
 } from '../wording.ts';
+import { comparisonsOf, SideBySide } from './comparison.tsx';
 import { Filmstrip } from './filmstrip.tsx';
 import { CauseText, Claims, EvidenceLinks, Facts, NextStep, OutcomeIcon } from './parts.tsx';
 
@@ -87,6 +88,11 @@ function Walk({ name, attempt }: { name: string; attempt: Attempt }): VNode {
           <Claims claims={claims} outcome={attempt.outcome} />
         </Part>
       )}
+      {comparisonsOf(claims).map((comparison) => (
+        <Part key={comparison.actualImage} title={`Screenshot: ${comparison.name}`}>
+          <SideBySide comparison={comparison} />
+        </Part>
+      ))}
       {observations(attempt).map(([title, lines]) => (
         <Part key={title} title={title}>
           <ul class="lines">

@@ -17,6 +17,7 @@ import {
   usageOf,
   worstFirst,
 } from '../wording.ts';
+import { comparisonsOf, SideBySide } from './comparison.tsx';
 import { EXPLORATION_STYLES, ExplorationPart } from './exploration.tsx';
 import { GoalDetails } from './goal.tsx';
 import { CauseText, Claims, Facts, NextStep, OutcomeIcon, Screenshot } from './parts.tsx';
@@ -145,6 +146,7 @@ function Spotlight({ goal }: { goal: GoalResult }): VNode {
   const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MAX_CLAIMS);
   const screenshot =
     cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
+  const comparison = cause && comparisonsOf(claims).find(({ diffImage, proposed }) => diffImage ?? proposed);
   return (
     <section class={`spotlight ${outcome}`} aria-labelledby="spotlight">
       <div>
@@ -163,7 +165,11 @@ function Spotlight({ goal }: { goal: GoalResult }): VNode {
           {stepCount(goal)} and {plural(goal.claims.length, 'check')} in full
         </a>
       </div>
-      {screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />}
+      {comparison ? (
+        <SideBySide comparison={comparison} />
+      ) : (
+        screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />
+      )}
     </section>
   );
 }

@@ -78,6 +78,10 @@ h1 .icon { width: 0.9em; height: 0.9em }
 .outline { position: absolute; inset: 0; width: 100%; height: 100% }
 .outline rect { fill: #f0148c1a; stroke: #f0148c; stroke-width: 3; filter: drop-shadow(0 0 2px #fff) }
 
+.comparison { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: 0.25rem 0.75rem }
+.comparison > div { max-width: 36rem }
+.comparison small, .comparison:has(> div + div) { grid-column: 1 / -1 }
+
 .claims li { display: flex; gap: 0.25rem 0.75rem; padding: 0.5rem 0; border-top: 1px solid var(--line) }
 .claims .icon { margin-top: 0.1rem }
 .claims dl, .facts { display: grid; grid-template-columns: auto 1fr; gap: 0 0.75rem; align-items: baseline }

@@ -19,6 +19,7 @@ import { parseYamlFile } from '../../../manifests/yaml-file.ts';
 import { writeTrail } from '../../run/trail-file.ts';
 import { diffOf, keyOf } from '../../run/trail-text.ts';
 import type { CommandContext } from '../context.ts';
+import { proposedBaselines, writeBaseline } from './accept-baselines.ts';
 
 interface Args {
   bundle: string;
@@ -51,14 +52,17 @@ export async function run(
   const { goals, advisory = [] } = bundle.handoff;
   const chosen = pickGoals([...goals, ...advisory], names);
   const changes: Change[] = [];
-  // All proposals are checked first, so that a refusal leaves every trail as it was.
+  // All proposals are checked first, so that a refusal leaves every file as it was.
   for (const name of new Set(chosen.filter(isProposal).map((goal) => goal.name))) {
     const own = chosen.filter((goal) => goal.name === name);
     // A goal that the branch changes is walked twice, and its advisory walk is the one that matches this work tree.
     const changed = own.filter((goal) => advisory.includes(goal));
     changes.push(await changeFrom(changed.some(isProposal) ? changed : own, name, bundle, policy));
   }
-  if (changes.length === 0) stdout.write('There is nothing to accept: this run proposed no trail.\n');
+  const baselines = await proposedBaselines(chosen, bundle, policy);
+  if (changes.length + baselines.length === 0)
+    stdout.write('There is nothing to accept: this run proposed no trail and no baseline.\n');
+  for (const baseline of baselines) stdout.write(plainLines(writeBaseline(root, baseline)));
   for (const { name, steps, current } of changes) {
     const path = current?.path ?? trailPath(name);
     if (current && keyOf(current.steps) === keyOf(steps)) {

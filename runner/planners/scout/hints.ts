@@ -15,8 +15,12 @@ export interface OracleHints {
 export const positiveOracles = (oracles: readonly Oracle[]): Oracle[] =>
   oracles.flatMap((oracle) => (oracle.any ? positiveOracles(oracle.any) : oracle.not ? [] : [oracle]));
 
-export const textsIn = ({ text, title, visible, count, within, download }: Oracle): string[] =>
-  [text, title, visible, count, within, download].flatMap(namesIn);
+export function textsIn({ text, title, visible, count, within, download, order = [], sum }: Oracle): string[] {
+  // Only the plain words of a pattern say what the page is about.
+  const phrase = typeof text === 'object' ? text.matches.replace(/\\.(\{.*?\})?|\[.*?\]|\P{L}/gu, ' ').trim() : text;
+  const file = typeof download === 'object' ? download.name : download;
+  return [phrase, title, visible, count, within, file, ...order, sum?.column].flatMap(namesIn);
+}
 
 export function hintsFrom(oracles: readonly Oracle[]): OracleHints {
   const all = positiveOracles(oracles);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { needsReload } from '../../../manifests/oracle.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Step } from '../../../manifests/trail.ts';
 import type { Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
@@ -116,9 +117,11 @@ class Search {
 
   #isReached(): boolean {
     const { pending, activeForm, unsavedToggle } = this.#progress;
-    return this.#api.prompt.expect.length > 0
-      ? this.#unmet.length === 0
-      : pending.length === 0 && !activeForm && !unsavedToggle;
+    const { expect } = this.#api.prompt;
+    const isSaved = !activeForm && !unsavedToggle;
+    if (expect.length === 0) return pending.length === 0 && isSaved;
+    // What was only typed meets an oracle now, and would not after a reload.
+    return this.#unmet.length === 0 && (isSaved || !expect.some(needsReload));
   }
 
   /** Takes the best available step. Returns false when the search is over. */

@@ -1,0 +1,84 @@
+import type { Frame } from 'playwright';
+import { ActionError, type Driver } from '../driver.ts';
+import type { Box, Inspector, Layout, StillPicture } from '../inspector.ts';
+import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { rectsOf } from './geometry.ts';
+import { unlessInterrupted } from './page-calls.ts';
+import type { Session } from './session.ts';
+import type { SnapshotReader } from './snapshot-reader.ts';
+
+export class PageInspector implements Inspector {
+  readonly #session: Session;
+  readonly #reader: SnapshotReader;
+  readonly #driver: Pick<Driver, 'observe'>;
+
+  constructor(session: Session, reader: SnapshotReader, driver: Pick<Driver, 'observe'>) {
+    this.#session = session;
+    this.#reader = reader;
+    this.#driver = driver;
+  }
+
+  async layoutsOf(nodes: readonly ScreenNode[]): Promise<(Layout | undefined)[]> {
+    const found = new Map<ScreenNode, Layout | undefined>();
+    const frameOf = (node: ScreenNode): Frame => this.#reader.placeOf(node).frame;
+    for (const frame of new Set(nodes.map(frameOf))) {
+      const own = nodes.filter((node) => frameOf(node) === frame);
+      const refs = own.map(({ ref }) => ref);
+      const json = await unlessInterrupted(this.#session.calls.call(frame, 'layoutsOf', refs));
+      const layouts = JSON.parse(json ?? '[]') as (Layout | null)[];
+      for (const [index, node] of own.entries()) found.set(node, layouts[index] ?? undefined);
+    }
+    return nodes.map((node) => found.get(node));
+  }
+
+  async reveal(node: ScreenNode): Promise<Box> {
+    const { calls } = this.#session;
+    await calls.call(this.#reader.placeOf(node).frame, 'bringIntoView', node.ref);
+    const [own, content] = await rectsOf(calls, this.#reader, [node]);
+    const box = own && own.width * own.height > 0 ? own : content;
+    if (!box) throw new ActionError('changed', 'it is no longer on the page');
+    return box;
+  }
+
+  async movePointerAway(): Promise<void> {
+    const { calls, tabs } = this.#session;
+    await unlessInterrupted(calls.bounded(() => tabs.active.page.mouse.move(-1, -1)));
+  }
+
+  /** Masked areas are measured before and after the picture, in case they move or appear meanwhile. */
+  async stillPicture(hide: (screen: Screen) => ScreenNode[]): Promise<StillPicture> {
+    const { calls, tabs, credentials } = this.#session;
+    const measure = async (): Promise<Box[]> => rectsOf(calls, this.#reader, hide(await this.#driver.observe()));
+    const frames = this.#reader.places.map(({ frame }) => frame);
+    const take = async (): Promise<StillPicture> => {
+      const states = await Promise.all(frames.map((frame) => calls.call(frame, 'holdStill')));
+      await calls.bounded(() => credentials.readCookies());
+      const before = await measure();
+      const { data } = await calls.bounded(async () =>
+        (await tabs.active.cdp).send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
+      );
+      return {
+        png: Buffer.from(data, 'base64'),
+        masked: [...before, ...(await measure())],
+        isDark: states[0]?.isDark === true,
+        isLoading: states.some(({ isLoading }) => isLoading),
+      };
+    };
+    const picture = await unlessInterrupted(take());
+    await Promise.all(frames.map((frame) => unlessInterrupted(calls.call(frame, 'release'))));
+    if (!picture) throw new ActionError('changed', 'no picture could be taken, because the page changed');
+    return picture;
+  }
+
+  /** A reload would send a form again, and opening an address with a fragment over itself would send nothing. */
+  async leavePage(): Promise<void> {
+    const { calls, tabs } = this.#session;
+    const { page, cdp } = tabs.active;
+    await unlessInterrupted(
+      calls.bounded(async () => {
+        await page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
+        await (await cdp).send('Network.clearBrowserCache');
+      }),
+    );
+  }
+}
