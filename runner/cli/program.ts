@@ -134,7 +134,7 @@ function defineBundleCommands(program: Command, run: RunCommand): void {
     .action((bundle, flags) => run(import('./commands/inspect.ts'), { ...flags, bundle }));
   program
     .command('accept')
-    .description('write the trails that a run proposed, with no second walk')
+    .description('write the trails and baselines that a run proposed, with no second walk')
     .addArgument(bundleArgument)
     .option('--goal <id>', 'only this goal; may be repeated', collect)
     .option('--digest <sha256>', 'also check the bundle against the digest that the run printed')
