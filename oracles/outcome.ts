@@ -86,9 +86,8 @@ function withheldCause(
   const write = withheld.findLast(({ isApps }) => isApps);
   const last = write ?? withheld.at(-1);
   if (!last) return undefined;
-  const isShort =
-    cause &&
-    (CAUSES[cause.code].outcome === 'failed' || (last.why === 'dry_run' && write && SHORTFALLS.has(cause.code)));
+  const isUnproven = cause && (SHORTFALLS.has(cause.code) || cause.code === 'oracle_unclear');
+  const isShort = cause && (CAUSES[cause.code].outcome === 'failed' || (last.why === 'dry_run' && write && isUnproven));
   if (isShort)
     return {
       code: last.why,
