@@ -75,7 +75,10 @@ async function seed() {
   const jobs = app.get(vendure.ConfigService).jobQueueOptions.jobQueueStrategy;
   do await delay(1000);
   while ((await jobs.findMany()).items.some((job) => !job.isSettled));
-  await app.get(vendure.TransactionalConnection).rawConnection.sqljsManager.saveDatabase();
+  const database = app.get(vendure.TransactionalConnection).rawConnection;
+  // Products are listed newest first. SQLite keeps whole seconds, so their order would depend on how fast this ran.
+  await database.query(`update product set createdAt = datetime('2026-01-01', id || ' minutes')`);
+  await database.sqljsManager.saveDatabase();
   process.exit();
 }
 
