@@ -1,6 +1,7 @@
 import type { Redactor } from '../evidence/redaction.ts';
 import type { Access } from '../manifests/access.ts';
-import type { BrowserSettings, Environment } from '../manifests/environment.ts';
+import type { BrowserSettings } from '../manifests/browser.ts';
+import type { Environment } from '../manifests/environment.ts';
 import type { Variables } from '../manifests/secret.ts';
 import type { ModifierKey, Point } from '../manifests/target.ts';
 import type { Direction } from '../manifests/trail.ts';
@@ -42,6 +43,8 @@ export interface SessionOptions {
   user?: string;
   identity?: Identity | undefined;
   browser: BrowserSettings;
+  /** What `browser.clock` comes to. It is worked out once for a walk, so that its sessions and its data agree. */
+  clockOffsetMs?: number | undefined;
   /** Left out if the goal has none. */
   stubs?: Stubs | undefined;
   /** CSS selectors to report in `ScreenNode.selectors`. */

@@ -1,5 +1,10 @@
 import type { Platform, PlatformOptions } from './driver.ts';
 
+/** Only Playwright knows its devices, and it is slow to load, so the schemas do not ask. */
+export async function whyNoDevice(device: string): Promise<string | undefined> {
+  return (await import('./web/browser/emulation.ts')).whyNoDevice(device);
+}
+
 /** Loads the manifest's platform, and no other. */
 export async function openPlatform(options: PlatformOptions): Promise<Platform> {
   const { ios } = options.environment;

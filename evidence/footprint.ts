@@ -11,6 +11,7 @@ import { MESSAGE_METHOD } from '../manifests/request-pattern.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../manifests/yaml-file.ts';
 import type { DataRecord, GoalResult, Handoff } from './handoff.ts';
 import { plainJson } from './plain-text.ts';
+import { isExcused } from './quarantine.ts';
 import { anonymisedPath } from './routes.ts';
 
 export const LOCK_PATH = `${FOLDER}/footprint.lock.json`;
@@ -225,13 +226,15 @@ export function compareWithLock(
 ): { footprint: Footprint; lines: string[]; hasDrifted: boolean; unfinished: string[] } {
   const goals = expandGoals(contract.value);
   const ids = new Set(goals.map(({ id }) => id));
-  const measured = measureFootprint(handoff, environment.value, lock);
+  // A quarantined goal that stopped early keeps the entry that it has.
+  const walked = handoff.goals.filter((goal) => !isExcused(goal));
+  const measured = measureFootprint({ ...handoff, goals: walked }, environment.value, lock);
   const skipped = [...ids].filter((id) => !measured.has(id));
   if (skipped.length === ids.size) throw new InputError('This run walked no goal of the contract. Run: greenroom walk');
   const footprint = Object.assign(new Map([...lock, ...measured].filter(([id]) => ids.has(id))), {
     version: lock.version,
   });
-  const unfinished = handoff.goals.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
+  const unfinished = walked.filter(({ id, outcome }) => ids.has(id) && outcome !== 'passed').map(({ id }) => id);
   // Removals are ignored for a goal that did not pass, because its walk may have stopped early.
   const changes = changesBetween(lock, footprint).filter(
     ({ goal, sign }) => sign === '+' || !unfinished.includes(goal),

@@ -219,6 +219,8 @@ const goalResult = z.strictObject({
   intent: text,
   start: text,
   grants: z.array(grant),
+  /** The contract's reason for leaving the goal out of the verdict. */
+  quarantine: text.optional(),
   ...attempt.shape,
   /** It passed, but only on a retry. */
   flaky: z.boolean(),

@@ -1,6 +1,7 @@
 import { InputError } from '../manifests/input-error.ts';
-import { OUTCOMES, verdictOf } from './causes.ts';
+import { OUTCOMES } from './causes.ts';
 import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
+import { isExcused, verdictOfRun } from './quarantine.ts';
 
 /** Values that all shards of a run must share, keyed by their name in the error message. */
 const SHARED_VALUES: Record<string, (part: Handoff) => unknown> = {
@@ -29,7 +30,9 @@ function requireSameRun(parts: readonly Handoff[]): void {
 
 /** A goal that several shards walked, such as a sign-in, counts with its worst result. */
 function worstOfEach(results: readonly GoalResult[]): Map<string, GoalResult> {
-  const rank = ({ outcome }: GoalResult): number => OUTCOMES.indexOf(outcome);
+  // A result that its quarantine excuses must not hide one that it does not.
+  const rank = (goal: GoalResult): number =>
+    isExcused(goal) ? OUTCOMES.indexOf('passed') - 0.5 : OUTCOMES.indexOf(goal.outcome);
   const worst = new Map<string, GoalResult>();
   for (const result of results) {
     const other = worst.get(result.id);
@@ -55,7 +58,7 @@ export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
   const omitted = parts.flatMap((part) => part.omitted).filter(({ id }) => !ids.has(id));
   return {
     ...common,
-    verdict: verdictOf(goals),
+    verdict: verdictOfRun(goals),
     run: { ...first.run, startedAt: new Date(start).toISOString(), durationMs: end - start },
     provenance: {
       ...first.provenance,

@@ -1,8 +1,9 @@
+import { browserOfRow } from './browser.ts';
 import type { Contract, GoalDefinition } from './contract.ts';
 import { type DataEntry, isSecretEntry } from './data.ts';
 import type { Environment } from './environment.ts';
 import { suggest } from './fields.ts';
-import { dataInScope, oraclesOf, prerequisitesOf, reachable, signInsOf, statesNamedBy } from './goals.ts';
+import { dataInScope, matrixRows, oraclesOf, prerequisitesOf, reachable, signInsOf, statesNamedBy } from './goals.ts';
 import { hostOf, hostPolicy, whyNotAllowed } from './hosts.ts';
 import type { Oracle } from './oracle.ts';
 import { capabilitiesOf } from './platforms.ts';
@@ -35,6 +36,7 @@ export function contractProblems(contract: Contract, environment: Environment): 
       ...variableProblems(goal, contract),
       ...addressProblems(goal.start, environment, ['start']),
       ...setupProblems(goal, contract, environment),
+      ...matrixProblems(goal),
       ...stubProblems(goal, contract, environment),
     ].map(({ path, message }) => ({ path: ['goals', name, ...path], message }));
   });
@@ -54,14 +56,32 @@ export function unknownStates(oracles: readonly Oracle[], contract: Contract, pa
 }
 
 function oracleProblems(goal: GoalDefinition, contract: Contract): Problem[] {
-  const rows = Object.values(goal.matrix ?? {}).reduce((product, values) => product * values.length, 1);
   return [
     ...problemIf(goal.expect.length === 0, ['expect'], 'A goal needs at least one oracle. Add one under "expect".'),
-    ...problemIf(rows > MAX_MATRIX_ROWS, ['matrix'], `This makes ${rows} walks. Keep it to ${MAX_MATRIX_ROWS}.`),
     ...unknownStates(goal.expect, contract, ['expect']),
     ...unknownStates(typeof goal.as === 'object' ? goal.as.expect : [], contract, ['as', 'expect']),
     ...goal.through.flatMap((name, index) => unknownState(name, contract, ['through', index])),
   ];
+}
+
+function matrixProblems({ matrix = {}, browser }: GoalDefinition): Problem[] {
+  const rows = Object.values(matrix).reduce((product, values) => product * values.length, 1);
+  if (rows > MAX_MATRIX_ROWS)
+    return [{ path: ['matrix'], message: `This makes ${rows} walks. Keep it to ${MAX_MATRIX_ROWS}.` }];
+  const used = variablesIn(browser);
+  const unknown = used.find((name) => !Object.hasOwn(matrix, name));
+  if (unknown) {
+    const hint = suggest(unknown, Object.keys(matrix), 'Add it under "matrix", or write the value here.');
+    return [{ path: ['browser'], message: `{{${unknown}}} is not in the goal's matrix. ${hint}` }];
+  }
+  return matrixRows(Object.fromEntries(used.map((name) => [name, matrix[name] ?? []]))).flatMap((row) => {
+    const values = Object.entries(row).map(([name, value]) => `${name}: ${value}`);
+    const issues = browserOfRow(browser, row).error?.issues ?? [];
+    return issues.map(({ path, message }) => ({
+      path: ['browser', ...path],
+      message: `In the row with ${values.join(', ')}. ${message}`,
+    }));
+  });
 }
 
 function orderProblems(name: string, goal: GoalDefinition, { goals }: Contract): Problem[] {

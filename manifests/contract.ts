@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { goalBrowserSchema } from './browser.ts';
 import { dataEntrySchema } from './data.ts';
-import { browserSchema, GRANTS } from './environment.ts';
+import { GRANTS } from './environment.ts';
 import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
 import { oracleSchema } from './oracle.ts';
 import { setupSchema } from './setup.ts';
@@ -49,16 +50,24 @@ export const goalSchema = closed({
   /** Goals that name the same lock never run at the same time. */
   lock: list(text),
   fatal,
-  browser: browserSchema.default({}),
+  /** Why the goal is walked and reported, but left out of the verdict. */
+  quarantine: z
+    .string('Write the reason, such as "Waits for a fix in billing". To end the quarantine, remove the key.')
+    .pipe(text as z.ZodType<string, string>)
+    .optional(),
+  browser: goalBrowserSchema.default({}),
 });
 
-export const contractSchema = closed({
+/** A file in .greenroom/goals. */
+export const goalFileSchema = closed({
   version: formatVersion,
-  fatal,
   states: z.record(identifier, z.array(oracleSchema).min(1, 'A state needs at least one oracle. Add one.')).default({}),
-  goals: z.record(identifier, goalSchema),
+  goals: z.record(identifier, goalSchema).default({}),
 });
 
+export const contractSchema = closed({ ...goalFileSchema.shape, fatal });
+
+export type GoalFile = z.output<typeof goalFileSchema>;
 export type Contract = z.output<typeof contractSchema>;
 export type GoalDefinition = z.output<typeof goalSchema>;
 export type States = Contract['states'];

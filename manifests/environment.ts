@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { browserSchema } from './browser.ts';
 import { anyText, closed, environmentName, formatVersion, httpUrl, list, numeric, oneKindOf, text } from './fields.ts';
 import { hostListProblems, whyNotAllowed } from './hosts.ts';
 import { headersSchema, oracleSchema, secretReference } from './oracle.ts';
@@ -19,38 +20,6 @@ const recognition = closed({
   requests: list(z.union([requestLine.pipe(listedRequest), listedRequest])),
 });
 export type Recognition = z.output<typeof recognition>;
-
-function acceptedByIntl(
-  options: (value: string) => Parameters<typeof Intl.DateTimeFormat>,
-): (value: string) => boolean {
-  return (value) => {
-    try {
-      return Boolean(new Intl.DateTimeFormat(...options(value)));
-    } catch {
-      return false;
-    }
-  };
-}
-
-const side = numeric(z.int().min(200).max(4000));
-
-export const browserSchema = closed({
-  device: text.optional(),
-  viewport: closed({ width: side, height: side }).optional(),
-  locale: text
-    .refine(
-      acceptedByIntl((locale) => [locale]),
-      'Write a language tag such as en-US or de-DE.',
-    )
-    .optional(),
-  timezone: text
-    .refine(
-      acceptedByIntl((timeZone) => ['en', { timeZone }]),
-      'Write a zone such as Europe/Berlin or UTC.',
-    )
-    .optional(),
-  testIdAttribute: text.optional(),
-});
 
 const passedVariable = environmentName.refine(
   (name) => !RUNNER_CREDENTIAL.test(name),
@@ -158,7 +127,6 @@ export interface Environment extends Omit<z.output<typeof environmentSchema>, 'p
   ios?: IosSettings;
 }
 export type Retention = z.output<typeof retentionSchema>;
-export type BrowserSettings = z.output<typeof browserSchema>;
 
 export function environmentProblems(environment: Environment): Problem[] {
   const { baseUrl, inbox, app, reset } = environment;

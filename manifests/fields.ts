@@ -30,7 +30,10 @@ export const anyText = z.union([z.string(), z.number(), z.boolean()]).transform(
 export const text = anyText.refine((value) => value.trim() !== '', 'This is empty. Write a value or remove the key.');
 
 export function numeric(schema: z.ZodType<number>): z.ZodType<number> {
-  return z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
+  return z.preprocess(
+    (value) => (typeof value === 'string' && /^-?[\d.]+$/.test(value) ? Number(value) : value),
+    schema,
+  );
 }
 
 /** One of a few words, in any letter case. */

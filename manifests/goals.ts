@@ -1,3 +1,4 @@
+import { browserOfRow } from './browser.ts';
 import type { Contract, GoalDefinition, States } from './contract.ts';
 import type { DataEntry } from './data.ts';
 import { flattenOracle, type Oracle } from './oracle.ts';
@@ -23,12 +24,14 @@ export function expandGoals(contract: Contract): Goal[] {
         .slice(0, 40);
       const suffix = taken.has(label) ? `${label}.${index + 1}` : label;
       taken.add(label);
-      return { ...goal, name, fatal, id: goal.matrix ? `${name}--${suffix}` : name, data: { ...row, ...goal.data } };
+      const id = goal.matrix ? `${name}--${suffix}` : name;
+      const { data: browser = goal.browser } = browserOfRow(goal.browser, row);
+      return { ...goal, name, fatal, id, browser, data: { ...row, ...goal.data } };
     });
   });
 }
 
-function matrixRows(matrix: Record<string, string[]>): Record<string, string>[] {
+export function matrixRows(matrix: Record<string, string[]>): Record<string, string>[] {
   return Object.entries(matrix).reduce<Record<string, string>[]>(
     (rows, [name, values]) => rows.flatMap((row) => values.map((value) => ({ ...row, [name]: value }))),
     [{}],

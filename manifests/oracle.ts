@@ -3,6 +3,8 @@ import {
   anyText,
   closed,
   environmentName,
+  headerName,
+  headerValue,
   identifier,
   keyword,
   list,
@@ -39,10 +41,7 @@ const MAX_DIFF_RANGE = 'Write the share of pixels that may differ, from 0 to bel
 
 export const secretReference = closed({ secret: environmentName });
 
-export const headersSchema = z.record(
-  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'This is not a header name. Use letters, digits and "-".'),
-  z.union([text.refine((value) => !/[\r\n]/.test(value), 'Write the header on one line.'), secretReference]),
-);
+export const headersSchema = z.record(headerName, z.union([headerValue, secretReference]));
 
 export type HeaderEntries = z.output<typeof headersSchema>;
 

@@ -1,10 +1,13 @@
 import { createReadStream, existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import PQueue from 'p-queue';
 import type * as z from 'zod';
-import { type Contract, contractSchema } from './contract.ts';
+import { type Contract, contractSchema, type GoalFile, goalFileSchema } from './contract.ts';
 import { contractProblems, unknownStates, unknownUser, unknownVariables } from './contract-checks.ts';
 import { type Environment, environmentProblems } from './environment.ts';
+import { goalFilesIn, joinGoalFiles } from './goal-files.ts';
 import { dataInScope } from './goals.ts';
 import { InputError } from './input-error.ts';
 import { misplacedInContract, misplacedOnTheWay } from './oracle-checks.ts';
@@ -12,23 +15,24 @@ import { unsupportedInContract, unsupportedInStep, unsupportedOracles } from './
 import { anyEnvironmentSchema, capabilitiesOf } from './platforms.ts';
 import { sha256 } from './sha256.ts';
 import { type Step, trailSchema } from './trail.ts';
-import { MAX_FILE_BYTES, parseYamlFile, type YamlFile } from './yaml-file.ts';
+import { MAX_FILE_BYTES, type PolicyFile, parseYamlFile, type YamlFile } from './yaml-file.ts';
 
 export const FOLDER = '.greenroom';
+const GOALS_FOLDER = `${FOLDER}/goals`;
+/** Reading a file of a commit starts a process or sends a request. */
+const FILES_READ_AT_ONCE = 8;
 
 /** Where the user's files come from: the work tree, or a commit. */
 export interface FileSource {
   /** `path` is relative to the folder that holds .greenroom. Reads up to `limit` + 1 bytes, to reveal an excess. */
   read(path: string, limit: number): Promise<Uint8Array | undefined>;
-}
-
-export interface PolicyFile<Value> extends YamlFile<Value> {
-  bytes: Uint8Array;
-  sha256: string;
+  /** The names in a folder, with a "/" after each that is a folder. Left out by a source that has no folders. */
+  list?(folder: string): Promise<string[]>;
 }
 
 export interface Policy {
   environment: PolicyFile<Environment>;
+  /** With the files of .greenroom/goals joined in. Its hash covers them too. */
   contract: PolicyFile<Contract>;
   /** Also provides the files that the policy refers to: uploads and the CA file. */
   source: FileSource;
@@ -55,6 +59,14 @@ export function workTree(root: string): FileSource {
         throw new InputError(`${path} cannot be read (${code}). Make it a file that you may read.`);
       }
     },
+    list: (folder) =>
+      readdir(resolve(root, folder), { withFileTypes: true }).then(
+        (entries) => entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')),
+        ({ code }: NodeJS.ErrnoException) => {
+          if (code === 'ENOENT') return [];
+          throw new InputError(`${folder} cannot be read (${code}). Make it a folder that you may read.`);
+        },
+      ),
   };
 }
 
@@ -90,16 +102,31 @@ export async function loadEnvironment(source: FileSource): Promise<PolicyFile<En
   return environment;
 }
 
+async function loadGoalFiles(source: FileSource): Promise<PolicyFile<GoalFile>[]> {
+  const names = goalFilesIn(GOALS_FOLDER, (await source.list?.(GOALS_FOLDER)) ?? []);
+  const queue = new PQueue({ concurrency: FILES_READ_AT_ONCE });
+  const contents = await queue.addAll(names.map((name) => () => source.read(name, MAX_FILE_BYTES)));
+  return names.map((name, index) => {
+    const bytes = contents[index];
+    if (!bytes) throw new InputError(`${name} is a link that leads nowhere. Make it a plain file, or remove it.`);
+    return parseFile(name, bytes, goalFileSchema);
+  });
+}
+
 export async function loadPolicy(source: FileSource, needsContract = true): Promise<Policy> {
   const environment = await loadEnvironment(source);
-  const written = await loadFile(source, 'state-contract', contractSchema);
-  if (!written && needsContract) throwMissing('state-contract');
-  const contract = written ?? parseFile('no contract', Buffer.from('goals: {}'), contractSchema);
+  const [main, goalFiles] = await Promise.all([
+    loadFile(source, 'state-contract', contractSchema),
+    loadGoalFiles(source),
+  ]);
+  const isWritten = main !== undefined || goalFiles.length > 0;
+  if (!isWritten && needsContract) throwMissing('state-contract');
+  const contract = joinGoalFiles(main ?? parseFile(GOALS_FOLDER, Buffer.from('goals: {}'), contractSchema), goalFiles);
   const { preflight } = environment.value;
   const platform = capabilitiesOf(environment.value);
   contract.reject(unsupportedInContract(contract.value, platform));
-  written?.reject(contractProblems(contract.value, environment.value));
-  written?.reject(misplacedInContract(contract.value));
+  if (isWritten) contract.reject(contractProblems(contract.value, environment.value));
+  if (isWritten) contract.reject(misplacedInContract(contract.value));
   environment.reject([
     ...unsupportedOracles(preflight, platform, ['preflight']),
     ...unknownStates(preflight, contract.value, ['preflight']),

@@ -30,9 +30,14 @@ export interface Problem {
 export interface YamlFile<Value> {
   name: string;
   value: Value;
-  lineOf(path: KeyPath): number;
+  placeOf(path: KeyPath): { file: string; line: number };
   /** Throws if there are problems, each with this file's name and its line. */
   reject(problems: readonly Problem[]): void;
+}
+
+export interface PolicyFile<Value> extends YamlFile<Value> {
+  bytes: Uint8Array;
+  sha256: string;
 }
 
 /** Reads YAML, and so JSON, against a schema. `name` is the path shown in errors. */
@@ -59,7 +64,7 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   };
   const result = schema.safeParse(toData(name, document) ?? {}, { error: plainMessage });
   if (!result.success) reject(result.error.issues.flatMap((issue) => problemsOf(issue, [])));
-  return { name, value: result.data as Value, lineOf, reject };
+  return { name, value: result.data as Value, placeOf: (path) => ({ file: name, line: lineOf(path) }), reject };
 }
 
 const GENERAL_SYNTAX_FIX = 'Check the indentation, and put quotes around text that holds ",", ":", "#", "*" or "{".';

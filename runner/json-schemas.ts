@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { handoffSchema } from '../evidence/handoff.ts';
-import { contractSchema } from '../manifests/contract.ts';
+import { contractSchema, goalFileSchema } from '../manifests/contract.ts';
 import { environmentSchema } from '../manifests/environment.ts';
 import { iosEnvironmentSchema } from '../manifests/ios-environment.ts';
 import { trailSchema } from '../manifests/trail.ts';
@@ -11,6 +11,7 @@ export function jsonSchemas(): Record<string, object> {
     environment: environmentSchema,
     'environment-ios': iosEnvironmentSchema,
     'state-contract': contractSchema,
+    goals: goalFileSchema,
     trail: trailSchema,
     handoff: handoffSchema,
   };

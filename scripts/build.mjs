@@ -62,8 +62,8 @@ const builds = await Promise.all([
     target: 'node20.19',
   }),
   build({
-    entryPoints: ['drivers/web/page/main.ts'],
-    outfile: 'dist/page-script.js',
+    entryPoints: { 'page-script': 'drivers/web/page/main.ts', 'clock-script': 'drivers/web/page/moved-clock.ts' },
+    outdir: 'dist',
     bundle: true,
     minify: true,
     metafile: true,

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WalkError } from '../../evidence/causes.ts';
+import { parseClock } from '../../manifests/browser.ts';
 import { Secret } from '../../manifests/secret.ts';
 import { MIN_CODE_LIFE_MS } from '../../manifests/timeouts.ts';
 
@@ -15,7 +16,12 @@ export function uniqueToken(): string {
 }
 
 /** A date relative to today where the browser is. `pattern` may use YYYY, MM and DD, and the rest of date-fns' tokens. */
-export async function relativeDate(offset: string, timeZone: string, pattern = 'YYYY-MM-DD'): Promise<string> {
+export async function relativeDate(
+  offset: string,
+  timeZone: string,
+  pattern = 'YYYY-MM-DD',
+  clockOffsetMs = 0,
+): Promise<string> {
   const [{ add }, { format }, { TZDate }] = await Promise.all([
     import('date-fns/add'),
     import('date-fns/format'),
@@ -23,11 +29,28 @@ export async function relativeDate(offset: string, timeZone: string, pattern = '
   ]);
   const amount = NAMED_DAYS[offset.toLowerCase()] ?? Number.parseInt(offset, 10);
   const unit = /\d ?([dwmy])/i.exec(offset)?.[1]?.toLowerCase() ?? 'd';
-  const date = add(TZDate.tz(timeZone), { [UNITS[unit as keyof typeof UNITS]]: amount });
+  const date = add(new TZDate(Date.now() + clockOffsetMs, timeZone), { [UNITS[unit as keyof typeof UNITS]]: amount });
   return format(date, pattern.replaceAll('Y', 'y').replaceAll('D', 'd'));
 }
 
-/** Apps refuse a code that has been used, so a second sign-in to the same app waits for the next one. */
+/** How far `browser.clock` is from the real time. Days and months are counted on the calendar of the browser's zone. */
+export async function clockOffset(written: string, timeZone: string): Promise<number> {
+  const [{ add }, { TZDate }] = await Promise.all([import('date-fns/add'), import('@date-fns/tz')]);
+  const [clock, now] = [parseClock(written), Date.now()];
+  if (!clock) throw new WalkError('invalid_setting', `browser.clock: "${written}" is neither a moment nor an offset.`);
+  if ('offset' in clock) return add(new TZDate(now, timeZone), clock.offset).getTime() - now;
+  if (!clock.isLocal) return clock.moment - now;
+  const [year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0] = new Date(clock.moment)
+    .toISOString()
+    .split(/\D/)
+    .map(Number);
+  return new TZDate(year, month - 1, day, hour, minute, second, timeZone).getTime() - now;
+}
+
+/**
+ * Apps refuse a code that has been used, so a second sign-in to the same app waits for the next one. The server checks
+ * it, so it follows the real time and not the browser's clock.
+ */
 export async function oneTimeCode(seed: Secret, app: string): Promise<Secret> {
   const { TOTP, URI } = await import('otpauth');
   let generator: InstanceType<typeof TOTP>;

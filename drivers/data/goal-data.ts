@@ -25,6 +25,7 @@ const MIN_GENERALISED_LENGTH = 3;
 export interface DataContext {
   baseUrl: string;
   timeZone: string;
+  clockOffsetMs?: number | undefined;
   locale: string;
   files: FileSource;
   readSecret: SecretReader;
@@ -78,7 +79,7 @@ export class GoalData {
     const variable = entry.secret ?? entry.totp;
     if (variable) return new Secret(name, this.#context.readSecret(variable).reveal());
     return entry.date
-      ? relativeDate(entry.date, this.#context.timeZone, entry.format)
+      ? relativeDate(entry.date, this.#context.timeZone, entry.format, this.#context.clockOffsetMs)
       : entry.file && basename(entry.file);
   }
 

@@ -54,7 +54,10 @@ export function listenToPages(
     brief(texts) {
       for (const { ageMs, ...brief } of texts) activity.addBriefText(brief, user, Date.now() - ageMs);
     },
-    permission: (name) => activity.addDoubt(`The page asked for ${name}, which Greenroom's browser does not grant.`),
+    permission: (name) =>
+      activity.addDoubt(
+        `The page asked for ${name}, which Greenroom's browser did not give it. See the goal's "browser" settings.`,
+      ),
     tooLarge: (bytes) =>
       activity.stop({
         code: 'limit_exceeded',

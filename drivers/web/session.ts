@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
-import type { BrowserSettings, Environment } from '../../manifests/environment.ts';
+import type { Environment } from '../../manifests/environment.ts';
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import type { AppClient, SessionOptions } from '../driver.ts';
@@ -9,9 +9,9 @@ import { openAppClient } from './app-client.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
 import { CredentialWatch } from './browser/credential-watch.ts';
 import { DownloadReader } from './browser/downloads.ts';
+import { applyConditions, clockScript, emulation, usablePermissions } from './browser/emulation.ts';
 import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
-import { devices } from './browser/playwright.ts';
 import { Tabs } from './browser/tabs.ts';
 import { guardForwardedRequests } from './forwarded-requests.ts';
 import { guardReports } from './guard-reports.ts';
@@ -35,23 +35,6 @@ export interface Session {
   close(): Promise<void>;
 }
 
-/** Pinned unless the user says otherwise, so that a laptop and CI see the same page. */
-function emulation({ device, viewport, locale = 'en-US', timezone = 'UTC' }: BrowserSettings): BrowserContextOptions {
-  const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device?.toLowerCase())?.[1];
-  if (device && !known)
-    throw new WalkError(
-      'invalid_setting',
-      `browser.device: There is no device "${device}". Name one of Playwright's, such as "Pixel 7" or "iPhone 15".`,
-    );
-  return {
-    ...known,
-    deviceScaleFactor: 1,
-    viewport: viewport ?? known?.viewport ?? { width: 1280, height: 720 },
-    locale,
-    timezoneId: timezone,
-  };
-}
-
 export async function openSession(
   lease: PooledBrowser,
   network: Network,
@@ -60,10 +43,11 @@ export async function openSession(
 ): Promise<Session> {
   const { mask } = environment;
   const { activity, guard, browser: settings, selectors, user = '' } = options;
-  const { permissions = [], ...asked }: BrowserContextOptions = options.contextOptions ?? {};
+  const { permissions = settings.permissions ?? [], ...asked }: BrowserContextOptions = options.contextOptions ?? {};
   const { cookies = [], origins = [], sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
   const proxySession = await network.open(activity);
   const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user, stubs: options.stubs };
+  if (options.clockOffsetMs !== undefined) requestPolicy.workerPrelude = clockScript(options.clockOffsetMs);
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const onLost = (message: string): void => {
@@ -97,11 +81,11 @@ export async function openSession(
 
   try {
     const storageState = options.identity && { cookies, origins };
+    const emulated = { ...emulation(settings), ...asked };
     context = await closingIfStalled(
       lease.browser,
       lease.browser.newContext({
-        ...emulation(settings),
-        ...asked,
+        ...emulated,
         ...proxySession.contextOptions,
         storageState,
         acceptDownloads: downloads !== undefined,
@@ -110,7 +94,12 @@ export async function openSession(
         permissions: ['clipboard-write', 'background-sync', ...permissions],
       }),
     );
-    const pageSettings = { testIdAttribute: settings.testIdAttribute ?? 'data-testid', mask, selectors };
+    const pageSettings = {
+      testIdAttribute: settings.testIdAttribute ?? 'data-testid',
+      mask,
+      selectors,
+      permissions: usablePermissions(permissions, emulated),
+    };
     const script = pageScript(pageSettings);
     const traffic = new Traffic(
       context,
@@ -142,6 +131,7 @@ export async function openSession(
     );
     if (options.sharesPage) guardForwardedRequests(context, requestPolicy);
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
+    await closingIfStalled(lease.browser, applyConditions(context, options));
     await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
     const page = await calls.bounded(() => (context as BrowserContext).newPage());
     [networkProcess] = await calls.bounded(() =>

@@ -1,5 +1,6 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
+import { isExcused } from '../quarantine.ts';
 
 /** GitHub's limit for a title. */
 const MAX_TITLE = 255;
@@ -36,7 +37,8 @@ export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): 
     }),
   );
   return [
-    ...goals.flatMap((goal) => ofGoal(goal, 'failure', '')),
+    ...goals.flatMap((goal) => (isExcused(goal) ? [] : ofGoal(goal, 'failure', ''))),
+    ...goals.filter(isExcused).flatMap((goal) => ofGoal(goal, 'warning', 'Quarantined ')),
     ...advisory.flatMap((goal) => ofGoal(goal, 'warning', 'Advisory ')),
     ...changes,
   ].map((annotation) => ({

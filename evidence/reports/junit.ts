@@ -2,9 +2,10 @@ import XMLBuilder from 'fast-xml-builder';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
+import { isExcused } from '../quarantine.ts';
 import { ACCOUNT_LABEL, caveats, observations, provenanceRows, remarks, trailAdvice } from './wording.ts';
 
-/** Never `skipped`, which CI systems show as green. */
+/** CI systems show `skipped` as green, so only a goal that its quarantine excuses is that. */
 const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
   failed: 'failure',
   blocked: 'error',
@@ -14,7 +15,10 @@ const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
 
 /** junit.xml: one test case for each goal. */
 export function junitReport(handoff: Handoff): string {
-  const cases = handoff.goals.length > 0 ? handoff.goals.map((goal) => testCase(goal, handoff)) : [NO_GOALS];
+  const cases = [
+    ...handoff.goals.map((goal) => testCase(goal, handoff)),
+    ...(handoff.goals.every(isExcused) ? [NO_GOALS] : []),
+  ];
   const totals = {
     '@name': 'greenroom',
     '@tests': cases.length,
@@ -23,7 +27,13 @@ export function junitReport(handoff: Handoff): string {
     '@time': handoff.run.durationMs / 1000,
   };
   const property = provenanceRows(handoff).map(([name, value]) => ({ '@name': name, '@value': plainText(value) }));
-  const testsuite = { ...totals, '@timestamp': handoff.run.startedAt, properties: { property }, testcase: cases };
+  const testsuite = {
+    ...totals,
+    '@skipped': handoff.goals.filter(isExcused).length || undefined,
+    '@timestamp': handoff.run.startedAt,
+    properties: { property },
+    testcase: cases,
+  };
   const builder = new XMLBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -38,12 +48,16 @@ export function junitReport(handoff: Handoff): string {
 const NO_GOALS = {
   '@classname': 'greenroom',
   '@name': 'run',
-  error: { '@type': 'inconclusive', '@message': 'No goal was walked.', '#text': 'No goal was walked.' },
+  error: {
+    '@type': 'inconclusive',
+    '@message': 'No goal was walked that counts.',
+    '#text': 'No goal was walked that counts.',
+  },
 };
 
 function testCase(goal: GoalResult, handoff: Handoff): object {
   const { outcome, cause } = goal;
-  const element = ELEMENTS[outcome];
+  const element = isExcused(goal) ? 'skipped' : ELEMENTS[outcome];
   const message = `${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`;
   const explanation = [
     message,
@@ -66,8 +80,8 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
     '@time': goal.durationMs / 1000,
     ...(element && {
       [element]: {
-        '@type': cause?.code ?? outcome,
-        '@message': plainText(message),
+        ...(element !== 'skipped' && { '@type': cause?.code ?? outcome }),
+        '@message': plainText(element === 'skipped' ? `quarantined (${goal.quarantine}): ${message}` : message),
         '#text': plainLines(explanation.join('\n')),
       },
     }),

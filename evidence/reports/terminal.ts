@@ -3,6 +3,7 @@ import { REPORT_FILE } from '../bundle/files.ts';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
+import { isExcused } from '../quarantine.ts';
 import {
   ACCOUNT_LABEL,
   ADVISORY_LABEL,
@@ -37,7 +38,10 @@ function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, pain
       claims.find(({ holds }) => !holds)?.source;
     return [
       '',
-      paint(outcome, `${group.map(({ id }) => id).join(', ')}: ${outcome} (${cause?.code})`),
+      paint(
+        outcome,
+        `${group.map((goal) => (isExcused(goal) ? `${goal.id} (quarantined)` : goal.id)).join(', ')}: ${outcome} (${cause?.code})`,
+      ),
       row('Cause', cause?.message ?? ''),
       ...(source ? [row('Oracle', `${source.file}:${source.line}`)] : []),
       ...(account ? [row('Planner', `"${account}" (${ACCOUNT_LABEL.toLowerCase()})`)] : []),

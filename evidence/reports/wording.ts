@@ -1,4 +1,4 @@
-import { OUTCOMES, type Outcome } from '../causes.ts';
+import { OUTCOMES } from '../causes.ts';
 import type { Defect, Exploration } from '../exploration.ts';
 import {
   type Attempt,
@@ -12,11 +12,12 @@ import {
   type StubRecord,
   type Usage,
 } from '../handoff.ts';
+import { isExcused } from '../quarantine.ts';
 
 // Wording shared by all reports. These return raw text, which each format must escape.
 
-const MAX_EXCEPTIONS_NAMED = 3;
-const MAX_EXCEPTION_LENGTH = 200;
+const MAX_NOTES_OF_A_KIND = 3;
+const MAX_NOTE_LENGTH = 200;
 
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
 export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
@@ -41,14 +42,16 @@ export function duration(ms: number): string {
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** Goals that their quarantine excuses come last. */
 export function worstFirst(goals: readonly GoalResult[]): GoalResult[] {
-  return OUTCOMES.flatMap((outcome) => goals.filter((goal) => goal.outcome === outcome));
+  const sorted = OUTCOMES.flatMap((outcome) => goals.filter((goal) => goal.outcome === outcome));
+  return [...sorted.filter((goal) => !isExcused(goal)), ...sorted.filter(isExcused)];
 }
 
 /** Such as "1 failed, 4 passed". */
 export function tally(goals: readonly GoalResult[]): string {
-  const countOf = (outcome: Outcome): number => goals.filter((goal) => goal.outcome === outcome).length;
-  const parts = OUTCOMES.filter(countOf).map((outcome) => `${countOf(outcome)} ${outcome}`);
+  const words = worstFirst(goals).map((goal) => (isExcused(goal) ? 'quarantined' : goal.outcome));
+  const parts = [...new Set(words)].map((word) => `${words.filter((other) => other === word).length} ${word}`);
   return parts.join(', ') || 'No goal was walked';
 }
 
@@ -59,13 +62,35 @@ export function caveats({ provenance, run, shard, goals }: Handoff): string[] {
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
     run.dryRun && 'This was a dry run: every write that may change the app was withheld.',
     shard !== undefined && `This is shard ${shard.index} of ${shard.total}. The verdict covers only its own goals.`,
-    ...goals.flatMap(failedTeardown),
+    ...firstFew(goals.flatMap(quarantineNote), 'quarantined goal'),
+    ...firstFew(goals.flatMap(failedTeardown), 'failed teardown'),
     ...exceptionsIn(goals),
   ].filter((line) => line !== false);
 }
 
 export function describeSetup({ method, path, status, note }: SetupRecord): string {
   return `${method} ${path} ${note ?? `was answered ${status}.`}`;
+}
+
+/** A note for each of hundreds of goals would bury the verdict. */
+function firstFew(notes: string[], noun: string): string[] {
+  const more = notes.length - MAX_NOTES_OF_A_KIND;
+  return more > 0
+    ? [...notes.slice(0, MAX_NOTES_OF_A_KIND), `The report lists ${plural(more, `other ${noun}`)}.`]
+    : notes;
+}
+
+function quarantineNote(goal: GoalResult): string[] {
+  const { id, outcome, quarantine } = goal;
+  if (quarantine === undefined) return [];
+  const effect = isExcused(goal)
+    ? 'which the verdict leaves out'
+    : goal.cause
+      ? 'which no quarantine excuses'
+      : 'so its quarantine may be over';
+  return [
+    `${id} is quarantined, and ended as ${outcome}, ${effect}. The reason: ${quarantine.slice(0, MAX_NOTE_LENGTH).toWellFormed()}`,
+  ];
 }
 
 function failedTeardown(goal: GoalResult): string[] {
@@ -82,12 +107,11 @@ function exceptionsIn(goals: readonly GoalResult[]): string[] {
     for (const { kind, message, foreign } of findings)
       if (kind === 'uncaught_exception' && !foreign)
         byMessage.set(message, (byMessage.get(message) ?? new Set()).add(id));
-  const lines = [...byMessage].slice(0, MAX_EXCEPTIONS_NAMED).map(([message, [first, ...others]]) => {
+  const lines = [...byMessage].map(([message, [first, ...others]]) => {
     const where = others.length > 0 ? `${first} and ${plural(others.length, 'other goal')}` : first;
-    return `In ${where}, the page threw ${message.split('\n')[0]?.slice(0, MAX_EXCEPTION_LENGTH).toWellFormed()}`;
+    return `In ${where}, the page threw ${message.split('\n')[0]?.slice(0, MAX_NOTE_LENGTH).toWellFormed()}`;
   });
-  const more = byMessage.size - lines.length;
-  return more > 0 ? [...lines, `The report lists ${plural(more, 'other exception')}.`] : lines;
+  return firstFew(lines, 'exception');
 }
 
 /** The non-empty lists of changes to .greenroom compared with the base. */
@@ -108,6 +132,7 @@ export function differencesFromBase({
 export function remarks(goal: GoalResult): string[] {
   return [
     goal.flaky && `flaky: passed on try ${goal.attempts.length + 1}`,
+    goal.quarantine !== undefined && 'quarantined',
     goal.healed && 'healed',
     goal.stubs?.some(({ count }) => count > 0) && 'stubbed',
     goal.trail && goal.trail.status !== 'replayed' && `trail ${goal.trail.status}`,
@@ -152,12 +177,13 @@ export function describeRedactions(redactions: Attempt['redactions']): string {
 }
 
 /** The lists that follow a goal's steps and claims, without the empty ones. */
-export function observations(attempt: Attempt): [title: string, lines: string[]][] {
+export function observations(attempt: Attempt & Pick<GoalResult, 'quarantine'>): [title: string, lines: string[]][] {
   const findings = attempt.findings.map(
     ({ kind, message, step, count }) =>
       `${kind.replace('_', ' ')} in step ${step}${count > 1 ? `, ${count} times` : ''}: ${message}`,
   );
   const lists: [string, string[]][] = [
+    ['Quarantined', attempt.quarantine === undefined ? [] : [attempt.quarantine]],
     ['Set-up', attempt.setup?.map(describeSetup) ?? []],
     ['Teardown', attempt.teardown?.map(describeSetup) ?? []],
     ['Stubbed, so the server never saw it', attempt.stubs?.map(describeStub) ?? []],

@@ -117,25 +117,36 @@ export function commitFiles({ git, prefix }: Checkout, commit: string): FileSour
       if (found.endsWith(' missing')) return undefined;
       throw new InputError(`${name} is not a file in commit ${commit.slice(0, 12)}. Commit a plain file there.`);
     },
+    async list(folder) {
+      const found = await git.describePath(commit, posix.join(prefix, folder));
+      if (found.endsWith(' missing')) return [];
+      const tree = /^([\da-f]+) tree \d+$/.exec(found)?.[1];
+      if (!tree) throw new InputError(`${folder} is not a folder in commit ${commit.slice(0, 12)}. Commit one there.`);
+      const entries = (await git.line(['ls-tree', '-z', tree])).matchAll(/\d+ (\w+) \w+\t([^\0]+)\0/g);
+      return [...entries].map(([, type, name]) => name + (type === 'blob' ? '' : '/'));
+    },
   };
 }
 
 /** Reads an untrusted work tree. Links out of the repository are refused, since they could reach the job's secrets. */
 export function proposedFiles({ git, prefix }: Checkout): FileSource {
   const root = resolve(git.folder, prefix);
+  const files = workTree(root);
+  const exists = async (name: string): Promise<boolean> => {
+    const real = await realpath(resolve(root, name)).catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') return undefined;
+      throw new InputError(`${name} cannot be read (${error.code}). Make it a plain file.`);
+    });
+    if (real === undefined) return false;
+    const inside = relative(await realpath(git.folder), real);
+    if (isAbsolute(inside) || inside.split(sep).some((part) => part === '..' || part === '.git')) {
+      throw new InputError(`${name} links out of the repository's files. Make it a plain file.`);
+    }
+    return true;
+  };
   return {
-    async read(name, limit) {
-      const real = await realpath(resolve(root, name)).catch((error: NodeJS.ErrnoException) => {
-        if (error.code === 'ENOENT') return undefined;
-        throw new InputError(`${name} cannot be read (${error.code}). Make it a plain file.`);
-      });
-      if (real === undefined) return undefined;
-      const inside = relative(await realpath(git.folder), real);
-      if (isAbsolute(inside) || inside.split(sep).some((part) => part === '..' || part === '.git')) {
-        throw new InputError(`${name} links out of the repository's files. Make it a plain file.`);
-      }
-      return workTree(root).read(name, limit);
-    },
+    read: async (name, limit) => ((await exists(name)) ? files.read(name, limit) : undefined),
+    list: async (folder) => ((await exists(folder)) && (await files.list?.(folder))) || [],
   };
 }
 

@@ -4,8 +4,9 @@ import type { PendingChange } from '../../evidence/handoff.ts';
 import { type Contract, type GoalDefinition, goalSchema } from '../../manifests/contract.ts';
 import { dataInScope, expandGoals, type Goal, oraclesOf, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { type FileSource, FOLDER, loadPolicy, type Policy, type PolicyFile } from '../../manifests/policy.ts';
+import { type FileSource, FOLDER, loadPolicy, type Policy } from '../../manifests/policy.ts';
 import { secretReferences } from '../../manifests/secret.ts';
+import type { PolicyFile } from '../../manifests/yaml-file.ts';
 
 /** Changes are reported down to goals.NAME.KEY. Deeper values are compared whole. */
 const MAX_DEPTH = 3;
@@ -56,8 +57,7 @@ function differences(before: unknown, after: unknown, path: string[]): Differenc
 
 function changesIn<Value>(base: PolicyFile<Value>, head: PolicyFile<Value>): PendingChange[] {
   return differences(base.value, head.value, []).map(({ path, ...difference }) => ({
-    file: head.name,
-    line: head.lineOf(path),
+    ...head.placeOf(path),
     key: path.join('.'),
     ...difference,
   }));
@@ -95,7 +95,7 @@ export interface AdvisoryPlan {
 
 /** The parts of a goal that affect how it is walked and judged. */
 function comparableGoal(goal: Goal, { states }: Contract): unknown {
-  return { ...goal, sources: [], tags: [], oracles: oraclesOf(goal, states) };
+  return { ...goal, sources: [], tags: [], quarantine: undefined, oracles: oraclesOf(goal, states) };
 }
 
 function limitToBase(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {

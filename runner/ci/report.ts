@@ -5,6 +5,7 @@ import { REPORT_FILE } from '../../evidence/bundle/files.ts';
 import { EXIT_CODES } from '../../evidence/causes.ts';
 import type { Handoff } from '../../evidence/handoff.ts';
 import { plainText } from '../../evidence/plain-text.ts';
+import { isExcused } from '../../evidence/quarantine.ts';
 import { type Annotation, annotationsOf } from '../../evidence/reports/annotations.ts';
 import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
@@ -50,7 +51,7 @@ export async function summarise({ handoff, digest }: SealedRun, { GITHUB_STEP_SU
   await appendFile(GITHUB_STEP_SUMMARY, markdownSummary(handoff, MAX_SUMMARY_BYTES) + footer);
 }
 
-/** `idle` marks a shard that had no goal to walk. */
+/** `idle` marks a shard that had no goal that counts. */
 export async function setOutputs(
   { dir, digest }: SealedRun,
   { GITHUB_OUTPUT }: Variables,
@@ -102,7 +103,7 @@ export async function reportToCi(
     await summarise(run, env);
   }
   const verdict = handoff.verdict === 'passed' && !isAccepted ? 'inconclusive' : handoff.verdict;
-  const idle = isAccepted && handoff.goals.length === 0 && (handoff.shard?.selected.length ?? 0) > 0;
+  const idle = isAccepted && handoff.goals.every(isExcused) && (handoff.shard?.selected.length ?? 0) > 0;
   await setOutputs(run, env, { verdict, idle });
   return EXIT_CODES[verdict];
 }

@@ -84,7 +84,13 @@ export async function objectionsTo(handoff: Handoff, base: string, github: Repos
     (URL.canParse(address) && !whyNotAllowed(address, policy.environment.value));
   const { containment } = capabilitiesOf(policy.environment.value);
   const leftOut = await goalsLeftOut(handoff, policy, tip, github);
+  const inQuarantine = new Set(
+    expandGoals(policy.contract.value).flatMap(({ id, quarantine }) => (quarantine ? id : [])),
+  );
+  const unexcused = handoff.goals.filter(({ id, quarantine }) => quarantine !== undefined && !inQuarantine.has(id));
   return [
+    unexcused.length > 0 &&
+      `The policy of ${base} does not quarantine ${unexcused.map(({ id }) => id).join(', ')}. Merge the quarantine first.`,
     sourceCommit === null && 'The work tree was not clean, so the walk is of no known commit. Walk a clean checkout.',
     !isBasePolicy && `The walk did not use the policy that ${base} has now. Run the workflow again.`,
     !url.split(' ').every(isAllowed) && `The manifest of ${base} does not allow the URL walked. Walk one that it does.`,

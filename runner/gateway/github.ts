@@ -2,6 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import { posix } from 'node:path';
 import { request } from '@octokit/request';
 import { SignJWT } from 'jose';
+import { InputError } from '../../manifests/input-error.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import manifest from './app-manifest.json' with { type: 'json' };
@@ -50,6 +51,9 @@ export interface Repository {
   postCheck(check: CheckRun): Promise<void>;
 }
 
+/** What GitHub gives for a file, a folder, or a link or submodule. */
+type Contents = { content: string } | { name: string; type: string }[] | { type: string };
+
 function client(api: string, token: string): typeof request {
   const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS) });
   return request.defaults({ baseUrl: api, headers: { authorization: `Bearer ${token}` }, request: { fetch: timed } });
@@ -72,6 +76,15 @@ export async function openRepository(app: GitHubApp, { claims, repository }: Ver
     permissions: manifest.default_permissions as Record<string, 'read' | 'write'>,
   });
   const call = client(app.api, access.token);
+  const contentsOf = (name: string, ref: string): Promise<Contents | undefined> =>
+    call('GET /repos/{owner}/{repo}/contents/{path}', {
+      ...at,
+      path: posix.join(repository.directory, name),
+      ref,
+    }).then(
+      ({ data }) => data,
+      (error: { status?: number }) => (error.status === 404 ? undefined : Promise.reject(error)),
+    );
 
   return {
     async describe() {
@@ -90,14 +103,13 @@ export async function openRepository(app: GitHubApp, { claims, repository }: Ver
     },
     filesAt: (ref) => ({
       async read(name) {
-        const path = posix.join(repository.directory, name);
-        try {
-          const { data } = await call('GET /repos/{owner}/{repo}/contents/{path}', { ...at, path, ref });
-          return 'content' in data ? Buffer.from(data.content, 'base64') : undefined;
-        } catch (error) {
-          if ((error as { status?: number }).status === 404) return undefined;
-          throw error;
-        }
+        const found = await contentsOf(name, ref);
+        return found && 'content' in found ? Buffer.from(found.content, 'base64') : undefined;
+      },
+      async list(folder) {
+        const found = (await contentsOf(folder, ref)) ?? [];
+        if (!Array.isArray(found)) throw new InputError(`${folder} is a link or a file. Commit a plain folder there.`);
+        return found.map(({ name, type }) => name + (type === 'dir' ? '/' : ''));
       },
     }),
     async changedFiles(base, head) {

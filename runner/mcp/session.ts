@@ -1,3 +1,4 @@
+import { verdictOf } from '../../evidence/causes.ts';
 import { plainJson } from '../../evidence/plain-text.ts';
 import { markdownSummary } from '../../evidence/reports/markdown.ts';
 import { summary } from '../../evidence/reports/terminal.ts';
@@ -99,8 +100,10 @@ export class McpSession {
 
   async #outcome(ended: Promise<WalkResult>): Promise<ToolReply> {
     const result = await ended;
-    // A cause may quote the page.
+    // The client asked for this goal, so a quarantine does not hide its outcome. A cause may quote the page.
     const lines = summary(result, this.#options.cwd, (_style, text) => text).map(asData);
-    return { text: `The walk is over: ${result.handoff.verdict}.\n<page>\n${lines.join('\n').trim()}\n</page>` };
+    return {
+      text: `The walk is over: ${verdictOf(result.handoff.goals)}.\n<page>\n${lines.join('\n').trim()}\n</page>`,
+    };
   }
 }

@@ -102,7 +102,7 @@ export class GoalRunner {
   /** Checks the manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
   async preflight(): Promise<Attempt | undefined> {
     const { plan, context, client } = this.#parts;
-    const { name: file, lineOf, value } = plan.policy.environment;
+    const { placeOf, value } = plan.policy.environment;
     if (value.preflight.length === 0) return undefined;
     const goal = { ...goalSchema.parse({ smoke: true }), expect: value.preflight, id: 'preflight', name: 'preflight' };
     const { attempt } = await Walk.run(
@@ -111,7 +111,7 @@ export class GoalRunner {
       (walk) =>
         walkGoal(walk, {
           claimKind: 'preflight',
-          sourceOf: (_list, index) => ({ file, line: lineOf(['preflight', index]) }),
+          sourceOf: (_list, index) => placeOf(['preflight', index]),
         }),
     );
     const { cause, outcome } = attempt;
@@ -209,14 +209,13 @@ export class GoalRunner {
   async #walk(goal: Goal, folder: string, isSilent: boolean): Promise<WalkRecord> {
     const { plan, options, context, client } = this.#parts;
     const { planner: choice = 'auto', model, seed, onProgress } = options;
-    const { name: file, lineOf } = plan.policy.contract;
     const { drive = walkGoal, request } = (client?.goalId === goal.id && client) || {};
     const stored = ['auto', 'trail'].includes(choice) ? this.#trails.open(goal) : {};
     const usual: GoalOptions = {
       ...stored,
       acceptsHealing: this.#trails.acceptsHealing,
       createPlanner: () => createPlanner({ choice, model, seed, variables: plan.variables }),
-      sourceOf: (list, index) => ({ file, line: lineOf(['goals', goal.name, list, index]) }),
+      sourceOf: (list, index) => plan.policy.contract.placeOf(['goals', goal.name, list, index]),
     };
     const onStep: WalkRequest['onStep'] = (step) => isSilent || onProgress?.({ type: 'step', goal: goal.id, step });
     const whole = {

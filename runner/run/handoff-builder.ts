@@ -10,6 +10,7 @@ import {
   type Provenance,
   unwalked,
 } from '../../evidence/handoff.ts';
+import { verdictOfRun } from '../../evidence/quarantine.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { WalkResult } from './options.ts';
@@ -50,8 +51,16 @@ export class HandoffBuilder {
       this.recordAdvisory(this.resultOf(goal, unwalked(NOT_FINISHED)));
   }
 
-  resultOf({ id, name, intent = '', start = '/', grants }: Goal, attempt: Attempt): GoalResult {
-    return { id, name, ...this.#redactor.record({ intent, start }), grants, ...attempt, flaky: false, attempts: [] };
+  resultOf({ id, name, intent = '', start = '/', grants, quarantine }: Goal, attempt: Attempt): GoalResult {
+    return {
+      id,
+      name,
+      ...this.#redactor.record({ intent, start, quarantine }),
+      grants,
+      ...attempt,
+      flaky: false,
+      attempts: [],
+    };
   }
 
   /** A goal that was stopped before its first step. */
@@ -122,7 +131,7 @@ export class HandoffBuilder {
     const { omitted, proposed, shard } = this.#plan;
     return {
       version: 1,
-      verdict: verdictOf(isFinal ? goals : [...goals, { outcome: 'inconclusive' }]),
+      verdict: verdictOf([{ outcome: verdictOfRun(goals) }, { outcome: isFinal ? 'passed' : 'inconclusive' }]),
       run: { ...this.#run, durationMs: Math.max(0, Date.now() - Date.parse(this.#run.startedAt)) },
       provenance: { ...this.#provenance, url: this.#redactor.text(this.#provenance.url) },
       goals,

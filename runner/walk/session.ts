@@ -1,5 +1,6 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Activity } from '../../drivers/activity.ts';
+import { clockOffset } from '../../drivers/data/fresh-values.ts';
 import { GoalData, type Variable } from '../../drivers/data/goal-data.ts';
 import type { Driver, Identity, Platform } from '../../drivers/driver.ts';
 import { Guard, type GuardPolicy } from '../../drivers/guard/guard.ts';
@@ -81,12 +82,14 @@ export async function createWalkContext(
   const capabilities = capabilitiesOf(environment);
   const browser = { ...environment.browser, ...goal.browser };
   const { timezone: timeZone = 'UTC', locale = 'en-US' } = browser;
+  const clockOffsetMs = browser.clock === undefined ? undefined : await clockOffset(browser.clock, timeZone);
   const data = await GoalData.create(ownData(goal), inherited, {
     baseUrl,
     files,
     readSecret,
     redactor,
     timeZone,
+    clockOffsetMs,
     locale,
   });
   const { grants, repeat } = goal;
@@ -115,6 +118,7 @@ export async function createWalkContext(
       guard,
       redactor,
       browser,
+      clockOffsetMs,
       stubs,
       sharesPage,
       readsDownloads,

@@ -5,6 +5,8 @@ type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>;
 
 /** Playwright's storage state, and beside it the session storage that Playwright leaves out. */
 export interface WebIdentity extends Identity, Partial<StorageState> {
+  /** The passkeys of the virtual authenticator. */
+  credentials?: Awaited<ReturnType<BrowserContext['credentials']['get']>>;
   sessionStorage?: Record<string, Record<string, string>>;
   /** By origin, the credentials that the app's scripts sent in headers. A set-up runs before any script has. */
   appHeaders?: [string, Record<string, string>][];
@@ -25,7 +27,7 @@ async function visitBlank(page: Page, origins: string[], visit: (origin: string)
 }
 
 export async function captureIdentity(page: Page, visited: string[]): Promise<WebIdentity> {
-  const state = await page.context().storageState({ indexedDB: true });
+  const state = await page.context().storageState({ indexedDB: true, credentials: true });
   const sessions: NonNullable<WebIdentity['sessionStorage']> = {};
   const read = async (origin: string): Promise<void> => {
     const items = await page.evaluate(() => ({ ...sessionStorage }));

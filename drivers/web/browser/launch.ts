@@ -34,7 +34,8 @@ export async function launchBrowser({ variables, headed }: LaunchOptions): Promi
     chromium.launch({
       executablePath,
       headless: !headed,
-      args: [...CONTAINMENT_FLAGS, STILL_IMAGES_FLAG],
+      // A goal that grants the camera or the microphone gets a test pattern, and never the machine's own.
+      args: [...CONTAINMENT_FLAGS, STILL_IMAGES_FLAG, '--use-fake-device-for-media-stream'],
       proxy: { server: `http://127.0.0.1:${(denyAll.address() as AddressInfo).port}`, bypass: '<-loopback>' },
       env: childEnvironment(variables),
       timeout: BROWSER_LAUNCH_TIMEOUT_MS,

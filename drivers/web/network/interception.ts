@@ -9,6 +9,7 @@ import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
 import { hasWriteMethod } from '../../requests/operation.ts';
 import type { RequestRecord } from '../../requests/record.ts';
 import type { Stubs } from '../../stubs.ts';
+import { WORKER_FRAGMENT } from '../page/protocol.ts';
 import type { HostFilter } from './host-filter.ts';
 import { matchStub, type StubMatch, sendStubReply } from './stub-replies.ts';
 
@@ -36,6 +37,8 @@ export interface RequestPolicy {
   /** Headers that this URL's host alone is given. */
   headersFor(url: string): Record<string, string>;
   stubs?: Stubs | undefined;
+  /** Runs before the script of each worker whose address has `WORKER_FRAGMENT`. */
+  workerPrelude?: string;
   onReply?(reply: InterceptedReply): void;
   recordOf?(request: SentRequest): Promise<RequestRecord | undefined>;
 }
@@ -62,7 +65,13 @@ interface PausedRequest {
   responseStatusCode?: number;
   responseErrorReason?: string;
   responseHeaders?: { name: string; value: string }[];
-  request: { url: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
+  request: {
+    url: string;
+    urlFragment?: string;
+    method: string;
+    headers: Record<string, string>;
+    postDataEntries?: { bytes?: string }[];
+  };
 }
 
 /**
@@ -142,7 +151,8 @@ export class Interception {
     const reply = isAdmitted
       ? this.#session.send('Fetch.continueRequest', {
           requestId,
-          interceptResponse: request.method !== 'GET' || DOCUMENTS.has(paused.resourceType),
+          interceptResponse:
+            request.method !== 'GET' || DOCUMENTS.has(paused.resourceType) || request.urlFragment === WORKER_FRAGMENT,
           headers: withHeaders(request.headers, requestPolicy?.headersFor(request.url)),
         })
       : this.#session.send('Fetch.failRequest', { requestId, errorReason: keepsPage ? 'Aborted' : 'BlockedByClient' });
@@ -185,6 +195,8 @@ export class Interception {
       contentType,
       text: hasBody ? text : '',
     });
+    const prelude = request.urlFragment === WORKER_FRAGMENT && status === 200 && this.requestPolicy?.workerPrelude;
+    if (prelude) return prependToScript(this.#session, paused, prelude);
     // Full Chromium would show a PDF in its viewer. As a download it is the same in every browser.
     if (resourceType === 'Document' && status === 200 && contentType.startsWith('application/pdf')) {
       const disposition = (replyHeaders['content-disposition'] ?? '').replace(/^[^;]*/, 'attachment');
@@ -229,6 +241,24 @@ export class Interception {
       )
     );
   }
+}
+
+/** A worker starts before anything can be evaluated in it, so its script is the only place that is early enough. */
+async function prependToScript(
+  session: CDPSession,
+  { requestId, responseHeaders = [] }: PausedRequest,
+  prelude: string,
+): Promise<void> {
+  const { body, base64Encoded } = await session.send('Fetch.getResponseBody', { requestId });
+  const script = Buffer.from(body, base64Encoded ? 'base64' : 'utf8').toString();
+  // "use strict" counts only as the first statement.
+  const strict = /^\s*(['"])use strict\1/.test(script) ? "'use strict';" : '';
+  await session.send('Fetch.fulfillRequest', {
+    requestId,
+    responseCode: 200,
+    responseHeaders: responseHeaders.filter(({ name }) => !/^content-(length|encoding)$/i.test(name)),
+    body: Buffer.from(strict + prelude + script.replace(/^#!.*/, '')).toString('base64'),
+  });
 }
 
 const lowerCased = (entries: string[][]): Record<string, string> =>

@@ -13,6 +13,7 @@ import { watchListeners } from './listeners.ts';
 import { nextFrame, settings } from './natives.ts';
 import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
+import { watchPermissions } from './permissions.ts';
 import { aim, cancelPress, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
@@ -43,6 +44,7 @@ if (settings.reportsInputs) {
 } else if (!(Symbol.for(PAGE_API) in window)) {
   Object.defineProperty(window, Symbol.for(PAGE_API), { value: Object.freeze(api) });
   watchSideChannels();
+  watchPermissions();
   holdSocketMessages(settings.marker, timingOfRequest);
   watchPresses();
   watchTyping();

@@ -12,12 +12,17 @@ export const KEPT_ROLE = 'kept';
 /** The largest body that a page may send. It leaves room for the largest upload. */
 export const MAX_SENT_BYTES = 64 * 1024 * 1024;
 
+/** Marks the address of a worker's script, so that interception puts the moved clock in front of it. */
+export const WORKER_FRAGMENT = '#greenroom-clock';
+
 export interface PageSettings {
   /** The prefix of each console message that is a report. */
   marker: string;
   testIdAttribute: string;
   mask: readonly string[];
   selectors: readonly string[];
+  /** Those that the browser grants. */
+  permissions: readonly string[];
   /** This copy of the script only reports inputs. It reads the page by itself, so the driver's snapshots are not disturbed. */
   reportsInputs?: boolean;
 }

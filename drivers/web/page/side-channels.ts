@@ -34,26 +34,6 @@ export function watchSideChannels(): void {
       });
     }
   }
-  const asksFor = {
-    location: [globalThis.Geolocation?.prototype, 'getCurrentPosition', 'watchPosition'],
-    notifications: [globalThis.Notification, 'requestPermission'],
-    'the camera or microphone': [globalThis.MediaDevices?.prototype, 'getUserMedia', 'getDisplayMedia'],
-    'a passkey': [globalThis.CredentialsContainer?.prototype, 'get', 'create'],
-    'access to files': [
-      'showSaveFilePicker' in window ? window : undefined,
-      'showSaveFilePicker',
-      'showOpenFilePicker',
-      'showDirectoryPicker',
-    ],
-    'reading the clipboard': [globalThis.Clipboard?.prototype, 'read', 'readText'],
-  };
-  for (const [permission, [owner, ...methods]] of Object.entries(asksFor))
-    for (const method of owner ? methods : [])
-      intercept(owner as unknown as Record<string, unknown>, method as string, (args, proceed) => {
-        // A sign-in page offers passkeys as it loads, and works without one.
-        if (Object(args[0]).mediation !== 'conditional') report('permission', permission);
-        return proceed(args);
-      });
   if (globalThis.ServiceWorkerContainer) {
     intercept(ServiceWorkerContainer.prototype, 'register', ([script]) => {
       report('serviceWorker', addressOf(script));

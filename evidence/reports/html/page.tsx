@@ -38,7 +38,10 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
   const goals = worstFirst(handoff.goals);
   // If all goals passed, the longest walk is featured, because it shows the most.
-  const [worst] = handoff.verdict === 'passed' ? goals.toSorted((a, b) => b.steps.length - a.steps.length) : goals;
+  const [worst] =
+    handoff.verdict === 'passed'
+      ? goals.filter(({ cause }) => !cause).toSorted((a, b) => b.steps.length - a.steps.length)
+      : goals;
   // An exploration shows its findings and map instead of a featured goal, unless it was stopped early.
   const hasSpotlight = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
   return (

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { whyNoDevice } from '../../../drivers/platform.ts';
 import { readCa } from '../../../manifests/access.ts';
 import { suggest } from '../../../manifests/fields.ts';
+import { expandGoals } from '../../../manifests/goals.ts';
 import { InputError } from '../../../manifests/input-error.ts';
 import { FOLDER, findProjectRoot, loadPolicy, loadTrail, type Policy, workTree } from '../../../manifests/policy.ts';
 import type { CommandContext } from '../context.ts';
@@ -28,6 +30,17 @@ async function rejectMissingUploads({ contract, source }: Policy): Promise<void>
   }
 }
 
+async function rejectUnknownDevices({ environment, contract }: Policy): Promise<void> {
+  const uses = [
+    { file: environment, path: [], ...environment.value.browser },
+    ...expandGoals(contract.value).map(({ name, browser }) => ({ file: contract, path: ['goals', name], ...browser })),
+  ];
+  for (const { file, path, device } of uses) {
+    const message = device && (await whyNoDevice(device));
+    if (message) file.reject([{ path: [...path, 'browser', 'device'], message }]);
+  }
+}
+
 export async function run(_args: object, { cwd, stdout }: CommandContext): Promise<number> {
   const root = findProjectRoot(cwd);
   const files = workTree(root);
@@ -37,6 +50,7 @@ export async function run(_args: object, { cwd, stdout }: CommandContext): Promi
   for (const name of goals) if (await loadTrail(files, name, policy)) trails += 1;
   rejectStrayTrails(root, goals);
   await rejectMissingUploads(policy);
+  await rejectUnknownDevices(policy);
   const { caFile } = policy.environment.value;
   if (caFile) await readCa(files, caFile);
   stdout.write(

@@ -11,7 +11,8 @@ import { CONTRACT, ENVIRONMENT, environment, goal, newRepository } from '../../f
 const DIGEST = 'e'.repeat(64);
 const origin = newRepository({
   [`web/${ENVIRONMENT}`]: environment,
-  [`web/${CONTRACT}`]: { goals: { cart: goal({ sources: 'cart/**' }), search: goal({ sources: 'search/**' }) } },
+  [`web/${CONTRACT}`]: { goals: { cart: goal({ sources: 'cart/**' }) } },
+  'web/.greenroom/goals/search.yaml': { goals: { search: goal({ sources: 'search/**', quarantine: 'Slow index' }) } },
   'web/search/box.js': 'a search box',
 });
 origin.git('branch', 'lax');
@@ -52,9 +53,28 @@ test.each([
   expect(check.output.annotations.map(({ path }) => path)).toEqual(code ? [`web/${CONTRACT}`] : []);
 });
 
+test('a goal that the base quarantines is a warning, unless it broke policy', async () => {
+  const report = (code) =>
+    jobOf().report(
+      handoffOf([sampleGoal('cart'), { ...sampleGoal('search', code), quarantine: 'Slow index' }]),
+      DIGEST,
+    );
+  expect(await report('oracle_false')).toEqual({ conclusion: 'success', objections: [] });
+  expect(plane.github.checks[0].output).toMatchObject({
+    title: 'passed: 1 passed, 1 quarantined',
+    annotations: [{ annotation_level: 'warning' }],
+  });
+  expect((await report('unlisted_host')).conclusion).toBe('action_required');
+});
+
 test.each([
   ['other hashes', () => handoffOf(both(), { policy: { ...policy, contractSha256: 'f'.repeat(64) } }), /did not use/],
   ['the work tree', () => handoffOf(both(), { policy: { ...policy, source: 'worktree' } }), /did not use/],
+  [
+    'its own quarantine',
+    () => handoffOf([{ ...sampleGoal('cart', 'oracle_false'), quarantine: 'Mine' }, sampleGoal('search')]),
+    /does not quarantine cart/,
+  ],
   ['a dirty checkout', () => handoffOf(both(), { sourceCommit: null }), /not clean/],
   ['an unlisted URL', () => handoffOf(both(), { url: 'https://other.example' }), /does not allow the URL/],
   ['a changed goal left out', () => handoffOf([sampleGoal('search')]), /left out: cart\./],
