@@ -19,6 +19,8 @@ export interface Layout extends Box {
   lang?: string | undefined;
   /** How many rows a table says that it has, drawn or not. It is -1 if the table does not know. */
   rowCount?: number | undefined;
+  /** A grid draws a row in parts if some of its columns are pinned, and gives the parts one index. */
+  rowIndex?: string | undefined;
   /** It is in a table's footer. */
   isFooter?: boolean;
   /** It is a row under another row of a tree. */
@@ -30,6 +32,8 @@ export interface StillPicture {
   png: Uint8Array;
   /** Where the nodes are that must be masked, in the picture's pixels. */
   masked: Box[];
+  /** Where the target is, likewise. */
+  box: Box | undefined;
   isDark: boolean;
   /** A font or a picture in view has yet to arrive. */
   isLoading: boolean;
@@ -39,12 +43,10 @@ export interface StillPicture {
 export interface Inspector {
   /** Undefined for a node that has left the page. */
   layoutsOf(nodes: readonly ScreenNode[]): Promise<(Layout | undefined)[]>;
-  /** Scrolls a node into view if it is not wholly there, and gives its box in the pixels of a picture. */
-  reveal(node: ScreenNode): Promise<Box>;
   /** Takes the pointer off the page, so that nothing is hovered. */
   movePointerAway(): Promise<void>;
-  /** A picture with no caret, in which each animation is at its end, or at its start if it has no end. */
-  stillPicture(hide: (screen: Screen) => ScreenNode[]): Promise<StillPicture>;
+  /** A picture with no caret, in which each animation is at its end, or at its start if it has no end. A target is scrolled to. */
+  stillPicture(hide: (screen: Screen) => ScreenNode[], target?: ScreenNode): Promise<StillPicture>;
   /** Leaves the page, and forgets what the browser has cached. Opening its address is then a fresh GET. */
   leavePage(): Promise<void>;
 }

@@ -95,7 +95,7 @@ export const CAUSES = {
 
   trail_drifted: inconclusive('trail', 'Edit the trail, or walk with --planner auto to have a repair proposed.'),
   trail_healed: inconclusive('trail', 'Read the changes to the trail. If they are right, run: greenroom accept'),
-  no_baseline: inconclusive('trail', 'Look at the picture in the report. If it is right, run: greenroom accept'),
+  no_baseline: inconclusive('trail', 'Accept the picture with "greenroom accept", commit it, and walk again.'),
   not_reached: inconclusive('planner', 'Look at the last screenshot. Sharpen the intent, add data, or write a trail.'),
   stuck: inconclusive('planner', 'Try that control by hand. If it works, sharpen the intent or write a trail.'),
   budget_spent: inconclusive('planner', "Raise the goal's budget, or split the goal."),

@@ -31,7 +31,7 @@ export class PageInspector implements Inspector {
     return nodes.map((node) => found.get(node));
   }
 
-  async reveal(node: ScreenNode): Promise<Box> {
+  async #reveal(node: ScreenNode): Promise<Box> {
     const { calls } = this.#session;
     await calls.call(this.#reader.placeOf(node).frame, 'bringIntoView', node.ref);
     const [own, content] = await rectsOf(calls, this.#reader, [node]);
@@ -46,13 +46,16 @@ export class PageInspector implements Inspector {
   }
 
   /** Masked areas are measured before and after the picture, in case they move or appear meanwhile. */
-  async stillPicture(hide: (screen: Screen) => ScreenNode[]): Promise<StillPicture> {
+  async stillPicture(hide: (screen: Screen) => ScreenNode[], target?: ScreenNode): Promise<StillPicture> {
     const { calls, tabs, credentials } = this.#session;
     const measure = async (): Promise<Box[]> => rectsOf(calls, this.#reader, hide(await this.#driver.observe()));
     const frames = this.#reader.places.map(({ frame }) => frame);
     const take = async (): Promise<StillPicture> => {
+      // Scrolling may start animations and load pictures, and the end of an animation may move the target.
+      if (target) await this.#reveal(target);
       const states = await Promise.all(frames.map((frame) => calls.call(frame, 'holdStill')));
       await calls.bounded(() => credentials.readCookies());
+      const box = target && (await this.#reveal(target));
       const before = await measure();
       const { data } = await calls.bounded(async () =>
         (await tabs.active.cdp).send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
@@ -60,6 +63,7 @@ export class PageInspector implements Inspector {
       return {
         png: Buffer.from(data, 'base64'),
         masked: [...before, ...(await measure())],
+        box,
         isDark: states[0]?.isDark === true,
         isLoading: states.some(({ isLoading }) => isLoading),
       };

@@ -72,7 +72,10 @@ export async function openSession(
   };
   const close = (): Promise<void> => {
     ending.abort(activity.signal.reason ?? new WalkError('browser_error', 'The session was closed.'));
-    closing ??= lease.release(cleanUp, PAGE_CLOSE_TIMEOUT_MS).finally(() => proxySession.close());
+    // A browser has one clipboard, from which the next goal could paste.
+    closing ??= lease
+      .release(cleanUp, PAGE_CLOSE_TIMEOUT_MS, () => !activity.copied.has(user))
+      .finally(() => proxySession.close());
     return closing;
   };
   lease.take(requestPolicy, onLost);

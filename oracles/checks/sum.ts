@@ -1,5 +1,5 @@
-import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
-import { isPressable, nameOf, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import type { Screen } from '../../drivers/screen/screen.ts';
+import { textOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { plural } from '../../evidence/reports/wording.ts';
 import {
@@ -23,14 +23,12 @@ import {
 } from './figures.ts';
 import { changesOnScroll } from './search.ts';
 import { isMasked, isTotalRow, totalIn, totalsOnPage } from './sum-total.ts';
-import { findHeaders, type Header, type Row, readColumn, shownIn } from './table-column.ts';
+import { findHeaders, type Header, hasMorePages, type Row, readColumn, shownIn } from './table-column.ts';
 import { quotable } from './text-search.ts';
 
 const MAX_QUOTED = 8;
 /** How a row that adds up other rows is labelled. It is left out only if it does add them up. */
 const SUBTOTAL = /tota[al]|totaux|\bsum\b|summe\b|somme|\bsuma\b|gesamt|合计|合計|小计|小計|итог/i;
-const MORE_PAGES = /^\W*((go to )?(next|previous|last)( page)?|(load|show) more|page \d+)\W*$/i;
-const PAGE_RANGE = /\b\d+ ?(?:[-–]|to) ?(\d+) of (\d+)|\bpage (\d+) of (\d+)/i;
 
 /** One figure of the column. */
 interface Entry {
@@ -73,13 +71,6 @@ function addUp(entries: Entry[], totalText: string, sign: DecimalSign): Addition
   return { sum, sign, counted, holds: areEqual(sum, total), units: [...units].filter(Boolean) };
 }
 
-function hasMorePages(screen: Screen): boolean {
-  const [, ...range] = PAGE_RANGE.exec(textOf(screen.root)) ?? [];
-  const [shown, all] = range.filter(Boolean);
-  const turnsPage = (node: ScreenNode): boolean => isPressable(node) && !node.disabled && MORE_PAGES.test(nameOf(node));
-  return shown !== all || treeOf(screen).nodes.some(turnsPage);
-}
-
 /** The decimal sign is the page's, else the browser's. Another is used only if the figures allow neither. */
 function compare(entries: Entry[], total: string, lang: string | undefined, context: CheckContext): CheckResult {
   const signs = [decimalSignOf(lang), decimalSignOf(context.data.locale)].filter((sign) => sign !== undefined);
@@ -102,7 +93,6 @@ function compare(entries: Entry[], total: string, lang: string | undefined, cont
       signs.includes(second.sign) &&
       "the page's language and the browser's locale read these differently",
     counted.some(({ mayBeSubtotal }) => mayBeSubtotal) && 'one of the rows may be a subtotal',
-    hasMorePages(context.screen) && 'the table may have more pages',
   ].find(Boolean);
   return doubt ? unclear(`${observed} (${doubt})`) : { holds, observed };
 }
@@ -120,6 +110,8 @@ async function readSum(header: Header, label: string, context: CheckContext): Pr
   const { rows, lang, drawn, declared = 0 } = await readColumn(header, context);
   if (declared > drawn) return unclear(`the table says that it has ${declared} rows, and ${drawn} are drawn`);
   if (declared < 0) return unclear('the table says that it has more rows than are drawn');
+  const isPaged = hasMorePages(screen, header);
+  if (isPaged === true) return unclear('the table has more pages, so not all of its rows are drawn');
   if (rows.some(({ isNested }) => isNested)) return unclear('some rows are under others, which may include them');
 
   const [totalRow, another] = rows.filter((row) => isTotalRow(row, label));
@@ -146,7 +138,9 @@ async function readSum(header: Header, label: string, context: CheckContext): Pr
     const isBlank = !/[\p{L}\p{N}?.…]/u.test(text) || text === shownIn(header.cell);
     return isBlank ? [] : [{ text, mayBeSubtotal: isLikeSubtotal(row) || row.isFooter === true }];
   });
-  return entries.length > 0 ? compare(entries, total, lang, context) : unclear('the column has no figures');
+  if (entries.length === 0) return unclear('the column has no figures');
+  const result = compare(entries, total, lang, context);
+  return isPaged && !result.holds ? unclear(`${result.observed} (the table may have more pages)`) : result;
 }
 
 export const sum: Check<'sum'> = {

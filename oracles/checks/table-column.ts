@@ -6,7 +6,16 @@ import { scopesOf } from '../../drivers/screen/labels.ts';
 import { readingOf } from '../../drivers/screen/reading.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { lowerName } from '../../drivers/screen/text.ts';
-import { collapseSpace, descendants, finder, isToggle, nameOf, treeOf } from '../../drivers/screen/tree.ts';
+import {
+  collapseSpace,
+  descendants,
+  finder,
+  isPressable,
+  isToggle,
+  nameOf,
+  textOf,
+  treeOf,
+} from '../../drivers/screen/tree.ts';
 import { CELL_ROLES } from '../../drivers/screen/within.ts';
 import type { Target } from '../../manifests/target.ts';
 import type { CheckContext } from './check.ts';
@@ -24,6 +33,11 @@ export interface Row extends Pick<Layout, 'isFooter' | 'isNested'> {
   /** The cell that covers this column together with others. */
   spanning: ScreenNode | undefined;
 }
+
+const ROW_RANGE = /\b([1-9][\d,]*) ?(?:[-–]|to) ?([\d,]*\d) of ([\d,]*\d)/;
+const PAGE_OF = /\bpage \d+ of (?!1\b)\d/i;
+const TURNS_PAGE = /^\W*((go to )?(next|previous) page|load more)\W*$/i;
+const MAY_TURN_PAGE = /^\W*(next|previous|older|show more|(page )?2)\W*$/i;
 
 const isTable = ({ role }: ScreenNode): boolean => /^(table|grid|treegrid)$/.test(role);
 const tablesOn = finder(isTable);
@@ -74,6 +88,28 @@ export function findHeaders(screen: Screen, name: string, within?: Target): { al
   return { all, named: headers.filter(({ cell }) => named.includes(cell)) };
 }
 
+/** Whether the table has a pager: one that says so, or only a control that `may` be one. */
+export function hasMorePages(screen: Screen, { cell, table }: Header): boolean | 'may' {
+  const tree = treeOf(screen);
+  const others = tablesOn(screen).filter(
+    (other) => other !== table && rowsOf(other).some(isHeaderRow) && !tree.pathToRoot(cell).includes(other),
+  );
+  const shared = new Set(others.flatMap((other) => tree.pathToRoot(other)));
+  const around = tree.pathToRoot(table).findLast((outer) => !shared.has(outer)) ?? table;
+  const outside = (node: ScreenNode): ScreenNode[] =>
+    node.role === 'row' ? [] : [node, ...(node.children ?? []).flatMap(outside)];
+  // Some pagers name the list item, and not the button in it.
+  const names = outside(around)
+    .filter(
+      (node) => (isPressable(node) || node.role === 'listitem') && !descendants(node).some(({ disabled }) => disabled),
+    )
+    .flatMap((node) => [nameOf(node), ...(node.aliases ?? [])]);
+  const [, first = '1', last, all] = ROW_RANGE.exec(textOf(around)) ?? [];
+  if (first !== '1' || last !== all || PAGE_OF.test(textOf(around)) || names.some((name) => TURNS_PAGE.test(name)))
+    return true;
+  return names.some((name) => MAY_TURN_PAGE.test(name)) && 'may';
+}
+
 /** Cells are put in a column by where they are drawn, which also holds under row spans and with pinned columns. */
 export async function readColumn(
   { cell: header, table }: Header,
@@ -81,8 +117,9 @@ export async function readColumn(
 ): Promise<Pick<Layout, 'lang'> & { rows: Row[]; drawn: number; declared: number | undefined }> {
   const all = rowsOf(table);
   const headerAt = all.findIndex((row) => cellsOf(row).includes(header));
-  const rows = all.slice(headerAt + 1);
-  const nodes = [header, table, ...rows, ...rows.flatMap(cellsOf)];
+  const firstData = all.findIndex((row, at) => at > headerAt && !isHeaderRow(row));
+  const rows = firstData < 0 ? [] : all.slice(firstData);
+  const nodes = [header, table, ...all, ...rows.flatMap(cellsOf)];
   const measured = (await driver.inspector?.layoutsOf(nodes)) ?? [];
   const layouts = new Map(nodes.map((node, index) => [node, measured[index]]));
   const layoutOf = (node: ScreenNode): Layout => {
@@ -94,8 +131,13 @@ export async function readColumn(
     Math.abs(x + width / 2 - (other.x + other.width / 2)) < width / 2;
   const column = layoutOf(header);
   const neighbours = (all[headerAt] ? cellsOf(all[headerAt]) : []).length;
-  const read = rows.map((row): Row => {
-    const cells = cellsOf(row);
+  const lines = new Map<unknown, ScreenNode[]>();
+  for (const row of rows) {
+    const key = layoutOf(row).rowIndex ?? row;
+    lines.set(key, [...(lines.get(key) ?? []), row]);
+  }
+  const read = [...lines.values()].map((parts): Row => {
+    const cells = parts.flatMap(cellsOf);
     const under = cells.filter((cell) => covers(layoutOf(cell), column) || covers(column, layoutOf(cell)));
     // A pinned cell lies over the one that has scrolled under it.
     const distance = (cell: ScreenNode): number =>
@@ -104,7 +146,7 @@ export async function readColumn(
     if (nearest && second && (distance(second) === distance(nearest) || (header.span ?? 1) > 1))
       throw new ActionError('ambiguous', 'more than one cell of a row is drawn under that header');
     const isSpanning = nearest && ((nearest.span ?? 1) > 1 || (cells.length === 1 && neighbours > 1));
-    const { isFooter, isNested } = layoutOf(row);
+    const { isFooter, isNested } = layoutOf(parts[0] as ScreenNode);
     return {
       cells,
       own: isSpanning ? undefined : nearest,
@@ -113,7 +155,6 @@ export async function readColumn(
       isNested,
     };
   });
-  // A grid draws a row in parts if some of its columns are pinned.
-  const lines = new Set(rows.map((row) => layoutOf(row).y)).size;
-  return { rows: read, lang: column.lang, drawn: headerAt + 1 + lines, declared: layoutOf(table).rowCount };
+  const drawn = new Set(all.map((row) => layoutOf(row).rowIndex ?? row)).size;
+  return { rows: read, lang: column.lang, drawn, declared: layoutOf(table).rowCount };
 }

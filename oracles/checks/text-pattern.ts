@@ -53,18 +53,28 @@ function matchesIn(text: string, pattern: RegExp, keepsLines: boolean): PhraseMa
 }
 
 /** Returns a function that finds a pattern in a reading's text, within each line or else across lines as a phrase is. */
-export function patternFinder(template: string, data: GoalData): (text: string) => PhraseMatch[] {
+export function patternFinder(template: string, data: GoalData, isScoped = true): (text: string) => PhraseMatch[] {
   const plain = template.replace(/[‘’“”\u2010-\u2015\u2212…\u00a0\u202f]/g, (sign) =>
     escapeRegExp(plainQuotes(sign)).replace('-', '\\x2d').replace(/\s/, ' '),
   );
   const pattern = compileTextPattern(plain, (name) => plainQuotes(collapseSpace(data.forMatching(`{{${name}}}`))));
+  const spaces = template.match(/ |\\s/g)?.length ?? 0;
   return (text) => {
     const [inLines, across] = withinPatternLimit(`/${template}/`, () => [
       matchesIn(text, pattern, true),
       matchesIn(text, pattern, false),
     ]) as [PhraseMatch[], PhraseMatch[]];
     const starts = new Set(inLines.map(({ start }) => start));
-    return [...inLines, ...across.filter(({ start }) => !starts.has(start))]
+    // A wildcard would run on through the whole page, and join one row's name to another's figure.
+    const spanning = across
+      .filter(({ start }) => !starts.has(start))
+      .map((match) => {
+        const breaks = text.slice(match.start, match.end).match(/\n\s*/g)?.length ?? 0;
+        return isScoped || breaks <= spaces
+          ? match
+          : { ...match, doubt: 'the match runs over several blocks, so name their row or card with "within"' };
+      });
+    return [...inLines, ...spanning]
       .filter((match) => !followsNegation(text, match))
       .map((match) =>
         splitsNumber(text, match.start) || splitsNumber(text, match.end)
@@ -83,7 +93,7 @@ export async function findPattern(
   within: Target | undefined,
   context: CheckContext,
 ): Promise<SearchResult> {
-  const find = patternFinder(template, context.data);
+  const find = patternFinder(template, context.data, within !== undefined);
   const { text: page } = readingOfPage(screen);
   const onPage = find(page);
   const found = onPage.map(({ start, end }) => collapseSpace(page.slice(start, end)));

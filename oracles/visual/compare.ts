@@ -10,6 +10,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import type { OracleValues } from '../../manifests/oracle.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { sha256 } from '../../manifests/sha256.ts';
+import { variablesIn } from '../../manifests/template.ts';
 import { VISUAL_MS } from '../../manifests/timeouts.ts';
 import { type CheckResult, unclear } from '../checks/check.ts';
 import { environmentCause } from '../request-causes.ts';
@@ -152,7 +153,9 @@ export async function compareScreenshot(
   baselines: Baselines,
 ): Promise<CheckResult> {
   const settings = typeof wanted === 'string' ? { name: wanted } : wanted;
-  const watched = await watch(settings, timeoutMs, context, baselines);
+  const uncaptured = variablesIn(settings).find((name) => context.data.variables.get(name)?.value === undefined);
+  if (uncaptured) return unclear(`{{${uncaptured}}} has no value`);
+  const watched = await watch(context.data.forMatching(settings), timeoutMs, context, baselines);
   if (watched instanceof ActionError)
     return { holds: false, unclear: watched.reason !== 'absent', observed: watched.message };
   const { name, maxDiff = 0 } = settings;

@@ -79,6 +79,8 @@ export function paintMasks(picture: Pixels, boxes: readonly Box[]): void {
   for (const box of boxes) if (box.width > 0 && box.height > 0) fill(picture, grown(box, MASK_MARGIN), MASK);
 }
 
+export const isAllMasked = ({ data }: Pixels): boolean => data.equals(Buffer.alloc(data.length, MASK));
+
 /** A copy of a box of whole pixels. What lies outside the picture is black. */
 export function cut(picture: Pixels, box: Box): Pixels {
   const { width, height } = box;

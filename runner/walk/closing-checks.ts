@@ -1,8 +1,9 @@
 // The checks that come after all others have held, because they disturb the page: screenshots, and the reload.
 
 import type { WalkContext } from '../../drivers/actions/context.ts';
+import type { Activity } from '../../drivers/activity.ts';
 import { isCommandLink } from '../../drivers/guard/command-links.ts';
-import { describeRequest, isOpen } from '../../drivers/requests/record.ts';
+import { describeRequest, isOpen, type RequestRecord } from '../../drivers/requests/record.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { flattenOracle, needsReload, type Oracle } from '../../manifests/oracle.ts';
 import { type CheckResult, unclear } from '../../oracles/checks/check.ts';
@@ -79,17 +80,19 @@ async function compareScreenshots(parts: readonly Part[], closing: ClosingParts)
   }
 }
 
+const loadOf = (address: string, { requests }: Activity): RequestRecord | undefined =>
+  requests.findLast(({ kind, url }) => kind === 'navigation' && url === address.split('#')[0]);
+
 /** Why the page must not be asked for again, if it must not. */
 function whyNotReloaded({ url, dialog }: Screen, { activity }: WalkContext): string | undefined {
   if (dialog) return 'a dialog is open';
   if (!/^https?:/.test(url)) return 'it has no address';
-  const [address] = url.split('#');
-  const navigations = activity.requests.filter(({ kind }) => kind === 'navigation');
-  const last = navigations.at(-1);
+  const load = loadOf(url, activity);
   // An address that a redirect led to is meant to be asked for again.
-  const isDirect =
-    last?.url === address && !navigations.some((other) => other.step === last?.step && other.redirectedTo === address);
-  return isDirect && last?.method === 'GET' && last.step > 0 && isCommandLink(url)
+  const isRedirected = activity.requests.some(
+    ({ step, redirectedTo }) => step === load?.step && redirectedTo === load.url,
+  );
+  return load?.method === 'GET' && load.step > 0 && !isRedirected && isCommandLink(url)
     ? 'its address looks like a command, which would be carried out again'
     : undefined;
 }
@@ -104,7 +107,7 @@ async function checkAfterReload(parts: readonly Part[], closing: ClosingParts): 
       part.result = unclear(`the page was not reloaded, because ${obstacle}. End the trail on a page that can be.`);
     return;
   }
-  const wasPosted = activity.requests.findLast(({ kind }) => kind === 'navigation')?.method === 'POST';
+  const wasPosted = loadOf(before.url, activity)?.method === 'POST';
   const firstRequest = activity.requests.length;
   activity.log({ type: 'run', message: `Opening ${before.url} afresh, for "afterReload".` });
   activity.control = undefined;

@@ -83,7 +83,8 @@ export async function writeRecord(
   const redactions: Tally = {};
   const log = await formatEvents(redactor.record(activity.events, redactions));
   const lost = await bundle.write(events, log).then(() => undefined, causeOf);
-  const evidence = [...(screenshot ? [screenshot] : []), ...(lost ? [] : [events])];
+  const pictures = claims.flatMap(({ holds, comparisons, evidence: own }) => (comparisons && !holds ? own : []));
+  const evidence = [...pictures, ...(screenshot ? [screenshot] : []), ...(lost ? [] : [events])];
   const attempt: Omit<Attempt, 'redactions'> = {
     ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
     ...{ steps, claims, contained, refusals, findings, planner, usage },

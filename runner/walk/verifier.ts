@@ -129,6 +129,8 @@ export class Verifier {
     if (maxMs === 0 || !canClose()) return expectations.every(holds);
 
     // The other oracles get their last look now, because a reload would clear a toast and send requests again.
+    if (!knowsEveryAction)
+      for (const each of this.#checked.keys()) if (!expectations.includes(each)) this.#checked.delete(each);
     if (await waitForLateEffects(this.#context, this.#lastAction.step)) await this.#readAgain(`${name}-late`);
     if (!isMidway) await this.#waitForStatesAhead();
     if (!canClose() || (!isMidway && !this.expectations.every(holds))) return false;

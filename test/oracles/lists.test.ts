@@ -48,6 +48,8 @@ test('a pattern matches what a person reads, and a value in it stays text', asyn
         [matches('Total \\$\\d+\\.\\d\\d'), true],
         [matches('\\$\\d+\\.\\d\\d', { within: 'Total' }), true],
         [matches('\\$\\d+\\.\\d\\d', { within: 'Tax' }), '€3.00'],
+        [matches('Total.*€3.00'), 'several blocks'],
+        [matches('Total.*49.98', { within: 'Total' }), true],
         [matches('It’s \\d \\- \\d'), true],
       ],
     },
@@ -164,6 +166,15 @@ test('a column that adds up holds, however the table is built', async () => {
         table(['100', '200'], '<tr><td>Subtotal<td>300<td><tr><td>Shipping<td>5<td><tr><td>Total<td>305<td>'),
         true,
       ],
+      pinned: [
+        `<div role=grid style="display:grid;grid-template-columns:1fr 1fr">${['Name', 'Budget', 'One', 3, 'Total', 3]
+          .map(
+            (text, at) =>
+              `<div role=row aria-rowindex=${1 + (at >> 1)}><div role=${at < 2 ? 'columnheader' : 'gridcell'}>${text}</div></div>`,
+          )
+          .join('')}</div>`,
+        true,
+      ],
       spans: [
         '<table><tr><th>Team<th>Name<th>Budget<tr><td rowspan=2>A<td>One 7<td>1<tr><td>Two 8<td>2<tr><td colspan=2>Total<td>3</table>',
         true,
@@ -190,7 +201,9 @@ test('a wrong total fails, and one that cannot be told is unclear', async () => 
       rounded: [table(['1.2k', '1.3k'], footer('2.5k')), '"1.2k" cannot be read'],
       currencies: [table(['$1', '€2'], footer('$3')), 'different units'],
       declared: [table(['1', '2'], footer('3'), 'aria-rowcount=50'), 'says that it has 50 rows'],
-      paged: [`${table(['1', '2'], footer('30'))}<button>Next page</button>`, 'more pages'],
+      paged: [`${table(['1', '2'], footer('3'))}<p>1–2 of 30</p>`, 'has more pages'],
+      listed: [`${table(['1', '2'], footer('3'))}<ul><li title="Next Page"><button>›</button></ul>`, 'has more pages'],
+      next: [`${table(['1', '2'], footer('30'))}<button>Next</button>`, 'may have more pages'],
       empty: [table([], footer('0')), 'has no figures'],
     }),
   );

@@ -72,7 +72,12 @@ test('the clipboard holds what this goal copied, by any means', async () => {
   const old = `const field = document.body.appendChild(document.createElement('textarea')); field.value = ${link}; field.select(); document.execCommand('copy'); field.remove()`;
   const result = await walkPages({
     text: { page: buttonPage(`await navigator.clipboard.writeText(${link})`), ...copied },
-    // It runs in the browser that the goal before it has copied in.
+    // It runs straight after a goal that has copied.
+    pasted: {
+      page: `<input aria-label=Link onkeyup="out.textContent = 'Pasted ' + value.length"><p id=out></p>`,
+      trail: [{ click: 'Link' }, { press: 'Control+v' }],
+      expect: [{ text: 'Pasted 0', timeout: 1 }],
+    },
     nothing: { page: buttonPage(), expect: [{ clipboard: '*', timeout: 0.3 }] },
     item: {
       page: buttonPage(
@@ -101,7 +106,7 @@ test('the clipboard holds what this goal copied, by any means', async () => {
     key: { page: buttonPage("await navigator.clipboard.writeText('Your key is x7#kP2q')"), ...copied },
   });
   expect(causesOf(result)).toEqual({
-    ...{ text: 'passed', item: 'passed', old: 'passed', handler: 'passed', keys: 'passed' },
+    ...{ text: 'passed', pasted: 'passed', item: 'passed', old: 'passed', handler: 'passed', keys: 'passed' },
     ...{ nothing: 'oracle_false', replaced: 'oracle_false', key: 'oracle_false' },
   });
   expect(['nothing', 'replaced', 'key'].map((id) => result.goals[id].claims[0].observed)).toEqual([

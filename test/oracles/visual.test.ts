@@ -35,7 +35,10 @@ test('a baseline is proposed, accepted and matched, and a dot that moves 4 pixel
 
 test('merged shards give each row its baseline in another clone, with the secret painted over', async () => {
   const site = await startSite({
-    '/': buttonPage('', '<section aria-label=Key style="width:300px;color:red">correct-horse-battery</section>'),
+    '/': buttonPage(
+      '',
+      '<section aria-label=Key style="width:300px;color:red"><p style="color:black">Your account</p><p>correct-horse-battery</p></section>',
+    ),
   });
   const project = createProject(site.url, {
     goals: {
@@ -55,7 +58,9 @@ test('merged shards give each row its baseline in another clone, with the secret
   expect(baselinesOf(clone)).toEqual(['m', 's'].map((row) => `card.key--${row}.${process.platform}-1280x720.png`));
   const picture = sharp(join(clone.root, '.greenroom/baselines', baselinesOf(clone)[0]));
   expect((await picture.metadata()).width).toBe(300);
-  expect((await picture.stats()).channels.map(({ stdev }) => stdev)).toEqual([0, 0, 0]);
+  const pixels = await picture.raw().toBuffer();
+  const isRed = (red, at) => at % 3 === 0 && red > 240 && pixels[at + 1] < 60 && pixels[at + 2] < 60;
+  expect(pixels.some(isRed)).toBe(false);
   expect((await clone.walk({ env })).handoff.verdict).toBe('passed');
 });
 

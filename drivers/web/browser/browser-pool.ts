@@ -12,8 +12,8 @@ export interface PooledBrowser {
   interception: Interception;
   sharedWorkers: SharedWorkers;
   take(requestPolicy: RequestPolicy, onLost: (message: string) => void): void;
-  /** Hands the browser back if `cleanUp` finishes in time, and closes it if not. */
-  release(cleanUp: () => Promise<void>, timeoutMs: number): Promise<void>;
+  /** Hands the browser back if `cleanUp` finishes in time and it then `isReusable`, and closes it if not. */
+  release(cleanUp: () => Promise<void>, timeoutMs: number, isReusable: () => boolean): Promise<void>;
 }
 
 /** One browser for each goal under way, kept for the next goal unless something went wrong in it. */
@@ -78,7 +78,7 @@ export class BrowserPool {
         interception.requestPolicy = requestPolicy;
         onLost = listener;
       },
-      release: async (cleanUp, timeoutMs) => {
+      release: async (cleanUp, timeoutMs, isReusable) => {
         const late = delay(timeoutMs, false, { ref: false });
         const isClean =
           isSound &&
@@ -92,7 +92,7 @@ export class BrowserPool {
         interception.requestPolicy = undefined;
         sharedWorkers.script = undefined;
         onLost = undefined;
-        if (isClean) this.#idle.push(Promise.resolve(lease));
+        if (isClean && isReusable()) this.#idle.push(Promise.resolve(lease));
         else this.#closing.push(Promise.allSettled([browser.close()]));
       },
     };

@@ -29,7 +29,7 @@ export function layoutsOf(refs: number[]): string {
     const element = elementOf(ref);
     if (!element) return undefined;
     const { x, y, width, height } = boxOf(element);
-    const { parentElement, ariaRowCount, ariaLevel } = element;
+    const { parentElement, ariaRowCount, ariaRowIndex, ariaLevel } = element;
     return {
       ...{ x, y, width, height },
       isRightToLeft: getComputedStyle(parentElement ?? element).direction === 'rtl',
@@ -39,6 +39,7 @@ export function layoutsOf(refs: number[]): string {
           .find((outer) => outer.hasAttribute('lang'))
           ?.getAttribute('lang') ?? undefined,
       rowCount: ariaRowCount ? Number(ariaRowCount) : undefined,
+      rowIndex: ariaRowIndex ?? undefined,
       isFooter: parentElement?.localName === 'tfoot',
       isNested: Number(ariaLevel) > 1,
     };

@@ -78,9 +78,10 @@ h1 .icon { width: 0.9em; height: 0.9em }
 .outline { position: absolute; inset: 0; width: 100%; height: 100% }
 .outline rect { fill: #f0148c1a; stroke: #f0148c; stroke-width: 3; filter: drop-shadow(0 0 2px #fff) }
 
-.comparison { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: 0.25rem 0.75rem }
-.comparison > div { max-width: 36rem }
-.comparison small, .comparison:has(> div + div) { grid-column: 1 / -1 }
+.comparison { display: flex; flex-wrap: wrap; gap: 0.25rem 0.75rem }
+.comparison > div { flex: 1 1 16rem; max-width: 36rem }
+.comparison small { flex-basis: 100% }
+.spotlight:has(.comparison > div + div) { grid-template-columns: 1fr }
 
 .claims li { display: flex; gap: 0.25rem 0.75rem; padding: 0.5rem 0; border-top: 1px solid var(--line) }
 .claims .icon { margin-top: 0.1rem }
