@@ -100,6 +100,8 @@ export interface Driver {
   drag(from: ScreenNode, to: ScreenNode, at?: { from?: Point | undefined; to?: Point | undefined }): Promise<void>;
   /** Gives a node the keyboard, without a click. */
   focus?(node: ScreenNode): Promise<void>;
+  /** Takes the keyboard from a node, without a key or a click. */
+  blur?(node: ScreenNode): Promise<void>;
   /** Replaces the text of a code editor, and says whether the editor then holds exactly that text. */
   writeCode?(node: ScreenNode, text: string): Promise<boolean>;
   /** For each hidden element of this name, the refs of the elements around it, nearest first. */
@@ -173,8 +175,6 @@ export interface ClickOptions {
   with?: readonly ModifierKey[] | undefined;
   /** The node at the point, inside the target. A press that would reach another control is swallowed. */
   receiver?: ScreenNode | undefined;
-  /** Called before the release, if the press took the focus from a field. If it throws, there is no click. */
-  onFieldLeft?: (() => Promise<void>) | undefined;
 }
 
 export interface UploadFile {

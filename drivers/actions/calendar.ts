@@ -1,5 +1,7 @@
 import { type Day, monthIn } from '../data/days.ts';
 import { ActionError } from '../driver.ts';
+import { sectionsBeside, shownInSection } from '../screen/composite-fields.ts';
+import { datePartNamed } from '../screen/date-names.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants, isPressable, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { innermost } from '../screen/within.ts';
@@ -14,7 +16,7 @@ const ARROWS = {
   backward: /prev|back|left|earlier|vorh|zurück|précédent|anterior|[‹«<←◀❮]/i,
 };
 const YEAR_ARROWS = /year|jahr|année|año|double|super|[«»]|<<|>>/i;
-const CONFIRMS = /^(ok|apply|done)$/i;
+export const CONFIRMS = /^(ok|apply|done)$/i;
 
 interface Calendar {
   screen: Screen;
@@ -95,8 +97,15 @@ export async function pickDay(context: ActionContext, opened: Found, wanted: Day
       return day !== undefined;
     });
   }
-  const showsDay = ({ node }: Found): boolean =>
-    (node.value ?? textOf(node)).match(/\d+/g)?.map(Number).includes(wanted.day) ?? false;
+  const showsDay = ({ screen, node }: Found): boolean => {
+    const sections = node.field ? [] : sectionsBeside(screen, node);
+    const days = sections.filter((section) => datePartNamed(nameOf(section)) === 'day');
+    const shown =
+      sections.length > 0
+        ? (days.length > 0 ? days : sections).map(shownInSection).join()
+        : (node.value ?? textOf(node));
+    return shown.match(/\d+/g)?.map(Number).includes(wanted.day) ?? false;
+  };
   if (await confirmEffect(context, opened.node, showsDay)) return;
   const screen = await driver.observe();
   const confirm = treeOf(screen).nodes.find(

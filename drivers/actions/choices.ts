@@ -1,5 +1,6 @@
 import { describeTarget, type Target } from '../../manifests/target.ts';
 import { ActionError } from '../driver.ts';
+import { radiosOf } from '../screen/composite-fields.ts';
 import { controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
@@ -7,7 +8,8 @@ import { cleanName, lowerName } from '../screen/text.ts';
 import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
 import { clickNode, confirmEffect, ensureActionable, type Found, withTarget } from './locate.ts';
-import { chooseFromList, isOption, noSuchOption, WIDGET_LEVELS } from './option-lists.ts';
+import { chooseFromList, isChoice, noSuchOption, WIDGET_LEVELS } from './option-lists.ts';
+import { rate, starsFor } from './ratings.ts';
 import { typeInto } from './typing.ts';
 
 function toggleAt({ screen, node }: Found): ScreenNode | undefined {
@@ -34,54 +36,85 @@ export async function setToggle(context: ActionContext, target: Target, wanted: 
 
 /** A list with no role has no name either, so it goes by the caption before it. */
 function listAt({ screen, node }: Found): ScreenNode {
-  if (isControl(node) || descendants(node).some(isOption)) return node;
+  if (isControl(node) || descendants(node).some(isChoice)) return node;
   const isCaption = treeOf(screen)
     .pathToRoot(node)
     .slice(0, 2)
     .some(({ role }) => role === 'label');
   const next = nextAfter(screen, node);
+  const [first, second] = radiosOf(screen, node);
+  const group = first && treeOf(screen).closest(first, (outer) => descendants(outer).some((inner) => inner === second));
+  if (group) return group;
   return controlFor(screen, node, isField) ?? (next && (isCaption || isControl(next)) ? next : node);
 }
 
-/** A custom list may show its choice beside its input. The option's own text in a list that is still open does not count. */
-function showsChoice({ screen, node }: Found, label: string, optionRef: number | undefined): boolean {
+/** A custom list may show its choice beside its input. While the list is open, its option and the typed search do not count. */
+export function showsChoice({ screen, node }: Found, label: string, optionRef?: number): boolean {
   if (node.field?.options) return lowerName(`, ${node.value}, `).includes(`, ${lowerName(label)},`);
   const tree = treeOf(screen);
   const option = optionRef === undefined ? undefined : tree.byRef(optionRef);
   if (option && tree.pathToRoot(option).some(({ selected, checked }) => selected || checked)) return true;
+  if (option?.checked === false && tree.pathToRoot(option).includes(node)) return false;
   const around = tree.pathToRoot(node).slice(0, WIDGET_LEVELS).at(-1) ?? node;
   const textBeside = (inner: ScreenNode): string =>
-    inner.ref === optionRef ? '' : (inner.value ?? inner.children?.map(textBeside).join(' ') ?? textOf(inner));
+    inner.ref === optionRef || (option && inner.field && inner.focused && inner.value === label)
+      ? ''
+      : (inner.value ?? inner.children?.map(textBeside).join(' ') ?? textOf(inner));
   return [nameOf(node), textBeside(around)].some((shown) => lowerName(shown).includes(lowerName(label)));
 }
 
-export async function chooseOption(context: ActionContext, target: Target, template: string): Promise<void> {
+/** Picks from a native list, or opens any other. It does nothing unless it can do that, so it may be tried again. */
+async function startChoice(context: ActionContext, list: Found, label: string): Promise<void> {
+  const { options, suggests } = list.node.field ?? {};
+  if (!options && !suggests) {
+    if (!list.node.expanded && !descendants(list.node).some(isChoice)) await clickNode(context, list);
+    return;
+  }
+  const exact = options?.findIndex((option) => cleanName(option) === cleanName(label)) ?? -1;
+  const index = exact >= 0 ? exact : (options?.findIndex((option) => lowerName(option) === lowerName(label)) ?? -1);
+  if (options && index < 0) throw noSuchOption(label, options);
+  await ensureActionable(context, list, 'enter');
+  context.guard.admit({ kind: 'choice', ...list, option: options?.[index] ?? label });
+  await (options ? context.driver.choose(list.node, index) : typeInto(context, list.node, label));
+}
+
+/** Says whether the list then shows the choice. */
+async function finishChoice(context: ActionContext, list: Found, label: string): Promise<boolean> {
+  const { options, suggests } = list.node.field ?? {};
+  if (suggests) return true;
+  const chosen = options ? undefined : await chooseFromList(context, list, label);
+  return confirmEffect(context, list.node, (now) => showsChoice(now, chosen?.label ?? label, chosen?.ref));
+}
+
+/** Chooses in a list that has already been found. The caller reads the choice back. */
+export async function chooseIn(context: ActionContext, list: Found, label: string): Promise<void> {
+  await startChoice(context, list, label);
+  await finishChoice(context, list, label);
+}
+
+/** `otherwise` is offered the match first, and gives the rest of its work if it takes it. */
+export async function chooseOption(
+  context: ActionContext,
+  target: Target,
+  template: string,
+  otherwise?: (match: Found) => Promise<(() => Promise<void>) | undefined>,
+): Promise<void> {
   const label = context.data.text(template);
-  const found = await withTarget(context, target, 'fill', async (match) => {
+  const rest = await withTarget(context, target, 'fill', async (match) => {
+    const other = await otherwise?.(match);
+    if (other) return other;
     const list = { screen: match.screen, node: listAt(match) };
-    const options = list.node.field?.options;
-    if (list.node.field?.suggests) {
-      await ensureActionable(context, list, 'enter');
-      context.guard.admit({ kind: 'choice', ...list, option: label });
-      return typeInto(context, list.node, label).then(() => undefined);
-    }
-    if (!options) {
-      if (!list.node.expanded && !descendants(list.node).some(isOption)) await clickNode(context, list);
-      return list;
-    }
-    const exact = options.findIndex((option) => cleanName(option) === cleanName(label));
-    const index = exact >= 0 ? exact : options.findIndex((option) => lowerName(option) === lowerName(label));
-    if (index < 0) throw noSuchOption(label, options);
-    await ensureActionable(context, list, 'enter');
-    context.guard.admit({ kind: 'choice', ...list, option: options[index] ?? label });
-    await context.driver.choose(list.node, index);
-    return list;
+    const stars = starsFor(match, label);
+    if (stars) return rate(context, match.screen, stars, Number(label));
+    await startChoice(context, list, label);
+    return async (): Promise<void> => {
+      if (!(await finishChoice(context, list, label)))
+        throw new ActionError('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
+      if (list.node.field?.options)
+        context.typed.push({ target, redo: (again) => chooseOption(again, target, template) });
+    };
   });
-  if (!found) return;
-  const optionRef = found.node.field?.options ? undefined : await chooseFromList(context, found, label);
-  if (!(await confirmEffect(context, found.node, (now) => showsChoice(now, label, optionRef))))
-    throw new ActionError('rejected', `${describeTarget(target)}: it does not show "${label}" as chosen`);
-  if (optionRef === undefined) context.typed.push({ target, redo: (again) => chooseOption(again, target, template) });
+  await rest();
 }
 
 export const check: Action<'check'> = {

@@ -2,16 +2,21 @@ import { describeTarget, type Target } from '../../manifests/target.ts';
 import { compactEntries, listEntries } from '../../manifests/trail.ts';
 import { dayIn, toInputFormat } from '../data/days.ts';
 import { ActionError } from '../driver.ts';
+import { radiosOf, sectionsOf, thumbsOf } from '../screen/composite-fields.ts';
 import { codeBoxesAround, controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isSearchField } from '../screen/search-echo.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
-import { descendants, isControl, isPressable, isToggle } from '../screen/tree.ts';
+import { descendants, isControl, isPressable, isToggle, nameOf } from '../screen/tree.ts';
 import { isSameAmount } from './amounts.ts';
 import { pickDay } from './calendar.ts';
 import { chooseOption, setToggle } from './choices.ts';
 import type { Action, ActionContext } from './context.ts';
+import { fillSections } from './date-sections.ts';
+import { openCell } from './grid-cells.ts';
+import { checkWhenLeft } from './leaving-fields.ts';
 import { clickNode, ensureActionable, type Found, withTarget } from './locate.ts';
+import { setSlider } from './sliders.ts';
 import { keepsValue, searchesOf, typeInto, typeIntoBoxes } from './typing.ts';
 
 type Resolve = (found: Found) => Promise<{ text: string; isSecret: boolean }>;
@@ -41,7 +46,12 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
     throw new ActionError('rejected', `it has ${boxes.length} boxes, and the value has ${code.length} characters`);
   if (resolved.isSecret) privacy.markSecretField(node);
   if (text.trim() !== '' && isSearchField(screen, node)) searchesOf(context).push(text);
+  if (node.field?.isDrawn) {
+    if (await context.driver.writeCode?.(node, text)) return;
+    throw new ActionError('rejected', 'the editor did not keep the text as it was written');
+  }
   await typeInto(context, node, text);
+  if (!resolved.isSecret) await checkWhenLeft(context, found, target, text);
   // A code may have been submitted as it was typed.
   if (node.field?.autocomplete === 'one-time-code') return;
   const valueOn = (now: Screen): string | undefined => {
@@ -69,6 +79,29 @@ async function typeValue(context: ActionContext, found: Found, target: Target, r
   });
 }
 
+/** What is left to do once the target has been dealt with. It is not tried again. */
+type Rest = (() => Promise<void>) | undefined;
+
+const NOTHING_LEFT = async (): Promise<void> => undefined;
+
+/** Starts on a field that is made of several nodes. Undefined if the match is not one. */
+async function fillComposite(context: ActionContext, match: Found, target: Target, template: string): Promise<Rest> {
+  const { screen, node } = match;
+  const { data } = context;
+  const thumbs = thumbsOf(screen, node);
+  if (thumbs.length > 0) {
+    const hasOwnName = thumbs.every((other) => other === node || nameOf(other) !== nameOf(node));
+    const isOneThumb =
+      thumbs.includes(node) && (hasOwnName || (typeof target === 'object' && target.nth !== undefined));
+    return setSlider(context, screen, isOneThumb ? [node] : thumbs, data.text(template)).then(() => NOTHING_LEFT);
+  }
+  // The boxes of a code may look like sections, and only they may take a secret.
+  const sections = data.hasSecret(template) ? [] : sectionsOf(screen, node);
+  if (sections.length > 0) return fillSections(context, screen, sections, data.text(template)).then(() => NOTHING_LEFT);
+  if (radiosOf(screen, node).length > 0) return () => chooseOption(context, target, template);
+  return openCell(context, match, target, template);
+}
+
 /** `resolve` gives the text once the field is known, because a secret may go only into some fields. */
 export async function fillField(
   context: ActionContext,
@@ -77,9 +110,9 @@ export async function fillField(
   resolve: Resolve = (found) => context.data.forTyping(template, found.screen, found.node),
 ): Promise<void> {
   const { data } = context;
-  /** What is left to do once the target has been dealt with. It is not tried again. */
-  type Rest = (() => Promise<void>) | undefined;
   const rest = await withTarget(context, target, 'fill', async (match): Promise<Rest> => {
+    const composite = await fillComposite(context, match, target, template);
+    if (composite) return composite;
     const node = fieldAt(match) ?? controlFor(match.screen, match.node, isPressable) ?? match.node;
     const found = { screen: match.screen, node };
     if (isToggle(node)) return () => setToggle(context, target, !/^(false|no|off|0|)$/i.test(data.text(template)));
@@ -127,7 +160,7 @@ export const select: Action<'select'> = {
   async perform(entries, context) {
     for (const [index, { target, value }] of listEntries(entries).entries()) {
       context.onEntry(index);
-      await chooseOption(context, target, value);
+      await chooseOption(context, target, value, (match) => openCell(context, match, target, value));
     }
   },
 };

@@ -1,13 +1,15 @@
 import { describeTarget, type Point, type Target } from '../../manifests/target.ts';
-import { POLL_MS, SEARCH_AFTER_MS } from '../../manifests/timeouts.ts';
+import { POLL_MS } from '../../manifests/timeouts.ts';
 import { ActionError, type ClickOptions, type Purpose } from '../driver.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
-import { findTargets, type TargetUse } from '../screen/targets.ts';
+import type { TargetUse } from '../screen/targets.ts';
 import { isControl, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { anchorsOf, namesItem } from '../screen/within.ts';
 import { poll } from '../wait.ts';
 import type { ActionContext } from './context.ts';
-import { MAX_SCROLLS, searchPane } from './scroll-search.ts';
+import { hoverFirst } from './hover-search.ts';
+import { finishOpenEntry } from './open-entry.ts';
+import { mayHover, TargetSearch } from './target-search.ts';
 
 /** More matches than this are the rows of a list, and not hidden copies of one control. */
 const MAX_RIVALS = 10;
@@ -59,11 +61,27 @@ export async function withTarget<Result>(
   purpose: TargetUse,
   use: (found: Found) => Promise<Result>,
 ): Promise<Result> {
-  const isThere = (screen: Screen): boolean =>
-    findTargets(screen, context.data.forMatching(target), purpose).length > 0;
+  const search = new TargetSearch(context, target, purpose);
+  let hasHovered = false;
+  /** Clears the way to a node that could not be reached, and says whether it did anything. */
+  const clearWay = async ({ screen, node }: Found, { reason }: ActionError): Promise<boolean> => {
+    if (reason !== 'covered' && reason !== 'unreachable') return false;
+    if (await finishOpenEntry(context, screen, node, true)) return true;
+    if (!mayHover(context, purpose) || hasHovered || node.disabled) return false;
+    hasHovered = true;
+    return hoverFirst(context, treeOf(screen).pathToRoot(node).slice(1));
+  };
+  const attempt = async (screen: Screen): Promise<Result> => {
+    const found = await findOne(context, screen, target, search);
+    if (await finishOpenEntry(context, screen, found.node, false)) return attempt(await context.driver.observe());
+    return use(found).catch(async (error: unknown) => {
+      if (error instanceof ActionError && (await clearWay(found, error)))
+        return attempt(await context.driver.observe());
+      throw error;
+    });
+  };
   try {
-    const attempt = async (screen: Screen): Promise<Result> => use(await findOne(context, screen, target, purpose));
-    const result = await retry(context, describeTarget(target), attempt, searcher(context, isThere));
+    const result = await retry(context, describeTarget(target), attempt, (waitedMs) => search.next(waitedMs));
     context.expectedRef = undefined;
     return result;
   } catch (error) {
@@ -82,11 +100,11 @@ async function withoutUnseen({ driver }: ActionContext, nodes: ScreenNode[]): Pr
   return seen?.includes(true) ? nodes.filter((_, index) => seen[index]) : nodes;
 }
 
-async function findOne(context: ActionContext, screen: Screen, target: Target, purpose: TargetUse): Promise<Found> {
+async function findOne(context: ActionContext, screen: Screen, target: Target, search: TargetSearch): Promise<Found> {
   const { data, expectedRef } = context;
   requireNoDialog(screen);
   data.capture(screen);
-  const nodes = await withoutUnseen(context, findTargets(screen, data.forMatching(target), purpose));
+  const nodes = await withoutUnseen(context, search.matches(screen));
   const [node] = nodes;
   if (
     expectedRef !== undefined &&
@@ -103,7 +121,7 @@ async function findOne(context: ActionContext, screen: Screen, target: Target, p
   // In a goal that may buy or delete, "Blue mug" must not fall back to the row of "Blue mug XL".
   const isOtherItem = (item: string): boolean =>
     !anchorsOf(screen, item).some((anchor) => namesItem(textOf(anchor) || nameOf(anchor), item));
-  if (context.hasGrants && typeof within === 'string' && isOtherItem(within))
+  if (context.hasGrants && typeof within === 'string' && !search.isInKnownRow && isOtherItem(within))
     throw new ActionError(
       'absent',
       'its "within" is only a part of a longer name. In a goal with grants, write the whole name',
@@ -111,50 +129,6 @@ async function findOne(context: ActionContext, screen: Screen, target: Target, p
   if (nodes.length > 1)
     throw new ActionError('ambiguous', `${nodes.length} things on the page match. Add "role" or "within"`);
   return { screen, node };
-}
-
-/** Looks in other tabs, then once through each long or wide list, and last down the page itself. */
-function searcher(
-  context: ActionContext,
-  isThere: (screen: Screen) => boolean,
-): (waitedMs: number) => Promise<boolean> {
-  const { driver } = context;
-  const searched = new Set<number | undefined>();
-  let hasSearchedSideways = false;
-  return async (waitedMs) => {
-    if (waitedMs < SEARCH_AFTER_MS.lists) return false;
-    const screen = await driver.observe();
-    if (isThere(screen)) return false;
-    if (await driver.switchWindow(isThere)) return true;
-    const lists = treeOf(screen).nodes.filter(({ scrollable }) => scrollable);
-    for (const list of waitedMs < SEARCH_AFTER_MS.page ? lists : [...lists, undefined]) {
-      if (searched.has(list?.ref)) continue;
-      searched.add(list?.ref);
-      if (await scrollUntil(context, isThere, list)) return true;
-    }
-    if (hasSearchedSideways) return false;
-    for (const pane of (await driver.panes?.('')) ?? []) {
-      hasSearchedSideways ||= pane.drawsOnScroll.x;
-      if (pane.drawsOnScroll.x && (await searchPane(context, pane, isThere, true)) === 'found') return true;
-    }
-    return false;
-  };
-}
-
-/** Scrolls through a virtual list from the top, and scrolls back if the target is not found. */
-export async function scrollUntil(
-  { driver, activity }: ActionContext,
-  isThere: (screen: Screen) => boolean,
-  list?: ScreenNode,
-): Promise<boolean> {
-  await driver.scroll('top', list);
-  for (let scrolls = 0; scrolls < MAX_SCROLLS && !activity.signal.aborted; scrolls++) {
-    await driver.settle();
-    if (isThere(await driver.observe())) return true;
-    if (!(await driver.scroll('down', list))) break;
-  }
-  await driver.scroll('top', list);
-  return false;
 }
 
 /** Makes sure that a user could act on the node now. Gives the control or text at the point, or else the node. */

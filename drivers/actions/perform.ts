@@ -7,6 +7,7 @@ import type { Action, ActionContext, Rewrite } from './context.ts';
 import { fill, select, upload } from './fields.ts';
 import { press, type } from './keys.ts';
 import { mail } from './mail.ts';
+import { forgetTypedEntry } from './open-entry.ts';
 import { click, doubleClick, drag, hover, rightClick, scroll, waitFor } from './pointer.ts';
 import { requireAmountsKept } from './typing.ts';
 import { as, back, dialog, reload } from './untargeted.ts';
@@ -67,5 +68,7 @@ export async function perform(step: Step, context: ActionContext): Promise<void>
   const [action, value] = partsOf(step, actionKind(step));
   await action.perform(value, context);
   await requireAmountsKept(context);
-  if (action.effect(value) === 'submits') context.typed.length = 0;
+  if (action.effect(value) !== 'submits') return;
+  context.typed.length = 0;
+  forgetTypedEntry(context);
 }

@@ -12,7 +12,8 @@ import type { Screen } from '../screen/screen.ts';
 import { findTargets, type TargetUse } from '../screen/targets.ts';
 import { descendants, treeOf } from '../screen/tree.ts';
 import { type Action, ONE_TARGET, type Rewrite } from './context.ts';
-import { clickNode, ensureActionable, judgedNodes, scrollUntil, withTarget } from './locate.ts';
+import { clickNode, ensureActionable, judgedNodes, withTarget } from './locate.ts';
+import { scrollUntil } from './scroll-search.ts';
 import { restoreTypedValues } from './typing.ts';
 
 /** Healing and recording replace the target, and keep the point and the keys. */

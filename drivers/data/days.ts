@@ -1,3 +1,5 @@
+import { LANGUAGES } from '../screen/date-names.ts';
+
 /** `month` counts from 1. */
 export interface Day {
   year: number;
@@ -5,11 +7,9 @@ export interface Day {
   day: number;
 }
 
-/** Month names are tried in these languages too, because a page's language may differ from the browser's locale. */
-const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl'];
 const monthsByLocale = new Map<string, Map<string, number>>();
 
-function monthNamed(word: string, locale: string): number | undefined {
+export function monthNamed(word: string, locale: string): number | undefined {
   let months = monthsByLocale.get(locale);
   if (!months) {
     const formats = [...LANGUAGES, locale].flatMap((language) =>

@@ -35,6 +35,9 @@ export interface ScreenNode {
   place?: { line: number; column: number };
   /** How many columns a cell takes, if more than one. */
   span?: number;
+  /** The column that a cell or a header of a grid declares, since a grid may leave out those that are out of view. */
+  column?: number;
+  range?: ValueRange;
   /** The refs of the texts in which a combobox shows its choice, beside its empty input. */
   choiceRefs?: number[];
   /** The node reacts to a click although it has no interactive role. */
@@ -47,6 +50,8 @@ export interface ScreenNode {
   disabled?: true;
   expanded?: boolean;
   selected?: true;
+  /** A list in which several options can be selected. */
+  isMultiple?: true;
   focused?: true;
   /** Other names that match the node: its placeholder, title, or a label that the accessible name overrides. */
   aliases?: string[];
@@ -81,6 +86,17 @@ export interface ScreenNode {
 /** The rank of a term in a description list, which is below that of every heading. */
 export const TERM_RANK = 7;
 
+/** The limits of a spin button or a slider. The other keys are only for a slider. */
+export interface ValueRange {
+  min?: number;
+  max?: number;
+  now?: number;
+  /** What the slider says of its position, such as "Medium". */
+  text?: string;
+  /** The thumbs of one slider have the same track. */
+  track?: number;
+}
+
 export interface Field {
   /** An HTML input type, or `textarea`, `select` or `editor`. */
   type: string;
@@ -94,6 +110,8 @@ export interface Field {
   invalid?: string;
   /** The field has a datalist, whose suggestions the browser draws outside the page. */
   suggests?: true;
+  /** A code editor, which draws its text beside this node. The node has no value. */
+  isDrawn?: true;
   /** The option labels of a native select. */
   options?: string[];
 }

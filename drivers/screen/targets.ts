@@ -1,8 +1,20 @@
 import type { Target, TargetObject } from '../../manifests/target.ts';
+import { cellsUnder } from './composite-fields.ts';
 import { codeBoxesAround } from './related-fields.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { cleanName, lowerName, plainQuotes } from './text.ts';
-import { focusedNode, isControl, isField, isPressable, isToggle, nameOf, openModal, textOf, treeOf } from './tree.ts';
+import {
+  descendants,
+  focusedNode,
+  isControl,
+  isField,
+  isPressable,
+  isToggle,
+  nameOf,
+  openModal,
+  textOf,
+  treeOf,
+} from './tree.ts';
 import { anchorsOf, innermost, nearestTo, nodesMaybeWithText, RECORD_ROLES, wholeTextMatches } from './within.ts';
 
 /** The nodes that suit each kind of action. They are preferred to other controls, and controls to plain text. */
@@ -15,6 +27,10 @@ export const FITS_USE = {
   point: (node: ScreenNode): boolean => isPressable(node) || node.role === 'label',
   any: isControl,
 };
+
+/** The end of a label that only says whether its field must be filled in. */
+const NEED_MARK =
+  /\s?[([](required|optional|mandatory|erforderlich|pflichtfeld|obligatoire|facultatif|obligatorio|opcional|obbligatorio|facoltativo|obrigatório|verplicht|optioneel)( field)?[)\]]$/i;
 
 export type TargetUse = keyof typeof FITS_USE;
 
@@ -34,13 +50,17 @@ export function findTargets(screen: Screen, target: Target, use: TargetUse = 'an
   return [];
 }
 
-/** Drops what a user would not count as a second match: an inert copy, or the later boxes of one code. */
+/** Drops what a user would not count as a second match: an inert copy, or the other parts and the caption of one field. */
 function withoutDuplicates(screen: Screen, found: ScreenNode[], use: TargetUse): ScreenNode[] {
   const live = found.filter((node) => !treeOf(screen).closest(node, ({ inert }) => inert));
   const [first] = live;
   if (!first) return found;
-  const boxes = use === 'fill' ? codeBoxesAround(screen, first) : [];
-  return live.every((node) => boxes.includes(node)) ? [first] : live;
+  if (use !== 'fill') return live;
+  const [boxes, track] = [codeBoxesAround(screen, first), first.range?.track];
+  if (live.every((node) => boxes.includes(node) || (track !== undefined && node.range?.track === track)))
+    return [first];
+  const groups = live.filter((node) => descendants(node).some(isControl));
+  return groups.length === 1 ? groups : live;
 }
 
 /** Yields groups of candidates lazily, from the best kind of match to the weakest. */
@@ -64,7 +84,11 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
   const allNames = (node: ScreenNode): string[] => [nameOf(node), ...(node.aliases ?? []), ownText(node)];
   const tests: ((node: ScreenNode) => boolean)[] =
     typeof name === 'string'
-      ? [(node) => cleanName(nameOf(node)) === wanted, (node) => allNames(node).map(lowerName).includes(folded)]
+      ? [
+          (node) => cleanName(nameOf(node)) === wanted,
+          (node) => allNames(node).map(lowerName).includes(folded),
+          (node) => FITS_USE.fill(node) && lowerName(cleanName(nameOf(node)).replace(NEED_MARK, '')) === folded,
+        ]
       : [(node) => allNames(node).some((other) => hasPart(plainQuotes(other).toLowerCase(), folded, name.rest))];
   for (const group of isNarrowed ? [() => true] : [FITS_USE[use], isControl]) {
     const members = pool.filter(group);
@@ -75,10 +99,13 @@ function* candidateTiers(screen: Screen, target: TargetObject, use: TargetUse): 
     const around = new Set(wholeTextMatches(screen, name).flatMap((node) => tree.pathToRoot(node)));
     yield innermost(pool.filter((node) => around.has(node)));
   }
-  if (isNarrowed) return;
-  yield typeof name === 'string'
-    ? wholeTextMatches(screen, name)
-    : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
+  if (isNarrowed && role !== 'gridcell') return;
+  if (!isNarrowed)
+    yield typeof name === 'string'
+      ? wholeTextMatches(screen, name)
+      : innermost(pool.filter((node) => node.role === 'text' && tests[0]?.(node)));
+  // In its row, a grid's cell answers to the header of its column.
+  if (typeof name === 'string' && target.within !== undefined) yield cellsUnder(screen, folded).filter(passes);
 }
 
 /** With `rest: numbers`, "Issues" is a part of "Issues (12)" and not of "Issues closed". */

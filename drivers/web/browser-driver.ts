@@ -27,6 +27,7 @@ import { SnapshotReader } from './snapshot-reader.ts';
 /** How often a read is started again because the page navigated under it. A redirect chain in script is seldom longer. */
 const MAX_REREADS = 20;
 const AUDIT = { name: 'The accessibility audit', limitMs: AUDIT_TIMEOUT_MS };
+const LEAVE_QUESTION: NativeDialog = { kind: 'leave', message: 'Leave this page?' };
 const BLANK: Screen = { url: 'about:blank', title: '', root: { ref: 0, role: 'frame' } };
 
 export class BrowserDriver extends Gestures implements Driver {
@@ -69,7 +70,10 @@ export class BrowserDriver extends Gestures implements Driver {
       if (dialog) {
         this.#paused ??= {
           ...(this.reader.last ?? BLANK),
-          dialog: { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() },
+          dialog:
+            dialog.type() === 'beforeunload'
+              ? LEAVE_QUESTION
+              : { kind: dialog.type() as NativeDialog['kind'], message: dialog.message() },
         };
         return this.#paused;
       }
@@ -193,6 +197,13 @@ export class BrowserDriver extends Gestures implements Driver {
     await unlessInterrupted(
       this.calls.bounded(() => (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss())),
     );
+  }
+
+  async holdLeaveQuestion(isHeld: boolean): Promise<void> {
+    this.tabs.holdsLeaveQuestion = isHeld;
+    if (isHeld || this.tabs.dialog?.type() !== 'beforeunload') return;
+    await this.answerDialog(true, undefined, LEAVE_QUESTION);
+    await this.settle();
   }
 
   request(request: AppRequest): Promise<AppReply> {

@@ -25,6 +25,8 @@ const DROP_OVERSHOOT = 20;
 /** A longer text is prose, which no input mask formats, so it is inserted at once. */
 const MAX_KEYED_LENGTH = 40;
 
+const SELECT_ALL = 'ControlOrMeta+a';
+
 /** Real pointer and keyboard input, aimed at the nodes of a Screen. */
 export abstract class Gestures {
   protected readonly activity: Activity;
@@ -64,25 +66,21 @@ export abstract class Gestures {
   }
 
   async click(node: ScreenNode, count: 1 | 2, options: ClickOptions = {}): Promise<void> {
-    const { button, at, with: keys = [], receiver = node, onFieldLeft } = options;
+    const { button, at, with: keys = [], receiver = node } = options;
     const { frame } = this.reader.placeOf(node);
     const { x, y } = await this.#spot(node, at);
     const leavesField = await this.calls.call(frame, 'expectPress', receiver.ref);
-    let objection: unknown;
     await this.#input(async ({ mouse, keyboard }) => {
       for (const key of keys) await keyboard.down(key);
       if (!leavesField || count === 2) await mouse.click(x, y, { button, clickCount: count });
       else {
         await Promise.all([mouse.move(x, y), mouse.down({ button })]);
         await unlessInterrupted(this.calls.call(frame, 'holdPress'));
-        objection = await onFieldLeft?.().catch((error: unknown) => error);
-        if (objection) await unlessInterrupted(this.calls.call(frame, 'cancelPress'));
         await mouse.up({ button });
       }
       for (const key of keys) await keyboard.up(key);
     });
     const result = await unlessInterrupted(this.calls.call(frame, 'endPress'));
-    if (objection) throw objection;
     if (result === 'covered') throw new ActionError('unreachable', 'something moved over it');
     if (result === 'moved') throw new ActionError('changed', 'it moved while it was pressed');
     if (result === 'slipped')
@@ -146,6 +144,37 @@ export abstract class Gestures {
       for (const part of text.split(/([\r\n\t]+)/))
         await (/[\r\n\t]/.test(part) ? keyboard.insertText(part) : keyboard.type(part));
     });
+  }
+
+  async focus(node: ScreenNode): Promise<void> {
+    if (!(await this.calls.call(this.reader.placeOf(node).frame, 'setFocus', node.ref, true)))
+      throw new ActionError('unreachable', 'it does not take the focus');
+  }
+
+  async blur(node: ScreenNode): Promise<void> {
+    await unlessInterrupted(this.calls.call(this.reader.placeOf(node).frame, 'setFocus', node.ref, false));
+  }
+
+  async writeCode(node: ScreenNode, text: string): Promise<boolean> {
+    const { frame } = this.reader.placeOf(node);
+    await this.focus(node);
+    await this.press(SELECT_ALL);
+    if (text === '' || !(await this.calls.call(frame, 'pasteCode', node.ref, text)))
+      await this.#input(({ keyboard }) => (text === '' ? keyboard.press('Delete') : keyboard.insertText(text)));
+    await this.settle();
+    await this.focus(node);
+    await this.press(SELECT_ALL);
+    const isHeld = await this.calls.call(frame, 'holdsCode', node.ref, text);
+    // The caret goes to the end, so that a key pressed next replaces nothing.
+    await this.press('ArrowRight');
+    return isHeld;
+  }
+
+  async aroundHidden(name: string): Promise<number[][]> {
+    const byFrame = this.reader.places.map(({ frame }) =>
+      unlessInterrupted(this.calls.call(frame, 'aroundHidden', name)),
+    );
+    return (await Promise.all(byFrame)).flatMap((paths) => paths ?? []);
   }
 
   async choose(node: ScreenNode, index: number): Promise<void> {

@@ -83,6 +83,7 @@ export class Conversation {
     for (const [index, { step, expectedRef }] of proposals.entries()) {
       const { summary, error, changed, notices, remarks } = await this.#api.propose(step, {
         expectedRef,
+        mayAnswerNext: true,
         ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
       const outcome = error ? `FAILED. ${error.message}` : changed || step.waitFor ? '' : 'nothing changed';

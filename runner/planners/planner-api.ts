@@ -12,8 +12,8 @@ import { describeOracle, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
 import { actionWrites } from '../../oracles/request-causes.ts';
 import { ownUser } from '../walk/switch-user.ts';
-import type { StepOptions, Walk } from '../walk/walk.ts';
-import type { GoalPrompt, Planner, PlannerApi, StepResult } from './planner.ts';
+import type { Walk } from '../walk/walk.ts';
+import type { GoalPrompt, Planner, PlannerApi, ProposalOptions, StepResult } from './planner.ts';
 import { generaliseStep, StepRecorder, textRulesFor } from './recording.ts';
 import { SubjectCheck } from './subjects.ts';
 import { viewOf } from './view.ts';
@@ -50,9 +50,11 @@ export function createPlannerApi(
     return driver.observe();
   };
 
-  async function propose(proposed: Step, options?: StepOptions): Promise<StepResult> {
+  async function propose(proposed: Step, options?: ProposalOptions): Promise<StepResult> {
     // Values of the goal's data that a planner wrote out become {{names}}. A trail's steps have those already.
     const step = isReplay ? proposed : generaliseStep(proposed, rules);
+    if (!step.dialog) await driver.holdLeaveQuestion?.(false);
+    if (options?.mayAnswerNext) await driver.holdLeaveQuestion?.(true);
     const before = await observe();
     let target: Found | undefined;
     const startedAt = Date.now();
@@ -64,6 +66,7 @@ export function createPlannerApi(
         subjects?.beforeUse(step, target);
       },
     });
+    if (!options?.mayAnswerNext) await driver.holdLeaveQuestion?.(false);
     const { hasSent, ...effects } = effectsOfStep(context);
     if (!error) subjects?.afterStep(step, before, screen, effects.write !== undefined);
     const changed =

@@ -53,6 +53,11 @@ export interface Handover {
   remaining: readonly Step[];
 }
 
+export interface ProposalOptions extends StepOptions {
+  /** The next step may answer "Leave this page?", so it is not accepted at once. Any other step accepts it. */
+  mayAnswerNext?: boolean;
+}
+
 /** All that a planner can do. Each method throws once the walk has been stopped. */
 export interface PlannerApi {
   readonly prompt: GoalPrompt;
@@ -65,7 +70,7 @@ export interface PlannerApi {
   unmet(how?: 'patiently'): Promise<string[]>;
   /** How many states of `through` have held so far. */
   statesPassed(): number;
-  propose(step: Step, options?: StepOptions): Promise<StepResult>;
+  propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
   /** Opens the goal's start again. A trail has no such step, so a planner that uses it gives its own `route`. */
   restart(): Promise<void>;
   /** Counts a model call against the goal's budget. */

@@ -24,12 +24,13 @@ export class TrailPlanner implements Planner {
   }
 
   /** Does one step, and says why if it could not. */
-  async take(api: PlannerApi, step: Step, index: number): Promise<Cause | undefined> {
-    let result = await api.propose(step, step.optional ? { timeoutMs: OPTIONAL_TARGET_TIMEOUT_MS } : {});
+  async take(api: PlannerApi, step: Step, index: number, mayAnswerNext: boolean): Promise<Cause | undefined> {
+    const timeoutMs = step.optional ? OPTIONAL_TARGET_TIMEOUT_MS : undefined;
+    let result = await api.propose(step, { timeoutMs, mayAnswerNext });
     const needsRetry = result.error
       ? !step.optional && (await this.#repeatEarlier(api))
       : step.retry && !result.changed;
-    if (needsRetry) result = await api.propose(step);
+    if (needsRetry) result = await api.propose(step, { mayAnswerNext });
     this.partlyDone = result.partlyDone;
     if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason))) return driftAt(index, result);
     if (result.error) this.skipped.set(step, Date.now());
@@ -50,7 +51,7 @@ export class TrailPlanner implements Planner {
 
   async plan(api: PlannerApi): Promise<PlannerResult> {
     for (const [index, step] of this.#steps.entries()) {
-      const drift = await this.take(api, step, index);
+      const drift = await this.take(api, step, index, this.#steps[index + 1]?.dialog !== undefined);
       if (!drift) continue;
       this.remaining = this.#steps.slice(index);
       return { cause: drift };

@@ -58,6 +58,9 @@ export async function walkTest(
   const api = createPlannerApi(walk, replay);
   let thrown: Cause | undefined;
   let [steps, checks] = [0, 0];
+  // "Leave this page?" pauses the page, so it is accepted unless the test's very next call is a step that may answer it.
+  let leaving: NodeJS.Immediate | undefined;
+  const leave = async (): Promise<void> => walk.context.driver.holdLeaveQuestion?.(false);
 
   /** Shows as one step in Playwright's reports, and throws the walk's cause if the work gives or throws one. */
   const testStep = (title: string, work: () => Promise<Cause | undefined | null>): Promise<void> =>
@@ -85,7 +88,10 @@ export async function walkTest(
     kind,
     async (value: unknown = true, options: object = {}): Promise<void> => {
       const step = validated(`app.${kind}`, { [kind]: value, ...options }, stepSchema);
-      await testStep(describeStep(step), () => replay.take(api, step, steps++));
+      clearImmediate(leaving);
+      await testStep(describeStep(step), () => replay.take(api, step, steps++, true)).finally(() => {
+        leaving = setImmediate(() => void Promise.allSettled([leave()]));
+      });
     },
   ]);
 
@@ -95,12 +101,14 @@ export async function walkTest(
     openStart: () => testStep("open the goal's start", () => openSignedIn(walk).then(() => undefined)),
     async expect(...written) {
       const oracles = expect('expect', written);
+      await leave();
       await testStep(`expect ${oracles.map(({ oracle }) => describeOracle(oracle)).join(', ')}`, async () =>
         (await walk.check(oracles, { name: `check-${++checks}`, isMidway: true })) ? undefined : walk.decision().cause,
       );
     },
     expectOnTheWay: async (...written) => void expect('through', written),
   });
+  await Promise.allSettled([leave()]);
   const shortfall = hasFailed ? (thrown ?? TEST_FAILED) : undefined;
   walk.report({ shortfall, hasOwnChecks: walk.steps.length + walk.expectations.length === 0 });
   return shortfall;

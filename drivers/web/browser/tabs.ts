@@ -11,8 +11,10 @@ export interface Tab {
 
 /** The open tabs and native dialogs of one context. The walk follows the newest tab, and returns when it closes. */
 export class Tabs {
-  /** A confirm or prompt that waits for an answer. The page is paused meanwhile. */
+  /** A question that waits for an answer. The page is paused meanwhile. */
   dialog: Dialog | undefined;
+  /** Otherwise "Leave this page?" is accepted at once. */
+  holdsLeaveQuestion = false;
   /** Emits `dialog` when one opens, and `download` with each download and its record. */
   readonly events = new EventEmitter().setMaxListeners(0);
   readonly #context: BrowserContext;
@@ -99,7 +101,7 @@ export class Tabs {
   }
 
   #onDialog(dialog: Dialog): void {
-    if (dialog.type() === 'confirm' || dialog.type() === 'prompt') {
+    if (dialog.type() === 'beforeunload' ? this.holdsLeaveQuestion : dialog.type() !== 'alert') {
       this.dialog = dialog;
       this.events.emit('dialog');
       return;

@@ -1,5 +1,6 @@
 import type { Field, ScreenNode } from '../../screen/screen.ts';
 import { SENSITIVE_FIELD } from '../../screen/screen.ts';
+import { editorBoxOf, rangeOf } from './drawn-fields.ts';
 import { isShown, labelsOf, pathToRoot, refOf } from './elements.ts';
 import { isEditor } from './naming.ts';
 
@@ -13,8 +14,9 @@ const BUTTON_TYPES = new Set(['button', 'submit', 'reset', 'image']);
 /** Fields that have ever had the type password. A show-password toggle changes the type, but the value stays secret. */
 const passwordFields = new WeakSet<Element>();
 
-export function fieldOf(element: Element): Field | undefined {
+export function fieldOf(element: Element, role: string): Field | undefined {
   if (isEditor(element)) return { type: 'editor' };
+  if (role === 'textbox' && editorBoxOf(element)) return { type: 'editor', isDrawn: true };
   const tag = element.localName;
   if (tag !== 'input' && tag !== 'textarea' && tag !== 'select') return undefined;
   const native = element as NativeField;
@@ -97,7 +99,8 @@ export function describeControl(element: Element, node: ScreenNode): void {
   const { field } = node;
   const native = element as HTMLInputElement;
   const isToggle = field?.type === 'checkbox' || field?.type === 'radio';
-  if (field && !isToggle) {
+  if (node.role === 'slider' || node.role === 'spinbutton') node.range = rangeOf(element, node.role);
+  if (field && !isToggle && !field.isDrawn) {
     node.value = valueIn(element);
     if (isSensitive(element, field, node.name)) node.sensitive = true;
     if (node.role === 'combobox' && node.value === '' && !field.options)

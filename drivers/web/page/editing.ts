@@ -5,6 +5,7 @@ import { listen, settings } from './natives.ts';
 import type { Rect } from './protocol.ts';
 import { cssText } from './text-style.ts';
 import { beginAction } from './timers.ts';
+import { isWheelList, turnWheel } from './wheel-lists.ts';
 
 /** These input types are set directly, because what keys do in them depends on the locale. */
 const PICKER_TYPES = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
@@ -31,6 +32,14 @@ export function selectContents(ref: number): 'selected' | 'keyed' | 'editor' | '
   return focused.type === 'tel' || listensToKeys(focused) ? 'keyed' : 'selected';
 }
 
+/** Gives an element the focus or takes it away, and says whether it has it now. */
+export function setFocus(ref: number, hasFocus: boolean): boolean {
+  const element = elementOf(ref);
+  beginAction();
+  element?.[hasFocus ? 'focus' : 'blur']();
+  return element === focusedElement();
+}
+
 export function pick(ref: number, value: string): void {
   const element = elementOf(ref);
   if (!element) return;
@@ -49,15 +58,19 @@ export function choose(ref: number, index: number): boolean {
   return true;
 }
 
-export function scroll(direction: Direction, ref?: number): boolean {
+export function scroll(direction: Direction, ref?: number): boolean | Promise<boolean> {
   const start = ref === undefined ? undefined : elementOf(ref);
+  const turns = (element: Element): boolean => isWheelList(element, getComputedStyle(element).overflowY);
   const scrolls = (element: Element): boolean =>
-    element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+    turns(element) ||
+    (element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY));
   const box = (start && pathToRoot(start).find(scrolls)) ?? document.scrollingElement;
   if (!box) return false;
   const before = box.scrollTop;
   const view = box.clientHeight * SCROLL_SHARE;
   beginAction();
+  if (turns(box))
+    return turnWheel(box, { up: -view, down: view, top: -box.scrollHeight, bottom: box.scrollHeight }[direction]);
   box.scrollTo({
     top: { up: before - view, down: before + view, top: 0, bottom: box.scrollHeight }[direction],
     behavior: 'instant',

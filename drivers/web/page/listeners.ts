@@ -23,7 +23,13 @@ export function watchListeners(): void {
 }
 
 export function listensTo(target: EventTarget, type: keyof typeof scrollTargets): boolean {
-  return scrollTargets[type].has(target) || Boolean((target as HTMLElement)[`on${type}`]);
+  if (scrollTargets[type].has(target) || (target as HTMLElement)[`on${type}`]) return true;
+  return type === 'wheel' && Boolean(reactPropsOf(target).onWheel);
+}
+
+/** React listens at the root, and keeps each element's own handlers in a property of it. */
+function reactPropsOf(target: EventTarget): Record<string, unknown> {
+  return Object.entries(target).find(([key]) => key.startsWith('__reactProps'))?.[1] ?? {};
 }
 
 export function listensToPointer(element: Element): boolean {
@@ -55,8 +61,7 @@ function hasHandler(element: Element): boolean {
 
 /** Whether a field has key listeners, as an input mask does, and so would miss text that is inserted all at once. */
 export function listensToKeys(element: HTMLElement): boolean {
-  // React listens at the root, and keeps each element's own handlers in a property of it.
-  const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] ?? {};
+  const props = reactPropsOf(element);
   const handlers = [element.onkeydown, element.onkeypress, element.onkeyup, props.onKeyPress, props.onKeyUp];
   return keyTargets.has(element) || handlers.some(Boolean);
 }

@@ -3,8 +3,20 @@
 import { noteTextChange, watchBriefText } from './brief-text.ts';
 import { nextChange, watchChanges } from './changes.ts';
 import { watchClipboard } from './clipboard.ts';
-import { choose, confineTyping, pick, rectsOf, scroll, selectContents, visibleArea, watchTyping } from './editing.ts';
+import { holdsCode, pasteCode } from './drawn-fields.ts';
+import {
+  choose,
+  confineTyping,
+  pick,
+  rectsOf,
+  scroll,
+  selectContents,
+  setFocus,
+  visibleArea,
+  watchTyping,
+} from './editing.ts';
 import { elementOf } from './elements.ts';
+import { aroundHidden } from './hidden-targets.ts';
 import { waitForIdle } from './idle.ts';
 import { watchInputs } from './inputs.ts';
 import { refuseLargeBodies } from './large-bodies.ts';
@@ -14,7 +26,7 @@ import { nextFrame, settings } from './natives.ts';
 import { addLongAnimations, watchOtherDelays } from './other-delays.ts';
 import { findPanes, movePane, watchIntersections } from './panes.ts';
 import { watchPermissions } from './permissions.ts';
-import { aim, cancelPress, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
+import { aim, endPress, expectPress, holdPress, reveal, throughFrame, watchPresses } from './pointer.ts';
 import { PAGE_API } from './protocol.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
@@ -25,8 +37,8 @@ import { areSeen } from './visible-text.ts';
 
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
-  ...{ aim, reveal, throughFrame, expectPress, holdPress, cancelPress, endPress },
-  ...{ selectContents, pick, choose, scroll },
+  ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress, aroundHidden },
+  ...{ selectContents, setFocus, pick, choose, scroll, pasteCode, holdsCode },
   ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, hasActionSetTimer },
   ...{ layoutsOf, bringIntoView, holdStill, release },

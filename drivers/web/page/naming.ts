@@ -116,6 +116,15 @@ function labelWithoutLink(field: Element): string {
   return label && link ? contentText(label).replace(contentText(link), '') : '';
 }
 
+const allLabels = document.getElementsByTagName('label');
+/** By id, the labels whose `for` names an element that HTML cannot label, such as the box of a slider. */
+const strayLabels = new Map<string, Element>();
+
+export function findStrayLabels(): void {
+  strayLabels.clear();
+  for (const label of allLabels) if (label.htmlFor !== '' && !label.control) strayLabels.set(label.htmlFor, label);
+}
+
 /** The words on an input that is a button. */
 export function labelOfInput({ value, type }: HTMLInputElement): string | undefined {
   return value || { submit: 'Submit', reset: 'Reset' }[type];
@@ -130,6 +139,7 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
     .flatMap((id) => root.getElementById(id) ?? []);
   const caption = CAPTIONS[element.localName] && element.querySelector(`:scope > ${CAPTIONS[element.localName]}`);
   const title = tidy(element.getAttribute('title'));
+  const strayLabel = strayLabels.size > 0 && root === document ? strayLabels.get(element.id) : undefined;
   const isInputButton = element instanceof HTMLInputElement && role === 'button' && element.type !== 'file';
   const names = [
     labelledBy?.map((label) => label.ariaLabel ?? contentText(label)).join(' '),
@@ -141,9 +151,10 @@ export function namesOf(element: Element, role: string, isControl: boolean, isFi
       : '',
     element.getAttribute('alt'),
     isInputButton ? labelOfInput(element) : '',
-    caption ? contentText(caption) : '',
+    caption && element.ariaHidden !== 'true' ? contentText(caption) : '',
     !isField && (NAMED_BY_CONTENT.test(role) || (isControl && role === 'generic')) ? contentText(element) : '',
     isField ? labelWithoutLink(element) : '',
+    strayLabel ? contentText(strayLabel) : '',
     isField ? (element.getAttribute('placeholder') ?? element.ariaPlaceholder) : '',
     title,
   ].map(tidy);

@@ -3,6 +3,7 @@ import { isShown, pathToRoot, renderedChildren } from './elements.ts';
 import { listensTo } from './listeners.ts';
 import { intercept, nextFrame } from './natives.ts';
 import { fadedElements, overflowingElements } from './visibility.ts';
+import { isWheelList } from './wheel-lists.ts';
 
 const COUNTED_LIST = '[role=feed], [aria-rowcount]';
 const MEDIA = 'img, picture, video, canvas, svg, iframe, input, textarea, select';
@@ -105,9 +106,9 @@ function stateOf(pane: Element): Pick<PaneState, 'x' | 'y'> {
 export function findPanes(phrase: string): PaneState[] {
   const overflows = (pane: Element): boolean =>
     pane.scrollHeight > pane.clientHeight + 1 || pane.scrollWidth > pane.clientWidth + 1;
-  const boxes = overflowingElements().filter(
-    (box) => !isPage(box) && /auto|scroll/.test(getComputedStyle(box).overflow),
-  );
+  const scrolls = (box: Element, { overflow, overflowY }: CSSStyleDeclaration): boolean =>
+    /auto|scroll/.test(overflow) || isWheelList(box, overflowY);
+  const boxes = overflowingElements().filter((box) => !isPage(box) && scrolls(box, getComputedStyle(box)));
   panes = [...boxes, document.scrollingElement ?? document.documentElement].filter(
     (pane) => pane.clientHeight > 0 && overflows(pane),
   );

@@ -1,6 +1,7 @@
 import type { Point } from '../../../manifests/target.ts';
 import { PRESS_MS } from '../../../manifests/timeouts.ts';
 import type { Purpose } from '../../driver.ts';
+import { standInFor } from './drawn-fields.ts';
 import {
   elementOf,
   focusedElement,
@@ -59,11 +60,12 @@ function elementAt(x: number, y: number): Element | null {
 function reaches(hit: Element, element: Element): boolean {
   // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
   if (shadowRootOf(hit) && pathToRoot(element).includes(hit)) return true;
+  const standIn = standInFor(element);
   for (const ancestor of pathToRoot(hit)) {
     const labelled = ancestor instanceof HTMLLabelElement ? ancestor.control : null;
     if (labelled && labelled !== element && roleOf(labelled) === 'button' && !labelled.matches('[type=file]'))
       return false;
-    if (ancestor === element || labelled === element) return true;
+    if (ancestor === element || ancestor === standIn || labelled === element) return true;
     if (ancestor.matches(CONTROLS))
       return element.matches('[role=combobox]') && ancestor.matches('input') && element.contains(ancestor);
   }
@@ -104,8 +106,12 @@ function findClickPoint(surface: Element, element: Element): { x: number; y: num
 }
 
 function clickSurfaceOf(element: Element): Element {
+  const standIn = standInFor(element);
+  if (standIn) return standIn;
   if (element.checkVisibility({ visibilityProperty: true }) && hasArea(element)) return element;
-  return labelsOf(element).find(isShown) ?? pathToRoot(element).find(hasArea) ?? element;
+  // A click on the label of a combobox would not open it.
+  const labels = element.matches('input[role=combobox]') ? [] : labelsOf(element);
+  return labels.find(isShown) ?? pathToRoot(element).find(hasArea) ?? element;
 }
 
 /** Unlike a plain click, a click at a point may land on a control inside its target. */
@@ -202,11 +208,6 @@ export async function holdPress(): Promise<void> {
   const startedAt = press?.startedAt ?? 0;
   for (let frames = 0; frames < 2 || (isShortTimerPending(startedAt) && now() - startedAt < 2 * PRESS_MS); frames++)
     await nextFrame();
-}
-
-/** The button is still down. Its release is swallowed, so that there is no click. */
-export function cancelPress(): void {
-  if (press) press.result = 'covered';
 }
 
 export function endPress(): PressResult {

@@ -14,12 +14,13 @@ import {
   withScratchRefs,
 } from './elements.ts';
 import { listensToPointer } from './listeners.ts';
-import { labelOfInput, namesOf, roleOf } from './naming.ts';
+import { findStrayLabels, labelOfInput, namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
 import { cachedRowsOf, clearRowCache, type Row, rowPlaceholder, valuesOf } from './row-cache.ts';
 import { forgetSources, noteSource, placeItems, spaceByLayout } from './spacing.ts';
 import { cssText, findContentRules, isVoid, mayHaveCssText } from './text-style.ts';
-import { forgetElements, hasBackdrop, isHidden, isStyledInput } from './visibility.ts';
+import { forgetElements, hasBackdrop, isHelperField, isHidden, isStyledInput } from './visibility.ts';
+import { isWheelList } from './wheel-lists.ts';
 
 /** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
 const MAX_ELEMENTS = 200_000;
@@ -62,6 +63,7 @@ export function snapshot(firstFreeRef: number, hasLast: boolean): Snapshot {
     forgetElements();
   }
   findContentRules();
+  findStrayLabels();
   startNumbering(firstFreeRef, isFullRead);
   visited = 0;
   fields = [];
@@ -203,14 +205,15 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
   const isInvisible = style.visibility !== 'visible';
   if (isHidden(element, style, display) || (isInvisible && tag === 'input')) {
     if (!isStyledInput(element)) return;
-  } else if (tag === 'input' && element.ariaHidden === 'true' && !hasArea(element)) return;
+  } else if ((tag === 'input' || tag === 'textarea') && isHelperField(element)) return;
   if (tag === 'br') {
     into.push({ ref: refOf(element), role: 'text', name: ' ' });
     return;
   }
 
   const isPointer = style.cursor === 'pointer';
-  const node: ScreenNode = { ref: refOf(element), role: roleOf(element), field: fieldOf(element) };
+  const role = roleOf(element);
+  const node: ScreenNode = { ref: refOf(element), role, field: fieldOf(element, role) };
   const isLeaf = LEAF_TAGS.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
   const children = isLeaf
     ? []
@@ -243,6 +246,7 @@ function describeOutline(element: Element, tag: string, node: ScreenNode): void 
   else if (tag === 'dt' || node.role === 'term') node.rank = TERM_RANK;
   else if ((tag === 'td' || tag === 'th') && element.hasAttribute('colspan'))
     node.span = (element as HTMLTableCellElement).colSpan;
+  if (node.role === 'gridcell' || node.role === 'columnheader') node.column = Number(element.ariaColIndex) || undefined;
 }
 
 function shapeOf(element: Element): number {
@@ -283,6 +287,7 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
     describeControl(element, node);
     if (!node.name || /^.$/u.test(node.name)) node.hint = hintOf(element) || undefined;
   }
+  if (node.role === 'listbox' && element.ariaMultiSelectable === 'true') node.isMultiple = true;
   if (node.field) fields.push(element);
   if (element === focused && element !== document.body) node.focused = true;
   if (element instanceof HTMLFormElement) node.action = actionOf(element);
@@ -298,8 +303,9 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   if (settings.mask.some((selector) => element.matches(selector))) node.sensitive = true;
   const selectors = settings.selectors.filter((selector) => element.matches(selector));
   if (selectors.length > 0) node.selectors = selectors;
-  if (node.children && /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1)
-    node.scrollable = true;
+  const overflowY = node.children ? style.overflowY : 'visible';
+  const hasScrollbar = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1;
+  if (hasScrollbar || isWheelList(element, overflowY)) node.scrollable = true;
   return Boolean(
     node.role !== 'generic' ||
       isInteractive ||

@@ -1,3 +1,4 @@
+import { editorBoxOf, standInFor } from './drawn-fields.ts';
 import { hasArea, isShown, labelsOf } from './elements.ts';
 import { alphaOf } from './text-style.ts';
 
@@ -50,11 +51,23 @@ function isClippedAway(element: Element, overflow: string): boolean {
 
 /** Whether a hidden native input has a styled replacement, so that a user can still operate it. */
 export function isStyledInput(element: Element): boolean {
+  // An editor may hide its input in a wrapper that has no height.
+  const inner = element.childElementCount === 1 ? element.firstElementChild : null;
+  if (standInFor(element) || (inner && editorBoxOf(inner))) return true;
+  // An empty date field keeps its sections transparent under its label, until it has the focus.
+  if (element.matches('[role=group] > *') && element.querySelector('[role=spinbutton]'))
+    return getComputedStyle(element).opacity === '0' && hasArea(element);
   if (element.matches(OVERLAID_INPUTS))
     return element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().right > -MAX_OFFSET;
   if (!element.matches(STYLED_INPUTS) || element.ariaHidden === 'true') return false;
   if (element.localName !== 'select' && labelsOf(element).some(isShown)) return true;
   return element.checkVisibility({ visibilityProperty: true }) && hasArea(element);
+}
+
+/** A field that a widget keeps for its own use, and tells assistive technology to ignore. */
+export function isHelperField(field: Element): boolean {
+  if (field.ariaHidden !== 'true') return false;
+  return field instanceof HTMLTextAreaElement ? field.readOnly && field.tabIndex < 0 : !hasArea(field);
 }
 
 /** A backdrop may stop short of a scrollbar. */

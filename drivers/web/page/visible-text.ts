@@ -2,6 +2,7 @@ import { escapeRegExp } from '../../../manifests/patterns.ts';
 import { readingOf } from '../../screen/reading.ts';
 import { isOutOfSight } from './clipping.ts';
 import { isCovered } from './covering.ts';
+import { standInFor } from './drawn-fields.ts';
 import { elementOf, labelsOf, pathToRoot, renderedChildren } from './elements.ts';
 import type { SightQuery } from './protocol.ts';
 import { readApart } from './snapshot.ts';
@@ -34,7 +35,8 @@ function showsAnywhere(element: Element, drawn: Range | Element, isText: boolean
 }
 
 function isElementSeen(element: Element): boolean {
-  if ([element, ...labelsOf(element)].some((part) => showsAnywhere(part, part, false))) return true;
+  if ([standInFor(element) ?? element, ...labelsOf(element)].some((part) => showsAnywhere(part, part, false)))
+    return true;
   // A widget draws a stand-in for its transparent field, and a box with no size shows what overflows it.
   if (element.matches('input, select') && getComputedStyle(element).opacity === '0')
     return element.parentElement !== null && isElementSeen(element.parentElement);

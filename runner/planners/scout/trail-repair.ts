@@ -43,7 +43,7 @@ class TrailRepair {
     // The trail ran to its end and left a dialog open. The answer is for a person to choose.
     if (remaining.length === 0) return giveUp(reason);
     for (const [index, step] of remaining.entries()) {
-      const problem = await this.#take(step, index === 0);
+      const problem = await this.#take(step, index === 0, remaining[index + 1]?.dialog !== undefined);
       const where = index === 0 ? 'it' : `a later step, "${describeStep(step)}" (${problem})`;
       if (problem) return giveUp(`${reason} The scout found no like-for-like repair for ${where}.`);
     }
@@ -54,10 +54,10 @@ class TrailRepair {
   }
 
   /** Does a step, as written or reworded, and says why if it could not. The replay has already waited for the first. */
-  async #take(step: Step, hasWaited: boolean): Promise<string | undefined> {
+  async #take(step: Step, hasWaited: boolean, mayAnswerNext: boolean): Promise<string | undefined> {
     const attempt = async (timeoutMs?: number): Promise<StepResult> => {
       const reworded = step.optional ? undefined : await this.#reworded(step);
-      let result = await this.#api.propose(reworded ?? step, { timeoutMs });
+      let result = await this.#api.propose(reworded ?? step, { timeoutMs, mayAnswerNext });
       if (step.retry && !result.error && !result.changed) result = await this.#api.propose(reworded ?? step);
       if (!result.error) this.#route.push(reworded ? result.step : step);
       return result;
