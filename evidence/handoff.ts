@@ -236,6 +236,8 @@ const goalResult = z.strictObject({
       diff: text.optional(),
       /** The digest of the trail that the proposal would replace, or null if there was none. */
       replaces: text.nullable().optional(),
+      /** The same for each used trail that would change. */
+      used: z.array(z.strictObject({ name: text, proposed: evidencePath, replaces: text.nullable() })).optional(),
       /** The command that writes the proposal, or why none can. */
       next: text.optional(),
     })

@@ -6,6 +6,7 @@ import { anyText, closed, formatVersion, identifier, keyword, list, numeric, tex
 import { oracleSchema } from './oracle.ts';
 import { setupSchema } from './setup.ts';
 import { stubsSchema } from './stubs.ts';
+import { trailName } from './trail.ts';
 
 export const FINDING_KINDS = [
   'console_error',
@@ -31,6 +32,8 @@ export const goalSchema = closed({
   teardown: setupSchema,
   /** Requests that are answered in the browser. */
   stubs: stubsSchema,
+  /** The trail to replay, in place of the one with the goal's name. Several goals may share one. */
+  trail: trailName.optional(),
   through: list(identifier),
   expect: list(oracleSchema),
   smoke: z.boolean().default(false),

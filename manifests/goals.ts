@@ -8,7 +8,7 @@ import { capturedBy } from './setup.ts';
 /** One walk: a goal of the contract, or one row of its matrix. */
 export interface Goal extends GoalDefinition {
   id: string;
-  /** The goal's key in the contract, which also names its trail. */
+  /** The goal's key in the contract. */
   name: string;
 }
 
@@ -37,6 +37,8 @@ export function matrixRows(matrix: Record<string, string[]>): Record<string, str
     [{}],
   );
 }
+
+export const trailNameOf = ({ name, trail }: Pick<Goal, 'name' | 'trail'>): string => trail ?? name;
 
 /** Whether a --goal value selects this goal, by id or by matrix name. */
 export function isNamed({ id, name }: Pick<Goal, 'id' | 'name'>, wanted: string): boolean {

@@ -8,14 +8,22 @@ import { type Contract, contractSchema, type GoalFile, goalFileSchema } from './
 import { contractProblems, unknownStates, unknownUser, unknownVariables } from './contract-checks.ts';
 import { type Environment, environmentProblems } from './environment.ts';
 import { goalFilesIn, joinGoalFiles } from './goal-files.ts';
-import { dataInScope } from './goals.ts';
+import { dataInScope, trailNameOf } from './goals.ts';
 import { InputError } from './input-error.ts';
 import { misplacedInContract, misplacedOnTheWay } from './oracle-checks.ts';
 import { unsupportedInContract, unsupportedInStep, unsupportedOracles } from './platform-checks.ts';
 import { anyEnvironmentSchema, capabilitiesOf } from './platforms.ts';
 import { sha256 } from './sha256.ts';
-import { type Step, trailSchema } from './trail.ts';
-import { MAX_FILE_BYTES, type PolicyFile, parseYamlFile, type YamlFile } from './yaml-file.ts';
+import { isUse, type Step, trailSchema, type WrittenStep } from './trail.ts';
+import { readWithUsed, type Trail } from './used-trails.ts';
+import {
+  type KeyPath,
+  MAX_FILE_BYTES,
+  type PolicyFile,
+  type Problem,
+  parseYamlFile,
+  type YamlFile,
+} from './yaml-file.ts';
 
 export const FOLDER = '.greenroom';
 const GOALS_FOLDER = `${FOLDER}/goals`;
@@ -136,18 +144,10 @@ export async function loadPolicy(source: FileSource, needsContract = true): Prom
   return { environment, contract, source };
 }
 
-export interface Trail {
-  /** Relative to the folder that holds .greenroom. */
-  path: string;
-  steps: Step[];
-  /** The `trailDigest` of its file. Undefined for steps that come from a bundle. */
-  digest?: string;
-  /** The steps come from a walk that did not reach the goal, so a false oracle after them is not the app's fault. */
-  isPartial?: boolean;
-}
+export type { Trail };
 
-export function trailPath(goalName: string): string {
-  return `${FOLDER}/trails/${goalName}.yaml`;
+export function trailPath(name: string): string {
+  return `${FOLDER}/trails/${name}.yaml`;
 }
 
 /** Line endings are left out, because git may change them between a CI job and a person's clone. */
@@ -155,20 +155,35 @@ export function trailDigest(content: Uint8Array | string): string {
   return sha256(Buffer.from(content).toString().replaceAll('\r\n', '\n'));
 }
 
+/** A goal's trail, with the trails that it uses. */
 export async function loadTrail(source: FileSource, goalName: string, policy: Policy): Promise<Trail | undefined> {
-  const file = await loadFile(source, `trails/${goalName}`, trailSchema);
-  if (!file || !policy.contract.value.goals[goalName]) return undefined;
-  return { path: file.name, steps: checkedSteps(file, goalName, policy), digest: trailDigest(file.bytes) };
+  const goal = policy.contract.value.goals[goalName];
+  if (!goal) return undefined;
+  return readWithUsed(trailNameOf({ ...goal, name: goalName }), async (name) => {
+    const file = await loadFile(source, `trails/${name}`, trailSchema);
+    if (file) checkSteps(file, goalName, policy, name !== goalName);
+    return file && { ...file, digest: trailDigest(file.bytes) };
+  });
 }
 
-/** Throws unless the platform has each step, and the goal has the data that the steps name. */
-export function checkedSteps(file: YamlFile<{ steps: Step[] }>, goalName: string, policy: Policy): Step[] {
-  const { contract, environment } = policy;
-  const goal = contract.value.goals[goalName];
-  const known = goal ? Object.keys(dataInScope(goal, contract.value)) : [];
-  const platform = capabilitiesOf(environment.value);
-  file.reject(file.value.steps.flatMap((step, index) => unsupportedInStep(step, platform, ['steps', index])));
-  file.reject(file.value.steps.flatMap((step, index) => unknownVariables(step, known, ['steps', index])));
-  file.reject(file.value.steps.flatMap(({ as }, index) => unknownUser(as, goalName, contract.value, ['steps', index])));
-  return file.value.steps;
+/** Throws unless the platform has each step, and the goal has the data and the users that the steps name. */
+export function checkSteps(
+  file: YamlFile<{ steps: WrittenStep[] }>,
+  goalName: string,
+  policy: Policy,
+  isShared = false,
+): void {
+  const contract = policy.contract.value;
+  const goal = contract.goals[goalName];
+  const known = goal ? Object.keys(dataInScope(goal, contract)) : [];
+  const platform = capabilitiesOf(policy.environment.value);
+  const inSteps = (check: (step: Step, path: KeyPath) => Problem[]): Problem[] =>
+    file.value.steps.flatMap((step, index) => (isUse(step) ? [] : check(step, ['steps', index])));
+  file.reject(inSteps((step, path) => unsupportedInStep(step, platform, path)));
+  const problems = inSteps((step, path) => [
+    ...unknownVariables(step, known, path),
+    ...unknownUser(step.as, goalName, contract, path),
+  ]);
+  const forGoal = isShared ? `For the goal "${goalName}": ` : '';
+  file.reject(problems.map(({ path, message }) => ({ path, message: forGoal + message })));
 }

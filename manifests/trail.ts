@@ -60,21 +60,43 @@ export type Step = Partial<ActionValues> & {
 const FIELD_ACTIONS = ['fill', 'select', 'upload'] as const;
 export const ACTION_KINDS = Object.keys(actionShape) as ActionKind[];
 
-const stepObject = closed({
+const stepShape = {
   ...z.object(actionShape).partial().shape,
   optional: z.boolean().optional(),
   retry: z.boolean().optional(),
-}).superRefine(oneKindOf(ACTION_KINDS, 'step'));
+};
+
+const loneStep = z
+  .enum(['back', 'reload'], 'Write a step as "click: Sign in". Only back and reload stand alone.')
+  .transform((kind) => ({ [kind]: true }));
 
 export const stepSchema: z.ZodType<Step> = z.union([
-  z
-    .enum(['back', 'reload'], 'Write a step as "click: Sign in". Only back and reload stand alone.')
-    .transform((kind) => ({ [kind]: true })),
-  stepObject,
+  loneStep,
+  closed(stepShape).superRefine(oneKindOf(ACTION_KINDS, 'step')),
+]);
+
+/** A step of a trail's file. `use` stands for the steps of another trail, and is replaced by them before a walk. */
+export type WrittenStep = Step | { use: string };
+
+export const isUse = (step: WrittenStep): step is { use: string } => 'use' in step;
+
+/** Names a file in .greenroom/trails. */
+export const trailName = anyText
+  .refine((name) => !/\.(ya?ml|json)$|[/\\]/i.test(name), "Write the trail's name, with no folder and no extension.")
+  .pipe(identifier);
+
+const writtenStepSchema: z.ZodType<WrittenStep> = z.union([
+  loneStep,
+  closed({ ...stepShape, use: trailName.optional() })
+    .superRefine(oneKindOf([...ACTION_KINDS, 'use'], 'step'))
+    .refine(
+      ({ use, optional, retry }) => use === undefined || (optional ?? retry) === undefined,
+      '"optional" and "retry" are for one step. Write them in the trail that is used.',
+    ),
 ]);
 
 export const trailSchema = closed(
-  { version: formatVersion, steps: z.array(stepSchema) },
+  { version: formatVersion, steps: z.array(writtenStepSchema) },
   'Start the file with "steps:", and list the steps under it.',
 );
 
@@ -104,7 +126,7 @@ export function firstEntries(step: Step, count = 0): Step | undefined {
 }
 
 /** One line for each step, so that a changed trail reads well as a diff. */
-export function formatTrail(steps: readonly Step[]): string {
+export function formatTrail(steps: readonly WrittenStep[]): string {
   const document = new Document({ version: 1, steps }, { aliasDuplicateObjects: false });
   const STEP_VALUE_DEPTH = 6;
   visit(document, {

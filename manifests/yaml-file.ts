@@ -27,10 +27,15 @@ export interface Problem {
   message: string;
 }
 
+export interface Place {
+  file: string;
+  line: number;
+}
+
 export interface YamlFile<Value> {
   name: string;
   value: Value;
-  placeOf(path: KeyPath): { file: string; line: number };
+  placeOf(path: KeyPath): Place;
   /** Throws if there are problems, each with this file's name and its line. */
   reject(problems: readonly Problem[]): void;
 }

@@ -52,12 +52,13 @@ function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, pain
 }
 
 function followUpLines({ id, trail, proposal, committed }: GoalResult, displayPath: DisplayPath): string[] {
+  const file = trail?.used?.[0]?.proposed ?? trail?.proposed;
   const notes = {
     replayed: [],
     recorded: [`${id}: recorded ${trail?.path}. Commit it, and the goal replays with no planner.`],
-    updated: [`${id}: updated ${trail?.path}.`, ...block(trail?.diff ?? '')],
+    updated: [`${id}: updated ${trail?.used ? 'the trails that it uses' : trail?.path}.`, ...block(trail?.diff ?? '')],
     proposed: [
-      plainText(`${id}: a trail is proposed in ${displayPath(trail?.proposed ?? '')}.`),
+      plainText(file ? `${id}: a trail is proposed in ${displayPath(file)}.` : `${id}: these steps reached the goal.`),
       ...block(trail?.diff ?? ''),
       ...(trail?.next ? [row('Next', trail.next)] : []),
     ],

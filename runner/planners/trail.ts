@@ -1,6 +1,7 @@
 import type { Cause } from '../../evidence/causes.ts';
 import { OPTIONAL_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Step } from '../../manifests/trail.ts';
+import type { Place } from '../../manifests/yaml-file.ts';
 import type { Planner, PlannerApi, PlannerResult, StepResult } from './planner.ts';
 
 /** The target of an optional step is there, so skipping the step would be a guess. */
@@ -16,11 +17,14 @@ export class TrailPlanner implements Planner {
   /** The optional steps that have not been done, each with the time at which it was skipped. */
   readonly skipped = new Map<Step, number>();
   readonly #steps: readonly Step[];
+  readonly #places: readonly Place[];
   /** The last step, if it was a click that nothing answered. */
   #lostClick: Step | undefined;
 
-  constructor(steps: readonly Step[]) {
+  /** `places` are where the steps are written, if that is not simply the goal's own file. */
+  constructor(steps: readonly Step[], places: readonly Place[] = []) {
     this.#steps = steps;
+    this.#places = places;
   }
 
   /** Does one step, and says why if it could not. */
@@ -32,7 +36,8 @@ export class TrailPlanner implements Planner {
       : step.retry && !result.changed;
     if (needsRetry) result = await api.propose(step, { mayAnswerNext });
     this.partlyDone = result.partlyDone;
-    if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason))) return driftAt(index, result);
+    if (result.error && (!step.optional || NOT_SKIPPED.has(result.error.reason)))
+      return driftAt(index, result, this.#places[index]);
     if (result.error) this.skipped.set(step, Date.now());
     this.#lostClick = step.click !== undefined && !result.error && !result.changed ? step : undefined;
     return undefined;
@@ -67,7 +72,11 @@ export class TrailPlanner implements Planner {
   }
 }
 
-function driftAt(index: number, { summary, error }: StepResult): Cause {
+function driftAt(index: number, { summary, error }: StepResult, place: Place | undefined): Cause {
   const code = error?.reason === 'rejected' ? 'input_rejected' : 'trail_drifted';
-  return { code, message: `Step ${index + 1} of the trail, "${summary}", could not be done. ${error?.message}.` };
+  const where = place ? ` at ${place.file}:${place.line}` : '';
+  return {
+    code,
+    message: `Step ${index + 1} of the trail, "${summary}"${where}, could not be done. ${error?.message}.`,
+  };
 }

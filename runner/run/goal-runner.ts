@@ -130,6 +130,11 @@ export class GoalRunner {
     return { result, revised: await this.#teardowns.release(result) };
   }
 
+  /** Called once every goal has ended. Gives the results that writing the shared trails has changed. */
+  finish(results: readonly GoalResult[]): Promise<GoalResult[]> {
+    return this.#trails.finish(results);
+  }
+
   async #tryWithRetries(goal: Goal): Promise<GoalResult> {
     const { options, context, app, handoff } = this.#parts;
     const { retries = 0 } = options;

@@ -63,6 +63,10 @@ export class HandoffBuilder {
     };
   }
 
+  get results(): GoalResult[] {
+    return [...this.#results.values()];
+  }
+
   /** A goal that was stopped before its first step. */
   stopped(goal: Goal, cause: Cause): GoalResult {
     if (cause.stack) this.log({ type: 'run', message: cause.stack });
@@ -127,7 +131,7 @@ export class HandoffBuilder {
 
   /** A run that has not been sealed has not passed, whatever its goals have. */
   #handoff(isFinal: boolean): Handoff {
-    const goals = [...this.#results.values()];
+    const goals = this.results;
     const { omitted, proposed, shard } = this.#plan;
     return {
       version: 1,

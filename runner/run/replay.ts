@@ -10,6 +10,7 @@ import { REDACTED } from '../../evidence/redaction.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { escapeGlob, matchesGlob } from '../../manifests/patterns.ts';
 import type { Step } from '../../manifests/trail.ts';
+import { plainTrail } from '../../manifests/used-trails.ts';
 import type { WalkOptions } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 
@@ -43,9 +44,11 @@ export async function planReplay(from: string, given: WalkOptions): Promise<Plan
   for (const { id, name } of plan.goals) {
     const goal = walked.get(id);
     if (!goal) continue;
+    const steps = repeatableSteps(goal).map(({ action }) =>
+      unredacted(action, plan.trails.get(name)?.steps ?? [], goal),
+    );
     trails.set(id, {
-      path: relative(plan.root, join(dir, HANDOFF_FILE)),
-      steps: repeatableSteps(goal).map(({ action }) => unredacted(action, plan.trails.get(name)?.steps ?? [], goal)),
+      ...plainTrail(name, relative(plan.root, join(dir, HANDOFF_FILE)), steps),
       isPartial: goal.cause !== null && !ALL_STEPS_TAKEN.has(goal.cause.code),
     });
   }

@@ -132,6 +132,7 @@ async function walkGoals(parts: RunParts, finish: (goal: Goal, result: GoalResul
     await finish(goal, result);
     for (const earlier of revised) await handoff.record(earlier);
   });
+  for (const revised of await runner.finish(handoff.results)) await handoff.record(revised);
   // Advisory goals come last, so that nothing they leave in the app can affect a goal that counts.
   const advisory = plan.proposed?.advisory;
   if (!advisory?.goals.length || failure) return;

@@ -1,9 +1,10 @@
 import type { Handoff } from '../../evidence/handoff.ts';
 import { type Contract, goalSchema } from '../../manifests/contract.ts';
 import { suggest } from '../../manifests/fields.ts';
-import { expandGoals, type Goal, isNamed } from '../../manifests/goals.ts';
+import { expandGoals, type Goal, isNamed, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Policy } from '../../manifests/policy.ts';
+import { trailsIn } from '../../manifests/used-trails.ts';
 import { type Base, mergeBaseOf } from '../base/base.ts';
 import { changesSince } from '../base/git.ts';
 import type { WalkOptions } from './options.ts';
@@ -60,12 +61,18 @@ function keeping({ goals, omitted }: Selection, kept: readonly Goal[], reason: s
   return { goals: goals.filter((goal) => isKept.has(goal)), omitted: [...omitted, ...dropped] };
 }
 
-async function onlyChanged(selection: Selection, base: Base | undefined): Promise<Selection> {
+async function onlyChanged(selection: Selection, base: Base | undefined, load: TrailLoader): Promise<Selection> {
   if (!base) throw new InputError('--changed needs a branch to compare with. Add --base-ref, such as --base-ref main.');
   const [{ goalsAffectedBy }, since] = await Promise.all([import('../../manifests/sources.ts'), mergeBaseOf(base)]);
   const files = since ? (await changesSince(base, since)).map(({ path }) => path) : [];
   const reason = `none of its sources changed since ${since?.slice(0, 12)}, the merge base with ${base.ref}`;
-  return keeping(selection, goalsAffectedBy(files, selection.goals), reason);
+  const affected = new Set(goalsAffectedBy(files, selection.goals));
+  // One goal's `sources` may name a trail that others use too. A trail that cannot be read is reported later.
+  for (const goal of selection.goals) {
+    const trails = [...trailsIn(await load(goal.name).catch(() => undefined)).values()];
+    if (trails.some(({ path }) => files.includes(path))) affected.add(goal);
+  }
+  return keeping(selection, withPrerequisites(selection.goals, [...affected]), reason);
 }
 
 async function selectIn(
@@ -93,7 +100,7 @@ export async function chooseGoals(
 ): Promise<Selection & Pick<Handoff, 'shard'>> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const selection = await selectIn(policy, base, options, load);
-  const changed = options.changed ? await onlyChanged(selection, base) : selection;
+  const changed = options.changed ? await onlyChanged(selection, base, load) : selection;
   if (!shard) return changed;
   const own = keeping(
     changed,

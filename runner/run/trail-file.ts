@@ -16,24 +16,24 @@ import { dirname, join } from 'node:path';
 import { systemCode } from '../../evidence/bundle/files.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { policyFilePaths, type Trail, trailDigest, trailPath } from '../../manifests/policy.ts';
-import type { Step } from '../../manifests/trail.ts';
+import type { WrittenStep } from '../../manifests/trail.ts';
 import { withSteps } from './trail-text.ts';
 
 /**
- * Writes a goal's trail in place of `replaced`, which is undefined for its first. Returns undefined, and writes nothing,
+ * Writes a trail in place of `replaced`, which is undefined for a new one. Returns undefined, and writes nothing,
  * if the file is no longer that one. Throws an InputError if it cannot be written.
  * It is synchronous, so that no other goal of the run comes between the comparison and the write.
  */
 export function writeTrail(
   root: string,
-  goalName: string,
-  steps: readonly Step[],
+  trailName: string,
+  steps: readonly WrittenStep[],
   replaced: Trail | undefined,
-): Trail | undefined {
-  const path = replaced?.path ?? trailPath(goalName);
+): Pick<Trail, 'path' | 'digest'> | undefined {
+  const path = replaced?.path ?? trailPath(trailName);
   const file = join(root, path);
   try {
-    const [found] = policyFilePaths(`trails/${goalName}`).filter((name) => existsSync(join(root, name)));
+    const [found] = policyFilePaths(`trails/${trailName}`).filter((name) => existsSync(join(root, name)));
     if (found !== replaced?.path) return undefined;
     const current = replaced && readFileSync(file, 'utf8');
     if (current !== undefined && trailDigest(current) !== replaced?.digest) return undefined;
@@ -44,7 +44,7 @@ export function writeTrail(
       // "wx" also refuses a link that leads nowhere, through which any file could be created.
       writeFileSync(file, text, { flag: 'wx' });
     }
-    return { path, steps: [...steps], digest: trailDigest(text) };
+    return { path, digest: trailDigest(text) };
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`${path} could not be written (${systemCode(error)}).`);

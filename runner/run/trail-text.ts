@@ -1,28 +1,28 @@
 import { createTwoFilesPatch, diffArrays } from 'diff';
 import { type Document, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit, type YAMLSeq } from 'yaml';
 import { InputError } from '../../manifests/input-error.ts';
-import { formatTrail, type Step, trailSchema } from '../../manifests/trail.ts';
+import { formatTrail, trailSchema, type WrittenStep } from '../../manifests/trail.ts';
 import { parseYamlFile } from '../../manifests/yaml-file.ts';
 
 /** Equal for two ways of writing the same steps. */
-export const keyOf = (steps: readonly Step[]): string => JSON.stringify(trailSchema.parse({ steps }).steps);
+export const keyOf = (steps: readonly WrittenStep[]): string => JSON.stringify(trailSchema.parse({ steps }).steps);
 
-export function diffOf(path: string, before: readonly Step[], after: readonly Step[]): string {
+export function diffOf(path: string, before: readonly WrittenStep[], after: readonly WrittenStep[]): string {
   return createTwoFilesPatch(path, path, formatTrail(before), formatTrail(after)).replace(/^(Index: .*|=+)\n/gm, '');
 }
 
 /** The text of a trail's file with other steps in it. Its comments stay, and so does the form of each unchanged step. */
-export function withSteps(path: string, text: string | undefined, steps: readonly Step[]): string {
+export function withSteps(path: string, text: string | undefined, steps: readonly WrittenStep[]): string {
   if (path.endsWith('.json')) return `${JSON.stringify({ version: 1, steps }, null, 2)}\n`;
   if (text === undefined) return formatTrail(steps);
-  const stepsIn = (source: string): Step[] => parseYamlFile(path, Buffer.from(source), trailSchema).value.steps;
+  const stepsIn = (source: string): WrittenStep[] => parseYamlFile(path, Buffer.from(source), trailSchema).value.steps;
   const edited = edit(text.replaceAll('\r\n', '\n'), stepsIn(text), steps);
   if (keyOf(stepsIn(edited)) !== keyOf(steps))
     throw new InputError(`${path} is written in a form that Greenroom cannot edit. Change it by hand.`);
   return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
 }
 
-function edit(text: string, before: readonly Step[], after: readonly Step[]): string {
+function edit(text: string, before: readonly WrittenStep[], after: readonly WrittenStep[]): string {
   const document: Document = parseDocument(text);
   // An alias would spread an edit to other steps, so a file that has one gets each step written out anew.
   let hasAlias = false;
@@ -37,7 +37,7 @@ function edit(text: string, before: readonly Step[], after: readonly Step[]): st
   });
   const list = document.get('steps') as YAMLSeq<Node>;
   const [old, fresh] = [[...list.items], [...(parseDocument(formatTrail(after)).get('steps') as YAMLSeq<Node>).items]];
-  const keys = (steps: readonly Step[]): string[] => steps.map((step) => keyOf([step]));
+  const keys = (steps: readonly WrittenStep[]): string[] => steps.map((step) => keyOf([step]));
   const items: Node[] = [];
   /** Old steps that no new one has taken the place of yet. */
   const removed: Node[] = [];

@@ -13,7 +13,7 @@ import { proposeOracles } from './propose-oracles.ts';
 import { watchSkippedSteps } from './skipped-steps.ts';
 
 export interface GoalOptions {
-  trail?: Pick<Trail, 'steps' | 'isPartial'> | undefined;
+  trail?: (Pick<Trail, 'steps' | 'isPartial'> & Partial<Trail>) | undefined;
   /** Gives the planner for when there is no trail, or it has drifted. */
   createPlanner?(): Promise<Planner | undefined>;
   /** Why the trail may not suit this goal, as a sentence. */
@@ -39,7 +39,7 @@ export async function walkGoal(walk: Walk, options: GoalOptions): Promise<void> 
   walk.expect(oracles);
   const doubt = trail?.steps.length === 0 && !goal.smoke ? NO_STEPS : options.doubt;
   walk.report({ trail: [], isTrailPartial: trail?.isPartial, doubt });
-  const replay = trail && new TrailPlanner(trail.steps);
+  const replay = trail && new TrailPlanner(trail.steps, trail.used?.size || goal.trail ? trail.places : []);
   const doubtSkippedSteps = replay && watchSkippedSteps(walk, replay);
 
   const start = await openSignedIn(walk);

@@ -5,17 +5,26 @@ import { readCa } from '../../../manifests/access.ts';
 import { suggest } from '../../../manifests/fields.ts';
 import { expandGoals } from '../../../manifests/goals.ts';
 import { InputError } from '../../../manifests/input-error.ts';
-import { FOLDER, findProjectRoot, loadPolicy, loadTrail, type Policy, workTree } from '../../../manifests/policy.ts';
+import {
+  FOLDER,
+  findProjectRoot,
+  loadPolicy,
+  loadTrail,
+  type Policy,
+  trailPath,
+  workTree,
+} from '../../../manifests/policy.ts';
+import { trailsIn } from '../../../manifests/used-trails.ts';
 import type { CommandContext } from '../context.ts';
 
-/** A trail file that matches no goal exactly is never read, or only where file names ignore letter case. */
-function rejectStrayTrails(root: string, goals: readonly string[]): void {
+/** A trail file that nothing names exactly is never read, or only where file names ignore letter case. */
+function rejectStrayTrails(root: string, read: ReadonlySet<string>, goals: readonly string[]): void {
   const folder = join(root, FOLDER, 'trails');
   const lines = (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((file) => /^[^.].*\.(ya?ml|json)$/.test(file) && !goals.includes(parse(file).name))
+    .filter((file) => /^[^.].*\.(ya?ml|json)$/.test(file) && !read.has(parse(file).name))
     .map(
       (file) =>
-        `${FOLDER}/trails/${file}: No goal has exactly this name. ${suggest(parse(file).name, goals, '')} Rename or remove the file.`,
+        `${FOLDER}/trails/${file}: No goal has exactly this name, and no goal or trail uses it. ${suggest(parse(file).name, goals, '')} Rename or remove the file.`,
     );
   if (lines.length > 0) throw new InputError(lines.join('\n'));
 }
@@ -46,15 +55,20 @@ export async function run(_args: object, { cwd, stdout }: CommandContext): Promi
   const files = workTree(root);
   const policy = await loadPolicy(files);
   const goals = Object.keys(policy.contract.value.goals);
-  let trails = 0;
-  for (const name of goals) if (await loadTrail(files, name, policy)) trails += 1;
-  rejectStrayTrails(root, goals);
+  const trails = new Set<string>();
+  for (const [name, { trail: named }] of Object.entries(policy.contract.value.goals)) {
+    const trail = await loadTrail(files, name, policy);
+    const message = `There is no ${trailPath(named ?? name)}. Correct the name, or write or record that trail.`;
+    if (named && !trail) policy.contract.reject([{ path: ['goals', name, 'trail'], message }]);
+    for (const used of trailsIn(trail).keys()) trails.add(used);
+  }
+  rejectStrayTrails(root, trails, goals);
   await rejectMissingUploads(policy);
   await rejectUnknownDevices(policy);
   const { caFile } = policy.environment.value;
   if (caFile) await readCa(files, caFile);
   stdout.write(
-    `${policy.environment.name} and ${policy.contract.name} are valid. Goals: ${goals.length}. Trails: ${trails}.\n`,
+    `${policy.environment.name} and ${policy.contract.name} are valid. Goals: ${goals.length}. Trails: ${trails.size}.\n`,
   );
   return 0;
 }
