@@ -109,6 +109,11 @@ export class Activity implements Waiter {
     return this.#briefTextsByUser.get(this.#user) ?? new Map();
   }
 
+  /** The requests for the top page of the active session. */
+  get navigations(): RequestRecord[] {
+    return this.requests.filter(({ kind, user }) => kind === 'navigation' && user === this.#user);
+  }
+
   get violations(): Contained[] {
     return this.contained.filter(({ rule }) => rule in VIOLATIONS);
   }

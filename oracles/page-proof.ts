@@ -14,13 +14,13 @@ const CRASH =
 /** Why no goal can end on this page, if none can. `observed` is what the oracles found, which may be that very error. */
 export function whyBrokenPage(
   screen: Screen,
-  { requests }: Activity,
+  { navigations }: Activity,
   isExpected: IsExpected,
   observed: string[],
   expectedTexts: string[],
 ): string | undefined {
   const [address] = screen.url.split('#');
-  const navigation = requests.findLast(({ kind, url }) => kind === 'navigation' && url === address);
+  const navigation = navigations.findLast(({ url }) => url === address);
   if (navigation && isExpected(navigation)) return undefined;
   const status = navigation?.status ?? 0;
   const namesError = (text: string): boolean =>
