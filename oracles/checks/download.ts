@@ -64,10 +64,21 @@ function describeMiss(content: string, template: string, { data }: CheckContext)
   return figure ? `has "${start}${figure}"` : `has "${start}", and then something other than "${last}"`;
 }
 
+/** By file and by what was asked. An oracle is polled, and searching a large file takes a while. */
+const resultsOf = memoised((_bytes: Uint8Array) => new Map<string, CheckResult>());
+
 function readContent({ name, content }: DownloadRecord, templates: string[], context: CheckContext): CheckResult {
   if (typeof content !== 'object') return unclear(`${name} ${WHY_UNREAD[content ?? 'dropped']}`);
-  const empty = templates.find((template) => context.data.forMatching(template).trim() === '');
+  const texts = context.data.forMatching(templates);
+  const empty = templates.find((_template, index) => texts[index]?.trim() === '');
   if (empty) return unclear(`${empty} is empty`);
+  const key = JSON.stringify(texts);
+  const result = resultsOf(content).get(key) ?? search(name, content, templates, context);
+  resultsOf(content).set(key, result);
+  return result;
+}
+
+function search(name: string, content: Uint8Array, templates: string[], context: CheckContext): CheckResult {
   const missing = templates.find((template) => !fileContains(content, context.data.forMatching(template)));
   const [text = ''] = textsOf(content);
   const lines = text === '' ? 0 : text.trimEnd().split('\n').length;

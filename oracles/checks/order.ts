@@ -40,6 +40,7 @@ function occurrencesIn({ nodes }: Scope, texts: readonly string[]): Occurrence[]
     const alone = found.filter(({ node }) => lowerName(textOf(node)) === lowerName(text));
     return alone.length > 0 ? alone : found;
   });
+  if (all.length > MAX_OCCURRENCES) return all;
   const isInsideOther = (own: Occurrence): boolean =>
     all.some(({ start, end }) => start <= own.start && end >= own.end && end - start > own.end - own.start);
   return all.filter((own) => !isInsideOther(own)).sort((a, b) => a.start - b.start);

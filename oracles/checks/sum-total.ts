@@ -6,8 +6,9 @@ import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { findPhrase, lowerName } from '../../drivers/screen/text.ts';
 import { descendants, nameOf, treeOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
+import type { Target } from '../../manifests/target.ts';
 import { areSeen, type CheckContext } from './check.ts';
-import { type Row, shownIn } from './table-column.ts';
+import { type Row, scopeTest, shownIn } from './table-column.ts';
 
 const hasDigit = (text: string): boolean => /\p{Nd}/u.test(text);
 const withoutNotes = (text: string): string => text.replace(/\([^)]*\p{Ll}{3}[^)]*\)/gu, '').trim();
@@ -46,12 +47,20 @@ export function totalIn({ cells, own }: Row, label: string): string {
   return figureBeside(text, label) ?? text;
 }
 
-/** Each different value that the label has outside these cells. */
-export async function totalsOnPage(label: string, cells: ScreenNode[], context: CheckContext): Promise<string[]> {
+/** Each different value that the label has outside these cells. Those in `within` come before others. */
+export async function totalsOnPage(
+  label: string,
+  cells: ScreenNode[],
+  within: Target | undefined,
+  context: CheckContext,
+): Promise<string[]> {
   const { screen } = context;
   const own = new Set(cells);
   const isInTable = (node: ScreenNode): unknown => treeOf(screen).closest(node, (outer) => own.has(outer));
-  const scopes = scopesOf(screen, label, '0').filter(({ nodes, isColumn }) => !isColumn && !nodes.some(isInTable));
+  const all = scopesOf(screen, label, '0').filter(({ nodes, isColumn }) => !isColumn && !nodes.some(isInTable));
+  const isWithin = scopeTest(screen, within);
+  const near = all.filter(({ nodes }) => nodes.some(isWithin));
+  const scopes = near.length > 0 ? near : all;
   const seen = await areSeen(
     context,
     scopes.map(({ nodes: [node = screen.root] }) => ({ node })),

@@ -2,6 +2,7 @@ import type { Screen } from '../../drivers/screen/screen.ts';
 import { textOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { plural } from '../../evidence/reports/wording.ts';
+import type { Target } from '../../manifests/target.ts';
 import {
   type Check,
   type CheckContext,
@@ -105,7 +106,12 @@ function rowsToAdd(rows: Row[], totalRow: Row | undefined): Row[] {
   return [...rows.slice(0, at), ...(isClosed ? [] : after.filter(({ isFooter }) => !isFooter))];
 }
 
-async function readSum(header: Header, label: string, context: CheckContext): Promise<CheckResult> {
+async function readSum(
+  header: Header,
+  label: string,
+  within: Target | undefined,
+  context: CheckContext,
+): Promise<CheckResult> {
   const { screen } = context;
   const { rows, lang, drawn, declared = 0 } = await readColumn(header, context);
   if (declared > drawn) return unclear(`the table says that it has ${declared} rows, and ${drawn} are drawn`);
@@ -120,7 +126,7 @@ async function readSum(header: Header, label: string, context: CheckContext): Pr
     ? [label]
     : totalRow
       ? [totalIn(totalRow, label)]
-      : await totalsOnPage(label, cells, context);
+      : await totalsOnPage(label, cells, within, context);
   const [total, other] = totals;
   if (another) return unclear(excerpt(`more than one row is labelled ${label}`, context));
   if (total === undefined) return missing(`${label} is not on the page with a value`, context);
@@ -159,7 +165,7 @@ export const sum: Check<'sum'> = {
         .filter(Boolean)
         .join(', ');
     const result = header
-      ? await readSum(header, equals, context)
+      ? await readSum(header, equals, within, context)
       : missing(names() ? `there is no column ${column}, only ${names()}` : 'there is no table or grid there', context);
     const drawn = (view: Screen): string =>
       findHeaders(view, column, within)

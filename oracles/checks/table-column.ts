@@ -51,7 +51,7 @@ const rowsOf = (table: ScreenNode): ScreenNode[] => partsOf(table, ({ role }) =>
 const cellsOf = (row: ScreenNode): ScreenNode[] => partsOf(row, ({ role }) => CELL_ROLES.has(role));
 const isHeaderRow = (row: ScreenNode): boolean =>
   cellsOf(row).some(({ role }) => role === 'columnheader') &&
-  cellsOf(row).every((cell) => cell.role === 'columnheader' || !/\p{Nd}/u.test(shownIn(cell)));
+  cellsOf(row).every((cell) => cell.role === 'columnheader' || shownIn(cell) === '');
 
 /** What a cell shows, without what is struck out. A field in it stands for the cell. */
 export function shownIn(cell: ScreenNode): string {
@@ -70,11 +70,20 @@ function namedCells(cells: ScreenNode[], name: string): ScreenNode[] {
   return tests.map((test) => cells.filter(test)).find(({ length }) => length > 0) ?? [];
 }
 
+/** Returns a test of whether a node is in what `within` means. */
+export function scopeTest(screen: Screen, within: Target | undefined): (node: ScreenNode) => boolean {
+  const scope = within && new Set(scopesOf(screen, within, 'table').flatMap(({ nodes }) => nodes));
+  return (node) =>
+    !scope ||
+    treeOf(screen)
+      .pathToRoot(node)
+      .some((outer) => scope.has(outer));
+}
+
 /** All the headers of the tables that `within` means, and those of them that have this name. */
 export function findHeaders(screen: Screen, name: string, within?: Target): { all: ScreenNode[]; named: Header[] } {
   const tables = tablesOn(screen);
-  const scope = within && new Set(scopesOf(screen, within, name).flatMap(({ nodes }) => nodes));
-  const isInScope = (cell: ScreenNode): unknown => !scope || treeOf(screen).closest(cell, (node) => scope.has(node));
+  const isInScope = scopeTest(screen, within);
   const headers = tables.flatMap((own, index) => {
     const rows = rowsOf(own);
     const firstData = rows.findIndex((row) => !isHeaderRow(row));

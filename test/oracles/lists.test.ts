@@ -187,6 +187,17 @@ test('a column that adds up holds, however the table is built', async () => {
   );
 });
 
+test('"within" picks one of two tables, and its own total', async () => {
+  const team = (name, total) => `<section><h2>${name}</h2>${table(['1', '2'])}<p>Total: ${total}</p></section>`;
+  const oracles = [
+    [SUM, 'more than one column'],
+    [{ ...SUM, within: 'Design' }, true],
+    [{ ...SUM, within: 'Sales' }, 'the total is 4'],
+    [{ sum: { column: 'Budget', equals: '3' }, within: 'Sales' }, true],
+  ];
+  await read({ teams: { page: team('Design', 3) + team('Sales', 4), oracles } });
+});
+
 test('a wrong total fails, and one that cannot be told is unclear', async () => {
   const causes = await read(
     sums({
@@ -198,6 +209,10 @@ test('a wrong total fails, and one that cannot be told is unclear', async () => 
       appended: [table(['100'], '<tr><td>Total<td>100<td><tr><td>Late<td>5<td>'), '100 + 5 = 105'],
       renamed: ['<table><tr><th>Name<th>Cost<tr><td>A<td>1</table><p>Total: 1</p>', 'only Name, Cost'],
       words: [table(['100', 'n/a'], footer('100')), '"n/a" cannot be read'],
+      first: [
+        `<table><tr><th>Name<th>Budget<tr><th>One<td>n/a<tr><th>Two<td>2</table><p>Total: 2</p>`,
+        '"n/a" cannot be read',
+      ],
       rounded: [table(['1.2k', '1.3k'], footer('2.5k')), '"1.2k" cannot be read'],
       currencies: [table(['$1', '€2'], footer('$3')), 'different units'],
       declared: [table(['1', '2'], footer('3'), 'aria-rowcount=50'), 'says that it has 50 rows'],
