@@ -47,6 +47,8 @@ export interface Inspector {
   movePointerAway(): Promise<void>;
   /** A picture with no caret, in which each animation is at its end, or at its start if it has no end. A target is scrolled to. */
   stillPicture(hide: (screen: Screen) => ScreenNode[], target?: ScreenNode): Promise<StillPicture>;
+  /** While this is on, the paste keys reach the page and what is on the clipboard does not. */
+  ignorePaste(isOn: boolean): Promise<void>;
   /** Leaves the page, and forgets what the browser has cached. Opening its address is then a fresh GET. */
   leavePage(): Promise<void>;
 }

@@ -28,10 +28,11 @@ const SPELLINGS: Record<string, string> = {
 };
 /** The clipboard would carry a secret to any field. */
 const COPIES = /(Control|Meta).*\+((Key)?[cx]|Insert)$|Shift.*\+Delete$/i;
+const PASTES = /(Control|Meta).*\+(Key)?v$|Shift.*\+Insert$/i;
 
 /** The only way in which a step presses a key, so that none bypasses the guard. */
 async function pressKeys(context: ActionContext, keys: readonly string[]): Promise<void> {
-  const { driver, guard, privacy } = context;
+  const { driver, guard, privacy, activity } = context;
   const chord = keys.join('+');
   let screen = await driver.observe();
   requireNoDialog(screen);
@@ -47,7 +48,11 @@ async function pressKeys(context: ActionContext, keys: readonly string[]): Promi
     focused = focusedNode(screen);
   }
   guard.admit({ kind: 'keys', screen, node: focused, keys });
+  // Until this walk has copied something, the clipboard of a headed browser holds the machine's text.
+  const inspector = PASTES.test(chord) && !activity.copied.has(activity.user) ? driver.inspector : undefined;
+  await inspector?.ignorePaste(true);
   await driver.press(chord);
+  await inspector?.ignorePaste(false);
 }
 
 export const press: Action<'press'> = {

@@ -74,6 +74,12 @@ export class PageInspector implements Inspector {
     return picture;
   }
 
+  async ignorePaste(isOn: boolean): Promise<void> {
+    await Promise.all(
+      this.#reader.places.map(({ frame }) => unlessInterrupted(this.#session.calls.call(frame, 'ignorePaste', isOn))),
+    );
+  }
+
   /** A reload would send a form again, and opening an address with a fragment over itself would send nothing. */
   async leavePage(): Promise<void> {
     const { calls, tabs } = this.#session;

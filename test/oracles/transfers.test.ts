@@ -79,6 +79,11 @@ test('the clipboard holds what this goal copied, by any means', async () => {
       expect: [{ text: 'Pasted 0', timeout: 1 }],
     },
     nothing: { page: buttonPage(), expect: [{ clipboard: '*', timeout: 0.3 }] },
+    own: {
+      page: `<input aria-label=Link value=abc onkeyup="out.textContent = 'Pasted ' + value"><p id=out></p>`,
+      trail: [{ click: 'Link' }, ...['a', 'c', 'v', 'v'].map((key) => ({ press: `Control+${key}` }))],
+      expect: [{ text: 'Pasted abcabc', timeout: 1 }],
+    },
     item: {
       page: buttonPage(
         `await navigator.clipboard.write([new ClipboardItem({ 'text/plain': new Blob([${link}], { type: 'text/plain' }) })])`,
@@ -106,7 +111,15 @@ test('the clipboard holds what this goal copied, by any means', async () => {
     key: { page: buttonPage("await navigator.clipboard.writeText('Your key is x7#kP2q')"), ...copied },
   });
   expect(causesOf(result)).toEqual({
-    ...{ text: 'passed', pasted: 'passed', item: 'passed', old: 'passed', handler: 'passed', keys: 'passed' },
+    ...{
+      text: 'passed',
+      pasted: 'passed',
+      own: 'passed',
+      item: 'passed',
+      old: 'passed',
+      handler: 'passed',
+      keys: 'passed',
+    },
     ...{ nothing: 'oracle_false', replaced: 'oracle_false', key: 'oracle_false' },
   });
   expect(['nothing', 'replaced', 'key'].map((id) => result.goals[id].claims[0].observed)).toEqual([

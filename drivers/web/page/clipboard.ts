@@ -17,7 +17,20 @@ function selectedText(): string {
   return (isField && field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0)) || String(getSelection());
 }
 
+let ignoresPaste = false;
+
+export function ignorePaste(isOn: boolean): void {
+  ignoresPaste = isOn;
+}
+
+function onPaste(event: Event): void {
+  if (!ignoresPaste || !event.isTrusted) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 export function watchClipboard(): void {
+  listen('paste', onPaste, true);
   const readers = { writeText: (text: unknown) => text, write: (items: unknown) => textIn(items as ClipboardItem[]) };
   for (const [method, read] of globalThis.Clipboard ? Object.entries(readers) : [])
     intercept(Clipboard.prototype, method as keyof typeof readers, (args, proceed) =>

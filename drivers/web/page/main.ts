@@ -2,7 +2,7 @@
 
 import { noteTextChange, watchBriefText } from './brief-text.ts';
 import { nextChange, watchChanges } from './changes.ts';
-import { watchClipboard } from './clipboard.ts';
+import { ignorePaste, watchClipboard } from './clipboard.ts';
 import { holdsCode, pasteCode } from './drawn-fields.ts';
 import {
   choose,
@@ -41,7 +41,7 @@ const api = {
   ...{ selectContents, setFocus, pick, choose, scroll, pasteCode, holdsCode },
   ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, hasActionSetTimer },
-  ...{ layoutsOf, bringIntoView, holdStill, release },
+  ...{ layoutsOf, bringIntoView, holdStill, release, ignorePaste },
   runLateTimers: (): Promise<boolean> => {
     addLongAnimations();
     return runLateTimers();
