@@ -6,7 +6,6 @@ import { isCredential, isCredentialName } from '../../evidence/tokens.ts';
 import type { SecretReader } from '../../manifests/access.ts';
 import { DATA_SOURCES, type DataEntry, type SourcedData } from '../../manifests/data.ts';
 import { formatHost, hostOf } from '../../manifests/hosts.ts';
-import { escapeRegExp } from '../../manifests/patterns.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { Secret } from '../../manifests/secret.ts';
 import { fillTemplate, mapStrings, UNIQUE, variablesIn } from '../../manifests/template.ts';
@@ -15,12 +14,11 @@ import { MIN_LEARNED_LENGTH } from '../privacy.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { capturedFrom } from './capture.ts';
 import { oneTimeCode, relativeDate, uniqueToken } from './fresh-values.ts';
+import { generalise } from './generalise.ts';
 import { checkSecretField, mayGoTo } from './secret-fields.ts';
 
 /** Playwright passes an upload through memory, up to this size. */
 const MAX_UPLOAD_BYTES = 48 * 1024 * 1024;
-/** A shorter value, such as a quantity, turns up in page text by chance. */
-const MIN_GENERALISED_LENGTH = 3;
 
 export interface DataContext {
   baseUrl: string;
@@ -196,25 +194,10 @@ export class GoalData {
 
   /** Puts `{{name}}` where a text holds a value, so that a trail works with the next walk's data. */
   generalise(text: string): string {
-    const known = [...this.variables].flatMap(([name, { entry, value }]) => {
-      // A captured id such as 2 would otherwise take the place of a quantity.
-      const isShortCapture =
-        typeof entry === 'object' && entry.capture && String(value).length < MIN_GENERALISED_LENGTH;
-      return value && !isShortCapture ? [{ name, value: reveal(value) }] : [];
-    });
-    const whole = known.find(({ value }) => value === text);
-    if (whole) return `{{${whole.name}}}`;
-    const parts = known
-      .filter(({ value }) => value.length >= MIN_GENERALISED_LENGTH)
-      .sort((a, b) => b.value.length - a.value.length);
-    const pattern = [
-      '\\{\\{.*?\\}\\}',
-      ...parts.map(({ value }) => `(?<![\\p{L}\\p{N}])${escapeRegExp(value)}(?![\\p{L}\\p{N}])`),
-    ].join('|');
-    return text.replace(new RegExp(pattern, 'gu'), (match) => {
-      const name = parts.find(({ value }) => value === match)?.name;
-      return name ? `{{${name}}}` : match;
-    });
+    const known = [...this.variables].flatMap(([name, { entry, value }]) =>
+      value ? [{ name, value: reveal(value), isCaptured: typeof entry === 'object' && 'capture' in entry }] : [],
+    );
+    return generalise(text, known);
   }
 
   /** What may be said about each variable, to a planner or in the handoff. */

@@ -77,7 +77,17 @@ test('every goal exports, and parallel workers take turns to start the app', asy
   });
   expect(await project.greenroom(['walk'], variables)).toMatchObject({ code: 0 });
   await project.greenroom(['export']);
-  const goals = ['account', 'add-to-cart', 'checkout', 'home', 'search', 'sign-in', 'sign-up'];
+  const goals = [
+    'account',
+    'add-to-cart',
+    'cart-is-down',
+    'checkout',
+    'home',
+    'rename',
+    'search',
+    'sign-in',
+    'sign-up',
+  ];
   const { results } = await project.playwright(['--workers=2'], variables);
   expect(results).toEqual(Object.fromEntries(goals.map((goal) => [goal, 'passed'])));
 });

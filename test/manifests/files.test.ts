@@ -122,6 +122,28 @@ test('files are read as people save and type them, from a folder below', async (
   ]);
 });
 
+test('the shipped JSON Schemas accept a goal file with conditions, and a use', () => {
+  const accepts = (name, value) =>
+    new Ajv({ strict: false, validateFormats: false }).validate(
+      JSON.parse(readFileSync(join(REPOSITORY, `dist/schemas/${name}.json`), 'utf8')),
+      value,
+    );
+  const geolocation = { latitude: '{{north}}', longitude: -1.1 };
+  const browser = {
+    clock: '+15d',
+    permissions: ['geolocation'],
+    geolocation,
+    passkeys: true,
+    colorScheme: '{{scheme}}',
+  };
+  const goal = { trail: 'rename', quarantine: 'Slow', browser, stubs: [{ path: '/pay', abort: true, delay: 0.5 }] };
+  expect([goal, { browser: { colorScheme: 'blue' } }].map((a) => accepts('goals', { goals: { a } }))).toEqual([
+    true,
+    false,
+  ]);
+  expect(accepts('trail', { steps: [{ use: 'open-billing' }] })).toBe(true);
+});
+
 test.each([
   ['environment', 'environment.yaml'],
   ['state-contract', 'state-contract.yaml'],

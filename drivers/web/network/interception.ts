@@ -12,6 +12,7 @@ import type { Stubs } from '../../stubs.ts';
 import { WORKER_FRAGMENT } from '../page/protocol.ts';
 import type { HostFilter } from './host-filter.ts';
 import { matchStub, type StubMatch, sendStubReply } from './stub-replies.ts';
+import { prependToScript } from './worker-scripts.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
 const MAX_REMEMBERED_CHAINS = 1000;
@@ -241,24 +242,6 @@ export class Interception {
       )
     );
   }
-}
-
-/** A worker starts before anything can be evaluated in it, so its script is the only place that is early enough. */
-async function prependToScript(
-  session: CDPSession,
-  { requestId, responseHeaders = [] }: PausedRequest,
-  prelude: string,
-): Promise<void> {
-  const { body, base64Encoded } = await session.send('Fetch.getResponseBody', { requestId });
-  const script = Buffer.from(body, base64Encoded ? 'base64' : 'utf8').toString();
-  // "use strict" counts only as the first statement.
-  const strict = /^\s*(['"])use strict\1/.test(script) ? "'use strict';" : '';
-  await session.send('Fetch.fulfillRequest', {
-    requestId,
-    responseCode: 200,
-    responseHeaders: responseHeaders.filter(({ name }) => !/^content-(length|encoding)$/i.test(name)),
-    body: Buffer.from(strict + prelude + script.replace(/^#!.*/, '')).toString('base64'),
-  });
 }
 
 const lowerCased = (entries: string[][]): Record<string, string> =>

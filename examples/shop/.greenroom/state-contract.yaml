@@ -70,3 +70,27 @@ goals:
       - url: /account
       - text: Signed in as
       - request: { method: POST, path: /api/accounts, status: 201 }
+
+  rename:
+    intent: Change the display name and save it.
+    setup: # an account of its own, so that the goal can run beside the others
+      - request:
+          method: POST
+          path: /api/accounts
+          json: { name: Grace, email: "grace-{{unique}}@example.test", password: a-long-test-password }
+        capture: { account: user.email }
+    teardown:
+      - request: { method: DELETE, path: /api/account }
+    start: /account
+    data:
+      displayName: Grace Potter
+    expect:
+      - text: Signed in as {{account}}
+      - { value: { Display name: "{{displayName}}" }, afterReload: true } # saved, and not only shown
+
+  cart-is-down:
+    intent: Add one blue mug to the cart.
+    stubs: # answered in the browser, so the shop never sees the request
+      - { method: POST, path: /api/cart/items, status: 503, json: { error: The cart is down for repairs. } }
+    expect:
+      - text: The cart is down for repairs

@@ -66,6 +66,8 @@ test.each([
   [inGoal('  - accessible: true'), /contract.yaml:5: .*iOS has no "accessible"/],
   [inGoal('  - { text: a, within: { css: .b } }'), /contract.yaml:5: .*within.css: iOS has no CSS/],
   [inGoal('start: /login'), /contract.yaml:5: goals.go.start: .*deep link/],
+  [inGoal('setup: { request: { path: /seed } }'), /contract.yaml:5: goals.go.setup: On iOS/],
+  [inGoal('stubs: { path: /pay }'), /contract.yaml:5: goals.go.stubs: On iOS/],
   [inGoal('as: { storageState: a.json }'), /contract.yaml:5: goals.go.as: /],
   [inGoal('browser: { locale: de }'), /contract.yaml:5: goals.go.browser: /],
   [inGoal('fatal: [console_error]'), /contract.yaml:5: goals.go.fatal: /],

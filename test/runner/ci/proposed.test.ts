@@ -46,6 +46,18 @@ describe('advisory goals', () => {
   const plan = (goals, states = base.states) =>
     planAdvisory(contractSchema.parse(base), contractSchema.parse({ states, goals: { ...base.goals, ...goals } }));
 
+  test("a set-up needs no grant, so only the base's is sent, with the base's data", () => {
+    const seeded = goal({
+      data: { id: 'scratch' },
+      teardown: { request: { method: 'DELETE', path: '/projects/{{id}}' } },
+    });
+    const refused = (goals) =>
+      planAdvisory(contractSchema.parse({ goals: { seeded } }), contractSchema.parse({ goals })).refused;
+    expect(refused({ seeded: { ...seeded, intent: 'Reworded.' } }).size).toBe(0);
+    expect(refused({ seeded: { ...seeded, data: { id: 'real' } } }).get('seeded').code).toBe('setup_withheld');
+    expect(refused({ fresh: seeded }).get('fresh').code).toBe('setup_withheld');
+  });
+
   test('they are the new and changed goals, with those that they need', () => {
     expect(plan({ same: goal({ tags: 'quick', sources: 'src' }) }).goals).toEqual([]);
     const { goals } = plan({ fresh: goal({ as: 'login' }) }, { paid: [{ text: 'Settled' }] });

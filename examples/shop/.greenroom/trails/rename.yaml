@@ -1,0 +1,4 @@
+version: 1
+steps:
+  - fill: { Display name: "{{displayName}}" }
+  - click: Save
