@@ -1,7 +1,7 @@
 // What the rules read from a write together with whatever set it off.
 
 import { messageNames } from '../requests/message.ts';
-import { collapseSpace, isField, textOf, treeOf } from '../screen/tree.ts';
+import { collapseSpace, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { selectsRow, textBeside } from './amount-nearby.ts';
 import type { ControlFacts } from './control.ts';
 import { isCartOrFilterItem, losesNoData, namesRemoval } from './delete-features.ts';
@@ -179,13 +179,16 @@ export function isBesideBilling(control: ControlFacts): boolean {
 }
 
 /** Whether the trigger, or the control whose dialog or list it answers, stands beside an amount of money. */
-export function isBesideAmount(trigger: Trigger, request: RequestFacts): boolean {
+export function isBesideAmount(trigger: Trigger, request: RequestFacts, isOpener = false): boolean {
   const { gesture, control, option = '', message = '' } = trigger;
   const opener = gesture === 'choice' || control?.node.role === 'menuitem' ? trigger.opener : confirmedBy(trigger);
-  if (hasAmount(message) || (opener && isBesideAmount({ ...opener, gesture: 'press' }, request))) return true;
+  if (hasAmount(message) || (opener && isBesideAmount({ ...opener, gesture: 'press' }, request, true))) return true;
+  // A list that a button opens may be drawn anywhere in the page, so only its button says what it is beside.
+  const isInPopup = opener?.control?.node.expanded !== undefined && /^(option|menuitem)/.test(control?.node.role ?? '');
+  if (control && isInPopup) return hasAmount(`${option} ${nameOf(control.node)} ${textOf(control.node)}`);
   // Switching something off costs nothing, and neither does selecting a row, or opening a tab or a menu.
   if (!control || control.node.checked || control.node.role === 'tab' || selectsRow(control)) return false;
-  if (gesture === 'press' && control.node.expanded !== undefined) return false;
+  if (gesture === 'press' && control.node.expanded !== undefined && !isOpener) return false;
   if (gesture === 'typing' && !(/^(spinbutton|slider)$/.test(control.node.role) && isBesideBilling(control)))
     return false;
   // Once the address has changed, a write to another path than the link's comes from the page that the link opened.

@@ -80,8 +80,8 @@ async function compareScreenshots(parts: readonly Part[], closing: ClosingParts)
   }
 }
 
-const loadOf = (address: string, { requests }: Activity): RequestRecord | undefined =>
-  requests.findLast(({ kind, url }) => kind === 'navigation' && url === address.split('#')[0]);
+const loadOf = (address: string, { navigations }: Activity): RequestRecord | undefined =>
+  navigations.findLast(({ url }) => url === address.split('#')[0]);
 
 /** Why the page must not be asked for again, if it must not. */
 function whyNotReloaded({ url, dialog }: Screen, { activity }: WalkContext): string | undefined {

@@ -56,6 +56,17 @@ test('a checkbox that selects a priced row is free, and one that adds the row to
   expect(causesOf(run)).toEqual({ selects: 'passed', adds: 'beside-amount' });
 });
 
+test("a list that is drawn at the end of the page has its button's amount, and not the page's", async () => {
+  const choosing = (price: string) => ({
+    page: page(`<section><h2>Studio</h2><p>$18 a month</p></section>
+      <section><h2>Reports</h2>${price}<button aria-expanded="false" onclick="list.hidden = false">Period</button></section>
+      <div role="menu" id="list" hidden><div role="menuitem" onclick="send()">Weekly</div></div>`),
+    trail: [{ click: 'Period' }, { click: 'Weekly' }],
+  });
+  const run = await walkAll({ free: choosing(''), priced: choosing('<p>$4 each</p>') });
+  expect(causesOf(run)).toEqual({ free: 'passed', priced: 'beside-amount' });
+});
+
 test('each kind of step is judged with its write, and `guarded` holds for each', async () => {
   const list = page(
     '<select aria-label="Actions" onchange="send()"><option>Choose<option>Retire<option>Erase<option>Pin</select>',
