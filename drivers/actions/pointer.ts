@@ -71,6 +71,8 @@ export const drag: Action<'drag'> = {
   async perform(value, context) {
     const [from, to] = [splitPointerTarget(value.from), splitPointerTarget(value.to)];
     const at = { from: from.options.at, to: to.options.at };
+    // The pointer may bring up a control at the point, which the guard must see.
+    if (at.from) await hover.perform(value.from, context).then(() => context.driver.settle());
     const source = await withTarget(context, from.target, 'any', async (found) => ({
       ...found,
       inner: await ensureActionable(context, found, 'other', at.from),

@@ -135,9 +135,11 @@ export async function setSlider(
     }
   }
   await driver.settle();
-  const { byRef } = treeOf(await driver.observe());
-  for (const { node, isThere } of moves) {
-    const { range } = byRef(node.ref) ?? {};
+  const { byRef, nodes } = treeOf(await driver.observe());
+  for (const [index, { node, isThere }] of moves.entries()) {
+    // The app may have drawn the slider anew.
+    const namesakes = nodes.filter(({ role, name }) => role === node.role && name === node.name);
+    const { range } = byRef(node.ref) ?? namesakes[index] ?? namesakes[0] ?? {};
     if (range && !isThere(range))
       throw new ActionError('rejected', `the slider did not take the value, and is at ${range.text ?? range.now}`);
   }

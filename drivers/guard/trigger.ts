@@ -33,6 +33,9 @@ export interface Trigger {
   what: string;
 }
 
+/** A slider such as "Slide to pay" is a button that is harder to press by mistake. */
+const SLIDES_TO_ACT = /^(slide|swipe|drag)( \w+)? to\b/i;
+
 /** A click on the text or the icon of a control is a click on the control. */
 export function controlAround(screen: Screen, node: ScreenNode): ScreenNode {
   return treeOf(screen).pathToRoot(node).find(isControl) ?? node;
@@ -61,6 +64,7 @@ export function triggerOf(input: Input, previous?: Trigger): Trigger {
   const option = input.kind === 'choice' ? input.option : optionAfter(control, keys);
   if (option !== undefined) return { ...base, gesture: 'choice', option, what: `"${option}" in ${named}` };
   if (input.kind === 'drop') return { ...base, gesture: 'drop', opener: previous, what: `a drop on ${named}` };
+  if (node.role === 'slider' && SLIDES_TO_ACT.test(nameOf(node))) return { ...base, gesture: 'press' };
   if (input.kind === 'typing') return { ...base, gesture: 'typing' };
 
   const isEnter = keys.includes('Enter');

@@ -16,6 +16,7 @@ import {
   OFF_SCREEN,
   ON_SCREEN,
 } from './check.ts';
+import { readComposite } from './composite-value.ts';
 import { lookFor } from './search.ts';
 import { findPattern } from './text-pattern.ts';
 import { findText } from './text-search.ts';
@@ -144,11 +145,15 @@ function readValue(name: string, wanted: string, context: CheckContext): CheckRe
   const [node, another] = findTargets(context.screen, context.data.forMatching(name), 'fill');
   if (!node) return { holds: false, unclear: context.isNegated, observed: `${name} is not on the page` };
   if (another) return { holds: false, unclear: true, observed: `more than one field is named ${name}` };
-  const parts = shownIn(context.screen, node);
-  const isMasked = node.sensitive || node.choiceRefs?.some((ref) => isUnderMask(context.screen, ref));
+  if (node.field?.isDrawn)
+    return { holds: false, unclear: true, observed: `${name} is a code editor, which only draws its text. Use "text"` };
   const expected = collapseSpace(context.data.forMatching(wanted));
+  const composite = readComposite(context.screen, node, expected, context.data.locale);
+  const parts = composite ? [composite.shown] : shownIn(context.screen, node);
+  const isMasked =
+    node.sensitive || (composite?.refs ?? node.choiceRefs)?.some((ref) => isUnderMask(context.screen, ref));
   return {
-    holds: [', ', ' '].some((separator) => collapseSpace(parts.join(separator)) === expected),
+    holds: composite?.holds ?? [', ', ' '].some((separator) => collapseSpace(parts.join(separator)) === expected),
     observed: `${name} = "${isMasked ? REDACTED : excerpt(parts.join(' '), context)}"`,
   };
 }

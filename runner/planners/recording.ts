@@ -7,7 +7,7 @@ import { findTargets, type TargetUse } from '../../drivers/screen/targets.ts';
 import { phrasePattern } from '../../drivers/screen/text.ts';
 import { descendants, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import type { Goal } from '../../manifests/goals.ts';
-import type { Target } from '../../manifests/target.ts';
+import { joinPointerTarget, type PointerTarget, splitPointerTarget, type Target } from '../../manifests/target.ts';
 import { fillTemplate } from '../../manifests/template.ts';
 import { type ActionKind, actionKind, type Step } from '../../manifests/trail.ts';
 
@@ -144,11 +144,16 @@ export class StepRecorder {
   /** A label that a model typed says nothing of its row, and may hold a count. */
   #withDurableTarget({ step, target }: TakenStep): Step {
     const kind = actionKind(step);
-    const [label, use] = [step[kind], TARGET_USES[kind]];
-    if (!target || !use || typeof label !== 'string') return step;
+    const use = TARGET_USES[kind];
+    if (!target || !use) return step;
+    const { target: written, options } = splitPointerTarget(step[kind] as PointerTarget);
+    const isOnlyName = options.with && typeof written === 'object' && Object.keys(written).length === 1;
+    const label = isOnlyName ? written.name : written;
+    // At a point, what was acted on may be a part of the target.
+    if (typeof label !== 'string' || options.at) return step;
     const durable = recordedTarget(target, use, this.#context, this.#rules);
     const isBetter = typeof durable === 'object' && durable.nth === undefined && (durable.within || /\d/.test(label));
-    return isBetter ? { ...step, [kind]: durable } : step;
+    return isBetter ? { ...step, [kind]: joinPointerTarget(durable, options) } : step;
   }
 
   /** Whether a click answered a cookie banner, which then closed. Such a step is optional, because the banner may not come. */

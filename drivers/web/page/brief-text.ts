@@ -3,6 +3,7 @@
 import { TEXT_REPLACED_MS } from '../../../manifests/timeouts.ts';
 import type { BriefText } from '../../screen/screen.ts';
 import { LIVE_REGION } from './changes.ts';
+import { checkingTogether } from './covering.ts';
 import { listen, nextFrame, now, report, settings } from './natives.ts';
 import { visibleTextOf } from './visible-text.ts';
 
@@ -10,11 +11,15 @@ import { visibleTextOf } from './visible-text.ts';
 const MAX_LENGTH = 500;
 /** A page that draws a long list adds many short texts at once. */
 const MAX_WATCHED = 40;
+/** Text that never stops moving is read after this many frames. */
+const MAX_MOVING_FRAMES = 30;
 
 interface Shown {
   element: Element;
   brief: BriefText;
   outline: string;
+  /** For how many frames in a row the outline has changed. */
+  movingFrames: number;
   box: DOMRect;
   isFloating: boolean;
   shownAt: number;
@@ -53,13 +58,25 @@ function send(entries: Shown[]): void {
     );
 }
 
+/** Reading is slow, and a list that scrolls moves many texts in every frame. So text that only moves is read when it stops. */
+function needsReading(entry: Shown): boolean {
+  const { element, outline: before, movingFrames } = entry;
+  entry.outline = outlineOf(element);
+  const withoutPlace = (outline: string): string => outline.replace(/ \S+ \S+/, '');
+  const isDifferent = entry.outline !== before;
+  const onlyMoves = isDifferent && !changed.has(element) && withoutPlace(entry.outline) === withoutPlace(before);
+  entry.movingFrames = onlyMoves && movingFrames < MAX_MOVING_FRAMES ? movingFrames + 1 : 0;
+  if (entry.movingFrames > 0) noteTextChange();
+  return entry.movingFrames === 0 && (isDifferent || movingFrames > 0 || changed.has(element));
+}
+
 /** Runs once a frame after a change, so that only text which was drawn counts. */
 function compare(): void {
   isScheduled = false;
   const news = new Set<Shown>();
   for (const entry of watched) {
-    const isUntouched = !changed.has(entry.element) && outlineOf(entry.element) === entry.outline;
-    if (entry.goneAt !== undefined || isUntouched || messageIn(entry.element).includes(entry.brief.text)) continue;
+    if (entry.goneAt !== undefined || !needsReading(entry) || messageIn(entry.element).includes(entry.brief.text))
+      continue;
     entry.goneAt = now();
     lastText.delete(entry.element);
     changed.add(entry.element);
@@ -81,6 +98,7 @@ function compare(): void {
       box: element.getBoundingClientRect(),
       isFloating: floats,
       outline: outlineOf(element),
+      movingFrames: 0,
       shownAt: now(),
       brief: { id: Math.random(), text, isRow },
     };
@@ -114,7 +132,7 @@ export function noteTextChange(element?: Element | null): void {
   if (isMessage && element !== document.body && element !== document.documentElement) changed.add(element);
   if (isScheduled || changed.size + watched.length === 0) return;
   isScheduled = true;
-  void nextFrame().then(compare);
+  void nextFrame().then(() => checkingTogether(compare));
 }
 
 export function watchBriefText(): void {

@@ -96,17 +96,41 @@ function hasBackgroundColour(element: Element): boolean {
   return window === top && colour === 'rgb(255, 255, 255)';
 }
 
-/** Hit testing skips what ignores the pointer, so while `work` runs nothing does. */
-function withEverythingHit<Result>(work: () => Result): Result {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync('*, ::before, ::after { pointer-events: auto !important }');
-  const roots = allRoots();
-  for (const root of roots) root.adoptedStyleSheets.push(sheet);
+/** Set during `checkingTogether`: the roots in which nothing ignores the pointer for now. */
+let restyled: (Document | ShadowRoot)[] | undefined;
+/** Each check puts back what it scrolled, so a layer is measured once for all of them. */
+const layerRects = new Map<Element, DOMRect>();
+
+function rectOfLayer(layer: Element): DOMRect {
+  const rect = layerRects.get(layer) ?? layer.getBoundingClientRect();
+  if (restyled) layerRects.set(layer, rect);
+  return rect;
+}
+
+/** Runs several checks that share their measurements and one restyling, which takes a long time on a page with many rules. */
+export function checkingTogether<Result>(work: () => Result): Result {
+  if (restyled) return work();
+  restyled = [];
   try {
     return work();
   } finally {
-    for (const root of roots) root.adoptedStyleSheets.pop();
+    for (const root of restyled) root.adoptedStyleSheets.pop();
+    restyled = undefined;
+    layerRects.clear();
   }
+}
+
+/** Hit testing skips what ignores the pointer, so while `work` runs nothing does. */
+function withEverythingHit<Result>(work: () => Result): Result {
+  return checkingTogether(() => {
+    if (restyled?.length === 0) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync('*, ::before, ::after { pointer-events: auto !important }');
+      restyled.push(...allRoots());
+      for (const root of restyled) root.adoptedStyleSheets.push(sheet);
+    }
+    return work();
+  });
 }
 
 /** Scrolls a point to each place in turn until it passes the test. All is put back before the page can draw or react. */
@@ -165,7 +189,7 @@ export function isCovered(element: Element, rectNow: () => DOMRect, isText: bool
     };
     const [point, middle] = [pointNow(), { x: innerWidth / 2, y: innerHeight / 2 }];
     const mayCover = (layer: Element): boolean => {
-      const rect = layer.getBoundingClientRect();
+      const rect = rectOfLayer(layer);
       if (holds(rect, point)) return layer !== element && isOpaqueAt(layer, point, !isForeign(layer));
       const fillsWindow = rect.height > innerHeight * OPAQUE && holds(rect, middle);
       return (

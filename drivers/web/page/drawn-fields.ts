@@ -61,7 +61,7 @@ export function rangeOf(element: Element, role: string): ValueRange {
   return {
     min: numberIn(native?.min, element.ariaValueMin, isSlider ? '0' : ''),
     max: numberIn(native?.max, element.ariaValueMax, isSlider ? '100' : ''),
-    now: isSlider ? numberIn(element.ariaValueNow, native?.value) : undefined,
+    now: isSlider ? numberIn(native?.value, element.ariaValueNow) : undefined,
     text: (isSlider && element.ariaValueText) || undefined,
     track: isSlider ? refOf(trackOf(element)) : undefined,
   };

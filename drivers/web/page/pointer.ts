@@ -17,6 +17,7 @@ import { roleOf } from './naming.ts';
 import { listen, nextFrame, now } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
 import { isShortTimerPending } from './timers.ts';
+import { isStyledInput } from './visibility.ts';
 
 const CONTROLS =
   'a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]';
@@ -140,6 +141,9 @@ function aimAtPoint(surface: Element, at: Point): Aimed {
   // The guard cannot tell what a press inside another document would reach.
   if (hit.matches('iframe, frame, object, embed'))
     return { miss: 'unreachable', why: 'that point is in a frame. Name a target inside the frame' };
+  const inner = point.path.slice(0, point.path.indexOf(surface)).find((part) => part.matches(CONTROLS));
+  if (inner && !isShown(inner) && !isStyledInput(inner))
+    return { miss: 'unreachable', why: 'a control that cannot be seen lies at that point' };
   const labelled = hit.closest('label')?.control;
   const { x, y, width, height } = surface.getBoundingClientRect();
   return {

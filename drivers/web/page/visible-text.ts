@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../../manifests/patterns.ts';
 import { readingOf } from '../../screen/reading.ts';
 import { isOutOfSight } from './clipping.ts';
-import { isCovered } from './covering.ts';
+import { checkingTogether, isCovered } from './covering.ts';
 import { standInFor } from './drawn-fields.ts';
 import { elementOf, labelsOf, pathToRoot, renderedChildren } from './elements.ts';
 import type { SightQuery } from './protocol.ts';
@@ -62,10 +62,11 @@ function isTextSeen(element: Element, words: string): boolean {
 
 /** The checks that are too costly for every element of a snapshot: whether each is cut off, off the canvas or covered. */
 export function areSeen(queries: SightQuery[]): boolean[] {
-  return queries.map(({ ref, words }) => {
+  const isSeen = ({ ref, words }: SightQuery): boolean => {
     const element = elementOf(ref);
     return element !== undefined && (words === undefined ? isElementSeen(element) : isTextSeen(element, words));
-  });
+  };
+  return checkingTogether(() => queries.map(isSeen));
 }
 
 /** The text that a person can read in one element, by the rules of a `text` oracle. Masked parts are included. */

@@ -2,12 +2,12 @@ import { expect, test } from 'vitest';
 import { causesOf, walkPages } from '../../fixtures/one-goal.ts';
 import { PRELUDE } from '../../fixtures/pages.ts';
 
-/** Walks each case, which is a page, its steps, what it must say, and the cause if it must not pass. */
+/** Walks each case, which is a page, its steps, the text or the oracle that must hold, and the cause if it must not pass. */
 async function expectCauses(cases) {
   const entries = Object.entries(cases);
-  const goals = entries.map(([name, [html, trail, text]]) => [
+  const goals = entries.map(([name, [html, trail, says]]) => [
     name,
-    { page: PRELUDE + html, trail, expect: [{ text, timeout: 1 }] },
+    { page: PRELUDE + html, trail, expect: [{ ...(typeof says === 'string' ? { text: says } : says), timeout: 1 }] },
   ]);
   const result = await walkPages(Object.fromEntries(goals), {
     environment: { timeouts: { target: 2 } },
@@ -32,6 +32,7 @@ test('a slider is moved by whichever keys it knows, and must arrive', () => {
   return expectCauses({
     paged: [slider('{ ArrowRight: 1, ArrowLeft: -1, PageUp: 50, PageDown: -50 }'), setTo('437'), 'Sent 437.'],
     backwards: [slider('{ ArrowRight: -2.5, ArrowLeft: 2.5 }'), setTo('-7.5'), 'Sent -7.5.'],
+    read: [slider('{ ArrowUp: 10 }'), setTo('40'), { value: { Speed: '40' } }],
     upright: [slider('{ ArrowUp: 10, ArrowDown: -10 }'), setTo('40'), 'Sent 40.'],
     'between-steps': [slider('{ ArrowRight: 10, ArrowLeft: -10 }'), setTo('44'), 'Sent', 'input_rejected'],
     'past-its-end': [slider('{ ArrowRight: 10, ArrowLeft: -10 }'), setTo('510'), 'Sent', 'input_rejected'],
@@ -47,6 +48,7 @@ test('a code editor must draw the text that it was given, and a trap for robots 
   const trail = [{ fill: { Query: 'count(*) > 1' } }, SEND];
   return expectCauses({
     sound: [editor('value'), trail, 'Sent count(*) > 1.'],
+    'no-value-to-read': [editor('value'), trail, { value: { Query: 'count(*) > 1' } }, 'oracle_unclear'],
     'closes-brackets': [editor("value += ')'"), trail, 'Sent', 'input_rejected'],
     'draws-nothing': [editor("'old'"), trail, 'Sent', 'input_rejected'],
     trap: [editor('value').replace('<pre>', '<input aria-label="Email"><pre>'), trail, 'Sent', 'trail_drifted'],
@@ -65,6 +67,8 @@ test('a date goes into its sections by their names, in any order and language', 
   return expectCauses({
     german: [sections(german), setTo('2031-03-04'), 'Sent 04.03.2031.'],
     'as-shown': [sections(german), setTo('4/3/2031'), 'Sent 04.03.2031.'],
+    read: [sections(german), setTo('4.3.2031'), { value: { Due: '2031-03-04' } }],
+    misread: [sections(german), setTo('4.3.2031'), { value: { Due: '2031-04-03' } }, 'oracle_false'],
     unnamed: [sections(['A', 'B']), setTo('7:45'), 'Sent 07.45.'],
     'no-such-day': [sections(german), setTo('30.02.2031'), 'Sent', 'input_rejected'],
     'changes-the-day': [

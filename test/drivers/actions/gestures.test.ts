@@ -92,6 +92,14 @@ const DELETIONS = {
     `<style>li:not(:hover) button { display: none }</style><li>Plan <button ${SEND}>Delete</button></li>`,
     [{ click: 'Delete' }],
   ],
+  'slide-to-act': [
+    `<input type="range" aria-label="Slide to delete account" value="0" ${SEND.replace('onclick', 'onchange')}>`,
+    [{ fill: { 'Slide to delete account': '100' } }],
+  ],
+  'drag-on-revealed-control': [
+    `<style>div:not(:hover) > button { display: none }</style>${board(`<button ${RIGHT_HALF} ${SEND}>Tidy</button>`)}`,
+    [{ drag: { from: onBoard(0.7), to: onBoard(0.9) } }],
+  ],
   'listed-slider': [
     `<div role="slider" tabindex="0" aria-label="Tidy" aria-valuenow="0" ${SEND.replace('onclick="', 'onkeydown="ariaValueNow = 100; ')}>o</div>`,
     [{ fill: { Tidy: '100' } }],
