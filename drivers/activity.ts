@@ -45,6 +45,8 @@ export class Activity implements Waiter {
   readonly notices: { text: string; step: number }[] = [];
   /** The steps whose action sent a message over a WebSocket, and when it sent the first. */
   readonly socketSteps = new Map<number, number>();
+  /** When a page last opened a WebSocket. */
+  socketOpenedAt = 0;
   /** What Greenroom did or withheld that could make a sound app fall short. */
   readonly doubts = new Set<string>();
   /** The control that the current step has used. */

@@ -89,7 +89,12 @@ export function listenToPages(
   const source = `(${holdSocketMessages})(${JSON.stringify(MARKER)})`;
   context.on('page', (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
   sharedWorkers.script = { source, answer: handle };
-  context.on('page', (page) => page.on('websocket', (socket) => hostFilter.notice(socket.url(), 'websocket')));
+  context.on('page', (page) =>
+    page.on('websocket', (socket) => {
+      hostFilter.notice(socket.url(), 'websocket');
+      if (hostFilter.allows(socket.url())) activity.socketOpenedAt = Date.now();
+    }),
+  );
   context.on('weberror', (error) =>
     addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),
   );

@@ -37,7 +37,9 @@ export interface Row extends Pick<Layout, 'isFooter' | 'isNested'> {
 const ROW_RANGE = /\b([1-9][\d,]*) ?(?:[-–]|to) ?([\d,]*\d) of ([\d,]*\d)/;
 const PAGE_OF = /\bpage \d+ of (?!1\b)\d/i;
 const TURNS_PAGE = /^\W*((go to )?(next|previous) page|load more)\W*$/i;
-const MAY_TURN_PAGE = /^\W*(next|previous|older|show more|(page )?2)\W*$/i;
+const MAY_TURN_PAGE = /^\W*(next|previous|older|show more|(\p{L}+ )?2)\W*$|^[>›»→]+$/iu;
+/** A range of rows or a page number in any language, such as "1–10 von 57" or "1 / 6". */
+const MAY_COUNT_PAGES = /\b1( ?[-–] ?\d+)? ?(\/| \p{L}{1,3} ) ?(?!1\b)\d/u;
 
 const isTable = ({ role }: ScreenNode): boolean => /^(table|grid|treegrid)$/.test(role);
 const tablesOn = finder(isTable);
@@ -116,7 +118,8 @@ export function hasMorePages(screen: Screen, { cell, table }: Header): boolean |
   const [, first = '1', last, all] = ROW_RANGE.exec(textOf(around)) ?? [];
   if (first !== '1' || last !== all || PAGE_OF.test(textOf(around)) || names.some((name) => TURNS_PAGE.test(name)))
     return true;
-  return names.some((name) => MAY_TURN_PAGE.test(name)) && 'may';
+  const words = outside(around).flatMap((node) => (node.role === 'text' ? textOf(node) : []));
+  return (names.some((name) => MAY_TURN_PAGE.test(name)) || MAY_COUNT_PAGES.test(words.join(' '))) && 'may';
 }
 
 /** Cells are put in a column by where they are drawn, which also holds under row spans and with pinned columns. */

@@ -115,7 +115,7 @@ async function checkAfterReload(parts: readonly Part[], closing: ClosingParts): 
   await driver.inspector?.leavePage();
   await driver.open(before.url);
   await driver.settle();
-  await waitForLateEffects(context, activity.step);
+  await waitForLateEffects(context, activity.step, parts);
 
   // With no last action, no text that came and went counts.
   const runner = new OracleRunner(context, () => ({ lastAction: Infinity, screens: [], isExpected }));

@@ -1,7 +1,10 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
+import type { Activity } from '../../drivers/activity.ts';
 import { describeRequest, isAppWrite, isOpen, type RequestRecord } from '../../drivers/requests/record.ts';
 import { poll } from '../../drivers/wait.ts';
+import type { Oracle } from '../../manifests/oracle.ts';
 import { POLL_MS, SOCKET_ANSWER_MS } from '../../manifests/timeouts.ts';
+import { traitsOf } from '../../oracles/evaluate.ts';
 
 /** A reply may lead to another request or to a timer, as a retry does, so the waits are repeated. */
 const MAX_ROUNDS = 6;
@@ -34,6 +37,13 @@ function openRequest(
   return open && `${describeRequest(open)} is open`;
 }
 
+/** A page may get its rows over a socket or an event stream, so their absence proves nothing while that is new. */
+function newChannel({ socketOpenedAt, requests }: Activity): string | undefined {
+  const stream = requests.findLast((sent) => sent.kind === 'stream' && sent.party !== 'telemetry' && isOpen(sent));
+  const isNew = Math.max(socketOpenedAt, stream?.startedAt ?? 0) > Date.now() - SOCKET_ANSWER_MS;
+  return isNew ? 'a new socket or stream may yet fill the page' : undefined;
+}
+
 /** Gives each of the app's writes `timeouts.write` for its reply to end. Says whether there was one to wait for. */
 export function waitForWrites(context: WalkContext): Promise<boolean> {
   const { write } = context.timeouts;
@@ -43,10 +53,15 @@ export function waitForWrites(context: WalkContext): Promise<boolean> {
 
 /**
  * Settling gives up early on slow reads and late timers, because the next target or oracle waits anyway. Nothing comes
- * after a pass, so they are seen to here. Says whether there were any.
+ * after a pass, so they are seen to here. Says whether there were any. `oracles` are those that are about to be read again.
  */
-export async function waitForLateEffects(context: WalkContext, lastAction: number): Promise<boolean> {
-  const { driver, activity, timeouts } = context;
+export async function waitForLateEffects(
+  context: WalkContext,
+  lastAction: number,
+  oracles: readonly { oracle: Oracle }[] = [],
+): Promise<boolean> {
+  const { driver, activity, timeouts, states } = context;
+  const asksForAbsence = oracles.some(({ oracle }) => traitsOf(oracle, states).asksForAbsence);
   const isRead = ({ kind, step, origin, party }: RequestRecord): boolean =>
     kind === 'call' && party !== 'telemetry' && (origin === 'action' || (origin === 'load' && step >= lastAction));
   const socketMessage = (): string | undefined =>
@@ -55,7 +70,9 @@ export async function waitForLateEffects(context: WalkContext, lastAction: numbe
       : undefined;
   const until = Date.now() + timeouts.oracle * 1000;
   const pendingAnswer = (): string | undefined =>
-    openRequest(context, timeouts.oracle, until, isRead) ?? socketMessage();
+    openRequest(context, timeouts.oracle, until, isRead) ??
+    socketMessage() ??
+    (asksForAbsence ? newChannel(activity) : undefined);
   const runTimers = async (): Promise<boolean> => {
     if (!(await driver.runLateTimers?.())) return false;
     activity.logCall("ran the page's pending timers early");

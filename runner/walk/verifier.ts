@@ -131,7 +131,7 @@ export class Verifier {
     // The other oracles get their last look now, because a reload would clear a toast and send requests again.
     if (!knowsEveryAction)
       for (const each of this.#checked.keys()) if (!expectations.includes(each)) this.#checked.delete(each);
-    if (await waitForLateEffects(this.#context, this.#lastAction.step)) await this.#readAgain(`${name}-late`);
+    if (await this.#waitForLateEffects()) await this.#readAgain(`${name}-late`);
     if (!isMidway) await this.#waitForStatesAhead();
     if (!canClose() || (!isMidway && !this.expectations.every(holds))) return false;
     this.#checked.clear();
@@ -145,8 +145,7 @@ export class Verifier {
   /** The last look before a pass. What the steps started may yet fail, reach an unlisted host or undo an oracle. */
   async confirm(knowsEveryAction: boolean): Promise<void> {
     if (![...this.#checked.keys()].every(holds)) return;
-    if ((await waitForLateEffects(this.#context, this.#lastAction.step)) && knowsEveryAction)
-      await this.#readAgain('late');
+    if ((await this.#waitForLateEffects()) && knowsEveryAction) await this.#readAgain('late');
     await this.#waitForStatesAhead();
     await waitForWrites(this.#context);
   }
@@ -167,6 +166,10 @@ export class Verifier {
     };
     if (find()) await waitForLateEffects(this.#context, lastAction);
     return find();
+  }
+
+  #waitForLateEffects(): Promise<boolean> {
+    return waitForLateEffects(this.#context, this.#lastAction.step, [...this.#checked.keys()]);
   }
 
   /** Reads the checked oracles again. One that no longer holds gets a new screenshot as its evidence. */

@@ -182,3 +182,20 @@ test('an error page, a blank page and another page prove nothing', async () => {
     'meant-to-leave': 'passed',
   });
 });
+
+test('a row that a reloaded page gets over a stream is not taken to be gone', async () => {
+  const pushing = (rows) => (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n');
+    for (const row of rows) setTimeout(() => response.write(`data: ${row}\n\n`), 900);
+  };
+  const listing = (stream) => ({
+    page: `<h1>Notes</h1><p id="list"></p><button onclick="list.replaceChildren()">Hide</button>
+      <script>if (!sessionStorage.seen) list.append('Tides'); sessionStorage.seen = 1;
+      if (!list.innerText) new EventSource('${stream}').onmessage = ({ data }) => list.append(data)</script>`,
+    trail: [{ click: 'Hide' }],
+    expect: [{ not: { text: 'Tides' }, afterReload: true, timeout: 0 }],
+  });
+  const routes = { '/all': pushing(['Tides']), '/none': pushing([]) };
+  const run = await walkPages({ kept: listing('/all'), gone: listing('/none') }, { routes, workers: 2 });
+  expect(causesOf(run)).toEqual({ kept: 'oracle_false', gone: 'passed' });
+});

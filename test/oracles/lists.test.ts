@@ -217,6 +217,8 @@ test('a wrong total fails, and one that cannot be told is unclear', async () => 
       currencies: [table(['$1', '€2'], footer('$3')), 'different units'],
       declared: [table(['1', '2'], footer('3'), 'aria-rowcount=50'), 'says that it has 50 rows'],
       paged: [`${table(['1', '2'], footer('3'))}<p>1–2 of 30</p>`, 'has more pages'],
+      german: [`${table(['1', '2'], footer('9'))}<p>1–2 von 30</p>`, 'may have more pages'],
+      arrow: [`${table(['1', '2'], footer('9'))}<button>»</button>`, 'may have more pages'],
       listed: [`${table(['1', '2'], footer('3'))}<ul><li title="Next Page"><button>›</button></ul>`, 'has more pages'],
       next: [`${table(['1', '2'], footer('30'))}<button>Next</button>`, 'may have more pages'],
       empty: [table([], footer('0')), 'has no figures'],
