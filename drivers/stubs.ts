@@ -26,8 +26,11 @@ export class Stubs {
   readonly #records: Map<Stub, StubRecord>;
   readonly #values: Values;
   readonly #activity: Activity;
+  readonly #asksServer: boolean;
 
-  constructor(stubs: readonly Stub[], values: Values, activity: Activity) {
+  /** With `asksServer`, one of the goal's oracles reads what the server has kept. */
+  constructor(stubs: readonly Stub[], values: Values, activity: Activity, asksServer: boolean) {
+    this.#asksServer = asksServer;
     this.#records = new Map(stubs.map((stub) => [stub, recordOf(stub)]));
     this.#values = values;
     this.#activity = activity;
@@ -48,10 +51,12 @@ export class Stubs {
   }
 
   /** Counts one answer, and gives the stub with its values filled in. */
-  use(stub: Stub): Stub {
+  use(stub: Stub, isWrite: boolean): Stub {
     const record = this.#records.get(stub) as StubRecord;
     record.count += 1;
     this.#activity.doubts.delete(unused(record));
+    if (isWrite && this.#asksServer && (record.status ?? 500) < 400)
+      this.#activity.addDoubt(`The stub for ${record.request} accepted a write that the server never saw.`);
     return mapStrings(stub, (text) => this.#values.text(text));
   }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { closed, keyword, numeric, text } from './fields.ts';
 import { fillTemplate, mapStrings, variablesIn } from './template.ts';
 
-export const PERMISSIONS = [
+const PERMISSIONS = [
   'geolocation',
   'notifications',
   'camera',

@@ -43,7 +43,6 @@ export const setupSchema = list(setupEntry).refine(
 export type SetupEntry = z.output<typeof setupEntry>;
 
 export const SETUP_PHASES = ['setup', 'teardown'] as const;
-export type SetupPhase = (typeof SETUP_PHASES)[number];
 
 /** The variables that these requests capture, as data whose value no screen gives. */
 export function capturedBy(entries: readonly SetupEntry[]): Record<string, DataEntry> {

@@ -53,9 +53,17 @@ function stillLoading({ requests, lastAction }: BlameFacts, { message }: Cause):
   );
 }
 
+/** After a navigation that a stub has aborted, the page is the browser's own. */
+function abortedPage({ requests }: BlameFacts): string | undefined {
+  const page = requests.findLast(({ kind }) => kind === 'navigation');
+  return page?.isStubbed && page.failure
+    ? `A stub aborted ${describeRequest(page)}, so the app had no page.`
+    : undefined;
+}
+
 /** The cause that stands in place of a false oracle, if the app may not be at fault. */
 export function doubtAbout(failure: Cause, facts: BlameFacts): Cause | undefined {
-  const [doubt] = facts.doubts;
+  const doubt = facts.doubts[0] ?? abortedPage(facts);
   return (
     mutedHostNeeded(facts, failure) ??
     stillLoading(facts, failure) ??

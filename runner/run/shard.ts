@@ -1,5 +1,6 @@
 import { type Goal, reachable, signInsOf, withPrerequisites } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { UNIQUE, variablesIn } from '../../manifests/template.ts';
 
 export interface Shard {
   index: number;
@@ -20,9 +21,23 @@ function groupsOf(goals: readonly Goal[]): Goal[][] {
   const byName = new Map(goals.map((goal) => [goal.name, goal]));
   const needed = new Set(goals.flatMap((goal) => goal.needs));
   const isRepeatable = (name: string): boolean => {
-    const { grants = [], lock = [], needs = [], users = [], as } = byName.get(name) ?? {};
+    const {
+      grants = [],
+      lock = [],
+      needs = [],
+      users = [],
+      setup = [],
+      teardown = [],
+      data,
+      as,
+    } = byName.get(name) ?? {};
+    // Unless each walk seeds data of its own, one shard's teardown would remove what another is using.
+    const sharesSeed = setup.length + teardown.length > 0 && !variablesIn([setup, data]).includes(UNIQUE);
     return (
-      grants.length + lock.length + needs.length + users.length === 0 && typeof as !== 'string' && !needed.has(name)
+      !sharesSeed &&
+      grants.length + lock.length + needs.length + users.length === 0 &&
+      typeof as !== 'string' &&
+      !needed.has(name)
     );
   };
   const links = new Map<string, string[]>(goals.map(({ id }) => [id, []]));

@@ -107,7 +107,8 @@ export async function createWalkContext(
     { ...environment, grants, repeat, withholds, dryRun, seesTraffic, missingFromLock },
     activity,
   );
-  const stubs = goal.stubs.length > 0 ? new Stubs(goal.stubs, data, activity) : undefined;
+  const asksServer = oraclesOf(goal, states).some(({ api, afterReload }) => api ?? afterReload);
+  const stubs = goal.stubs.length > 0 ? new Stubs(goal.stubs, data, activity, asksServer) : undefined;
   const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
   const readsDownloads = oraclesOf(goal, states).some(
     ({ download }) => typeof download === 'object' && download.contains,

@@ -43,7 +43,7 @@ export function matchStub(
   };
   if (preflightOf === undefined) {
     const take = (): Stub => {
-      const reply = stubs.use(stub);
+      const reply = stubs.use(stub, operationOf(sent, headers).isWrite);
       const own = Object.entries(reply.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
       return { ...reply, headers: { ...cors, ...Object.fromEntries(own) } };
     };

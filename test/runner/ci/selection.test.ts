@@ -3,8 +3,16 @@ import { describe, expect, test } from 'vitest';
 import { contractSchema } from '../../../manifests/contract.ts';
 import { expandGoals, prerequisitesOf } from '../../../manifests/goals.ts';
 import { goalsAffectedBy } from '../../../manifests/sources.ts';
+import { planRun } from '../../../runner/run/plan.ts';
 import { goalsOfShard, parseShard } from '../../../runner/run/shard.ts';
-import { goal } from '../../fixtures/ci/repositories.ts';
+import {
+  CONTRACT,
+  ENVIRONMENT,
+  environment,
+  GIT_VARIABLES,
+  goal,
+  newRepository,
+} from '../../fixtures/ci/repositories.ts';
 
 const goalsOf = (goals) => expandGoals(contractSchema.parse({ goals }));
 const ids = (goals) => goals.map(({ id }) => id);
@@ -31,6 +39,21 @@ describe('--changed', () => {
   ])('%j selects %j', (files, expected) => {
     expect(ids(goalsAffectedBy(files, goals))).toEqual(expected);
   });
+
+  test('a changed trail selects each goal that uses it, although another claims the file', async () => {
+    const MENU = '.greenroom/trails/menu.yaml';
+    const repository = newRepository({
+      [ENVIRONMENT]: environment,
+      [CONTRACT]: {
+        goals: { menu: goal({ sources: MENU }), user: goal({ sources: 'a' }), other: goal({ sources: 'b' }) },
+      },
+      [MENU]: { steps: ['back'] },
+      '.greenroom/trails/user.yaml': { steps: [{ use: 'menu' }] },
+    });
+    repository.write({ [MENU]: { steps: ['reload'] } });
+    const plan = await planRun({ cwd: repository.dir, env: GIT_VARIABLES, baseRef: 'main', changed: true });
+    expect(ids(plan.goals)).toEqual(['menu', 'user']);
+  });
 });
 
 describe('--shard', () => {
@@ -45,6 +68,8 @@ describe('--shard', () => {
       ['first', 'b'],
     ]);
     expect(split(using(goal({ grants: 'signup' })), 2).map(ids)).toEqual([['first', 'a', 'b'], []]);
+    const seeding = (name) => split(using(goal({ setup: { request: { path: '/users', json: { name } } } })), 2);
+    expect([seeding('ada')[1].length, seeding('{{unique}}')[1].length]).toEqual([0, 2]);
   });
 
   test('independent goals and the rows of a matrix are spread evenly', () => {

@@ -128,6 +128,22 @@ test('reads, pages and operations are stubbed, with data, headers and a delay', 
   expect(result.goals.unmatched.cause.message).toContain('The stub for /graphql (Plans) answered no request');
 });
 
+test('what a stub has kept from the server, or from loading, is not the fault of the app', async () => {
+  const saving = {
+    page: buttonPage("await fetch('/save', { method: 'POST' })"),
+    expect: [{ ...says('Done')[0], afterReload: true }],
+  };
+  const result = await walkPages(
+    {
+      lost: saving,
+      stubbed: { ...saving, stubs: [{ path: '/save' }] },
+      noPage: { page: '<a href="/next">Go</a>', stubs: [{ path: '/next', abort: true }], expect: says('Done') },
+    },
+    { routes: { '/save': {} } },
+  );
+  expect(causesOf(result)).toEqual({ lost: 'oracle_false', stubbed: 'oracle_unclear', noPage: 'oracle_unclear' });
+});
+
 test("a stubbed success does not make up for the server's failure", async () => {
   const save = "await fetch('/save?real', { method: 'POST' }); await fetch('/save?again=1', { method: 'POST' })";
   const { goal } = await walkSite(
