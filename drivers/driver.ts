@@ -154,6 +154,7 @@ export interface PaneState {
   drawsOnScroll: { x: boolean; y: boolean };
   /** A script is told when the pane scrolls. Otherwise scrolling it can reveal nothing. */
   isWatched: boolean;
+  isPage: boolean;
 }
 
 export interface Pane extends PaneState {

@@ -103,7 +103,7 @@ async function typeKeys(context: ActionContext, text: string): Promise<void> {
 export const type: Action<'type'> = {
   describe: () => 'at the focus',
   rewrite: (keys, { text }) => text(keys),
-  effect: (keys) => (/[\r\n]/.test(keys) ? 'submits' : 'edits'),
+  effect: (keys) => (/[\r\n]|(^|\t) /.test(keys) ? 'submits' : 'edits'),
   async perform(template, context) {
     const { data } = context;
     for (const part of template.split(/([\r\n\t]+)/)) {

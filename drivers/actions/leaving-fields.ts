@@ -57,13 +57,18 @@ export async function checkWhenLeft(context: ActionContext, typed: Found, target
   const kind = kindOf(typed, text);
   if (!kind) return;
   const isFresh = appearedSince(typed);
+  if (kind === 'date') await context.driver.settle();
+  const opened = kind === 'date' ? treeOf(await context.driver.observe()).nodes : [];
+  const hasCalendar = opened.some((node) => node.role.endsWith('cell') && isFresh(node));
   const dropped = (why: string): WalkError =>
     new WalkError('input_rejected', `${describeTarget(target)} did not keep the value when it was left${why}.`);
   setOpenEntry(context, {
     isTyped: true,
     isLeftFor(screen, node, isCovered) {
       const field = treeOf(screen).byRef(typed.node.ref);
-      if (!field?.focused || node === field || isFresh(node) || isOtherEnd(screen, field, node)) return false;
+      // A Tab may have left the picker, which then keeps a date that it has refused.
+      if (!field || !(field.focused || hasCalendar)) return false;
+      if (node === field || isFresh(node) || isOtherEnd(screen, field, node)) return false;
       // A field that had the focus before may have opened its list then, so the list's items need not be new.
       const mayBeItem = node.role === 'option' || (typed.node.focused && node.role !== 'button' && isPressable(node));
       return isCovered || (isControl(node) && !mayBeItem);
@@ -71,8 +76,7 @@ export async function checkWhenLeft(context: ActionContext, typed: Found, target
     async finish(later) {
       const screen = await leave(later, typed, kind === 'date');
       const node = treeOf(screen).byRef(typed.node.ref);
-      const isPickerOpen = treeOf(screen).nodes.some((other) => isFresh(other) && other.role.endsWith('cell'));
-      if (kind === 'date' && isPickerOpen && node?.field?.invalid) throw dropped(': its calendar does not offer that');
+      if (hasCalendar && node?.field?.invalid) throw dropped(': its calendar does not offer that');
       if (node?.value === undefined || keepsValue(node.value, text, later.data.locale)) return;
       // A picker may write the date in a form of its own, and a list may show its choice beside its input.
       if (node.value !== '' && node.value !== typed.node.value) return;

@@ -56,7 +56,8 @@ export class TargetSearch {
     if (waitedMs < SEARCH_AFTER_MS.lists) return false;
     const screen = await driver.observe();
     if (this.#isThere(screen)) return false;
-    if ((await driver.switchWindow(this.#isThere)) || (await this.#hover(screen)) || (await this.#skim())) return true;
+    if ((await driver.switchWindow(this.#isThere)) || (await this.#hover(screen)) || (await this.#skim(waitedMs)))
+      return true;
     const lists = treeOf(screen).nodes.filter(({ scrollable }) => scrollable);
     for (const list of waitedMs < SEARCH_AFTER_MS.page ? lists : [...lists, undefined]) {
       if (this.#searchedLists.has(list?.ref)) continue;
@@ -91,10 +92,11 @@ export class TargetSearch {
   }
 
   /** One quick pass through each list that draws only what is in view. */
-  async #skim(): Promise<boolean> {
+  async #skim(waitedMs: number): Promise<boolean> {
     if (this.#hasSkimmed) return false;
     for (const pane of (await this.#context.driver.panes?.('')) ?? []) {
-      if (!pane.drawsOnScroll.x && !pane.drawsOnScroll.y) continue;
+      const isTooEarly = pane.isPage && waitedMs < SEARCH_AFTER_MS.page;
+      if (isTooEarly || (!pane.drawsOnScroll.x && !pane.drawsOnScroll.y)) continue;
       this.#hasSkimmed = true;
       if (await this.#skimPane(pane)) return true;
     }

@@ -123,6 +123,7 @@ export function findPanes(phrase: string): PaneState[] {
   );
   return panes.map((pane) => ({
     ...stateOf(pane),
+    isPage: isPage(pane),
     isWatched: hasScrollListener(pane) || [...awaited].some((element) => pathToRoot(element).includes(pane)),
     drawsOnScroll: { x: hasBlank(pane, 'x'), y: withDormant.has(pane) || declaresMore(pane) || hasBlank(pane, 'y') },
   }));

@@ -1,22 +1,10 @@
 import type { Point } from '../../../manifests/target.ts';
-import { PRESS_MS } from '../../../manifests/timeouts.ts';
 import type { Purpose } from '../../driver.ts';
 import { standInFor } from './drawn-fields.ts';
-import {
-  elementOf,
-  focusedElement,
-  hasArea,
-  isShown,
-  knownRefs,
-  labelsOf,
-  pathToRoot,
-  shadowRootOf,
-} from './elements.ts';
+import { elementOf, hasArea, isShown, knownRefs, labelsOf, pathToRoot, shadowRootOf } from './elements.ts';
 import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
-import { listen, nextFrame, now } from './natives.ts';
 import type { Aimed, Rect } from './protocol.ts';
-import { isShortTimerPending } from './timers.ts';
 import { isStyledInput } from './visibility.ts';
 
 const CONTROLS =
@@ -33,20 +21,6 @@ const CLICK_POINTS = [
 ] as const;
 const GONE: Aimed = { miss: 'changed', why: 'it is no longer on the page' };
 
-/** `moved`: leaving a field shifted the target before the release. `slipped`: something else did. */
-export type PressResult = 'landed' | 'covered' | 'moved' | 'slipped';
-
-interface Press {
-  element: Element | undefined;
-  leavesField: boolean;
-  startedAt: number;
-  /** Where the element was when the button went down. */
-  box?: DOMRect | undefined;
-  result: PressResult;
-}
-
-let press: Press | undefined;
-
 function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
   while (hit) {
@@ -58,7 +32,7 @@ function elementAt(x: number, y: number): Element | null {
 }
 
 /** Whether a click on `hit` goes to `element`, and to no other control. */
-function reaches(hit: Element, element: Element): boolean {
+export function reaches(hit: Element, element: Element): boolean {
   // Slotted text belongs to the host, though it is drawn inside the shadow root's control.
   if (shadowRootOf(hit) && pathToRoot(element).includes(hit)) return true;
   const standIn = standInFor(element);
@@ -195,63 +169,4 @@ export function throughFrame(
   ];
   const hit = point ? elementAt(x + point.x * scale, y + point.y * scale) : frame;
   return { x, y, width, height, scale, cover: hit === frame ? undefined : describeCover(hit) };
-}
-
-/** From now on, a press that would land elsewhere is swallowed. Says whether it takes the focus from a field. */
-export function expectPress(ref: number): boolean {
-  const element = elementOf(ref);
-  const focused = focusedElement();
-  const leavesField =
-    focused !== null && focused !== element && focused.matches('input, textarea, select, [contenteditable]');
-  press = { element, leavesField, startedAt: now(), result: 'landed' };
-  return leavesField;
-}
-
-/** Holds a press for two frames and for short timers, in which the field that lost the focus may commit its value. */
-export async function holdPress(): Promise<void> {
-  const startedAt = press?.startedAt ?? 0;
-  for (let frames = 0; frames < 2 || (isShortTimerPending(startedAt) && now() - startedAt < 2 * PRESS_MS); frames++)
-    await nextFrame();
-}
-
-export function endPress(): PressResult {
-  const result = press?.result ?? 'landed';
-  press = undefined;
-  return result;
-}
-
-/** The element has moved from under the pointer. One that has opened a menu over itself has not. */
-function hasSlipped({ element, box }: Press, { clientX: x, clientY: y }: PointerEvent): boolean {
-  const after = element?.isConnected && element.getBoundingClientRect();
-  if (!after || !box || after.width === 0 || (after.x === box.x && after.y === box.y)) return false;
-  return x < after.left || x > after.right || y < after.top || y > after.bottom;
-}
-
-export function watchPresses(): void {
-  const check = (event: Event): void => {
-    if (!press || !event.isTrusted) return;
-    const hit = event.composedPath()[0] as Element;
-    if (event.type === 'pointerdown' && !press.box) {
-      press.box = press.element?.getBoundingClientRect();
-      if (!press.element || !reaches(hit, press.element)) press.result = 'covered';
-    } else if (event.type === 'pointerup' && press.result === 'landed') {
-      if (!hasSlipped(press, event as PointerEvent)) press = undefined;
-      else press.result = press.leavesField ? 'moved' : 'slipped';
-    }
-    // A control that slipped for another reason may have acted on the press, and needs its release.
-    if (press?.result !== 'covered' && press?.result !== 'moved') return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of [
-    'pointerdown',
-    'mousedown',
-    'pointerup',
-    'mouseup',
-    'click',
-    'dblclick',
-    'auxclick',
-    'contextmenu',
-  ])
-    listen(type, check, true);
 }

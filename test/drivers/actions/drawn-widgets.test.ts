@@ -100,6 +100,18 @@ test('a suggestion is chosen only if it alone holds the value, and typed text is
   });
 });
 
+test('a typed date is confirmed in its picker, and one that the picker refuses stops the walk', () => {
+  const picker = `<label>Day <input oninput="$('div').hidden = false; ariaInvalid = value.endsWith('02')" onblur="$('div').hidden = true"></label>
+    <div hidden onmousedown="event.preventDefault()"><table><tr><td>1</table><button onclick="if ($('input').ariaInvalid === 'false') window.day = $('input').value">OK</button></div>
+    <label>Note <input></label>${sender('window.day')}`;
+  return expectCauses({
+    confirmed: [picker, [{ fill: { Day: '2031-03-04', Note: 'x' } }, SEND], 'Sent 2031-03-04.'],
+    'by-the-trail': [picker, [{ fill: { Day: '2031-03-04' } }, { click: 'OK' }, SEND], 'Sent 2031-03-04.'],
+    refused: [picker, [{ fill: { Day: '2031-03-02' } }, SEND], 'Sent', 'input_rejected'],
+    'left-by-tab': [picker, [{ fill: { Day: '2031-03-02' } }, { press: 'Tab' }, SEND], 'Sent', 'input_rejected'],
+  });
+});
+
 test('a number past its limit is rejected only if the field changes it', () => {
   const seats = (onBlur) =>
     `<label>Seats <input type="number" max="10" onblur="${onBlur}"></label>${sender("$('input').value")}`;

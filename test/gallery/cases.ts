@@ -1,0 +1,118 @@
+// For each page of the gallery: each widget's steps, and what the server must then receive.
+
+const cell = (name, within) => ({ name, within });
+const SCRIPT = `def area(sides):\n    if sides["w"]:\n        return (sides["w"] * 2)\n    return 0\n${'# more\n'.repeat(30)}done = True`;
+
+export const WIDGETS = {
+  mui: [
+    [[{ click: 'Advanced' }], { tab: 'Advanced' }],
+    [[{ fill: { Title: 'Spring', Notes: 'One\nTwo' } }], { title: 'Spring', notes: 'One\nTwo' }],
+    [[{ select: { Country: 'Guinea' } }], { country: 'Guinea' }],
+    [[{ select: { Colours: 'Red' } }, { select: { Colours: 'Blue' } }], { colours: ['Red', 'Blue'] }],
+    [[{ select: { Depot: 'Depot 150' } }], { depot: 'Depot 150' }],
+    [[{ select: { Markets: 'Ghana' } }, { select: { Markets: 'Norway' } }], { markets: ['Ghana', 'Norway'] }],
+    [[{ fill: { Volume: '75' } }], { volume: 75 }],
+    [[{ fill: { Age: '50, 65' } }], { age: [50, 65] }],
+    [[{ fill: { Quality: 'Medium' } }], { quality: 30 }],
+    [[{ check: 'Alerts' }], { alerts: true }],
+    [[{ fill: { Service: '4' } }], { service: 4 }],
+    [[{ select: { Alignment: 'Right' } }], { alignment: 'right' }],
+    [[{ rightClick: 'report.pdf' }, { click: 'Pin' }], { file: 'pinned' }],
+  ],
+  'mui-pickers': [
+    [[{ fill: { Start: '2031-03-04' } }], { start: '2031-03-04' }],
+    [[{ fill: { End: '28 February 2032' } }], { end: '2032-02-28' }],
+    [[{ fill: { Launch: '2031-01-02' } }], { launch: '2031-01-02' }],
+    [
+      [{ fill: { target: { role: 'button', within: { role: 'group', name: 'Review' } }, value: '2031-03-09' } }],
+      { review: '2031-03-09' },
+    ],
+    [[{ fill: { Opens: '14:30' } }], { opens: '14:30' }],
+    [[{ fill: { Meeting: '2031-12-01 12:05 AM' } }], { meeting: '2031-12-01 00:05' }],
+  ],
+  'mui-grid': [
+    [
+      [{ check: cell('Select row', 'Project 1') }, { click: { ...cell('Select row', 'Project 3'), with: ['Shift'] } }],
+      { selected: [1, 2, 3] },
+    ],
+    [[{ fill: { target: cell('Hours', 'Project 2'), value: '35' } }], { 'Project 2': '35 Planned' }],
+    [[{ select: { target: cell('Stage', 'Project 4'), value: 'Active' } }], { 'Project 4': '1004 Active' }],
+    [[{ click: cell('Hours', 'Project 60') }, { type: '42\n' }], { 'Project 60': '42 Planned' }],
+    [[{ click: 'Hours' }], { sorted: 'hours' }],
+    [[{ click: cell('Open', 'Project 30') }], { opened: 'Project 30' }],
+  ],
+  'ag-grid': [
+    [[{ fill: { target: cell('Hours', 'Project 2'), value: '35' } }], { 'Project 2': '35 Planned' }],
+    [[{ select: { target: cell('Stage', 'Project 4'), value: 'Active' } }], { 'Project 4': '1004 Active' }],
+    [[{ doubleClick: '1060' }, { press: 'Control+A' }, { type: '42\n' }], { 'Project 60': '42 Planned' }],
+    [[{ click: cell('Open', 'Project 30') }], { opened: 'Project 30' }],
+    [[{ click: 'Project 1' }, { click: { name: 'Project 3', with: ['Shift'] } }], { selected: [1, 2, 3] }],
+  ],
+  antd: [
+    [[{ click: 'Advanced' }], { tab: 'Advanced' }],
+    [[{ select: { Country: 'Germany' } }], { country: 'Germany' }],
+    [[{ select: { Depot: 'Depot 60' } }], { depot: 'Depot 60' }],
+    [[{ select: { Backup: 'Depot 150' } }], { backup: 'Depot 150' }],
+    [[{ select: { Colours: 'Red' } }, { select: { Colours: 'Blue' } }], { colours: ['Red', 'Blue'] }],
+    [[{ select: { Town: 'YO1' } }], { town: 'York (YO1)' }],
+    [[{ select: { Office: 'Europe / Porto' } }], { office: ['Europe', 'Porto'] }],
+    [[{ select: { Branch: 'Seoul' } }], { branch: 'Seoul' }],
+    [[{ fill: { Seats: '7' } }], { seats: 7 }],
+    [[{ fill: { Volume: '75' } }], { volume: 75 }],
+    [[{ fill: { Age: '50, 65' } }], { age: [50, 65] }],
+    [[{ check: 'Alerts' }], { alerts: true }],
+    [[{ fill: { Service: '4' } }], { service: 4 }],
+    [[{ select: { Size: 'Large', Period: 'Weekly' } }], { size: 'Large', period: 'Weekly' }],
+    [[{ fill: { Start: '2031-03-04' } }], { start: '2031-03-04' }],
+    [[{ fill: { Opens: '14:30' } }], { opens: '14:30' }],
+    [[{ fill: { Meeting: '2031-12-01 09:05' } }], { meeting: '2031-12-01 09:05' }],
+    [[{ fill: { Trip: '2031-05-01', 'End date': '2031-05-09' } }], { trip: ['2031-05-01', '2031-05-09'] }],
+    [[{ rightClick: 'report.pdf' }, { click: 'Pin' }], { file: 'pinned' }],
+  ],
+  radix: [
+    [[{ click: 'Advanced' }], { tab: 'Advanced' }],
+    [[{ select: { Depot: 'Depot 50' } }], { depot: 'Depot 50' }],
+    [[{ fill: { Volume: '0.75' } }], { volume: [0.75] }],
+    [[{ fill: { Distance: '50, 1234' } }], { distance: [50, 1234] }],
+    [[{ check: 'Alerts' }, { check: 'Weekly digest' }], { alerts: true, digest: true }],
+    [[{ select: { Size: 'Large' } }], { size: 'Large' }],
+    [[{ click: 'View' }, { check: 'Ruler' }], { ruler: true }],
+    [[{ rightClick: 'report.pdf' }, { click: 'Move to' }, { click: 'Drafts' }], { file: 'Drafts' }],
+  ],
+  'headless-ui': [
+    [[{ click: 'Advanced' }], { tab: 1 }],
+    [[{ select: { Country: 'Guinea' } }], { country: 'Guinea' }],
+    [[{ select: { Colours: 'Red' } }, { select: { Colours: 'Blue' } }], { colours: ['Red', 'Blue'] }],
+    [[{ select: { Depot: 'Depot 150' } }], { depot: 'Depot 150' }],
+    [[{ check: 'Alerts' }], { alerts: true }],
+    [[{ select: { Size: 'Large' } }], { size: 'Large' }],
+  ],
+  'react-select': [
+    [[{ fill: { Country: 'Guinea' } }], { country: 'Guinea' }],
+    [[{ select: { Origin: 'Norway' } }], { origin: 'Norway' }],
+    [[{ select: { Colours: 'Red' } }, { select: { Colours: 'Blue' } }], { colours: ['Red', 'Blue'] }],
+    [[{ select: { Depot: 'Depot 150' } }], { depot: 'Depot 150' }],
+    [[{ fill: { Topic: 'Hiring' } }, { click: 'Create "Hiring"' }], { topic: 'Hiring' }],
+  ],
+  monaco: [
+    [[{ fill: { Script: SCRIPT } }], { script: SCRIPT }],
+    [[{ fill: { Hook: 'if (a["b"]):\n    run()' } }], { hook: 'if (a["b"]):\n    run()' }],
+  ],
+};
+
+/** Values that a widget does not take. The page would say "Saved" all the same. */
+export const NOT_TAKEN = [
+  ['mui', { fill: { Volume: '72' } }],
+  ['mui', { fill: { Depot: 'Nowhere' } }],
+  ['mui', { fill: { Service: '6' } }],
+  ['mui-pickers', { fill: { Signed: '2031-03-04' } }],
+  ['mui-pickers', { fill: { Start: '02/30/2031' } }],
+  ['mui-grid', { fill: { target: cell('Week 1', 'Project 2'), value: 'busy' } }],
+  ['ag-grid', { fill: { target: cell('Hours', 'Project 2'), value: 'many' } }],
+  ['antd', { fill: { Seats: '50' } }],
+  ['antd', { fill: { Holiday: '2031-03-02' } }],
+  ['antd', { fill: { Opens: '25:61' } }],
+  ['radix', { fill: { Volume: '0.72' } }],
+  ['react-select', { fill: { Country: 'Atlantis' } }],
+  ['monaco', { fill: { Licence: 'fixed = False' } }],
+];
