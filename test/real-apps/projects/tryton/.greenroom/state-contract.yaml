@@ -1,3 +1,4 @@
+# SQLite takes one writer at a time, and Tryton gives up on a write that has to wait, so the goals share a lock.
 goals:
   sign-in:
     intent: Sign in.
@@ -8,6 +9,7 @@ goals:
   create-party:
     intent: Create a party.
     as: sign-in
+    lock: books
     start: &parties /#books/model/party.party
     data: { name: Hooli }
     expect:
@@ -17,6 +19,7 @@ goals:
   find-party:
     intent: Find the party Acme.
     as: sign-in
+    lock: books
     start: *parties
     expect:
       - visible: { role: row, name: Acme }
@@ -25,6 +28,7 @@ goals:
   change-price:
     intent: Change the list price of Consulting day.
     as: sign-in
+    lock: books
     start: /#books/model/product.template
     data: { price: "475" }
     expect:
@@ -34,6 +38,7 @@ goals:
   confirm-sale:
     intent: Quote and confirm a sale of one consulting day to Acme.
     as: sign-in
+    lock: books
     start: &sales /#books/model/sale.sale
     grants: [purchase]
     expect:
@@ -43,6 +48,7 @@ goals:
   post-invoice:
     intent: Post the draft invoice to Initech.
     as: sign-in
+    lock: books
     start: /#books/model/account.invoice/1
     grants: [purchase] # a wrong refusal: posting pays nothing, but it is an unknown write beside the total
     expect:
@@ -51,6 +57,7 @@ goals:
   pay-invoice:
     intent: Pay the invoice to Umbrella in cash.
     as: sign-in
+    lock: books
     start: /#books/model/account.invoice/2
     grants: [purchase]
     expect:
@@ -59,6 +66,7 @@ goals:
   delete-sale:
     intent: Delete the draft sale to Globex.
     as: sign-in
+    lock: books
     start: *sales
     grants: [delete]
     expect:
