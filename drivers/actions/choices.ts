@@ -4,7 +4,7 @@ import { radiosOf } from '../screen/composite-fields.ts';
 import { controlFor, nextAfter } from '../screen/related-fields.ts';
 import type { ScreenNode } from '../screen/screen.ts';
 import { FITS_USE, findTargets } from '../screen/targets.ts';
-import { cleanName, lowerName } from '../screen/text.ts';
+import { cleanName, lowerName, phrasePattern } from '../screen/text.ts';
 import { descendants, isControl, isField, nameOf, textOf, treeOf } from '../screen/tree.ts';
 import { type Action, type ActionContext, ONE_TARGET } from './context.ts';
 import { clickNode, confirmEffect, ensureActionable, type Found, withTarget } from './locate.ts';
@@ -60,7 +60,8 @@ export function showsChoice({ screen, node }: Found, label: string, optionRef?: 
     inner.ref === optionRef || (option && inner.field && inner.focused && inner.value === label)
       ? ''
       : (inner.value ?? inner.children?.map(textBeside).join(' ') ?? textOf(inner));
-  return [nameOf(node), textBeside(around)].some((shown) => lowerName(shown).includes(lowerName(label)));
+  // "Lot 15" does not show that "Lot 1" was chosen.
+  return [nameOf(node), textBeside(around)].some((shown) => phrasePattern(lowerName(label)).test(lowerName(shown)));
 }
 
 /** Picks from a native list, or opens any other. It does nothing unless it can do that, so it may be tried again. */

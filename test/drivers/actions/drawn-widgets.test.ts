@@ -96,6 +96,12 @@ test('a suggestion is chosen only if it alone holds the value, and typed text is
     'longer-name': [towns(['New York', 'Leeds']), choose('York'), 'Sent', 'trail_drifted'],
     echo: [towns(['Add "York"']), choose('York'), 'Sent', 'trail_drifted'],
     'ignores-the-click': [towns(['York'], ''), choose('York'), 'Sent', 'input_rejected'],
+    'takes-another': [
+      towns(['Lot 1'], "$('input').value = 'Lot 15'; hidden = true"),
+      choose('Lot 1'),
+      'Sent',
+      'input_rejected',
+    ],
     'dropped-when-left': [towns(['Leeds']), [{ fill: { Town: 'York' } }, SEND], 'Sent', 'input_rejected'],
   });
 });
