@@ -172,6 +172,11 @@ test("a socket's messages are judged before they leave, keep their order, and co
       port.onmessage = ({ data }) => (out.textContent = data)</script>`;
     return whenOpen(clicking('Go', 'port.postMessage(1)', script));
   };
+  const streaming = (path: string, message: string) => {
+    const script = `<script>new WebSocketStream('ws://${host}/${path}').opened.then(async ({ readable, writable }) => {
+      writer = writable.getWriter(); document.body.append('Open'); out.textContent = (await readable.getReader().read()).value })</script>`;
+    return whenOpen(clicking('Go', `writer.write('${message}')`, script));
+  };
   const order = over('Place order', "socket.send('go')");
   const run = await walkAll(
     {
@@ -182,6 +187,8 @@ test("a socket's messages are judged before they leave, keep their order, and co
       twice: whenOpen({ ...order, grants: ['purchase'], trail: [...order.trail, ...order.trail] }),
       'shared-deletes': inSharedWorker('shared-deletes', 'delete 7'),
       'shared-reads': inSharedWorker('shared-reads', 'show 7'),
+      'stream-deletes': streaming('stream-deletes', 'delete 7'),
+      'stream-reads': streaming('stream-reads', 'show 7'),
       worker: whenOpen(
         clicking(
           'Go',
@@ -196,7 +203,10 @@ test("a socket's messages are judged before they leave, keep their order, and co
   expect(causesOf(run)).toMatchObject({ deletes: 'delete-message', ordered: 'passed', worker: 'delete-message' });
   expect(run.goals.twice).toMatchObject({ cause: { code: 'repeat_refused' }, committed: [{ grant: 'purchase' }] });
   expect(causesOf(run)).toMatchObject({ 'shared-deletes': 'delete-message', 'shared-reads': 'passed' });
+  expect(causesOf(run)).toMatchObject({ 'stream-deletes': 'delete-message', 'stream-reads': 'passed' });
   expect(got).toEqual({
+    '/stream-deletes': [],
+    '/stream-reads': ['show 7'],
     '/shared-deletes': [],
     '/shared-reads': ['show 7'],
     '/deletes': [],
