@@ -86,7 +86,8 @@ export function listenToPages(
     void Promise.allSettled([callback?.evaluate((call, value) => call(value), answer).then(() => callback.dispose())]);
   });
   // The page script does not run in workers. A worker's socket takes longer to open than this takes to arrive.
-  const source = `(${holdSocketMessages})(${JSON.stringify(MARKER)})`;
+  // The bundler wraps each named inner function in a call to `__name`, which a worker lacks.
+  const source = `((__name) => (${holdSocketMessages})(${JSON.stringify(MARKER)}))((inner) => inner)`;
   context.on('page', (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
   sharedWorkers.script = { source, answer: handle };
   context.on('page', (page) =>
