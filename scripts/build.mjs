@@ -62,7 +62,11 @@ const builds = await Promise.all([
     target: 'node20.19',
   }),
   build({
-    entryPoints: { 'page-script': 'drivers/web/page/main.ts', 'clock-script': 'drivers/web/page/moved-clock.ts' },
+    entryPoints: {
+      'page-script': 'drivers/web/page/main.ts',
+      'worker-script': 'drivers/web/page/worker.ts',
+      'clock-script': 'drivers/web/page/moved-clock.ts',
+    },
     outdir: 'dist',
     bundle: true,
     minify: true,

@@ -7,10 +7,10 @@ import type { SharedWorkers } from './browser/shared-workers.ts';
 import type { GuardReports, ReportHandlers } from './guard-reports.ts';
 import type { RequestPolicy } from './network/interception.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
-import { holdSocketMessages } from './page/socket-messages.ts';
 
 const MARKER = `greenroom-${randomUUID()}:`;
-const PAGE_SCRIPT = readFileSync(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
+const readScript = (name: string): string => readFileSync(createRequire(import.meta.url).resolve(name), 'utf8');
+const [PAGE_SCRIPT, WORKER_SCRIPT] = [readScript('#page-script'), readScript('#worker-script')];
 /** The page script does not run in workers, where this message is the only sign of a WebTransport. */
 const WEBTRANSPORT_FAILURE = /^Failed to establish a connection to (https:\S+): net::/;
 /** The traffic log has these, with their addresses, or they are Greenroom's own doing. */
@@ -31,9 +31,11 @@ function isForeign({ requests, step }: Activity, text: string, source: string): 
   );
 }
 
-export function pageScript(settings: Omit<PageSettings, 'marker'>): string {
-  return `((greenroomSettings) => {${PAGE_SCRIPT}})(${JSON.stringify({ ...settings, marker: MARKER })})`;
+function withSettings(script: string, settings: object): string {
+  return `((greenroomSettings) => {${script}})(${JSON.stringify({ ...settings, marker: MARKER })})`;
 }
+
+export const pageScript = (settings: Omit<PageSettings, 'marker'>): string => withSettings(PAGE_SCRIPT, settings);
 
 /** Records what pages say: the page script's reports, console errors and uncaught exceptions. */
 export function listenToPages(
@@ -85,9 +87,8 @@ export function listenToPages(
     // The page may have gone, and its report with it.
     void Promise.allSettled([callback?.evaluate((call, value) => call(value), answer).then(() => callback.dispose())]);
   });
-  // The page script does not run in workers. A worker's socket takes longer to open than this takes to arrive.
-  // The bundler wraps each named inner function in a call to `__name`, which a worker lacks.
-  const source = `((__name) => (${holdSocketMessages})(${JSON.stringify(MARKER)}))((inner) => inner)`;
+  // A worker's socket takes longer to open than this script takes to arrive.
+  const source = withSettings(WORKER_SCRIPT, {});
   context.on('page', (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
   sharedWorkers.script = { source, answer: handle };
   context.on('page', (page) =>

@@ -2,7 +2,7 @@ import type { Reports } from './protocol.ts';
 
 /**
  * Holds each WebSocket message until the driver has judged it, and sends them in order. The driver answers by calling
- * the function that comes with the report. Workers are given this function's source, so it uses nothing outside itself.
+ * the function that comes with the report.
  */
 export function holdSocketMessages(marker: string, timing?: () => Omit<Reports['message'], 'url' | 'text'>): void {
   const MAX_TEXT_LENGTH = 65_536;
