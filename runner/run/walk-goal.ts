@@ -99,6 +99,8 @@ async function plan(walk: Walk, replay: TrailPlanner | undefined, options: GoalO
   const handover: Handover | undefined = drift && { done, reason: drift.message, remaining };
   const taken: Step[] = partlyDone ? [partlyDone] : [];
   const { cause, account, route } = await planner.plan(createPlannerApi(walk, planner, { trail: taken, handover }));
+  // No step will answer "Leave this page?" now, so it is accepted.
+  if (!walk.signal.aborted) await walk.context.driver.holdLeaveQuestion?.(false);
   walk.report({ shortfall: cause, account, trail: [...done, ...(route ?? taken)] });
   if (drift && !acceptsHealing) {
     const message = `${drift.message} The ${planner.name} reached the goal with a changed trail.`;

@@ -26,10 +26,18 @@ const lastNotice = new WeakMap<Element, string>();
 const loadingLabels = new Set<Element>();
 const changeWaiters = new Set<() => void>();
 let version = 0;
+let watchedDocument: Document | undefined;
 let onTextChange: (element: Element | null) => void;
 
 /** A counter that goes up whenever the screen may have changed. */
-export const screenVersion = (): number => version;
+export function screenVersion(): number {
+  // The first page of a popup or a frame keeps the window of the blank one before it, so this script does not run again.
+  if (watchedDocument !== document) {
+    watchRoot(document);
+    noteChange();
+  }
+  return version;
+}
 
 export function allRoots(): (Document | ShadowRoot)[] {
   for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
@@ -99,6 +107,7 @@ const observer = new MutationObserver((records) => {
 
 export function watchRoot(root: Document | ShadowRoot): void {
   if (root instanceof ShadowRoot) shadowRoots.add(root);
+  else watchedDocument = root;
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
