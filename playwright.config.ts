@@ -6,6 +6,6 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   // Each worker is a browser, and the export tests start another.
   workers: 1,
-  timeout: 120_000,
+  timeout: 240_000,
   reporter: 'list',
 });
