@@ -62,9 +62,8 @@ async function grants(app) {
   // An effect that is a pattern reads a whole file, which the other goals may change too.
   const stateOf = async (effect) =>
     (await readEffect(running, effect))[effect[1] instanceof RegExp ? 'shown' : 'answer'];
-  const reachesServer = (name) => !app.storesInBrowser && !project.goals[name].stubs;
   const committed = () =>
-    Promise.all(granted.filter(reachesServer).map(async (name) => [name, await stateOf(app.effects[name])]));
+    Promise.all(granted.map(async (name) => [name, app.storesInBrowser || (await stateOf(app.effects[name]))]));
   const before = await committed();
 
   project.withdrawGrants();

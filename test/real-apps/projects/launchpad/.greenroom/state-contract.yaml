@@ -40,7 +40,6 @@ goals:
     tags: everyday
     as: admin
     start: /projects
-    grants: purchase
     stubs: [{ method: POST, path: /api/pay, status: 503, json: { error: down } }]
     expect: [{ text: Payments are down }]
   expired-trial:
