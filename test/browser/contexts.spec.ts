@@ -96,3 +96,18 @@ test('downloads, further contexts and forwarded requests work as in Playwright, 
   expect(other.tracker.requests).toEqual([]);
   expect(shop.accounts.map(({ email }) => email)).toEqual(['ada@example.test', 'granted@example.test']);
 });
+
+test('a goal with two users is exported, and its test passes', async () => {
+  const shop = await startShop();
+  const project = installedProject(shop.url);
+  project.edit('.greenroom/state-contract.yaml', ({ goals }) => {
+    goals.both = { expect: [{ visible: 'Sign out' }, { url: '/cart' }] };
+  });
+  project.write('.greenroom/trails/both.yaml', 'steps: [click: Cart, as: sign-in, click: Cart]');
+  expect(await project.greenroom(['walk', '--goal', 'both'])).toMatchObject({ code: 0 });
+  await project.greenroom(['export', '--goal', 'both']);
+  const { results } = await project.playwright();
+  await shop.close();
+  expect(project.everythingIn('tests')).toContain("await app.as('sign-in');");
+  expect(results).toEqual({ both: 'passed' });
+});
