@@ -67,10 +67,11 @@ async function onlyChanged(selection: Selection, base: Base | undefined, load: T
   const files = since ? (await changesSince(base, since)).map(({ path }) => path) : [];
   const reason = `none of its sources changed since ${since?.slice(0, 12)}, the merge base with ${base.ref}`;
   const affected = new Set(goalsAffectedBy(files, selection.goals));
-  // One goal's `sources` may name a trail that others use too. A trail that cannot be read is reported later.
+  // One goal's `sources` may name a trail that others use too. A goal whose trail cannot be read is kept, so that it is reported.
   for (const goal of selection.goals) {
-    const trails = [...trailsIn(await load(goal.name).catch(() => undefined)).values()];
-    if (trails.some(({ path }) => files.includes(path))) affected.add(goal);
+    const [trail] = await Promise.allSettled([load(goal.name)]);
+    if (trail.status === 'rejected' || [...trailsIn(trail.value).values()].some(({ path }) => files.includes(path)))
+      affected.add(goal);
   }
   return keeping(selection, withPrerequisites(selection.goals, [...affected]), reason);
 }

@@ -54,6 +54,20 @@ describe('--changed', () => {
     const plan = await planRun({ cwd: repository.dir, env: GIT_VARIABLES, baseRef: 'main', changed: true });
     expect(ids(plan.goals)).toEqual(['menu', 'user']);
   });
+
+  test('a changed trail that no longer suits a goal that uses it is reported, and the goal is not left out', async () => {
+    const MENU = '.greenroom/trails/menu.yaml';
+    const goals = { menu: goal({ sources: MENU, data: { word: 'a' } }), user: goal({ sources: 'a' }) };
+    const repository = newRepository({
+      [ENVIRONMENT]: environment,
+      [CONTRACT]: { goals },
+      [MENU]: { steps: ['back'] },
+      '.greenroom/trails/user.yaml': { steps: [{ use: 'menu' }] },
+    });
+    repository.write({ [MENU]: { steps: [{ click: '{{word}}' }] } });
+    const planning = planRun({ cwd: repository.dir, env: GIT_VARIABLES, baseRef: 'main', changed: true });
+    await expect(planning).rejects.toThrow('{{word}}');
+  });
 });
 
 describe('--shard', () => {
