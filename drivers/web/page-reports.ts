@@ -67,6 +67,8 @@ export function listenToPages(
       }),
     serviceWorker: (url) => /^https?:/.test(url) && hostFilter.record('service_worker', url, 'service-worker'),
     socket: noteSocket,
+    socketsUnheld: (reason) =>
+      activity.stop({ code: 'browser_error', message: `The guard cannot watch a worker's sockets: ${reason}` }),
   };
   const addFinding = (kind: 'console_error' | 'uncaught_exception', text: string, source: string): void => {
     const [, transport] = WEBTRANSPORT_FAILURE.exec(text) ?? [];

@@ -38,6 +38,8 @@ export interface ReportedInput {
 }
 
 export interface Reports {
+  /** Why a worker's socket messages cannot be held for the guard. */
+  socketsUnheld: string;
   notice: string;
   /** The text that the page has put on the clipboard. */
   copied: string;

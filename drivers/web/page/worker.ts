@@ -6,4 +6,10 @@ import { holdSocketMessages } from './socket-messages.ts';
 /** Declared by the wrapper that the driver puts around this script. */
 declare const greenroomSettings: Pick<PageSettings, 'marker'>;
 
-holdSocketMessages(greenroomSettings.marker);
+const { marker } = greenroomSettings;
+try {
+  if ('WebSocket' in globalThis) holdSocketMessages(marker);
+} catch (error) {
+  // The worker's own script has run first, and may have frozen the class.
+  console.debug(marker + JSON.stringify({ kind: 'socketsUnheld', value: String(error) }));
+}

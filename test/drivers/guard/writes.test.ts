@@ -275,3 +275,9 @@ test('under strictWrites only the operations in the lock leave', async () => {
   project.write('.greenroom/footprint.lock.json', JSON.stringify(lock));
   expect(await walkWith('shred', OTHER)).toEqual([undefined, 2]);
 });
+
+test('a worker whose sockets cannot be watched stops the walk', async () => {
+  const worker = `<script>new Worker(URL.createObjectURL(new Blob(['Object.freeze(WebSocket.prototype); onmessage = String'])))</script>`;
+  const run = await walkAll({ frozen: { ...clicking('Go', '', worker), expect: [{ text: 'Never', timeout: 5 }] } });
+  expect(told(run.goals.frozen)).toMatch(/^inconclusive browser_error: The guard cannot watch a worker's sockets/);
+});
