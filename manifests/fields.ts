@@ -1,17 +1,30 @@
-import { closest } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 
-export function nearest(word: string, known: readonly string[]): string | undefined {
-  const folded = known.map((name) => name.toLowerCase());
-  return known[folded.indexOf(closest(word.toLowerCase(), folded))];
+/** A shorter word is a part of too many others. */
+const MIN_PART_LENGTH = 4;
+const MAX_CHOICES_LISTED = 30;
+
+/** A slip of about one letter in three, two swapped letters, or one name that is a part of the other. */
+function isNearMiss(word: string, name: string): boolean {
+  const [shorter = '', longer = ''] = [word, name].sort((a, b) => a.length - b.length);
+  const slips = distance(word, name);
+  const isSwap = slips === 2 && [...word].sort().join() === [...name].sort().join();
+  return slips <= longer.length / 3 || isSwap || (shorter.length >= MIN_PART_LENGTH && longer.includes(shorter));
 }
 
-/** The "Did you mean" ending of an error about an unknown name. */
-export function suggest(word: string, known: readonly string[], whenNone: string): string {
-  return known.length > 0 ? `Did you mean "${nearest(word, known)}"?` : whenNone;
+/** The ending of an error about an unknown name: a near miss if there is one, and otherwise the choices. */
+export function suggest(word: string, known: readonly string[], whenNone = ''): string {
+  const [folded, names] = [word.toLowerCase(), [...new Set(known)]];
+  const [nearest] = names
+    .filter((name) => isNearMiss(folded, name.toLowerCase()))
+    .sort((a, b) => distance(folded, a.toLowerCase()) - distance(folded, b.toLowerCase()));
+  if (nearest !== undefined) return `Did you mean "${nearest}"?`;
+  const isListed = names.length > 0 && names.length <= MAX_CHOICES_LISTED;
+  return `${isListed ? `The choices are: ${names.join(', ')}.` : ''} ${whenNone}`.trim() || 'Check the name.';
 }
 
-/** An object whose unknown keys are errors that name the nearest known key. */
+/** An object whose unknown keys are errors that offer the known ones. */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
   typeError?: string,
@@ -19,7 +32,7 @@ export function closed<Shape extends z.ZodRawShape>(
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? `Unknown key "${issue.keys[0]}". Did you mean "${nearest(issue.keys[0] ?? '', Object.keys(shape))}"?`
+        ? `Unknown key "${issue.keys[0]}". ${suggest(issue.keys[0] ?? '', Object.keys(shape), 'Correct or remove it.')}`
         : typeError,
   });
 }

@@ -8,9 +8,9 @@ import {
   identifier,
   keyword,
   list,
-  nearest,
   numeric,
   oneKindOf,
+  suggest,
   text,
 } from './fields.ts';
 import { requestPatternShape, urlGlob } from './request-pattern.ts';
@@ -29,7 +29,8 @@ const ROLES =
 const knownRole = text
   .transform((role) => role.toLowerCase())
   .refine((role) => ROLES.includes(role) || /^(doc|graphics)-/.test(role), {
-    error: ({ input }) => `"${input}" is not an ARIA role. Did you mean "${nearest(String(input), ROLES)}"?`,
+    error: ({ input }) =>
+      `"${input}" is not an ARIA role. ${suggest(String(input), ROLES, 'Write one such as button, link or row.')}`,
   });
 
 const status = numeric(z.int().min(100).max(599));

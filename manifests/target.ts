@@ -1,3 +1,4 @@
+import { stringify } from 'yaml';
 import * as z from 'zod';
 import { closed, keyword, numeric, text } from './fields.ts';
 
@@ -102,6 +103,12 @@ export function describeTarget(target: Target): string {
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** A target as one line of YAML, to paste into a trail. Its texts are quoted, so that YAML misreads none. */
+export function targetText(target: Target): string {
+  const style = { collectionStyle: 'flow', defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' } as const;
+  return stringify(target, { ...style, lineWidth: 0, doubleQuotedAsJSON: true }).trimEnd();
 }
 
 /** Every `css` selector in any target inside `value`, which the platform must match while it reads the screen. */
