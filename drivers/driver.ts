@@ -3,12 +3,13 @@ import type { Access } from '../manifests/access.ts';
 import type { BrowserSettings } from '../manifests/browser.ts';
 import type { Environment } from '../manifests/environment.ts';
 import type { Variables } from '../manifests/secret.ts';
-import type { ModifierKey, Point } from '../manifests/target.ts';
+import type { ModifierKey, Point, Target } from '../manifests/target.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
 import type { Inspector } from './inspector.ts';
 import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
+import type { TargetUse } from './screen/targets.ts';
 import type { Stubs } from './stubs.ts';
 
 /** What a run holds for as long as it lasts: the browsers, or the link to a simulator. */
@@ -220,9 +221,12 @@ export interface AccessibilityViolation {
 export class ActionError extends Error {
   /** `rejected`: a field would not hold the value. `changed`: the screen moved on, so look again. */
   readonly reason: 'absent' | 'ambiguous' | 'unreachable' | 'covered' | 'changed' | 'stale' | 'rejected' | 'invalid';
+  /** Set if the trouble is with one target. */
+  readonly sought: { target: Target; use: TargetUse } | undefined;
 
-  constructor(reason: ActionError['reason'], message: string) {
+  constructor(reason: ActionError['reason'], message: string, sought?: ActionError['sought']) {
     super(message);
     this.reason = reason;
+    this.sought = sought;
   }
 }

@@ -226,6 +226,8 @@ const goalResult = z.strictObject({
   flaky: z.boolean(),
   /** The tries before this one. */
   attempts: z.array(attempt),
+  /** The steps of a planner that fell short, as a trail for a person to finish. */
+  unfinishedTrail: evidencePath.optional(),
   trail: z
     .strictObject({
       status: z.enum(['replayed', 'recorded', 'updated', 'proposed']),

@@ -1,27 +1,17 @@
 import type { Contract, GoalDefinition } from './contract.ts';
 import { type Oracle, oracleKind } from './oracle.ts';
 import type { Capabilities } from './platforms.ts';
-import { splitPointerTarget } from './target.ts';
+import { locateSelectors, splitPointerTarget } from './target.ts';
 import { actionKind, type Step } from './trail.ts';
 import type { KeyPath, Problem } from './yaml-file.ts';
-
-/** These hold `{ Label: value }`, where a key is a field's name and not a part of a target. */
-const BY_LABEL = new Set<PropertyKey>(['value', 'fill', 'select']);
 
 function when(isWrong: unknown, path: KeyPath, message: string): Problem[] {
   return isWrong ? [{ path, message }] : [];
 }
 
 function cssIn(value: unknown, { name, hasPages }: Capabilities, path: KeyPath): Problem[] {
-  const look = (item: unknown, at: KeyPath): Problem[] => {
-    if (item === null || typeof item !== 'object') return [];
-    if (!Array.isArray(item) && BY_LABEL.has(at.at(-1) ?? '')) return [];
-    return Object.entries(item).flatMap(([key, inner]) => [
-      ...when(key === 'css', [...at, key], `${name} has no CSS. Use "testId", which is the accessibility identifier.`),
-      ...look(inner, [...at, key]),
-    ]);
-  };
-  return hasPages ? [] : look(value, path);
+  const message = `${name} has no CSS. Use "testId", which is the accessibility identifier.`;
+  return hasPages ? [] : locateSelectors(value, path).map((found) => ({ path: found.path, message }));
 }
 
 export function unsupportedOracles(oracles: readonly Oracle[], platform: Capabilities, path: KeyPath): Problem[] {

@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import * as z from 'zod';
 import { closed, keyword, numeric, text } from './fields.ts';
+import type { KeyPath } from './yaml-file.ts';
 
 export interface TargetObject {
   role?: string;
@@ -111,10 +112,24 @@ export function targetText(target: Target): string {
   return stringify(target, { ...style, lineWidth: 0, doubleQuotedAsJSON: true }).trimEnd();
 }
 
-/** Every `css` selector in any target inside `value`, which the platform must match while it reads the screen. */
-export function selectorsIn(value: unknown): string[] {
+/** These hold `{ Label: value }` or plain data, where a key is not a part of a target. */
+const NOT_TARGETS = new Set<PropertyKey>(['value', 'fill', 'select', 'upload', 'json', 'body', 'response', 'headers']);
+
+/** Every `css` selector in any target inside `value`, with the keys that lead to it. */
+export function locateSelectors(value: unknown, path: KeyPath = []): { selector: string; path: KeyPath }[] {
   if (value === null || typeof value !== 'object') return [];
+  if (!Array.isArray(value) && NOT_TARGETS.has(path.at(-1) ?? '')) return [];
   return Object.entries(value).flatMap(([key, item]) =>
-    key === 'css' && typeof item === 'string' ? [item] : selectorsIn(item),
+    key === 'css' && typeof item === 'string'
+      ? [{ selector: item, path: [...path, key] }]
+      : locateSelectors(item, [...path, key]),
   );
 }
+
+/** The selectors that a platform must match while it reads the screen. */
+export function selectorsIn(value: unknown): string[] {
+  return locateSelectors(value).map(({ selector }) => selector);
+}
+
+export const notASelector = (selector: string): string =>
+  `"${selector}" is not a CSS selector. Write one that document.querySelector accepts.`;

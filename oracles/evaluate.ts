@@ -31,7 +31,11 @@ const state: Check<'state'> = {
     const results = [];
     for (const oracle of context.states[name] ?? []) {
       const result = await evaluate(oracle, context);
-      if (!result.holds) return { ...result, observed: `${describeOracle(oracle)} does not hold: ${result.observed}` };
+      if (!result.holds)
+        return {
+          ...result,
+          observed: `${describeOracle(context.data.forShowing(oracle))} does not hold: ${result.observed}`,
+        };
       results.push(result);
     }
     return {

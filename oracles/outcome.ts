@@ -5,8 +5,8 @@ import type { Exploration } from '../evidence/exploration.ts';
 import type { Contained, PlannerName } from '../evidence/handoff.ts';
 import { plural } from '../evidence/reports/wording.ts';
 import type { FindingKind } from '../manifests/contract.ts';
+import type { Oracle } from '../manifests/oracle.ts';
 import { type BlameFacts, doubtAbout, mutedHostNeeded } from './blame.ts';
-import { describeOracle } from './evaluate.ts';
 import { type Expectation, holds, isProved } from './oracle-runner.ts';
 import {
   environmentTrouble,
@@ -44,6 +44,8 @@ export interface WalkFacts extends ClientFacts, BlameFacts {
   planner: PlannerName;
   expectations: readonly Expectation[];
   isExpected: IsExpected;
+  /** Describes an oracle, with the values of the goal's data. */
+  describe(oracle: Oracle): string;
   fatal: readonly FindingKind[];
   allowedHosts: readonly string[];
   withheld?: readonly WithheldWrite[];
@@ -143,7 +145,7 @@ function explorationCause(facts: WalkFacts, { defects, states }: Exploration): C
   return { code: 'defects_found', message };
 }
 
-function unmetCause({ expectations, planner, drift, isTrailPartial, doubt }: WalkFacts): Cause | undefined {
+function unmetCause({ expectations, planner, drift, isTrailPartial, doubt, describe }: WalkFacts): Cause | undefined {
   if (expectations.length === 0) return { code: 'no_oracles', message: 'With no oracle, nothing was verified.' };
   const unmet = expectations.filter((each) => !isProved(each) && !each.result?.baselineCause);
   const atEnd = unmet.filter(({ kind, result }) => kind !== 'through' && result && !result.holds);
@@ -153,8 +155,8 @@ function unmetCause({ expectations, planner, drift, isTrailPartial, doubt }: Wal
   const { kind, oracle, result } = first;
   const message =
     kind === 'through'
-      ? `The walk never passed through ${describeOracle(oracle)}.`
-      : `Expected ${describeOracle(oracle)}. Observed: ${result?.observed ?? 'not checked'}`;
+      ? `The walk never passed through ${describe(oracle)}.`
+      : `Expected ${describe(oracle)}. Observed: ${result?.observed ?? 'not checked'}`;
   if (result?.unclear || (result?.isProvisional && result.holds)) return { code: 'oracle_unclear', message };
   // The app is blamed only if the steps are not in doubt. Any planner but a whole trail may have gone wrong itself.
   if (doubt) return { code: 'not_reached', message: `${message.replace(/\.?$/, '.')} ${doubt}` };

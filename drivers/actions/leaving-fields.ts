@@ -61,7 +61,10 @@ export async function checkWhenLeft(context: ActionContext, typed: Found, target
   const opened = kind === 'date' ? treeOf(await context.driver.observe()).nodes : [];
   const hasCalendar = opened.some((node) => node.role.endsWith('cell') && isFresh(node));
   const dropped = (why: string): WalkError =>
-    new WalkError('input_rejected', `${describeTarget(target)} did not keep the value when it was left${why}.`);
+    new WalkError(
+      'input_rejected',
+      `${describeTarget(context.data.forShowing(target))} did not keep the value when it was left${why}.`,
+    );
   setOpenEntry(context, {
     isTyped: true,
     isLeftFor(screen, node, isCovered) {

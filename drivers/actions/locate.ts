@@ -86,7 +86,7 @@ export async function withTarget<Result>(
     return result;
   } catch (error) {
     throw error instanceof ActionError
-      ? new ActionError(error.reason, `${describeTarget(target)}: ${error.message}`)
+      ? new ActionError(error.reason, `${describeTarget(target)}: ${error.message}`, { target, use: purpose })
       : error;
   }
 }

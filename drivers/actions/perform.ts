@@ -66,7 +66,11 @@ export async function perform(step: Step, context: ActionContext): Promise<void>
   const [unsupported] = unsupportedInStep(step, context.capabilities);
   if (unsupported) throw new ActionError('invalid', unsupported.message.replace(/\.$/, ''));
   const [action, value] = partsOf(step, actionKind(step));
-  await action.perform(value, context);
+  await action.perform(value, context).catch((error: unknown) => {
+    throw error instanceof ActionError
+      ? new ActionError(error.reason, context.data.forShowing(error.message), error.sought)
+      : error;
+  });
   await requireAmountsKept(context);
   if (action.effect(value) !== 'submits') return;
   context.typed.length = 0;

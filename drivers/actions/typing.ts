@@ -93,7 +93,7 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
   for (const { target } of lost)
     context.activity.addFinding(
       'input_lost',
-      `The page reset ${describeTarget(target)} after it was filled in, so it was typed again.`,
+      `The page reset ${describeTarget(context.data.forShowing(target))} after it was filled in, so it was typed again.`,
     );
   typed.splice(0, Infinity, ...latest.filter((entry) => !again.includes(entry)));
   for (const { redo } of again) await redo({ ...context, expectedRef: undefined, typed: [] });
@@ -101,9 +101,10 @@ export async function restoreTypedValues(context: ActionContext): Promise<boolea
 }
 
 /** Throws if a field has changed an amount since it was typed. */
-export async function requireAmountsKept({ driver, typed }: ActionContext): Promise<void> {
+export async function requireAmountsKept({ driver, typed, data }: ActionContext): Promise<void> {
   const screen = typed.some(({ isAltered }) => isAltered) ? await driver.observe() : undefined;
   const latest = new Map(typed.map((entry) => [describeTarget(entry.target), entry]));
   const [name] = [...latest].find(([, { isAltered }]) => screen && isAltered?.(screen)) ?? [];
-  if (name) throw new WalkError('input_rejected', `${name} changed the amount that was typed into it.`);
+  if (name)
+    throw new WalkError('input_rejected', `${data.forShowing(name)} changed the amount that was typed into it.`);
 }

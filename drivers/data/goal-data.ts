@@ -19,6 +19,7 @@ import { checkSecretField, mayGoTo } from './secret-fields.ts';
 
 /** Playwright passes an upload through memory, up to this size. */
 const MAX_UPLOAD_BYTES = 48 * 1024 * 1024;
+const MAX_SHOWN_LENGTH = 120;
 
 export interface DataContext {
   baseUrl: string;
@@ -103,6 +104,19 @@ export class GoalData {
   forMatching<Value>(value: Value, encode: (value: string) => string = String): Value {
     const fill = (template: string): string => fillTemplate(template, (name) => encode(reveal(this.#lookUp(name))));
     return mapStrings(value, fill, fill);
+  }
+
+  /** Fills a template for a message. A secret, a long value and a capture that is still to come keep their names. */
+  forShowing<Value>(template: Value): Value {
+    const shown = (name: string): string => {
+      const { value } = this.variables.get(name) ?? {};
+      const isPlain = typeof value === 'string' && value.trim() !== '' && value.length <= MAX_SHOWN_LENGTH;
+      return isPlain && !SENSITIVE_KEY.test(name) && this.#context.redactor.text(value) === value
+        ? value
+        : `{{${name}}}`;
+    };
+    const fill = (text: string): string => fillTemplate(text, shown);
+    return mapStrings(template, fill, fill);
   }
 
   /** Fills the headers and the body of a set-up or teardown request. It throws if a secret may not go to `url`. */

@@ -6,7 +6,7 @@ import { escapeGlob, matchesGlob, matchUrl } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { collapseSpace } from '../screen/tree.ts';
 import { type Judgement, judgeUnguarded, judgeWrite, recogniseTrigger } from './recognise.ts';
-import type { RequestFacts } from './request-facts.ts';
+import { RequestFacts } from './request-facts.ts';
 import { oncePerGrant, type RequiredGrant } from './required-grants.ts';
 import { confirmedBy, namesOf, type Trigger } from './trigger.ts';
 import { chosenActions } from './write-facts.ts';
@@ -87,22 +87,36 @@ export function judgeUnderLists(
 
 const globOf = (path: string): string => canonicalPath(escapeGlob(path)).replaceAll('{id}', '*');
 
+function pageGlob(page = ''): string | undefined {
+  if (!/^https?:/.test(page)) return undefined;
+  const { pathname, hash } = new URL(page);
+  const route = /^#!?\//.test(hash) ? globOf(hash.replace(/\?.*/, '?**')).replaceAll('\\*', '*') : '';
+  return globOf(pathname) + route;
+}
+
+/** Whether the request is a commit by what an entry can name, so that the entry lifts no more than was refused. */
+function isCommitByRoute(request: RequestFacts): boolean {
+  const { sent, url, operation } = request;
+  const route = new RequestFacts({ kind: sent.kind, method: sent.method, url: url.origin + url.pathname });
+  return judgeWrite({ request: operation.name ? request : route }).verdict === 'commit';
+}
+
 /** As YAML on one line. An entry for a control also lifts the writes that it sets off. */
 export function liftingEntry(trigger: Trigger | undefined, request?: RequestFacts): string {
-  const flow = (entry: Record<string, string | undefined>): string =>
-    Object.entries(entry)
-      .flatMap(([key, value]) => (value ? `${key}: ${JSON.stringify(value)}` : []))
-      .join(', ');
+  const entry = (list: string, fields: Record<string, string | undefined>): string => {
+    const pairs = Object.entries(fields).flatMap(([key, value]) => (value ? `${key}: ${JSON.stringify(value)}` : []));
+    return `unguarded: { ${list}: [{ ${pairs.join(', ')} }] }`;
+  };
   const [whole] = trigger ? namesOf(trigger).map(collapseSpace) : [];
-  if (trigger && whole) {
+  const page = pageGlob(trigger?.page);
+  if (whole && !(request && isCommitByRoute(request))) {
     // The cut is at a space, because part of a secret would not be redacted.
     const start = whole.length > MAX_NAME_LENGTH ? whole.slice(0, MAX_NAME_LENGTH).replace(/\S*$/, '') : whole;
     const name = `${escapeGlob(start)}${start === whole ? '' : '*'}`;
-    const url = /^https?:/.test(trigger.page) ? new URL(trigger.page) : undefined;
-    const route = url && /^#!?\//.test(url.hash) ? globOf(url.hash.replace(/\?.*/, '?**')).replaceAll('\\*', '*') : '';
-    return `unguarded: { controls: [{ ${flow({ name, page: url && globOf(url.pathname) + route })} }] }`;
+    const everywhere = page ? ` (or, on every page, unguarded: { controls: [${JSON.stringify(name)}] })` : '';
+    return entry('controls', { name, page }) + everywhere;
   }
   const method = request?.kind === 'message' ? undefined : request?.sent.method;
   const operation = request?.operation.name && escapeGlob(request.operation.name);
-  return `unguarded: { requests: [{ ${flow({ method, path: globOf(request?.url.pathname ?? '/'), operation })} }] }`;
+  return entry('requests', { method, path: globOf(request?.url.pathname ?? '/'), operation, page });
 }

@@ -1,6 +1,8 @@
+import type { Contained } from '../../evidence/handoff.ts';
+import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import type { SentRequest } from '../../manifests/request-pattern.ts';
 import type { Operation } from './operation.ts';
-import type { Party } from './party.ts';
+import { isSameSite, type Party } from './party.ts';
 
 /** The one record of a request: what it does, what set it off, and how it ended. It is held in memory only. */
 export interface RequestRecord extends SentRequest {
@@ -85,6 +87,19 @@ export function rejectionOf({
 
 export const isAccepted = (request: RequestRecord): boolean =>
   request.status !== undefined && !request.failure && !request.isStubbed && rejectionOf(request) === undefined;
+
+/** The hosts from which a page asks for the app's own data, as opposed to files, telemetry or a third party's service. */
+export function ownApiHosts(
+  requests: readonly RequestRecord[],
+  contained: readonly Contained[],
+  baseUrl: string,
+): Set<string> {
+  const calls = requests.filter(
+    ({ kind, party, url }) => ['call', 'stream'].includes(kind) && party === 'app' && URL.canParse(url),
+  );
+  const sockets = contained.filter(({ channel, url = '' }) => channel === 'websocket' && isSameSite(url, baseUrl));
+  return new Set([...calls.map(({ url }) => formatHost(hostOf(url))), ...sockets.map(({ host }) => host)]);
+}
 
 export function describeRequest({
   method,

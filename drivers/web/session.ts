@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
 import type { Environment } from '../../manifests/environment.ts';
+import { notASelector } from '../../manifests/target.ts';
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import type { AppClient, SessionOptions } from '../driver.ts';
@@ -182,9 +183,6 @@ async function checkSelectors(page: Page, byKey: Record<string, readonly string[
       selectors,
     );
     if (invalid === undefined) continue;
-    throw new WalkError(
-      'invalid_setting',
-      `${key}: "${invalid}" is not a CSS selector. Write one that document.querySelector accepts.`,
-    );
+    throw new WalkError('invalid_setting', `${key}: ${notASelector(invalid)}`);
   }
 }

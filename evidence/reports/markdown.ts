@@ -97,6 +97,7 @@ function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Blo
     details.length > 0 && markdownBlock(details.join('\n')),
     cause ? `**Next:** ${markdownText(cause.next)}` : undefined,
     goal.account && `**${ACCOUNT_LABEL}:** ${markdownText(goal.account)}`,
+    goal.unfinishedTrail && `**The steps so far, as a trail to edit:** ${links([goal.unfinishedTrail])}`,
     claims.length > 0 && markdownTable(['Holds', 'Expected', 'Observed', 'Evidence'], claims),
     steps.length > 0 && `### Steps\n\n${steps.join('\n')}`,
     ...observations(goal).flatMap(([title, lines]) => list(`### ${title}`, lines.map(markdownText))),

@@ -32,7 +32,7 @@ function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, pain
   for (const goal of worstFirst(goals))
     if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
   return [...groups.values()].flatMap((group) => {
-    const [{ cause, outcome, claims, account }] = group as [GoalResult];
+    const [{ cause, outcome, claims, account, unfinishedTrail }] = group as [GoalResult];
     const source =
       ['oracle_false', 'state_missed', 'oracle_unclear', 'preflight_failed'].includes(cause?.code ?? '') &&
       claims.find(({ holds }) => !holds)?.source;
@@ -46,6 +46,9 @@ function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, pain
       ...(source ? [row('Oracle', `${source.file}:${source.line}`)] : []),
       ...(account ? [row('Planner', `"${account}" (${ACCOUNT_LABEL.toLowerCase()})`)] : []),
       ...(cause?.evidence[0] ? [row('Evidence', displayPath(cause.evidence[0]))] : []),
+      ...(unfinishedTrail
+        ? [row('Steps', `${displayPath(unfinishedTrail)} has them so far, as a trail to edit.`)]
+        : []),
       row('Next', cause?.next ?? ''),
     ];
   });

@@ -58,7 +58,7 @@ function describeMiss(content: string, template: string, { data }: CheckContext)
   const [, start = '', last = ''] = /^(.*[\p{L}\p{N}].*[,;\t ])([^,;\t ]+)$/su.exec(data.forMatching(template)) ?? [];
   const text = withoutQuotes(content);
   const at = start && !data.hasSecret(template) ? text.indexOf(start) : -1;
-  if (at < 0) return `does not have "${template}"`;
+  if (at < 0) return `does not have "${data.forShowing(template)}"`;
   const rest = text.slice(at + start.length, at + start.length + 20);
   const figure = /^-?[\d.]+$/.test(last) ? /^-?\d{1,5}(\.\d\d?)?(?=$|[,;\s])/.exec(rest)?.[0] : undefined;
   return figure ? `has "${start}${figure}"` : `has "${start}", and then something other than "${last}"`;

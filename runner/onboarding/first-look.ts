@@ -3,13 +3,14 @@ import type { Driver, Platform } from '../../drivers/driver.ts';
 import { Guard } from '../../drivers/guard/guard.ts';
 import { openPlatform } from '../../drivers/platform.ts';
 import { Privacy } from '../../drivers/privacy.ts';
+import { ownApiHosts } from '../../drivers/requests/record.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { unlessAborted } from '../../drivers/wait.ts';
 import { CAUSES, WalkError } from '../../evidence/causes.ts';
 import { Redactor } from '../../evidence/redaction.ts';
 import type { Access } from '../../manifests/access.ts';
 import { type Environment, environmentProblems, environmentSchema } from '../../manifests/environment.ts';
-import { formatHost, hostOf, isWebUrl } from '../../manifests/hosts.ts';
+import { formatHost, hostOf, isLoopback, isWebUrl } from '../../manifests/hosts.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { failedNavigation, hasCertificateError } from '../../oracles/request-causes.ts';
@@ -17,8 +18,14 @@ import { failedNavigation, hasCertificateError } from '../../oracles/request-cau
 export interface FirstLook {
   /** Redacted. */
   screen: Screen;
-  /** What the page asked for, and did not get. */
-  otherHosts: string[];
+  /** The hosts that the page asked for, and did not get. */
+  hosts: {
+    /** The app's own API, on this machine. */
+    localApis: string[];
+    /** The app's own API, elsewhere. Only a person can say that it is not production's. */
+    remoteApis: string[];
+    others: string[];
+  };
   /** The problem that kept the page from loading, with the change to the manifest that fixes it. */
   trouble: string | undefined;
 }
@@ -67,12 +74,22 @@ export async function firstLook(
     activity.violations.find(({ channel }) => channel === 'document');
   return {
     screen,
-    otherHosts: [
-      ...new Set(activity.violations.filter(({ rule }) => rule === 'unlisted').map(({ host }) => host)),
-    ].sort(),
+    hosts: sortHosts(activity, environment.baseUrl),
     trouble: leftFor
       ? `it goes on to ${leftFor.host}. Move that host to allowedHosts if it is not production.`
       : fatal && `${fatal.message} ${CAUSES[fatal.code].next}`,
+  };
+}
+
+function sortHosts({ violations, requests }: Activity, baseUrl: string): FirstLook['hosts'] {
+  const unlisted = violations.filter(({ rule }) => rule === 'unlisted');
+  const hosts = [...new Set(unlisted.map(({ host }) => host))].sort();
+  const own = ownApiHosts(requests, unlisted, baseUrl);
+  const isLocal = (host: string): boolean => isLoopback(hostOf(`http://${host}`).name);
+  return {
+    localApis: hosts.filter((host) => own.has(host) && isLocal(host)),
+    remoteApis: hosts.filter((host) => own.has(host) && !isLocal(host)),
+    others: hosts.filter((host) => !own.has(host)),
   };
 }
 

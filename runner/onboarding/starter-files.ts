@@ -3,6 +3,7 @@ import { plainJson } from '../../evidence/plain-text.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import { hostOf } from '../../manifests/hosts.ts';
+import type { AppCommands } from './app-commands.ts';
 import type { FirstLook } from './first-look.ts';
 
 /** A JSON string is valid YAML, so page text cannot break out of it. */
@@ -11,24 +12,35 @@ const quoted = (text: string): string => plainJson(text);
 const schemaLine = (name: string): string =>
   `# yaml-language-server: $schema=../node_modules/greenroom/dist/schemas/${name}.json`;
 
-export function starterManifest({ baseUrl, allowedHosts }: Environment, { otherHosts }: FirstLook): string {
+export function starterManifest(
+  { baseUrl, allowedHosts }: Environment,
+  { hosts }: FirstLook,
+  commands: AppCommands | undefined,
+): string {
   // An entry with no port would mute the app's own host too.
   const entryOf = (host: string): string =>
     host === hostOf(baseUrl).name ? `${host}:${hostOf(baseUrl).port === 80 ? 443 : 80}` : host;
-  const muted = otherHosts.map((host) => `\n  - ${quoted(entryOf(host))}`).join('');
+  const muted = hosts.others.map((host) => `\n  - ${quoted(entryOf(host))}`).join('');
+  const apis = [
+    ...hosts.localApis.map((host) => `\n  - ${quoted(host)} # the app's own API`),
+    ...hosts.remoteApis.map(
+      (host) => `\n  # - ${quoted(host)} # the app's own API: allow it only if it is not production`,
+    ),
+  ];
+  const { prepare, start } = commands ?? { prepare: 'npm run build', start: 'npm run preview' };
   return `${schemaLine('environment')}
 # Where a walk may go. A request to a host that is not listed here blocks the walk.
 isolated: true # you attest that this build is cut off from production
 baseUrl: ${quoted(baseUrl)}
 allowedHosts:
-  - ${quoted(allowedHosts[0] ?? '')}
+  - ${quoted(allowedHosts[0] ?? '')}${apis.join('')}
 
 # Never reached, but the walk goes on. Move a host to allowedHosts if the app needs it and it is not production.
 mutedHosts:${muted || ' []'}
 
 # productionHosts: [shop.example] # an attempt to reach one of these is reported loudly
 # sandboxPurchases: true # needed before a goal may grant "purchase"
-# app: { prepare: npm run build, start: npm run preview } # lets Greenroom start the app
+# app: { ${prepare ? `prepare: ${prepare}, ` : ''}start: ${start} } # lets Greenroom start the app
 `;
 }
 
@@ -37,9 +49,10 @@ function isStable(text: string): boolean {
   return /\p{L}{2}/u.test(text) && text.length <= 80 && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
 }
 
-function smokeOracles({ screen, trouble }: FirstLook): string[] {
+function smokeOracles({ screen, trouble, hosts }: FirstLook): string[] {
   if (trouble) return ['text: Welcome # write something that the first page shows'];
-  const { nodes } = treeOf(screen);
+  // Without its API, a page may show only an error or a spinner.
+  const nodes = hosts.localApis.length + hosts.remoteApis.length > 0 ? [] : treeOf(screen).nodes;
   const title = collapseSpace(screen.title);
   const text = ['heading', 'text']
     .flatMap((role) => nodes.filter((node) => node.role === role).map(textOf))

@@ -13,6 +13,7 @@ import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
 import { actionWrites } from '../../oracles/request-causes.ts';
 import { ownUser } from '../walk/switch-user.ts';
 import type { Walk } from '../walk/walk.ts';
+import { hintsFor, type LastChange } from './hints.ts';
 import type { GoalPrompt, Planner, PlannerApi, ProposalOptions, StepResult } from './planner.ts';
 import { generaliseStep, StepRecorder, textRulesFor } from './recording.ts';
 import { SubjectCheck } from './subjects.ts';
@@ -45,6 +46,7 @@ export function createPlannerApi(
   const recorder = new StepRecorder(trail, context, rules);
   // While a trail is healed, a granted action must stay on the same row or product.
   const subjects = handover && goal.grants.length > 0 ? new SubjectCheck(handover, goal, context) : undefined;
+  let lastChange: LastChange | undefined;
   const observe = (): Promise<Screen> => {
     walk.throwIfStopped();
     return driver.observe();
@@ -73,6 +75,7 @@ export function createPlannerApi(
       hasSent ||
       effects.notices.length + effects.remarks.length > 0 ||
       (before !== screen && fingerprint(before) !== fingerprint(screen));
+    if (changed && !error) lastChange = { before, step: activity.step };
     const partlyDone = firstEntries(step, walk.steps.at(-1)?.entriesDone);
     if (partlyDone) trail.push(partlyDone);
     // The recorder rewrites a target so that it replays. The scout's own targets need no rewriting.
@@ -90,7 +93,11 @@ export function createPlannerApi(
       partlyDone,
       changed,
       summary: redact(summary),
-      error: error && { reason: error.reason, message: redact(error.message) },
+      error: error && {
+        reason: error.reason,
+        message: redact(error.message),
+        hints: () => hintsFor(error, { screen, lastChange }, context, rules).map(redact),
+      },
     };
   }
 

@@ -101,7 +101,12 @@ export interface StepResult {
   /** The step was a guess, and what it sent was withheld. */
   isWithheld?: boolean;
   /** Set if the step could not be done. */
-  error?: { reason: ActionError['reason']; message: string };
+  error?: {
+    reason: ActionError['reason'];
+    message: string;
+    /** Sentences for whoever edits the trail. A function, because writing them searches the page. */
+    hints(): string[];
+  };
   /** Whether the screen changed, or the app sent, said or saved anything. */
   changed: boolean;
   /** Messages that the app showed, however briefly. */

@@ -75,8 +75,6 @@ export class TrailPlanner implements Planner {
 function driftAt(index: number, { summary, error }: StepResult, place: Place | undefined): Cause {
   const code = error?.reason === 'rejected' ? 'input_rejected' : 'trail_drifted';
   const where = place ? ` at ${place.file}:${place.line}` : '';
-  return {
-    code,
-    message: `Step ${index + 1} of the trail, "${summary}"${where}, could not be done. ${error?.message}.`,
-  };
+  const what = `Step ${index + 1} of the trail, "${summary}"${where}, could not be done. ${error?.message}.`;
+  return { code, message: [what, ...(error?.hints() ?? [])].join(' ') };
 }

@@ -1,6 +1,6 @@
 import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
-import { type Cause, decisionFor } from '../../evidence/causes.ts';
+import { CAUSES, type Cause, decisionFor } from '../../evidence/causes.ts';
 import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { type Goal, trailNameOf } from '../../manifests/goals.ts';
@@ -15,7 +15,7 @@ import type { Plan } from './plan.ts';
 import type { TrailEdit } from './trail-edits.ts';
 
 /** What saving a trail adds to a goal's result, or changes in it. */
-type Saved = Partial<Pick<GoalResult, 'trail' | 'outcome' | 'cause'>>;
+type Saved = Partial<Pick<GoalResult, 'trail' | 'unfinishedTrail' | 'outcome' | 'cause'>>;
 
 type Proposed = Omit<NonNullable<GoalResult['trail']>, 'status'>;
 
@@ -71,7 +71,9 @@ export class TrailStore {
     if (isReplay && !attempt.cause) this.#proven.add(name);
     const replayed = isReplay ? this.open(goal).trail : undefined;
     if (steps && replayed) return { trail: { status: 'replayed', path: replayed.path } };
-    if (!steps?.length || !hasReachedGoal(attempt) || (dryRun && !attempt.healed)) return {};
+    if (!steps?.length) return {};
+    if (!hasReachedGoal(attempt)) return this.#keepUnfinished(goal, attempt, steps);
+    if (dryRun && !attempt.healed) return {};
 
     const original = this.#plan.trails.get(goal.name);
     if (original && (await this.#isShared(original))) return this.#proposeShared(goal, attempt, original, steps);
@@ -123,6 +125,16 @@ export class TrailStore {
       const updated: Saved = { trail: { ...trail, status: 'updated', next: undefined } };
       return { ...result, ...(obstacle ? this.#notWritten(trail, obstacle, result) : updated) };
     });
+  }
+
+  /** The steps go only to the bundle, because a replay of half a trail would blame the app. */
+  async #keepUnfinished(goal: Goal, { cause }: Attempt, steps: readonly Step[]): Promise<Saved> {
+    if (!cause || CAUSES[cause.code].owner === 'runner' || !this.#plan.policy.contract.value.goals[goal.name])
+      return {};
+    const unfinishedTrail = `${this.#plan.list}/${goal.id}/unfinished-trail.yaml`;
+    const advice = `# These steps did not reach the goal. Correct and finish them, and save them as ${trailPath(trailNameOf(goal))}.`;
+    await this.#bundle.write(unfinishedTrail, `${advice}\n${formatTrail(steps)}`);
+    return { unfinishedTrail };
   }
 
   get #isUpdating(): boolean {

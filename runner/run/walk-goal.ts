@@ -98,7 +98,10 @@ async function plan(walk: Walk, replay: TrailPlanner | undefined, options: GoalO
   const done = trail?.steps.slice(0, trail.steps.length - remaining.length) ?? [];
   const handover: Handover | undefined = drift && { done, reason: drift.message, remaining };
   const taken: Step[] = partlyDone ? [partlyDone] : [];
-  const { cause, account, route } = await planner.plan(createPlannerApi(walk, planner, { trail: taken, handover }));
+  const { cause, account, route } = await planner
+    .plan(createPlannerApi(walk, planner, { trail: taken, handover }))
+    // A planner that is stopped still leaves its steps, for a person to finish.
+    .finally(() => walk.report({ trail: [...done, ...taken] }));
   // No step will answer "Leave this page?" now, so it is accepted.
   if (!walk.signal.aborted) await walk.context.driver.holdLeaveQuestion?.(false);
   walk.report({ shortfall: cause, account, trail: [...done, ...(route ?? taken)] });

@@ -118,7 +118,7 @@ function claimOf(expectation: Expectation, walked: Walked, events: string): Clai
   const screenshot = own ?? walked.screenshot;
   const needsLog = !screenshot || result?.wasBrief || isCostly || readsHistory;
   return {
-    summary: describeOracle(oracle),
+    summary: describeOracle(walked.context.data.forShowing(oracle)),
     holds: isProved(expectation),
     observed: result && !(result.holds && result.isProvisional) ? result.observed : 'not checked: the walk ended first',
     ...(comparisons.length > 0 && { comparisons }),

@@ -109,7 +109,7 @@ export async function createWalkContext(
   );
   const asksServer = oraclesOf(goal, states).some(({ api, afterReload }) => api ?? afterReload);
   const stubs = goal.stubs.length > 0 ? new Stubs(goal.stubs, data, activity, asksServer) : undefined;
-  const allSelectors = [...selectorsIn([oraclesOf(goal, states), goal.data]), ...selectors];
+  const allSelectors = [...selectorsIn([oraclesOf(goal, states), Object.values(goal.data)]), ...selectors];
   const readsDownloads = oraclesOf(goal, states).some(
     ({ download }) => typeof download === 'object' && download.contains,
   );

@@ -19,6 +19,7 @@ import {
 import { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
+import { describeOracle } from '../../oracles/evaluate.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 import { decide } from '../../oracles/outcome.ts';
 import { failedNavigation, serverError } from '../../oracles/request-causes.ts';
@@ -159,8 +160,11 @@ export class Walk {
     const { href, pathname } = this.addressOf(start);
     this.context.typed.length = 0;
     this.context.guard.endInput();
-    return (await this.#take({ summary: `open ${start || pathname}` }, true, () => this.context.driver.open(href)))
-      .screen;
+    return (
+      await this.#take({ summary: `open ${this.context.data.forShowing(start) || pathname}` }, true, () =>
+        this.context.driver.open(href),
+      )
+    ).screen;
   }
 
   /** Takes one step under the guard, waits for the app to settle, and records it. */
@@ -196,7 +200,11 @@ export class Walk {
         throw error;
       });
     return this.context.guard.during(isGuess, () =>
-      this.#take({ summary: describeStep(step), action: step }, effectOf(step) !== 'views', act),
+      this.#take(
+        { summary: this.context.data.forShowing(describeStep(step)), action: step },
+        effectOf(step) !== 'views',
+        act,
+      ),
     );
   }
 
@@ -254,6 +262,7 @@ export class Walk {
       expectations: this.expectations,
       lastAction: this.#verifier.lastAction,
       isExpected: this.#verifier.isExpected,
+      describe: (oracle) => describeOracle(this.context.data.forShowing(oracle)),
       fatal: this.goal.fatal,
       allowedHosts: this.#run.environment.allowedHosts,
     });

@@ -11,9 +11,12 @@ import {
   loadPolicy,
   loadTrail,
   type Policy,
+  type Trail,
   trailPath,
   workTree,
 } from '../../../manifests/policy.ts';
+import { badSelectors } from '../../../manifests/selectors.ts';
+import { locateSelectors } from '../../../manifests/target.ts';
 import { trailsIn } from '../../../manifests/used-trails.ts';
 import type { CommandContext } from '../context.ts';
 
@@ -24,7 +27,7 @@ function rejectStrayTrails(root: string, read: ReadonlySet<string>, goals: reado
     .filter((file) => /^[^.].*\.(ya?ml|json)$/.test(file) && !read.has(parse(file).name))
     .map(
       (file) =>
-        `${FOLDER}/trails/${file}: No goal has exactly this name, and no goal or trail uses it. ${suggest(parse(file).name, goals, '')} Rename or remove the file.`,
+        `${FOLDER}/trails/${file}: No goal has exactly this name, and no goal or trail uses it. ${suggest(parse(file).name, goals)} Rename or remove the file.`,
     );
   if (lines.length > 0) throw new InputError(lines.join('\n'));
 }
@@ -50,6 +53,32 @@ async function rejectUnknownDevices({ environment, contract }: Policy): Promise<
   }
 }
 
+function rejectBadSelectors({ environment, contract }: Policy): void {
+  const { mask, preflight, ios } = environment.value;
+  const { states, goals } = contract.value;
+  const masks = ios ? [] : mask.map((selector, index) => ({ selector, path: ['mask', index] }));
+  environment.reject(badSelectors([...masks, ...locateSelectors(preflight, ['preflight'])]));
+  const inGoals = Object.entries(goals).flatMap(([name, { expect, as, data }]) => [
+    ...locateSelectors({ expect, as }, ['goals', name]),
+    ...Object.entries(data).flatMap(([key, entry]) =>
+      typeof entry === 'string' ? [] : locateSelectors(entry.capture, ['goals', name, 'data', key, 'capture']),
+    ),
+  ]);
+  const inStates = Object.entries(states).flatMap(([name, oracles]) => locateSelectors(oracles, ['states', name]));
+  contract.reject(badSelectors([...inStates, ...inGoals]));
+}
+
+/** A walk would find these only after it had taken the steps before them. */
+function rejectUnwalkableTrail({ path, steps, places }: Trail, goal: string, { contract }: Policy): void {
+  for (const [index, step] of steps.entries()) {
+    const [problem] = badSelectors(locateSelectors(step));
+    if (problem) throw new InputError(`${places[index]?.file}:${places[index]?.line}: ${problem.message}`);
+  }
+  const budget = contract.value.goals[goal]?.budget.steps ?? Infinity;
+  const message = `${path} has ${steps.length} steps, and the budget allows ${budget}. Write "budget: { steps: ${steps.length} }" or more, or split the goal.`;
+  if (steps.length > budget) contract.reject([{ path: ['goals', goal, 'budget'], message }]);
+}
+
 export async function run(_args: object, { cwd, stdout }: CommandContext): Promise<number> {
   const root = findProjectRoot(cwd);
   const files = workTree(root);
@@ -60,9 +89,11 @@ export async function run(_args: object, { cwd, stdout }: CommandContext): Promi
     const trail = await loadTrail(files, name, policy);
     const message = `There is no ${trailPath(named ?? name)}. Correct the name, or write or record that trail.`;
     if (named && !trail) policy.contract.reject([{ path: ['goals', name, 'trail'], message }]);
+    if (trail) rejectUnwalkableTrail(trail, name, policy);
     for (const used of trailsIn(trail).keys()) trails.add(used);
   }
   rejectStrayTrails(root, trails, goals);
+  rejectBadSelectors(policy);
   await rejectMissingUploads(policy);
   await rejectUnknownDevices(policy);
   const { caFile } = policy.environment.value;

@@ -23,6 +23,56 @@ describe('init', () => {
     expect(fonts.connections + analytics.connections).toBe(0);
   });
 
+  test("allows the app's own API on this machine, mutes telemetry, and takes no oracle from the page without its data", async () => {
+    const api = await startSite({
+      '/plans': (_request, response) => response.writeHead(200, { 'access-control-allow-origin': '*' }).end('Plans'),
+    });
+    const tracker = await startSite({});
+    const site = await startSite({
+      '/': `<title>Planner</title><h1 id=h></h1><script>
+        fetch('${tracker.url}/collect', { method: 'POST' }).catch(() => {});
+        fetch('${api.url}/plans').then((reply) => reply.text()).catch(() => 'Could not load').then((text) => (h.textContent = text))</script>`,
+    });
+    const project = projectAt(scratchFolder());
+    const { stdout } = await project.cli(['init', '--url', site.url, '--isolated']);
+    expect(stdout).toContain(`its own API at ${api.host}`);
+    expect(parse(project.read('.greenroom/environment.yaml'))).toMatchObject({
+      allowedHosts: [site.host, api.host],
+      mutedHosts: [tracker.host],
+    });
+    expect(api.connections + tracker.connections).toBe(0);
+    expect(told((await project.walk()).goal)).toBe('passed');
+  });
+
+  test.each([
+    [
+      { scripts: { dev: 'next dev', build: 'next build', start: 'next start' } },
+      {},
+      { prepare: 'npm run build', start: 'npm run start' },
+    ],
+    [
+      { scripts: { dev: 'vite', build: 'vite build', preview: 'vite preview' } },
+      { 'pnpm-lock.yaml': '' },
+      { start: 'pnpm run dev' },
+    ],
+    [
+      {
+        scripts: { start: 'node a.js', 'start:prod': 'node a.js PORT', 'dev:ci': 'node a.js PORT' },
+        packageManager: 'yarn@4.1.0',
+      },
+      {},
+      { start: 'yarn run dev:ci' },
+    ],
+  ])('offers the start command of %j', async (manifest, files, app) => {
+    const site = await startSite({ '/': '<h1>Home</h1>' });
+    const project = projectAt(scratchFolder());
+    const text = `\ufeff${JSON.stringify(manifest).replaceAll('PORT', new URL(site.url).port)}`;
+    for (const [name, content] of Object.entries({ ...files, 'package.json': text })) project.write(name, content);
+    const { stdout } = await project.cli(['init', '--url', site.url, '--isolated']);
+    expect(stdout).toContain(app.start);
+    expect(parse(project.read('.greenroom/environment.yaml').replace('# app:', 'app:')).app).toEqual(app);
+  });
+
   test('needs the attestation, an app that answers, and no files of its own', async () => {
     const site = await startSite({ '/': '<h1>Home</h1>' });
     const project = projectAt(scratchFolder());
