@@ -98,6 +98,21 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .action((flags) => run(import('./commands/validate.ts'), flags));
 }
 
+function defineAuthoringCommands(program: Command<[], { debug?: true }>, run: RunCommand): void {
+  program
+    .command('look')
+    .description("print a page's controls, each as a step to paste into a trail")
+    .argument('[path]', 'the page to open (default: baseUrl, or where --after ends)')
+    .option('--as <goal>', 'walk this sign-in goal first, and look in its session')
+    .option('--after <goal>', "replay this goal's trail first, as far as it goes")
+    .option('--commit', 'let those goals use their grants (default: stop before a purchase, sign-up or deletion)')
+    .option('--grep <text>', 'only the controls whose name or row holds this text')
+    .option('--url <url>', 'look at this address in place of baseUrl')
+    .option('--headed', 'show the browser')
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((path, flags) => run(import('./commands/look.ts'), { ...flags, ...program.opts(), path }));
+}
+
 function defineBundleCommands(program: Command, run: RunCommand): void {
   const bundleArgument = new Argument('[bundle]', 'a bundle\'s folder, a run\'s id or "latest"').default('latest');
   program
@@ -189,6 +204,7 @@ export async function runProgram(argv: readonly string[], context: CommandContex
     exitCode = await (await loading).run(args, context);
   };
   defineCommands(program, run);
+  defineAuthoringCommands(program, run);
   defineBundleCommands(program, run);
   try {
     await program.parseAsync(argv, { from: 'user' });
