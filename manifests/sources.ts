@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { type Goal, withPrerequisites } from './goals.ts';
 
 /** Returns a matcher for a goal's `sources`. Each is a glob or a folder, and a leading `!` excludes files. */
-function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
+export function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
   const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
   const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   const isMatch = picomatch(globs(sources.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore });

@@ -145,3 +145,6 @@ export const GATEWAY_LIFETIME_MS = { token: 15 * 60_000, run: 6 * 86_400_000, sh
 export const GATEWAY_SWEEP_MS = 60_000;
 /** GitHub's tokens last about five minutes, and two well-kept clocks differ by a few seconds. */
 export const OIDC_SECONDS = { maxAge: 600, clockSkew: 5 };
+
+/** `--watch` takes a save as finished after this much quiet. It outlasts the 50 ms in which the watcher reports no second change. */
+export const SAVE_QUIET_MS = 60;

@@ -40,7 +40,7 @@ export function runsFolder(root: string): string {
 }
 
 /** Newest first. Links, and folders whose names are not run ids, are skipped. */
-function listRuns(root: string): string[] {
+export function listRuns(root: string): string[] {
   const folder = runsFolder(root);
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { withFileTypes: true })

@@ -48,8 +48,8 @@ export class Git {
   }
 
   /** Returns undefined if git fails, for commands whose failure means "no". */
-  async tryRun(args: readonly string[]): Promise<string | undefined> {
-    const { output, problem } = await this.#run(args, {});
+  async tryRun(args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
+    const { output, problem } = await this.#run(args, options);
     return problem === undefined ? output.toString().trim() : undefined;
   }
 

@@ -25,6 +25,16 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--url <url>', 'walk this address in place of baseUrl')
     .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/RUN)')
     .option('--json', 'print the handoff alone on standard output')
+    .addOption(
+      new Option('--watch', 'keep the browser and the app up, and walk again what a saved file affects').conflicts([
+        'intent',
+        'from',
+        'json',
+        'baseRef',
+        'changed',
+        'shard',
+      ]),
+    )
     .option('--dry-run', 'rehearse: stop at the first write that may change the app')
     .option('--headed', 'show the browser')
     .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
@@ -179,6 +189,13 @@ function defineBundleCommands(program: Command, run: RunCommand): void {
     .option('--url <url>', 'with --prove or --record: walk this address in place of baseUrl')
     .option('--env-file <path>', 'with --prove or --record: read secrets from this file too')
     .action((bundle, flags) => run(import('./commands/footprint.ts'), { ...flags, bundle }));
+  program
+    .command('history')
+    .description("print each goal's outcomes, flakiness and duration over the stored runs")
+    .option('--goal <id>', 'only this goal, with a line for each walk; may be repeated', collect)
+    .option('--last <n>', 'only this many of the newest runs', Number)
+    .option('--json', 'print the history as JSON')
+    .action((flags) => run(import('./commands/history.ts'), flags));
   program
     .command('prune')
     .description('remove old runs from .greenroom/runs')

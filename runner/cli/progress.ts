@@ -15,7 +15,7 @@ const STYLES = {
   dim: 'dim',
   bold: 'bold',
 } as const;
-const MARKS: Record<Outcome, string> = { passed: '✓', failed: '✗', blocked: '■', inconclusive: '?' };
+export const MARKS: Record<Outcome, string> = { passed: '✓', failed: '✗', blocked: '■', inconclusive: '?' };
 
 /** Shows progress. A terminal gets one line for each running goal, updated in place; a log gets one for each event. */
 export class ProgressDisplay {
@@ -33,7 +33,9 @@ export class ProgressDisplay {
   }
 
   /** Shows a run's progress for as long as it lasts, and lets a signal to the process interrupt it. */
-  follow<Result>(run: (hooks: Pick<WalkOptions, 'signal' | 'onProgress'>) => Promise<Result>): Promise<Result> {
+  follow<Result>(
+    run: (hooks: Required<Pick<WalkOptions, 'signal' | 'onProgress'>>) => Promise<Result>,
+  ): Promise<Result> {
     return interruptible((signal) => run({ signal, onProgress: (event) => this.#show(event) })).finally(() => {
       this.#statusByGoal.clear();
       this.print([]);

@@ -1,7 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { join, resolve } from 'node:path';
-import type { Platform } from '../../drivers/driver.ts';
-import { openPlatform } from '../../drivers/platform.ts';
 import { loadSharp } from '../../drivers/privacy.ts';
 import { applyRetention, newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
@@ -14,7 +12,6 @@ import { resolveAccess } from '../../manifests/access.ts';
 import { isSecretEntry } from '../../manifests/data.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { App } from '../app/app.ts';
 import { createPlanner } from '../planners/choose.ts';
 import type { RunContext } from '../walk/session.ts';
 import { howToAccept } from './accept-command.ts';
@@ -23,6 +20,7 @@ import { HandoffBuilder } from './handoff-builder.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
 import { type Plan, planRun } from './plan.ts';
 import { schedule } from './schedule.ts';
+import { Services } from './services.ts';
 import { blockedByBase } from './unreadable-base.ts';
 import { redactorFor, secretReader } from './variables.ts';
 
@@ -42,10 +40,15 @@ export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
   return executeRun(plan, from === undefined ? options : { ...options, planner: 'trail' });
 }
 
-/** Opens the bundle, starts what the goals need, walks them, and stops and seals whatever happens. */
-export async function executeRun(plan: Plan, options: WalkOptions, client?: RunClient): Promise<WalkResult> {
+/** Opens the bundle, starts what the goals need, walks them, and stops and seals whatever happens. `kept` stay up. */
+export async function executeRun(
+  plan: Plan,
+  options: WalkOptions,
+  client?: RunClient,
+  kept?: Services,
+): Promise<WalkResult> {
   const { root, cwd, policy, environment, variables, goals } = plan;
-  const { onProgress, dryRun = false, headed = false } = options;
+  const { onProgress, dryRun = false } = options;
   const readSecret = secretReader(variables);
   const redactor = redactorFor(environment, policy.contract.value, variables);
   const access = resolveAccess(environment, policy.source, readSecret);
@@ -67,25 +70,21 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
     onProgress?.({ type: 'end', result });
   };
 
-  let platform: Platform | undefined;
-  let app: App | undefined;
-  let stopSite: (() => Promise<void>) | undefined;
+  const services = kept ?? new Services();
   try {
     if (plan.blocker) throw WalkError.from(plan.blocker);
-    if (plan.site)
-      stopSite = await (await import('../app/static-site.ts')).serveStaticSite(plan.site, environment.baseUrl);
-    platform = await openPlatform({ environment, access: await access, variables, headed, root });
-    preload(plan, options);
-    app = new App(platform, {
-      ...{ environment, root, variables },
-      logCall: (message) => debug?.({ type: 'wait', message: redactor.text(message) }),
-      signal,
-      readSecret,
-      note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
-      log: (lines) => lines.length > 0 && handoff.log({ type: 'app', message: lines.join('\n') }),
-      onExit: end,
+    const { platform, app } = await services.start(plan, options, {
+      access: await access,
+      whileStarting: () => preload(plan, options),
+      hooks: {
+        logCall: (message) => debug?.({ type: 'wait', message: redactor.text(message) }),
+        signal,
+        readSecret,
+        note: (message) => onProgress?.({ type: 'note', message: redactor.text(message) }),
+        log: (lines) => lines.length > 0 && handoff.log({ type: 'app', message: lines.join('\n') }),
+        onExit: end,
+      },
     });
-    await app.start(options.url !== undefined);
     const context: RunContext = {
       debug,
       platform,
@@ -107,9 +106,8 @@ export async function executeRun(plan: Plan, options: WalkOptions, client?: RunC
     for (const goal of unfinished) await finish(goal, handoff.stopped(goal, causeOf(error)));
   }
   release();
-  handoff.noteVersions(platform?.versions());
-  const closing = platform?.close();
-  await Promise.all([app?.stop(), stopSite?.()]);
+  handoff.noteVersions(services.versions());
+  const { closing } = kept ? { closing: undefined } : await services.stop();
   const [result] = await Promise.all([handoff.seal(), closing]);
   flushDebug?.();
   if (!client?.isTest) await tidyRuns(plan, bundle.dir, options);

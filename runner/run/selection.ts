@@ -55,7 +55,7 @@ async function selectGoals(contract: Contract, options: WalkOptions, load: Trail
   };
 }
 
-function keeping({ goals, omitted }: Selection, kept: readonly Goal[], reason: string): Selection {
+export function keeping({ goals, omitted }: Selection, kept: readonly Goal[], reason: string): Selection {
   const isKept = new Set(kept);
   const dropped = goals.filter((goal) => !isKept.has(goal)).map(({ id }) => ({ id, reason }));
   return { goals: goals.filter((goal) => isKept.has(goal)), omitted: [...omitted, ...dropped] };

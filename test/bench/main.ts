@@ -11,6 +11,7 @@ import { replay } from './measures/replay.ts';
 import { scale } from './measures/scale.ts';
 import { signedIn } from './measures/signed-in.ts';
 import { startUp } from './measures/start-up.ts';
+import { watch } from './measures/watch.ts';
 import { compete } from './rounds.ts';
 import { tablesOf } from './table.ts';
 
@@ -21,6 +22,7 @@ const MEASURES: Record<string, Measure> = {
   'start-up': startUp,
   'large-page': largePage,
   scale,
+  watch,
   commands,
   bundle,
 };

@@ -9,12 +9,12 @@ interface Args extends Omit<WalkOptions, 'goals' | 'tags'> {
   goal?: string[];
   tag?: string[];
   json?: boolean;
+  watch?: boolean;
 }
 
-export async function run(
-  { goal, tag, json, ...options }: Args,
-  { cwd, env, stdout, stderr }: CommandContext,
-): Promise<number> {
+export async function run({ goal, tag, json, watch, ...options }: Args, context: CommandContext): Promise<number> {
+  const { cwd, env, stdout, stderr } = context;
+  if (watch) return (await import('./walk-watch.ts')).run({ ...options, goals: goal, tags: tag }, context);
   const display = new ProgressDisplay(json ? stderr : stdout, env);
   const result = await display.follow((hooks) => walk({ ...options, goals: goal, tags: tag, cwd, env, ...hooks }));
   display.print(summary(result, cwd, display.paint));
