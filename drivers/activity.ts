@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Cause, type CauseCode, WalkError } from '../evidence/causes.ts';
 import type { DebugLog, EventData, LogEvent } from '../evidence/events.ts';
 import type { Contained, Finding, GuardedAction, StubRecord } from '../evidence/handoff.ts';
+import { ConsoleLog } from './console-log.ts';
 import { type DownloadRecord, MAX_DOWNLOADS_KEPT } from './downloads.ts';
 import type { RequestRecord, WithheldWrite } from './requests/record.ts';
 import type { BriefText } from './screen/screen.ts';
@@ -51,6 +52,9 @@ export class Activity implements Waiter {
   readonly doubts = new Set<string>();
   /** The control that the current step has used. */
   control: string | undefined;
+  /** The address that a top page last went to. */
+  pageUrl: string | undefined;
+  readonly console = new ConsoleLog();
   readonly events: LogEvent[] = [];
   /** What the current step has waited for. */
   readonly callLog: string[] = [];
@@ -163,7 +167,8 @@ export class Activity implements Waiter {
     const known = sameRule.find((other) => other.host === host && other.channel === channel);
     if (known) known.count += 1;
     if (known || sameRule.length >= MAX_RECORDS) return;
-    this.contained.push({ ...attempt, step: this.step, count: 1 });
+    const page = this.pageUrl?.replace(/[?#].*/s, '');
+    this.contained.push({ ...attempt, ...(page && { page }), step: this.step, count: 1 });
     this.log({ type: 'contained', message: `${rule} ${channel} ${url}`, rule, host, channel });
     const code = rule === 'unlisted' && this.#toleratesUnlisted ? undefined : VIOLATIONS[rule];
     if (code) this.stop({ code, message: `A request to ${host} was not allowed.` });

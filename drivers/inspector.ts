@@ -43,6 +43,8 @@ export interface StillPicture {
 export interface Inspector {
   /** Undefined for a node that has left the page. */
   layoutsOf(nodes: readonly ScreenNode[]): Promise<(Layout | undefined)[]>;
+  /** Scrolls to the nodes, and gives the box around them in fractions of a screenshot. Undefined if they are gone. */
+  show(nodes: readonly ScreenNode[]): Promise<Box | undefined>;
   /** Takes the pointer off the page, so that nothing is hovered. */
   movePointerAway(): Promise<void>;
   /** A picture with no caret, in which each animation is at its end, or at its start if it has no end. A target is scrolled to. */

@@ -136,6 +136,8 @@ export type CauseCode = keyof typeof CAUSES;
 export interface Cause {
   code: CauseCode;
   message: string;
+  /** The step that sent the request which it names. */
+  step?: number | undefined;
   /** For an `internal_error`: where it was thrown. It goes to the event log. */
   stack?: string | undefined;
 }

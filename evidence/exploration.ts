@@ -16,6 +16,10 @@ export type DefectKind = keyof typeof DEFECT_KINDS;
 
 const index = z.int().min(0);
 
+/** An area of a screenshot, in fractions of it. */
+export const areaSchema = (picture: z.ZodString) =>
+  z.strictObject({ screenshot: picture, x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
 export function explorationSchema(picture: z.ZodString) {
   const state = z.strictObject({
     url: z.string(),
@@ -33,6 +37,10 @@ export function explorationSchema(picture: z.ZodString) {
     /** The page that shows the defect, or that has the broken link. */
     url: z.string(),
     screenshot: picture.nullable(),
+    /** For a link that led to an error: where it is on `screenshot`. */
+    target: areaSchema(picture).optional(),
+    /** The page in that picture. It differs from `url` if a page with a shorter way has the link too. */
+    targetOn: z.string().optional(),
     /** The shortest path found to the defect, as trail steps with summaries. */
     steps: z.array(z.strictObject({ summary: z.string(), action: stepSchema })),
     /** The other pages on which the defect was seen. */

@@ -6,7 +6,7 @@ import { oracleSchema } from '../manifests/oracle.ts';
 import { stepSchema } from '../manifests/trail.ts';
 import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, OUTCOMES } from './causes.ts';
 
-import { explorationSchema } from './exploration.ts';
+import { areaSchema, explorationSchema } from './exploration.ts';
 
 const text = z.string();
 const count = z.int().min(0);
@@ -30,9 +30,7 @@ const stepRecord = z.strictObject({
   url: text,
   durationMs: count,
   /** What the step acted on, in fractions of a screenshot taken before it. */
-  target: z
-    .strictObject({ screenshot: evidencePath, x: z.number(), y: z.number(), width: z.number(), height: z.number() })
-    .optional(),
+  target: areaSchema(evidencePath).optional(),
   /** Why the step did not go through, or that it changed nothing. */
   note: text.optional(),
   /** For a step with several fields that did not go through: how many of them were entered first. */
@@ -59,12 +57,16 @@ const comparison = z.strictObject({
 const claim = z.strictObject({
   summary: text,
   holds: z.boolean(),
+  /** The walk ended before it was read, so nothing says that it is false. */
+  unchecked: z.literal(true).optional(),
   observed: text,
   evidence: z.array(evidencePath),
   kind: z.enum(['expect', 'through', 'preflight']),
   /** With its states written out, and `{{name}}` left as it is. A state is the list of its oracles. */
   oracles: z.array(oracleSchema),
   source: z.strictObject({ file: text, line: count }).optional(),
+  /** For a check that does not hold: what it read on the page. */
+  target: areaSchema(evidencePath).optional(),
   comparisons: z.array(comparison).optional(),
 });
 
@@ -75,6 +77,8 @@ const contained = z.strictObject({
   /** An index into `steps`, here and below. */
   step: count,
   url: text.optional(),
+  /** The page that asked. */
+  page: text.optional(),
   /** The allowed URLs that redirected there. */
   via: z.array(text).optional(),
   count,
@@ -167,6 +171,10 @@ const attempt = z.strictObject({
       code: z.enum(Object.keys(CAUSES) as [CauseCode]),
       message: text,
       next: text,
+      /** Lines that `next` says where to paste. */
+      paste: text.optional(),
+      /** The step that sent the request which the message names. */
+      step: count.optional(),
       evidence: z.array(evidencePath),
     })
     .nullable(),
@@ -207,6 +215,8 @@ const attempt = z.strictObject({
   redactions: z.record(text, count),
   /** The goal's event log. */
   events: evidencePath.optional(),
+  /** Each step's requests, console, call log, outline and app log. */
+  trace: evidencePath.optional(),
   /** For `greenroom explore`. */
   exploration: explorationSchema(evidencePath).optional(),
   usage,
@@ -253,10 +263,14 @@ const modelRoute = z.strictObject({ provider: text, endpoint: text, requested: t
 const provenance = z.strictObject({
   /** Null unless the index and the work tree are clean. */
   sourceCommit: text.nullable(),
+  /** The commit that was checked out, if the work tree differs from it. It says nothing of what was walked. */
+  changedFromCommit: text.optional(),
   baseCommit: text.nullable(),
   /** The branch or revision that `baseCommit` was read from. */
   baseRef: text.optional(),
   policy: z.strictObject({ source: z.enum(['worktree', 'base']), environmentSha256: text, contractSha256: text }),
+  /** The files that the two digests cover. */
+  policyFiles: z.strictObject({ environment: text, contract: z.array(text) }).optional(),
   url: text,
   containment: z.enum(['enforced', 'attested']),
   models: z.array(modelRoute),
@@ -332,10 +346,9 @@ export function addUsage(a: Usage, b: Usage): Usage {
 
 /** A decision as the handoff holds it: with the next step, and the files that show its cause. */
 export function conclusion({ outcome, cause }: Decision, evidence: string[]): Pick<Attempt, 'outcome' | 'cause'> {
-  return {
-    outcome,
-    cause: cause && { code: cause.code, message: cause.message, next: CAUSES[cause.code].next, evidence },
-  };
+  if (!cause) return { outcome, cause };
+  const { code, message, step } = cause;
+  return { outcome, cause: { code, message, next: CAUSES[code].next, evidence, ...(step !== undefined && { step }) } };
 }
 
 /** An attempt that ended, or has not ended, before its first step. */

@@ -5,7 +5,7 @@ import { isExcused, verdictOfRun } from './quarantine.ts';
 
 /** Values that all shards of a run must share, keyed by their name in the error message. */
 const SHARED_VALUES: Record<string, (part: Handoff) => unknown> = {
-  commits: ({ provenance }) => provenance.sourceCommit,
+  commits: ({ provenance }) => [provenance.sourceCommit, provenance.changedFromCommit],
   policies: ({ provenance }) => provenance.policy,
   'kinds of containment': ({ provenance }) => provenance.containment,
   'numbers of shards': ({ shard }) => shard?.total,

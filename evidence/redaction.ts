@@ -27,6 +27,7 @@ const STRUCTURAL_KEYS = new Set([
   'screenshot',
   'evidence',
   'events',
+  'trace',
   'file',
   'method',
   'role',

@@ -42,6 +42,8 @@ export interface Policy {
   environment: PolicyFile<Environment>;
   /** With the files of .greenroom/goals joined in. Its hash covers them too. */
   contract: PolicyFile<Contract>;
+  /** The names of the files that `contract` was read from. */
+  contractFiles?: string[];
   /** Also provides the files that the policy refers to: uploads and the CA file. */
   source: FileSource;
 }
@@ -141,7 +143,8 @@ export async function loadPolicy(source: FileSource, needsContract = true): Prom
     ...unknownVariables(preflight, [], ['preflight']),
     ...misplacedOnTheWay(preflight, contract.value.states, ['preflight']),
   ]);
-  return { environment, contract, source };
+  const contractFiles = [main ?? [], goalFiles].flat().map(({ name }) => name);
+  return { environment, contract, contractFiles, source };
 }
 
 export type { Trail };

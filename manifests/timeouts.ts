@@ -113,6 +113,8 @@ export const APP_TIMEOUT_SECONDS = { prepare: 600, start: 60, reset: 60 };
 export const COMMAND_STOP_TIMEOUT_MS = 3000;
 /** A command exits before its last output is read, and a process that it started may keep the pipes open. */
 export const COMMAND_OUTPUT_TIMEOUT_MS = 200;
+/** An app may print what a walk sent it for this long after the walk has ended. */
+export const APP_LOG_DELAY_MS = 5000;
 
 // Evidence
 

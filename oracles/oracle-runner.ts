@@ -10,7 +10,7 @@ import { type StepScreen, wasRemoved, whyBrokenPage } from './page-proof.ts';
 import type { IsExpected } from './request-causes.ts';
 
 /** An oracle that a walk must meet, and how it last stood. It becomes a claim in the handoff. */
-export interface Expectation extends Pick<Claim, 'kind' | 'source'> {
+export interface Expectation extends Pick<Claim, 'kind' | 'source' | 'target'> {
   oracle: Oracle;
   /** Undefined until it has been read. */
   result?: CheckResult | undefined;

@@ -237,9 +237,10 @@ export function violationCause(contained: readonly Contained[], allowedHosts: re
     allowedHosts.some((entry) => host === `www.${entry}` || entry === `www.${host}`),
   );
   const www = twin ? ` "www" is never implied: list ${twin} too.` : '';
-  const paste = `mutedHosts: [${unlisted.map((host) => JSON.stringify(host)).join(', ')}]`;
+  const page = contained.find(({ rule }) => rule === 'unlisted')?.page;
+  const asker = page ? `The page ${page}` : 'The app';
   return {
     code: 'unlisted_host',
-    message: `The app tried to reach ${unlisted.join(', ')}, which the manifest does not list.${chain}${www} To go on without: ${paste}`,
+    message: `${asker} tried to reach ${unlisted.join(', ')}, which is neither allowed nor muted.${chain}${www}`,
   };
 }

@@ -82,6 +82,7 @@ export function serverError(requests: readonly RequestRecord[], isExpected: IsEx
     (environmentCause(request) ?? {
       code: 'server_error',
       message: `${describeRequest(request)} was answered ${request.status}.`,
+      step: request.step,
     })
   );
 }
@@ -106,7 +107,7 @@ export function failedWrite(requests: readonly RequestRecord[], isExpected: IsEx
   if (!write) return undefined;
   const by = write.control ? ` It was sent by ${write.control} in step ${write.step}.` : '';
   const message = `${describeRequest(write)} was ${rejectionOf(write) ?? 'aborted'}.${by}`;
-  return failed.map(environmentCause).find(Boolean) ?? { code: 'write_rejected', message };
+  return failed.map(environmentCause).find(Boolean) ?? { code: 'write_rejected', message, step: write.step };
 }
 
 /** A write whose reply has not come to its end. */
@@ -116,7 +117,7 @@ const openWrite = (requests: readonly RequestRecord[]): RequestRecord | undefine
 export function unansweredWrite(requests: readonly RequestRecord[]): Cause | undefined {
   const open = openWrite(requests);
   const what = open?.status === undefined ? 'was never answered' : 'got a reply that never ended';
-  return open && { code: 'write_unanswered', message: `${describeRequest(open)} ${what}.` };
+  return open && { code: 'write_unanswered', message: `${describeRequest(open)} ${what}.`, step: open.step };
 }
 
 /** A failure of the network or of a third party, which could be why a goal was not reached. */

@@ -39,6 +39,8 @@ export interface RequestRecord extends SentRequest {
   /** The JSON of the reply, if it has been read. */
   reply?: unknown;
   isReplyRead?: boolean;
+  /** The body of a reply that is an error, for the trace. */
+  replyText?: string;
   /** Reads the reply to a GET, which is done only for an oracle. The browser keeps it until the page is left. */
   readReply?: (() => Promise<void>) | undefined;
   /** The error that the reply carries despite its status. */

@@ -40,6 +40,21 @@ export class PageInspector implements Inspector {
     return box;
   }
 
+  async show(nodes: readonly ScreenNode[]): Promise<Box | undefined> {
+    const { calls, tabs } = this.#session;
+    // The first node is scrolled to last, because it matters most.
+    for (const node of new Set([nodes.at(-1), nodes[0]]))
+      if (node) await calls.call(this.#reader.placeOf(node).frame, 'bringIntoView', node.ref);
+    const rects = (await rectsOf(calls, this.#reader, nodes)).filter(({ width, height }) => width * height > 0);
+    const size = tabs.active.page.viewportSize();
+    if (rects.length === 0 || !size) return undefined;
+    const [left, top] = [Math.min(...rects.map(({ x }) => x)), Math.min(...rects.map(({ y }) => y))];
+    const right = Math.max(...rects.map(({ x, width }) => x + width));
+    const bottom = Math.max(...rects.map(({ y, height }) => y + height));
+    const { width, height } = size;
+    return { x: left / width, y: top / height, width: (right - left) / width, height: (bottom - top) / height };
+  }
+
   async movePointerAway(): Promise<void> {
     const { calls, tabs } = this.#session;
     await unlessInterrupted(calls.bounded(() => tabs.active.page.mouse.move(-1, -1)));

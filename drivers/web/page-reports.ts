@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContext, ConsoleMessage } from 'playwright';
-import type { Activity } from '../activity.ts';
+import { type Activity, withinLimit } from '../activity.ts';
 import type { SharedWorkers } from './browser/shared-workers.ts';
 import type { GuardReports, ReportHandlers } from './guard-reports.ts';
 import type { RequestPolicy } from './network/interception.ts';
@@ -31,13 +31,16 @@ function isForeign({ requests, step }: Activity, text: string, source: string): 
   );
 }
 
+/** Lines and columns count from 0. */
+type SourceLocation = { url: string; line: number; column: number };
+
 function withSettings(script: string, settings: object): string {
   return `((greenroomSettings) => {${script}})(${JSON.stringify({ ...settings, marker: MARKER })})`;
 }
 
 export const pageScript = (settings: Omit<PageSettings, 'marker'>): string => withSettings(PAGE_SCRIPT, settings);
 
-/** Records what pages say: the page script's reports, console errors and uncaught exceptions. */
+/** Records what pages say: the page script's reports, console messages and uncaught exceptions. */
 export function listenToPages(
   context: BrowserContext,
   sharedWorkers: SharedWorkers,
@@ -75,6 +78,11 @@ export function listenToPages(
     if (transport) noteSocket({ url: transport, channel: 'webtransport' });
     else if (!NOT_THE_APPS.test(text)) activity.addFinding(kind, text, isForeign(activity, text, source));
   };
+  const addMessage = (level: string, text: string, { url, line, column }: SourceLocation, stack?: string): void => {
+    if (NOT_THE_APPS.test(text)) return;
+    const source = url ? withinLimit(`${url}:${line + 1}:${column + 1}`) : undefined;
+    activity.console.add({ level, text: withinLimit(text), source, stack, step: activity.step, time: Date.now() });
+  };
   const handle = (text: string): unknown => {
     if (!text.startsWith(MARKER)) return undefined;
     // Any further argument of the console call comes after a line break.
@@ -83,6 +91,7 @@ export function listenToPages(
     return handlers[kind](value);
   };
   context.on('console', (message: ConsoleMessage) => {
+    if (!message.text().startsWith(MARKER)) addMessage(message.type(), message.text(), message.location());
     if (message.type() === 'error') return addFinding('console_error', message.text(), message.location().url);
     const answer = handle(message.text());
     const [, callback] = answer === undefined ? [] : message.args();
@@ -99,7 +108,15 @@ export function listenToPages(
       if (hostFilter.allows(socket.url())) activity.socketOpenedAt = Date.now();
     }),
   );
-  context.on('weberror', (error) =>
-    addFinding('uncaught_exception', `${error.error().name}: ${error.error().message}`, error.location().url),
+  context.on('weberror', (thrown) => {
+    const { name, message, stack = '' } = thrown.error();
+    const frames = stack.split('\n').filter((line) => /^\s+at /.test(line));
+    addMessage('exception', `${name}: ${message}`, thrown.location(), withinLimit(frames.join('\n')) || undefined);
+    addFinding('uncaught_exception', `${name}: ${message}`, thrown.location().url);
+  });
+  context.on('page', (page) =>
+    page.on('framenavigated', (frame) => {
+      if (!frame.parentFrame() && /^https?:/.test(frame.url())) activity.pageUrl = frame.url();
+    }),
   );
 }

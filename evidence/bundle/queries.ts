@@ -6,6 +6,7 @@ import type { Cause } from '../causes.ts';
 import { EVENT_LOG, type LogEvent } from '../events.ts';
 import type { Attempt, GoalResult, StepRecord } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
+import { isStoppedByPreflight } from '../reports/preflight.ts';
 import { type Bundle, readEvents } from './reader.ts';
 
 /** The goals that --goal selects, by id or matrix name. With no names, returns all goals. */
@@ -20,8 +21,8 @@ export function pickGoals(goals: readonly GoalResult[], names: readonly string[]
 }
 
 /** A goal that the preflight stopped shows the preflight's steps, and has none of its own. */
-export function wasWalked({ steps, claims }: GoalResult): boolean {
-  return steps.length > 0 && !claims.some(({ kind }) => kind === 'preflight');
+export function wasWalked(goal: GoalResult): boolean {
+  return goal.steps.length > 0 && !isStoppedByPreflight(goal);
 }
 
 /** The walk passed, or would have if its healed trail or its first baselines had been accepted. */

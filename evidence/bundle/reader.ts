@@ -7,6 +7,7 @@ import { sha256 } from '../../manifests/sha256.ts';
 import { eventSchema, type LogEvent } from '../events.ts';
 import { type Handoff, handoffSchema } from '../handoff.ts';
 import { plainText } from '../plain-text.ts';
+import { parseTrace, type TraceReader } from '../trace.ts';
 import { HANDOFF_FILE, INTEGRITY_FILE, REPORT_FILE, readRegularFile } from './files.ts';
 import type { Digests } from './integrity.ts';
 import { type Rejection, unverified, verifyFiles } from './integrity.ts';
@@ -77,6 +78,10 @@ export function readBundleFile({ dir, digests }: Pick<Bundle, 'dir' | 'digests'>
   if (bytes && sha256(bytes) === digests.get(path)) return bytes;
   const problem = `${path} ${bytes ? 'was changed' : 'is missing'}`;
   throw new InputError(describeRejection(dir, { status: 'mismatch', problems: [problem] }));
+}
+
+export function traceReader(bundle: Bundle): TraceReader {
+  return (path) => (bundle.digests.has(path) ? parseTrace(readBundleFile(bundle, path)) : undefined);
 }
 
 export function readEvents(bundle: Bundle, path: string): LogEvent[] {

@@ -10,6 +10,7 @@ import { htmlReport } from '../reports/html/page.tsx';
 import { jsonReport } from '../reports/json.ts';
 import { junitReport } from '../reports/junit.ts';
 import { markdownReport } from '../reports/markdown.ts';
+import { parseTrace, type Trace } from '../trace.ts';
 import { claimFolder, type FolderClaim } from './claim.ts';
 import {
   GITIGNORE,
@@ -20,6 +21,7 @@ import {
   JUNIT_FILE,
   MARKDOWN_FILE,
   REPORT_FILE,
+  readRegularFile,
   systemCode,
 } from './files.ts';
 import { formatIntegrity } from './integrity.ts';
@@ -66,6 +68,11 @@ export class BundleWriter {
     await this.#enqueue(() => this.#writeAtomically(path, data));
   }
 
+  /** Reads back a trace that was written, so that a long run need not hold them all. */
+  readTrace(path: string): Trace | undefined {
+    return this.#digests.has(path) ? parseTrace(readRegularFile(this.dir, path)) : undefined;
+  }
+
   /** Saves the handoff so far. If several calls are queued, only the newest is written. */
   async checkpoint(handoff: Handoff): Promise<void> {
     if (this.#isSealed) return;
@@ -84,7 +91,10 @@ export class BundleWriter {
       await this.#writeAtomically(HANDOFF_FILE, jsonReport(handoff));
       await this.#writeAtomically(MARKDOWN_FILE, markdownReport(handoff));
       await this.#writeAtomically(JUNIT_FILE, junitReport(handoff));
-      await this.#writeAtomically(REPORT_FILE, htmlReport(handoff));
+      await this.#writeAtomically(
+        REPORT_FILE,
+        htmlReport(handoff, (path) => this.readTrace(path)),
+      );
       this.#digests.delete(INTEGRITY_FILE);
       const record = formatIntegrity(this.#digests);
       await this.#writeAtomically(INTEGRITY_FILE, record);

@@ -1,6 +1,8 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
 import { isExcused } from '../quarantine.ts';
+import { withPreflightOnce } from './preflight.ts';
+import { nextOf, unmetClaims } from './wording.ts';
 
 /** GitHub's limit for a title. */
 const MAX_TITLE = 255;
@@ -18,15 +20,16 @@ export interface Annotation {
 
 function ofGoal(goal: GoalResult, level: Annotation['level'], prefix: string): Annotation[] {
   const { id, outcome, cause, healed, trail, claims } = goal;
-  const source = (claims.find(({ holds }) => !holds) ?? claims[0])?.source;
+  const source = (unmetClaims(goal)[0] ?? claims[0])?.source;
   const place = { file: source?.file ?? '.greenroom/state-contract.yaml', line: source?.line ?? 1 };
   const title = `${prefix}${id}: ${outcome} (${cause?.code ?? 'healed'})`;
-  if (cause) return [{ level, ...place, title, message: `${cause.message}\n${cause.next}` }];
+  if (cause) return [{ level, ...place, title, message: `${cause.message}\n${nextOf(cause)}` }];
   return healed && trail?.next ? [{ level: 'warning', ...place, title, message: trail.next }] : [];
 }
 
 /** The most severe come first, because GitHub limits how many annotations it shows. */
 export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): Annotation[] {
+  const counted = withPreflightOnce(goals);
   const changes = pending.map(
     ({ file, line, key, change, summary }): Annotation => ({
       level: change === 'invalid' ? 'warning' : 'notice',
@@ -37,8 +40,8 @@ export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): 
     }),
   );
   return [
-    ...goals.flatMap((goal) => (isExcused(goal) ? [] : ofGoal(goal, 'failure', ''))),
-    ...goals.filter(isExcused).flatMap((goal) => ofGoal(goal, 'warning', 'Quarantined ')),
+    ...counted.flatMap((goal) => (isExcused(goal) ? [] : ofGoal(goal, 'failure', ''))),
+    ...counted.filter(isExcused).flatMap((goal) => ofGoal(goal, 'warning', 'Quarantined ')),
     ...advisory.flatMap((goal) => ofGoal(goal, 'warning', 'Advisory ')),
     ...changes,
   ].map((annotation) => ({

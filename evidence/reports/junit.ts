@@ -3,7 +3,16 @@ import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
 import { isExcused } from '../quarantine.ts';
-import { ACCOUNT_LABEL, caveats, observations, provenanceRows, remarks, trailAdvice } from './wording.ts';
+import {
+  ACCOUNT_LABEL,
+  caveats,
+  nextOf,
+  observations,
+  provenanceRows,
+  remarks,
+  trailAdvice,
+  unmetClaims,
+} from './wording.ts';
 
 /** CI systems show `skipped` as green, so only a goal that its quarantine excuses is that. */
 const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
@@ -61,10 +70,8 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
   const message = `${outcome}${cause ? ` (${cause.code}): ${cause.message}` : ''}`;
   const explanation = [
     message,
-    ...goal.claims
-      .filter(({ holds }) => !holds)
-      .flatMap(({ summary, observed }) => [`Expected: ${summary}`, `Observed: ${observed}`]),
-    ...(cause ? [`Next: ${cause.next}`, ...cause.evidence.map((path) => `Evidence: ${path}`)] : []),
+    ...unmetClaims(goal).flatMap(({ summary, observed }) => [`Expected: ${summary}`, `Observed: ${observed}`]),
+    ...(cause ? [`Next: ${nextOf(cause)}`, ...cause.evidence.map((path) => `Evidence: ${path}`)] : []),
   ];
   const log = [
     ...caveats({ ...handoff, goals: [goal] }),

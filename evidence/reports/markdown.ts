@@ -1,5 +1,6 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
+import { withPreflightOnce } from './preflight.ts';
 import {
   ACCOUNT_LABEL,
   ADVISORY_LABEL,
@@ -13,6 +14,7 @@ import {
   tally,
   trailAdvice,
   usageOf,
+  wasChecked,
   worstFirst,
 } from './wording.ts';
 
@@ -54,13 +56,13 @@ function goalTable(goals: readonly GoalResult[]): Block {
 
 function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: string) => Block[]): string[] {
   const { verdict, run, omitted } = handoff;
-  const goals = worstFirst(handoff.goals);
+  const goals = worstFirst(withPreflightOnce(handoff.goals));
   const advisory = worstFirst(handoff.advisory ?? []);
   const notWalked = omitted.map(({ id, reason }) => markdownText(`${id}: ${reason}`));
   const provenance = provenanceRows(handoff).map(([label, value]) => `${label}: ${markdownText(value)}`);
   const blocks: Block[] = [
     `# Greenroom: ${verdict}`,
-    `${tally(goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
+    `${tally(handoff.goals)} in ${duration(run.durationMs)}, at ${markdownText(handoff.provenance.url)}`,
     ...caveats(handoff).map((caveat) => `> **${markdownText(caveat)}**`),
     goalTable(goals),
     ...differencesFromBase(handoff).flatMap(([title, lines]) => list(`## ${title}`, lines.map(markdownText))),
@@ -77,11 +79,11 @@ function reportBlocks(handoff: Handoff, detailsOf: (goal: GoalResult, title: str
 function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Block[] {
   const { cause, trail } = goal;
   const advice = trailAdvice(goal);
-  const claims = goal.claims.map(({ holds, summary, observed, evidence }) => [
-    holds ? 'yes' : '**no**',
-    markdownText(summary),
-    markdownText(observed),
-    links(evidence),
+  const claims = goal.claims.map((claim) => [
+    claim.holds ? 'yes' : wasChecked(claim) ? '**no**' : 'not checked',
+    markdownText(claim.summary),
+    markdownText(claim.observed),
+    links(claim.evidence),
   ]);
   const steps = goal.steps.map(({ summary, note, screenshot }, index) =>
     `${index}. ${markdownText(note ? `${summary} (${note})` : summary)} ${links(screenshot ? [screenshot] : [])}`.trimEnd(),
@@ -93,9 +95,11 @@ function goalBlocks(goal: GoalResult, title: string, links: typeof linksTo): Blo
   return [
     `## ${markdownText(title)}: ${goal.outcome}`,
     markdownText(goal.intent),
+    goal.grants.length > 0 && `**Grants:** ${goal.grants.join(', ')}`,
     cause ? `**Cause** (\`${cause.code}\`): ${markdownText(headline)} ${links(cause.evidence)}`.trimEnd() : undefined,
     details.length > 0 && markdownBlock(details.join('\n')),
     cause ? `**Next:** ${markdownText(cause.next)}` : undefined,
+    cause?.paste && markdownBlock(cause.paste, 'yaml'),
     goal.account && `**${ACCOUNT_LABEL}:** ${markdownText(goal.account)}`,
     goal.unfinishedTrail && `**The steps so far, as a trail to edit:** ${links([goal.unfinishedTrail])}`,
     claims.length > 0 && markdownTable(['Holds', 'Expected', 'Observed', 'Evidence'], claims),

@@ -2,8 +2,9 @@ import { join, relative } from 'node:path';
 import { REPORT_FILE } from '../bundle/files.ts';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
-import { plainText } from '../plain-text.ts';
+import { plainLines, plainText } from '../plain-text.ts';
 import { isExcused } from '../quarantine.ts';
+import { isStoppedByPreflight, withPreflightOnce } from './preflight.ts';
 import {
   ACCOUNT_LABEL,
   ADVISORY_LABEL,
@@ -12,6 +13,7 @@ import {
   differencesFromBase,
   duration,
   tally,
+  unmetClaims,
   usageOf,
   worstFirst,
 } from './wording.ts';
@@ -29,19 +31,21 @@ const block = (text: string): string[] =>
 /** Goals with an identical cause are reported together. */
 function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, paint: Paint): string[] {
   const groups = new Map<string, GoalResult[]>();
-  for (const goal of worstFirst(goals))
+  for (const goal of worstFirst(withPreflightOnce(goals)))
     if (goal.cause) groups.set(JSON.stringify(goal.cause), [...(groups.get(JSON.stringify(goal.cause)) ?? []), goal]);
   return [...groups.values()].flatMap((group) => {
-    const [{ cause, outcome, claims, account, unfinishedTrail }] = group as [GoalResult];
+    const [first] = group as [GoalResult];
+    const { cause, outcome, account, unfinishedTrail } = first;
     const source =
       ['oracle_false', 'state_missed', 'oracle_unclear', 'preflight_failed'].includes(cause?.code ?? '') &&
-      claims.find(({ holds }) => !holds)?.source;
+      unmetClaims(first)[0]?.source;
     return [
       '',
       paint(
         outcome,
         `${group.map((goal) => (isExcused(goal) ? `${goal.id} (quarantined)` : goal.id)).join(', ')}: ${outcome} (${cause?.code})`,
       ),
+      ...(isStoppedByPreflight(first) ? [`  ${plainText(first.intent)}`] : []),
       row('Cause', cause?.message ?? ''),
       ...(source ? [row('Oracle', `${source.file}:${source.line}`)] : []),
       ...(account ? [row('Planner', `"${account}" (${ACCOUNT_LABEL.toLowerCase()})`)] : []),
@@ -50,6 +54,8 @@ function causeLines(goals: readonly GoalResult[], displayPath: DisplayPath, pain
         ? [row('Steps', `${displayPath(unfinishedTrail)} has them so far, as a trail to edit.`)]
         : []),
       row('Next', cause?.next ?? ''),
+      // These lines are not indented, because their indentation is pasted too.
+      ...(cause?.paste ? ['', plainLines(cause.paste)] : []),
     ];
   });
 }

@@ -3,6 +3,7 @@ import type { Defect, Exploration } from '../exploration.ts';
 import {
   type Attempt,
   addUsage,
+  type Claim,
   type Contained,
   type GoalResult,
   type GuardedAction,
@@ -13,6 +14,7 @@ import {
   type Usage,
 } from '../handoff.ts';
 import { isExcused } from '../quarantine.ts';
+import { isStoppedByPreflight } from './preflight.ts';
 
 // Wording shared by all reports. These return raw text, which each format must escape.
 
@@ -36,6 +38,27 @@ export function stepCount({ steps }: Attempt): string {
   return plural(Math.max(0, steps.length - 1), 'step');
 }
 
+/** A bundle from before `unchecked` says so only in words. */
+export const wasChecked = ({ holds, unchecked, observed }: Claim): boolean =>
+  holds || (!unchecked && observed !== 'not checked: the walk ended first');
+
+/** The checks that were made, and do not hold. */
+export const unmetClaims = ({ claims }: Attempt): Claim[] =>
+  claims.filter((claim) => !claim.holds && wasChecked(claim));
+
+/** A cause's next step, with the lines to paste after it. */
+export const nextOf = ({ next, paste }: NonNullable<Attempt['cause']>): string => (paste ? `${next}\n${paste}` : next);
+
+/** Such as "3f2a9c41d0, with local changes". */
+export function describeCommit(
+  { sourceCommit, changedFromCommit }: Handoff['provenance'],
+  length?: number,
+): string | undefined {
+  return (
+    sourceCommit?.slice(0, length) ?? (changedFromCommit && `${changedFromCommit.slice(0, length)}, with local changes`)
+  );
+}
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${ms} ms`;
   const seconds = Math.round(ms / 1000);
@@ -52,7 +75,8 @@ export function worstFirst(goals: readonly GoalResult[]): GoalResult[] {
 export function tally(goals: readonly GoalResult[]): string {
   const words = worstFirst(goals).map((goal) => (isExcused(goal) ? 'quarantined' : goal.outcome));
   const parts = [...new Set(words)].map((word) => `${words.filter((other) => other === word).length} ${word}`);
-  return parts.join(', ') || 'No goal was walked';
+  const unwalked = goals.length > 0 && goals.every(isStoppedByPreflight) ? ', none walked' : '';
+  return parts.join(', ') + unwalked || 'No goal was walked';
 }
 
 /** What a reader must know before trusting the verdict. */
@@ -155,9 +179,9 @@ export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usa
   return `${plural(calls, 'model call')}, ${withCommas(inputTokens)} tokens in, ${withCommas(outputTokens)} out, ${cost}`;
 }
 
-function describeContained({ host, rule, channel, count, step, url, via = [] }: Contained): string {
+function describeContained({ host, rule, channel, count, step, page, url, via = [] }: Contained): string {
   const route = url ? `, ${[...via, url].join(' → ')}` : '';
-  return `${host} (${rule.replace('_', ' ')}): ${plural(count, 'attempt')} by ${channel} from step ${step}${route}`;
+  return `${host} (${rule.replace('_', ' ')}): ${plural(count, 'attempt')} by ${channel} from step ${step}${page ? ` on ${page}` : ''}${route}`;
 }
 
 function describeStub({ request, status, delay, count }: StubRecord): string {
@@ -196,19 +220,24 @@ export function observations(attempt: Attempt & Pick<GoalResult, 'quarantine'>):
 }
 
 export function provenanceRows({ provenance, run, goals, advisory = [] }: Handoff): [label: string, value: string][] {
-  const { sourceCommit, baseCommit, policy, url, containment, models, versions } = provenance;
+  const { baseCommit, policy, policyFiles, url, containment, models, versions } = provenance;
   const routes = models.map(
     ({ provider, endpoint, requested, answered }) =>
       `${provider} at ${endpoint}: asked for ${requested}, answered by ${answered}`,
   );
+  const filesRows: [string, string][] = [
+    ['Environment file', policyFiles?.environment ?? ''],
+    ['Contract files', policyFiles?.contract.join(', ') || 'none'],
+  ];
   const releases = Object.entries(versions).map((entry) => entry.join(' '));
   return [
     ['Run', run.id],
     ['Started', run.startedAt],
     ['App', url],
-    ['Source commit', sourceCommit ?? 'none: the work tree was not a clean commit'],
+    ['Source commit', describeCommit(provenance) ?? 'none: the work tree was not a clean commit'],
     ['Base commit', baseCommit ?? 'none'],
     ['Policy read from', policy.source === 'base' ? 'the base commit' : 'the work tree'],
+    ...(policyFiles ? filesRows : []),
     ['Environment SHA-256', policy.environmentSha256],
     ['Contract SHA-256', policy.contractSha256],
     ['Containment', containment],

@@ -1,6 +1,6 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { NodePart } from '../../drivers/driver.ts';
-import type { Screen } from '../../drivers/screen/screen.ts';
+import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import type { CauseCode } from '../../evidence/causes.ts';
 import type { Comparison } from '../../evidence/handoff.ts';
 import type { States } from '../../manifests/contract.ts';
@@ -35,6 +35,8 @@ export interface CheckResult {
   wasScrolledTo?: boolean;
   /** It holds so far, and a reload or a comparison with a baseline has yet to prove it. */
   isProvisional?: boolean;
+  /** What it read on the page. If the check fails, this is scrolled to for the evidence. */
+  nodes?: readonly ScreenNode[] | undefined;
   /** The screenshots that were compared. */
   comparisons?: Comparison[];
   /** There was no baseline to compare with. `observed` is then the cause's whole message. */

@@ -116,7 +116,11 @@ export const visible: Check<'visible'> = {
       const node = match ?? nodes[0];
       if (!node) return { holds: false, observed: 'nothing on the page matches' };
       const state = wanted.map(([flag]) => `, ${node[flag] ? '' : 'not '}${flag}`).join('');
-      return { holds: match !== undefined, observed: `${node.role} "${excerpt(nameOf(node), context)}"${state}` };
+      return {
+        holds: match !== undefined,
+        observed: `${node.role} "${excerpt(nameOf(node), context)}"${state}`,
+        nodes: [node],
+      };
     });
   },
 };
@@ -155,6 +159,7 @@ function readValue(name: string, wanted: string, context: CheckContext): CheckRe
   return {
     holds: composite?.holds ?? [', ', ' '].some((separator) => collapseSpace(parts.join(separator)) === expected),
     observed: `${name} = "${isMasked ? REDACTED : excerpt(parts.join(' '), context)}"`,
+    nodes: [node],
   };
 }
 
@@ -170,6 +175,7 @@ export const value: Check<'value'> = {
       holds: results.every(({ holds }) => holds),
       unclear: results.some(({ unclear }) => unclear),
       observed: results.map(({ observed }) => observed).join(', '),
+      nodes: (results.find(({ holds }) => !holds) ?? results[0])?.nodes,
     };
   },
 };

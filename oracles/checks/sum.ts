@@ -1,3 +1,4 @@
+import { scopesOf } from '../../drivers/screen/labels.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { textOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
@@ -145,7 +146,9 @@ async function readSum(
     return isBlank ? [] : [{ text, mayBeSubtotal: isLikeSubtotal(row) || row.isFooter === true }];
   });
   if (entries.length === 0) return unclear('the column has no figures');
-  const result = compare(entries, total, lang, context);
+  const nodes = totalRow?.cells ??
+    scopesOf(screen, label, '0').find(({ isColumn }) => !isColumn)?.nodes ?? [header.cell];
+  const result = { ...compare(entries, total, lang, context), nodes };
   return isPaged && !result.holds ? unclear(`${result.observed} (the table may have more pages)`) : result;
 }
 

@@ -26,17 +26,17 @@ export function quotable(screen: Screen, nodes: readonly ScreenNode[]): string {
   return masked.reduce((text, part) => (textOf(part) ? text.replaceAll(textOf(part), REDACTED) : text), whole);
 }
 
-function describeMiss(screen: Screen, scope: Scope, phrase: string, context: CheckContext): string {
+function describeMiss(screen: Screen, scope: Scope, phrase: string, context: CheckContext): SearchResult {
   const isPage = scope.nodes[0] === screen.root;
   const nearest = (pattern: RegExp): ScreenNode | undefined => nodesWithText(screen.root, pattern)[0];
-  const inPage = (): ScreenNode =>
-    nearest(loosePattern(phrase)) ??
-    nearest(lookAlike(phrase)) ??
-    descendants(screen.root).find(({ role }) => role === 'main') ??
-    screen.root;
-  const quoted = quotable(screen, isPage ? [inPage()] : scope.nodes);
+  const similar = isPage ? (nearest(loosePattern(phrase)) ?? nearest(lookAlike(phrase))) : undefined;
+  const nodes = isPage ? similar && [similar] : scope.nodes;
+  const quoted = quotable(
+    screen,
+    nodes ?? [descendants(screen.root).find(({ role }) => role === 'main') ?? screen.root],
+  );
   const isDrawn = loosePattern(phrase).test(plainQuotes(quoted));
-  return (excerpt(quoted, context) || 'no text') + (isDrawn ? WHY_NOT_COUNTED : '');
+  return { holds: false, observed: (excerpt(quoted, context) || 'no text') + (isDrawn ? WHY_NOT_COUNTED : ''), nodes };
 }
 
 /** A struck-out figure has been replaced. Struck-out words, such as a finished task, are not said and yet not gone. */
@@ -84,10 +84,10 @@ export async function findText(
       const around = first?.find((outer) => last?.includes(outer)) ?? screen.root;
       const observed = excerpt(quotable(screen, [around]), context, phrase);
       const doubt = match.doubt ?? scope.doubt;
-      if (!doubt) return { holds: true, observed };
-      doubtful ??= { holds: false, unclear: true, observed: `${observed} (${doubt})` };
+      if (!doubt) return { holds: true, observed, nodes: [around] };
+      doubtful ??= { holds: false, unclear: true, observed: `${observed} (${doubt})`, nodes: [around] };
     }
   }
   doubtful ??= await struckOutWords(screen, scopes, phrase, context);
-  return doubtful ?? { holds: false, observed: describeMiss(screen, scopes[0], phrase, context) };
+  return doubtful ?? describeMiss(screen, scopes[0], phrase, context);
 }

@@ -10,6 +10,7 @@ import type { Variables } from '../../manifests/secret.ts';
 import { childEnvironment } from '../../manifests/secret.ts';
 import { APP_TIMEOUT_SECONDS, QUICK_POLL_MS, SLOW_POLL_MS } from '../../manifests/timeouts.ts';
 import { violationCause } from '../../oracles/outcome.ts';
+import { CommandOutput } from '../app-output.ts';
 import { Command } from './command.ts';
 
 const QUOTED_LINES = 5;
@@ -28,6 +29,8 @@ export interface AppOptions extends Waiter {
 
 /** The app's own commands, and Greenroom's requests to it outside any goal. */
 export class App {
+  /** What `app.start` prints. */
+  readonly output = new CommandOutput();
   readonly #platform: Platform;
   readonly #options: AppOptions;
   readonly #running = new Set<Command>();
@@ -51,7 +54,7 @@ export class App {
         `Something already answers at ${baseUrl}, so it would not be this build that is walked.`,
       );
     this.#options.note(`Starting the app: ${app.start}`);
-    const server = this.#spawn(app.start);
+    const server = this.#spawn(app.start, this.output);
     let isReady = false;
     void server.ended.then((how) => {
       // Exit code 0 is a command that has left the app running behind it, as "docker compose up -d" does.
@@ -90,9 +93,9 @@ export class App {
     await Promise.all([...this.#running].map((command) => this.#end(command)));
   }
 
-  #spawn(line: string): Command {
+  #spawn(line: string, output?: CommandOutput): Command {
     const { root, variables, environment } = this.#options;
-    const command = new Command(line, { cwd: root, env: childEnvironment(variables, environment.app?.env) });
+    const command = new Command(line, { cwd: root, env: childEnvironment(variables, environment.app?.env) }, output);
     this.#running.add(command);
     return command;
   }
@@ -100,7 +103,7 @@ export class App {
   async #end(command: Command): Promise<void> {
     this.#running.delete(command);
     await command.stop();
-    this.#options.log(command.output);
+    this.#options.log(command.output.lastLines());
   }
 
   async #run(name: 'prepare' | 'reset', line: string, code: CauseCode): Promise<void> {
@@ -167,6 +170,9 @@ export class App {
 }
 
 function quoteOutput({ output }: Command): string {
-  const lines = output.filter((line) => line.trim()).slice(-QUOTED_LINES);
+  const lines = output
+    .lastLines()
+    .filter((line) => line.trim())
+    .slice(-QUOTED_LINES);
   return lines.length > 0 ? ` Its last output: ${lines.join(' / ')}` : '';
 }

@@ -2,11 +2,9 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { withinLimit } from '../../drivers/activity.ts';
 import { COMMAND_OUTPUT_TIMEOUT_MS, COMMAND_STOP_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import { CommandOutput } from '../app-output.ts';
 
-/** This much output is kept, which is enough for a stack trace and what led to it. */
-const KEPT_LINES = 200;
 /** Runs the command beside a watcher that ends the whole group when Greenroom's pipe closes, as it does on SIGKILL. */
 const SUPERVISOR =
   '(trap "" TERM; read _ <&3; kill -TERM 0; sleep 3; kill -KILL 0) >/dev/null 2>&1 & exec sh -c "$1" 3<&-';
@@ -18,13 +16,13 @@ export interface CommandOptions {
 
 /** A shell command from the manifest, and every process that it starts. */
 export class Command {
-  /** The command's last lines of output, not yet redacted. */
-  readonly output: string[] = [];
+  readonly output: CommandOutput;
   /** Resolves with how it ended, such as "exit code 1", or with undefined for success. */
   readonly ended: Promise<string | undefined>;
   readonly #child: ChildProcess;
 
-  constructor(line: string, { cwd, env }: CommandOptions) {
+  constructor(line: string, { cwd, env }: CommandOptions, output = new CommandOutput()) {
+    this.output = output;
     this.#child =
       process.platform === 'win32'
         ? spawn(line, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
@@ -35,11 +33,7 @@ export class Command {
             stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
           });
     for (const input of [this.#child.stdout, this.#child.stderr]) {
-      if (input)
-        createInterface({ input }).on(
-          'line',
-          (text) => this.output.push(withinLimit(text)) > KEPT_LINES && this.output.shift(),
-        );
+      if (input) createInterface({ input }).on('line', (text) => output.add(text, input === this.#child.stderr));
     }
     const drained = Promise.allSettled(
       [this.#child.stdout, this.#child.stderr].map((pipe) => pipe && once(pipe, 'end')),

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import type { Outcome } from '../../evidence/causes.ts';
 import { plainText } from '../../evidence/plain-text.ts';
+import { isStoppedByPreflight } from '../../evidence/reports/preflight.ts';
 import type { Paint } from '../../evidence/reports/terminal.ts';
 import { duration, plural, remarks, stepCount } from '../../evidence/reports/wording.ts';
 import type { Variables } from '../../manifests/secret.ts';
@@ -57,6 +58,8 @@ export class ProgressDisplay {
         this.#status(event.goal, plainText(event.step.summary), true);
         break;
       case 'end': {
+        // The summary says once that the preflight stopped them all.
+        if (isStoppedByPreflight(event.result)) break;
         const { id, outcome, planner, durationMs } = event.result;
         const details = [
           stepCount(event.result),

@@ -16,6 +16,9 @@ interface Occurrence {
   symptom: Symptom;
   state: string;
   screenshot: string | null;
+  /** The link that led to an error page, and the state in which it was clicked. */
+  target?: Defect['target'];
+  targetOn?: string | undefined;
   /** The move that caused the symptom, and its starting state. Unset if loading the page caused it. */
   by?: { from: string; move: ExploreMove } | undefined;
 }
@@ -48,10 +51,11 @@ export class ExplorationLog {
       this.states.get(symptom.isNavigation ? (paths.get(state)?.from ?? state) : state)?.url ?? '';
     const defects = [...groups.values()].map((occurrences): Defect => {
       const nearest = occurrences.toSorted((a, b) => movesBefore(a).length - movesBefore(b).length)[0] as Occurrence;
-      const { symptom, state, screenshot } = nearest;
+      const { symptom, state, screenshot, target, targetOn = '' } = nearest;
       const steps = movesBefore(nearest).flatMap((move): Step[] => move.steps());
       return {
         ...{ kind: symptom.kind, message: symptom.message, state: numberOf(state), url: pageOf(nearest), screenshot },
+        ...(target && { target, targetOn: this.states.get(targetOn)?.url }),
         steps: steps.map((action) => ({ summary: describeStep(action), action })),
         alsoOn: [...new Set(occurrences.map(pageOf))].filter((url) => url !== pageOf(nearest)),
       };

@@ -166,9 +166,12 @@ class Explorer {
     const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
     this.#graph.visit(state, this.#finder.movesOn(page));
-    const cause = by?.move.link ? undefined : by;
-    for (const symptom of this.#detector.symptoms(view.screen))
-      this.#log.occurrences.push({ symptom, state, screenshot, by: cause });
+    const target = by && this.#walk.steps.at(-1)?.target;
+    for (const symptom of this.#detector.symptoms(view.screen)) {
+      // An error page says little. What needs fixing is the link, on the page before it.
+      const link = symptom.isNavigation && target && { screenshot: target.screenshot, target, targetOn: by?.from };
+      this.#log.occurrences.push({ symptom, state, screenshot, by: by?.move.link ? undefined : by, ...link });
+    }
     if (isNew && !isErrorPage && !isFile)
       for (const symptom of await this.#detector.audit()) this.#log.occurrences.push({ symptom, state, screenshot });
     return page;

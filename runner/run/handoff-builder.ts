@@ -13,6 +13,7 @@ import {
 import { verdictOfRun } from '../../evidence/quarantine.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
+import { addToList } from '../../manifests/list-edit.ts';
 import type { WalkResult } from './options.ts';
 import type { Plan } from './plan.ts';
 
@@ -58,9 +59,21 @@ export class HandoffBuilder {
       ...this.#redactor.record({ intent, start, quarantine }),
       grants,
       ...attempt,
+      cause: this.#withEdit(attempt),
       flaky: false,
       attempts: [],
     };
+  }
+
+  /** An unlisted host's cause, with the lines that would mute it. */
+  #withEdit({ cause, contained }: Attempt): Attempt['cause'] {
+    const hosts = [...new Set(contained.filter(({ rule }) => rule === 'unlisted').map(({ host }) => host))];
+    if (cause?.code !== 'unlisted_host' || hosts.length === 0) return cause;
+    const { file, line, action, text } = addToList(this.#plan.policy.environment, 'mutedHosts', hosts);
+    const them = hosts.length > 1 ? 'them' : 'it';
+    const how = action === 'insert' ? `paste this above line ${line}` : `replace line ${line} with this`;
+    const next = `A host that the app needs belongs in allowedHosts, unless it is production. To go on without ${them}, open ${file} and ${how}:`;
+    return { ...cause, next, paste: this.#redactor.text(text) };
   }
 
   get results(): GoalResult[] {

@@ -25,7 +25,7 @@ import { PLANNER_CHOICES } from '../planners/choose.ts';
 import { withoutCommands } from './forbidden-commands.ts';
 import type { WalkOptions } from './options.ts';
 import { type GoalSet, type Proposed, readProposed } from './proposed.ts';
-import { provenanceOf, sourceCommit } from './provenance.ts';
+import { checkoutOf, provenanceOf } from './provenance.ts';
 import type { Selection } from './selection.ts';
 import { chooseGoals } from './selection.ts';
 import { type TrailLoader, trailLoader } from './trail-users.ts';
@@ -117,7 +117,7 @@ export async function planRun(
   gatewayClient(given);
   const base = useBase ? await openBase(cwd, options.baseRef, given) : undefined;
   const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
-  const commit = sourceCommit(root, given);
+  const commit = checkoutOf(root, given);
   const policy = base?.policy ?? (await loadPolicy(workTree(root), needsContract));
   const variables = withListedSecrets(given, [policy.environment.value, policy.contract.value]);
   const { environment, blocker } = withoutCommands(

@@ -10,8 +10,10 @@ import { GIT_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Base } from '../base/base.ts';
 import { VERSION } from '../version.ts';
 
-/** The commit that was walked. Null if there is none, or if the files on disk are not exactly that commit. */
-export async function sourceCommit(root: string, variables: Variables): Promise<string | null> {
+type Checkout = Pick<Provenance, 'sourceCommit' | 'changedFromCommit'>;
+
+/** The commit that was walked. It is the source only if the files on disk are exactly that commit. */
+export async function checkoutOf(root: string, variables: Variables): Promise<Checkout> {
   // Git's file monitor is turned off, because the repository's own settings could make it run any program.
   const args = [
     '--no-optional-locks',
@@ -31,17 +33,19 @@ export async function sourceCommit(root: string, variables: Variables): Promise<
     ({ stdout }) => stdout,
     () => 'not a repository',
   );
-  return /^[^#\n]/m.test(status) ? null : (/^# branch\.oid ([\da-f]+)$/m.exec(status)?.[1] ?? null);
+  const commit = /^# branch\.oid ([\da-f]+)$/m.exec(status)?.[1];
+  const isChanged = commit !== undefined && /^[^#\n]/m.test(status);
+  return isChanged ? { sourceCommit: null, changedFromCommit: commit } : { sourceCommit: commit ?? null };
 }
 
 export function provenanceOf(
-  sourceCommit: string | null,
+  checkout: Checkout,
   base: Base | undefined,
   policy: Policy,
   environment: Environment,
 ): Provenance {
   return {
-    sourceCommit,
+    ...checkout,
     baseCommit: base?.commit ?? null,
     ...(base && { baseRef: base.ref }),
     policy: {
@@ -49,6 +53,7 @@ export function provenanceOf(
       environmentSha256: policy.environment.sha256,
       contractSha256: policy.contract.sha256,
     },
+    policyFiles: { environment: policy.environment.name, contract: policy.contractFiles ?? [] },
     url: environment.baseUrl,
     containment: capabilitiesOf(environment).containment,
     models: [],

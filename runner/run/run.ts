@@ -13,6 +13,7 @@ import { isSecretEntry } from '../../manifests/data.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { createPlanner } from '../planners/choose.ts';
+import { AppLog } from '../walk/app-log.ts';
 import type { RunContext } from '../walk/session.ts';
 import { howToAccept } from './accept-command.ts';
 import { GoalRunner, type RunClient, type RunParts } from './goal-runner.ts';
@@ -71,6 +72,7 @@ export async function executeRun(
   };
 
   const services = kept ?? new Services();
+  let appLog: AppLog | undefined;
   try {
     if (plan.blocker) throw WalkError.from(plan.blocker);
     const { platform, app } = await services.start(plan, options, {
@@ -85,7 +87,9 @@ export async function executeRun(
         onExit: end,
       },
     });
+    appLog = new AppLog(app.output);
     const context: RunContext = {
+      appLog,
       debug,
       platform,
       environment,
@@ -107,6 +111,7 @@ export async function executeRun(
   }
   release();
   handoff.noteVersions(services.versions());
+  await appLog?.write(bundle, redactor).catch((error: Error) => handoff.log({ type: 'run', message: error.message }));
   const { closing } = kept ? { closing: undefined } : await services.stop();
   const [result] = await Promise.all([handoff.seal(), closing]);
   flushDebug?.();

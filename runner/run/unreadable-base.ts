@@ -8,7 +8,7 @@ import { InputError } from '../../manifests/input-error.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
 import { VERSION } from '../version.ts';
 import type { WalkOptions, WalkResult } from './options.ts';
-import { sourceCommit } from './provenance.ts';
+import { checkoutOf } from './provenance.ts';
 
 /** With no contract, the goals are not known. One entry stands for them all. */
 const ALL_GOALS = 'all';
@@ -31,7 +31,7 @@ export async function blockedByBase(cause: Cause, options: WalkOptions): Promise
     verdict: 'blocked',
     run: { id: newRunId(), startedAt: new Date().toISOString(), durationMs: 0, dryRun: options.dryRun ?? false },
     provenance: {
-      sourceCommit: await sourceCommit(root, options.env ?? process.env),
+      ...(await checkoutOf(root, options.env ?? process.env)),
       baseCommit: null,
       policy: { source: 'base', environmentSha256: '', contractSha256: '' },
       url: '',

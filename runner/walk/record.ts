@@ -10,6 +10,7 @@ import { causeOf, type Decision, decisionFor } from '../../evidence/causes.ts';
 import { EVENT_LOG, formatEvents } from '../../evidence/events.ts';
 import { type Attempt, type Claim, conclusion, NO_USAGE } from '../../evidence/handoff.ts';
 import type { Redactor, Tally } from '../../evidence/redaction.ts';
+import { TRACE_FILE } from '../../evidence/trace.ts';
 import { formatHost, hostOf } from '../../manifests/hosts.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
 import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
@@ -17,7 +18,9 @@ import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, isProved } from '../../oracles/oracle-runner.ts';
 import type { ClientFacts } from '../../oracles/outcome.ts';
+import type { AppLog } from './app-log.ts';
 import type { TeardownResult } from './setup.ts';
+import type { Tracer } from './tracer.ts';
 
 const MAX_WRITES = 200;
 
@@ -58,6 +61,10 @@ interface RecordParts {
 /** What only a walk whose session started has. */
 interface Walked extends Pick<Attempt, 'planner' | 'setup' | 'steps' | 'usage'> {
   context: WalkContext;
+  tracer: Tracer;
+  appLog: AppLog | undefined;
+  /** As they stood before the session closed. */
+  requests: readonly RequestRecord[];
   report: ClientReport;
   expectations: readonly Expectation[];
   screenshot: string | undefined;
@@ -65,7 +72,7 @@ interface Walked extends Pick<Attempt, 'planner' | 'setup' | 'steps' | 'usage'> 
   servesOthers: boolean;
 }
 
-/** Writes the walk's event log, and gives its record. */
+/** Writes the walk's event log and its trace, and gives its record. */
 export async function writeRecord(
   { bundle, folder, activity, redactor, startedAt }: RecordParts,
   decision: Decision,
@@ -76,13 +83,23 @@ export async function writeRecord(
   const { outcome, cause } = decision;
   const events = `${folder}/${EVENT_LOG}`;
   const claims = report.claims?.(events) ?? walked?.expectations.map((each) => claimOf(each, walked, events)) ?? [];
-  for (const { summary, holds, observed } of claims)
-    activity.log({ type: 'claim', message: `${summary} ${holds ? 'holds' : 'does not hold'}: ${observed}`, holds });
+  for (const { summary, holds, unchecked, observed } of claims) {
+    const result = unchecked ? 'was' : holds ? 'holds:' : 'does not hold:';
+    activity.log({ type: 'claim', message: `${summary} ${result} ${observed}`, holds });
+  }
   const message = cause ? `${cause.code}: ${cause.message}` : outcome;
   activity.log({ type: 'outcome', message, outcome, cause: cause?.code, stack: cause?.stack });
   const redactions: Tally = {};
   const log = await formatEvents(redactor.record(activity.events, redactions));
-  const lost = await bundle.write(events, log).then(() => undefined, causeOf);
+  const trace = walked && steps.length > 0 ? `${folder}/${TRACE_FILE}` : undefined;
+  const writing = [bundle.write(events, log)];
+  if (walked && trace) {
+    const { tracer, appLog, requests } = walked;
+    const traced = tracer.finish(requests, redactions);
+    appLog?.addWalk(trace, startedAt, tracer.stepStarts, traced.excerpts);
+    writing.push(bundle.write(trace, JSON.stringify(traced.trace)));
+  }
+  const lost = await Promise.all(writing).then(() => undefined, causeOf);
   const pictures = claims.flatMap(({ holds, comparisons, evidence: own }) => (comparisons && !holds ? own : []));
   const evidence = [...pictures, ...(screenshot ? [screenshot] : []), ...(lost ? [] : [events])];
   const attempt: Omit<Attempt, 'redactions'> = {
@@ -99,6 +116,7 @@ export async function writeRecord(
     account: report.account,
     exploration: report.exploration,
     events: lost ? undefined : events,
+    trace: lost ? undefined : trace,
   };
   return {
     attempt: { ...redactor.record(attempt, redactions), redactions },
@@ -111,7 +129,8 @@ export async function writeRecord(
 }
 
 function claimOf(expectation: Expectation, walked: Walked, events: string): Claim {
-  const { kind, oracle, source, result, screenshot: own } = expectation;
+  const { kind, oracle, source, result, target, screenshot: own } = expectation;
+  const isChecked = result !== undefined && !(result.holds && result.isProvisional);
   const comparisons = result?.comparisons ?? [];
   const { states } = walked.context;
   const { isCostly, readsHistory } = traitsOf(oracle, states);
@@ -120,7 +139,9 @@ function claimOf(expectation: Expectation, walked: Walked, events: string): Clai
   return {
     summary: describeOracle(walked.context.data.forShowing(oracle)),
     holds: isProved(expectation),
-    observed: result && !(result.holds && result.isProvisional) ? result.observed : 'not checked: the walk ended first',
+    ...(!isChecked && { unchecked: true }),
+    observed: isChecked ? result.observed : 'not checked: the walk ended first',
+    ...(target && { target }),
     ...(comparisons.length > 0 && { comparisons }),
     evidence:
       comparisons.length > 0

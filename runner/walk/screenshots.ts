@@ -1,10 +1,21 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import { ActionError, type Aim } from '../../drivers/driver.ts';
+import type { Box } from '../../drivers/inspector.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import type { StepRecord } from '../../evidence/handoff.ts';
+import type { Expectation } from '../../oracles/oracle-runner.ts';
 
 const padded = (number: number): string => String(number).padStart(3, '0');
+
+const round = (fraction: number): number => Math.round(fraction * 1e4) / 1e4;
+
+/** How many failed checks get a picture of their own, and how many of a check's nodes are outlined. */
+const MAX_SHOWN = { checks: 3, nodes: 20 };
+
+function outlined(screenshot: string | undefined, { x, y, width, height }: Box): StepRecord['target'] {
+  return screenshot ? { screenshot, x: round(x), y: round(y), width: round(width), height: round(height) } : undefined;
+}
 
 /** Takes one walk's screenshots, masked, and gives their paths in the bundle. */
 export class Screenshots {
@@ -34,10 +45,21 @@ export class Screenshots {
   async ofTarget(screen: Screen, { box, scrolled }: Aim, number: number): Promise<StepRecord['target']> {
     const isCurrent = !scrolled && screen.url === this.#latestScreen?.url;
     const screenshot = isCurrent ? this.latest : await this.#save(screen, `${padded(number)}-before`);
-    const round = (fraction: number): number => Math.round(fraction * 1e4) / 1e4;
-    return screenshot
-      ? { screenshot, x: round(box.x), y: round(box.y), width: round(box.width), height: round(box.height) }
-      : undefined;
+    return outlined(screenshot, box);
+  }
+
+  /** Scrolls to what each failed check read, which may be far down the page, and makes a picture of it the evidence. */
+  async ofFailedChecks(expectations: readonly Expectation[]): Promise<void> {
+    const { driver } = this.#context;
+    const failed = expectations.filter(({ kind, result }) => kind !== 'through' && result?.nodes && !result.holds);
+    // The first check is the cause, so its picture is taken last and becomes the latest.
+    for (const [index, each] of [...failed.slice(0, MAX_SHOWN.checks).entries()].reverse()) {
+      const screen = await driver.observe();
+      const nodes = each.result?.nodes?.filter(({ role }) => role !== 'frame').slice(0, MAX_SHOWN.nodes) ?? [];
+      const box = screen.dialog ? undefined : await driver.inspector?.show(nodes);
+      each.target = box && outlined(await this.#save(screen, `check-${index + 1}`), box);
+      each.screenshot = each.target?.screenshot ?? each.screenshot;
+    }
   }
 
   /** A screenshot of exactly this screen, for a claim about it. */

@@ -19,6 +19,7 @@ import { formatHost, hostOf, isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { selectorsIn } from '../../manifests/target.ts';
+import type { AppLog } from './app-log.ts';
 import { type SessionRequest, UserSessions } from './user-sessions.ts';
 
 /** What every walk of a run shares. */
@@ -34,6 +35,8 @@ export interface RunContext {
   /** Ends a sentence with the command that accepts what a goal proposes. */
   howToAccept(goalId: string): string;
   bundle: BundleWriter;
+  /** Left out if the run does not start the app. */
+  appLog?: AppLog | undefined;
   /** Knows every secret of the run. */
   redactor: Redactor;
   readSecret: SecretReader;

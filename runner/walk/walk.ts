@@ -29,6 +29,7 @@ import { Screenshots } from './screenshots.ts';
 import { createWalkContext, type RunContext, type WalkRequest } from './session.ts';
 import { runSetup, runTeardown } from './setup.ts';
 import { ownUser, switchUser } from './switch-user.ts';
+import { Tracer } from './tracer.ts';
 import type { UserSessions } from './user-sessions.ts';
 import { type CheckOptions, Verifier } from './verifier.ts';
 
@@ -62,6 +63,7 @@ export class Walk {
   /** Called when an `as` step has opened the goal's start in a new session. */
   onNewSession: (() => Promise<void>) | undefined;
   readonly #verifier: Verifier;
+  readonly #tracer: Tracer;
   readonly #run: RunContext;
   readonly #request: WalkRequest;
   readonly #steps: StepRecord[] = [];
@@ -82,6 +84,7 @@ export class Walk {
     this.context = context;
     this.sessions = sessions;
     this.screenshots = new Screenshots(context, run.bundle, request.folder);
+    this.#tracer = new Tracer(context);
     this.#verifier = new Verifier(context, request.goal, this.screenshots, {
       goalId: request.goal.id,
       files: run.checkout,
@@ -127,6 +130,7 @@ export class Walk {
     const record = await writeRecord(parts, decision, {
       setup: setup.length > 0 ? setup : undefined,
       servesOthers: walk.#servesOthers(),
+      ...{ tracer: walk.#tracer, appLog: run.appLog, requests: walk.#closed?.requests ?? [] },
       ...{ identity, context: walk.context, report: walk.#report, steps: walk.#steps, usage: walk.#usage },
       ...{ planner: walk.#planner.name, screenshot: walk.screenshots.latest, expectations: walk.expectations },
     });
@@ -287,8 +291,16 @@ export class Walk {
       this.#stopFor(error);
     }
     onClosing();
+    // Trouble with a picture must not change the outcome.
+    if (!this.signal.aborted && !this.#report.usesPage) await Promise.allSettled([this.#showFailedChecks()]);
     await this.#close();
     return { decision: this.decision(), identity };
+  }
+
+  async #showFailedChecks(): Promise<void> {
+    if (this.#report.shortfall || this.expectations.every(({ result }) => result?.holds !== false)) return;
+    this.#tracer.see(await this.context.driver.observe());
+    await this.screenshots.ofFailedChecks(this.expectations);
   }
 
   /** A dry run's sign-in serves other goals, although what the app sent by itself was withheld. */
@@ -315,6 +327,7 @@ export class Walk {
       durationMs: 0,
     };
     this.#steps.push(record);
+    this.#tracer.beginStep(startedAt);
     activity.beginStep(index);
     activity.log({ type: 'step', message: record.summary, planner });
     try {
@@ -326,6 +339,7 @@ export class Walk {
       await driver.settle();
       const screen = await driver.observe();
       record.url = screen.url;
+      this.#tracer.see(screen);
       record.screenshot = (await this.screenshots.ofStep(screen, this.#steps.length)) ?? null;
       this.#verifier.noteStep({ screen, step: index }, record);
       const wasRefused = record.note !== undefined && !error;

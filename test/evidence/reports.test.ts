@@ -7,7 +7,7 @@ import { htmlReport } from '../../evidence/reports/html/page.tsx';
 import { junitReport } from '../../evidence/reports/junit.ts';
 import { markdownReport, markdownText } from '../../evidence/reports/markdown.ts';
 import { hostileText, UNPRINTABLE } from './hostile-text.ts';
-import { handoffSaying, sampleGoal, sampleHandoff } from './samples.ts';
+import { handoffSaying, sampleGoal, sampleHandoff, traceSaying } from './samples.ts';
 
 const always = (check, numRuns = 150) => fc.assert(fc.property(hostileText, check), { seed: 5, numRuns });
 const tagsOf = (markup) => markup.match(/<\/?[a-z][\w-]*/gi);
@@ -34,10 +34,13 @@ describe('text from a page stays text', () => {
   });
 
   test('in HTML', () => {
-    const tags = tagsOf(htmlReport(handoffSaying('plain')));
+    // A line of a diff that starts with + or - is coloured.
+    const structure = (html) => tagsOf(html).filter((tag) => !/^<\/?(ins|del)$/.test(tag));
+    const render = (text) => htmlReport(handoffSaying(text), () => traceSaying(text));
+    const tags = structure(render('plain'));
     always((text) => {
-      const html = htmlReport(handoffSaying(`x${text}`));
-      expect(tagsOf(html)).toEqual(tags);
+      const html = render(`x${text}`);
+      expect(structure(html)).toEqual(tags);
       expect(html).not.toMatch(UNPRINTABLE);
     });
   });

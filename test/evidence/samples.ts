@@ -86,7 +86,8 @@ export function handoffSaying(text) {
     intent: text,
     account: text,
     proposal: text,
-    cause: { ...goal.cause, message: text, next: text },
+    cause: { ...goal.cause, message: text, next: text, paste: text },
+    trace: 'goals/checkout/trace.json',
     steps: goal.steps.map((step) => ({ ...step, summary: text, url: text, note: text })),
     claims: [{ ...goal.claims[0], summary: text, observed: text }],
     contained: [{ host: text, rule: 'unlisted', channel: text, step: 1, url: text, via: [text], count: 1 }],
@@ -100,9 +101,36 @@ export function handoffSaying(text) {
   return { ...sampleHandoff([goal], { url: text, models }), omitted: [{ id: text, reason: text }] };
 }
 
+/** The trace for `handoffSaying`. */
+export function traceSaying(text) {
+  const step = {
+    requests: [
+      {
+        method: text,
+        url: text,
+        kind: 'call',
+        atMs: 5,
+        status: 500,
+        note: text,
+        failed: true,
+        sent: text,
+        reply: text,
+      },
+    ],
+    console: [{ level: text, text, source: text, stack: text, atMs: 9 }],
+    callLog: [text],
+    outline: text,
+    appLog: [{ text, atMs: 7 }],
+    omitted: { requests: 1, console: 1, appLog: 1 },
+  };
+  return { version: 1, steps: [step, step, step] };
+}
+
 export async function sealSample(handoff = sampleHandoff(), dir = join(scratchFolder(), 'bundle'), image = 'jpeg') {
   const writer = await BundleWriter.create(dir);
   for (const { screenshot } of handoff.goals.flatMap((goal) => goal.steps)) await writer.write(screenshot, image);
+  for (const { trace, intent } of handoff.goals)
+    if (trace) await writer.write(trace, JSON.stringify(traceSaying(intent)));
   return { dir, digest: await writer.seal(handoff) };
 }
 

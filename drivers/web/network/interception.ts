@@ -175,8 +175,8 @@ export class Interception {
     const isShort =
       length === undefined ? /^[^;]*([/+]json|\/html)\s*(;|$)/.test(contentType) : Number(length) <= MAX_BODY_BYTES;
     const hasBody = status !== undefined && status !== 204 && (status < 300 || status > 399);
-    const isRead =
-      hasBody && isShort && hasWriteMethod(request) && (resourceType !== 'Document' || contentType.includes('json'));
+    const isWanted = resourceType !== 'Document' || contentType.includes('json') || (status ?? 0) >= 400;
+    const isRead = hasBody && isShort && hasWriteMethod(request) && isWanted;
     const [body] = await Promise.allSettled(isRead ? [this.#session.send('Fetch.getResponseBody', { requestId })] : []);
     const text =
       body?.status === 'fulfilled'

@@ -57,6 +57,7 @@ export class RequestResults {
 export function setReply(record: RequestRecord, text: string, contentType: string): void {
   const reply = parseReply(text, contentType);
   record.replyError = errorInReply(reply, record);
+  if ((record.status ?? 0) >= 400 || record.replyError) record.replyText = text.slice(0, MAX_BODY_BYTES);
   if (text.length <= MAX_BODY_BYTES) Object.assign(record, { reply, isReplyRead: true });
 }
 

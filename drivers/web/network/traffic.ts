@@ -132,6 +132,9 @@ export class Traffic {
       known ?? (isUnseen ? this.#add(request, hasWriteMethod(request) ? 'beacon' : 'media', headers) : undefined);
     if (!record) return;
     this.#unintercepted.delete(record);
+    // The page's first requests can come before the event that says where it is.
+    if (record.kind === 'navigation' && status === 200 && contentType.includes('html'))
+      this.#activity.pageUrl = record.url;
     const open = [...this.#open.values()].find((each) => each.record === record);
     // The page's own events end a request that it still has open.
     if (open && status === undefined) return;
@@ -248,7 +251,12 @@ export class Traffic {
       // The body is gone if the page has navigated meanwhile.
       const [text] = await Promise.allSettled([smallReplyOf(request)]);
       if (text.status === 'fulfilled' && text.value) setReply(record, text.value, unreadType);
-    } else if (record?.kind === 'call' && !hasWriteMethod(record)) record.readReply = () => readReply(record, request);
+    } else if (record?.kind === 'call' && !hasWriteMethod(record)) {
+      record.readReply = () => readReply(record, request);
+      // Only the trace wants this body, so nothing waits for it.
+      if ((record.status ?? 0) >= 500)
+        void Promise.allSettled([smallReplyOf(request).then((replyText) => Object.assign(record, { replyText }))]);
+    }
     this.#end(request);
   }
 

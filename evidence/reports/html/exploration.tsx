@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { DEFECT_KINDS, type Defect, type Exploration } from '../../exploration.ts';
 import { addressOf, describeCoverage, plural } from '../wording.ts';
-import { Screenshot } from './parts.tsx';
+import { Picture } from './picture.tsx';
 
 export const EXPLORATION_STYLES = `
 .map { overflow: auto; padding: 1rem; border: 1px solid var(--line); border-radius: 0.75rem; background: var(--card) }
@@ -15,13 +15,15 @@ export const EXPLORATION_STYLES = `
 .map .tally { fill: var(--card); font-weight: 700; text-anchor: middle }
 .map a:hover rect { stroke: var(--link) }
 .coverage { margin-bottom: 0.75rem; color: var(--soft) }
-.defects { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(32rem, 100%), 1fr)); gap: 0.75rem }
+.defects { display: grid; gap: 0.75rem }
 .defect {
-  display: grid; grid-template-columns: 3fr 2fr; gap: 1rem; align-items: start; padding: 1rem;
+  display: grid; grid-template-columns: 2fr 3fr; gap: 1rem; align-items: start; padding: 1rem;
   border: 1px solid var(--line); border-left: 4px solid var(--failed); border-radius: 0.75rem; background: var(--card);
 }
 .defect:target { outline: 2px solid var(--link) }
 .defect ol { margin-top: 0.5rem; padding-left: 1.25rem; color: var(--soft); font-size: 0.8125rem }
+.defect .picture img { max-height: 28rem }
+@media (max-width: 48rem) { .defect { grid-template-columns: 1fr } }
 `;
 
 const MAX_PAGES_NAMED = 3;
@@ -44,7 +46,7 @@ export function ExplorationPart({ exploration }: { exploration: Exploration }): 
 }
 
 function DefectCard({ id, defect }: { id: string; defect: Defect }): VNode {
-  const { kind, message, url, screenshot, steps, alsoOn } = defect;
+  const { kind, message, url, screenshot, target, targetOn = url, steps, alsoOn } = defect;
   const others =
     alsoOn.length > MAX_PAGES_NAMED ? plural(alsoOn.length, 'other page') : alsoOn.map(addressOf).join(', ');
   return (
@@ -62,7 +64,16 @@ function DefectCard({ id, defect }: { id: string; defect: Defect }): VNode {
           ))}
         </ol>
       </div>
-      <Screenshot path={screenshot} alt={`${DEFECT_KINDS[kind]} on ${addressOf(url)}`} />
+      {screenshot && (
+        <Picture
+          id={`${id}/picture`}
+          owner={id}
+          path={screenshot}
+          area={target}
+          caption={target ? `${addressOf(targetOn)}, with what leads there outlined` : addressOf(url)}
+          alt={`${DEFECT_KINDS[kind]} on ${addressOf(url)}`}
+        />
+      )}
     </li>
   );
 }

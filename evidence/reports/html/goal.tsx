@@ -1,121 +1,100 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Attempt, GoalResult } from '../../handoff.ts';
-import {
-  ACCOUNT_LABEL,
-  describeRedactions,
-  describeUsage,
-  duration,
-  observations,
-  remarks,
-  stepCount,
-  trailAdvice,
-} from '../wording.ts';
+import { triesOf } from '../../bundle/queries.ts';
+import { ACCOUNT_LABEL, describeRedactions, describeUsage, duration, observations, remarks } from '../wording.ts';
 import { comparisonsOf, SideBySide } from './comparison.tsx';
-import { Filmstrip } from './filmstrip.tsx';
-import { CauseText, Claims, EvidenceLinks, Facts, NextStep, OutcomeIcon } from './parts.tsx';
+import { Claims, EvidenceLinks, Facts, Lines, OutcomeIcon } from './parts.tsx';
+import { Steps } from './steps.tsx';
+import { Story } from './story.tsx';
+import type { WalkView } from './views.ts';
 
-interface GoalProps {
-  goal: GoalResult;
-  isOpen: boolean;
-  /** Its cause has then been told just above. */
-  isInSpotlight?: boolean;
-}
-
-export function GoalDetails({ goal, isOpen, isInSpotlight }: GoalProps): VNode {
-  const { id, outcome, trail } = goal;
-  const advice = trailAdvice(goal);
+export function Remarks({ view: { goal, isAdvisory } }: { view: WalkView }): VNode {
   return (
-    <details class={`goal ${outcome}`} open={isOpen}>
-      <summary>
-        <OutcomeIcon outcome={outcome} />
-        <h3>{id}</h3>
-        <span class="badge">{outcome}</span>
-        {remarks(goal).map((remark) => (
-          <span key={remark} class="remark">
-            {remark}
-          </span>
-        ))}
-        <span class="gist">{goal.cause?.message ?? goal.intent}</span>
-        <span class="time">{`${stepCount(goal)} · ${duration(goal.durationMs)}`}</span>
-      </summary>
-      {/* A link to what is inside a closed goal opens it. */}
-      <div id={`goal-${id}`}>
-        <p class="intent">{goal.intent}</p>
-        <Walk name={id} attempt={isInSpotlight ? { ...goal, cause: null } : goal} />
-        {trail?.diff && (
-          <Part title={`Trail ${trail.status}: ${trail.path}`}>
-            <pre>{trail.diff}</pre>
-            {trail.proposed && <EvidenceLinks paths={[trail.proposed]} />}
-          </Part>
-        )}
-        {advice && <NextStep cause={{ next: advice }} />}
-        {goal.proposal && (
-          <Part title="Proposed goal">
-            <pre>{goal.proposal}</pre>
-          </Part>
-        )}
-        {goal.attempts.map((attempt, index) => (
-          <details key={index} class={`attempt ${attempt.outcome}`}>
-            <summary>
-              <OutcomeIcon outcome={attempt.outcome} /> {`Try ${index + 1} was ${attempt.outcome}`}
-            </summary>
-            <Walk name={`${id}, try ${index + 1}`} attempt={attempt} />
-          </details>
-        ))}
-      </div>
-    </details>
+    <>
+      {[...(isAdvisory ? ['proposed goal'] : []), ...remarks(goal)].map((remark) => (
+        <span key={remark} class="remark">
+          {remark}
+        </span>
+      ))}
+    </>
   );
 }
 
-function Walk({ name, attempt }: { name: string; attempt: Attempt }): VNode {
-  const { cause, account, steps, claims, events } = attempt;
+/** One try at a goal. The page shows one at a time: the one that the address names, or else the featured one. */
+export function GoalSection({ view, isFeatured }: { view: WalkView; isFeatured: boolean }): VNode {
+  const { id, goal, attempt } = view;
+  const { outcome, account, steps, claims } = attempt;
+  const { trail, proposal, unfinishedTrail } = attempt === goal ? goal : ({} as Partial<typeof goal>);
+  const files = [attempt.events, attempt.trace, trail?.proposed].filter((path) => path !== undefined);
   return (
-    <>
-      {cause && <CauseText cause={cause} />}
-      {cause && <NextStep cause={cause} />}
+    <section id={id} class={`goal ${outcome}${isFeatured ? ' featured' : ''}`} aria-label={goal.id}>
+      <div class="heading">
+        <h2>{goal.id}</h2>
+        <span class="badge">{outcome}</span>
+        {attempt === goal && <Remarks view={view} />}
+        <p>{goal.intent}</p>
+        <small>{`Grants: ${goal.grants.join(', ') || 'none'}`}</small>
+        {view.tries.length > 1 && <Tries view={view} />}
+      </div>
+      <Story view={view} />
+      {steps.length > 0 && <Steps view={view} />}
+      {claims.length > 0 && (
+        <Part title="Checks">
+          <Claims claims={claims} outcome={outcome} />
+        </Part>
+      )}
+      {comparisonsOf(claims).map((comparison, index) => (
+        <Part key={index} title={`Screenshot: ${comparison.name}`}>
+          <SideBySide comparison={comparison} id={`${id}/screenshot-${index + 1}`} owner={id} />
+        </Part>
+      ))}
       {account && (
         <Part title={ACCOUNT_LABEL}>
           <blockquote>{account}</blockquote>
         </Part>
       )}
-      {steps.length > 0 && (
-        <Part title="Steps" hint="Pick one, then use the arrow keys">
-          <Filmstrip name={name} steps={steps} />
+      {unfinishedTrail && (
+        <Part title="The steps so far, as a trail to edit">
+          <EvidenceLinks paths={[unfinishedTrail]} />
         </Part>
       )}
-      {claims.length > 0 && (
-        <Part title="Checks">
-          <Claims claims={claims} outcome={attempt.outcome} />
+      {proposal && (
+        <Part title="Proposed goal">
+          <pre>{proposal}</pre>
         </Part>
       )}
-      {comparisonsOf(claims).map((comparison) => (
-        <Part key={comparison.actualImage} title={`Screenshot: ${comparison.name}`}>
-          <SideBySide comparison={comparison} />
-        </Part>
-      ))}
       {observations(attempt).map(([title, lines]) => (
         <Part key={title} title={title}>
-          <ul class="lines">
-            {lines.map((line) => (
-              <li key={line}>{line}</li>
-            ))}
-          </ul>
+          <Lines lines={lines} />
         </Part>
       ))}
       <Part title="Record">
-        <Facts rows={recordOf(attempt)} />
-        {events && <EvidenceLinks paths={[events]} />}
+        <Facts rows={recordOf(view)} />
+        <EvidenceLinks paths={files} />
       </Part>
-    </>
+    </section>
   );
 }
 
-function recordOf({ planner, durationMs, usage, traffic, data, redactions }: Attempt): [string, string][] {
+function Tries({ view: { id, goal, tries } }: { view: WalkView }): VNode {
+  return (
+    <span class="tries">
+      {triesOf(goal).map(({ outcome }, index) => (
+        <a key={index} href={`#${tries[index]}`} aria-current={tries[index] === id}>
+          <OutcomeIcon outcome={outcome} /> {`Try ${index + 1} was ${outcome}`}
+        </a>
+      ))}
+    </span>
+  );
+}
+
+function recordOf({ goal, attempt }: WalkView): [string, string][] {
+  const { planner, durationMs, usage, traffic, data, redactions } = attempt;
   const values = Object.entries(data).map(
     ([name, { kind, value, variable }]) => `${name}: ${value ?? `(${kind}${variable ? ` from ${variable}` : ''})`}`,
   );
   const rows: [string, string][] = [
     ['Planner', planner],
+    ['Trail', goal.trail && attempt === goal ? `${goal.trail.path}, ${goal.trail.status}` : ''],
     ['Time', duration(durationMs)],
     ['Usage', describeUsage(usage)],
     ['Hosts reached', traffic.hosts.join(', ')],
@@ -125,14 +104,11 @@ function recordOf({ planner, durationMs, usage, traffic, data, redactions }: Att
   return rows.filter(([, value]) => value !== '');
 }
 
-function Part({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
+function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {
   return (
-    <>
-      <h4>
-        {title}
-        {hint && <small>{hint}</small>}
-      </h4>
-      {children}
-    </>
+    <div class="part">
+      <h3>{title}</h3>
+      <div>{children}</div>
+    </div>
   );
 }

@@ -2,48 +2,47 @@ import { createHash } from 'node:crypto';
 import { Fragment, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { mapStrings } from '../../../manifests/template.ts';
-import type { GoalResult, Handoff } from '../../handoff.ts';
+import type { Handoff } from '../../handoff.ts';
 import { plainLines } from '../../plain-text.ts';
-import {
-  ADVISORY_LABEL,
-  caveats,
-  describeUsage,
-  differencesFromBase,
-  duration,
-  plural,
-  provenanceRows,
-  stepCount,
-  tally,
-  usageOf,
-  worstFirst,
-} from '../wording.ts';
-import { comparisonsOf, SideBySide } from './comparison.tsx';
+import type { TraceReader } from '../../trace.ts';
+import { isStoppedByPreflight } from '../preflight.ts';
+import { ADVISORY_LABEL, differencesFromBase, provenanceRows, tally, worstFirst } from '../wording.ts';
 import { EXPLORATION_STYLES, ExplorationPart } from './exploration.tsx';
-import { GoalDetails } from './goal.tsx';
-import { CauseText, Claims, Facts, NextStep, OutcomeIcon, Screenshot } from './parts.tsx';
+import { GoalSection } from './goal.tsx';
+import { GoalList, GoalRows, GoalShortcuts } from './goal-list.tsx';
+import { Header } from './header.tsx';
+import { Facts, Lines } from './parts.tsx';
+import { STEP_STYLES } from './step-styles.ts';
 import { STYLES } from './styles.ts';
+import { viewsOf, type WalkView } from './views.ts';
 
-/** Only an open goal loads its screenshots, which keeps a report of hundreds quick. */
-const MAX_OPEN_GOALS = 3;
-
-/** report.html. It has no script, and loads nothing but the screenshots beside it. */
-export function htmlReport(handoff: Handoff): string {
-  return `<!doctype html>\n${renderToString(<Page handoff={mapStrings(handoff, plainLines, plainLines)} />)}\n`;
+/**
+ * report.html. It has no script, and loads nothing but the screenshots beside it. The address's fragment says which goal,
+ * step and picture it shows, so each can be linked to, and Back always returns to the last place.
+ */
+export function htmlReport(handoff: Handoff, readTrace: TraceReader = () => undefined): string {
+  const page = <Page handoff={mapStrings(handoff, plainLines, plainLines)} readTrace={readTrace} />;
+  return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
-function Page({ handoff }: { handoff: Handoff }): VNode {
+/** A row for each goal that counts. One that a preflight stopped leads to that preflight. */
+function rowsOf({ goals }: Handoff, views: readonly WalkView[]): WalkView[] {
+  const byGoal = new Map(views.map((view) => [view.attempt, view]));
+  const preflights = views.filter(({ goal }) => isStoppedByPreflight(goal));
+  return worstFirst(goals).flatMap((goal) => {
+    const view = byGoal.get(goal) ?? preflights.find((other) => other.goal.cause?.message === goal.cause?.message);
+    return view ? { ...view, goal } : [];
+  });
+}
+
+function Page({ handoff, readTrace }: { handoff: Handoff; readTrace: TraceReader }): VNode {
   const exploration = handoff.goals.find((goal) => goal.exploration)?.exploration;
-  const sheet = STYLES + (exploration ? EXPLORATION_STYLES : '');
+  const sheet = STYLES + STEP_STYLES + (exploration ? EXPLORATION_STYLES : '');
   const styles = `'sha256-${createHash('sha256').update(sheet).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
-  const goals = worstFirst(handoff.goals);
-  // If all goals passed, the longest walk is featured, because it shows the most.
-  const [worst] =
-    handoff.verdict === 'passed'
-      ? goals.filter(({ cause }) => !cause).toSorted((a, b) => b.steps.length - a.steps.length)
-      : goals;
-  // An exploration shows its findings and map instead of a featured goal, unless it was stopped early.
-  const hasSpotlight = !exploration || (handoff.verdict !== 'passed' && worst?.cause?.code !== 'defects_found');
+  const { views, featured } = viewsOf(handoff, readTrace);
+  const rows = rowsOf(handoff, views);
+  const advisory = views.filter(({ isAdvisory, goal, attempt }) => isAdvisory && goal === attempt);
   return (
     <html lang="en">
       <head>
@@ -51,25 +50,29 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
         <meta http-equiv="Content-Security-Policy" content={policy} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="referrer" content="no-referrer" />
-        <title>{`Greenroom: ${handoff.verdict} (${tally(goals)})`}</title>
+        <title>{`Greenroom: ${handoff.verdict} (${tally(handoff.goals)})`}</title>
         <link rel="icon" href="data:," />
         <style>{sheet}</style>
       </head>
       <body>
-        <Verdict handoff={handoff} />
+        <Header handoff={handoff} />
+        {rows.some(({ id }) => id !== rows[0]?.id) && <GoalShortcuts views={rows} />}
         <main>
-          {worst && hasSpotlight && <Spotlight goal={worst} />}
+          <div class="walks">
+            {views.map((view) => (
+              <GoalSection key={view.id} view={view} isFeatured={view === featured} />
+            ))}
+          </div>
           {exploration && <ExplorationPart exploration={exploration} />}
-          {worst && <h2>Goals</h2>}
-          {goals.map((goal, index) => (
-            <GoalDetails
-              key={goal.id}
-              goal={goal}
-              isInSpotlight={goal === worst && hasSpotlight}
-              isOpen={!goal.exploration && index < MAX_OPEN_GOALS && (goal.outcome !== 'passed' || goals.length === 1)}
-            />
+          {handoff.goals.length > 0 && <GoalList views={rows} />}
+          {advisory.length > 0 && <h2>{ADVISORY_LABEL}</h2>}
+          {advisory.length > 0 && <GoalRows views={advisory} />}
+          {differencesFromBase(handoff).map(([title, lines], index) => (
+            <Fragment key={title}>
+              <h2 id={index === 0 ? 'changes' : undefined}>{title}</h2>
+              <Lines lines={lines} />
+            </Fragment>
           ))}
-          <ProposedChanges handoff={handoff} />
           {handoff.omitted.length > 0 && (
             <>
               <h2>Not walked</h2>
@@ -84,95 +87,5 @@ function Page({ handoff }: { handoff: Handoff }): VNode {
         </footer>
       </body>
     </html>
-  );
-}
-
-function ProposedChanges({ handoff }: { handoff: Handoff }): VNode {
-  const advisory = worstFirst(handoff.advisory ?? []);
-  return (
-    <>
-      {differencesFromBase(handoff).map(([title, lines]) => (
-        <Fragment key={title}>
-          <h2>{title}</h2>
-          <ul class="lines">
-            {lines.map((line) => (
-              <li key={line}>{line}</li>
-            ))}
-          </ul>
-        </Fragment>
-      ))}
-      {advisory.length > 0 && <h2>{ADVISORY_LABEL}</h2>}
-      {advisory.map((goal) => (
-        <GoalDetails key={goal.id} goal={{ ...goal, id: `${goal.id} (advisory)` }} isOpen={false} />
-      ))}
-    </>
-  );
-}
-
-function Verdict({ handoff }: { handoff: Handoff }): VNode {
-  const { verdict, goals, run, provenance } = handoff;
-  return (
-    <header class={verdict}>
-      <p class="brand">Greenroom</p>
-      <div class="verdict">
-        <h1>
-          <OutcomeIcon outcome={verdict} />
-          {verdict}
-        </h1>
-        <p>{tally(goals)}</p>
-      </div>
-      <ul class="meta">
-        <li>{provenance.url}</li>
-        {provenance.sourceCommit && <li>commit {provenance.sourceCommit.slice(0, 10)}</li>}
-        <li>{run.startedAt.slice(0, 16).replace('T', ' ')} UTC</li>
-        <li>{duration(run.durationMs)}</li>
-        <li>{describeUsage(usageOf(goals))}</li>
-      </ul>
-      {caveats(handoff).map((caveat) => (
-        <p key={caveat} class="caveat">
-          {caveat}
-        </p>
-      ))}
-    </header>
-  );
-}
-
-/** More claims would push the next step off the first screen. */
-const MAX_CLAIMS = 2;
-
-/** The top of the report: the worst goal, its cause and the next step. */
-function Spotlight({ goal }: { goal: GoalResult }): VNode {
-  const { id, outcome, intent, cause, steps } = goal;
-  const claims = cause
-    ? goal.claims.filter(({ holds }) => !holds)
-    : goal.claims.filter(({ kind }) => kind !== 'through');
-  const shown = claims.slice(0, cause && outcome !== 'failed' ? 1 : MAX_CLAIMS);
-  const screenshot =
-    cause?.evidence.find((path) => path.endsWith('.jpg')) ?? steps.findLast((step) => step.screenshot)?.screenshot;
-  const comparison = cause && comparisonsOf(claims).find(({ diffImage, proposed }) => diffImage ?? proposed);
-  return (
-    <section class={`spotlight ${outcome}`} aria-labelledby="spotlight">
-      <div>
-        <h2 id="spotlight">
-          {id} <span class="badge">{outcome}</span>
-        </h2>
-        <p class="intent">{intent}</p>
-        {cause ? (
-          <CauseText cause={cause} />
-        ) : (
-          <p class="cause">{`Reached, and shown by ${plural(goal.claims.length, 'check')}.`}</p>
-        )}
-        {shown.length > 0 && <Claims claims={shown} outcome={outcome} />}
-        {cause && <NextStep cause={cause} />}
-        <a href={`#goal-${id}`}>
-          {stepCount(goal)} and {plural(goal.claims.length, 'check')} in full
-        </a>
-      </div>
-      {comparison ? (
-        <SideBySide comparison={comparison} />
-      ) : (
-        screenshot && <Screenshot path={screenshot} alt={`The page when ${id} ended`} />
-      )}
-    </section>
   );
 }

@@ -1,22 +1,11 @@
 import { Fragment, type VNode } from 'preact';
 import type { Outcome } from '../../causes.ts';
-import type { Attempt, Claim, StepRecord } from '../../handoff.ts';
+import type { Claim } from '../../handoff.ts';
+import { wasChecked } from '../wording.ts';
 
-/** Each outcome has a shape, so that colour is never the only sign. */
-const ICONS: Record<Outcome, string> = {
-  passed: 'M7 12.5l3.5 3.5 6.5-7.5',
-  failed: 'M8 8l8 8M16 8l-8 8',
-  blocked: 'M7 12h10',
-  inconclusive: 'M9 9.5a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1-1.5 1.7M12 17.3v.1',
-};
-
+/** Each outcome has a shape, so that colour is never the only sign. The style sheet draws it. */
 export function OutcomeIcon({ outcome, label }: { outcome: Outcome; label?: string }): VNode {
-  return (
-    <svg class={`icon ${outcome}`} viewBox="0 0 24 24" role="img" aria-label={label} aria-hidden={!label}>
-      <circle cx="12" cy="12" r="12" />
-      <path d={ICONS[outcome]} />
-    </svg>
-  );
+  return label ? <span class={`icon ${outcome}`} role="img" aria-label={label} /> : <span class={`icon ${outcome}`} />;
 }
 
 export function Facts({ rows }: { rows: [label: string, value: string][] }): VNode {
@@ -32,36 +21,6 @@ export function Facts({ rows }: { rows: [label: string, value: string][] }): VNo
   );
 }
 
-interface ScreenshotProps {
-  path: string | null | undefined;
-  alt: string;
-  outline?: StepRecord['target'];
-}
-
-/** Links to the full image. The target's outline is an SVG overlay, so the image file is unchanged. */
-export function Screenshot({ path, alt, outline }: ScreenshotProps): VNode {
-  if (!path) return <div class="screen">No screenshot was taken.</div>;
-  const percent = (fraction: number): string => `${(fraction * 100).toFixed(2)}%`;
-  return (
-    <div class="screen">
-      <a href={path}>
-        <img src={path} alt={alt} loading="lazy" />
-        {outline && (
-          <svg class="outline" aria-hidden="true">
-            <rect
-              x={percent(outline.x)}
-              y={percent(outline.y)}
-              width={percent(outline.width)}
-              height={percent(outline.height)}
-              rx="3"
-            />
-          </svg>
-        )}
-      </a>
-    </div>
-  );
-}
-
 export function EvidenceLinks({ paths }: { paths: readonly string[] }): VNode {
   return (
     <span class="evidence">
@@ -74,22 +33,36 @@ export function EvidenceLinks({ paths }: { paths: readonly string[] }): VNode {
   );
 }
 
-export function CauseText({ cause }: { cause: NonNullable<Attempt['cause']> }): VNode {
+/** A command at the end of the sentence is set apart, so that one click selects it. */
+export function NextStep({ next, paste }: { next: string; paste?: string | undefined }): VNode {
+  const [, advice = next, command] = /^(.*?: )(greenroom [a-z].*[^.])$/s.exec(next) ?? [];
+  const pasted = paste ?? command;
   return (
-    <>
-      <p class="cause">{cause.message}</p>
-      <p class="code">
-        <code>{cause.code}</code> <EvidenceLinks paths={cause.evidence} />
-      </p>
-    </>
+    <div class="next">
+      <strong>Next step</strong> {advice}
+      {pasted && <pre class="paste">{pasted}</pre>}
+    </div>
   );
 }
 
-export function NextStep({ cause }: { cause: { next: string } }): VNode {
+export function Diff({ diff }: { diff: string }): VNode {
+  const lines = diff
+    .trimEnd()
+    .split('\n')
+    .map((line, index) => {
+      if (/^\+(?!\+\+ )/.test(line)) return <ins key={index}>{`${line}\n`}</ins>;
+      return /^-(?!-- )/.test(line) ? <del key={index}>{`${line}\n`}</del> : `${line}\n`;
+    });
+  return <pre class="diff">{lines}</pre>;
+}
+
+export function Lines({ lines }: { lines: readonly string[] }): VNode {
   return (
-    <p class="next">
-      <strong>Next step</strong> {cause.next}
-    </p>
+    <ul class="lines">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
   );
 }
 
@@ -97,21 +70,29 @@ export function NextStep({ cause }: { cause: { next: string } }): VNode {
 export function Claims({ claims, outcome }: { claims: readonly Claim[]; outcome: Outcome }): VNode {
   return (
     <ul class="claims">
-      {claims.map(({ holds, summary, observed, evidence, source }) => (
-        <li key={summary}>
-          <OutcomeIcon outcome={holds ? 'passed' : outcome} label={holds ? 'Holds' : 'Not shown to hold'} />
-          <dl>
-            <dt>Expected</dt>
-            <dd class="expected">{summary}</dd>
-            <dt>Observed</dt>
-            <dd>{observed}</dd>
-          </dl>
-          <span class="source">
-            <EvidenceLinks paths={evidence} />
-            {source && `${source.file.slice(source.file.lastIndexOf('/') + 1)}:${source.line}`}
-          </span>
-        </li>
-      ))}
+      {claims.map((claim, index) => {
+        const { holds, summary, observed, evidence, source } = claim;
+        const isChecked = wasChecked(claim);
+        return (
+          <li key={index}>
+            {isChecked ? (
+              <OutcomeIcon outcome={holds ? 'passed' : outcome} label={holds ? 'Holds' : 'Does not hold'} />
+            ) : (
+              <span class="icon unchecked" role="img" aria-label="Not checked" />
+            )}
+            <dl>
+              <dt>Expected</dt>
+              <dd class="expected">{summary}</dd>
+              <dt>Observed</dt>
+              <dd>{observed}</dd>
+            </dl>
+            <span class="source">
+              {isChecked && <EvidenceLinks paths={evidence} />}
+              {source && `${source.file}:${source.line}`}
+            </span>
+          </li>
+        );
+      })}
     </ul>
   );
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/files.ts';
-import { type Bundle, locateBundle, openBundle, readBundleFile } from '../../../evidence/bundle/reader.ts';
+import { type Bundle, locateBundle, openBundle, readBundleFile, traceReader } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
 import { evidencePath } from '../../../evidence/handoff.ts';
 import { plainText } from '../../../evidence/plain-text.ts';
@@ -30,7 +30,7 @@ interface Args {
 export async function run({ bundle: name, format, open }: Args, { cwd, env, stdout }: CommandContext): Promise<number> {
   const bundle = openBundle(locateBundle(name, cwd));
   if (format) {
-    stdout.write(FORMATS[format](bundle.handoff));
+    stdout.write(FORMATS[format](bundle.handoff, traceReader(bundle)));
     return 0;
   }
   const file = join(await folderToOpen(bundle), REPORT_FILE);
@@ -40,12 +40,12 @@ export async function run({ bundle: name, format, open }: Args, { cwd, env, stdo
 }
 
 /**
- * A bundle's report could hold a script, so it is opened only if it equals what this release renders from the handoff.
+ * A bundle's report could hold a script, so it is opened only if it equals what this release renders from the evidence.
  * Otherwise the evidence is copied to a temporary folder with a newly rendered report.
  */
 async function folderToOpen(bundle: Bundle): Promise<string> {
   const { dir, digests, handoff } = bundle;
-  if (digests.get(REPORT_FILE) === sha256(htmlReport(handoff))) return dir;
+  if (digests.get(REPORT_FILE) === sha256(htmlReport(handoff, traceReader(bundle)))) return dir;
   const copy = await BundleWriter.create(mkdtempSync(join(tmpdir(), 'greenroom-report-')));
   for (const path of digests.keys()) {
     if (path !== HANDOFF_FILE && evidencePath.safeParse(path).success)

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { hostOf, hostPolicy, parseHostEntry } from '../../../manifests/hosts.ts';
 import { buttonPage, CLICK_GO, walkPages, walkSite } from '../../fixtures/one-goal.ts';
 import { everythingIn, told } from '../../fixtures/project.ts';
@@ -53,7 +54,7 @@ test('one run names each host with its rule and step, and none is reached', asyn
   );
 
   expect(other.connections).toBe(0);
-  const paste = JSON.parse(/mutedHosts: (.*)/.exec(told(goals.three))[1]);
+  const paste = parse(goals.three.cause.paste);
   expect(paste.sort()).toEqual(['analytics', 'errors', 'fonts'].map(at));
   expect(goals.three.steps).toHaveLength(1);
   expect(told(goals.production)).toMatch(/^blocked production_host: .*PRODUCTION: live\.localhost/);

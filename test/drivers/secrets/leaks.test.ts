@@ -27,7 +27,8 @@ test('a page that spreads a secret everywhere gets it into no output, model requ
     document.cookie = 'visit=cookie-content';
     fetch('http://${other.host}/' + u).catch(() => {});
     await fetch('/missing?q=' + p);
-    await fetch('/save/' + u, { method: 'PUT', headers: { authorization: 'header-content' }, body: 'body-content' })`;
+    await fetch('/api', { method: 'PUT', body: 'body-content' });
+    await fetch('/save/' + u, { method: 'PUT', headers: { authorization: 'header-content' }, body: JSON.stringify([p, u, btoa(p)]) })`;
   const site = await startSite({
     '/': buttonPage(
       spread,
