@@ -7,6 +7,7 @@ import type { ModifierKey, Point, Target } from '../manifests/target.ts';
 import type { Direction } from '../manifests/trail.ts';
 import type { Activity } from './activity.ts';
 import type { Guard } from './guard/guard.ts';
+import type { PersonOptions, PersonWatch } from './guard/person-input.ts';
 import type { Inspector } from './inspector.ts';
 import type { NativeDialog, Screen, ScreenNode } from './screen/screen.ts';
 import type { TargetUse } from './screen/targets.ts';
@@ -121,6 +122,9 @@ export interface Driver {
   holdLeaveQuestion?(isHeld: boolean): Promise<void>;
   back(): Promise<void>;
   reload(): Promise<void>;
+
+  /** For `record`: reports what a person does in a headed session. It is called before the first page is opened. */
+  watchPerson?(options: PersonOptions): Promise<PersonWatch>;
 
   /** A request with the session's cookies. */
   request(request: AppRequest): Promise<AppReply>;

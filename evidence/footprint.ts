@@ -1,13 +1,14 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
-import { type Environment, GRANTS } from '../manifests/environment.ts';
+import type { Environment } from '../manifests/environment.ts';
 import { closed, keyword, list, numeric, text } from '../manifests/fields.ts';
 import { expandGoals, type Goal } from '../manifests/goals.ts';
+import { GRANTS } from '../manifests/grants.ts';
 import { formatHost, type Host, hostMatcher, hostOf, parseHostEntry } from '../manifests/hosts.ts';
 import { InputError } from '../manifests/input-error.ts';
+import { MESSAGE_METHOD } from '../manifests/message-method.ts';
 import { globSource } from '../manifests/patterns.ts';
 import { type FileSource, FOLDER, type Policy } from '../manifests/policy.ts';
-import { MESSAGE_METHOD } from '../manifests/request-pattern.ts';
 import { MAX_FILE_BYTES, parseYamlFile } from '../manifests/yaml-file.ts';
 import type { DataRecord, GoalResult, Handoff } from './handoff.ts';
 import { plainJson } from './plain-text.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { BASELINE_PATH } from '../manifests/baselines.ts';
 import { FINDING_KINDS } from '../manifests/contract.ts';
-import { GRANTS } from '../manifests/environment.ts';
+import { GRANTS } from '../manifests/grants.ts';
 import { oracleSchema } from '../manifests/oracle.ts';
 import { stepSchema } from '../manifests/trail.ts';
 import { CAUSES, type Cause, type CauseCode, type Decision, decisionFor, OUTCOMES } from './causes.ts';

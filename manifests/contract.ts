@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { goalBrowserSchema } from './browser.ts';
 import { dataEntrySchema } from './data.ts';
-import { GRANTS } from './environment.ts';
 import { anyText, closed, formatVersion, identifier, keyword, list, numeric, text, variableName } from './fields.ts';
+import { GRANTS } from './grants.ts';
 import { oracleSchema } from './oracle.ts';
 import { setupSchema } from './setup.ts';
 import { stubsSchema } from './stubs.ts';

@@ -9,8 +9,7 @@ import { ownRequestShape } from './setup.ts';
 import { DEFAULT_TIMEOUTS } from './timeouts.ts';
 import type { Problem } from './yaml-file.ts';
 
-export const GRANTS = ['purchase', 'signup', 'delete'] as const;
-export type Grant = (typeof GRANTS)[number];
+export type { Grant } from './grants.ts';
 
 /** Limits an entry to the pages whose address matches. */
 const page = urlGlob.optional();

@@ -20,10 +20,12 @@ export function matchesGlob(glob: string, text: string): boolean {
   return new RegExp(`^${globSource(glob, '.*')}$`, 'su').test(text);
 }
 
-/** Decodes percent-escapes, except "/", and never throws on malformed ones. */
+/** Decodes percent-escapes, except "/", and never throws on malformed ones. It runs in pages too. */
 function decodePercent(text: string): string {
   return text.replace(/(%(?!2f)[\da-f]{2})+/gi, (escapes) =>
-    Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
+    new TextDecoder('utf-8', { ignoreBOM: true }).decode(
+      Uint8Array.from(escapes.slice(1).split('%'), (hex) => Number.parseInt(hex, 16)),
+    ),
   );
 }
 

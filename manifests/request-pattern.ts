@@ -37,9 +37,6 @@ export const requestLine = z
 
 export type RequestPattern = z.output<z.ZodObject<typeof requestPatternShape>>;
 
-/** Stands where a request has its method, for a message that is sent over a WebSocket. */
-export const MESSAGE_METHOD = 'SEND';
-
 export interface SentRequest {
   method: string;
   url: string;

@@ -95,6 +95,19 @@ export const SNAPSHOT_REUSE_MS = { web: 5, ios: 100 };
 /** For Greenroom's own requests to the app, and its check of a certificate. */
 export const APP_REQUEST_TIMEOUT_MS = 15_000;
 
+// Recording
+
+/** How long a hover may take to show a menu, and how often the page is looked at meanwhile and otherwise. */
+export const HOVER_MS = { reveal: 1200, sample: 60, idle: 400 };
+/** A mask or an editor has written a field's value this long after the key. */
+export const EDIT_READ_MS = 80;
+/** A move through the history, or a tab's closing, is the page's own doing if the page asked for it this recently. */
+export const SCRIPTED_NAVIGATION_MS = 2000;
+/** A tab that closes with the others of its window is followed by them within this time. */
+export const TAB_CLOSE_MS = 200;
+/** How often the recorder reads the whole page, for its other frames and its last state. */
+export const RECORDER_LOOK_MS = 400;
+
 // The simulator
 
 /** The first session on a Mac builds WebDriverAgent, which takes longer than Appium's default of a minute. */

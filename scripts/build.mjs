@@ -1,6 +1,7 @@
 // Bundles the command line, the library and the script that runs inside pages. --types adds the declarations.
 import { execSync } from 'node:child_process';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { elementRoles } from 'aria-query';
 import { build } from 'esbuild';
@@ -31,6 +32,18 @@ function rolesByTag() {
   }
   return table;
 }
+
+/** The recorder takes the guard's rules into a page, without the schemas and the parts of Node that their files import. */
+const onlyWhatIsUsed = {
+  name: 'only-what-is-used',
+  setup({ onResolve }) {
+    onResolve({ filter: /^node:/ }, () => ({ external: true, sideEffects: false }));
+    onResolve({ filter: /^\..*\.ts$/ }, ({ resolveDir, path }) => ({
+      path: join(resolveDir, path),
+      sideEffects: false,
+    }));
+  },
+};
 
 const builds = await Promise.all([
   build({
@@ -66,7 +79,10 @@ const builds = await Promise.all([
       'page-script': 'drivers/web/page/main.ts',
       'worker-script': 'drivers/web/page/worker.ts',
       'clock-script': 'drivers/web/page/moved-clock.ts',
+      'recorder-script': 'drivers/web/page/recorder/main.ts',
     },
+    plugins: [onlyWhatIsUsed],
+    logOverride: { 'empty-import-meta': 'silent' },
     outdir: 'dist',
     bundle: true,
     minify: true,

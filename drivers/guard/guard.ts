@@ -1,6 +1,7 @@
 import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { GuardedAction } from '../../evidence/handoff.ts';
-import { GRANTS, type Grant } from '../../manifests/environment.ts';
+import type { Grant } from '../../manifests/environment.ts';
+import { GRANTS } from '../../manifests/grants.ts';
 import type { Activity } from '../activity.ts';
 import { hasWriteMethod } from '../requests/operation.ts';
 import type { RequestRecord } from '../requests/record.ts';

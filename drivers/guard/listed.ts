@@ -1,7 +1,8 @@
 // The manifest's `guarded` and `unguarded`: what their entries match, and the entry that would lift a refusal.
 
 import { canonicalPath } from '../../evidence/routes.ts';
-import { type Environment, GRANTS, type Recognition } from '../../manifests/environment.ts';
+import type { Environment, Recognition } from '../../manifests/environment.ts';
+import { GRANTS } from '../../manifests/grants.ts';
 import { escapeGlob, matchesGlob, matchUrl } from '../../manifests/patterns.ts';
 import { matchesRequest } from '../../manifests/request-pattern.ts';
 import { collapseSpace } from '../screen/tree.ts';

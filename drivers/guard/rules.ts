@@ -1,6 +1,7 @@
 // Every rule of the guard. The order does not matter: an action needs each grant that a rule which matches it asks for.
 
-import { GRANTS, type Grant } from '../../manifests/environment.ts';
+import type { Grant } from '../../manifests/environment.ts';
+import { GRANTS } from '../../manifests/grants.ts';
 import type { ControlFacts } from './control.ts';
 import * as deletion from './delete-features.ts';
 import { isA, isStoredData, mentions, resourceIn, wordsOf } from './operation.ts';

@@ -1,5 +1,6 @@
 import { canonicalPath } from '../../evidence/routes.ts';
-import { MESSAGE_METHOD, type SentRequest } from '../../manifests/request-pattern.ts';
+import { MESSAGE_METHOD } from '../../manifests/message-method.ts';
+import type { SentRequest } from '../../manifests/request-pattern.ts';
 import { parseJson } from './body.ts';
 import { graphqlCalls } from './graphql.ts';
 import { messageNames } from './message.ts';

@@ -11,6 +11,7 @@ import {
   type Driver,
   type Identity,
 } from '../driver.ts';
+import type { PersonOptions, PersonWatch } from '../guard/person-input.ts';
 import { JPEG_QUALITY, maskAreas } from '../privacy.ts';
 import type { NativeDialog, Screen, ScreenNode } from '../screen/screen.ts';
 import { poll } from '../wait.ts';
@@ -204,6 +205,14 @@ export class BrowserDriver extends Gestures implements Driver {
     if (isHeld || this.tabs.dialog?.type() !== 'beforeunload') return;
     await this.answerDialog(true, undefined, LEAVE_QUESTION);
     await this.settle();
+  }
+
+  async watchPerson(options: PersonOptions): Promise<PersonWatch> {
+    const { watchPerson } = await import('./person-watch.ts');
+    return watchPerson(this.#session, options, () => {
+      this.tabs.dialog = undefined;
+      this.#paused = undefined;
+    });
   }
 
   request(request: AppRequest): Promise<AppReply> {

@@ -1,4 +1,4 @@
-import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
+import { MESSAGE_METHOD } from '../../manifests/message-method.ts';
 import type { Activity } from '../activity.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Input } from '../guard/trigger.ts';

@@ -20,6 +20,7 @@ import type { RequestPolicy } from './network/interception.ts';
 import type { Network } from './network/network.ts';
 import { watchNetwork } from './network/network-reports.ts';
 import { Traffic } from './network/traffic.ts';
+import type { PageSettings } from './page/protocol.ts';
 import { PageCalls } from './page-calls.ts';
 import { listenToPages, pageScript } from './page-reports.ts';
 
@@ -30,6 +31,7 @@ export interface Session {
   traffic: Traffic;
   credentials: CredentialWatch;
   requestPolicy: RequestPolicy;
+  pageSettings: Omit<PageSettings, 'marker'>;
   /** Aborted, with the cause, once the session can no longer be used. */
   ended: AbortSignal;
   detachedClient(activity: Activity): Promise<AppClient>;
@@ -144,7 +146,17 @@ export async function openSession(
     await calls.bounded(() => checkSelectors(page, { mask, css: selectors }));
     const detachedClient: Session['detachedClient'] = (own) =>
       openAppClient(network, own, credentials?.cookies, traffic.credentials);
-    return { tabs, calls, traffic, credentials, requestPolicy, ended: ending.signal, detachedClient, close };
+    return {
+      tabs,
+      calls,
+      traffic,
+      credentials,
+      requestPolicy,
+      pageSettings,
+      ended: ending.signal,
+      detachedClient,
+      close,
+    };
   } catch (error) {
     await close();
     throw error instanceof WalkError

@@ -121,6 +121,18 @@ function defineAuthoringCommands(program: Command<[], { debug?: true }>, run: Ru
     .option('--headed', 'show the browser')
     .option('--env-file <path>', 'read secrets from this file too')
     .action((path, flags) => run(import('./commands/look.ts'), { ...flags, ...program.opts(), path }));
+  program
+    .command('record')
+    .description("open a guarded browser, and write what you do there as a goal's trail")
+    .argument('<goal>', 'a goal of the contract, or the name of a new one')
+    .option('--continue', "replay the goal's trail as far as it goes, and record from there")
+    .option('--start <path>', 'for a new goal: the page that it starts at')
+    .option('--as <goal>', 'for a new goal: the sign-in goal whose session it has')
+    .option('--intent <sentence>', 'for a new goal: what it is for')
+    .option('--no-replay', 'do not replay the recording afterwards')
+    .option('--url <url>', 'record at this address in place of baseUrl')
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((goal, flags) => run(import('./commands/record.ts'), { ...flags, ...program.opts(), goal }));
 }
 
 function defineBundleCommands(program: Command, run: RunCommand): void {

@@ -61,6 +61,8 @@ type Draft = Pick<Plan, 'goals' | 'omitted' | 'environment'>;
 export interface PlanRequest {
   useBase?: boolean;
   needsContract?: boolean;
+  /** Where the policy is read from, in place of the work tree. */
+  source?: FileSource | undefined;
   /** Gives the command's own goals or settings. Such a run walks no advisory goals. */
   adjust?(draft: Draft): Partial<Draft>;
 }
@@ -107,7 +109,7 @@ async function loadTrails(
 /** Throws an InputError if the options or the files are wrong, and a WalkError if the base gives no policy. */
 export async function planRun(
   options: WalkOptions,
-  { useBase = true, needsContract = true, adjust }: PlanRequest = {},
+  { useBase = true, needsContract = true, source, adjust }: PlanRequest = {},
 ): Promise<Plan> {
   const [problem] = limits.safeParse(options).error?.issues ?? [];
   if (problem) throw new InputError(problem.message);
@@ -118,7 +120,7 @@ export async function planRun(
   const base = useBase ? await openBase(cwd, options.baseRef, given) : undefined;
   const root = base ? resolve(base.git.folder, base.prefix) : findProjectRoot(cwd);
   const commit = checkoutOf(root, given);
-  const policy = base?.policy ?? (await loadPolicy(workTree(root), needsContract));
+  const policy = base?.policy ?? (await loadPolicy(source ?? workTree(root), needsContract));
   const variables = withListedSecrets(given, [policy.environment.value, policy.contract.value]);
   const { environment, blocker } = withoutCommands(
     environmentAt(policy.environment.value, options.url),

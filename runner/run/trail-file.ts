@@ -52,7 +52,7 @@ export function writeTrail(
 }
 
 /** Renames a whole new file over the old one, so that a full disk never leaves half a trail. */
-function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string): void {
   const temporary = `${file}.${randomUUID()}~`;
   accessSync(file, constants.W_OK);
   try {

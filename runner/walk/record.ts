@@ -12,8 +12,8 @@ import { type Attempt, type Claim, conclusion, NO_USAGE } from '../../evidence/h
 import type { Redactor, Tally } from '../../evidence/redaction.ts';
 import { TRACE_FILE } from '../../evidence/trace.ts';
 import { formatHost, hostOf } from '../../manifests/hosts.ts';
+import { MESSAGE_METHOD } from '../../manifests/message-method.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
-import { MESSAGE_METHOD } from '../../manifests/request-pattern.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle, traitsOf, withoutStates } from '../../oracles/evaluate.ts';
 import { type Expectation, isProved } from '../../oracles/oracle-runner.ts';

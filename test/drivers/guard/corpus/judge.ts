@@ -15,7 +15,7 @@ import { triggerOf } from '../../../../drivers/guard/trigger.ts';
 import { openPlatform } from '../../../../drivers/platform.ts';
 import { isField, treeOf } from '../../../../drivers/screen/tree.ts';
 import { resolveAccess } from '../../../../manifests/access.ts';
-import { GRANTS } from '../../../../manifests/environment.ts';
+import { GRANTS } from '../../../../manifests/grants.ts';
 import { loadEnvironment, workTree } from '../../../../manifests/policy.ts';
 import { CLEAN_ENV, createProject } from '../../../fixtures/project.ts';
 import { startSite } from '../../../fixtures/site.ts';
