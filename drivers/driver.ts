@@ -21,6 +21,8 @@ export interface Platform {
   start(options: SessionOptions): Promise<Driver>;
   /** One of Greenroom's own requests to the app, under the same host rules as the walk. */
   request(request: AppRequest, activity?: Activity): Promise<AppReply>;
+  /** Uses the time between two runs to make the next start sooner. */
+  prepare?(): void;
   versions(): Record<string, string>;
   close(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import type { BrowserContext, ConsoleMessage } from 'playwright';
 import { type Activity, withinLimit } from '../activity.ts';
 import type { SharedWorkers } from './browser/shared-workers.ts';
 import type { GuardReports, ReportHandlers } from './guard-reports.ts';
+import { onEachPage } from './network/each-page.ts';
 import type { RequestPolicy } from './network/interception.ts';
 import { MAX_SENT_BYTES, type PageSettings, type Reports, SERVICE_WORKER_REFUSAL } from './page/protocol.ts';
 
@@ -100,9 +101,9 @@ export function listenToPages(
   });
   // A worker's socket takes longer to open than this script takes to arrive.
   const source = withSettings(WORKER_SCRIPT, {});
-  context.on('page', (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
+  onEachPage(context, (page) => page.on('worker', (worker) => void Promise.allSettled([worker.evaluate(source)])));
   sharedWorkers.script = { source, answer: handle };
-  context.on('page', (page) =>
+  onEachPage(context, (page) =>
     page.on('websocket', (socket) => {
       hostFilter.notice(socket.url(), 'websocket');
       if (hostFilter.allows(socket.url())) activity.socketOpenedAt = Date.now();
@@ -114,7 +115,7 @@ export function listenToPages(
     addMessage('exception', `${name}: ${message}`, thrown.location(), withinLimit(frames.join('\n')) || undefined);
     addFinding('uncaught_exception', `${name}: ${message}`, thrown.location().url);
   });
-  context.on('page', (page) =>
+  onEachPage(context, (page) =>
     page.on('framenavigated', (frame) => {
       if (!frame.parentFrame() && /^https?:/.test(frame.url())) activity.pageUrl = frame.url();
     }),

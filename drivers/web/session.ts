@@ -8,6 +8,7 @@ import type { Activity } from '../activity.ts';
 import type { AppClient, SessionOptions } from '../driver.ts';
 import { openAppClient } from './app-client.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
+import type { FreshContext } from './browser/contexts.ts';
 import { CredentialWatch } from './browser/credential-watch.ts';
 import { DownloadReader } from './browser/downloads.ts';
 import { applyConditions, clockScript, emulation, usablePermissions } from './browser/emulation.ts';
@@ -46,9 +47,10 @@ export async function openSession(
 ): Promise<Session> {
   const { mask } = environment;
   const { activity, guard, browser: settings, selectors, user = '' } = options;
-  const { permissions = settings.permissions ?? [], ...asked }: BrowserContextOptions = options.contextOptions ?? {};
-  const { cookies = [], origins = [], sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
-  const proxySession = await network.open(activity);
+  const { sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
+  const downloads =
+    options.readsDownloads || options.sharesPage ? new DownloadReader(options.sharesPage === true) : undefined;
+  const { context, proxySession, permissions } = await openContext(lease, options, downloads !== undefined);
   const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user, stubs: options.stubs };
   if (options.clockOffsetMs !== undefined) requestPolicy.workerPrelude = clockScript(options.clockOffsetMs);
   const ending = new AbortController();
@@ -60,7 +62,6 @@ export async function openSession(
     // With no inspection, not even allowed hosts may be reached.
     void proxySession.close();
   };
-  let context: BrowserContext | undefined;
   let credentials: CredentialWatch | undefined;
   let openTabs: Tabs | undefined;
   let closing: Promise<void> | undefined;
@@ -82,29 +83,13 @@ export async function openSession(
     return closing;
   };
   lease.take(requestPolicy, onLost);
-  const downloads =
-    options.readsDownloads || options.sharesPage ? new DownloadReader(options.sharesPage === true) : undefined;
 
   try {
-    const storageState = options.identity && { cookies, origins };
-    const emulated = { ...emulation(settings), ...asked };
-    context = await closingIfStalled(
-      lease.browser,
-      lease.browser.newContext({
-        ...emulated,
-        ...proxySession.contextOptions,
-        storageState,
-        acceptDownloads: downloads !== undefined,
-        // A person's click may always write to the clipboard, and the headless shell would refuse it.
-        // A list denies all that it leaves out, and the Reporting API needs background sync, as in a person's browser.
-        permissions: ['clipboard-write', 'background-sync', ...permissions],
-      }),
-    );
     const pageSettings = {
       testIdAttribute: settings.testIdAttribute ?? 'data-testid',
       mask,
       selectors,
-      permissions: usablePermissions(permissions, emulated),
+      permissions,
     };
     const script = pageScript(pageSettings);
     const traffic = new Traffic(
@@ -139,7 +124,7 @@ export async function openSession(
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
     await closingIfStalled(lease.browser, applyConditions(context, options));
     await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
-    const page = await calls.bounded(() => (context as BrowserContext).newPage());
+    const page = context.pages()[0] ?? (await calls.bounded(() => context.newPage()));
     [networkProcess] = await calls.bounded(() =>
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
     );
@@ -159,23 +144,56 @@ export async function openSession(
     };
   } catch (error) {
     await close();
-    throw error instanceof WalkError
-      ? error
-      : new WalkError('browser_error', (error as Error).message.split('\n')[0] ?? '');
+    throw asWalkError(error);
+  }
+}
+
+function asWalkError(error: unknown): WalkError {
+  return error instanceof WalkError
+    ? error
+    : new WalkError('browser_error', (error as Error).message.split('\n')[0] ?? '');
+}
+
+/** Hands the browser back if it fails. `permissions` are those that a page can use. */
+async function openContext(
+  lease: PooledBrowser,
+  { activity, browser: settings, contextOptions = {}, identity }: SessionOptions,
+  acceptDownloads: boolean,
+): Promise<FreshContext & { permissions: string[] }> {
+  const { permissions = settings.permissions ?? [], ...asked }: BrowserContextOptions = contextOptions;
+  const { cookies = [], origins = [] } = (identity ?? {}) as WebIdentity;
+  try {
+    const emulated = { ...emulation(settings), ...asked };
+    // A person's click may always write to the clipboard, and the headless shell would refuse it.
+    // A list denies all that it leaves out, and the Reporting API needs background sync, as in a person's browser.
+    const options = {
+      ...emulated,
+      acceptDownloads,
+      permissions: ['clipboard-write', 'background-sync', ...permissions],
+    };
+    const fresh = await lease.contexts.open(options, activity, identity && { cookies, origins });
+    return { ...fresh, permissions: usablePermissions(permissions, emulated) };
+  } catch (error) {
+    await lease.release(
+      () => lease.interception.drain(),
+      PAGE_CLOSE_TIMEOUT_MS,
+      () => true,
+    );
+    throw asWalkError(error);
   }
 }
 
 /** Pages are unloaded first, while interception is still on, because many send a last beacon as they unload. */
 async function closeContext(
-  context: BrowserContext | undefined,
+  context: BrowserContext,
   tabs: Tabs | undefined,
   { interception }: PooledBrowser,
 ): Promise<void> {
   // A page cannot leave while it waits for an answer, as it does after a refused confirm.
   await Promise.allSettled([tabs?.dialog?.dismiss()]);
-  await Promise.allSettled(context?.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })) ?? []);
+  await Promise.allSettled(context.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })));
   await interception.drain();
-  await context?.close();
+  await context.close();
 }
 
 /** Only the browser can say which selectors it reads. They are listed under the key that names them in the user's files. */

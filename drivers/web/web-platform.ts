@@ -8,8 +8,8 @@ import { Network } from './network/network.ts';
 import { openSession } from './session.ts';
 
 export function webPlatform(options: PlatformOptions): Platform {
-  const pool = new BrowserPool(options);
   const network = new Network(options);
+  const pool = new BrowserPool(options, network);
   pool.warmUp();
   return {
     maxWorkers: Number.POSITIVE_INFINITY,
@@ -19,6 +19,7 @@ export function webPlatform(options: PlatformOptions): Platform {
       const client = await openAppClient(network, activity);
       return client.request(appRequest).finally(client.close);
     },
+    prepare: () => pool.prepare(),
     versions: () => ({
       playwright: (createRequire(import.meta.url)('playwright/package.json') as { version: string }).version,
       ...(pool.version && { chromium: pool.version }),

@@ -39,6 +39,11 @@ export class Services {
     return { platform: this.#platform, app: this.#app };
   }
 
+  /** Called while no run is under way. */
+  prepare(): void {
+    this.#platform?.prepare?.();
+  }
+
   versions(): Record<string, string> | undefined {
     return this.#platform?.versions();
   }

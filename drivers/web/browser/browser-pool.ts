@@ -3,12 +3,15 @@ import type { Browser } from 'playwright';
 import { WalkError } from '../../../evidence/causes.ts';
 import { BROWSER_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { Interception, type RequestPolicy } from '../network/interception.ts';
+import type { Network } from '../network/network.ts';
+import { Contexts } from './contexts.ts';
 import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
 import { SharedWorkers } from './shared-workers.ts';
 
 /** A browser that one goal has to itself. */
 export interface PooledBrowser {
   browser: Browser;
+  contexts: Contexts;
   interception: Interception;
   sharedWorkers: SharedWorkers;
   take(requestPolicy: RequestPolicy, onLost: (message: string) => void): void;
@@ -20,13 +23,15 @@ export interface PooledBrowser {
 export class BrowserPool {
   version: string | undefined;
   readonly #options: LaunchOptions;
+  readonly #network: Network;
   readonly #idle: Promise<PooledBrowser>[] = [];
   readonly #launched: Promise<PooledBrowser>[] = [];
   /** A browser that hangs is killed only after half a minute, which the next goal need not wait for. */
   readonly #closing: Promise<unknown>[] = [];
 
-  constructor(options: LaunchOptions) {
+  constructor(options: LaunchOptions, network: Network) {
     this.#options = options;
+    this.#network = network;
   }
 
   /** Starts a browser ahead of need. If that fails, the goal that gets it says so. */
@@ -40,6 +45,12 @@ export class BrowserPool {
     const waiting = this.#idle.pop();
     const lease = await (waiting ?? this.#launch());
     return waiting && !lease.browser.isConnected() ? this.lease() : lease;
+  }
+
+  /** Has each idle browser open contexts for the next run. A headed one would show them as empty windows. */
+  prepare(): void {
+    if (!this.#options.headed)
+      void Promise.allSettled(this.#idle.map(async (lease) => (await lease).contexts.prepare()));
   }
 
   async close(): Promise<void> {
@@ -70,8 +81,11 @@ export class BrowserPool {
         SharedWorkers.watch(browser),
       ]),
     ).catch((error: Error) => Promise.reject(new WalkError('browser_error', error.message.split('\n')[0] ?? '')));
+    const contexts = new Contexts(browser, this.#network);
+    browser.on('disconnected', () => void contexts.discardPrepared());
     const lease: PooledBrowser = {
       browser,
+      contexts,
       interception,
       sharedWorkers,
       take(requestPolicy, listener) {

@@ -3,6 +3,7 @@ import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright';
 import { WalkError } from '../../../evidence/causes.ts';
 import { NEW_TAB_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Activity } from '../../activity.ts';
+import { onEachPage } from '../network/each-page.ts';
 
 export interface Tab {
   page: Page;
@@ -37,7 +38,7 @@ export class Tabs {
     this.#user = user;
     this.#onCrash = onCrash;
     this.#watch = watch;
-    context.on('page', (page) => this.#addTab(page));
+    onEachPage(context, (page) => this.#addTab(page));
     context.on('dialog', (dialog) => this.#onDialog(dialog));
   }
 

@@ -7,10 +7,15 @@ export class HostFilter {
   /** Why the proxy would not connect to an allowed host. The browser only learns that it did not. */
   readonly #obstacles = new Map<string, string>();
   readonly #policy: HostPolicy;
-  readonly #activity: Activity;
+  #activity: Activity;
 
   constructor(policy: HostPolicy, activity: Activity) {
     this.#policy = policy;
+    this.#activity = activity;
+  }
+
+  /** For a context that was opened before its walk began. */
+  reportTo(activity: Activity): void {
     this.#activity = activity;
   }
 

@@ -8,6 +8,7 @@ import { hasWriteMethod, operationOf } from '../../requests/operation.ts';
 import { partyOf } from '../../requests/party.ts';
 import type { RequestRecord } from '../../requests/record.ts';
 import { poll } from '../../wait.ts';
+import { onEachPage } from './each-page.ts';
 import type { HostFilter } from './host-filter.ts';
 import type { InterceptedReply } from './interception.ts';
 import { isNamedLikePoll, LongPolls } from './long-polls.ts';
@@ -75,7 +76,7 @@ export class Traffic {
     context.on('response', (response) => this.#answer(response));
     context.on('requestfinished', (request) => void this.#finish(request));
     context.on('requestfailed', (request) => this.#fail(request));
-    context.on('page', (page) => page.on('close', () => this.#endNavigationsOf(page)));
+    onEachPage(context, (page) => page.on('close', () => this.#endNavigationsOf(page)));
   }
 
   /** A popup that closes itself as it loads never reports the end of its own document. */

@@ -97,6 +97,35 @@ test('a source that the app itself writes in every walk does not keep it walking
   expect(await watch.next()).toMatch(/access.log changes in every walk/);
 });
 
+test('a walk that was set up ahead has its own session, and is contained', async () => {
+  const outside = await startSite({});
+  let leaks = false;
+  const site = await startSite({
+    '/': buttonPage(`document.cookie = 'user=ada'; localStorage.user = 'ada'`),
+    '/who':
+      () => `<p id=out></p><script>out.textContent = 'As ' + (document.cookie || 'nobody') + ' ' + localStorage.user;
+      ${leaks ? `new WebSocket('ws://${outside.host}')` : ''}</script>`,
+  });
+  const who = (text) => ({ smoke: true, start: '/who', expect: [{ text, timeout: 1 }] });
+  const project = createProject(site.url, {
+    goals: {
+      'sign-in': CLICK_GO,
+      member: { ...who('As user=ada ada'), as: 'sign-in' },
+      guest: who('As nobody undefined'),
+    },
+  });
+  const watch = watching(project, ['--workers', '1']);
+  const walkAgain = (intent) => {
+    project.edit(CONTRACT, ({ goals }) => Object.values(goals).map((goal) => Object.assign(goal, { intent })));
+    return watch.next();
+  };
+  await watch.next();
+  expect(walked(await walkAgain('Again.'))).toEqual(['guest passed', 'member passed', 'sign-in passed']);
+  leaks = true;
+  expect(walked(await walkAgain('Once more.'))).toEqual(['guest blocked', 'member blocked', 'sign-in passed']);
+  expect(outside.connections).toBe(0);
+});
+
 test('it refuses options that name one run', async () => {
   const project = createProject('http://127.0.0.1:4173', { goals: { goal: CLICK_GO } });
   expect(await project.cli(['walk', '--watch', '--shard', '1/2'])).toMatchObject({
