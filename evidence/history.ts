@@ -50,12 +50,21 @@ export interface GoalHistory {
 
 type Entry = PastWalk & { build: string | undefined };
 
-function readRun(dir: string): z.output<typeof storedRun> | undefined {
+function readRun<Run>(dir: string, schema: z.ZodType<Run>): Run | undefined {
   try {
-    return storedRun.parse(JSON.parse(readRegularFile(dir, HANDOFF_FILE).toString()));
+    return schema.parse(JSON.parse(readRegularFile(dir, HANDOFF_FILE).toString()));
   } catch {
     return undefined;
   }
+}
+
+/** The handoffs of the newest runs, oldest first and one at a time. `stored` is undefined for one that cannot be read. */
+export function* storedRuns<Run>(
+  root: string,
+  schema: z.ZodType<Run>,
+  last: number,
+): Generator<{ id: string; stored: Run | undefined }> {
+  for (const dir of listRuns(root).slice(0, last).reverse()) yield { id: basename(dir), stored: readRun(dir, schema) };
 }
 
 function summarise(id: string, name: string, entries: readonly Entry[]): GoalHistory {
@@ -75,12 +84,11 @@ function summarise(id: string, name: string, entries: readonly Entry[]): GoalHis
 export function readHistory(root: string, last = Infinity): { goals: GoalHistory[]; unreadable: string[] } {
   const byId = new Map<string, { name: string; entries: Entry[] }>();
   const unreadable: string[] = [];
-  for (const dir of listRuns(root).slice(0, last).reverse()) {
-    const stored = readRun(dir);
-    if (!stored) unreadable.push(basename(dir));
+  for (const { id: run, stored } of storedRuns(root, storedRun, last)) {
+    if (!stored) unreadable.push(run);
     if (!stored || stored.run.dryRun) continue;
     const { sourceCommit: commit, url, policy } = stored.provenance;
-    const ofRun = { run: basename(dir), startedAt: stored.run.startedAt, commit };
+    const ofRun = { run, startedAt: stored.run.startedAt, commit };
     const build = commit ? JSON.stringify([commit, url, policy]) : undefined;
     for (const { id, name, outcome, cause, flaky, durationMs, exploration } of stored.goals) {
       if (exploration || NOT_COUNTED.has(cause?.code ?? '')) continue;

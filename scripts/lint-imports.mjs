@@ -10,7 +10,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const LAYERS = `
   runner/cli/ runner/index.ts
   runner/onboarding/ runner/ci/ runner/gateway/
-  runner/explore/ runner/mcp/ runner/playwright/ runner/record/ runner/watch/
+  runner/explore/ runner/mcp/ runner/playwright/ runner/record/ runner/watch/ runner/challenge/
   runner/run/
   runner/app/ runner/auth/ runner/base/
   runner/planners/choose.ts

@@ -2,14 +2,16 @@ import { type Cause, WalkError } from '../../evidence/causes.ts';
 import type { GuardedAction } from '../../evidence/handoff.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import { GRANTS } from '../../manifests/grants.ts';
+import type { Stub } from '../../manifests/stubs.ts';
 import type { Activity } from '../activity.ts';
 import { hasWriteMethod } from '../requests/operation.ts';
 import type { RequestRecord } from '../requests/record.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { isField } from '../screen/tree.ts';
 import { Commits } from './commits.ts';
+import { type Diverter, divertWrite } from './diverted-writes.ts';
 import { type Candidate, type GrantPolicy, Grants, NOUNS } from './grants.ts';
-import { InputHistory, type Provenance, type Use } from './input-history.ts';
+import { InputHistory, type JudgedWrite, type Provenance, type Use } from './input-history.ts';
 import { isMultiline } from './layout.ts';
 import { judgeUnderLists, type Lists, liftingEntry, needsUnderLists } from './listed.ts';
 import { type Judgement, judgeWrite } from './recognise.ts';
@@ -22,16 +24,9 @@ export interface GuardPolicy extends Lists, GrantPolicy {
   seesTraffic: boolean;
   /** For exploring: commits, or all writes that may change the app, are dropped and the walk goes on. */
   withholds?: 'guarded' | 'writes' | undefined;
+  diverts?: Diverter | undefined;
   /** Under `strictWrites`: gives a write as the footprint lock would list it, if the lock does not. */
   missingFromLock?: ((write: OutgoingRequest, operation: string | undefined) => string | undefined) | undefined;
-}
-
-interface JudgedWrite extends Pick<Provenance, 'party'> {
-  request: RequestFacts;
-  judgement: Judgement;
-  use: Use | undefined;
-  /** Such as "POST /graphql (placeOrder)". */
-  what: string;
 }
 
 const hasRule = (judgement: Judgement, id: string): boolean =>
@@ -148,6 +143,14 @@ export class Guard {
     }
     if (sent.kind === 'message') this.#activity.addMessage(sent.url, request.operation.name);
     return true;
+  }
+
+  /** The reply that a write gets in the browser, if it is one of those that `challenge` never sends. */
+  divert(sent: OutgoingRequest, provenance: Provenance = {}): Stub | undefined {
+    const { diverts } = this.#policy;
+    if (!diverts || this.#drops) return undefined;
+    const write = this.#judge(new RequestFacts(sent), provenance);
+    return hasRule(write.judgement, 'socket-upkeep') ? undefined : divertWrite(write, diverts, this.#activity);
   }
 
   /** What a new document sends is not the doing of an input on the old one. */

@@ -1,5 +1,6 @@
 import type { RequestRecord } from '../requests/record.ts';
 import type { Occasion } from './commits.ts';
+import type { Judgement } from './recognise.ts';
 import type { RequestFacts } from './request-facts.ts';
 import type { RequiredGrant } from './required-grants.ts';
 import type { Trigger } from './trigger.ts';
@@ -15,6 +16,15 @@ export interface Use extends Occasion {
   isGuess: boolean;
   hasWritten: boolean;
   hasSignedIn: boolean;
+}
+
+/** A request, with the input behind it and the guard's judgement. */
+export interface JudgedWrite extends Pick<Provenance, 'party'> {
+  request: RequestFacts;
+  judgement: Judgement;
+  use: Use | undefined;
+  /** Such as "POST /graphql (placeOrder)". */
+  what: string;
 }
 
 /** A timer that sends a write is traced back over at most this many inputs. */

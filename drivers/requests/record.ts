@@ -34,6 +34,8 @@ export interface RequestRecord extends SentRequest {
   isFromProtection?: boolean;
   /** One of the goal's stubs answers it, so the server never saw it. */
   isStubbed?: boolean;
+  /** The stub is that of `challenge`, which the goal did not ask for. */
+  isDiverted?: boolean;
   /** Where its redirects have led. */
   redirectedTo?: string;
   /** The JSON of the reply, if it has been read. */

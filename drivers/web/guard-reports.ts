@@ -1,6 +1,8 @@
 import { MESSAGE_METHOD } from '../../manifests/message-method.ts';
 import type { Activity } from '../activity.ts';
 import type { Guard } from '../guard/guard.ts';
+import type { Provenance } from '../guard/input-history.ts';
+import type { OutgoingRequest } from '../guard/required-grants.ts';
 import type { Input } from '../guard/trigger.ts';
 import { parseMessage } from '../requests/message.ts';
 import { isSameSite } from '../requests/party.ts';
@@ -39,17 +41,17 @@ export function guardReports(
     input: (reported) => failingClosed(() => inputsIn(reported).map((input) => guard.noteInput(input, user))),
     accepted: (message) => failingClosed(() => guard.noteInput({ kind: 'dialog', message }, user)),
     message({ url, text, isBackground, ageMs }) {
-      const isAdmitted = failingClosed(() =>
-        guard.admitRequest(
-          { kind: 'message', method: MESSAGE_METHOD, url, body: parseMessage(text) },
-          {
-            user,
-            origin: isBackground ? 'background' : 'action',
-            party: isSameSite(url, baseUrl) ? 'app' : 'third_party',
-            setOffAt: ageMs === undefined ? undefined : Date.now() - ageMs,
-          },
-        ),
-      );
+      const isAdmitted = failingClosed(() => {
+        const sent: OutgoingRequest = { kind: 'message', method: MESSAGE_METHOD, url, body: parseMessage(text) };
+        const provenance: Provenance = {
+          user,
+          origin: isBackground ? 'background' : 'action',
+          party: isSameSite(url, baseUrl) ? 'app' : 'third_party',
+          setOffAt: ageMs === undefined ? undefined : Date.now() - ageMs,
+        };
+        // A diverted message is dropped, since nothing says what an answer would look like.
+        return !guard.divert(sent, provenance) && guard.admitRequest(sent, provenance);
+      });
       if (isAdmitted) traffic.noteSocketMessage();
       return isAdmitted;
     },

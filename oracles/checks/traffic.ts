@@ -22,7 +22,7 @@ type Wanted = OracleValues['request'];
 /** Whether the reply is the one that is asked for. A status below 400 does not ask for an error in the body. */
 function hasReply({ status, response }: Wanted, record: RequestRecord, data: GoalData): boolean {
   // A stub's reply says nothing about the server. That the page sent the request is still the app's doing.
-  if (record.isStubbed) return status === undefined && response === undefined;
+  if (record.isStubbed) return !record.isDiverted && status === undefined && response === undefined;
   if (status !== undefined && record.status !== status) return false;
   if (response !== undefined)
     return record.reply !== undefined && containsSubset(record.reply, data.forMatching(response));

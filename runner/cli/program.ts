@@ -103,6 +103,19 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--env-file <path>', 'read secrets from this file too')
     .action((flags) => run(import('./commands/mcp.ts'), { ...flags, ...program.opts() }));
   program
+    .command('challenge')
+    .description('check that goals would notice if their last write never reached the server')
+    .option('--goal <id>', 'a goal to challenge; may be repeated (default: all)', collect)
+    .option('--tag <tag>', 'challenge the goals with this tag; may be repeated', collect)
+    .option('--commit', 'let the goals that they need make their purchases and deletions')
+    .option('--url <url>', 'walk this address in place of baseUrl')
+    .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/challenge)')
+    .option('--json', 'print the results alone on standard output')
+    .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
+    .option('--headed', 'show the browser')
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/challenge.ts'), { ...flags, ...program.opts() }));
+  program
     .command('validate')
     .description('check the manifest, the contract and the trails, and launch nothing')
     .action((flags) => run(import('./commands/validate.ts'), flags));

@@ -76,6 +76,11 @@ export class ProgressDisplay {
     }
   }
 
+  /** Takes away a goal's live line, and prints none for its end. */
+  forget(goal: string): void {
+    this.#statusByGoal.delete(goal);
+  }
+
   /** Prints permanent lines above the live ones. The caller must pass text from a page through plainText. */
   print(lines: readonly string[]): void {
     const erase = this.#liveLineCount > 0 ? `\x1b[${this.#liveLineCount}A\x1b[J` : '';

@@ -24,7 +24,9 @@ export interface RunClient {
   goalId: string;
   /** `usual` is what `walkGoal` would have been given. */
   drive?(walk: Walk, usual: GoalOptions): Promise<void>;
-  request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring' | 'sharesPage'>;
+  request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring' | 'sharesPage' | 'diverts'>;
+  /** Is asked after each try, in place of `--retries`. */
+  wantsAnotherTry?(attempt: Attempt): boolean;
   /** A run inside a Playwright test never becomes `latest`. */
   isTest?: boolean;
 }
@@ -32,7 +34,7 @@ export interface RunClient {
 export interface RunParts {
   plan: Plan;
   options: WalkOptions;
-  client: RunClient | undefined;
+  clients: readonly RunClient[];
   context: RunContext;
   app: App;
   handoff: HandoffBuilder;
@@ -78,6 +80,7 @@ interface PassedGoal extends WalkRecord {
 export class GoalRunner {
   readonly #parts: RunParts;
   readonly #passed = new Map<string, PassedGoal>();
+  readonly #clients: Map<string, RunClient>;
   readonly #trails: TrailStore;
   readonly #teardowns: Teardowns;
   /** The goals that a dry run has stopped, by id. */
@@ -90,6 +93,7 @@ export class GoalRunner {
   constructor(parts: RunParts) {
     const { goals, environment } = parts.plan;
     this.#parts = parts;
+    this.#clients = new Map(parts.clients.map((client) => [client.goalId, client]));
     this.#trails = new TrailStore(parts.plan, parts.options, parts.context.bundle);
     this.#teardowns = new Teardowns(goals, environment.allowedHosts);
     this.#needed = new Set(goals.flatMap(prerequisitesOf));
@@ -101,13 +105,13 @@ export class GoalRunner {
 
   /** Checks the manifest's `preflight` oracles on baseUrl. Returns the attempt if it stops the run. */
   async preflight(): Promise<Attempt | undefined> {
-    const { plan, context, client } = this.#parts;
+    const { plan, context, clients } = this.#parts;
     const { placeOf, value } = plan.policy.environment;
     if (value.preflight.length === 0) return undefined;
     const goal = { ...goalSchema.parse({ smoke: true }), expect: value.preflight, id: 'preflight', name: 'preflight' };
     const { attempt } = await Walk.run(
       context,
-      { goal, folder: 'preflight', withholds: client?.request?.withholds },
+      { goal, folder: 'preflight', withholds: clients[0]?.request?.withholds },
       (walk) =>
         walkGoal(walk, {
           claimKind: 'preflight',
@@ -150,13 +154,10 @@ export class GoalRunner {
         goal,
         attempts.length === 0 ? folder : `${folder}/attempt-${attempts.length + 1}`,
       );
-      if (
-        attempts.length >= retries ||
-        !isWorthRetrying(record.attempt) ||
-        !mayWalkAgain(goal, record.attempt) ||
-        context.signal.aborted
-      )
-        break;
+      const isWanted =
+        this.#clients.get(goal.id)?.wantsAnotherTry?.(record.attempt) ??
+        (attempts.length < retries && isWorthRetrying(record.attempt));
+      if (!isWanted || !mayWalkAgain(goal, record.attempt) || context.signal.aborted) break;
       attempts.push(record.attempt);
       context.debug?.({ type: 'retry', goal: goal.id, message: `Trying again after ${record.attempt.cause?.code}.` });
     }
@@ -212,9 +213,9 @@ export class GoalRunner {
   }
 
   async #walk(goal: Goal, folder: string, isSilent: boolean): Promise<WalkRecord> {
-    const { plan, options, context, client } = this.#parts;
+    const { plan, options, context } = this.#parts;
     const { planner: choice = 'auto', model, seed, onProgress } = options;
-    const { drive = walkGoal, request } = (client?.goalId === goal.id && client) || {};
+    const { drive = walkGoal, request } = this.#clients.get(goal.id) ?? {};
     const stored = ['auto', 'trail'].includes(choice) ? this.#trails.open(goal) : {};
     const usual: GoalOptions = {
       ...stored,

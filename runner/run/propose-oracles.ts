@@ -10,7 +10,7 @@ import { actionWrites } from '../../oracles/request-causes.ts';
 const MAX_TEXTS = 2;
 const TEXT_ROLES = ['alert', 'status', 'heading', 'text'];
 
-const globOf = (url: string): string => canonicalPath(new URL(url).pathname).replaceAll('{id}', '*');
+export const globOf = (url: string): string => canonicalPath(new URL(url).pathname).replaceAll('{id}', '*');
 
 /** Oracles that hold at the end of a walk and did not at its start. They are for a person to review. */
 export function proposeOracles(start: Screen, end: Screen, { activity, privacy }: WalkContext): Oracle[] {

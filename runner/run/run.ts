@@ -45,11 +45,12 @@ export async function walk(options: WalkOptions = {}): Promise<WalkResult> {
 export async function executeRun(
   plan: Plan,
   options: WalkOptions,
-  client?: RunClient,
+  client: RunClient | readonly RunClient[] = [],
   kept?: Services,
 ): Promise<WalkResult> {
   const { root, cwd, policy, environment, variables, goals } = plan;
   const { onProgress, dryRun = false } = options;
+  const clients = [client].flat();
   const readSecret = secretReader(variables);
   const redactor = redactorFor(environment, policy.contract.value, variables);
   const access = resolveAccess(environment, policy.source, readSecret);
@@ -105,7 +106,7 @@ export async function executeRun(
       howToAccept: (id) => howToAccept(id, variables, options.out, bundle.dir),
       onModel: (route) => handoff.noteModel(route),
     };
-    await walkGoals({ plan, options, client, context, app, handoff }, finish);
+    await walkGoals({ plan, options, clients, context, app, handoff }, finish);
   } catch (error) {
     for (const goal of unfinished) await finish(goal, handoff.stopped(goal, causeOf(error)));
   }
@@ -115,7 +116,7 @@ export async function executeRun(
   const { closing } = kept ? { closing: undefined } : await services.stop();
   const [result] = await Promise.all([handoff.seal(), closing]);
   flushDebug?.();
-  if (!client?.isTest) await tidyRuns(plan, bundle.dir, options);
+  if (!clients.some(({ isTest }) => isTest)) await tidyRuns(plan, bundle.dir, options);
   return result;
 }
 

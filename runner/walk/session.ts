@@ -67,6 +67,8 @@ export interface WalkRequest {
   selectors?: readonly string[];
   /** Requests that are dropped without ending the walk. */
   withholds?: GuardPolicy['withholds'];
+  /** Picks the writes that are answered in the browser, and never sent. */
+  diverts?: GuardPolicy['diverts'];
   /** An exploration goes on past server errors, unlisted hosts and pages that it has seen. */
   isExploring?: boolean;
   /** A Playwright test may use the page too. */
@@ -77,7 +79,16 @@ export interface WalkRequest {
 /** Makes the goal's data and its guard, and starts its browser or simulator session. */
 export async function createWalkContext(
   { platform, environment, states, files, readSecret, dryRun, lock }: RunContext,
-  { goal, identity, withholds, sharesPage, inherited = [], selectors = [], mailSince = Date.now() }: WalkRequest,
+  {
+    goal,
+    identity,
+    withholds,
+    diverts,
+    sharesPage,
+    inherited = [],
+    selectors = [],
+    mailSince = Date.now(),
+  }: WalkRequest,
   activity: Activity,
   redactor: Redactor,
 ): Promise<{ context: WalkContext; sessions: UserSessions }> {
@@ -107,7 +118,7 @@ export async function createWalkContext(
         data.describe(),
       ));
   const guard = new Guard(
-    { ...environment, grants, repeat, withholds, dryRun, seesTraffic, missingFromLock },
+    { ...environment, grants, repeat, withholds, diverts, dryRun, seesTraffic, missingFromLock },
     activity,
   );
   const asksServer = oraclesOf(goal, states).some(({ api, afterReload }) => api ?? afterReload);

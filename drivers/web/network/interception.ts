@@ -11,7 +11,7 @@ import type { RequestRecord } from '../../requests/record.ts';
 import type { Stubs } from '../../stubs.ts';
 import { WORKER_FRAGMENT } from '../page/protocol.ts';
 import type { HostFilter } from './host-filter.ts';
-import { matchStub, type StubMatch, sendStubReply } from './stub-replies.ts';
+import { matchStub, readableBy, type StubMatch, sendStubReply } from './stub-replies.ts';
 import { prependToScript } from './worker-scripts.ts';
 
 /** A redirect follows its request at once, so only the latest requests need remembering. */
@@ -31,7 +31,7 @@ const MAX_SCANNED_BYTES = 16 * MAX_BODY_BYTES;
 
 export interface RequestPolicy {
   hostFilter: HostFilter;
-  guard: Pick<Guard, 'admitRequest' | 'isCautious'>;
+  guard: Pick<Guard, 'admitRequest' | 'divert' | 'isCautious'>;
   activity: Activity;
   /** Whose session it is. */
   user: string;
@@ -233,14 +233,13 @@ export class Interception {
       hostFilter.record(stopped, url, channel, via);
       return false;
     }
-    return (
-      stub ??
-      guard.admitRequest(
-        { method, url, kind: KINDS[resourceType] ?? 'resource', headers, body },
-        record ?? { user },
-        record,
-      )
-    );
+    if (stub) return stub;
+    const sent: OutgoingRequest = { method, url, kind: KINDS[resourceType] ?? 'resource', headers, body };
+    const success = guard.divert(sent, record ?? { user });
+    if (success && record) record.isDiverted = true;
+    return success
+      ? { take: () => readableBy(headers.origin, success) }
+      : guard.admitRequest(sent, record ?? { user }, record);
   }
 }
 

@@ -35,26 +35,25 @@ export function matchStub(
     preflightOf !== undefined || (operationOf(sent, headers).name?.split(',') ?? []).includes(name);
   const stub = stubs.find({ ...sent, method: preflightOf ?? sent.method, isMuted, isOperation });
   if (!stub) return undefined;
-  // A page on another origin can read the reply, as it could the server's.
-  const cors = headers.origin && {
-    'access-control-allow-origin': headers.origin,
-    'access-control-allow-credentials': 'true',
-    'access-control-expose-headers': Object.keys(stub.headers ?? {}).join(),
-  };
-  if (preflightOf === undefined) {
-    const take = (): Stub => {
-      const reply = stubs.use(stub, operationOf(sent, headers).isWrite);
-      const own = Object.entries(reply.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
-      return { ...reply, headers: { ...cors, ...Object.fromEntries(own) } };
-    };
-    return { take };
-  }
+  if (preflightOf === undefined)
+    return { take: () => readableBy(headers.origin, stubs.use(stub, operationOf(sent, headers).isWrite)) };
   const allowed = {
     'access-control-allow-methods': preflightOf,
     'access-control-allow-headers': headers['access-control-request-headers'] ?? '',
     'access-control-max-age': '0',
   };
-  return { take: () => ({ path: stub.path, status: 204, headers: { ...cors, ...allowed } }) };
+  return { take: () => readableBy(headers.origin, { path: stub.path, status: 204, headers: allowed }) };
+}
+
+/** A page on another origin can read the reply, as it could the server's. */
+export function readableBy(origin: string | undefined, reply: Stub): Stub {
+  const own = Object.entries(reply.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const cors = origin && {
+    'access-control-allow-origin': origin,
+    'access-control-allow-credentials': 'true',
+    'access-control-expose-headers': own.map(([name]) => name).join(),
+  };
+  return { ...reply, headers: { ...cors, ...Object.fromEntries(own) } };
 }
 
 /** Answers a paused request. The server never sees it. */
