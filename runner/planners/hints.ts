@@ -35,7 +35,7 @@ function quoteMessages({ screen, lastChange }: Moment, { activity, privacy }: Wa
     .filter((text, _index, all) => !all.some((other) => other !== text && other.includes(text)))
     .slice(0, MAX_QUOTES)
     .map((text) => (text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH).toWellFormed()}…` : text));
-  return quotes.length > 0 ? [`The page says: ${quotes.map((text) => `"${text}"`).join(', ')}.`] : [];
+  return quotes.length > 0 ? [`The page says: ${quotes.map((text) => `"${text}"`).join(', ')}`] : [];
 }
 
 function offerTargets(
