@@ -88,7 +88,8 @@ export class Tracer {
     const withBodies = failed.filter(({ body, replyText }) => body !== undefined || replyText);
     const shown = new Set(keepBest(withBodies.reverse(), MAX_BODIES.shown, rankOf));
     const writes = requests.filter((request) => hasWriteMethod(request) && request.party !== 'telemetry');
-    for (const { body } of new Set([...writes.slice(-MAX_BODIES.learned), ...shown])) excerpts.learnFrom(body);
+    for (const write of new Set([...shown, ...writes.slice(-MAX_BODIES.learned).reverse()]))
+      excerpts.learnFrom(write.body, shown.has(write));
 
     const byStep = this.#steps.map((): RequestRecord[] => []);
     for (const request of requests) byStep[request.step]?.push(request);
