@@ -11,10 +11,10 @@ export { defects } from './server/faults.mjs';
 
 /**
  * Starts a shop with fresh data on 127.0.0.1.
- * @param {{ port?: number, fault?: string, latencyMs?: number }} options
- *   `fault` is a comma-separated list of names; `latencyMs` delays each /api call.
+ * @param {{ port?: number, fault?: string, latencyMs?: number, log?: (line: string) => void }} options
+ *   `fault` is a comma-separated list of names; `latencyMs` delays each /api call, and `log` is told of each.
  */
-export async function startShop({ port = 0, fault, latencyMs = 0 } = {}) {
+export async function startShop({ port = 0, fault, latencyMs = 0, log } = {}) {
   if (!Number.isInteger(port) || port < 0 || port > 65535) throw new Error('Set the port to a number from 0 to 65535.');
   const faults = selectFaults(fault);
   const store = createStore();
@@ -25,6 +25,7 @@ export async function startShop({ port = 0, fault, latencyMs = 0 } = {}) {
     const shop = await listen(port, async (request, response) => {
       if (latencyMs > 0 && request.url.startsWith('/api/')) await delay(latencyMs);
       await answer(routes, store, request, response);
+      if (request.url.startsWith('/api/')) log?.(`${request.method} ${request.url} ${response.statusCode}`);
     });
     shop.server.on('upgrade', acceptLiveSocket);
     return {

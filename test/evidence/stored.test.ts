@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lockCheck, readLock } from '../../evidence/footprint.ts';
@@ -8,6 +8,7 @@ import { greenroom } from '../fixtures/in-process.ts';
 import { projectAt, REPOSITORY, scratchFolder, told } from '../fixtures/project.ts';
 
 const DIGEST = '4766645cc4cced93c6e7f7e8958f4515e6bdb71a43f322e3357c081ca425e416';
+const TRACES_DIGEST = 'e34b0477ff07ee4502541e3c08614a83ed5a9c6efa822668cb813b0474a949e7';
 
 function storedProject() {
   const project = projectAt(scratchFolder());
@@ -30,6 +31,20 @@ test.each([
     stdout: expect.stringContaining(output),
     stderr: '',
   });
+});
+
+test('a stored bundle with traces opens, and a merge keeps its evidence', async () => {
+  const root = scratchFolder();
+  cpSync(join(REPOSITORY, 'test/fixtures/stored/v1-traces'), root, { recursive: true });
+  expect((await greenroom(root, 'verify', 'bundle', '--digest', TRACES_DIGEST)).code).toBe(0);
+  await greenroom(root, 'merge', 'bundle', '--out', 'merged');
+  const evidence = ['Something went wrong.', '<samp>POST /api/orders 500', 'check-1.jpg', 'heading &quot;Thank you'];
+  for (const bundle of ['bundle', 'merged']) {
+    const { stdout } = await greenroom(root, 'report', bundle, '--format', 'html');
+    for (const text of [...evidence, '/pages/account.js:', 'mutedHosts: [', 'with local changes'])
+      expect(stdout).toContain(text);
+  }
+  expect(readFileSync(join(root, 'merged/report.html'), 'utf8')).toContain(evidence[1]);
 });
 
 test('a version 2 lock opens, and tells operations apart', async () => {

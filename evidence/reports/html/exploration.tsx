@@ -70,7 +70,7 @@ function DefectCard({ id, defect }: { id: string; defect: Defect }): VNode {
           owner={id}
           path={screenshot}
           area={target}
-          caption={target ? `${addressOf(targetOn)}, with what leads there outlined` : addressOf(url)}
+          caption={target ? `${addressOf(targetOn)}, with the link outlined` : addressOf(url)}
           alt={`${DEFECT_KINDS[kind]} on ${addressOf(url)}`}
         />
       )}

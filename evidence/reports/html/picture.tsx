@@ -12,6 +12,9 @@ export interface PictureProps {
   area?: StepRecord['target'];
 }
 
+/** In fractions of the picture. It keeps the outline off the text inside it. */
+const MARGIN = { x: 0.002, y: 0.004 };
+
 const percent = (fraction: number): string => `${(fraction * 100).toFixed(2)}%`;
 
 /**
@@ -29,7 +32,12 @@ export function Picture({ id, owner, path, caption, alt, area }: PictureProps): 
           <img src={path} alt={alt} loading="lazy" />
           {area && (
             <svg aria-hidden="true">
-              <rect x={percent(area.x)} y={percent(area.y)} width={percent(area.width)} height={percent(area.height)} />
+              <rect
+                x={percent(area.x - MARGIN.x)}
+                y={percent(area.y - MARGIN.y)}
+                width={percent(area.width + 2 * MARGIN.x)}
+                height={percent(area.height + 2 * MARGIN.y)}
+              />
             </svg>
           )}
         </a>

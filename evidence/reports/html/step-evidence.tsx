@@ -90,9 +90,19 @@ function Section({ title, count, omitted = 0, isOpen = true, children }: Section
 }
 
 /** What happened during one step. `origin` is the app's. */
-export function StepEvidence({ trace, origin }: { trace: StepTrace; origin: string }): VNode {
+export function StepEvidence({
+  trace,
+  origin,
+  isUndone,
+}: {
+  trace: StepTrace;
+  origin: string;
+  isUndone: boolean;
+}): VNode {
   const { requests, console: messages, appLog, callLog, outline, omitted } = trace;
   const exchanges = requests.filter(({ sent, reply }) => sent ?? reply);
+  // What was waited for, and what the page held instead, matter most when a wait came to nothing.
+  const isStuck = isUndone || callLog.some((line) => line.startsWith('  gave up'));
   const files = requests.filter(isLoadedFile);
   return (
     <>
@@ -113,7 +123,7 @@ export function StepEvidence({ trace, origin }: { trace: StepTrace; origin: stri
         </ul>
       </Section>
       <Section title="App log" count={appLog.length} omitted={omitted.appLog}>
-        <ul class="log">
+        <ul class="log timed">
           {appLog.map(({ text, atMs }, index) => (
             <li key={index}>
               <small>{since(atMs)}</small>
@@ -128,12 +138,12 @@ export function StepEvidence({ trace, origin }: { trace: StepTrace; origin: stri
         ))}
       </Section>
       {callLog.length > 0 && (
-        <Section title="Call log">
+        <Section title="Call log" isOpen={isStuck}>
           <pre>{callLog.join('\n')}</pre>
         </Section>
       )}
       {outline && (
-        <Section title="Page outline">
+        <Section title="Page outline" isOpen={isStuck}>
           <pre>{outline}</pre>
         </Section>
       )}

@@ -18,7 +18,7 @@ export const STEP_STYLES = `
 .step > i { position: fixed; top: 0 }
 .panel {
   display: none; grid-area: 1 / 2 / span 1100; grid-template-columns: 1fr clamp(18rem, 33%, 34rem); gap: 0.4rem 0.75rem;
-  position: sticky; top: 0.5rem; align-self: start; align-items: start;
+  position: sticky; z-index: 1; top: 0.5rem; align-self: start; align-items: start;
 }
 .step:has(:target) > .panel, .steps:not(:has(:target)) > .initial > .panel { display: grid }
 .step:has(:target) > a, .steps:not(:has(:target)) > .initial > a {
@@ -26,18 +26,19 @@ export const STEP_STYLES = `
 }
 .title { display: flex; grid-column: 1 / -1; flex-wrap: wrap; gap: 0.25rem 0.5rem; align-items: center }
 .title small { flex: 1 1 8rem }
-.title a { order: 2; padding: 0.15rem 0.6rem; border: 1px solid var(--line); border-radius: 0.3rem; font-size: 0.8125rem; text-decoration: none }
-.title .previous { order: 1 }
+.title > :is(a, span) { order: 2; min-width: 3.25rem; text-align: center }
+.title a { padding: 0.15rem 0.6rem; border: 1px solid var(--line); border-radius: 0.3rem; font-size: 0.8125rem; text-decoration: none }
+.title > a.previous { order: 1 }
 
 .shots { display: grid; grid-template-columns: 1fr 1fr; gap: 0.5rem; align-items: start }
 .shots > :first-child { grid-column: 1 / -1 }
-figcaption { color: var(--soft); font-size: 0.75rem }
+figcaption { margin-top: 0.2rem; color: var(--soft); font-size: 0.75rem }
 .image { display: block; position: relative; width: fit-content; min-width: 2rem; min-height: 2rem; overflow: hidden; border-radius: 0.3rem; box-shadow: 0 0 0 1px var(--line); cursor: zoom-in }
 .image img { display: block; max-width: 100%; max-height: 85vh }
 .image svg { position: absolute; inset: 0; width: 100%; height: 100% }
 .image rect { rx: 3px; fill: #f0148c12; stroke: #f0148c; stroke-width: 2; filter: drop-shadow(0 0 2px #fff) }
 .close { display: none }
-.picture > :target { display: grid; position: fixed; inset: 0; z-index: 1; place-items: center; padding: 2.5rem 0.5rem 0.5rem; overflow: auto; background: #101412 }
+.picture > :target { display: grid; position: fixed; inset: 0; z-index: 2; place-items: center; padding: 2.5rem 0.5rem 0.5rem; overflow: auto; background: #101412 }
 .picture > :target .close { display: block; position: fixed; inset: 0; padding: 0.6rem 1rem; color: #fff; text-align: right; outline-offset: -3px; cursor: zoom-out }
 .picture > :target .image { pointer-events: none }
 .picture > :target .image img { max-height: calc(100vh - 3rem) }
@@ -54,6 +55,8 @@ details details summary { color: var(--soft); font-size: 0.75rem; font-weight: 4
 .requests i { color: var(--soft) }
 .requests small { flex: none }
 :is(.requests, .log) li { padding: 0.15rem 0.4rem; border-top: 1px solid var(--line) }
+.timed li { display: flex; gap: 0.5rem; align-items: baseline }
+.timed small { flex: none; min-width: 3.5rem }
 .log samp { display: block; white-space: pre-wrap }
 .bad { --tone: var(--failed) }
 .warned { --tone: var(--blocked) }
@@ -61,6 +64,7 @@ details details summary { color: var(--soft); font-size: 0.75rem; font-weight: 4
 .exchange + .exchange { margin-top: 0.5rem }
 .exchange b { color: var(--failed) }
 .exchange > div { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr)); gap: 0.25rem 0.5rem }
+.trace .exchange > div { grid-template-columns: 1fr }
 .story .exchange pre { max-height: 8rem; overflow: auto; font-size: 0.75rem }
 
 @media (max-width: 68rem) {
@@ -70,6 +74,8 @@ details details summary { color: var(--soft); font-size: 0.75rem; font-weight: 4
 @media (max-width: 48rem) {
   .steps { display: block }
   .step > a { padding-block: 0.4rem }
+  .title h3 { flex: 1 }
+  .title small { order: 3; flex-basis: 100% }
   .panel { margin-block: 0.5rem 1rem }
   .picture > :target { justify-items: start }
   .picture > :target .image { pointer-events: auto }

@@ -81,7 +81,7 @@ function Panel({ view, step, index }: { view: WalkView; step: StepRecord; index:
         <small>
           {[url, planner !== 'none' && `by the ${planner}`, user && `as ${user}`].filter(Boolean).join(' · ')}
         </small>
-        {index < attempt.steps.length - 1 && <a href={`#${stepLink(view, index + 1)}`}>Next</a>}
+        {index < attempt.steps.length - 1 ? <a href={`#${stepLink(view, index + 1)}`}>Next</a> : <span />}
         {index > 0 && (
           <a class="previous" href={`#${stepLink(view, index - 1)}`}>
             Previous
@@ -96,7 +96,7 @@ function Panel({ view, step, index }: { view: WalkView; step: StepRecord; index:
       </div>
       <div class="trace">
         {note && <p class="note">{note}</p>}
-        {trace && <StepEvidence trace={trace} origin={originOf(attempt)} />}
+        {trace && <StepEvidence trace={trace} origin={originOf(attempt)} isUndone={note !== undefined} />}
         {!trace && callLog && <pre>{callLog.join('\n')}</pre>}
         {!trace && attempt.trace && (
           <small>

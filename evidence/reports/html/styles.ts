@@ -141,6 +141,8 @@ h1 .icon { width: 0.95em; height: 0.95em }
 
 @media (max-width: 48rem) {
   .part { grid-template-columns: 1fr }
+  .heading p { flex-basis: 100% }
+  .brand { display: none }
   .rows a, .claims li { flex-wrap: wrap }
   .rows small { margin-left: auto }
   .gist { order: 1 }

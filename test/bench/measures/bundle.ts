@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { launchBrowser } from '../../../drivers/web/browser/launch.ts';
@@ -13,9 +14,9 @@ async function timed(work: () => Promise<unknown>): Promise<Sample> {
   return { [TIME]: performance.now() - start };
 }
 
-/** Writes copies of the stored checkout goal, and times only their sealing. */
+/** Writes copies of the stored checkout goal, which failed and has a trace, and times only their sealing. */
 async function sealCopies(dir: string, count: number): Promise<Sample> {
-  const stored = openBundle(join(REPOSITORY, 'test/fixtures/stored/v1/bundle'));
+  const stored = openBundle(join(REPOSITORY, 'test/fixtures/stored/v1-traces/bundle'));
   const checkout = JSON.stringify(stored.handoff.goals.find(({ id }) => id === 'checkout'));
   const ids = Array.from({ length: count }, (_, index) => `goal-${index}`);
   const goals = ids.map((id) => ({ ...JSON.parse(checkout.replaceAll('goals/checkout/', `goals/${id}/`)), id }));
@@ -24,7 +25,7 @@ async function sealCopies(dir: string, count: number): Promise<Sample> {
     const content = readBundleFile(stored, path);
     for (const id of ids) await writer.write(path.replace('checkout', id), content);
   }
-  return timed(() => writer.seal({ ...stored.handoff, verdict: 'passed', goals }));
+  return timed(() => writer.seal({ ...stored.handoff, goals }));
 }
 
 export const bundle: Measure = {
@@ -36,14 +37,22 @@ export const bundle: Measure = {
     const browser = bench.own(await launchBrowser({ variables: bench.env, headed: false }));
     const load = async (): Promise<Sample> => {
       const tab = await browser.newPage();
-      return timed(() => tab.goto(pathToFileURL(join(dir, REPORT_FILE)).href)).finally(() => tab.close());
+      const drawn = (): Promise<unknown> =>
+        tab.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+      const opening = await timed(() => tab.goto(pathToFileURL(join(dir, REPORT_FILE)).href).then(drawn));
+      const last = `goal-goal-${bench.goals - 1}/step-3`;
+      const { [TIME]: picking } = await timed(() => tab.evaluate(`location.hash = '${last}'`).then(drawn));
+      assert.ok(await tab.locator(`[id="${last}"] + .panel`).isVisible());
+      await tab.close();
+      return { ...opening, 'picking a step, ms': picking };
     };
+    const opening = `opening the report, ${bench.goals} goals`;
     return {
       contestants: {
         [`sealing, ${bench.goals} goals`]: () => sealCopies(dir, bench.goals),
-        [`loading the report, ${bench.goals} goals`]: load,
+        [opening]: load,
       },
-      targets: [],
+      targets: [{ name: `Time of ${opening}, ms`, value: (median) => median(opening), bound: ['under', 2000] }],
     };
   },
 };
