@@ -85,7 +85,7 @@ export class BundleWriter {
   }
 
   /** Writes the handoff, the reports and the integrity record, and returns the record's own digest. */
-  seal(handoff: Handoff): Promise<string> {
+  seal(handoff: Handoff, featuredGoal?: string): Promise<string> {
     this.#isSealed = true;
     const sealing = this.#enqueue(async () => {
       await this.#writeAtomically(HANDOFF_FILE, jsonReport(handoff));
@@ -93,7 +93,7 @@ export class BundleWriter {
       await this.#writeAtomically(JUNIT_FILE, junitReport(handoff));
       await this.#writeAtomically(
         REPORT_FILE,
-        htmlReport(handoff, (path) => this.readTrace(path)),
+        htmlReport(handoff, (path) => this.readTrace(path), featuredGoal),
       );
       this.#digests.delete(INTEGRITY_FILE);
       const record = formatIntegrity(this.#digests);

@@ -162,6 +162,7 @@ function defineBundleCommands(program: Command, run: RunCommand): void {
         'json',
       ] as const),
     )
+    .option('--goal <id>', 'the goal that the page opens on, with all its evidence')
     .option('--open', 'open it in a browser (default: only from a terminal, outside CI)')
     .option('--no-open', 'only print its path')
     .action((bundle, flags) => run(import('./commands/report.ts'), { ...flags, bundle }));

@@ -37,7 +37,7 @@ export interface Look {
   /** How far the trail of `after` went. */
   replay?: string;
   /** Why the page was not reached, or may not be the one that was asked for. */
-  stop?: Cause & { next?: string };
+  stop?: Cause & { next?: string; paste?: string };
 }
 
 /** The goal that only opens the page. */

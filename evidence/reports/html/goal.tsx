@@ -24,6 +24,7 @@ export function GoalSection({ view, isFeatured }: { view: WalkView; isFeatured: 
   const { id, goal, attempt } = view;
   const { outcome, account, steps, claims } = attempt;
   const { trail, proposal, unfinishedTrail } = attempt === goal ? goal : ({} as Partial<typeof goal>);
+  const isShortened = view.isBrief || view.traces.includes(undefined);
   const files = [attempt.events, attempt.trace, trail?.proposed].filter((path) => path !== undefined);
   return (
     <section id={id} class={`goal ${outcome}${isFeatured ? ' featured' : ''}`} aria-label={goal.id}>
@@ -36,6 +37,12 @@ export function GoalSection({ view, isFeatured }: { view: WalkView; isFeatured: 
         {view.tries.length > 1 && <Tries view={view} />}
       </div>
       <Story view={view} />
+      {isShortened && (
+        <p class="shortened">
+          To open quickly, this page leaves out some of these steps' evidence. For more, run:{' '}
+          <code>{`greenroom report FOLDER --goal ${goal.id}`}</code>
+        </p>
+      )}
       {steps.length > 0 && <Steps view={view} />}
       {claims.length > 0 && (
         <Part title="Checks">

@@ -18,10 +18,10 @@ import { viewsOf, type WalkView } from './views.ts';
 
 /**
  * report.html. It has no script, and loads nothing but the screenshots beside it. The address's fragment says which goal,
- * step and picture it shows, so each can be linked to, and Back always returns to the last place.
+ * step and picture it shows, so each can be linked to, and Back always returns to the last place. `goalId` comes first.
  */
-export function htmlReport(handoff: Handoff, readTrace: TraceReader = () => undefined): string {
-  const page = <Page handoff={mapStrings(handoff, plainLines, plainLines)} readTrace={readTrace} />;
+export function htmlReport(handoff: Handoff, readTrace: TraceReader = () => undefined, goalId?: string): string {
+  const page = <Page handoff={mapStrings(handoff, plainLines, plainLines)} readTrace={readTrace} goalId={goalId} />;
   return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
@@ -35,12 +35,20 @@ function rowsOf({ goals }: Handoff, views: readonly WalkView[]): WalkView[] {
   });
 }
 
-function Page({ handoff, readTrace }: { handoff: Handoff; readTrace: TraceReader }): VNode {
+function Page({
+  handoff,
+  readTrace,
+  goalId,
+}: {
+  handoff: Handoff;
+  readTrace: TraceReader;
+  goalId: string | undefined;
+}): VNode {
   const exploration = handoff.goals.find((goal) => goal.exploration)?.exploration;
   const sheet = STYLES + STEP_STYLES + (exploration ? EXPLORATION_STYLES : '');
   const styles = `'sha256-${createHash('sha256').update(sheet).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${styles}; img-src 'self' file: data:; base-uri 'none'; form-action 'none'`;
-  const { views, featured } = viewsOf(handoff, readTrace);
+  const { views, featured } = viewsOf(handoff, readTrace, goalId);
   const rows = rowsOf(handoff, views);
   const advisory = views.filter(({ isAdvisory, goal, attempt }) => isAdvisory && goal === attempt);
   return (

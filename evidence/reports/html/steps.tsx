@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Attempt, StepRecord } from '../../handoff.ts';
 import type { StepTrace } from '../../trace.ts';
 import { duration, plural } from '../wording.ts';
-import { EvidenceLinks, OutcomeIcon } from './parts.tsx';
+import { OutcomeIcon } from './parts.tsx';
 import { Picture, type PictureProps } from './picture.tsx';
 import { isError, StepEvidence } from './step-evidence.tsx';
 import { stepLink, type WalkView } from './views.ts';
@@ -33,7 +33,11 @@ export function Steps({ view }: { view: WalkView }): VNode {
             {index === marked && <OutcomeIcon outcome={outcome} label="It went wrong here" />}
           </a>
           <i id={stepLink(view, index)} />
-          <Panel view={view} step={step} index={index} />
+          {view.isBrief && index !== initial ? (
+            <BriefPanel step={step} index={index} />
+          ) : (
+            <Panel view={view} step={step} index={index} />
+          )}
         </div>
       ))}
     </div>
@@ -70,6 +74,18 @@ function shotsOf({ steps, claims, cause }: Attempt, { screenshot, target }: Step
   ].flat();
 }
 
+function BriefPanel({ step: { screenshot }, index }: { step: StepRecord; index: number }): VNode {
+  return (
+    <div class="panel">
+      {screenshot && (
+        <a class="image" href={screenshot}>
+          <img src={screenshot} alt={`Step ${index}. After`} loading="lazy" />
+        </a>
+      )}
+    </div>
+  );
+}
+
 function Panel({ view, step, index }: { view: WalkView; step: StepRecord; index: number }): VNode {
   const { attempt } = view;
   const { summary, url, planner, user, note, callLog } = step;
@@ -98,12 +114,6 @@ function Panel({ view, step, index }: { view: WalkView; step: StepRecord; index:
         {note && <p class="note">{note}</p>}
         {trace && <StepEvidence trace={trace} origin={originOf(attempt)} isUndone={note !== undefined} />}
         {!trace && callLog && <pre>{callLog.join('\n')}</pre>}
-        {!trace && attempt.trace && (
-          <small>
-            To open quickly, this page leaves out the step's evidence. It is in{' '}
-            <EvidenceLinks paths={[attempt.trace]} />
-          </small>
-        )}
       </div>
     </div>
   );

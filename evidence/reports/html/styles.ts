@@ -88,6 +88,7 @@ h1 .icon { width: 0.95em; height: 0.95em }
 .goal { display: none; border-top: 4px solid var(--tone); scroll-margin-top: 20rem }
 .goal:target, .goal:has(:target), .walks:not(:has(:target)) > .featured { display: block }
 .heading p { flex: 1 1 16rem }
+.shortened { margin-bottom: 0.5rem; color: var(--soft) }
 .tries { display: flex; flex-basis: 100%; flex-wrap: wrap; gap: 0.25rem 1rem }
 .tries a { display: flex; gap: 0.35rem; align-items: center; padding-block: 0.2rem }
 .tries [aria-current=true] { color: var(--ink); font-weight: 600; text-decoration: none }

@@ -7,10 +7,12 @@ import { isStoppedByPreflight, withPreflightOnce } from '../preflight.ts';
 import { worstFirst } from '../wording.ts';
 
 /**
- * How many characters of traces the page holds, so that it opens quickly whatever the size of the run. Past the first
- * limit, only the marked step of a walk keeps its evidence. Past the second, the page only links to the files.
+ * How many characters of evidence the page holds, so that it opens quickly whatever the size of the run. Past the first
+ * limit a walk is brief, and keeps only its marked step's evidence. Past the second, no more steps get any.
  */
-const TRACE_BUDGET = { everyStep: 2_000_000, markedSteps: 4_000_000 };
+const BUDGET = { wholeWalks: 1_000_000, steps: 3_000_000 };
+/** What a step's panel counts for, beside its trace. */
+const STEP_SIZE = 1000;
 
 /** One try at one goal, as the page shows it. */
 export interface WalkView {
@@ -25,6 +27,8 @@ export interface WalkView {
   marked: number | undefined;
   /** Undefined for a step whose evidence the page does not hold. */
   traces: (StepTrace | undefined)[];
+  /** The page is full, so each step but the first one shown has only its picture. */
+  isBrief: boolean;
 }
 
 export const goalLink = (goal: GoalResult, isAdvisory = false): string =>
@@ -54,6 +58,7 @@ function viewsOfGoal(goal: GoalResult, isAdvisory: boolean): WalkView[] {
     ...{ id: tries[index] ?? link, goal, attempt, isAdvisory, tries },
     marked: markedStep(attempt),
     traces: [],
+    isBrief: false,
   }));
 }
 
@@ -80,27 +85,32 @@ function addTraces(views: readonly WalkView[], readTrace: TraceReader): void {
   const read = new Set<string>();
   let size = 0;
   for (const view of views) {
-    const hasRoom = size < TRACE_BUDGET.everyStep || (size < TRACE_BUDGET.markedSteps && view.marked !== undefined);
-    const { trace: path } = view.attempt;
-    if (!hasRoom || !path || read.has(path)) continue;
+    const { trace: path, steps } = view.attempt;
+    view.isBrief = size >= BUDGET.wholeWalks;
+    if (!view.isBrief) size += steps.length * STEP_SIZE;
+    if (size >= BUDGET.steps || (view.isBrief && view.marked === undefined) || !path || read.has(path)) continue;
     read.add(path);
-    const steps = readTrace(path)?.steps ?? [];
-    view.traces = steps.slice(0, view.attempt.steps.length).map((step, index) => {
-      if (size >= TRACE_BUDGET.everyStep && index !== view.marked) return undefined;
+    view.traces = (readTrace(path)?.steps ?? []).slice(0, steps.length).map((step, index) => {
+      if (index !== view.marked && (view.isBrief || size >= BUDGET.steps)) return undefined;
       size += JSON.stringify(step).length;
       return mapStrings(step, plainLines);
     });
   }
 }
 
-/** Every try at every goal, worst first, and the one that shows when the address names none. */
-export function viewsOf(handoff: Handoff, readTrace: TraceReader): { views: WalkView[]; featured?: WalkView } {
+/** Every try at every goal, worst first, and the one that shows when the address names none: `goalId`, if given. */
+export function viewsOf(
+  handoff: Handoff,
+  readTrace: TraceReader,
+  goalId?: string,
+): { views: WalkView[]; featured?: WalkView } {
   const views = [
     ...worstFirst(withPreflightOnce(handoff.goals)).flatMap((goal) => viewsOfGoal(goal, false)),
     ...worstFirst(handoff.advisory ?? []).flatMap((goal) => viewsOfGoal(goal, true)),
   ];
-  const featured = featuredOf(views, handoff.verdict);
-  const rank = (view: WalkView): number => (view === featured ? 0 : view.marked === undefined ? 2 : 1);
+  const asked = views.find(({ goal, attempt }) => goal.id === goalId && goal === attempt);
+  const featured = asked ?? featuredOf(views, handoff.verdict);
+  const rank = (view: WalkView): number => (view.goal === featured?.goal ? 0 : view.marked === undefined ? 2 : 1);
   addTraces(
     views.toSorted((a, b) => rank(a) - rank(b)),
     readTrace,

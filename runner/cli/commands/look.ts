@@ -30,7 +30,11 @@ export async function run(options: LookOptions, { cwd, env, stdout, stderr }: Co
   ]);
   if (!stop) return 0;
   const { outcome } = CAUSES[stop.code];
-  const lines = [`${outcome} (${stop.code}): ${stop.message}`, ...(stop.next ? [stop.next] : [])];
+  const lines = [
+    `${outcome} (${stop.code}): ${stop.message}`,
+    ...(stop.next ? [stop.next] : []),
+    ...(stop.paste?.split('\n') ?? []),
+  ];
   stderr.write(`${lines.map(plainText).join('\n')}\n`);
   return EXIT_CODES[outcome];
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HANDOFF_FILE, REPORT_FILE } from '../../../evidence/bundle/files.ts';
+import { pickGoals } from '../../../evidence/bundle/queries.ts';
 import { type Bundle, locateBundle, openBundle, readBundleFile, traceReader } from '../../../evidence/bundle/reader.ts';
 import { BundleWriter } from '../../../evidence/bundle/writer.ts';
 import { evidencePath } from '../../../evidence/handoff.ts';
@@ -11,6 +12,7 @@ import { htmlReport } from '../../../evidence/reports/html/page.tsx';
 import { jsonReport } from '../../../evidence/reports/json.ts';
 import { junitReport } from '../../../evidence/reports/junit.ts';
 import { markdownReport } from '../../../evidence/reports/markdown.ts';
+import { InputError } from '../../../manifests/input-error.ts';
 import { sha256 } from '../../../manifests/sha256.ts';
 import type { CommandContext } from '../context.ts';
 
@@ -24,16 +26,24 @@ const FORMATS = {
 interface Args {
   bundle: string;
   format?: keyof typeof FORMATS;
+  goal?: string;
   open?: boolean;
 }
 
-export async function run({ bundle: name, format, open }: Args, { cwd, env, stdout }: CommandContext): Promise<number> {
+export async function run(
+  { bundle: name, format, goal, open }: Args,
+  { cwd, env, stdout }: CommandContext,
+): Promise<number> {
   const bundle = openBundle(locateBundle(name, cwd));
+  if (goal !== undefined && format && format !== 'html')
+    throw new InputError('--goal is for the HTML report. Leave it out.');
+  const { goals, advisory = [] } = bundle.handoff;
+  const goalId = goal === undefined ? undefined : pickGoals([...goals, ...advisory], [goal])[0]?.id;
   if (format) {
-    stdout.write(FORMATS[format](bundle.handoff, traceReader(bundle)));
+    stdout.write(FORMATS[format](bundle.handoff, traceReader(bundle), goalId));
     return 0;
   }
-  const file = join(await folderToOpen(bundle), REPORT_FILE);
+  const file = join(await folderToOpen(bundle, goalId), REPORT_FILE);
   stdout.write(`${plainText(file)}\n`);
   if (open ?? (stdout.isTTY && !env.CI)) await (await import('open')).default(pathToFileURL(file).href);
   return 0;
@@ -43,14 +53,14 @@ export async function run({ bundle: name, format, open }: Args, { cwd, env, stdo
  * A bundle's report could hold a script, so it is opened only if it equals what this release renders from the evidence.
  * Otherwise the evidence is copied to a temporary folder with a newly rendered report.
  */
-async function folderToOpen(bundle: Bundle): Promise<string> {
+async function folderToOpen(bundle: Bundle, goalId: string | undefined): Promise<string> {
   const { dir, digests, handoff } = bundle;
-  if (digests.get(REPORT_FILE) === sha256(htmlReport(handoff, traceReader(bundle)))) return dir;
+  if (digests.get(REPORT_FILE) === sha256(htmlReport(handoff, traceReader(bundle), goalId))) return dir;
   const copy = await BundleWriter.create(mkdtempSync(join(tmpdir(), 'greenroom-report-')));
   for (const path of digests.keys()) {
     if (path !== HANDOFF_FILE && evidencePath.safeParse(path).success)
       await copy.write(path, readBundleFile(bundle, path));
   }
-  await copy.seal(handoff);
+  await copy.seal(handoff, goalId);
   return copy.dir;
 }

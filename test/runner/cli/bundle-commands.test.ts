@@ -98,6 +98,23 @@ describe('report', () => {
     }
   });
 
+  test('a large run keeps what each failure needs, and --goal gives the rest', async () => {
+    const text = (id) => `${id} ${'word '.repeat(2400)}`;
+    const goal = (id, code?) => sampleGoal(id, code, { intent: text(id), trace: `goals/${id}/trace.json` });
+    const failures = ['a', 'b', 'c', 'd'].map((id) => goal(`failed-${id}`, 'oracle_false'));
+    const { dir } = await sealSample(sampleHandoff([goal('passing'), ...failures]));
+    const report = async (...args) => greenroom(dir, 'report', '.', ...args);
+    const outlinesOf = (page, id) => page.split(`Page outline</summary><pre>${id} word`).length - 1;
+
+    const { stdout: page } = await report('--format', 'html');
+    expect(['failed-a', 'failed-d', 'passing'].map((id) => outlinesOf(page, id))).toEqual([3, 1, 0]);
+    expect(page).toContain('greenroom report FOLDER --goal passing');
+    const file = (await report('--goal', 'passing')).stdout.trim();
+    onTestFinished(() => rmSync(dirname(file), { recursive: true }));
+    expect(outlinesOf(readFileSync(file, 'utf8'), 'passing')).toBe(3);
+    expect(await report('--goal', 'pasing')).toMatchObject({ code: 2, stderr: expect.stringContaining('"passing"') });
+  });
+
   test('never opens a page that it would not have rendered', async () => {
     const { dir, cli } = await projectWithRun();
     forge(dir, 'report.html', '<script>alert(1)</script>');
