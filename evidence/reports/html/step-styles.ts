@@ -13,6 +13,10 @@ export const STEP_STYLES = `
 .step > a b { flex: none; min-width: 1.1rem; color: var(--soft); text-align: right }
 .step > a > span:not(.icon) { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .step > a small { display: block; font-size: 0.6875rem; white-space: normal }
+.step > a:has(.icon) { position: relative }
+.step > a .icon { position: absolute; top: 0.2rem; right: 0.3rem; width: 1rem; height: 1rem }
+.step > .marked > span:not(.icon) { padding-right: 1.1rem }
+.step > .marked small { margin-right: -1.1rem; font-weight: 400 }
 .step > a:hover { background: var(--well) }
 .step > .marked, .marked :is(b, small) { color: var(--tone); font-weight: 600 }
 .step > i { position: fixed; top: 0 }

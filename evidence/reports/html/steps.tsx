@@ -105,7 +105,7 @@ function Panel({ view, step, index }: { view: WalkView; step: StepRecord; index:
         )}
       </div>
       <div class="shots">
-        {shots.map(({ name, ...shot }) => (
+        {shots.slice(0, view.isBrief ? 1 : undefined).map(({ name, ...shot }) => (
           <Picture key={name} {...shot} id={`${link}/${name}`} owner={link} alt={`Step ${index}. ${shot.caption}`} />
         ))}
         {shots.length === 0 && <small>No screenshot was taken.</small>}

@@ -18,7 +18,7 @@ function outcomeStyles(outcome: Outcome): string {
 /** The CSS is rendered as text, so it must avoid what HTML escapes: double quotes, ampersands and less-than signs. */
 export const STYLES = `
 :root {
-  color-scheme: light dark;
+  color-scheme: light dark; scrollbar-color: var(--soft) transparent;
   --page: #f5f6f4; --card: #fff; --well: #f1f3f0; --line: #d9ddd7; --ink: #18201b; --soft: #545f58; --link: #0b5cad;
   --passed: #16713c; --failed: #b9231f; --blocked: #8f5200; --inconclusive: #5548b8;
   --mono: 0.8125rem/1.45 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace;

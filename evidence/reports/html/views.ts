@@ -10,7 +10,7 @@ import { worstFirst } from '../wording.ts';
  * How many characters of evidence the page holds, so that it opens quickly whatever the size of the run. Past the first
  * limit a walk is brief, and keeps only its marked step's evidence. Past the second, no more steps get any.
  */
-const BUDGET = { wholeWalks: 1_000_000, steps: 3_000_000 };
+const BUDGET = { wholeWalks: 750_000, steps: 2_000_000 };
 /** What a step's panel counts for, beside its trace. */
 const STEP_SIZE = 1000;
 

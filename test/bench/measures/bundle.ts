@@ -39,12 +39,17 @@ export const bundle: Measure = {
       const tab = await browser.newPage();
       const drawn = (): Promise<unknown> =>
         tab.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+      const session = await tab.context().newCDPSession(tab);
+      await session.send('Performance.enable', { timeDomain: 'threadTicks' });
       const opening = await timed(() => tab.goto(pathToFileURL(join(dir, REPORT_FILE)).href).then(drawn));
+      const { metrics } = await session.send('Performance.getMetrics');
+      const busy = (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? 0) * 1000;
+      const painted = await tab.evaluate(() => performance.getEntriesByName('first-contentful-paint')[0].startTime);
       const last = `goal-goal-${bench.goals - 1}/step-3`;
       const { [TIME]: picking } = await timed(() => tab.evaluate(`location.hash = '${last}'`).then(drawn));
       assert.ok(await tab.locator(`[id="${last}"] + .panel`).isVisible());
       await tab.close();
-      return { ...opening, 'picking a step, ms': picking };
+      return { ...opening, 'first screen, ms': painted, 'processor time, ms': busy, 'picking a step, ms': picking };
     };
     const opening = `opening the report, ${bench.goals} goals`;
     return {

@@ -99,7 +99,7 @@ describe('report', () => {
   });
 
   test('a large run keeps what each failure needs, and --goal gives the rest', async () => {
-    const text = (id) => `${id} ${'word '.repeat(2400)}`;
+    const text = (id) => `${id} ${'word '.repeat(1500)}`;
     const goal = (id, code?) => sampleGoal(id, code, { intent: text(id), trace: `goals/${id}/trace.json` });
     const failures = ['a', 'b', 'c', 'd'].map((id) => goal(`failed-${id}`, 'oracle_false'));
     const { dir } = await sealSample(sampleHandoff([goal('passing'), ...failures]));
