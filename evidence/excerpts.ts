@@ -68,7 +68,8 @@ export const cut = (text: string, limit: number): string =>
  * out more than a `Redactor` does: every value under a private name, and what only looks like a token.
  */
 export class Excerpts {
-  readonly #redactor: Redactor;
+  /** Also knows the credentials that requests held. */
+  readonly redactor: Redactor;
   /** These are taken out only as a whole value or word, because they may be as short as a PIN. */
   readonly #hiddenValues: Set<string>;
   readonly #tally: Tally;
@@ -76,8 +77,8 @@ export class Excerpts {
 
   /** `hiddenValues` are those of masked fields. */
   constructor(redactor: Redactor, hiddenValues: ReadonlySet<string> = new Set(), tally: Tally = {}) {
-    // What is learned here is a guess, so it must not reach the trail or the handoff.
-    this.#redactor = new Redactor(redactor);
+    // What is learned here is a guess, so it must not reach the steps of a trail.
+    this.redactor = new Redactor(redactor);
     this.#hiddenValues = new Set(hiddenValues);
     this.#tally = tally;
   }
@@ -96,14 +97,14 @@ export class Excerpts {
       const isSecret = isNamed || (hasFailed && isUnexplained(value, names) && !UUID.test(value));
       const start = value.slice(0, MAX_SCANNED_LENGTH);
       for (const secret of isSecret ? [value] : namedValues(start).map((span) => start.slice(...span)))
-        if (secret.length >= MIN_LEARNED_LENGTH && secret.length <= SCAN_MARGIN) this.#redactor.learn(secret);
+        if (secret.length >= MIN_LEARNED_LENGTH && secret.length <= SCAN_MARGIN) this.redactor.learn(secret);
       return value;
     });
   }
 
   /** An address, or other text in which an ordinary id must stay. */
   plain(text: string, limit: number): string {
-    return bounded(text, limit, (part) => this.#redactor.text(part, this.#tally));
+    return bounded(text, limit, (part) => this.redactor.text(part, this.#tally));
   }
 
   /** A console message, or lines of a log. */
@@ -146,12 +147,12 @@ export class Excerpts {
     });
     // This pass is for the keys, which may be secrets too.
     return bounded(typeof safe === 'string' ? safe : formatJson(safe), MAX_EXCERPT_LENGTH, (part) =>
-      this.#hideTokens(this.#redactor.text(part, this.#tally), isUnnamedToken),
+      this.#hideTokens(this.redactor.text(part, this.#tally), isUnnamedToken),
     );
   }
 
   #redact(text: string, isToken: (word: string) => boolean): string {
-    const known = this.#redactor.text(text, this.#tally);
+    const known = this.redactor.text(text, this.#tally);
     let [result, done] = ['', 0];
     for (const [start, end] of namedValues(known)) {
       const value = known.slice(start, end);

@@ -90,33 +90,36 @@ export async function writeRecord(
   const message = cause ? `${cause.code}: ${cause.message}` : outcome;
   activity.log({ type: 'outcome', message, outcome, cause: cause?.code, stack: cause?.stack });
   const redactions: Tally = {};
-  const log = await formatEvents(redactor.record(activity.events, redactions));
-  const trace = walked && steps.length > 0 ? `${folder}/${TRACE_FILE}` : undefined;
-  const writing = [bundle.write(events, log)];
-  if (walked && trace) {
-    const { tracer, appLog, requests } = walked;
-    const traced = tracer.finish(requests, redactions);
-    appLog?.addWalk(trace, startedAt, tracer.stepStarts, traced.excerpts);
+  const traced = steps.length > 0 ? walked?.tracer.finish(walked.requests, redactions) : undefined;
+  // A message may quote a reply that repeats a credential, which only the request's body tells apart.
+  const redactQuotes = <Value>(value: Value): Value =>
+    (traced?.excerpts.redactor ?? redactor).record(value, redactions);
+  const trace = `${folder}/${TRACE_FILE}`;
+  const writing = [bundle.write(events, await formatEvents(redactQuotes(activity.events)))];
+  if (walked && traced) {
+    walked.appLog?.addWalk(trace, startedAt, walked.tracer.stepStarts, traced.excerpts);
     writing.push(bundle.write(trace, JSON.stringify(traced.trace)));
   }
   const lost = await Promise.all(writing).then(() => undefined, causeOf);
   const pictures = claims.flatMap(({ holds, comparisons, evidence: own }) => (comparisons && !holds ? own : []));
   const evidence = [...pictures, ...(screenshot ? [screenshot] : []), ...(lost ? [] : [events])];
   const attempt: Omit<Attempt, 'redactions'> = {
-    ...conclusion(lost && !cause ? decisionFor(lost) : decision, evidence),
-    ...{ steps, claims, contained, refusals, findings, planner, usage },
+    ...redactQuotes(conclusion(lost && !cause ? decisionFor(lost) : decision, evidence)),
+    ...{ steps, contained, refusals, planner, usage },
+    claims: claims.map((claim) => ({ ...claim, observed: redactQuotes(claim.observed) })),
+    findings: redactQuotes(findings),
     setup: walked?.setup,
     stubs: activity.stubs.length > 0 ? activity.stubs : undefined,
     committed: context?.guard.committed ?? [],
     healed: hasReachedGoal({ cause }) && report.drift !== undefined,
     durationMs: Date.now() - startedAt,
     data: context?.data.describe() ?? {},
-    writes: activity.requests.filter(isAppWrite).slice(-MAX_WRITES).map(writeOf),
+    writes: redactQuotes(activity.requests.filter(isAppWrite).slice(-MAX_WRITES).map(writeOf)),
     traffic: trafficOf(activity),
     account: report.account,
     exploration: report.exploration,
     events: lost ? undefined : events,
-    trace: lost ? undefined : trace,
+    trace: lost || !traced ? undefined : trace,
   };
   return {
     attempt: { ...redactor.record(attempt, redactions), redactions },

@@ -86,6 +86,7 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
           '<input id="code" type="password" aria-label="Code" value="zq5"><a href="/">Of <span class="private">Grace H</span></a><p class="private">Ngo</p>',
         ),
       },
+      quoted: buttonPage(`console.error('sent page-added-words'); ${post('/refuses', `{ pw: 'page-added-words' }`)}`),
       late: {
         page: buttonPage(
           `console.log('got ${LATE}'); ${post('/echo', `{ note: 'see ${LATE}' }`)}`,
@@ -95,7 +96,11 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
       },
     },
     {
-      routes: { '/echo': answering(400, 'application/json'), '/ok': {} },
+      routes: {
+        '/refuses': { ok: false, error: 'No user has page-added-words' },
+        '/echo': answering(400, 'application/json'),
+        '/ok': {},
+      },
       environment: { mask: ['.private'], sandboxPurchases: true },
     },
   );
@@ -104,6 +109,7 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
     sent: expect.stringContaining('"user": "ada"'),
     reply: expect.stringContaining('Bad: ada'),
   });
+  expect(told(goals.quoted)).toContain('No user has [redacted]');
   expect(traceOf(dir, goals.late)[0].outline).toContain('Hello [redacted]');
   const traces = JSON.stringify([goals.added, goals.late].map((goal) => traceOf(dir, goal)));
   expect(traces.match(/page-added|4000056|7391|a81f0c|zq5|Grace|Ngo|plum7/g)).toBeNull();
