@@ -38,6 +38,8 @@ export type PersonEvent =
   | PersonInput
   /** The last two presses were a double click. */
   | { kind: 'double' }
+  /** The last press began a drag that was dropped nowhere. */
+  | { kind: 'undone' }
   /** What the field of the last `typing` now holds. */
   | { kind: 'value'; value: string }
   | ({ kind: 'pointed' } & Scene & Hovers)
@@ -62,6 +64,8 @@ export interface PersonOptions {
 export interface PersonWatch {
   /** Starts to report, and shows the recorder's bar with this text. */
   show(status: string): void;
+  /** Replaces a part of what the person has just typed into a field, and says whether it was still there. */
+  replaceTyped(part: string, text: string): Promise<boolean>;
   /** Goes back in the history of the active tab, and reports nothing. */
   undoNavigation(): Promise<void>;
 }

@@ -10,6 +10,7 @@ import { type TabHistory, watchNavigation } from './browser/person-navigation.ts
 import {
   type BarState,
   FILES,
+  REPLACE_TYPED,
   type RecorderReport,
   type RecorderSettings,
   SET_BAR,
@@ -30,6 +31,9 @@ class BrowserPersonWatch implements PersonWatch {
   /** The isolated worlds that are listening. */
   readonly #worlds = new Map<CDPSession, Set<number>>();
   readonly #histories = new Map<Page, TabHistory>();
+  readonly #sessions = new WeakMap<Frame, CDPSession>();
+  /** The world of the field that was last typed into. */
+  #typedIn: { cdp: CDPSession; contextId: number } | undefined;
   /** Undefined until the recording starts. */
   #bar: BarState | undefined;
   /** Later events wait here while the paths of an upload are looked up. */
@@ -50,6 +54,13 @@ class BrowserPersonWatch implements PersonWatch {
 
   show(status: string): void {
     this.#setBar({ status });
+  }
+
+  async replaceTyped(part: string, text: string): Promise<boolean> {
+    const { cdp, contextId } = this.#typedIn ?? {};
+    const expression = `${REPLACE_TYPED}(${JSON.stringify(part)}, ${JSON.stringify(text)})`;
+    const [reply] = await Promise.allSettled([cdp?.send('Runtime.evaluate', { expression, contextId })]);
+    return reply.status === 'fulfilled' && reply.value?.result.value === true;
   }
 
   async undoNavigation(): Promise<void> {
@@ -95,10 +106,11 @@ class BrowserPersonWatch implements PersonWatch {
     const cdp = await this.#context.newCDPSession(page);
     this.#watchDialogs(cdp);
     await this.#listen(cdp, page, page.mainFrame());
-    this.#histories.set(page, await watchNavigation(cdp, (event) => this.#report(event)));
+    this.#histories.set(
+      page,
+      await watchNavigation(cdp, this.#session.requestPolicy.activity, (event) => this.#report(event)),
+    );
   }
-
-  readonly #sessions = new WeakMap<Frame, CDPSession>();
 
   async #listen(cdp: CDPSession, page: Page, frame: Frame): Promise<void> {
     // The frame keeps its session from one page to the next, unless it has changed its process.
@@ -135,6 +147,7 @@ class BrowserPersonWatch implements PersonWatch {
       );
     const tab = tabs.all.find((each) => each.page === page);
     if (tab) tabs.activate(tab);
+    if (report.kind === 'value') this.#typedIn = { cdp, contextId: world };
     if (report.kind === 'pointed') this.#setBar({ isPointing: false });
     if (report.kind !== 'files') return void this.#report(report);
     const paths = report.paths.map((name, index) => pathOf(cdp, world, index).catch(() => name));

@@ -3,14 +3,15 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { FITS_USE, type TargetUse } from '../../drivers/screen/targets.ts';
-import { descendants, isControl, isToggle, nameOf, openModal, textOf } from '../../drivers/screen/tree.ts';
+import { descendants, isControl, isToggle, nameOf, openModal, textOf, treeOf } from '../../drivers/screen/tree.ts';
 import { REDACTED } from '../../evidence/redaction.ts';
 import { plural } from '../../evidence/reports/wording.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
 import { type RecordingRules, recordedTarget } from '../planners/recording.ts';
 
-/** Each target costs a few searches of the whole page. */
-const MAX_CONTROLS = 200;
+/** Each target costs a few searches of the whole page, so --grep lists fewer rows of a large page. */
+const MAX_CONTROLS = { usual: 200, large: 30 };
+const LARGE_PAGE_NODES = 10_000;
 /** Past `alike` items whose controls share a name, or `distinct` items of any kind, a list shows only its first. */
 const LIST_ITEMS = { alike: 10, distinct: 50, shown: 3 };
 const MAX_OPTIONS_SHOWN = 8;
@@ -118,7 +119,8 @@ export async function listControls(
   }
   const all = entriesOf(screen, grep);
   const hidden = new Set([...masked].flatMap((node) => descendants(node)));
-  const entries = all.slice(0, MAX_CONTROLS);
+  const isCostly = grep !== undefined && treeOf(screen).nodes.length > LARGE_PAGE_NODES;
+  const entries = all.slice(0, isCostly ? MAX_CONTROLS.large : MAX_CONTROLS.usual);
   const nodes = entries.flatMap((entry) => ('node' in entry ? [entry.node] : []));
   const seen = await driver.areSeen?.(nodes.map((node) => ({ node })));
   let region: ScreenNode | undefined;

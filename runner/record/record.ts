@@ -82,7 +82,7 @@ function recordingOf(recorder: Recorder, { context }: Walk, first: Screen, kept:
   const { transcript, values, files, start, latest, ending } = recorder;
   // A last click on nothing would only be a step that can drift.
   while (transcript.last?.mayBeIdle === 'focus') transcript.actions.pop();
-  transcript.dropIdleBefore({ screen: latest, node: latest.root });
+  if (transcript.last?.mayBeIdle === 'blank') transcript.dropIdleBefore({ screen: latest, node: latest.root });
   const { steps, checks } = transcript.write(values);
   const named = <Value>(value: Value): Value => mapStrings(value, (text) => values.withoutSecrets(text));
   const { redactor } = context.privacy;

@@ -11,7 +11,6 @@ import {
   type PersonWatch,
 } from '../../drivers/guard/person-input.ts';
 import { type Screen, SENSITIVE_FIELD } from '../../drivers/screen/screen.ts';
-import { findTargets } from '../../drivers/screen/targets.ts';
 import { treeOf } from '../../drivers/screen/tree.ts';
 import { causeOf } from '../../evidence/causes.ts';
 import { plural } from '../../evidence/reports/wording.ts';
@@ -98,7 +97,7 @@ export class Recorder {
       if (event.kind === 'pointed') this.#point(event);
       else if ('spot' in event) this.#takeInput({ ...event, screen: withOtherFrames(event, this.latest) });
       else this.#takeOther(event);
-      this.#announce();
+      if (event.kind !== 'undone') this.#announce();
     } catch (error) {
       activity.stop(causeOf(error));
     }
@@ -125,6 +124,7 @@ export class Recorder {
     const { actions, last } = this.transcript;
     if (event.kind === 'value') this.#setValue(event.value);
     else if (event.kind === 'double') this.#writer.double();
+    else if (event.kind === 'undone') this.#writer.undoPress();
     else if (event.kind === 'dialog') this.#answer(event);
     else if (event.kind === 'leaving') guard.endInput();
     else if (event.kind === 'remark') this.#remark(event.text);
@@ -143,19 +143,19 @@ export class Recorder {
 
   /** Typing `{{name}}` enters that value, which is the only way to type a secret or a code that one does not know. */
   #setValue(value: string): void {
-    const { data, driver, privacy } = this.#walk.context;
-    const entry = this.#writer.typing;
-    const names = variablesIn(value);
+    const { data } = this.#walk.context;
+    const { entry, screen, node } = this.#writer.typing ?? {};
+    const [part] = (value.match(/\{\{.*?\}\}/g) ?? []).filter(
+      (each) => !entry?.value.includes(each) && data.variables.get(variablesIn(each)[0] ?? '')?.value !== undefined,
+    );
     this.#writer.setValue(value);
-    if (!entry || names.length === 0 || !names.every((name) => data.variables.get(name)?.value !== undefined)) return;
-    this.#later(async () => {
-      const screen = await driver.observe();
-      const [node] = findTargets(screen, data.forMatching(entry.target), 'fill');
-      if (!node?.focused || entry.value !== value) return;
-      const { text, isSecret } = await data.forTyping(value, screen, node);
-      if (isSecret) privacy.markSecretField(node);
-      await driver.type(node, text, 'at-once');
-    });
+    if (!entry || !screen || !node || !part) return;
+    const enter = async (): Promise<void> => {
+      const { text } = await data.forTyping(part, screen, node);
+      if (await this.#watch.replaceTyped(part, text)) entry.value = entry.value.replace(part, () => text);
+    };
+    // It does not wait for the loop, since the person is about to send the form.
+    enter().catch((error: unknown) => this.#remark(causeOf(error).message));
   }
 
   #answer({ message, isAccepted, answer }: EventOf<'dialog'>): void {
@@ -215,7 +215,7 @@ export class Recorder {
   /** The page that comes back has been loaded anew, so a replay must load it anew too. */
   async #undoNavigation(): Promise<void> {
     await this.#watch.undoNavigation();
-    this.transcript.add({ step: { reload: true } });
+    if (!this.transcript.last?.step?.reload) this.transcript.add({ step: { reload: true } });
     await this.#walk.context.driver.settle();
   }
 

@@ -8,7 +8,7 @@ import { FITS_USE, type TargetUse } from '../../drivers/screen/targets.ts';
 import { cleanName } from '../../drivers/screen/text.ts';
 import { collapseSpace, isControl, isToggle, nameOf, openModal, treeOf } from '../../drivers/screen/tree.ts';
 import { type PointerTarget, splitPointerTarget, type Target } from '../../manifests/target.ts';
-import { compactEntries, type Step } from '../../manifests/trail.ts';
+import { compactEntries, MAX_TYPED_LENGTH, type Step } from '../../manifests/trail.ts';
 import { consentBannersAround, type RecordingRules, recordedTarget } from '../planners/recording.ts';
 import { nodeAt, type Pointing, pointerTarget } from './pointer-targets.ts';
 import type { Action, Entry, Transcript } from './transcript.ts';
@@ -24,7 +24,7 @@ export class StepWriter {
   /** The last press, which may yet turn out to be a drag or a double click. */
   #press: (Pointing & { action: Action }) | undefined;
   /** The entry that is being typed. For a code, the characters in its boxes and the box that has the focus. */
-  #typing: { entry: Entry; boxes: string[]; index: number } | undefined;
+  #typing: { entry: Entry; screen: Screen; node: ScreenNode; boxes: string[]; index: number } | undefined;
 
   constructor(context: WalkContext, rules: RecordingRules, transcript: Transcript, values: TypedValues) {
     this.#context = context;
@@ -33,8 +33,8 @@ export class StepWriter {
     this.#values = values;
   }
 
-  get typing(): Entry | undefined {
-    return this.#typing?.entry;
+  get typing(): Action | undefined {
+    return this.#typing;
   }
 
   /** Called before each input, so that no later target holds a secret that has just been typed. */
@@ -49,20 +49,23 @@ export class StepWriter {
     }
   }
 
-  /** Says whether anything that a target can name was pressed. */
-  press({ screen, spot, button, with: keys, isOnDrawing, hovers }: InputOf<'press'>): boolean {
+  press({ screen, spot, button, with: keys, isOnDrawing, hovers }: InputOf<'press'>): void {
     const node = nodeAt(screen, spot);
     this.#press = undefined;
-    if (!node) return false;
+    if (!node) {
+      // No target names the page's background. A click there leaves a field or closes a popup, and so do these keys.
+      const step = { press: this.#transcript.last?.entry ? 'Tab' : 'Escape' };
+      if (button === 'left') this.#transcript.add({ step, screen, mayBeIdle: 'blank' });
+      return;
+    }
     this.hover(screen, hovers);
     const pointing: Pointing = { screen, node, spot, use: 'press', isExact: isOnDrawing, with: keys };
     if (button === 'right') {
       // In a field, this opens the browser's own menu, to paste.
       const step = { rightClick: this.#pointer({ ...pointing, use: 'point' }) };
       this.#add(step, screen, node).mayBeIdle = node.field && 'focus';
-    } else if (node.field?.options || FITS_USE.upload(node)) return true;
+    } else if (node.field?.options || FITS_USE.upload(node)) return;
     else if (!this.#choseOption(screen, node)) this.#press = { ...pointing, action: this.#click(pointing) };
-    return true;
   }
 
   double(): void {
@@ -73,6 +76,10 @@ export class StepWriter {
     // A first click that changed nothing has been dropped already.
     if (second && first?.step?.click && first.node?.ref === press.node.ref) this.#transcript.actions.splice(-2, 1);
     press.action.step = { doubleClick: this.#pointer({ ...press, use: 'point' }) };
+  }
+
+  undoPress(): void {
+    if (this.#press && this.#transcript.last === this.#press.action) this.#transcript.actions.pop();
   }
 
   /** Says whether there was a place to name. */
@@ -106,8 +113,20 @@ export class StepWriter {
     if (node && (clicks || (chord === 'Space' && isToggle(node))))
       return void (FITS_USE.upload(node) || this.#click({ screen, node, spot: [], use: 'press' }));
     const character = chord === 'Space' ? ' ' : chord;
-    const step = [...character].length === 1 ? { type: character } : { press: chord };
-    this.#transcript.add({ step, screen, mayBeIdle: /^(Shift\+)?Tab$/.test(chord) ? 'tab' : undefined });
+    const { last } = this.#transcript;
+    if ([...character].length > 1)
+      this.#transcript.add({
+        step: { press: chord },
+        screen,
+        mayBeIdle: /^(Shift\+)?Tab$/.test(chord) ? 'tab' : undefined,
+      });
+    else if (last?.step?.type && last.step.type.length < MAX_TYPED_LENGTH) last.step.type += character;
+    else
+      this.#transcript.add({
+        step: { type: character },
+        screen,
+        mayBeIdle: node?.field && !isToggle(node) ? undefined : 'stray',
+      });
   }
 
   beginTyping({ screen, spot }: InputOf<'typing'>): void {
@@ -127,7 +146,13 @@ export class StepWriter {
       value: before,
     };
     if (!transcript.openEntry(node)) transcript.add({ entry, screen, node });
-    this.#typing = { entry, boxes: row.map(({ value = '' }) => value), index: Math.max(0, row.indexOf(focused)) };
+    this.#typing = {
+      entry,
+      screen,
+      node: focused,
+      boxes: row.map(({ value = '' }) => value),
+      index: Math.max(0, row.indexOf(focused)),
+    };
   }
 
   setValue(value: string): void {

@@ -6,7 +6,7 @@ import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
 import { treeOf } from '../../drivers/screen/tree.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
 import type { Target } from '../../manifests/target.ts';
-import { compactEntries, listEntries, MAX_TYPED_LENGTH, type Step } from '../../manifests/trail.ts';
+import { compactEntries, listEntries, type Step } from '../../manifests/trail.ts';
 import type { TypedField, TypedValues } from './typed-values.ts';
 
 /** What a person left in one field. The value is as it was typed, so it never leaves memory. */
@@ -25,8 +25,11 @@ export interface Action {
   /** What it was done to, and the screen just before. A key has only the screen. */
   node?: ScreenNode | undefined;
   screen?: Screen | undefined;
-  /** `focus`: it may only have put the focus in a field. `tab`: it was that key. `blank`: it pressed no control. */
-  mayBeIdle?: 'focus' | 'tab' | 'blank' | undefined;
+  /**
+   * Why a replay may not need it. `focus`: it may only have put the focus in a field. `tab`: it was that key. `blank`: it
+   * pressed no control. `stray`: it was typed outside any field, as a password is by one who has missed its field.
+   */
+  mayBeIdle?: 'focus' | 'tab' | 'blank' | 'stray' | undefined;
   /** How many requests had been sent before it. */
   sent?: number;
 }
@@ -67,6 +70,7 @@ export class Transcript {
 
   #isIdle({ mayBeIdle, screen, sent }: Action, next: Action): boolean {
     if (!mayBeIdle || !screen || !next.screen || !next.node) return false;
+    if (mayBeIdle === 'stray') return next.node.field !== undefined && fingerprint(screen) === fingerprint(next.screen);
     if (mayBeIdle === 'blank')
       return sent === this.#context.activity.requests.length && fingerprint(screen) === fingerprint(next.screen);
     // What has appeared since, such as a field's list or a grid's next editor, may be the doing of that action.
@@ -94,8 +98,7 @@ export class Transcript {
         const earlier = last?.fill ? listEntries(steps.pop()?.fill ?? {}) : [];
         const value = values.templateFor(entry.value, entry.field);
         steps.push({ fill: compactEntries([...earlier, { target: entry.target, value }]) });
-      } else if (step?.type && last?.type && last.type.length < MAX_TYPED_LENGTH) last.type += step.type;
-      else if (step) steps.push({ ...step });
+      } else if (step) steps.push({ ...step });
     }
     const keys = { label: 'keys', isSecret: false, permits: {} };
     for (const step of steps) if (step.type) step.type = values.templateFor(step.type, keys);

@@ -1,8 +1,10 @@
 // Tells a person's use of Back, Reload and the address bar from what a page does by itself.
 
+import { setTimeout as delay } from 'node:timers/promises';
 import type { CDPSession } from 'playwright';
-import { SCRIPTED_NAVIGATION_MS } from '../../../manifests/timeouts.ts';
+import { NEW_TAB_TIMEOUT_MS, QUICK_POLL_MS, SCRIPTED_NAVIGATION_MS } from '../../../manifests/timeouts.ts';
 import type { PersonEvent } from '../../guard/person-input.ts';
+import { poll, type Waiter } from '../../wait.ts';
 
 /** How the browser's history says that an entry came from its own controls. */
 const TYPED = new Set(['typed', 'address_bar', 'auto_bookmark', 'generated', 'keyword', 'keyword_generated']);
@@ -15,10 +17,26 @@ export interface TabHistory {
   noteScripted(): void;
 }
 
-export async function watchNavigation(cdp: CDPSession, report: (event: PersonEvent) => void): Promise<TabHistory> {
+export async function watchNavigation(
+  cdp: CDPSession,
+  waiter: Waiter,
+  report: (event: PersonEvent) => void,
+): Promise<TabHistory> {
+  // The browser refuses the question while one document is taking the place of another.
+  const readHistory = async (): Promise<{
+    currentIndex: number;
+    entries: { id: number; url: string; transitionType: string }[];
+  }> => {
+    const options = { what: "the tab's history", timeoutMs: NEW_TAB_TIMEOUT_MS, pause: () => delay(QUICK_POLL_MS) };
+    const { value } = await poll(waiter, options, async () => {
+      const [read] = await Promise.allSettled([cdp.send('Page.getNavigationHistory')]);
+      return { value: read, pending: read.status === 'rejected' ? 'the page is changing' : undefined };
+    });
+    return value.status === 'fulfilled' ? value.value : Promise.reject(value.reason);
+  };
   const { frameTree } = await cdp.send('Page.getFrameTree');
   const top = frameTree.frame.id;
-  let { currentIndex: index, entries } = await cdp.send('Page.getNavigationHistory');
+  let { currentIndex: index, entries } = await readHistory();
   let [scriptedAt, isRequested] = [0, false];
   let started: { url: string; type: string } | undefined;
   const isScripted = (): boolean => Date.now() - scriptedAt < SCRIPTED_NAVIGATION_MS;
@@ -28,7 +46,7 @@ export async function watchNavigation(cdp: CDPSession, report: (event: PersonEve
     const [navigation, before, wasScripted] = [started, index, isScripted()];
     started = undefined;
     if (navigation) scriptedAt = 0;
-    ({ currentIndex: index, entries } = await cdp.send('Page.getNavigationHistory'));
+    ({ currentIndex: index, entries } = await readHistory());
     if (!navigation) return;
     const { url, type } = navigation;
     if (type.startsWith('reload')) report({ kind: 'reload' });

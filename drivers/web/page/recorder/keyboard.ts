@@ -3,11 +3,12 @@
 import { EDIT_READ_MS } from '../../../../manifests/timeouts.ts';
 import { nodesAt, type Scene } from '../../../guard/person-input.ts';
 import type { Field } from '../../../screen/screen.ts';
+import { focusedElement } from '../elements.ts';
 import { nativeSetTimeout, now } from '../natives.ts';
 import { isPointing } from './bar.ts';
 import { swallow } from './channel.ts';
 import { forgetHovers } from './hovers.ts';
-import { FILES } from './protocol.ts';
+import { FILES, REPLACE_TYPED } from './protocol.ts';
 import { read } from './reading.ts';
 import { admit, onPerson, sceneAt, send } from './reporting.ts';
 
@@ -25,12 +26,23 @@ interface Typing {
   field: Field;
   value: string;
   editedAt: number;
+  /** Reads what the last edit left. */
+  read?(): void;
 }
 
 let typing: Typing | undefined;
 let heldKey: string | undefined;
+/** The fields that have been typed into, latest first. */
+let typedInto: Element[] = [];
+
+/** The next input may come before the timer that reads the last edit. */
+function readLastEdit(): void {
+  typing?.read?.();
+  if (typing) typing.read = undefined;
+}
 
 export function endTyping(): void {
+  readLastEdit();
   typing = undefined;
 }
 
@@ -71,16 +83,18 @@ function readAfterEdit(own: Typing, typed?: string): void {
   const before = own.value;
   own.editedAt = now();
   const check = (): void => {
-    if (typing !== own || !own.element.isConnected) return;
+    if (typing !== own || own.read !== check || !own.element.isConnected) return;
     const value = read('value', null, own.element);
     if (value !== '' || typed === undefined) return void reportValue(own, value);
     // The app has taken the text, as a list of tags does at a comma.
     if (before === '' || /^[\p{L}\p{N}]$/u.test(typed)) return;
     reportValue(own, before);
     send({ kind: 'keys', ...sceneAt(own.element), keys: [typed] });
-    endTyping();
+    typing = undefined;
   };
-  for (const delay of [0, EDIT_READ_MS]) nativeSetTimeout(check, delay);
+  own.read = check;
+  nativeSetTimeout(check);
+  nativeSetTimeout(() => own.read === check && typing === own && readLastEdit(), EDIT_READ_MS);
 }
 
 function beginTyping(event: Event, element: Element, scene?: Scene): Typing | undefined {
@@ -89,6 +103,7 @@ function beginTyping(event: Event, element: Element, scene?: Scene): Typing | un
   const field = textFieldIn(whole);
   const isAdmitted = field && admit(event, { kind: 'typing', ...whole });
   typing = isAdmitted ? { element, field, value: read('value', null, element), editedAt: 0 } : undefined;
+  if (typing) typedInto = [element, ...typedInto.filter((each) => each !== element && each.isConnected)];
   return typing;
 }
 
@@ -104,6 +119,7 @@ function onKey(event: KeyboardEvent, element: Element): void {
   }
   if (BROWSER_CHORDS.test(keys.join('+'))) return;
   forgetHovers();
+  readLastEdit();
   const scene = typing?.element === element ? undefined : sceneAt(element);
   const field = scene ? textFieldIn(scene) : typing?.field;
   if (field && onlyEdits(keys, field, read('value', null, element))) {
@@ -111,8 +127,6 @@ function onKey(event: KeyboardEvent, element: Element): void {
     if (own) readAfterEdit(own, isCharacter(keys) ? keys[0] : undefined);
     return;
   }
-  if (typing?.element === element && now() - typing.editedAt < EDIT_READ_MS)
-    reportValue(typing, read('value', null, element) || typing.value);
   endTyping();
   if (!admit(event, { kind: 'keys', ...(scene ?? sceneAt(element)), keys })) heldKey = event.key;
 }
@@ -131,7 +145,27 @@ function onInput(event: Event, element: Element): void {
     reportValue(typing, read('value', null, element));
 }
 
+/** It is done in one go, so that no input of the person's can come between and send a part of it elsewhere. */
+function replaceTyped(part: string, text: string): boolean {
+  readLastEdit();
+  const field = typedInto.find((each) => read('value', null, each).includes(part));
+  const focused = focusedElement();
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
+  field.focus();
+  if (focusedElement() !== field) return false;
+  field.select();
+  document.execCommand(
+    'insertText',
+    false,
+    field.value.replace(part, () => text),
+  );
+  if (typing?.element === field) reportValue(typing, field.value);
+  (focused as HTMLElement | null)?.focus();
+  return true;
+}
+
 export function watchKeyboard(): void {
+  Reflect.set(globalThis, REPLACE_TYPED, replaceTyped);
   onPerson('keydown', onKey);
   onPerson('keyup', (event) => event.key === heldKey && swallow(event));
   onPerson('change', (event) => heldKey === 'change' && swallow(event));

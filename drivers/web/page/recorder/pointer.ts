@@ -37,8 +37,9 @@ function heldKeys({ shiftKey, altKey, ctrlKey, metaKey, button }: PointerEvent):
   return Object.entries(keys).flatMap(([key, isHeld]) => (isHeld ? [key as ModifierKey] : []));
 }
 
-function isOnScrollbar({ offsetX, offsetY }: PointerEvent, element: Element): boolean {
-  if (element === document.documentElement) return true;
+function isOnScrollbar({ x, y, offsetX, offsetY }: PointerEvent, element: Element): boolean {
+  const { scrollingElement: page, documentElement } = document;
+  if (element === documentElement) return page !== null && (x >= page.clientWidth || y >= page.clientHeight);
   const { clientWidth, clientHeight, scrollWidth, scrollHeight } = element;
   if (clientWidth === 0) return false;
   return (
@@ -110,6 +111,10 @@ export function watchPointer(): void {
     if (press) onDrop(event, press);
     else if (event.dataTransfer?.files.length)
       send({ kind: 'remark', text: 'A trail cannot drop a file. Choose it through the page instead.' });
+    press = undefined;
+  });
+  onPerson('dragend', () => {
+    if (press) send({ kind: 'undone' });
     press = undefined;
   });
   for (const type of AFTER_POINTER_DOWN as 'click'[]) onPerson(type, (event) => isTaken && swallow(event));

@@ -6,6 +6,8 @@ import type { PersonEvent } from '../../../guard/person-input.ts';
 export const WORLD = 'greenroomRecorder';
 /** The function in that world that takes a `BarState`. */
 export const SET_BAR = 'greenroomSetBar';
+/** The function in that world that replaces parts of what has been typed. */
+export const REPLACE_TYPED = 'greenroomReplaceTyped';
 /** Where that world keeps the files of the last upload, so that the driver can ask the browser for their paths. */
 export const FILES = 'greenroomFiles';
 
