@@ -1,3 +1,4 @@
+import type { Point } from '../manifests/target.ts';
 import type { Screen, ScreenNode } from './screen/screen.ts';
 
 /** The most characters of a copied text that are read. */
@@ -39,12 +40,16 @@ export interface StillPicture {
   isLoading: boolean;
 }
 
-/** What only some oracles ask of a page, and only a browser can tell. */
+/** What only some oracles and steps ask of a page, and only a browser can tell. */
 export interface Inspector {
   /** Undefined for a node that has left the page. */
   layoutsOf(nodes: readonly ScreenNode[]): Promise<(Layout | undefined)[]>;
   /** Scrolls to the nodes, and gives the box around them in fractions of a screenshot. Undefined if they are gone. */
   show(nodes: readonly ScreenNode[]): Promise<Box | undefined>;
+  /** The innermost node at a pixel of a screenshot, and the point in fractions of its box. */
+  nodeAt(screen: Screen, pixel: Point): Promise<{ node: ScreenNode; at: Point } | undefined>;
+  /** Selects words in a node, as a drag over them would, and says whether it has them. */
+  selectWords(node: ScreenNode, words: string): Promise<boolean>;
   /** Takes the pointer off the page, so that nothing is hovered. */
   movePointerAway(): Promise<void>;
   /** A picture with no caret, in which each animation is at its end, or at its start if it has no end. A target is scrolled to. */

@@ -95,7 +95,7 @@ export class Privacy {
       const result = { ...node, children: node.children?.map((child) => copy(child, masks)) };
       if (node.name) result.name = masks ? REDACTED : redact(node.name);
       if (node.value) result.value = masks || secretNodes.has(node) ? REDACTED : redact(node.value);
-      for (const key of ['aliases', 'url', 'hint', 'testId'] as const)
+      for (const key of ['aliases', 'url', 'hint', 'icon', 'testId'] as const)
         if (node[key]) Object.assign(result, { [key]: masks ? undefined : redact(node[key]) });
       if (node.field)
         result.field = {

@@ -22,6 +22,10 @@ const actionShape = {
   hover: pointTargetSchema,
   fill: entries,
   select: entries,
+  selectText: z.preprocess(
+    (value) => (typeof value === 'object' ? value : { text: value }),
+    closed({ text, within: targetSchema.optional() }, 'Write it as: selectText: { text: WORDS, within: TARGET }'),
+  ),
   check: targetSchema,
   uncheck: targetSchema,
   press: text,

@@ -126,8 +126,7 @@ async function findOne(context: ActionContext, screen: Screen, target: Target, s
       'absent',
       'its "within" is only a part of a longer name. In a goal with grants, write the whole name',
     );
-  if (nodes.length > 1)
-    throw new ActionError('ambiguous', `${nodes.length} things on the page match. Add "role" or "within"`);
+  if (nodes.length > 1) throw new ActionError('ambiguous', `${nodes.length} things on the page match`);
   return { screen, node };
 }
 

@@ -9,6 +9,7 @@ import { press, type } from './keys.ts';
 import { mail } from './mail.ts';
 import { forgetTypedEntry } from './open-entry.ts';
 import { click, doubleClick, drag, hover, rightClick, scroll, waitFor } from './pointer.ts';
+import { selectText } from './select-text.ts';
 import { requireAmountsKept } from './typing.ts';
 import { as, back, dialog, reload } from './untargeted.ts';
 
@@ -22,6 +23,7 @@ const ACTIONS: { [Kind in ActionKind]: Action<Kind> } = {
   waitFor,
   fill,
   select,
+  selectText,
   check,
   uncheck,
   upload,

@@ -132,7 +132,9 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
   const usable = (text: string): boolean => isUsable(text, rules);
   const isLasting = (text: string): boolean => isStable(text, rules);
   const role = node.role === 'generic' || node.role === 'text' ? undefined : node.role;
-  const names = [cleanName(nameOf(node) || textOf(node)), ...(node.aliases ?? []).map(cleanName)].filter(usable);
+  // What a drop zone holds changes with each drop.
+  const ownText = node.drag === 'dropzone' ? '' : textOf(node);
+  const names = [cleanName(nameOf(node) || ownText), ...(node.aliases ?? []).map(cleanName)].filter(usable);
   const named = (name: TargetObject['name']): TargetObject => ({ ...(role && { role }), name });
 
   const stable = names.filter(isLasting).map(named);

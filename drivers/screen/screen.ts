@@ -69,6 +69,10 @@ export interface ScreenNode {
   action?: { method: string; url: string; hidden?: Record<string, string> };
   /** Words from the id, classes and icons of a control that has no name. */
   hint?: string;
+  /** The name of the icon of a control that has no name, such as "trash". */
+  icon?: string;
+  /** The node is a handle to drag by, or takes what is dropped on it. */
+  drag?: 'handle' | 'dropzone';
   /** Equal for siblings that are built from one template, such as the cards of a list. */
   shape?: number;
   /** A row of a long list. Later screens reuse the object while it is unchanged, so results can be cached on it. */

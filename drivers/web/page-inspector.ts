@@ -1,7 +1,9 @@
 import type { Frame } from 'playwright';
+import type { Point } from '../../manifests/target.ts';
 import { ActionError, type Driver } from '../driver.ts';
 import type { Box, Inspector, Layout, StillPicture } from '../inspector.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
+import { isControl, treeOf } from '../screen/tree.ts';
 import { rectsOf } from './geometry.ts';
 import { unlessInterrupted } from './page-calls.ts';
 import type { Session } from './session.ts';
@@ -53,6 +55,21 @@ export class PageInspector implements Inspector {
     const bottom = Math.max(...rects.map(({ y, height }) => y + height));
     const { width, height } = size;
     return { x: left / width, y: top / height, width: (right - left) / width, height: (bottom - top) / height };
+  }
+
+  async nodeAt(screen: Screen, { x, y }: Point): Promise<{ node: ScreenNode; at: Point } | undefined> {
+    const { calls, tabs } = this.#session;
+    const refs = await unlessInterrupted(calls.call(tabs.active.page.mainFrame(), 'refsAt', x, y));
+    const nodes = (refs ?? []).flatMap((ref) => treeOf(screen).byRef(ref) ?? []);
+    const node = nodes.find(isControl) ?? nodes[0];
+    const [box] = node ? await rectsOf(calls, this.#reader, [node]) : [];
+    if (!node || !box?.width || !box.height) return undefined;
+    const fraction = (share: number): number => Math.round(Math.min(1, Math.max(0, share)) * 1000) / 1000;
+    return { node, at: { x: fraction((x - box.x) / box.width), y: fraction((y - box.y) / box.height) } };
+  }
+
+  selectWords(node: ScreenNode, words: string): Promise<boolean> {
+    return this.#session.calls.call(this.#reader.placeOf(node).frame, 'selectWords', node.ref, words);
   }
 
   async movePointerAway(): Promise<void> {

@@ -3,7 +3,8 @@ import { cleanName } from '../../drivers/screen/text.ts';
 import { isControl, isField, isToggle, nameOf, textOf } from '../../drivers/screen/tree.ts';
 import type { View } from './planner.ts';
 
-const MAX_OPTIONS_SHOWN = 12;
+const MAX_OPTIONS_SHOWN = 6;
+const MAX_HINT_CLASSES = 2;
 /** Input types that add nothing to the field's role. */
 const PLAIN_TYPES = new Set(['text', 'textarea', 'select', 'search', 'editor']);
 
@@ -23,11 +24,22 @@ export function clip(text: string, limit: number): string {
 
 function kindOf(node: ScreenNode): string {
   if (node.field && !isToggle(node) && !PLAIN_TYPES.has(node.field.type)) return node.field.type;
-  return isControl({ ...node, clickable: undefined }) && node.role !== 'generic' ? node.role : 'clickable';
+  return isControl({ ...node, clickable: undefined }) && node.role !== 'generic'
+    ? node.role
+    : (node.drag ?? 'clickable');
 }
 
-/** A control's name. An unnamed link shows its path, and another unnamed control its icon or classes. */
-function captionOf(node: ScreenNode): string {
+/** The end of a class says what a control is, and its start only whose library it comes from. */
+function shortHint(hint: string | undefined): string | undefined {
+  const ends = hint
+    ?.split(' ')
+    .slice(0, MAX_HINT_CLASSES)
+    .map((word) => word.split('-').slice(-2).join('-'));
+  return ends && [...new Set(ends)].join(' ');
+}
+
+/** A control's name. With none, its icon, test id or path stands in brackets, and as a last resort its classes. */
+function captionOf(node: ScreenNode, pageUrl: string): string {
   const name = nameOf(node) || (isField(node) ? '' : textOf(node));
   const [alias] = node.aliases ?? [];
   if (name.length > 1) {
@@ -35,9 +47,10 @@ function captionOf(node: ScreenNode): string {
       alias && isField(node) && !node.value && cleanName(alias).toLowerCase() !== cleanName(name).toLowerCase();
     return addsInformation ? `${name} (${alias})` : name;
   }
-  const path = node.url && !/#$|^javascript:/.test(node.url) ? URL.parse(node.url)?.pathname : undefined;
+  const leadsTo = node.url && !/#$|^javascript:/.test(node.url) ? URL.parse(node.url)?.pathname : undefined;
+  const path = leadsTo === URL.parse(pageUrl)?.pathname ? undefined : leadsTo;
   // A custom select already shows its value, which says more than its classes.
-  const clue = path ?? (isField(node) && textOf(node) ? undefined : node.hint);
+  const clue = isField(node) && textOf(node) ? undefined : (node.icon ?? node.testId ?? path ?? shortHint(node.hint));
   return clue ? `${name}(${clue})` : name;
 }
 
@@ -51,7 +64,7 @@ export function controlLine(node: ScreenNode, view: View, limit: number): string
   const refusal = isField(node) ? undefined : view.refusal(node);
   const parts = [
     `${node.ref} ${kindOf(node)}`,
-    captionOf(node),
+    captionOf(node, view.screen.url),
     shown && `="${shown}"`,
     options && `options:${options}`,
     checked !== undefined && (checked ? '✓checked' : 'unchecked'),
@@ -67,3 +80,5 @@ export function controlLine(node: ScreenNode, view: View, limit: number): string
     .map((part) => clip(String(part), limit))
     .join(' ')}${refusal ? ` REFUSED:${refusal}` : ''}]`;
 }
+
+export const untrusted = (lines: readonly string[]): string => inPageTag(lines.map(asData));

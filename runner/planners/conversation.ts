@@ -1,17 +1,23 @@
 import * as z from 'zod';
-import { describeStep } from '../../drivers/actions/perform.ts';
-import { REDACTED } from '../../evidence/redaction.ts';
+import { treeOf } from '../../drivers/screen/tree.ts';
 import { needsReload } from '../../manifests/oracle.ts';
-import { UNIQUE } from '../../manifests/template.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import { asData, inPageTag } from './control-line.ts';
-import { outline, searchOutline } from './outline.ts';
-import type { GoalPrompt, PlannerApi, View } from './planner.ts';
+import { actionKind, listEntries } from '../../manifests/trail.ts';
+import { CUT_MARK, keywordsOf } from './abridging.ts';
+import { asData, inPageTag, untrusted } from './control-line.ts';
+import { describeGoal } from './goal-text.ts';
+import { outline } from './outline.ts';
+import { changesBetween } from './outline-changes.ts';
+import { linesAround, searchOutline } from './outline-search.ts';
+import type { CheckState, PlannerApi, StepResult, View } from './planner.ts';
 import { type ActStep, InvalidStepError, proposalsOf, TOOLS, type ToolName } from './tools.ts';
 
-/** When more than this share of the lines is new, the whole page is easier to read than its changes. */
-const MAX_CHANGED_SHARE = 0.6;
-const MAX_GONE_LISTED = 8;
+const MAX_MATCHES_LISTED = 6;
+const CHECK_LABELS: Record<CheckState['state'], string> = {
+  unmet: 'Checks that do not hold yet',
+  unread: 'Checks that are not read until those hold',
+  holds: 'Checks that hold, and must go on holding',
+};
 
 export interface ToolReply {
   text: string;
@@ -19,8 +25,25 @@ export interface ToolReply {
   isError?: boolean;
 }
 
-/** A line about a step, shown above the page unless the page has the same text. A notice is the app's own message. */
-type Remark = { text: string; isNotice?: boolean };
+/** Greenroom's own words stand outside the page's block, and all that quotes the app stands inside it. */
+interface Remarks {
+  own: string[];
+  /** Each is left out if the page shows the same text. */
+  quoted: { text: string; label?: string }[];
+  /** Lines of an outline, which are escaped already. */
+  lines?: string[];
+}
+
+const FAILURES: Record<NonNullable<StepResult['error']>['reason'], string> = {
+  absent: 'nothing matches',
+  ambiguous: 'several things match, so use the ref of one',
+  unreachable: 'it cannot be used',
+  covered: 'something covers it',
+  changed: 'the page changed under it',
+  stale: 'the page has changed since it was shown',
+  rejected: 'the field did not take the value',
+  invalid: 'it is not possible',
+};
 
 /** Describes the goal and the app as text for a model or an MCP client, and runs its tool calls. */
 export class Conversation {
@@ -31,7 +54,10 @@ export class Conversation {
   readonly log: string[] = [];
   readonly #api: PlannerApi;
   #shown: { view: View; lines: string[] } | undefined;
-  #unmet = '';
+  #lastChecks = '';
+  /** The groups of links that this conversation has been sent, and those of them that came before this page. */
+  readonly #sentGroups = new Set<string>();
+  #knownGroups = new Set<string>();
 
   constructor(api: PlannerApi) {
     this.#api = api;
@@ -39,7 +65,8 @@ export class Conversation {
 
   /** The goal, what has been done, and the whole page. */
   async opening(): Promise<string> {
-    this.#unmet = '';
+    this.#lastChecks = '';
+    this.#sentGroups.clear();
     const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
     return [...describeGoal(this.#api.prompt), ...history, await this.#page('whole'), ...(await this.#checks())].join(
       '\n',
@@ -64,10 +91,11 @@ export class Conversation {
     look: async (input) => {
       const { find, screenshot } = TOOLS.look.input.parse(input);
       const image = screenshot ? await this.#api.screenshot() : undefined;
-      if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'whole'), image };
+      if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'in full'), image };
       const view = await this.#api.look();
       this.#shown = { view, lines: this.#shown?.lines ?? [] };
-      return { text: inPageTag(searchOutline(view, find)), image };
+      const found = searchOutline(view, find);
+      return { text: found.length > 0 ? inPageTag(found) : 'Nothing on the page matches.', image };
     },
     finish: async (input) => {
       this.account = TOOLS.finish.input.parse(input).account;
@@ -77,34 +105,68 @@ export class Conversation {
   };
 
   async #act(actSteps: readonly ActStep[]): Promise<ToolReply> {
-    const proposals = proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()));
-    const report: Remark[] = [];
+    const proposals = await proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()), this.#api);
+    const remarks: Remarks = { own: [], quoted: [] };
     let isError = false;
-    for (const [index, { step, expectedRef }] of proposals.entries()) {
-      const { summary, error, changed, notices, remarks } = await this.#api.propose(step, {
+    for (const { step, expectedRef, index } of proposals) {
+      const result = await this.#api.propose(step, {
         expectedRef,
         mayAnswerNext: true,
         ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
-      const outcome = error ? `FAILED. ${error.message}` : changed || step.waitFor ? '' : 'nothing changed';
-      this.log.push(outcome ? `${summary}: ${outcome}` : summary);
-      if (outcome) report.push({ text: `${summary}: ${outcome}.` });
-      report.push(...notices.map((text) => ({ text, isNotice: true })), ...remarks.map((text) => ({ text })));
-      isError = error !== undefined;
-      if (isError && index + 1 < proposals.length) report.push({ text: 'The steps after it were not done.' });
-      if (isError) break;
+      const { summary, error, changed, partlyDone } = result;
+      // Fills that follow each other are taken as one step, which may have failed part of the way.
+      const number = index + 1 + listEntries(partlyDone?.fill ?? {}).length;
+      const name = `Step ${number} of ${actSteps.length} (${actionKind(step)})`;
+      const isIdle = !error && !changed && !step.waitFor && !step.selectText;
+      this.log.push(error ? `${summary}: FAILED. ${error.message}` : isIdle ? `${summary}: nothing changed` : summary);
+      if (isIdle) remarks.own.push(`${name}: nothing changed.`);
+      if (result.isLastTry) remarks.own.push('You have done this here before. Once more ends the walk.');
+      remarks.quoted.push(
+        ...result.notices.map((text) => ({ text, label: 'The app said' })),
+        ...result.remarks.map((text) => ({ text })),
+      );
+      if (!error) continue;
+      const others = [
+        number > 1 && 'Those before it were done.',
+        number < actSteps.length && 'The steps after it were not done.',
+      ];
+      remarks.own.push([`${name} FAILED: ${FAILURES[error.reason]}.`, ...others].filter(Boolean).join(' '));
+      remarks.quoted.push({ text: error.message });
+      remarks.lines = await this.#linesOfMatches(error.matches());
+      isError = true;
+      break;
     }
     const checks = await this.#checks();
-    return { text: [await this.#page('changes', report), ...checks].join('\n'), isError };
+    return { text: [await this.#page('changes', remarks), ...checks].join('\n'), isError };
+  }
+
+  async #linesOfMatches(refs: readonly number[]): Promise<string[]> {
+    if (refs.length === 0) return [];
+    const view = await this.#api.look();
+    const nodes = refs.slice(0, MAX_MATCHES_LISTED).flatMap((ref) => treeOf(view.screen).byRef(ref) ?? []);
+    // A text that matches has no ref in an outline, so each line starts with the ref to use.
+    return nodes.map(
+      (node) =>
+        `match ${node.ref}: ${linesAround(
+          view,
+          [node],
+          nodes.filter((other) => other !== node),
+        ).join(' ')}`,
+    );
   }
 
   async #checks(): Promise<string[]> {
-    const unmet = (await this.#api.unmet()).map(asData).join('; ');
-    const isSame = unmet === this.#unmet;
-    this.#unmet = unmet;
+    const checks = await this.#api.checks();
     const { expect, hasScreenshot } = this.#api.prompt;
     if (expect.length === 0) return [];
-    if (unmet !== '') return [isSame ? 'The same checks do not hold yet.' : `Checks that do not hold yet: ${unmet}`];
+    const lines = Object.entries(CHECK_LABELS).flatMap(([state, label]) => {
+      const texts = checks.filter((check) => check.state === state).map(({ text }) => asData(text));
+      return texts.length > 0 ? `${label}: ${texts.join('; ')}` : [];
+    });
+    const isSame = lines.join() === this.#lastChecks;
+    this.#lastChecks = lines.join();
+    if (checks.some(({ state }) => state !== 'holds')) return isSame ? ['The same checks do not hold yet.'] : lines;
     // Those checks are made after the last step, so only the planner can tell when that is.
     if (expect.some(needsReload))
       return [
@@ -115,77 +177,36 @@ export class Conversation {
     return ['Every check holds.'];
   }
 
-  async #page(extent: 'whole' | 'changes', remarks: readonly Remark[] = []): Promise<string> {
+  async #page(
+    extent: 'whole' | 'in full' | 'changes',
+    { own, quoted, lines: matches = [] }: Remarks = { own: [], quoted: [] },
+  ): Promise<string> {
     const view = await this.#api.look();
-    const before = this.#shown;
-    const lines = outline(view);
-    this.#shown = { view, lines };
     const { url, title } = view.screen;
+    const before = this.#shown;
     const isSameUrl = extent === 'changes' && before?.view.screen.url === url;
+    // What counts as known changes only with the page, so that two outlines of one page can be compared.
+    if (extent !== 'changes') this.#knownGroups = new Set();
+    else if (!isSameUrl) this.#knownGroups = new Set(this.#sentGroups);
+    const { lines, groups } = outline(view, { known: this.#knownGroups, keywords: keywordsOf(this.#api.prompt) });
+    for (const group of groups) this.#sentGroups.add(group);
+    this.#shown = { view, lines };
     const changes = isSameUrl ? changesBetween(before.lines, lines) : undefined;
     const address = changes
       ? []
       : [asData(`${URL.parse(url)?.href.replace(/^\w+:\/\/[^/]+/, '') ?? url} — ${title}`.slice(0, 300))];
-    const body = changes ?? lines;
-    const unseen = remarks
+    const body = changes ?? (extent === 'in full' ? outline(view).lines : lines);
+    const unseen = quoted
       .filter(({ text }) => !body.some((line) => line.includes(asData(text))))
-      .map(({ text, isNotice }) => asData(isNotice ? `The app said: ${text}` : text));
-    return inPageTag([...unseen, ...address, ...body]);
+      .map(({ text, label }) => asData(label ? `${label}: ${text}` : text));
+    const block = [...unseen, ...matches, ...address, ...body];
+    return [
+      ...own,
+      ...(block.length > 0 ? [inPageTag(block)] : []),
+      ...(changes?.length === 0 ? ['The page is as before.'] : []),
+      ...(body.some((line) => line.includes(CUT_MARK))
+        ? ['Parts were cut: look shows more, and with find searches all.']
+        : []),
+    ].join('\n');
   }
-}
-
-const untrusted = (lines: readonly string[]): string => inPageTag(lines.map(asData));
-
-function changesBetween(before: readonly string[], after: readonly string[]): string[] | undefined {
-  const [old, current] = [new Set(before), new Set(after)];
-  const added = after.filter((line) => !old.has(line));
-  if (added.length > after.length * MAX_CHANGED_SHARE) return undefined;
-  // A line counts as changed, not removed, if its first control appears in an added line.
-  const isReplaced = (line: string): boolean => added.some((other) => other.includes(/\[\d+ /.exec(line)?.[0] ?? '\n'));
-  const gone = before.filter((line) => !current.has(line) && !isReplaced(line));
-  if (gone.length > MAX_GONE_LISTED && gone.length > after.length) return undefined;
-  const listed = gone.slice(0, MAX_GONE_LISTED).map((line) => `- ${line.replace(/^(.{40}\S*) .{10,}/su, '$1 …')}`);
-  const more = gone.length > MAX_GONE_LISTED ? [`- and ${gone.length - MAX_GONE_LISTED} more lines`] : [];
-  const changes = [...listed, ...more, ...added.map((line) => `+ ${line}`)];
-  return changes.length > 0 ? changes : before.join() === after.join() ? ['(as before)'] : undefined;
-}
-
-function describeGoal({
-  intent,
-  grants,
-  data,
-  hasInbox,
-  hasScreenshot,
-  users,
-  missingActions = [],
-  handover,
-}: GoalPrompt): string[] {
-  const entries = Object.entries(data)
-    .filter(([name]) => name !== UNIQUE)
-    .map(([name, { kind, value }]) => {
-      const isShown = value !== undefined && value !== REDACTED;
-      return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
-    });
-  const lines = [
-    `Goal: ${intent}`,
-    `Granted: ${grants.join(', ') || 'nothing'}`,
-    `Data: ${entries.join(' ') || 'none'}`,
-  ];
-  if (hasScreenshot)
-    lines.push('When you call finish, the page is compared with a screenshot of how the goal should end.');
-  if (missingActions.length > 0) lines.push(`These steps do not exist here: ${missingActions.join(', ')}.`);
-  if (users)
-    lines.push(
-      `Users: ${users.join(', ')}. You start as the first. The step as goes on in the browser of the user in value, where checks are then read.`,
-    );
-  if (hasInbox && Object.values(data).some(({ value = '@' }) => value.includes('@')))
-    lines.push(
-      'The step mail reads the newest message to the address in value: with on, it types the code there; without, it follows the link.',
-    );
-  if (handover) {
-    const rest = `It would have gone on: ${handover.remaining.map(describeStep).join('; ')}`;
-    const history = untrusted([...handover.done.map(describeStep), handover.reason, rest]);
-    lines.push(`A recorded trail got this far, and no longer fits:\n${history}`);
-  }
-  return lines;
 }

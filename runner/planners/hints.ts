@@ -38,12 +38,13 @@ function quoteMessages({ screen, lastChange }: Moment, { activity, privacy }: Wa
   return quotes.length > 0 ? [`The page says: ${quotes.map((text) => `"${text}"`).join(', ')}`] : [];
 }
 
-function offerTargets(
-  { reason, sought }: ActionError,
-  screen: Screen,
-  context: WalkContext,
-  rules: TextRules,
-): string[] {
+/** What an ambiguous target matches. */
+export function matchesOf({ reason, sought }: ActionError, screen: Screen, { data }: WalkContext): ScreenNode[] {
+  return sought && reason === 'ambiguous' ? findTargets(screen, data.forMatching(sought.target), sought.use) : [];
+}
+
+function offerTargets(error: ActionError, screen: Screen, context: WalkContext, rules: TextRules): string[] {
+  const { reason, sought } = error;
   if (!sought || (reason !== 'absent' && reason !== 'ambiguous')) return [];
   const { data, privacy } = context;
   const { target, use } = sought;
@@ -51,7 +52,7 @@ function offerTargets(
   if (variablesIn(target).some((name) => data.variables.get(name)?.value === undefined)) return [];
   const nodes =
     reason === 'ambiguous'
-      ? findTargets(screen, data.forMatching(target), use).slice(0, MAX_TARGETS)
+      ? matchesOf(error, screen, context).slice(0, MAX_TARGETS)
       : nearestControls(privacy.redactedCopy(screen), data.forShowing(target), use, MAX_TARGETS).flatMap(
           ({ ref }) => treeOf(screen).byRef(ref) ?? [],
         );

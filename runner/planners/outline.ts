@@ -1,8 +1,17 @@
 import type { Screen, ScreenNode } from '../../drivers/screen/screen.ts';
-import { phrasePattern } from '../../drivers/screen/text.ts';
-import { collapseSpace, descendants, isControl, nameOf, openModal, textOf, treeOf } from '../../drivers/screen/tree.ts';
-import { escapeRegExp } from '../../manifests/patterns.ts';
+import {
+  collapseSpace,
+  descendants,
+  finder,
+  isControl,
+  nameOf,
+  openModal,
+  textOf,
+  treeOf,
+} from '../../drivers/screen/tree.ts';
+import { abridged, CUT_MARK, isMereFooter, withoutLongText } from './abridging.ts';
 import { clip, controlLine } from './control-line.ts';
+import { isLinkGroup, needsNoRef, signatureOf, twinLinks } from './link-groups.ts';
 import type { View } from './planner.ts';
 
 /** Leaves room for the address and the checks within 8 KB. */
@@ -15,46 +24,60 @@ const DETAIL_LEVELS = [
   { items: 6, text: 50 },
 ];
 /** A row, card or group up to this length goes on one line, to show that its parts belong together. */
-const MAX_JOINED_LENGTH = 220;
+export const MAX_JOINED_LENGTH = 220;
+const BRIEF_TEXT_LENGTH = 160;
 /** More than ten, so that the stars of a rating are still listed one by one. */
 const MIN_BLANK_CELLS = 12;
-const MAX_MATCHES_SHOWN = 30;
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
 const LABELLED_IF_NAMED = new Set(['form', 'navigation', 'table', 'group', 'radiogroup', 'tabpanel']);
+/** Its names have no brackets, so nothing may follow them on their line. */
+const LINK_GROUP_LINE = /^links( as before)?: /;
 const FLOATING_ROLES = new Set(['listbox', 'menu', 'alert', 'status']);
 
 type DetailLevel = (typeof DETAIL_LEVELS)[number];
 
-/** Replaces a leading + or -, which would look like a line of a diff. */
-const prose = (text: string, level: DetailLevel): string => clip(text.replace(/^[+-] (?=\p{L})/u, '• '), level.text);
-
-/** Cuts a long run of similar siblings down to its first items and its last. */
-function abridged(children: readonly ScreenNode[], { items }: DetailLevel): (ScreenNode | string)[] {
-  if (children.length <= items) return [...children];
-  const kindOf = ({ role, shape }: ScreenNode): string => `${role}${shape}`;
-  const totals = new Map<string, number>();
-  for (const child of children) totals.set(kindOf(child), (totals.get(kindOf(child)) ?? 0) + 1);
-  const seen = new Map<string, number>();
-  return children.flatMap<ScreenNode | string>((child) => {
-    const [position, total] = [(seen.get(kindOf(child)) ?? 0) + 1, totals.get(kindOf(child)) ?? 0];
-    seen.set(kindOf(child), position);
-    if (position < items || position === total) return [child];
-    return position === items ? [`(${total - items} more like these were cut. Use look with find.)`] : [];
-  });
+interface Style extends DetailLevel {
+  view: View;
+  /** Set for a brief outline, which keeps little of a long list or text unless it has one of these words. */
+  keywords?: RegExp | undefined;
+  /** The signatures of the groups of links that earlier pages had. */
+  known: ReadonlySet<string>;
+  /** Gets the signature of each group that is written out. */
+  written: Set<string>;
+  /** What has been listed already, or adds nothing. */
+  skipped: ReadonlySet<ScreenNode>;
+  /** Unset outside a group of links. `in full` forms no groups. */
+  links?: 'by name' | 'in full';
 }
 
-function linesOfChildren(node: ScreenNode, view: View, level: DetailLevel): string[] {
+export interface Outline {
+  lines: string[];
+  /** The signatures of its groups of links, for the outlines of later pages. */
+  groups: Set<string>;
+}
+
+/** Replaces a leading + or -, which would look like a line of a diff. */
+function prose(text: string, style: Style): string {
+  const line = clip(
+    text.replace(/^[+-] (?=\p{L})/u, '• '),
+    style.keywords?.test(text) === false ? Math.min(style.text, BRIEF_TEXT_LENGTH) : style.text,
+  );
+  // Among links that have no brackets, a caption must not read as the start of the next link's name.
+  return style.links === 'by name' && /[\p{L}\p{N}]$/u.test(line) ? `${line}:` : line;
+}
+
+function linesOfChildren(node: ScreenNode, style: Style): string[] {
   const lines: string[] = [];
   let run = '';
   const endRun = (): void => {
-    if (collapseSpace(run)) lines.push(prose(collapseSpace(run), level));
+    if (collapseSpace(run)) lines.push(prose(collapseSpace(run), style));
     run = '';
   };
-  for (const child of abridged(node.children ?? [], level)) {
+  for (const child of abridged(node.children ?? [], style.items, style.links ? undefined : style.keywords)) {
     if (typeof child !== 'string' && child.role === 'text' && child.inline) run += child.name;
     else {
       endRun();
-      lines.push(...(typeof child === 'string' ? [child] : linesOf(child, view, level)));
+      lines.push(...(typeof child === 'string' ? [child] : linesOf(child, style)));
     }
   }
   endRun();
@@ -79,15 +102,22 @@ function isMereWrapper(node: ScreenNode, inner: readonly ScreenNode[]): boolean 
   return (inner.length === 1 && (node.role === 'label' || first?.role === 'combobox')) || !hasOwnText(node);
 }
 
-function linesOfControl(node: ScreenNode, view: View, level: DetailLevel): string[] {
+function linesOfControl(node: ScreenNode, style: Style): string[] {
   const inner = descendants(node)
     .slice(1)
-    .filter((other) => isControl(other) && !other.clickable);
-  if (inner.length === 0) return [controlLine(node, view, level.text)];
-  const rest = linesOfChildren(node, view, level);
-  if (isMereWrapper(node, inner)) return rest.join(' ').length <= MAX_JOINED_LENGTH ? [rest.join(' ')] : rest;
-  // Leave out the children's text, because their own lines follow.
-  return [controlLine({ ...node, name: clip(node.name ?? '', 30), children: undefined }, view, level.text), ...rest];
+    .filter((other) => isControl(other) && (node.clickable || !other.clickable));
+  if (inner.length === 0) return [controlLine(node, style.view, style.text)];
+  const rest = linesOfChildren(node, style);
+  const line = rest.join(' ');
+  if (isMereWrapper(node, inner)) return line.length <= MAX_JOINED_LENGTH && !holdsSeveralRecords(node) ? [line] : rest;
+  // A clickable row is named by its first text, and its other parts have their own lines.
+  const own = node.clickable ? rest.find((part) => !part.includes('[')) : undefined;
+  const name = own ?? clip(node.name ?? '', 30);
+  const lines = [
+    controlLine({ ...node, name, children: undefined }, style.view, style.text),
+    ...rest.filter((part) => part !== own),
+  ];
+  return node.role === 'row' ? [lines.join(' | ')] : lines;
 }
 
 /** Finds many identical unnamed controls, such as a heat map's cells, so that one line can stand for all. */
@@ -109,12 +139,32 @@ function holdsSeveralRecords(node: ScreenNode): boolean {
   return descendants(node).slice(1).filter(isRecord).length > 1;
 }
 
-function linesOf(node: ScreenNode, view: View, level: DetailLevel): string[] {
-  if (node.role === 'text') return textOf(node) ? [prose(textOf(node), level)] : [];
-  if (isControl(node)) return linesOfControl(node, view, level);
+function linesOfLinkGroup(node: ScreenNode, style: Style): string[] {
+  const signature = signatureOf(node);
+  const links = descendants(node)
+    .filter(({ role }) => role === 'link')
+    .map(nameOf)
+    .filter(Boolean);
+  if (style.known.has(signature))
+    return [`links as before: ${clip(links[0] ?? '', 30)} to ${clip(links.at(-1) ?? '', 30)}`];
+  style.written.add(signature);
+  const line = linesOf(node, { ...style, links: 'by name' }).join(' ');
+  return line ? [`links: ${line.replace(/ \|$/, '')}`] : [];
+}
+
+export function linesOf(node: ScreenNode, style: Style): string[] {
+  if (node.role === 'text') return textOf(node) ? [prose(textOf(node), style)] : [];
+  if (node.inert || style.skipped.has(node)) return [];
+  if (node.role === 'contentinfo' && style.keywords && isMereFooter(node, style.keywords))
+    return [`${CUT_MARK}the footer)`];
+  if (style.links === 'by name' && needsNoRef(style.view.screen, node) && !style.view.refusal(node))
+    return [`${clip(nameOf(node), style.text)} |`];
+  if (isControl(node) || (node.drag === 'handle' && !descendants(node).some(isControl)))
+    return linesOfControl(node, style);
+  if (!style.links && isLinkGroup(node)) return linesOfLinkGroup(node, style);
   const [cell, ...otherCells] = blankCells(node) ?? [];
-  if (cell) return [`${controlLine(cell, view, level.text)} (and ${otherCells.length} more like it)`];
-  const lines = linesOfChildren(node, view, level);
+  if (cell) return [`${controlLine(cell, style.view, style.text)} (and ${otherCells.length} more like it)`];
+  const lines = linesOfChildren(node, style);
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
   if (node.role === 'img' && node.name && lines.length === 0)
     return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
@@ -128,24 +178,27 @@ function linesOf(node: ScreenNode, view: View, level: DetailLevel): string[] {
     node.role === 'row' ||
     node.role.endsWith('cell') ||
     node.inline ||
-    (joined.length <= MAX_JOINED_LENGTH && !holdsSeveralRecords(node));
+    (joined.length <= MAX_JOINED_LENGTH &&
+      !holdsSeveralRecords(node) &&
+      !lines.some((line) => LINK_GROUP_LINE.test(line)));
   const hasLabel =
     lines.length > 0 &&
     (node.modal ||
       ALWAYS_LABELLED.has(node.role) ||
       (LABELLED_IF_NAMED.has(node.role) && node.name && !joined.includes(node.name)));
-  const label = node.scrollable
-    ? `[${node.ref} scrollable]`
-    : hasLabel
-      ? `${node.role === 'generic' ? 'dialog' : node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
-      : undefined;
+  const label =
+    node.scrollable || node.drag
+      ? `[${node.ref} ${node.drag ?? 'scrollable'}]`
+      : hasLabel
+        ? `${node.role === 'generic' ? 'dialog' : node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
+        : undefined;
   const body = isJoined && lines.length > 0 ? [joined] : lines;
   return label ? (body.length === 1 ? [`${label} ${body[0]}`] : [label, ...body]) : body;
 }
 
 const sizeOf = (lines: readonly string[]): number => Buffer.byteLength(lines.join('\n'));
 
-function bounded(lines: string[]): string[] {
+export function bounded(lines: string[]): string[] {
   if (sizeOf(lines) <= MAX_OUTLINE_BYTES) return lines;
   const fitting = (from: string[], bytes: number): string[] => {
     let size = 0;
@@ -156,8 +209,10 @@ function bounded(lines: string[]): string[] {
   };
   const head = fitting(lines, MAX_OUTLINE_BYTES * 0.7);
   const tail = fitting(lines.slice(head.length).reverse(), MAX_OUTLINE_BYTES * 0.28).reverse();
-  return [...head, `(${lines.length - head.length - tail.length} lines were cut here. Use look with find.)`, ...tail];
+  return [...head, `${CUT_MARK}${lines.length - head.length - tail.length} more lines)`, ...tail];
 }
+
+const dialogsOf = finder(({ role, children }) => role.endsWith('dialog') && children !== undefined);
 
 /** A dialog's menus and messages are often rendered outside it, at the end of the page. */
 function floatingOver(screen: Screen, modal: ScreenNode): ScreenNode[] {
@@ -165,47 +220,31 @@ function floatingOver(screen: Screen, modal: ScreenNode): ScreenNode[] {
   return nodes.slice(nodes.indexOf(modal) + descendants(modal).length).filter(({ role }) => FLOATING_ROLES.has(role));
 }
 
-/** The screen as a few lines of text, in which each control is `[ref kind name state]`. */
-export function outline(view: View): string[] {
-  const { screen } = view;
-  if (screen.dialog) return [`A ${screen.dialog.kind} dialog asks: ${clip(screen.dialog.message, 400)}`];
-  const modal = openModal(screen);
-  const onTop = modal && [modal, ...floatingOver(screen, modal)];
-  let lines: string[] = [];
-  for (const level of DETAIL_LEVELS) {
-    lines = onTop ? onTop.flatMap((node) => linesOf(node, view, level)) : linesOfChildren(screen.root, view, level);
-    if (sizeOf(lines) <= MAX_OUTLINE_BYTES) break;
-  }
-  return bounded(lines);
+export function plainStyle(view: View, level = DETAIL_LEVELS[0] as DetailLevel): Style {
+  return { ...level, view, known: new Set(), written: new Set(), skipped: new Set() };
 }
 
-/** The rows and cards that contain a text, including those that the outline cut. */
-export function searchOutline(view: View, text: string): string[] {
-  const tree = treeOf(view.screen);
-  const matching = (pattern: RegExp): ScreenNode[] =>
-    tree.nodes.filter((node) =>
-      [node.name, node.value, node.hint, ...(node.field?.options ?? []), ...(node.aliases ?? [])].some(
-        (part) => part && pattern.test(part),
-      ),
-    );
-  const whole = matching(phrasePattern(text));
-  const hits = whole.length > 0 ? whole : matching(new RegExp(escapeRegExp(text.trim()), 'i'));
-  const isSmall = (node: ScreenNode): boolean =>
-    (node.children?.length ?? 0) <= 12 && textOf(node).length <= MAX_JOINED_LENGTH;
-  const contextOf = (node: ScreenNode): ScreenNode => {
-    const line = tree.pathToRoot(node).slice(0, 5);
-    const tooLarge = line.findIndex((outer, index) => index > 0 && !isSmall(outer));
-    return line[(tooLarge < 0 ? line.length : tooLarge) - 1] ?? node;
-  };
-  const lines = [...new Set(hits.slice(0, MAX_MATCHES_SHOWN).map(contextOf))].flatMap((node) =>
-    linesOf(node, view, DETAIL_LEVELS[0] as DetailLevel),
-  );
-  const options = hits.flatMap(
-    ({ ref, field }) =>
-      field?.options
-        ?.filter((option) => option.toLowerCase().includes(text.toLowerCase()))
-        .map((option) => `option of ${ref}: ${clip(option, 80)}`) ?? [],
-  );
-  const more = hits.length > MAX_MATCHES_SHOWN ? [`(${hits.length - MAX_MATCHES_SHOWN} more matches)`] : [];
-  return hits.length === 0 ? ['Nothing on the page matches.'] : bounded([...lines, ...options, ...more]);
+/** The screen as a few lines of text, in which each control is `[ref kind name state]`. A dialog comes first. */
+export function outline(
+  view: View,
+  { known = new Set(), keywords }: Partial<Pick<Style, 'known' | 'keywords'>> = {},
+): Outline {
+  const { screen } = view;
+  if (screen.dialog)
+    return { lines: [`A ${screen.dialog.kind} dialog asks: ${clip(screen.dialog.message, 400)}`], groups: new Set() };
+  const modal = openModal(screen);
+  const onTop = modal ? [modal, ...floatingOver(screen, modal)] : dialogsOf(screen);
+  const twins = modal ? new Set<ScreenNode>() : twinLinks(screen);
+  let result: Outline = { lines: [], groups: new Set() };
+  for (const level of DETAIL_LEVELS) {
+    const style = { ...plainStyle(view, level), known, keywords };
+    const rest = modal ? [] : linesOfChildren(screen.root, { ...style, skipped: new Set([...onTop, ...twins]) });
+    result = {
+      lines: [...onTop.flatMap((node) => linesOf(node, style)), ...withoutLongText(rest, keywords)],
+      groups: style.written,
+    };
+    if (sizeOf(result.lines) <= MAX_OUTLINE_BYTES) return result;
+  }
+  // A group that was cut must be written out on the next page.
+  return { lines: bounded(result.lines), groups: new Set() };
 }

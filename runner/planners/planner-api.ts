@@ -5,6 +5,7 @@ import { fingerprint } from '../../drivers/screen/fingerprint.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { WalkError } from '../../evidence/causes.ts';
 import { flattenOracle } from '../../manifests/oracle.ts';
+import { joinPointerTarget } from '../../manifests/target.ts';
 import { variablesIn } from '../../manifests/template.ts';
 import { PLANNER_CHECK_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import { firstEntries, type Step } from '../../manifests/trail.ts';
@@ -13,9 +14,9 @@ import { type Expectation, holds } from '../../oracles/oracle-runner.ts';
 import { actionWrites } from '../../oracles/request-causes.ts';
 import { ownUser } from '../walk/switch-user.ts';
 import type { Walk } from '../walk/walk.ts';
-import { hintsFor, type LastChange } from './hints.ts';
-import type { GoalPrompt, Planner, PlannerApi, ProposalOptions, StepResult } from './planner.ts';
-import { generaliseStep, StepRecorder, textRulesFor } from './recording.ts';
+import { hintsFor, type LastChange, matchesOf } from './hints.ts';
+import type { CheckState, GoalPrompt, Planner, PlannerApi, ProposalOptions, StepResult } from './planner.ts';
+import { generaliseStep, recordedTarget, StepRecorder, textRulesFor } from './recording.ts';
 import { SubjectCheck } from './subjects.ts';
 import { viewOf } from './view.ts';
 
@@ -81,29 +82,30 @@ export function createPlannerApi(
     // The recorder rewrites a target so that it replays. The scout's own targets need no rewriting.
     const taken = { step, before, after: screen, changed, target: planner.name === 'scout' ? undefined : target };
     const recorded = isReplay || error ? step : recorder.add(taken);
-    const triesLeft = isReplay || mayRepeat ? Infinity : triesLeftAfter(before, step);
+    const triesLeft = isReplay || mayRepeat || movesOnly(step) ? Infinity : triesLeftAfter(before, step);
     if (triesLeft === 0)
       throw new WalkError('stuck', `The planner keeps trying "${summary}", which gets it no further.`);
-    if (triesLeft === 1) effects.remarks.push('You have done this here before. Once more ends the walk.');
     const redact = (text: string): string => privacy.redactor.text(text);
     return {
       ...effects,
       isWithheld: options?.isGuess && activity.withheld.some(({ at, isApps }) => isApps && at >= startedAt),
       step: recorded,
       partlyDone,
+      isLastTry: triesLeft === 1,
       changed,
       summary: redact(summary),
       error: error && {
         reason: error.reason,
         message: redact(error.message),
         hints: () => hintsFor(error, { screen, lastChange }, context, rules).map(redact),
+        matches: () => matchesOf(error, screen, context).map(({ ref }) => ref),
       },
     };
   }
 
   const statesAhead = (): Expectation[] => walk.expectations.filter((each) => each.kind === 'through' && !holds(each));
 
-  async function unmet(how?: 'patiently'): Promise<string[]> {
+  async function checks(how?: 'patiently'): Promise<CheckState[]> {
     const { dialog } = await observe();
     // Copies of the oracles are read, so that a planner's interim check never appears in the handoff as a result.
     const copies = goal.expect.map((oracle): Expectation => ({ kind: 'expect', oracle }));
@@ -113,17 +115,26 @@ export function createPlannerApi(
       withoutStates(oracle, context.states)
         .filter(({ screenshot }) => !screenshot)
         .map(describeOracle);
+    const stateOf = (each: Expectation): CheckState['state'] =>
+      holds(each) ? 'holds' : each.result || dialog ? 'unmet' : 'unread';
+    const unmet = (text: string): CheckState => ({ text, state: 'unmet' });
     return privacy.redactor.record([
-      ...statesAhead().map((state) => `before the end, be on a page with (${describe(state).join(', ')})`),
-      ...copies.filter((each) => !holds(each)).flatMap(describe),
-      ...(dialog ? ['the dialog is answered'] : []),
+      ...statesAhead().map((state) => unmet(`before the end, be on a page with (${describe(state).join(', ')})`)),
+      ...copies.flatMap((each) => describe(each).map((text) => ({ text, state: stateOf(each) }))),
+      ...(dialog ? [unmet('the dialog is answered')] : []),
     ]);
   }
 
   const prompt = promptFor(walk, handover);
   walk.usePlanner(planner);
   return {
-    ...{ prompt, propose, unmet, signal: activity.signal },
+    ...{ prompt, propose, checks, signal: activity.signal },
+    unmet: async (how) => (await checks(how)).flatMap(({ text, state }) => (state === 'holds' ? [] : text)),
+    async targetAt(pixel, use) {
+      const screen = await observe();
+      const { node, at } = (await driver.inspector?.nodeAt(screen, pixel)) ?? {};
+      return node && joinPointerTarget(recordedTarget({ screen, node }, use, context, rules), { at });
+    },
     look: async () => viewOf(await observe(), context, rules),
     screenshot: () => observe().then(() => walk.screenshots.capture()),
     restart: async () => void (await walk.open(goal.start)),
@@ -179,6 +190,10 @@ function effectsOfStep({
     ],
   };
 }
+
+/** A caret, a focus or a scroll position may move with no change to the screen. The budget still bounds such steps. */
+const movesOnly = ({ press = '', scroll }: Step): boolean =>
+  scroll !== undefined || /(^|\+)((arrow)?(up|down|left|right)|page(up|down)|tab)$/i.test(press.trim());
 
 /** Returns a function that counts a step, and says how many more times it may be taken from that screen. */
 function repeatCounter(): (screen: Screen, step: Step) => number {

@@ -5,7 +5,7 @@ import type { Cause } from '../../evidence/causes.ts';
 import type { DataRecord, ModelRoute, Usage } from '../../evidence/handoff.ts';
 import type { Grant } from '../../manifests/environment.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
-import type { Target } from '../../manifests/target.ts';
+import type { Point, PointerTarget, Target } from '../../manifests/target.ts';
 import type { Step } from '../../manifests/trail.ts';
 import type { ClockedPlanner } from '../walk/clock.ts';
 import type { StepOptions } from '../walk/walk.ts';
@@ -58,6 +58,12 @@ export interface ProposalOptions extends StepOptions {
   mayAnswerNext?: boolean;
 }
 
+export interface CheckState {
+  text: string;
+  /** A check that costs a request or an audit is `unread` until the others hold. */
+  state: 'holds' | 'unmet' | 'unread';
+}
+
 /** All that a planner can do. Each method throws once the walk has been stopped. */
 export interface PlannerApi {
   readonly prompt: GoalPrompt;
@@ -68,6 +74,10 @@ export interface PlannerApi {
   screenshot(): Promise<Uint8Array>;
   /** The checks that do not hold yet. With none left, the goal is reached. `patiently` gives late ones a moment. */
   unmet(how?: 'patiently'): Promise<string[]>;
+  /** Every check, and how it stands. */
+  checks(): Promise<CheckState[]>;
+  /** What is at a pixel of the screenshot, as a target with a point in it. */
+  targetAt(pixel: Point, use: TargetUse): Promise<PointerTarget | undefined>;
   /** How many states of `through` have held so far. */
   statesPassed(): number;
   propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
@@ -106,11 +116,15 @@ export interface StepResult {
     message: string;
     /** Sentences for whoever edits the trail. A function, because writing them searches the page. */
     hints(): string[];
+    /** The refs of what an ambiguous target matches. */
+    matches(): number[];
   };
   /** Whether the screen changed, or the app sent, said or saved anything. */
   changed: boolean;
   /** Messages that the app showed, however briefly. */
   notices: string[];
-  /** What else the screen may not show: downloads, rejected writes, and a warning that a step is being repeated. */
+  /** What else the screen may not show: downloads and rejected writes. */
   remarks: string[];
+  /** Taking this step from this screen once more ends the walk. */
+  isLastTry?: boolean;
 }

@@ -8,7 +8,10 @@ const KEY_EVENTS = new Set(['keydown', 'keyup', 'keypress']);
 const pointerTargets = new WeakSet<object>();
 const keyTargets = new WeakSet<object>();
 const submitTargets = new WeakSet<object>();
+const dropTargets = new WeakSet<object>();
 const scrollTargets = { scroll: new WeakSet<object>(), wheel: new WeakSet<object>() };
+
+let hasDelegatedDrops = false;
 
 /** The DOM cannot list an element's listeners, so each one is recorded as it is added. */
 export function watchListeners(): void {
@@ -17,7 +20,9 @@ export function watchListeners(): void {
     if (POINTER_EVENTS.has(args[0] as string)) pointerTargets.add(target);
     else if (KEY_EVENTS.has(args[0] as string)) keyTargets.add(target);
     else if (args[0] === 'submit') submitTargets.add(target);
+    else if (args[0] === 'drop') dropTargets.add(target);
     else if (args[0] === 'scroll' || args[0] === 'wheel') scrollTargets[args[0]].add(target);
+    hasDelegatedDrops ||= dropTargets.has(target) && submitTargets.has(target);
     return proceed(args);
   });
 }
@@ -30,6 +35,12 @@ export function listensTo(target: EventTarget, type: keyof typeof scrollTargets)
 /** React listens at the root, and keeps each element's own handlers in a property of it. */
 function reactPropsOf(target: EventTarget): Record<string, unknown> {
   return Object.entries(target).find(([key]) => key.startsWith('__reactProps'))?.[1] ?? {};
+}
+
+/** The root of a React app listens for every kind of event, and is no drop zone. */
+export function takesDrops(element: Element): boolean {
+  if (dropTargets.has(element)) return !submitTargets.has(element) || element.localName === 'form';
+  return Boolean((element as HTMLElement).ondrop ?? (hasDelegatedDrops && reactPropsOf(element).onDrop));
 }
 
 export function listensToPointer(element: Element): boolean {

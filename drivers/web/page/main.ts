@@ -29,6 +29,7 @@ import { watchPermissions } from './permissions.ts';
 import { aim, reveal, throughFrame } from './pointer.ts';
 import { endPress, expectPress, holdPress, watchPresses } from './presses.ts';
 import { PAGE_API } from './protocol.ts';
+import { refsAt, selectWords } from './selection.ts';
 import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { holdSocketMessages } from './socket-messages.ts';
@@ -39,7 +40,7 @@ import { areSeen } from './visible-text.ts';
 const api = {
   ...{ snapshot, waitForIdle, nextChange, nextFrame, elementOf, rectsOf, visibleArea },
   ...{ aim, reveal, throughFrame, expectPress, holdPress, endPress, aroundHidden },
-  ...{ selectContents, setFocus, pick, choose, scroll, pasteCode, holdsCode },
+  ...{ selectContents, setFocus, pick, choose, scroll, pasteCode, holdsCode, selectWords, refsAt },
   ...{ areSeen, findPanes, movePane },
   ...{ confineTyping, hasActionSetTimer },
   ...{ layoutsOf, bringIntoView, holdStill, release, ignorePaste },

@@ -13,9 +13,10 @@ import {
   startNumbering,
   withScratchRefs,
 } from './elements.ts';
-import { listensToPointer } from './listeners.ts';
+import { iconOf } from './icons.ts';
 import { findStrayLabels, labelOfInput, namesOf, roleOf } from './naming.ts';
 import { now, settings, stringify } from './natives.ts';
+import { CONTROL_INSIDE, dragPartOf, isClickable } from './plain-controls.ts';
 import { cachedRowsOf, clearRowCache, type Row, rowPlaceholder, valuesOf } from './row-cache.ts';
 import { forgetSources, noteSource, placeItems, spaceByLayout } from './spacing.ts';
 import { cssText, findContentRules, isVoid, mayHaveCssText } from './text-style.ts';
@@ -24,12 +25,8 @@ import { isWheelList } from './wheel-lists.ts';
 
 /** Past this many visible elements, reading a page takes seconds and its tree tens of megabytes. */
 const MAX_ELEMENTS = 200_000;
-/** An element that listens for clicks and holds more text than this is delegating for its children. */
-const MAX_CLICKABLE_TEXT = 120;
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
 const LEAF_TAGS = new Set(['select', 'textarea', 'iframe', 'frame', 'video', 'audio', 'canvas', 'object']);
-const CONTROL_INSIDE =
-  'a[href], button, input, select, textarea, [role=button], [role=link], [role=option], [role=menuitem]';
 
 export interface Snapshot {
   url: string;
@@ -211,7 +208,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
     return;
   }
 
-  const isPointer = style.cursor === 'pointer';
+  const { cursor } = style;
+  const isPointer = cursor === 'pointer';
   const role = roleOf(element);
   const node: ScreenNode = { ref: refOf(element), role, field: fieldOf(element, role) };
   const isLeaf = LEAF_TAGS.has(tag) || node.field !== undefined || style.contentVisibility === 'hidden';
@@ -225,7 +223,8 @@ function readElement(element: Element, into: ScreenNode[], isInPointer: boolean)
   if (children.length > 0) node.children = children;
   if (display === 'inline' || display === 'contents' || (display.startsWith('inline') && node.role === 'generic'))
     node.inline = true;
-  if (!isControl(node) && isClickable(element, isPointer && !isInPointer)) node.clickable = true;
+  if (!isControl(node) && isClickable(element, isPointer && !isInPointer, isPointer)) node.clickable = true;
+  if (!node.field) node.drag = dragPartOf(element, cursor);
   const isNotable = describe(element, node, style);
   if (node.role === 'frame' && !hasArea(element)) return;
   describeOutline(element, tag, node);
@@ -259,17 +258,6 @@ function isSvgMetadata(element: Element): boolean {
   return element instanceof SVGTitleElement || element instanceof SVGDescElement;
 }
 
-function isClickable(element: Element, startsPointer: boolean): boolean {
-  if (element === document.body) return false;
-  if (element instanceof HTMLLabelElement && element.control) return false;
-  if (startsPointer || element.getAttribute('draggable') === 'true') return true;
-  return (
-    listensToPointer(element) &&
-    !element.querySelector(CONTROL_INSIDE) &&
-    element.textContent.trim().length <= MAX_CLICKABLE_TEXT
-  );
-}
-
 /** Adds the name and state to the node, and returns whether it is more than a plain wrapper. */
 function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration): boolean {
   const isInteractive = isControl(node);
@@ -285,8 +273,9 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
   }
   if (isInteractive) {
     describeControl(element, node);
-    if (!node.name || /^.$/u.test(node.name)) node.hint = hintOf(element) || undefined;
   }
+  if ((isInteractive || node.drag === 'handle') && (!node.name || /^.$/u.test(node.name)))
+    Object.assign(node, { hint: hintOf(element) || undefined, icon: iconOf(element) });
   if (node.role === 'listbox' && element.ariaMultiSelectable === 'true') node.isMultiple = true;
   if (node.field) fields.push(element);
   if (element === focused && element !== document.body) node.focused = true;
@@ -314,6 +303,7 @@ function describe(element: Element, node: ScreenNode, style: CSSStyleDeclaration
       node.sensitive ||
       node.selectors ||
       node.scrollable ||
+      node.drag ||
       node.inert ||
       node.focused,
   );

@@ -96,7 +96,7 @@ test('the model is told what changed and what did not, and its word decides noth
   const [first, second, third, fourth] = model.turns;
   expect(first.news).toContain('Checks that do not hold yet: text: Opened');
   expect(first.news.match(/<\/page>|\[99/g)).toEqual(['</page>']);
-  expect(second.news).toMatch(/click Dead: nothing changed[\s\S]*\(as before\)/);
+  expect(second.news).toMatch(/^Step 1 of 1 \(click\): nothing changed\.\nThe page is as before/);
   expect(third.body.messages.at(-1).content[0].content[1].source.media_type).toBe('image/jpeg');
   expect(fourth.body.messages.at(-1).content[0].is_error).toBe(true);
   expect(goal).toMatchObject({ outcome: 'inconclusive', cause: { code: 'not_reached' }, account: 'It worked.' });

@@ -35,7 +35,6 @@ test('each thing is shown once, and each row of a list apart', async () => {
     '• No returns',
     '[clickable Invoice]',
     '[checkbox Select unchecked]',
-    'Invoice',
     '[checkbox unchecked] Milk',
     '[checkbox unchecked] Tea',
   ]);
