@@ -1,6 +1,7 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
-import { AUDIT_TIMEOUT_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
+import { AUDIT_TIMEOUT_MS, POLL_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import {
   type AccessibilityViolation,
@@ -179,7 +180,14 @@ export class BrowserDriver extends Gestures implements Driver {
     const { page, cdp } = this.tabs.active;
     const [{ data }] = await this.calls.bounded(async () =>
       Promise.all([
-        (await cdp).send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true }),
+        (await cdp)
+          .send('Page.captureScreenshot', { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true })
+          .catch(async (error: Error) => {
+            // A headed window has nothing to capture until it has been drawn.
+            if (!error.message.includes('Unable to capture screenshot')) throw error;
+            await delay(POLL_MS);
+            throw new ActionError('changed', 'the window has not been drawn');
+          }),
         this.#session.credentials.readCookies(),
       ]),
     );
