@@ -102,7 +102,8 @@ h1 .icon { width: 0.95em; height: 0.95em }
 .story .claims li { flex-wrap: wrap }
 .story .source { flex-basis: 100%; padding-left: 1.75rem }
 .cause { font-size: 0.9375rem; font-weight: 600; white-space: pre-wrap }
-.cause small > * { display: inline-block; margin-left: 0.3rem }
+.cause small { display: inline-block }
+.cause small code { margin-right: 0.3rem }
 .evidence a { display: inline-block; margin-right: 0.6rem; padding-block: 0.2rem }
 .diff :is(ins, del) {
   display: block; margin-inline: -0.65rem; padding-inline: 0.65rem; text-decoration: none;
