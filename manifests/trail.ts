@@ -137,6 +137,9 @@ export function formatTrail(steps: readonly WrittenStep[]): string {
     Collection(_key, node, ancestors) {
       node.flow = ancestors.length >= STEP_VALUE_DEPTH;
     },
+    Scalar(_key, node) {
+      if (String(node.value).includes('\n')) node.type = 'QUOTE_DOUBLE';
+    },
   });
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }

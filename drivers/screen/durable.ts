@@ -2,12 +2,14 @@ import type { Target, TargetObject } from '../../manifests/target.ts';
 import type { Screen, ScreenNode } from './screen.ts';
 import { findTargets, type TargetUse } from './targets.ts';
 import { cleanName, phrasePattern, plainQuotes } from './text.ts';
-import { descendants, isControl, nameOf, textOf, treeOf } from './tree.ts';
+import { descendants, isControl, memoised, nameOf, textOf, treeOf } from './tree.ts';
 
 /** A longer name is a paragraph, which copy edits change. */
 const MAX_NAME_LENGTH = 80;
 /** Each anchor that is tried costs a search of the whole page. */
 const MAX_ANCHORS_TRIED = 8;
+/** Of one container. Each is checked for secrets and data, which takes seconds for all the texts of a long list. */
+const MAX_ANCHORS_READ = 200;
 /** A word that contains a digit, such as a price, count, date or id. */
 const VOLATILE = /\S*\d\S*/g;
 /** Such a word, less the signs that open it: the bracket of "Overdue (2)" tells it from "Mark as overdue". */
@@ -167,18 +169,23 @@ function* candidates(screen: Screen, node: ScreenNode, rules: TextRules): Genera
   if (node.focused) yield { role: node.role, focused: true };
 }
 
-/** Texts around a node, nearest first, and within each container its headings and links before the rest. */
+/** A container's headings and links, and then its other texts. Each row of a long list asks for the same ones. */
+const anchorsIn = memoised((outer: ScreenNode): string[] => {
+  const inside = descendants(outer);
+  const titles = inside
+    .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
+    .map((title) => cleanName(textOf(title)));
+  const captions = new Set(inside.filter(isControl).map((control) => cleanName(textOf(control))));
+  const texts = new Set([outer.name ?? '', ...titles, ...textsIn(outer).filter((run) => !captions.has(run))]);
+  return [...texts].slice(0, MAX_ANCHORS_READ);
+});
+
+/** Texts around a node, nearest first. */
 function anchorTexts(screen: Screen, node: ScreenNode): string[] {
   const texts = new Set<string>();
   const own = new Set(textsIn(node));
   for (const outer of treeOf(screen).pathToRoot(node).slice(1)) {
-    const inside = descendants(outer);
-    const titles = inside
-      .filter(({ role }) => role === 'heading' || role === 'link' || role === 'rowheader')
-      .map((title) => cleanName(textOf(title)));
-    const captions = new Set(inside.filter(isControl).map((control) => cleanName(textOf(control))));
-    for (const text of [outer.name ?? '', ...titles, ...textsIn(outer).filter((run) => !captions.has(run))])
-      if (!own.has(text)) texts.add(text);
+    for (const text of anchorsIn(outer)) if (!own.has(text)) texts.add(text);
     if (texts.size > 4 * MAX_ANCHORS_TRIED) break;
   }
   return [...texts];

@@ -8,6 +8,7 @@ import { descendants, isControl, isField, isToggle, nameOf, textOf, treeOf } fro
 import type { Oracle } from '../../manifests/oracle.ts';
 import { escapeRegExp } from '../../manifests/patterns.ts';
 import { type RecordingRules, recordedTarget } from '../planners/recording.ts';
+import { typedField } from './typed-values.ts';
 
 /** Of a paragraph, the first words are enough, and a copy edit is less likely to change them. */
 const MAX_TEXT_LENGTH = 80;
@@ -59,6 +60,8 @@ export function oraclesFor({ screen, spot }: Scene, context: WalkContext, rules:
   };
   if (isToggle(node)) return [visible({ checked: node.checked === true })];
   if (isField(node)) {
+    // A PIN is too short for the redactor to know.
+    if (typedField(screen, node, context.baseUrl).isSecret) return [];
     const [label, value] = [cleanName(nameOf(node) || (node.aliases?.[0] ?? '')), node.value ?? textOf(node)];
     const isSayable = label !== '' && [label, value].every(rules.isPublic);
     return [...(isSayable ? [{ value: { [rules.generalise(label)]: rules.generaliseValue(value) } }] : []), visible()];

@@ -114,6 +114,7 @@ test('fields: corrections, paste, keys, lists, boxes and secrets', SLOW, async (
       await person.keys('Return');
       await person.click('#colour');
       await person.click('Teal');
+      await person.check('[name=code]');
       await person.check('[name=copy]');
     },
     { goal, env: { KEY: 'open-sesame-77' } },
