@@ -221,6 +221,8 @@ export interface AccessibilityViolation {
   help: string;
   /** A selector for each element. */
   elements: string[];
+  /** The markup of each, which is not redacted. */
+  markup: string[];
 }
 
 /** An action could not be done, and nothing else was done in its place. */

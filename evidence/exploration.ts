@@ -49,8 +49,11 @@ export function explorationSchema(picture: z.ZodString) {
   return z.strictObject({
     states: z.array(state),
     defects: z.array(defect),
-    /** Controls that the budget left untried. */
+    /** Controls that the budget left untried, or to which no way led back. */
     untried: index,
+    isOutOfBudget: z.boolean().optional(),
+    /** Controls of a list's further rows, which were taken to be like those that were tried. */
+    similarLeft: index.optional(),
     /** Requests that were blocked, as method and path. */
     withheld: z.array(z.string()),
   });

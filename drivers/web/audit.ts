@@ -25,5 +25,6 @@ export async function audit([main, ...inner]: Frame[]): Promise<AccessibilityVio
     impact: impact ?? 'minor',
     help,
     elements: nodes.map(({ target }) => target.flat().join(' ')),
+    markup: nodes.map(({ html }) => html),
   }));
 }

@@ -254,11 +254,19 @@ export function describeSteps({ steps }: Defect): string {
   return steps.length === 0 ? 'On the first page.' : `Steps: ${steps.map(({ summary }) => summary).join(', then ')}.`;
 }
 
-export function describeCoverage({ states, untried, withheld }: Exploration): string {
+export function describeCoverage({
+  states,
+  untried,
+  isOutOfBudget = true,
+  similarLeft = 0,
+  withheld,
+}: Exploration): string {
   const pages = new Set(states.map(({ url }) => url)).size;
   return [
     `Saw ${plural(states.length, 'state')} on ${plural(pages, 'page')}.`,
-    untried > 0 && `Left ${plural(untried, 'control')} untried: raise --steps or --seconds to go further.`,
+    untried > 0 &&
+      `Left ${plural(untried, 'control')} untried: ${isOutOfBudget ? 'raise --steps or --seconds to go further' : 'no way led back to them'}.`,
+    similarLeft > 0 && `Skipped ${plural(similarLeft, 'control')} in further rows of lists.`,
     withheld.length > 0 && `Not sent: ${withheld.join(', ')}.`,
   ]
     .filter(Boolean)

@@ -73,15 +73,24 @@ export class DefectDetector {
 
   /** One symptom for each accessibility rule that new elements break. An element on every page is reported once. */
   async audit(): Promise<Symptom[]> {
-    return (await this.#context.driver.audit()).flatMap(({ rule, impact, help, elements }) => {
-      const keyOf = (element: string): string => `${rule} ${element.replace(/:nth-child\(\d+\)|\d+/g, '')}`;
-      const known = elements.flatMap((element) => this.#elements.get(keyOf(element)) ?? []);
-      const fresh = elements.filter((element) => !this.#elements.has(keyOf(element)));
+    return (await this.#context.driver.audit()).flatMap(({ rule, impact, help, elements, markup }) => {
+      // A widget is known by its selector, whatever data it shows, or by its markup, wherever it stands.
+      const keysOf = (element: string): string[] =>
+        [
+          element.replace(/:nth-child\(\d+\)|(?<=\[data-[\w-]+)[$*^]?="[^"]*"/g, ''),
+          markup[elements.indexOf(element)] ?? '',
+        ].map((key) => `${rule} ${key.replace(/\d+/g, '')}`);
+      const reportOf = (element: string): Symptom | undefined =>
+        keysOf(element)
+          .map((key) => this.#elements.get(key))
+          .find(Boolean);
+      const known = elements.flatMap((element) => reportOf(element) ?? []);
+      const fresh = elements.filter((element) => !reportOf(element));
       if (fresh.length === 0) return known;
       const more = fresh.length > MAX_ELEMENTS_NAMED ? ` and ${fresh.length - MAX_ELEMENTS_NAMED} more` : '';
       const named = fresh.slice(0, MAX_ELEMENTS_NAMED).join(', ');
       const found = createSymptom('accessibility', `${help} (${rule}, ${impact}): ${named}${more}`);
-      for (const element of fresh) this.#elements.set(keyOf(element), found);
+      for (const key of fresh.flatMap(keysOf)) this.#elements.set(key, found);
       return [...known, found];
     });
   }

@@ -2,14 +2,23 @@ import { describeStep } from '../../drivers/actions/perform.ts';
 import { DEFECT_KINDS, type Defect, type Exploration } from '../../evidence/exploration.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { groupBy } from '../planners/search/collections.ts';
-import type { StateGraph } from '../planners/search/state-graph.ts';
 import type { Symptom } from './defect-detector.ts';
-import type { ExploreMove } from './move-finder.ts';
 
 interface PageState {
   url: string;
   title: string;
   screenshot: string | null;
+}
+
+/** Steps that were taken, and the states before and after them. */
+export interface Transition {
+  from: string;
+  to: string;
+  /** A function, because building a durable target searches the page. */
+  steps(): Step[];
+  label: string;
+  /** Set if the steps only follow this link. */
+  link?: string | undefined;
 }
 
 interface Occurrence {
@@ -19,8 +28,8 @@ interface Occurrence {
   /** The link that led to an error page, and the state in which it was clicked. */
   target?: Defect['target'];
   targetOn?: string | undefined;
-  /** The move that caused the symptom, and its starting state. Unset if loading the page caused it. */
-  by?: { from: string; move: ExploreMove } | undefined;
+  /** What caused the symptom. Unset if loading the page caused it. */
+  by?: Transition | undefined;
 }
 
 /** The states and symptoms that an exploration has seen. `summarise` gives each defect its shortest steps. */
@@ -29,30 +38,63 @@ export class ExplorationLog {
   readonly states = new Map<string, PageState>();
   readonly occurrences: Occurrence[] = [];
 
-  summarise(graph: StateGraph<ExploreMove>, starts: readonly string[]): Pick<Exploration, 'states' | 'defects'> {
-    const paths = graph.shortestPaths(starts);
+  /** The states in which the start has opened. */
+  readonly starts = new Set<string>();
+  /** By the state that they leave. The search's own graph forgets a move that leads elsewhere the second time. */
+  readonly #transitions = new Map<string, Transition[]>();
+
+  /** By state: the moves that it offers. */
+  readonly moves = new Map<string, readonly Omit<Transition, 'from' | 'to'>[]>();
+  /** By address: the state that a link has led to. */
+  readonly #linked = new Map<string, string>();
+
+  addTransition(transition: Transition): void {
+    const { from, to, link } = transition;
+    if (link && from !== to) this.#linked.set(link, to);
+    if (from !== to) this.#transitions.set(from, [...(this.#transitions.get(from) ?? []), transition]);
+  }
+
+  /** A link that was followed from one state leads to the same place from any other. */
+  #waysFrom(from: string): Transition[] {
+    const byLink = (this.moves.get(from) ?? []).flatMap((move) => {
+      const to = this.#linked.get(move.link ?? '');
+      return to === undefined ? [] : { ...move, from, to };
+    });
+    return [...byLink, ...(this.#transitions.get(from) ?? [])];
+  }
+
+  /** Maps each state, nearest first, to the last transition of its shortest path. A start has none. */
+  #shortestPaths(): Map<string, Transition | undefined> {
+    const paths = new Map<string, Transition | undefined>([...this.starts].map((start) => [start, undefined]));
+    for (const from of paths.keys())
+      for (const transition of this.#waysFrom(from))
+        if (!paths.has(transition.to)) paths.set(transition.to, transition);
+    return paths;
+  }
+
+  summarise(): Pick<Exploration, 'states' | 'defects'> {
+    const paths = this.#shortestPaths();
     const ids = [...new Set([...paths.keys(), ...this.states.keys()])];
     const numbers = new Map(ids.map((id, index) => [id, index]));
     const numberOf = (id: string): number => numbers.get(id) ?? 0;
-    const movesTo = (id: string): ExploreMove[] => {
+    const movesTo = (id: string): Transition[] => {
       const path = paths.get(id);
-      return path ? [...movesTo(path.from), path.move] : [];
+      return path ? [...movesTo(path.from), path] : [];
     };
     const states = ids.map((id) => {
       const path = paths.get(id);
-      const from = path && { state: numberOf(path.from), by: path.move.label };
-      const leadsTo = [...new Set(graph.neighboursOf(id).map(numberOf))];
+      const from = path && { state: numberOf(path.from), by: path.label };
+      const leadsTo = [...new Set(this.#waysFrom(id).map(({ to }) => numberOf(to)))];
       return { ...(this.states.get(id) as PageState), from, leadsTo };
     });
     const groups = groupBy(this.occurrences, ({ symptom }) => symptom.key);
-    const movesBefore = ({ state, by }: Occurrence): ExploreMove[] =>
-      by ? [...movesTo(by.from), by.move] : movesTo(state);
+    const movesBefore = ({ state, by }: Occurrence): Transition[] => (by ? [...movesTo(by.from), by] : movesTo(state));
     const pageOf = ({ symptom, state }: Occurrence): string =>
       this.states.get(symptom.isNavigation ? (paths.get(state)?.from ?? state) : state)?.url ?? '';
     const defects = [...groups.values()].map((occurrences): Defect => {
       const nearest = occurrences.toSorted((a, b) => movesBefore(a).length - movesBefore(b).length)[0] as Occurrence;
       const { symptom, state, screenshot, target, targetOn = '' } = nearest;
-      const steps = movesBefore(nearest).flatMap((move): Step[] => move.steps());
+      const steps = movesBefore(nearest).flatMap((move) => move.steps());
       return {
         ...{ kind: symptom.kind, message: symptom.message, state: numberOf(state), url: pageOf(nearest), screenshot },
         ...(target && { target, targetOn: this.states.get(targetOn)?.url }),

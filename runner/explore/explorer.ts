@@ -4,6 +4,7 @@ import { DEFECT_KINDS, type DefectKind, type Exploration } from '../../evidence/
 import type { Claim } from '../../evidence/handoff.ts';
 import { plural } from '../../evidence/reports/wording.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import type { Step } from '../../manifests/trail.ts';
 import { environmentCause, failedNavigation } from '../../oracles/request-causes.ts';
 import { openSignedIn } from '../auth/signed-out.ts';
 import type { PlannerApi } from '../planners/planner.ts';
@@ -13,7 +14,7 @@ import { Route } from '../planners/search/route.ts';
 import { StateGraph } from '../planners/search/state-graph.ts';
 import type { Walk } from '../walk/walk.ts';
 import { DefectDetector } from './defect-detector.ts';
-import { ExplorationLog } from './exploration-log.ts';
+import { ExplorationLog, type Transition } from './exploration-log.ts';
 import { type ExploreMove, MoveFinder } from './move-finder.ts';
 
 /** A move's score is multiplied by this for each step on the way to it. */
@@ -71,8 +72,8 @@ class Explorer {
   readonly #log = new ExplorationLog();
   readonly #finder: MoveFinder;
   readonly #detector: DefectDetector;
-  readonly #starts: string[] = [];
   readonly #requested = new Set<string>();
+  #isOutOfBudget = true;
 
   constructor(walk: Walk, limits: ExploreLimits) {
     this.#walk = walk;
@@ -88,35 +89,42 @@ class Explorer {
     await this.#requireContent();
     let page = await this.#inspect();
     const route = new Route(page.id);
-    this.#starts.push(page.id);
+    this.#log.starts.add(page.id);
     while (Date.now() < this.#deadline && this.#walk.steps.length <= this.#limits.steps - MAX_STEPS_PER_MOVE + 1) {
       const from = page;
       await this.#requestSkipped();
       this.#graph.visit(from.id, this.#finder.movesOn(from));
       const next = this.#graph.next(from.id, route.backtracks);
+      this.#isOutOfBudget = next !== undefined;
       if (!next) break;
       if ('move' in next) {
         const { move } = next;
-        const isDone = await this.#try(move);
-        page = await this.#inspect({ from: from.id, move });
+        const { isDone, steps } = await this.#try(move);
+        page = await this.#inspect({ ...move, from: from.id, steps: () => steps });
         this.#graph.markTried(move, isDone && page.id !== from.id ? page.id : undefined);
         route.add({ step: {}, from, isNavigation: true }, page);
       } else if (next.backtrack === 'back') {
         await this.#api.propose({ back: true });
+        const known = this.#log.states.size;
         page = await this.#inspect();
+        // Back depends on the way that was taken, so it is part of a path only where nothing else has led.
+        if (this.#log.states.size > known)
+          this.#log.addTransition({ from: from.id, to: page.id, steps: () => [{ back: true }], label: 'Back' });
         route.add({ step: { back: true }, from, isNavigation: true }, page);
       } else {
         await this.#api.restart();
         page = await this.#inspect();
         route.restarted(page);
-        this.#starts.push(page.id);
+        this.#log.starts.add(page.id);
       }
     }
   }
 
   result(): Exploration {
     return {
-      ...this.#log.summarise(this.#graph, this.#starts),
+      ...this.#log.summarise(),
+      isOutOfBudget: this.#isOutOfBudget,
+      similarLeft: this.#finder.similarLeft.size,
       untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
       withheld: this.#walk.context.activity.withheld.map(({ what }) => what),
     };
@@ -139,16 +147,20 @@ class Explorer {
       });
   }
 
-  /** Says whether every step could be done. */
-  async #try(move: ExploreMove): Promise<boolean> {
-    for (const step of move.steps())
-      if ((await this.#api.propose(step, { timeoutMs: SEEN_TARGET_TIMEOUT_MS.explore })).error) return false;
-    if ((await this.#api.look()).screen.dialog) await this.#api.propose({ dialog: 'dismiss' });
-    return true;
+  /** Gives the steps that were done, and says whether those are all. */
+  async #try(move: ExploreMove): Promise<{ isDone: boolean; steps: Step[] }> {
+    const steps: Step[] = [];
+    for (const step of move.steps()) {
+      const { error, partlyDone } = await this.#api.propose(step, { timeoutMs: SEEN_TARGET_TIMEOUT_MS.explore });
+      if (error) return { isDone: false, steps: partlyDone ? [...steps, partlyDone] : steps };
+      steps.push(step);
+    }
+    if ((await this.#api.look()).screen.dialog) steps.push((await this.#api.propose({ dialog: 'dismiss' })).step);
+    return { isDone: true, steps };
   }
 
-  /** Records the page that a step has led to, and the defects that showed on the way. */
-  async #inspect(by?: { from: string; move: ExploreMove }): Promise<PageModel> {
+  /** Records the page that a step has led to, and the defects that showed on the way. A link is no cause: its page is. */
+  async #inspect(taken?: Omit<Transition, 'to'>): Promise<PageModel> {
     const { requests } = this.#walk.context.activity;
     // The app's own error replies are defects to report. Only a failure of the environment ends the search.
     const trouble = failedNavigation(
@@ -160,17 +172,21 @@ class Explorer {
     const { id: state, view } = page;
     const { url, title } = view.screen;
     const screenshot = this.#walk.screenshots.latest ?? null;
+    const by = taken && { ...taken, to: state };
+    if (by) this.#log.addTransition(by);
     const isNew = !this.#log.states.has(state);
     if (isNew) this.#log.states.set(state, { url, title, screenshot });
     // The server's error page and the browser's view of a file are not the app's design, so they are not audited.
     const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
-    this.#graph.visit(state, this.#finder.movesOn(page));
+    const moves = this.#finder.movesOn(page);
+    this.#graph.visit(state, moves);
+    this.#log.moves.set(state, moves);
     const target = by && this.#walk.steps.at(-1)?.target;
     for (const symptom of this.#detector.symptoms(view.screen)) {
       // An error page says little. What needs fixing is the link, on the page before it.
       const link = symptom.isNavigation && target && { screenshot: target.screenshot, target, targetOn: by?.from };
-      this.#log.occurrences.push({ symptom, state, screenshot, by: by?.move.link ? undefined : by, ...link });
+      this.#log.occurrences.push({ symptom, state, screenshot, by: by?.link ? undefined : by, ...link });
     }
     if (isNew && !isErrorPage && !isFile)
       for (const symptom of await this.#detector.audit()) this.#log.occurrences.push({ symptom, state, screenshot });

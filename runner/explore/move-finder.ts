@@ -18,9 +18,9 @@ export interface ExploreMove extends ScoredMove {
 }
 
 /** A page's controls come before its links, to save navigating back. One seen on another page comes last. */
-const SCORES = { cart: 0.01, control: 1, link: 0.9, repeatedControl: 0.2 };
-/** How many pages of one template are opened. The links to the rest are only requested. */
-const PAGES_PER_TEMPLATE = 2;
+const SCORES = { cart: 0.01, control: 1, link: 0.9, repeatedControl: 0.2, furtherRow: 0.1 };
+/** How many of a list's rows, or of one template's pages, are tried at once, and how many in all. The links to the rest are only requested. */
+const SAMPLES = { first: 2, all: 6 };
 /** This many similar cards or rows are assumed to share a template. */
 const MIN_LIST_LENGTH = 4;
 /** Landmarks that every page shares. */
@@ -32,6 +32,8 @@ const RISKY_LABELS = LABELS.risky.replace('forgot*,', '');
 export class MoveFinder {
   /** Links that were not opened, because other pages of their template were. */
   readonly skipped = new Set<string>();
+  /** The controls of rows that are left out, because enough rows like theirs are tried. */
+  readonly similarLeft = new Set<string>();
   readonly #allows: (url: string) => boolean;
   readonly #mayWrite: boolean;
   readonly #samples = new Map<string, Set<string>>();
@@ -60,19 +62,28 @@ export class MoveFinder {
     );
     const controls = page.controls.filter((control) => !submitters.has(control) && this.#isHarmless(control, page));
     const lists = listsOf(controls, page);
+    const rowsSeen = new Map<string, number>();
     const moves = controls.flatMap((control): ExploreMove[] => {
       const { url, label, node } = control;
-      if (url && !this.#isSampled(url, lists.get(control))) return [];
+      const place = url ? this.#placeInSample(url, lists.get(control)) : 0;
+      if (place === undefined) return [];
       const steps = (): Step[] => [page.clickStep(control)];
-      if (url) return [{ key: url, score: SCORES.link, label, link: url, steps }];
+      if (url)
+        return [{ key: url, score: place < SAMPLES.first ? SCORES.link : SCORES.furtherRow, label, link: url, steps }];
       const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
       const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => LAYOUT_ROLES.includes(role));
+      // The cart is filled last, so that it is also seen while it is empty.
+      const isCart = new FoldedText(label).says('cart');
+      const row = lists.has(control) ? (rowsSeen.get(kind) ?? 0) : 0;
+      rowsSeen.set(kind, row + 1);
+      if (row >= SAMPLES.all) this.similarLeft.add(`${kind} ${row}`);
+      if (row >= SAMPLES.all) return [];
+      if (row > 0) return [{ key: `${kind} ${row}`, score: isCart ? SCORES.cart : SCORES.furtherRow, label, steps }];
       const key = this.#keys.get(node.ref) ?? (isShared ? kind : `${template} ${kind}`);
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
       const score = this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl;
-      // The cart is filled last, so that it is also seen while it is empty.
-      return [{ key, score: new FoldedText(label).says('cart') ? SCORES.cart : score, label, steps }];
+      return [{ key, score: isCart ? SCORES.cart : score, label, steps }];
     });
     return [...new Map(moves.toReversed().map((move) => [move.key, move])).values()]
       .reverse()
@@ -91,14 +102,15 @@ export class MoveFinder {
     return (this.#mayWrite || method !== 'POST') && view.commits(node).length === 0;
   }
 
-  #isSampled(url: string, list: string | undefined): boolean {
+  /** A link's place among those of its template that are opened. Undefined if it is not one of them. */
+  #placeInSample(url: string, list: string | undefined): number | undefined {
     const template = this.#templates.get(url) ?? list ?? templateOf(url);
     this.#templates.set(url, template);
     const samples = this.#samples.get(template) ?? new Set();
     this.#samples.set(template, samples);
-    if (samples.size < PAGES_PER_TEMPLATE) samples.add(url);
+    if (samples.size < SAMPLES.all) samples.add(url);
     if (!samples.has(url)) this.skipped.add(url);
-    return samples.has(url);
+    return samples.has(url) ? [...samples].indexOf(url) : undefined;
   }
 
   /** A search form is always submitted. Other forms need writes to be allowed, and must have no password field. */

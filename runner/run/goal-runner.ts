@@ -109,17 +109,17 @@ export class GoalRunner {
     const { placeOf, value } = plan.policy.environment;
     if (value.preflight.length === 0) return undefined;
     const goal = { ...goalSchema.parse({ smoke: true }), expect: value.preflight, id: 'preflight', name: 'preflight' };
-    const { attempt } = await Walk.run(
-      context,
-      { goal, folder: 'preflight', withholds: clients[0]?.request?.withholds },
-      (walk) =>
-        walkGoal(walk, {
-          claimKind: 'preflight',
-          sourceOf: (_list, index) => placeOf(['preflight', index]),
-        }),
+    const { withholds, isExploring } = clients[0]?.request ?? {};
+    const { attempt } = await Walk.run(context, { goal, folder: 'preflight', withholds, isExploring }, (walk) =>
+      walkGoal(walk, {
+        claimKind: 'preflight',
+        sourceOf: (_list, index) => placeOf(['preflight', index]),
+      }),
     );
     const { cause, outcome } = attempt;
-    if (!cause) return undefined;
+    // An exploration reports an unlisted host itself, and goes on.
+    const isTolerated = isExploring && cause?.code === 'unlisted_host' && attempt.claims.every(({ holds }) => holds);
+    if (!cause || isTolerated) return undefined;
     if (outcome !== 'failed' && !['oracle_unclear', 'service_worker_blocked'].includes(cause.code)) return attempt;
     // A build that cannot prove what it is has not been found wrong, so it is blocked and not failed.
     const message = `The preflight did not hold, so no goal was walked. ${cause.message}`;

@@ -93,3 +93,47 @@ test('production stops it, and an app that is not there is not called sound', as
   expect([leaky.goal.cause.code, production.connections, leaky.goal.steps.length]).toEqual(['production_host', 0, 1]);
   expect([down.code, down.goal.cause.code]).toEqual([3, 'app_unreachable']);
 });
+
+test('it tries several rows of a list, says how many it skipped, and gives steps that replay', async () => {
+  const rows = Array.from(
+    { length: 9 },
+    (_, index) =>
+      `<li>Station ${'ABCDEFGHI'[index]}${'x'.repeat(3)} <button onclick="${index === 3 ? "throw new Error('no stream')" : ''}">Play</button>`,
+  );
+  const { site, defects, stderr } = await exploring({
+    '/': page(
+      `<main><h1>Radio</h1><button onclick="list.hidden = !list.hidden">Stations</button><ul id=list hidden>${rows.join('')}</ul></main>`,
+    ),
+  });
+  expect(defects.map(({ message }) => message)).toEqual(['Error: no stream']);
+  expect(stderr).toContain('Skipped 3 controls in further rows');
+  expect(stderr).not.toContain('--steps');
+  const goals = {
+    again: {
+      trail: defects[0].steps.map(({ action }) => action),
+      fatal: ['uncaught_exception'],
+      expect: [{ text: 'Play' }],
+    },
+  };
+  expect((await createProject(site.url, { goals }).walk()).goal.cause.code).toBe('fatal_finding');
+});
+
+test('a widget on several pages is one finding, and an unlisted host does not stop the preflight', async () => {
+  const outside = await startSite({});
+  const widget = '<p style="color: #ccc">Chat with us</p>';
+  const { defects } = await exploring(
+    {
+      '/': page(
+        `<main><h1>Staging</h1><a href=/about>About</a><p>Hello</p><div class=home>${widget}</div><img alt="" src="${outside.url}/a.png"></main>`,
+      ),
+      '/about': page(`<main><h1>About</h1><p>Us</p><aside><div class=side>${widget}</div></aside></main>`),
+    },
+    [],
+    { preflight: [{ text: 'Staging' }] },
+  );
+  expect(defects.map(({ kind, alsoOn }) => [kind, alsoOn.length])).toEqual([
+    ['unlisted-host', 0],
+    ['accessibility', 1],
+  ]);
+  expect(outside.connections).toBe(0);
+});
