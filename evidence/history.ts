@@ -26,7 +26,7 @@ const storedRun = z.object({
 /** A walk that ended with one of these says nothing about its goal. */
 const NOT_COUNTED = new Set(['interrupted', 'no_oracles']);
 
-export interface PastWalk {
+interface PastWalk {
   run: string;
   startedAt: string;
   commit: string | null;

@@ -9,7 +9,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 /** From the top. Folders on one line do not import each other. A file belongs to the longest entry that starts its path. */
 const LAYERS = `
   runner/cli/ runner/index.ts
-  runner/onboarding/ runner/ci/ runner/gateway/
+  runner/onboarding/ runner/suggest/ runner/ci/ runner/gateway/
   runner/explore/ runner/mcp/ runner/playwright/ runner/record/ runner/watch/ runner/challenge/
   runner/run/
   runner/app/ runner/auth/ runner/base/

@@ -103,6 +103,19 @@ function defineCommands(program: Command<[], { debug?: true }>, run: RunCommand)
     .option('--env-file <path>', 'read secrets from this file too')
     .action((flags) => run(import('./commands/mcp.ts'), { ...flags, ...program.opts() }));
   program
+    .command('suggest')
+    .description('explore the app, and propose goals with oracles and trails; it sends no write')
+    .option('--as <goal>', 'walk this sign-in goal first, and propose goals for its session')
+    .option('--start <path>', 'the page to begin at (default: baseUrl)')
+    .option('--steps <n>', 'explore for this many steps (default: 80)', Number)
+    .option('--seconds <n>', 'explore for this long (default: 120)', Number)
+    .option('--force', 'replace the suggestions that are in .greenroom/suggested')
+    .option('--model <id>', 'the model that chooses and words the goals')
+    .option('--url <url>', 'explore this address in place of baseUrl')
+    .option('--headed', 'show the browser')
+    .option('--env-file <path>', 'read secrets from this file too')
+    .action((flags) => run(import('./commands/suggest.ts'), { ...flags, ...program.opts() }));
+  program
     .command('challenge')
     .description('check that goals would notice if their last write never reached the server')
     .option('--goal <id>', 'a goal to challenge; may be repeated (default: all)', collect)

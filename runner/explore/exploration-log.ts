@@ -72,15 +72,20 @@ export class ExplorationLog {
     return paths;
   }
 
+  /** By state, nearest first: the shortest way to it from the start. */
+  ways(): Map<string, Transition[]> {
+    const ways = new Map<string, Transition[]>();
+    for (const [id, last] of this.#shortestPaths()) ways.set(id, last ? [...(ways.get(last.from) ?? []), last] : []);
+    return ways;
+  }
+
   summarise(): Pick<Exploration, 'states' | 'defects'> {
     const paths = this.#shortestPaths();
     const ids = [...new Set([...paths.keys(), ...this.states.keys()])];
     const numbers = new Map(ids.map((id, index) => [id, index]));
     const numberOf = (id: string): number => numbers.get(id) ?? 0;
-    const movesTo = (id: string): Transition[] => {
-      const path = paths.get(id);
-      return path ? [...movesTo(path.from), path] : [];
-    };
+    const ways = this.ways();
+    const movesTo = (id: string): Transition[] => ways.get(id) ?? [];
     const states = ids.map((id) => {
       const path = paths.get(id);
       const from = path && { state: numberOf(path.from), by: path.label };

@@ -4,10 +4,12 @@ import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { requirePages } from '../../manifests/platforms.ts';
 import { EXPLORE_GRACE_SECONDS } from '../../manifests/timeouts.ts';
+import type { RunClient } from '../run/goal-runner.ts';
 import type { WalkOptions, WalkResult } from '../run/options.ts';
-import { planRun } from '../run/plan.ts';
+import { type Plan, planRun } from '../run/plan.ts';
 import { executeRun } from '../run/run.ts';
-import { exploreApp } from './explorer.ts';
+import type { ExplorationLog } from './exploration-log.ts';
+import { type ExploreLimits, exploreApp } from './explorer.ts';
 
 export interface ExploreOptions
   extends Pick<WalkOptions, 'cwd' | 'url' | 'out' | 'headed' | 'envFile' | 'env' | 'signal' | 'onProgress' | 'debug'> {
@@ -32,8 +34,11 @@ const limits = z.object({
     .optional(),
 });
 
-/** Covers the app with no goal and no grants, and writes an ordinary bundle. It rejects only with an InputError. */
-export async function explore(options: ExploreOptions = {}): Promise<WalkResult> {
+/** The plan of an exploration, and its client. It rejects only with an InputError. */
+export async function planExploration(
+  options: ExploreOptions,
+  { survey, log }: Pick<ExploreLimits, 'survey'> & { log?: ExplorationLog } = {},
+): Promise<{ plan: Plan; client: RunClient }> {
   const { data: budget, error } = limits.safeParse(options);
   if (!budget) throw new InputError(error.issues[0]?.message ?? '');
   const { as, allowWrites = false } = options;
@@ -51,7 +56,7 @@ export async function explore(options: ExploreOptions = {}): Promise<WalkResult>
     {
       needsContract: as !== undefined,
       adjust({ goals, environment }) {
-        requirePages(environment, 'explore', 'Walk a goal, or pass --intent to walk.');
+        requirePages(environment, survey ? 'suggest' : 'explore', 'Walk a goal, or pass --intent to walk.');
         const signIns: readonly Goal[] = as === undefined ? [] : goals;
         if (as !== undefined && (!signIns.some(({ id }) => id === as) || signIns.some(({ id }) => id === ID)))
           throw new InputError(`--as takes a sign-in goal that has no matrix and is not called "${ID}".`);
@@ -64,9 +69,16 @@ export async function explore(options: ExploreOptions = {}): Promise<WalkResult>
       },
     },
   );
-  return executeRun(plan, options, {
+  const client: RunClient = {
     goalId: ID,
     request: { withholds: allowWrites ? 'guarded' : 'writes', isExploring: true },
-    drive: (walk) => exploreApp(walk, { steps, seconds, allowWrites }),
-  });
+    drive: (walk) => exploreApp(walk, { steps, seconds, allowWrites, survey }, log),
+  };
+  return { plan, client };
+}
+
+/** Covers the app with no goal and no grants, and writes an ordinary bundle. */
+export async function explore(options: ExploreOptions = {}): Promise<WalkResult> {
+  const { plan, client } = await planExploration(options);
+  return executeRun(plan, options, client);
 }

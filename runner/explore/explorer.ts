@@ -30,11 +30,13 @@ export interface ExploreLimits {
   steps: number;
   seconds: number;
   allowWrites: boolean;
+  /** For a survey of the app, which audits nothing. It is shown each page, and gives the moves to try there. */
+  survey?(page: PageModel, moves: ExploreMove[], from: string | undefined): ExploreMove[];
 }
 
 /** Covers the app, and reports what it found, also if the walk is stopped. */
-export async function exploreApp(walk: Walk, limits: ExploreLimits): Promise<void> {
-  const explorer = new Explorer(walk, limits);
+export async function exploreApp(walk: Walk, limits: ExploreLimits, log = new ExplorationLog()): Promise<void> {
+  const explorer = new Explorer(walk, limits, log);
   try {
     await explorer.search();
   } finally {
@@ -69,13 +71,14 @@ class Explorer {
   readonly #limits: ExploreLimits;
   readonly #deadline: number;
   readonly #graph = new StateGraph<ExploreMove>(DISCOUNT);
-  readonly #log = new ExplorationLog();
+  readonly #log: ExplorationLog;
   readonly #finder: MoveFinder;
   readonly #detector: DefectDetector;
   readonly #requested = new Set<string>();
   #isOutOfBudget = true;
 
-  constructor(walk: Walk, limits: ExploreLimits) {
+  constructor(walk: Walk, limits: ExploreLimits, log: ExplorationLog) {
+    this.#log = log;
     this.#walk = walk;
     this.#api = createPlannerApi(walk, { name: 'scout' }, { mayRepeat: true });
     this.#limits = limits;
@@ -92,8 +95,8 @@ class Explorer {
     this.#log.starts.add(page.id);
     while (Date.now() < this.#deadline && this.#walk.steps.length <= this.#limits.steps - MAX_STEPS_PER_MOVE + 1) {
       const from = page;
-      await this.#requestSkipped();
-      this.#graph.visit(from.id, this.#finder.movesOn(from));
+      if (!this.#limits.survey) await this.#requestSkipped();
+      this.#graph.visit(from.id, this.#movesOn(from));
       const next = this.#graph.next(from.id, route.backtracks);
       this.#isOutOfBudget = next !== undefined;
       if (!next) break;
@@ -128,6 +131,11 @@ class Explorer {
       untried: new Set(this.#graph.frontier.map(({ key }) => key)).size,
       withheld: this.#walk.context.activity.withheld.map(({ what }) => what),
     };
+  }
+
+  #movesOn(page: PageModel, from?: string): ExploreMove[] {
+    const moves = this.#finder.movesOn(page);
+    return this.#limits.survey?.(page, moves, from) ?? moves;
   }
 
   /** With nothing on the first page, finding no defect would prove nothing. */
@@ -179,7 +187,7 @@ class Explorer {
     // The server's error page and the browser's view of a file are not the app's design, so they are not audited.
     const isFile = FILE.test(pathOf(url)) || (title === '' && page.controls.length === 0);
     const isErrorPage = (requests.findLast(({ kind }) => kind === 'navigation')?.status ?? 500) >= 400;
-    const moves = this.#finder.movesOn(page);
+    const moves = this.#movesOn(page, by?.from);
     this.#graph.visit(state, moves);
     this.#log.moves.set(state, moves);
     const target = by && this.#walk.steps.at(-1)?.target;
@@ -188,7 +196,7 @@ class Explorer {
       const link = symptom.isNavigation && target && { screenshot: target.screenshot, target, targetOn: by?.from };
       this.#log.occurrences.push({ symptom, state, screenshot, by: by?.link ? undefined : by, ...link });
     }
-    if (isNew && !isErrorPage && !isFile)
+    if (isNew && !isErrorPage && !isFile && !this.#limits.survey)
       for (const symptom of await this.#detector.audit()) this.#log.occurrences.push({ symptom, state, screenshot });
     return page;
   }

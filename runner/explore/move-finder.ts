@@ -15,6 +15,8 @@ export interface ExploreMove extends ScoredMove {
   steps(): Step[];
   label: string;
   link?: string | undefined;
+  /** Unset for a form, and for what only repeats another row of its list. */
+  control?: Control;
 }
 
 /** A page's controls come before its links, to save navigating back. One seen on another page comes last. */
@@ -69,7 +71,16 @@ export class MoveFinder {
       if (place === undefined) return [];
       const steps = (): Step[] => [page.clickStep(control)];
       if (url)
-        return [{ key: url, score: place < SAMPLES.first ? SCORES.link : SCORES.furtherRow, label, link: url, steps }];
+        return [
+          {
+            key: url,
+            score: place < SAMPLES.first ? SCORES.link : SCORES.furtherRow,
+            label,
+            link: url,
+            steps,
+            ...(place === 0 && { control }),
+          },
+        ];
       const kind = `${node.role} ${lists.get(control) ?? label.replace(/\d+/g, '')}`;
       const isShared = lists.has(control) || page.tree.pathToRoot(node).some(({ role }) => LAYOUT_ROLES.includes(role));
       // The cart is filled last, so that it is also seen while it is empty.
@@ -83,7 +94,7 @@ export class MoveFinder {
       this.#keys.set(node.ref, key);
       if (!this.#firstOfKind.has(kind)) this.#firstOfKind.set(kind, key);
       const score = this.#firstOfKind.get(kind) === key ? SCORES.control : SCORES.repeatedControl;
-      return [{ key, score: isCart ? SCORES.cart : score, label, steps }];
+      return [{ key, score: isCart ? SCORES.cart : score, label, steps, control }];
     });
     return [...new Map(moves.toReversed().map((move) => [move.key, move])).values()]
       .reverse()

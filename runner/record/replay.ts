@@ -15,15 +15,22 @@ import type { RunClient } from '../run/goal-runner.ts';
 import type { WalkOptions } from '../run/options.ts';
 import type { Plan } from '../run/plan.ts';
 import { executeRun } from '../run/run.ts';
+import type { Services } from '../run/services.ts';
 import type { Walk } from '../walk/walk.ts';
 
 export type SessionFlags = Pick<WalkOptions, 'cwd' | 'url' | 'envFile' | 'env' | 'signal' | 'onProgress' | 'debug'>;
 
 /** Runs a plan whose bundle nobody will read, so that it never becomes `latest`. */
-export async function runWithoutBundle(plan: Plan, options: WalkOptions, client: RunClient): Promise<GoalResult[]> {
+export async function runWithoutBundle(
+  plan: Plan,
+  options: WalkOptions,
+  client: RunClient | readonly RunClient[],
+  kept?: Services,
+): Promise<GoalResult[]> {
   const folder = await mkdtemp(join(tmpdir(), 'greenroom-'));
   try {
-    const { handoff } = await executeRun(plan, { ...options, out: join(folder, 'run') }, { ...client, isTest: true });
+    const clients = [client].flat().map((each) => ({ ...each, isTest: true }));
+    const { handoff } = await executeRun(plan, { ...options, out: join(folder, 'run') }, clients, kept);
     return handoff.goals;
   } finally {
     await rm(folder, { recursive: true, force: true });

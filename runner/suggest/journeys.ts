@@ -1,0 +1,179 @@
+// Turns the pages of a survey into journeys: steps that a goal could take, with no oracles yet.
+
+import { nameOf, textOf } from '../../drivers/screen/tree.ts';
+import type { DataEntry, SourcedData } from '../../manifests/data.ts';
+import type { Target } from '../../manifests/target.ts';
+import { compactEntries, type Step } from '../../manifests/trail.ts';
+import type { Transition } from '../explore/exploration-log.ts';
+import {
+  type Form,
+  type FormField,
+  formsOn,
+  isSearch,
+  passwordsOf,
+  SUBMIT_LABELS,
+  standInFor,
+} from '../planners/search/forms.ts';
+import type { Control, PageModel } from '../planners/search/page-model.ts';
+import { has, LABELS } from '../planners/search/words.ts';
+import { MAKES } from './survey.ts';
+
+export interface Journey {
+  kind: 'sign-in' | 'create' | 'edit' | 'visit';
+  /** What it is about, from which the goal's id is made. */
+  name: string;
+  intent: string;
+  start: string | undefined;
+  data: Record<string, DataEntry>;
+  steps: Step[];
+  /** A value that is new on each walk, by which the effect can be found, and the field that it goes into. */
+  mark?: { target: Target; value: string } | undefined;
+}
+
+/** A form is made to hold one of these, the best first. */
+const MARK_CATEGORIES = ['title', 'name', 'firstName', 'lastName', 'body', 'company', 'city'];
+const MAX_VISIT_LENGTH = 3;
+const PASSWORD: SourcedData = { secret: 'APP_PASSWORD', fields: [], hosts: [] };
+
+const addressOf = (url: string): string => url.replace(/^\w+:\/\/[^/]+/, '');
+const isText = ({ node }: FormField): boolean =>
+  ['text', 'textarea', 'editor'].includes(node.field?.type ?? '') && node.role === 'textbox';
+
+/** The page's own heading, or else the part of its title that is not the site's name. */
+function subjectOf({ nodes, view, tree }: PageModel): string {
+  const isAside = ({ role }: { role: string }): boolean =>
+    ['navigation', 'banner', 'complementary', 'link'].includes(role);
+  const heading = nodes.find((node) => node.role === 'heading' && !tree.closest(node, isAside) && textOf(node));
+  return heading ? textOf(heading) : (view.screen.title.split(/ [-–—|·•:] /)[0] ?? '');
+}
+
+function variableFor({ label, category }: FormField, taken: Record<string, unknown>): string {
+  const words = label
+    .normalize('NFD')
+    .match(/[a-z]+/gi)
+    ?.slice(0, 3) ?? [category ?? 'value'];
+  const name = words
+    .map((word, index) => (index ? word[0]?.toUpperCase() : word[0]?.toLowerCase()) + word.slice(1).toLowerCase())
+    .join('');
+  return name in taken || name === 'unique' ? `${name}${Object.keys(taken).length}` : name;
+}
+
+function submitterOf({ buttons }: Form): Control | undefined {
+  const safe = buttons.filter(({ wording, node }) => !has(wording, LABELS.risky) && node.expanded === undefined);
+  const isNamed = ({ wording }: Control): boolean => has(wording, `${SUBMIT_LABELS}, ${MAKES}`);
+  return (
+    safe.find((button) => button.node.submits && isNamed(button)) ??
+    safe.find(({ node }) => node.submits) ??
+    safe.find(isNamed)
+  );
+}
+
+function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | undefined {
+  const [submitter, passwords] = [submitterOf(form), passwordsOf(form)];
+  const texts = form.fields.filter(isText);
+  const isEntry = texts.length === 1 && form.fields.length === 1 && form.buttons.length === 0;
+  // A form that asks a signed-in user for a password changes the account, or confirms something grave.
+  if (isSearch(form) || (!submitter && !isEntry) || passwords.length === form.fields.length) return undefined;
+  if (passwords.some(({ category }) => category === 'oldPassword')) return undefined;
+  const isSignIn = passwords.length === 1 && submitter?.wording.says('signIn') === true;
+  const rank = ({ category }: FormField): number => MARK_CATEGORIES.indexOf(category ?? '');
+  const [known] = texts.filter((field) => rank(field) >= 0).sort((a, b) => rank(a) - rank(b));
+  const isEdit =
+    passwords.length === 0 &&
+    submitter !== undefined &&
+    !has(submitter.wording, MAKES) &&
+    texts.some(({ node }) => node.value);
+  // A field of no known kind that holds a value may be a setting on which the app depends.
+  const marked = isSignIn
+    ? undefined
+    : (known ?? (isEdit ? undefined : texts.find(({ category, node }) => !category && !node.value)));
+  if (!marked && passwords.length === 0) return undefined;
+
+  const data: Journey['data'] = {};
+  const isNeeded = ({ node, category }: FormField): boolean =>
+    !node.value &&
+    (node.field?.required === true ||
+      passwords.length > 0 ||
+      (!isEdit &&
+        category !== undefined &&
+        category !== 'search' &&
+        node.role === 'textbox' &&
+        !/website|code|phone/.test(category)));
+  const entries = form.fields.flatMap((field) => {
+    const isPassword = passwords.includes(field);
+    const value = isPassword
+      ? PASSWORD
+      : field === marked
+        ? 'test{{unique}}'
+        : isSignIn
+          ? { ...PASSWORD, secret: 'APP_USER' }
+          : standInFor(field);
+    if (!value || !field.node.field || (field !== marked && !isNeeded(field))) return [];
+    const name = isPassword ? 'password' : variableFor(field, data);
+    data[name] = value;
+    return { field, target: page.targetFor(field, 'fill'), value: `{{${name}}}` };
+  });
+  const mark = entries.find(({ field }) => field === marked);
+  const subject = subjectOf(page);
+  const action = submitter ? nameOf(submitter.node) || submitter.label : `Enter ${marked?.label}`;
+  const kind = isSignIn ? 'sign-in' : isEdit ? 'edit' : 'create';
+  const intents = {
+    'sign-in': 'Sign in.',
+    edit: `On "${subject}", change "${marked?.label}" to ${mark?.value}, and save it.`,
+    create: `On "${subject}", fill in the form${mark ? ` with ${mark.value}` : ''}, and ${submitter ? `press "${action}"` : 'press Enter'}.`,
+  };
+  return {
+    kind,
+    name: isSignIn
+      ? 'sign in'
+      : isEdit
+        ? `change ${marked?.label}`
+        : /\s/.test(action.trim())
+          ? action
+          : `${action} ${subject}`,
+    intent: intents[kind],
+    data,
+    mark: mark && { target: mark.target, value: mark.value },
+    steps: [
+      { fill: compactEntries(entries.map(({ target, value }) => ({ target, value }))) },
+      submitter ? { click: page.targetFor(submitter, 'press') } : { press: 'Enter' },
+    ],
+  };
+}
+
+/** Forms first, and then pages, each nearest first. `start` is where the survey began. */
+export function journeysOf(
+  pages: Map<string, PageModel>,
+  ways: Map<string, Transition[]>,
+  start: string | undefined,
+): Journey[] {
+  const [forms, visits] = [new Map<string, Journey>(), new Map<string, Journey>()];
+  for (const [id, way] of ways) {
+    const page = pages.get(id);
+    if (!page) continue;
+    const lastLink = way.findLastIndex(({ link }) => link);
+    // A form's goal opens its page directly, so that a change of the menus fails only the goals about them.
+    const opening = {
+      start: lastLink < 0 ? start : addressOf(way[lastLink]?.link ?? ''),
+      steps: way.slice(lastLink + 1).flatMap(({ steps }) => steps()),
+    };
+    for (const form of formsOn(page)) {
+      const key = form.fields.map(({ label }) => label).join() + submitterOf(form)?.label;
+      const journey = forms.has(key) ? undefined : journeyOfForm(form, page);
+      if (journey) forms.set(key, { ...journey, start: opening.start, steps: [...opening.steps, ...journey.steps] });
+    }
+    const last = way.at(-1);
+    if (!last?.link || way.length > MAX_VISIT_LENGTH || visits.has(page.url)) continue;
+    const name = last.label.replace(/\S*\d\S*/g, '').trim();
+    if (name)
+      visits.set(page.url, {
+        kind: 'visit',
+        name: `open ${name}`,
+        intent: `Open "${name}".`,
+        start,
+        data: {},
+        steps: way.flatMap(({ steps }) => steps()),
+      });
+  }
+  return [...forms.values(), ...visits.values()];
+}
