@@ -1,8 +1,9 @@
 // Turns the pages of a survey into journeys: steps that a goal could take, with no oracles yet.
 
+import type { ScreenNode } from '../../drivers/screen/screen.ts';
+import { cleanName } from '../../drivers/screen/text.ts';
 import { nameOf, textOf } from '../../drivers/screen/tree.ts';
 import type { DataEntry, SourcedData } from '../../manifests/data.ts';
-import type { Target } from '../../manifests/target.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
 import type { Transition } from '../explore/exploration-log.ts';
 import {
@@ -27,7 +28,7 @@ export interface Journey {
   data: Record<string, DataEntry>;
   steps: Step[];
   /** A value that is new on each walk, by which the effect can be found, and the field that it goes into. */
-  mark?: { target: Target; value: string } | undefined;
+  mark?: { label: string; value: string } | undefined;
 }
 
 /** A form is made to hold one of these, the best first. */
@@ -39,12 +40,11 @@ const addressOf = (url: string): string => url.replace(/^\w+:\/\/[^/]+/, '');
 const isText = ({ node }: FormField): boolean =>
   ['text', 'textarea', 'editor'].includes(node.field?.type ?? '') && node.role === 'textbox';
 
-/** The page's own heading, or else the part of its title that is not the site's name. */
-function subjectOf({ nodes, view, tree }: PageModel): string {
-  const isAside = ({ role }: { role: string }): boolean =>
-    ['navigation', 'banner', 'complementary', 'link'].includes(role);
-  const heading = nodes.find((node) => node.role === 'heading' && !tree.closest(node, isAside) && textOf(node));
-  return heading ? textOf(heading) : (view.screen.title.split(/ [-–—|·•:] /)[0] ?? '');
+/** What a page says that it is about: its headings, and the parts of its title. */
+function captionsOf({ nodes, view, tree }: PageModel): string[] {
+  const isAside = ({ role }: ScreenNode): boolean => ['navigation', 'banner', 'complementary', 'link'].includes(role);
+  const headings = nodes.filter((node) => node.role === 'heading' && !tree.closest(node, isAside)).map(textOf);
+  return [...headings.slice(0, 1), ...view.screen.title.split(/ ?[–—|·•:] | - /)].filter(Boolean);
 }
 
 function variableFor({ label, category }: FormField, taken: Record<string, unknown>): string {
@@ -58,17 +58,18 @@ function variableFor({ label, category }: FormField, taken: Record<string, unkno
   return name in taken || name === 'unique' ? `${name}${Object.keys(taken).length}` : name;
 }
 
+/** A button that does not say that it saves or makes something may only preview, filter or go on. */
 function submitterOf({ buttons }: Form): Control | undefined {
-  const safe = buttons.filter(({ wording, node }) => !has(wording, LABELS.risky) && node.expanded === undefined);
-  const isNamed = ({ wording }: Control): boolean => has(wording, `${SUBMIT_LABELS}, ${MAKES}`);
-  return (
-    safe.find((button) => button.node.submits && isNamed(button)) ??
-    safe.find(({ node }) => node.submits) ??
-    safe.find(isNamed)
+  const named = buttons.filter(
+    ({ wording, node }) =>
+      node.expanded === undefined &&
+      !has(wording, LABELS.risky) &&
+      (has(wording, `${SUBMIT_LABELS}, ${MAKES}`) || wording.says('signIn')),
   );
+  return named.find(({ node }) => node.submits) ?? named[0];
 }
 
-function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | undefined {
+function journeyOfForm(form: Form, page: PageModel, subject: string): Omit<Journey, 'start'> | undefined {
   const [submitter, passwords] = [submitterOf(form), passwordsOf(form)];
   const texts = form.fields.filter(isText);
   const isEntry = texts.length === 1 && form.fields.length === 1 && form.buttons.length === 0;
@@ -77,7 +78,9 @@ function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | un
   if (passwords.some(({ category }) => category === 'oldPassword')) return undefined;
   const isSignIn = passwords.length === 1 && submitter?.wording.says('signIn') === true;
   const rank = ({ category }: FormField): number => MARK_CATEGORIES.indexOf(category ?? '');
-  const [known] = texts.filter((field) => rank(field) >= 0).sort((a, b) => rank(a) - rank(b));
+  // What a new record must have is its name, which the app will show.
+  const required = texts.find(({ node, category }) => node.field?.required && !node.value && !category);
+  const [known] = required ? [required] : texts.filter((field) => rank(field) >= 0).sort((a, b) => rank(a) - rank(b));
   const isEdit =
     passwords.length === 0 &&
     submitter !== undefined &&
@@ -114,7 +117,6 @@ function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | un
     return { field, target: page.targetFor(field, 'fill'), value: `{{${name}}}` };
   });
   const mark = entries.find(({ field }) => field === marked);
-  const subject = subjectOf(page);
   const action = submitter ? nameOf(submitter.node) || submitter.label : `Enter ${marked?.label}`;
   const kind = isSignIn ? 'sign-in' : isEdit ? 'edit' : 'create';
   const intents = {
@@ -133,7 +135,7 @@ function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | un
           : `${action} ${subject}`,
     intent: intents[kind],
     data,
-    mark: mark && { target: mark.target, value: mark.value },
+    mark: mark && { label: cleanName(nameOf(mark.field.node)), value: mark.value },
     steps: [
       { fill: compactEntries(entries.map(({ target, value }) => ({ target, value }))) },
       submitter ? { click: page.targetFor(submitter, 'press') } : { press: 'Enter' },
@@ -141,16 +143,20 @@ function journeyOfForm(form: Form, page: PageModel): Omit<Journey, 'start'> | un
   };
 }
 
-/** Forms first, and then pages, each nearest first. `start` is where the survey began. */
+/** Forms first, nearest first, and then pages, those of the menus first. `start` is where the survey began. */
 export function journeysOf(
   pages: Map<string, PageModel>,
   ways: Map<string, Transition[]>,
   start: string | undefined,
 ): Journey[] {
   const [forms, visits] = [new Map<string, Journey>(), new Map<string, Journey>()];
+  const [first] = pages.values();
+  const ofSite = first ? captionsOf(first) : [];
   for (const [id, way] of ways) {
     const page = pages.get(id);
     if (!page) continue;
+    const captions = captionsOf(page);
+    const subject = captions.find((caption) => !ofSite.includes(caption)) ?? captions[0] ?? '';
     const lastLink = way.findLastIndex(({ link }) => link);
     // A form's goal opens its page directly, so that a change of the menus fails only the goals about them.
     const opening = {
@@ -159,14 +165,14 @@ export function journeysOf(
     };
     for (const form of formsOn(page)) {
       const key = form.fields.map(({ label }) => label).join() + submitterOf(form)?.label;
-      const journey = forms.has(key) ? undefined : journeyOfForm(form, page);
+      const journey = forms.has(key) ? undefined : journeyOfForm(form, page, subject);
       if (journey) forms.set(key, { ...journey, start: opening.start, steps: [...opening.steps, ...journey.steps] });
     }
     const last = way.at(-1);
-    if (!last?.link || way.length > MAX_VISIT_LENGTH || visits.has(page.url)) continue;
+    if (!last?.link || way.length > MAX_VISIT_LENGTH || visits.has(last.link)) continue;
     const name = last.label.replace(/\S*\d\S*/g, '').trim();
     if (name)
-      visits.set(page.url, {
+      visits.set(last.link, {
         kind: 'visit',
         name: `open ${name}`,
         intent: `Open "${name}".`,
@@ -175,5 +181,11 @@ export function journeysOf(
         steps: way.flatMap(({ steps }) => steps()),
       });
   }
-  return [...forms.values(), ...visits.values()];
+  // A link that few pages have may come and go with the app's data.
+  const isInMenu = ([url]: [string, Journey]): number =>
+    Number(
+      [...pages.values()].filter(({ controls }) => controls.some((control) => control.url === url)).length >
+        pages.size / 2,
+    );
+  return [...forms.values(), ...[...visits].sort((a, b) => isInMenu(b) - isInMenu(a)).map(([, journey]) => journey)];
 }

@@ -12,6 +12,7 @@ import { GRANTS } from '../../manifests/grants.ts';
 import type { Oracle } from '../../manifests/oracle.ts';
 import { listEntries } from '../../manifests/trail.ts';
 import { openSignedIn } from '../auth/signed-out.ts';
+import { overlap, wordsOf } from '../planners/search/words.ts';
 import { replayAsFarAsItGoes } from '../record/replay.ts';
 import type { RunClient } from '../run/goal-runner.ts';
 import { globOf } from '../run/propose-oracles.ts';
@@ -28,24 +29,25 @@ export interface Suggestion extends Journey {
 const MAX_HEADING_LENGTH = 60;
 
 /** A heading or a title that the last page has and the first has not. Other texts change with the app's data. */
-function pageOracles(start: Screen, end: Screen): Oracle[] {
+function pageOracles(start: Screen, end: Screen, name: string): Oracle[] {
   const isTelling = (text: string): boolean =>
     /\p{L}{3}/u.test(text) && text.length <= MAX_HEADING_LENGTH && !/\d|\{\{|\*/.test(text) && !text.includes(REDACTED);
   const headings = treeOf(end)
     .nodes.filter(({ role }) => role === 'heading')
     .map(textOf)
     .filter(isTelling);
-  const heading = headings.find((text) => !containsPhrase(textOf(start.root), text));
+  const fresh = headings.filter((text) => !containsPhrase(textOf(start.root), text));
+  // A heading that shares no word with its link may only say how things stand, as "No results" does.
+  const named = headings.find((text) => overlap(wordsOf(text), wordsOf(name)) > 0);
   const title = end.title !== start.title && isTelling(end.title) ? end.title : undefined;
-  const own: Oracle | undefined = heading
-    ? { text: heading }
-    : title
-      ? { title }
-      : headings[0]
-        ? { visible: { role: 'heading', name: headings[0] } }
-        : undefined;
+  const heading = named ?? (title ? undefined : fresh[0]);
   const hasMoved = globOf(end.url) !== globOf(start.url);
-  return own && (hasMoved || heading || title) ? [...(hasMoved ? [{ url: globOf(end.url) }] : []), own] : [];
+  const own: Oracle[] = [
+    ...(title ? [{ title }] : []),
+    ...(heading ? [{ visible: { role: 'heading', name: heading } }] : []),
+  ];
+  const isNew = hasMoved || title !== undefined || fresh.includes(heading ?? '');
+  return own.length > 0 && isNew ? [...(hasMoved ? [{ url: globOf(end.url) }] : []), ...own] : [];
 }
 
 export class Rehearsal implements RunClient {
@@ -95,8 +97,8 @@ export class Rehearsal implements RunClient {
   };
 
   #oracles({ context }: Walk, write: PendingWrite | undefined, start: Screen, end: Screen): Oracle[] {
-    const { kind, mark, steps } = this.#journey;
-    if (kind === 'visit') return this.#writes.length === 0 ? pageOracles(start, end) : [];
+    const { kind, name, mark, steps } = this.#journey;
+    if (kind === 'visit') return this.#writes.length === 0 ? pageOracles(start, end, name) : [];
     const isShown = mark && containsPhrase(textOf(end.root), context.data.text(mark.value));
     // With no write, the app keeps its data in the browser, or has not taken the form.
     if (!write)
@@ -108,7 +110,7 @@ export class Rehearsal implements RunClient {
     const password = listEntries(steps.at(-2)?.fill ?? {}).find(({ value }) => value === '{{password}}');
     if (password) return [...accepted, { not: { visible: password.target } }];
     if (!mark) return [];
-    const field = typeof mark.target === 'string' ? { value: { [mark.target]: mark.value } } : undefined;
+    const field = mark.label ? { value: { [mark.label]: mark.value } } : undefined;
     const shown: Oracle = field ? { any: [{ text: mark.value }, field] } : { text: mark.value };
     return [...accepted, { ...shown, afterReload: true }];
   }
