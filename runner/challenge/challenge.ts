@@ -87,6 +87,7 @@ function whyNotWalked(goal: Goal, { goals, trails }: Plan, mayCommit: boolean): 
 class Challenge implements RunClient {
   readonly goal: Goal;
   readonly goalId: string;
+  readonly isSideRun = true;
   readonly request: RunClient['request'];
   readonly #id: string;
   readonly #search: LastWriteSearch;
@@ -160,7 +161,7 @@ export async function challenge(options: ChallengeOptions): Promise<{ goals: Cha
     [...challenges.values()].map(({ goal }) => goal),
   );
   const out = options.out ?? join(runsFolder(plan.root), 'challenge');
-  const clients = [...challenges.values()].map((each) => Object.assign(each, { isTest: true }));
+  const clients = [...challenges.values()];
   const run =
     goals.length > 0
       ? await executeRun({ ...plan, goals, omitted: [] }, { ...options, out, planner: 'trail' }, clients)

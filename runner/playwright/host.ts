@@ -127,7 +127,7 @@ async function runGoal(setting: TestSetting, plan: Plan, options: WalkOptions, c
       `Playwright's traces and screenshots would record ${secret}. Add: test.use({ trace: 'off', screenshot: 'off' });`,
     );
   }
-  const { handoff, dir } = await executeRun(plan, options, { ...client, isTest: true });
+  const { handoff, dir } = await executeRun(plan, options, { ...client, isSideRun: true });
   const result = handoff.goals.find((goal) => goal.id === client.goalId) as GoalResult;
   if (result.steps.length > 0 || result.cause?.code !== 'no_oracles')
     await setting.attachReport(join(dir, REPORT_FILE));

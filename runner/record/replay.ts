@@ -29,7 +29,7 @@ export async function runWithoutBundle(
 ): Promise<GoalResult[]> {
   const folder = await mkdtemp(join(tmpdir(), 'greenroom-'));
   try {
-    const clients = [client].flat().map((each) => ({ ...each, isTest: true }));
+    const clients = [client].flat().map((each) => ({ ...each, isSideRun: true }));
     const { handoff } = await executeRun(plan, { ...options, out: join(folder, 'run') }, clients, kept);
     return handoff.goals;
   } finally {

@@ -27,8 +27,8 @@ export interface RunClient {
   request?: Pick<WalkRequest, 'selectors' | 'withholds' | 'isExploring' | 'sharesPage' | 'diverts'>;
   /** Is asked after each try, in place of `--retries`. */
   wantsAnotherTry?(attempt: Attempt): boolean;
-  /** A run inside a Playwright test never becomes `latest`. */
-  isTest?: boolean;
+  /** A side run, such as a Playwright test's or a challenge, never becomes `latest`. */
+  isSideRun?: boolean;
 }
 
 export interface RunParts {

@@ -116,7 +116,7 @@ export async function executeRun(
   const { closing } = kept ? { closing: undefined } : await services.stop();
   const [result] = await Promise.all([handoff.seal(), closing]);
   flushDebug?.();
-  if (!clients.some(({ isTest }) => isTest)) await tidyRuns(plan, bundle.dir, options);
+  if (!clients.some(({ isSideRun }) => isSideRun)) await tidyRuns(plan, bundle.dir, options);
   return result;
 }
 
