@@ -130,6 +130,11 @@ export class Activity implements Waiter {
     this.#debug?.({ step, ...data, message: event.message });
   }
 
+  /** Takes a planner's reasons for its next step. Undefined without `--debug`, so that it need not write them. */
+  get logChoice(): ((line: string) => void) | undefined {
+    return this.#debug && ((line) => this.#debug?.({ type: 'choice', step: this.step, message: withinLimit(line) }));
+  }
+
   logCall(line: string): void {
     if (this.callLog.push(withinLimit(line)) > MAX_CALL_LOG_LINES) this.callLog.shift();
     this.#debug?.({ type: 'wait', step: this.step, message: withinLimit(line) });

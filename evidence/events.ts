@@ -55,9 +55,9 @@ export const eventSchema = z.looseObject({
 
 export type LogEvent = z.output<typeof eventSchema>;
 
-/** Takes a redacted line for `--debug`: an event, or a wait or a retry, which the event log leaves out. */
+/** Takes a redacted line for `--debug`: an event, or a wait, a retry or a planner's choice, which the event log leaves out. */
 export type DebugLog = (
-  line: (EventData | { type: 'wait' | 'retry'; message: string }) & { goal?: string; step?: number },
+  line: (EventData | { type: 'wait' | 'retry' | 'choice'; message: string }) & { goal?: string; step?: number },
 ) => void;
 
 const WARNINGS = new Set<LogEvent['type']>(['contained', 'refusal', 'finding']);

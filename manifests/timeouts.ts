@@ -29,6 +29,8 @@ export const FILE_CHOOSER_TIMEOUT_MS = 5000;
 export const MIN_CODE_LIFE_MS = 3000;
 /** How long a planner waits for an oracle that has no timeout of its own, before it searches on. */
 export const PLANNER_CHECK_TIMEOUT_MS = 1500;
+/** How long the scout waits for a page that is blank, or says only that it is loading. */
+export const LOADING_SCREEN_TIMEOUT_MS = 20_000;
 /** One match of a user's pattern. It holds up every walk of the run, and a sound pattern takes milliseconds. */
 export const PATTERN_TIMEOUT_MS = 2000;
 /** How long a screenshot waits for fonts and pictures, and how long it must stay the same to become a baseline. */

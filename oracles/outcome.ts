@@ -187,8 +187,9 @@ function fatalFinding(facts: WalkFacts): Cause | undefined {
   );
 }
 
-function blockedServiceWorker({ contained }: WalkFacts, { message }: Cause): Cause | undefined {
-  const worker = contained.find(({ rule }) => rule === 'service_worker');
+/** A planner that is stuck has used the app and found no way, which says nothing of a worker. */
+function blockedServiceWorker({ contained }: WalkFacts, { code, message }: Cause): Cause | undefined {
+  const worker = code === 'stuck' ? undefined : contained.find(({ rule }) => rule === 'service_worker');
   return (
     worker && {
       code: 'service_worker_blocked',

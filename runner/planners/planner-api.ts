@@ -128,7 +128,7 @@ export function createPlannerApi(
   const prompt = promptFor(walk, handover);
   walk.usePlanner(planner);
   return {
-    ...{ prompt, propose, checks, signal: activity.signal },
+    ...{ prompt, propose, checks, signal: activity.signal, debug: activity.logChoice },
     unmet: async (how) => (await checks(how)).flatMap(({ text, state }) => (state === 'holds' ? [] : text)),
     async targetAt(pixel, use) {
       const screen = await observe();

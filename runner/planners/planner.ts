@@ -83,6 +83,8 @@ export interface PlannerApi {
   propose(step: Step, options?: ProposalOptions): Promise<StepResult>;
   /** Opens the goal's start again. A trail has no such step, so a planner that uses it gives its own `route`. */
   restart(): Promise<void>;
+  /** Takes a line for `--debug`. Undefined without that flag. */
+  readonly debug?: ((line: string) => void) | undefined;
   /** Counts a model call against the goal's budget. */
   spend(usage: Usage, route: ModelRoute): void;
 }

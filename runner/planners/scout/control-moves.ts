@@ -1,157 +1,148 @@
-import { isField, isToggle, nameOf } from '../../../drivers/screen/tree.ts';
-import type { Step } from '../../../manifests/trail.ts';
-import { maxBy } from '../search/collections.ts';
-import type { Control, PageModel } from '../search/page-model.ts';
-import { has, LABELS, overlap, without, wordsOf } from '../search/words.ts';
-import { hintScore } from './hints.ts';
-import type { IntentProgress } from './intent-progress.ts';
+import type { ScreenNode } from '../../../drivers/screen/screen.ts';
+import { isField, isToggle, nameOf, textOf } from '../../../drivers/screen/tree.ts';
+import { wholeTextMatches } from '../../../drivers/screen/within.ts';
+import { type Control, isRow } from '../search/page-model.ts';
+import { has, LABELS, overlap, type Words, without, wordsOf } from '../search/words.ts';
+import { hasVerb, isListed, performs, saysAction, wordsAround } from './asked.ts';
+import { type Features, featuresOf, isOpener, routesOf, SHOWING_WORDS, soughtBy } from './features.ts';
 import { clickOn, type Move } from './move.ts';
-import { actionScore, isForOtherRow, isVariantChoice, navigationScore } from './relevance.ts';
-import { isRisky, mayUse } from './safety.ts';
+import { identityOf, type Situation } from './progress.ts';
 import type { Subtask } from './subtasks.ts';
 import { TASKS } from './tasks.ts';
 
-/** On the scale of relevance.ts. A move that scores above 1 must come before the subtask's own action. */
-const SCORES = {
-  unknownLink: 0.05,
-  /** A bonus for a control that the last step revealed. */
-  newControl: 0.04,
-  unknownMenu: 0.15,
-  closeDialog: 0.25,
-  nextPage: 0.32,
-  proceed: 0.4,
-  /** The lowest score at which a button is pressed. A link labelled with one of the goal's values gets it too. */
-  minButton: 0.45,
-  proceedFromForm: 0.9,
-  confirm: 1.15,
-  choice: 1.4,
-  uncover: 2,
-};
-/** The factor for links that leave the start page's section, where the goal most likely lies. */
-const OUT_OF_SCOPE = 0.6;
-const REVEAL_WORDS = wordsOf(LABELS.reveal);
-const MENU_WORDS = [...wordsOf(LABELS.menu), ...REVEAL_WORDS];
+const CLOSING_LABELS = `${LABELS.dismiss}, ^done$, ^finish$`;
 
-interface ControlContext {
-  control: Control;
-  page: PageModel;
-  progress: IntentProgress;
-  /** The control only navigates or opens something. */
-  isNavigation: boolean;
-  isNew: boolean;
-  /** How strongly the oracles point to the control. */
-  oracleScore: number;
+/** Whether a control undoes or ends something, which is never done on a guess. */
+export const isRisky = ({ wording }: Control): boolean => has(wording, LABELS.risky) || wording.says('signOut');
+
+/**
+ * Whether a control that is no link may be tried on the way. The guard withholds what a guess sends, but a button can also
+ * change what a later step saves. So each word of its label must be the goal's own, or a convention's.
+ */
+function mayTry(control: Control, features: Features, situation: Situation): boolean {
+  const { node, words, wording } = control;
+  const { due, pending, hints } = situation.progress;
+  if (isOpener(control)) return true;
+  if (node.role === 'label' || isToggle(node) || node.expanded || node.selected) return false;
+  if (has(wording, LABELS.proceed) || (situation.page.modal && has(wording, CLOSING_LABELS))) return true;
+  const said = pending.filter((subtask) => subtask.task !== 'buy' && saysAction(control, subtask, situation));
+  // It would do a subtask, but to another thing or too early.
+  if (said.some(({ task }) => TASKS[task].endsBy === 'control') || has(wording, TASKS.addToCart.labels)) return false;
+  if (node.submits && node.form !== undefined && !features.route) return false;
+  if (said.length > 0) return Boolean(features.verb);
+  const { name = 0, noun = 0, route = 0, oracleWords = 0 } = features;
+  if (!/\p{L}/u.test(nameOf(node))) return route > 0;
+  const isTile = node.role === 'generic' && node.shape !== undefined;
+  const anyRowWillDo = due.some(({ task, names }) => task === 'open' && names.length === 0);
+  if (node.role === 'treeitem' || (isRow(node) && anyRowWillDo) || ((isRow(node) || isTile) && name > 0)) return true;
+  const conventions = wordsOf(`${due.flatMap(routesOf)} ${TASKS.search.labels} ${LABELS.nextPage}`);
+  const known = [...due.flatMap((subtask) => subtask.words), ...hints.words.flat(), ...conventions, ...SHOWING_WORDS];
+  return name + noun + route + oracleWords > 0 && without(words, known).every((word) => /\d/.test(word));
 }
 
-type Candidate = Partial<Move> & { score: number };
-
-function isOpener({ node, wording, words }: Control): boolean {
-  if (node.expanded !== undefined) return !node.expanded;
-  // Extra words suggest an action: "My account" opens a menu, but "Lock account" changes data.
-  const hasNoOtherWords =
-    !/\p{L}/u.test(nameOf(node)) || has(wording, 'menu') || without(words, MENU_WORDS).length === 0;
-  return node.role === 'tab' || node.role === 'menu' || (!node.submits && has(wording, LABELS.menu) && hasNoOtherWords);
-}
-
-/** A button may change data, so it counts as navigation only if the subtask or its task explains all its words. */
-function isSafeNavigation({ node, words, wording }: Control, subtask: Subtask): boolean {
-  const { navLabels = [] } = TASKS[subtask.task];
-  const known = [...subtask.words, ...REVEAL_WORDS, ...wordsOf(navLabels.join(' '))];
-  const hasNoOtherWords = without(words, known).every((word) => /\d/.test(word)) || !/\p{L}/u.test(nameOf(node));
-  return (
-    !node.submits &&
-    !has(wording, TASKS.addToCart.actionLabels) &&
-    (node.role !== 'button' || hasNoOtherWords || has(wording, navLabels[0]) || subtask.task === 'buy')
-  );
-}
-
-function subtaskCandidates({ control, page, progress, isNavigation, oracleScore }: ControlContext): Candidate[] {
-  const [current] = progress.pending;
-  const mayBeSkipped = current?.isImplied || ['open', 'other', 'signIn'].includes(current?.task ?? '');
-  const uncheck = control.node.checked &&
-    isToggle(control.node) && { step: () => ({ uncheck: page.targetFor(control, 'toggle') }) };
-  return progress.upcoming.flatMap(([subtask, weight]): Candidate[] => {
-    const action =
-      actionScore(control, subtask, page, progress) * (subtask !== current && current?.isImplied ? 0.8 : weight);
-    if (subtask === current && isVariantChoice(control, subtask) && overlap(subtask.object, page.headings) >= 0.5)
-      return [{ score: SCORES.choice, key: `${page.view.screen.title} choice ${control.label}` }];
-    if (action === 0 || (subtask !== current && !mayBeSkipped)) return [];
-    const key = `${control.key} ${progress.subtasks.indexOf(subtask)} ${subtask.count}`;
-    const score = action + oracleScore / 4;
-    return [progress.isOpenEnded(subtask) ? { score, isNavigation } : { score, finishes: subtask, key, ...uncheck }];
-  });
-}
-
-function navigationCandidates(context: ControlContext): Candidate[] {
-  const { control, page, progress, isNavigation, isNew, oracleScore } = context;
-  const { node, url, label } = control;
-  if (isToggle(node)) return [];
-  const scored = progress.upcoming.map(([subtask, weight]) => ({
-    subtask,
-    weight,
-    navScore: navigationScore(control, subtask, page) * weight,
-  }));
-  const combined = (navScore: number): number =>
-    Math.max(navScore, oracleScore) + Math.min(navScore, oracleScore) * 0.6;
-  if (!isNavigation) {
-    const safe = scored.filter(
-      ({ subtask, weight, navScore }) => navScore >= SCORES.minButton * weight && isSafeNavigation(control, subtask),
-    );
-    return [
-      ...safe.map(({ subtask, navScore }) => ({ score: combined(navScore), starts: subtask })),
-      ...(oracleScore >= SCORES.proceed && !node.submits ? [{ score: oracleScore * 0.8 }] : []),
-    ];
-  }
-  const navScore = Math.max(0, ...scored.map((each) => each.navScore));
-  const isNamed = progress.values.some(({ text, category }) => !category && text === label);
-  const least = isNamed ? SCORES.minButton : url ? SCORES.unknownLink : SCORES.unknownMenu;
-  const score =
-    (Math.max(combined(navScore), least) + (isNew ? SCORES.newControl : 0)) *
-    (url && !progress.isInScope(url) ? OUT_OF_SCOPE : 1);
-  return [{ score, isNavigation, starts: navScore >= 0.5 && !url ? progress.pending[0] : undefined }];
-}
-
-/** Continue, next page, confirm and dismiss: controls that mean the same for every subtask. */
-function genericCandidates({ control, page, progress, isNew, oracleScore }: ControlContext): Candidate[] {
+/** A click that a subtask asks for, or that must come before or after one. */
+function askedMove(control: Control, features: Features, situation: Situation): Move | undefined {
+  const { page, progress } = situation;
   const { node, wording, words, url, key } = control;
-  const { started, isCovered, activeForm } = progress;
-  const isButton = !url && !isToggle(node);
-  const isNavigation = url !== undefined;
-  const candidates: Candidate[] = [];
-  if (has(wording, LABELS.proceed) && !has(wording, 'shopping, browsing'))
-    candidates.push({ score: activeForm ? SCORES.proceedFromForm : SCORES.proceed + oracleScore / 2, isNavigation });
-  if (progress.pending[0]?.objectText && has(wording, LABELS.nextPage))
-    candidates.push({ score: SCORES.nextPage, isNavigation });
-  if (isButton && isNew && started && (has(wording, LABELS.confirm) || overlap(started.verb, words) > 0))
-    candidates.push({ score: SCORES.confirm, finishes: started });
-  if (isButton && (isCovered || page.modal) && has(wording, LABELS.dismiss)) {
-    const step = (): Step => ({ click: page.targetFor(control, 'press'), optional: true });
-    candidates.push({ score: isCovered ? SCORES.uncover : SCORES.closeDialog, key: `${key} dismiss`, step });
+  const finishes = progress.due.find((each) => performs(control, each, situation));
+  if (finishes) {
+    const underway = Number(progress.started === finishes && progress.isNew(control, page));
+    const { name, noun, oracleWords } = features;
+    const uncheck = node.checked && isToggle(node) && { step: () => ({ uncheck: page.targetFor(control, 'toggle') }) };
+    const turn = [key, progress.pending.length, finishes.count, underway, page.modal !== undefined].join();
+    return clickOn(page, control, { asked: 1, underway, name, noun, oracleWords }, { key: turn, finishes, ...uncheck });
   }
-  return candidates;
+  if (url || page.view.commits(node).length > 0) return undefined;
+  const aside = (purpose: string, more?: Partial<Move>): Move =>
+    clickOn(page, control, { asked: 1, underway: 1 }, { key: purpose, ...more });
+  if (progress.isCovered && has(wording, LABELS.dismiss))
+    return aside(`${key} dismiss`, { step: () => ({ click: page.targetFor(control, 'press'), optional: true }) });
+  const { unsavedToggle, pending } = progress;
+  if (unsavedToggle && node.form === unsavedToggle.form && has(wording, '^save, ^update, ^apply'))
+    return aside(`${key} save`);
+  // A colour or a size that the subtask names is chosen on the product's page, before the product is added.
+  const adding =
+    pending[0]?.task === 'addToCart' && overlap(identityOf(pending[0]), page.headings) >= 0.5 && pending[0];
+  const isChoice = !node.url && !node.checked && !node.selected && words.length <= 2 && !wording.says('cart');
+  return adding && isChoice && overlap(words, without(adding.words, adding.verb)) === 1
+    ? aside(`${page.view.screen.title} ${control.label}`)
+    : undefined;
 }
 
-/** The oracles describe the final page, so their hints weigh little while earlier subtasks are pending. */
-function hintWeight({ pending, hasStatesAhead }: IntentProgress): number {
-  const [current, next] = pending;
-  if (!current || (current.task === 'open' && !next) || (hasStatesAhead && current.task === 'buy')) return 0.95;
-  return hasStatesAhead ? 0.6 : 0.3;
-}
-
-/** The best move with a control, if it is worth clicking at all. */
-export function controlMove(control: Control, page: PageModel, progress: IntentProgress): Move | undefined {
-  const { node, wording, url } = control;
+/** A click that looks for the way, or that picks a row or an option by a value of the goal. */
+function guessMove(control: Control, features: Features, situation: Situation): Move | undefined {
+  const { page, progress } = situation;
+  const { node, wording, words, url } = control;
   const [current] = progress.pending;
-  if (node.disabled || isField(node) || (url && !progress.prompt.allows(url)) || isRisky(control, progress))
+  const isOwnLink = url && current && hasVerb(control, current, situation);
+  const makesOther = has(wording, TASKS.create.labels) && /^(remove|edit|download|search)$/.test(current?.task ?? '');
+  if (page.view.commits(node).length > 0 || (makesOther && !features.name) || (isRisky(control) && !isOwnLink))
     return undefined;
-  if (current && !has(wording, LABELS.dismiss) && isForOtherRow(control, current, page)) return undefined;
-  const context = {
-    ...{ control, page, progress },
-    isNavigation: url !== undefined || isOpener(control),
-    isNew: progress.previousRefs?.has(node.ref) === false,
-    oracleScore: hintScore(progress.hints, control) * hintWeight(progress),
-  };
-  const candidates = [...subtaskCandidates(context), ...navigationCandidates(context), ...genericCandidates(context)];
-  const best = maxBy(candidates, ({ score }) => score);
-  return best && mayUse(control, page, progress) ? clickOn(page, control, best.score, best) : undefined;
+  const texts = [control.label, ...(node.children ?? []).map(textOf)];
+  const picked = progress.available.find(
+    ({ text, isUsed, isBackground }) => !isUsed && !isBackground && text && texts.includes(text),
+  );
+  // "Change the language to German" is done by picking German, unless a form has yet to be sent.
+  const isSetting = current?.task === 'edit' && current.names.length === 0 && node.form === undefined && !node.checked;
+  if (picked && isSetting && current.values.includes(picked))
+    return clickOn(page, control, { asked: 1 }, { finishes: current, uses: [picked] });
+  // A link to a page of that name enters no value, but choosing a row for the goal's data does.
+  if (picked && (!url || picked.key)) return clickOn(page, control, { ...features, name: 1 }, { uses: [picked] });
+  if (!url && !mayTry(control, features, situation)) return undefined;
+  const opens = isOpener(control);
+  const isNamed = (where: Words): boolean => current !== undefined && overlap(identityOf(current), where) === 1;
+  const isOwnMenu = opens && current?.names[0] && isNamed(isListed(control, page) ? wordsAround(control, page) : words);
+  const arrives = !opens && current?.task === 'open' && !progress.isOpenEnded(current) && isNamed(words);
+  const underway = Number(opens && progress.started !== undefined && features.revealed === 1);
+  const effects = { finishes: arrives ? current : undefined, starts: isOwnMenu ? current : undefined };
+  return clickOn(page, control, { ...features, underway }, { isNavigation: true, ...effects });
+}
+
+/** The move with a control, if it is worth clicking at all. */
+export function controlMove(control: Control, situation: Situation): Move | undefined {
+  const { node, url } = control;
+  const { page, progress } = situation;
+  const isInput = isField(node) && (node.role !== 'button' || !isOpener(control));
+  const linksHere = node.url === page.url && !page.url.endsWith('#');
+  if (node.disabled || isInput || linksHere || (url && !progress.prompt.allows(url))) return undefined;
+  const features = featuresOf(control, situation);
+  return askedMove(control, features, situation) ?? guessMove(control, features, situation);
+}
+
+/** A thing's name in a list may show its controls on hover, open on a click or a double click, or have a box to tick. */
+export function rowMoves(subtask: Subtask, situation: Situation): Move[] {
+  const { page, progress } = situation;
+  const { task, position, names, noun } = subtask;
+  const isInRow = (node: ScreenNode): unknown =>
+    textOf(node) && page.nodes.includes(node) && page.tree.closest(node, isRow);
+  const find = (text?: string): ScreenNode[] =>
+    text ? wholeTextMatches(page.view.screen, text).filter(isInRow).slice(0, 1) : [];
+  const changes = task === 'edit' || task === 'remove' || task === 'other';
+  // With no name, "rename it" and "delete the first" mean what was entered before.
+  const entered = task === 'edit' || (changes && !noun) ? progress.entered.flatMap(({ text }) => find(text)) : [];
+  const [named] = find(soughtBy(subtask, situation)[0] ?? names[0]);
+  const node = names[0] ? named : entered.at(position ?? (task === 'edit' ? -1 : 0));
+  if (!node) return [];
+  const row = page.tree.closest(node, isRow);
+  const link = page.tree.closest(node, ({ url, role }) => role === 'link' && url);
+  const gesture = (kind: 'hover' | 'click' | 'doubleClick', features: Features): Move => ({
+    key: `${page.url.split('#')[0]} ${kind} ${textOf(node)}`,
+    features,
+    step: () => ({ [kind]: page.targetFor({ node, label: textOf(node) }, kind === 'hover' ? 'any' : 'point') }),
+    starts: changes && kind !== 'click' ? subtask : undefined,
+  });
+  const box = page.controls.find(
+    (each) => each.node.role === 'checkbox' && page.tree.closest(each.node, isRow) === row,
+  );
+  const moves: Move[] = [];
+  if (task === 'remove' && row?.role === 'row' && box && !box.node.checked)
+    moves.push(clickOn(page, box, { name: 1, route: 1 }, { starts: subtask }));
+  if (changes && !link && row?.role === 'listitem')
+    moves.push(gesture('hover', { name: 1, verb: task === 'edit' ? 0 : 0.6 }));
+  if (!link && !page.tree.closest(node, ({ clickable, role }) => clickable || role === 'label'))
+    moves.push(gesture('click', { name: 0.7 }));
+  // A link to another document would be followed at the first of the two clicks.
+  if (!link || link.url?.split('#')[0] === page.url.split('#')[0])
+    moves.push(gesture('doubleClick', changes ? { name: 1, verb: task === 'edit' ? 0.8 : 0.5 } : { name: 0.5 }));
+  return moves;
 }

@@ -1,44 +1,62 @@
 import { createHash } from 'node:crypto';
+import { describeStep } from '../../../drivers/actions/perform.ts';
+import { isDialog } from '../../../drivers/guard/layout.ts';
+import { textOf } from '../../../drivers/screen/tree.ts';
+import { poll } from '../../../drivers/wait.ts';
 import { needsReload } from '../../../manifests/oracle.ts';
-import { SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
-import type { Step } from '../../../manifests/trail.ts';
+import { LOADING_SCREEN_TIMEOUT_MS, SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
+import { maxBy } from '../search/collections.ts';
 import { PageModel } from '../search/page-model.ts';
 import { Route } from '../search/route.ts';
-import { StateGraph } from '../search/state-graph.ts';
+import { type ScoredMove, StateGraph } from '../search/state-graph.ts';
 import { has, LABELS } from '../search/words.ts';
-import { IntentProgress } from './intent-progress.ts';
+import { type Features, scoreOf } from './features.ts';
 import { type Move, recordMove } from './move.ts';
 import { movesOn } from './moves.ts';
+import { Progress } from './progress.ts';
+import type { Subtask } from './subtasks.ts';
+import { TASKS } from './tasks.ts';
 import { repairTrail } from './trail-repair.ts';
 
-/** A move's score is multiplied by this for each step needed to reach it. */
-const DISCOUNT = 0.8;
-/** A move that scores less than this is a guess. */
-const CONFIDENT_SCORE = 0.45;
-/** A move that scores less than this is tried only while a subtask is pending. */
-const WEAK_SCORE = 0.2;
-/** A move that scores this much does exactly what the intent says. */
-const EXACT_SCORE = 0.7;
-/** The search gives up after this many guesses in a row. */
-const MAX_GUESSES = 12;
-/** The seed changes a score by at most this fraction, so it only breaks ties. */
-const JITTER = 0.001;
-/** A move's score is multiplied by this each time the move is taken. */
-const REPEAT_DECAY = 0.6;
+/** The search ranks a move by its odds, which is e to the power of its score. They are multiplied by these. */
+const ODDS = { perStepAway: 0.4, perEarlierTry: 0.05, atMostBySeed: 1.001 };
+/** The search gives up after this many guesses in a row. With nothing left to do, it only looks for the result. */
+const MAX_GUESSES = { pending: 20, done: 3 };
+const MOVES_LOGGED = 3;
+const LOADING = /^\W*$|\b(loading|please wait|starting|initiali[sz]ing|connecting|one moment)\b/i;
+/** A page with more controls than this is usable, whatever else is still loading. */
+const MAX_CONTROLS_WHILE_LOADING = 1;
 
-const BACK: Move = { key: 'back', score: 0, isNavigation: true, step: () => ({ back: true }) };
+type RankedMove = Move & ScoredMove;
+
+const BACK: RankedMove = { key: 'back', features: {}, score: 0, isNavigation: true, step: () => ({ back: true }) };
 
 /** Menus and filters are counted by label, so that one that is on every page is not retried on each. */
 function repeatKey({ key, isNavigation, control }: Move): string {
-  if (!isNavigation || !control || has(control.wording, LABELS.nextPage)) return key;
-  return !control.url || control.url.includes('?') ? control.label : key;
+  if (!isNavigation || !control || has(control.wording, `${LABELS.nextPage}, ${LABELS.proceed}`)) return key;
+  return control.url ? key : control.label;
 }
 
-/** Whether a move only looks for the way, as opposed to filling in a form or pressing a control that the intent asks for. */
-function isSearching({ score, finishes, starts, form, control, isNavigation }: Move, page: PageModel): boolean {
-  if (finishes || (control && page.view.commits(control.node).length > 0)) return false;
-  return score < CONFIDENT_SCORE || (isNavigation === true && !starts && !form && control?.url !== undefined);
+/** With every subtask done, a move is worth taking only if it may bring the result into view. */
+const showsResult = ({ asked, underway, route, oracleAddress, oracleWords }: Features): boolean =>
+  [asked, underway, route, oracleAddress, oracleWords].some(Boolean);
+
+const isLoading = ({ controls, nodes, view: { screen } }: PageModel): boolean =>
+  !screen.dialog &&
+  controls.length <= MAX_CONTROLS_WHILE_LOADING &&
+  (LOADING.test(controls.length > 0 ? `${textOf(screen.root)} x` : textOf(screen.root)) ||
+    nodes.some(({ role }) => role === 'progressbar'));
+
+/** Reads the page, once it shows more than a loading screen or the oracles hold. */
+async function lookAt(api: PlannerApi, covering?: ReadonlySet<number>): Promise<PageModel> {
+  const waiter = { signal: api.signal, logCall: (line: string) => api.debug?.(line) };
+  const { value } = await poll(waiter, { what: 'the app to load', timeoutMs: LOADING_SCREEN_TIMEOUT_MS }, async () => {
+    const page = new PageModel(await api.look(), covering);
+    const isWaiting = isLoading(page) && (api.prompt.expect.length === 0 || (await api.unmet()).length > 0);
+    return { value: page, pending: isWaiting ? 'the page shows only a loading screen' : undefined };
+  });
+  return value;
 }
 
 /** The planner that needs no model: a best-first search, guided by the intent, the oracles and the web's conventions. */
@@ -52,26 +70,25 @@ export class Scout implements Planner {
 
   async plan(api: PlannerApi): Promise<PlannerResult> {
     if (api.prompt.handover) return repairTrail(api, api.prompt.handover);
-    return new Search(api, new PageModel(await api.look()), this.#seed).run();
+    return new Search(api, await lookAt(api), this.#seed).run();
   }
 }
 
 /** The state of the search for one goal. */
 class Search {
   readonly #api: PlannerApi;
-  readonly #progress: IntentProgress;
+  readonly #progress: Progress;
   readonly #route: Route;
   readonly #seed: number;
-  #graph = new StateGraph<Move>(DISCOUNT);
+  #graph = new StateGraph<RankedMove>(ODDS.perStepAway);
   #page: PageModel;
   #unmet: string[] = [];
   /** Kept outside the graph, because the graph is reset whenever a step may have changed the app. */
   readonly #timesTaken = new Map<string, number>();
   readonly #exhausted = new Set<string>();
+  readonly #retried = new Set<string>();
+  readonly #coveringDialogs = new Set<number>();
   #guesses = 0;
-  /** The last step finished or advanced a subtask, so the list of pending subtasks is reliable. */
-  #isOnTrack = false;
-  #wasExact = false;
   /** The highest-scoring move that failed. It explains a `stuck` result. */
   #bestFailure: { score: number; message: string } | undefined;
 
@@ -79,38 +96,28 @@ class Search {
     this.#api = api;
     this.#page = page;
     this.#seed = seed;
-    this.#progress = new IntentProgress(api.prompt, page);
+    this.#progress = new Progress(api.prompt, page);
     this.#route = new Route(page.id);
   }
 
   async run(): Promise<PlannerResult> {
     this.#unmet = await this.#api.unmet();
     for (let isGoing = true; isGoing; ) isGoing = await this.#advance();
-    return this.#result();
-  }
-
-  /** Takes a step and reads the page after it. A target that was just seen needs only a short timeout. */
-  async #propose(step: Step, useFullTimeout: boolean, isGuess: boolean): Promise<StepResult> {
-    const result = await this.#api.propose(step, {
-      isGuess,
-      timeoutMs: useFullTimeout ? undefined : SEEN_TARGET_TIMEOUT_MS.scout,
-    });
-    this.#page = new PageModel(await this.#api.look());
-    this.#progress.isCovered = result.error?.reason === 'covered';
-    return result;
-  }
-
-  #result(): PlannerResult {
     const { subtasks, pending, prompt } = this.#progress;
-    const list = (title: string, isDone: boolean): string[] => {
-      const texts = subtasks.filter((each) => each.isDone === isDone && !each.isImplied).map(({ text }) => text);
-      return texts.length > 0 ? [`${title}: ${texts.join('; ')}.`] : [];
+    const list = (title: string, state: Subtask['state']): string[] => {
+      const texts = new Set(subtasks.filter((each) => each.state === state && !each.isImplied).map(({ text }) => text));
+      return texts.size > 0 ? [`${title}: ${[...texts].join('; ')}.`] : [];
     };
-    const account = [...list('Did', true), ...list('Found no way to', false)].join(' ');
-    const failure = !this.#isReached() && pending.length > 0 ? this.#bestFailure : undefined;
+    const account = [
+      ...list('Did', 'verified'),
+      ...list('Tried, and saw no proof of', 'taken'),
+      ...list('Found no way to', 'pending'),
+    ];
+    const isStuck = !this.#isReached() && pending.length > 0 && !isLoading(this.#page);
+    const message = `The scout has nothing left to try. ${this.#bestFailure?.message ?? ''}`.trim();
     return {
-      cause: failure && { code: 'stuck', message: `The scout has nothing left to try. ${failure.message}` },
-      account: this.#isReached() && prompt.expect.length > 0 ? undefined : account,
+      cause: isStuck ? { code: 'stuck', message } : undefined,
+      account: this.#isReached() && prompt.expect.length > 0 ? undefined : account.join(' '),
       route: this.#route.steps,
     };
   }
@@ -126,77 +133,100 @@ class Search {
 
   /** Takes the best available step. Returns false when the search is over. */
   async #advance(): Promise<boolean> {
-    const progress = this.#progress;
-    progress.noteScreen(this.#page, this.#api.statesPassed());
-    // Weak oracles may hold half way, and a trail that stopped there would not do what the intent says.
-    const isReached = this.#isReached();
-    if (isReached && !(this.#isOnTrack && progress.pending.some(({ task }) => task !== 'open'))) return false;
-    const moves = movesOn(this.#page, progress).filter(({ key }) => !this.#exhausted.has(key));
+    const [progress, page] = [this.#progress, this.#page];
+    progress.noteScreen(page, this.#api.statesPassed());
+    const { pending, subtasks } = progress;
+    const hasWorkLeft = pending.some(({ task }) => task !== 'open');
+    if (this.#isReached() && !hasWorkLeft) return false;
+    const moves = movesOn({ page, progress }).filter(
+      ({ key, features }) => !this.#exhausted.has(key) && (pending.length > 0 || showsResult(features)),
+    );
     // The graph was reset since the previous page was seen, so going back may find new moves.
     if (this.#route.backtracks.some(({ kind, steps, to }) => kind === 'back' && steps === 1 && !this.#graph.has(to)))
-      moves.push({ ...BACK, key: `${this.#page.id} back`, score: progress.pending.length > 0 ? WEAK_SCORE : 0 });
-    this.#graph.visit(
-      this.#page.id,
-      moves.map((move) => ({ ...move, score: this.#priorityOf(move) })),
-    );
-    const next = this.#graph.next(this.#page.id, this.#route.backtracks);
-    if (isReached && (next?.priority ?? 0) < EXACT_SCORE) return false;
-    const isGuess = !next || next.priority < CONFIDENT_SCORE;
-    const { pending } = progress;
-    const seemsDone = pending.length === 0 || (this.#wasExact && pending.every((each) => progress.isOpenEnded(each)));
-    if (isGuess && seemsDone && this.#guesses === 0) {
-      // Every subtask is done, so wait for late oracles before guessing.
+      moves.push({ ...BACK, key: `${page.id} back`, features: { route: 0.25 } });
+    const ranked = moves.map((move) => ({ ...move, score: this.#oddsOf(move) }));
+    this.#log(ranked);
+    this.#graph.visit(page.id, ranked);
+    const best = maxBy(ranked, ({ score }) => score);
+    // What is asked for is done at once, however promising another page looked.
+    const next = best?.features.asked
+      ? { move: best, priority: best.score }
+      : this.#graph.next(page.id, this.#route.backtracks);
+    const isGuess = !(next && 'move' in next && next.move.features.asked);
+    // Weak oracles may hold half way, and a trail that stopped there would not do what the intent says.
+    if (this.#isReached() && isGuess) return false;
+    if (isGuess && pending.length === 0 && this.#guesses === 0) {
       this.#unmet = await this.#api.unmet('patiently');
-      if (this.#unmet.length === 0 || progress.hasCommitted) return false;
+      // After a purchase, a sign-up or a deletion, more steps could only lead away from its result.
+      if (this.#unmet.length === 0 || TASKS[subtasks.at(-1)?.task ?? 'other'].grant) return false;
     }
     this.#guesses = isGuess ? this.#guesses + 1 : 0;
-    const limit = this.#api.prompt.expect.length === 0 || pending.length === 0 ? MAX_GUESSES / 4 : MAX_GUESSES;
-    if (!next || this.#guesses > limit || (pending.length === 0 && next.priority < WEAK_SCORE)) return false;
+    if (!next || this.#guesses > MAX_GUESSES[pending.length === 0 ? 'done' : 'pending']) return false;
     if ('move' in next) return this.#take(next.move);
     if (next.backtrack === 'back') return this.#take(BACK);
     await this.#api.restart();
-    this.#page = new PageModel(await this.#api.look());
+    this.#page = await lookAt(this.#api);
     this.#route.restarted(this.#page);
-    progress.setActiveForm(undefined);
+    Object.assign(progress, { activeForm: undefined, started: undefined, previous: undefined });
     return true;
   }
 
-  #priorityOf(move: Move): number {
+  #oddsOf(move: Move): number {
     // The origin is left out, so that a seed gives the same walk on any port.
     const seededKey = `${this.#seed} ${move.key.replace(/^\w+:\/\/[^/]+/, '')}`;
     const noise = this.#seed === 0 ? 0 : createHash('sha1').update(seededKey).digest().readUInt8() / 255;
-    return move.score * REPEAT_DECAY ** (this.#timesTaken.get(repeatKey(move)) ?? 0) * (1 + JITTER * noise);
+    const tries = this.#timesTaken.get(repeatKey(move)) ?? 0;
+    return Math.exp(scoreOf(move.features)) * ODDS.perEarlierTry ** tries * ODDS.atMostBySeed ** noise;
   }
 
-  async #take(move: Move): Promise<boolean> {
-    const progress = this.#progress;
-    const from = this.#page;
-    const step = move.step();
-    this.#wasExact = move.score >= EXACT_SCORE;
-    this.#isOnTrack = Boolean(
-      move.finishes ?? move.fills ?? move.revealsControls ?? (move.isNavigation ? undefined : move.starts),
-    );
-    const tries = (this.#timesTaken.get(repeatKey(move)) ?? 0) + 1;
-    this.#timesTaken.set(repeatKey(move), tries);
-    const result = await this.#propose(step, step.mail !== undefined, isSearching(move, from));
-    const to = this.#page;
+  #log(moves: readonly RankedMove[]): void {
+    const { debug } = this.#api;
+    for (const [index, move] of debug
+      ? moves
+          .toSorted((a, b) => b.score - a.score)
+          .slice(0, MOVES_LOGGED)
+          .entries()
+      : []) {
+      const reasons = Object.entries(move.features).flatMap(([name, value]) =>
+        value ? `${name} ${+value.toFixed(2)}` : [],
+      );
+      debug?.(
+        `Move ${index + 1}: ${describeStep(move.step())}, score ${Math.log(move.score).toFixed(1)} (${reasons.join(', ')})`,
+      );
+    }
+  }
+
+  async #take(move: RankedMove): Promise<boolean> {
+    const [progress, from, step] = [this.#progress, this.#page, move.step()];
+    const tries = this.#retried.has(move.key) ? 2 : 1;
+    // A target that was just seen needs only a short timeout.
+    const timeoutMs = step.mail ? undefined : SEEN_TARGET_TIMEOUT_MS.scout;
+    const result = await this.#api.propose(step, { isGuess: !move.features.asked, timeoutMs });
+    progress.isCovered = result.error?.reason === 'covered';
+    for (const { ref } of progress.isCovered && !from.modal ? from.nodes.filter(isDialog) : [])
+      this.#coveringDialogs.add(ref);
+    const to = await lookAt(this.#api, this.#coveringDialogs);
+    this.#page = to;
     if (result.partlyDone) this.#route.add({ step: result.partlyDone, from, isNavigation: false }, to);
     const unmet = await this.#api.unmet();
-    const hasProgressed = unmet.some((check) => !this.#unmet.includes(check))
-      ? unmet.length <= this.#unmet.length
-      : unmet.length < this.#unmet.length;
+    const hasProgressed = unmet.length <= this.#unmet.length && this.#unmet.some((check) => !unmet.includes(check));
     this.#unmet = unmet;
 
-    const hadNoEffect = !result.error && !result.changed && !hasProgressed && step.click !== undefined;
-    // Retry once if the target was covered, or if a confident click may have come before the page's handlers.
-    if (tries === 1 && (progress.isCovered || (hadNoEffect && move.score >= CONFIDENT_SCORE))) return true;
+    const hadNoEffect = !result.error && !result.changed && !hasProgressed && !move.fills && !step.press && !step.check;
+    // A covered target is tried once more, and so is a click that may have come before the page's handlers.
+    if (tries === 1 && (progress.isCovered || (hadNoEffect && step.click && move.features.asked)))
+      return Boolean(this.#retried.add(move.key));
+    this.#timesTaken.set(repeatKey(move), (this.#timesTaken.get(repeatKey(move)) ?? 0) + 1);
     // A subtask's click may have an invisible effect, so the trail keeps every attempt.
     for (let times = hadNoEffect && move.finishes ? tries : 0; times > 0; times--)
       this.#route.add({ step: result.step, from, isNavigation: false }, to);
     if (result.error || hadNoEffect || result.isWithheld) return this.#giveUp(move, result);
 
+    const pendingBefore = progress.pending.length;
     const isAccepted = recordMove(progress, { move, result, from, to });
-    const isNavigation = move.isNavigation === true && !move.finishes;
+    // What led nowhere for one subtask may be the way to the next.
+    if (progress.pending.length < pendingBefore) this.#timesTaken.clear();
+    const isNavigation = move.isNavigation === true && progress.pending.length === pendingBefore;
     // A value may be captured on any page along the way, so such a goal keeps all its steps.
     const captures = Object.values(progress.prompt.data).some(({ kind }) => kind === 'capture');
     const isNeeded = !isNavigation || hasProgressed || result.write !== undefined || captures;
@@ -204,21 +234,22 @@ class Search {
     if (isNavigation) this.#graph.markTried(move, step.back ? undefined : to.id);
     else {
       this.#exhausted.add(move.key);
-      this.#graph = new StateGraph(DISCOUNT);
+      this.#graph = new StateGraph(ODDS.perStepAway);
     }
     if (isNavigation && move.control && this.#route.hasLooped)
       this.#noteFailure(move, `"${result.summary}" leads back to a page that it has seen.`);
     if (result.write !== 'rejected') return true;
     // Stop after a rejected write, so that later steps do not hide it, unless the form has more fields to fill.
-    if (move.form === undefined || isAccepted) return false;
-    return movesOn(to, progress).some(({ form, fills }) => form === move.form && fills);
+    return !isAccepted && movesOn({ page: to, progress }).some(({ form, fills }) => form === move.form && fills);
   }
 
-  #giveUp(move: Move, { summary, error, isWithheld }: StepResult): boolean {
+  #giveUp(move: RankedMove, { summary, error, isWithheld }: StepResult): boolean {
     this.#exhausted.add(move.key);
     this.#graph.markTried(move);
-    for (const key of move.fills ?? []) this.#progress.filled.add(key);
-    if (move.form && !move.fills) this.#progress.rejectedForms.add(move.form);
+    // A form that could not be filled is not complete, so it is not sent.
+    if (move.fills && move.uses?.some(({ isBackground }) => !isBackground)) this.#progress.activeForm = undefined;
+    else for (const { key } of move.fills ?? []) this.#progress.filled.add(key);
+    if (move.form && !move.fills) this.#progress.wasRejected = true;
     const problem = error
       ? `could not be done: ${error.message}`
       : isWithheld
@@ -228,7 +259,7 @@ class Search {
     return true;
   }
 
-  #noteFailure({ score }: Move, message: string): void {
+  #noteFailure({ score }: RankedMove, message: string): void {
     if (score > (this.#bestFailure?.score ?? 0)) this.#bestFailure = { score, message };
   }
 }

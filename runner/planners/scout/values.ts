@@ -12,10 +12,18 @@ export interface Value {
   /** Undefined for a secret. */
   text: string | undefined;
   kind: DataRecord['kind'];
-  /** The value's names, for matching labels. The first is its key in the goal's data, if it has one. */
+  /** Its key in the goal's data, if it has one. */
+  key: string;
+  /** The words of its key, then of other names for it, for matching labels. */
   names: Words[];
   category: CategoryName | undefined;
   isUsed: boolean;
+  /** The intent only mentions it, as it does Acme in "a sale to Acme". It goes only into a field that asks for it. */
+  isMention?: boolean;
+  /** The values that it was split from or joined from. Entering it enters them. */
+  from?: Value[];
+  /** The goal does not ask to enter it, so it goes only where a form cannot do without it. */
+  isBackground?: boolean;
 }
 
 export function createValue(
@@ -25,7 +33,15 @@ export function createValue(
   kind: Value['kind'] = 'text',
 ): Value {
   const byForm = kind === 'totp' ? 'code' : /^\S+@\S+\.\w+$/.test(text ?? '') ? 'email' : undefined;
-  return { template, text, kind, names: [wordsOfName(name)], category: categoryOfName(name) ?? byForm, isUsed: false };
+  return {
+    template,
+    text,
+    kind,
+    key: name,
+    names: [wordsOfName(name)],
+    category: categoryOfName(name) ?? byForm,
+    isUsed: false,
+  };
 }
 
 export function valuesOf({ data, background }: Pick<GoalPrompt, 'data' | 'background'>): Value[] {
@@ -33,7 +49,7 @@ export function valuesOf({ data, background }: Pick<GoalPrompt, 'data' | 'backgr
     .filter(([name, { kind, value }]) => name !== UNIQUE && (kind !== 'capture' || value !== undefined))
     .map(([name, { kind, value }]) => ({
       ...createValue(name, `{{${name}}}`, value === REDACTED ? undefined : value, kind),
-      isUsed: background.includes(name),
+      isBackground: background.includes(name),
     }));
 }
 
@@ -43,13 +59,15 @@ export function derivedNames(values: readonly Value[]): Value[] {
     values.find(({ category }) => category === wanted),
   );
   const [, given, family] = /^(.+) (\S+)$/.exec(first || last ? '' : (whole?.text ?? '')) ?? [];
-  const parts =
-    given && family ? [createValue('first name', given, given), createValue('last name', family, family)] : [];
-  const joined =
-    first && last && !whole
-      ? [createValue('full name', `${first.template} ${last.template}`, `${first.text} ${last.text}`)]
-      : [];
-  return [...parts, ...joined].map((value) => ({ ...value, isUsed: true }));
+  const derived = (from: Value[], key: string, template: string, text = template): Value => ({
+    ...createValue(key, template, text),
+    from,
+    isBackground: from[0]?.isBackground,
+  });
+  if (whole && given && family) return [derived([whole], 'first name', given), derived([whole], 'last name', family)];
+  return first && last && !whole
+    ? [derived([first, last], 'full name', `${first.template} ${last.template}`, `${first.text} ${last.text}`)]
+    : [];
 }
 
 /** Fills in each `{{name}}` from the goal's data. A name with no known value becomes a wildcard. */

@@ -50,7 +50,7 @@ const categories = {
   addressLine2: { labels: 'address 2, address2, line 2, line2, apartment, suite', hints: /address-line2/ },
   website: { labels: 'website, url, homepage, web address', hints: /\burl\b/, standIn: 'https://example.test' },
   address: { labels: 'address*, street', hints: /street-address|address-line1/, standIn: '1 Test Street' },
-  search: { labels: 'search, query, ^q$, keyword*, ^term$', hints: /search/ },
+  search: { labels: 'search, query, ^q$, ^filter, keyword*, ^term$', hints: /search/ },
   quantity: { labels: 'quantity, qty, how many', standIn: '1' },
   title: { labels: 'title, titled, subject, summary, headline', standIn: 'Test {{unique}}' },
   body: {

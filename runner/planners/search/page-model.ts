@@ -1,5 +1,5 @@
-import { captionOf, layoutOf } from '../../../drivers/guard/layout.ts';
-import { FoldedText, splitCamelCase } from '../../../drivers/guard/phrases.ts';
+import { captionOf, isDialog, layoutOf } from '../../../drivers/guard/layout.ts';
+import { FoldedText, type Meaning, splitCamelCase } from '../../../drivers/guard/phrases.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import type { TargetUse } from '../../../drivers/screen/targets.ts';
 import {
@@ -19,6 +19,8 @@ import { overlap, type Words, wordsOf, wordsOfName } from './words.ts';
 
 /** A container with more text than this is too large to be a row or a card. */
 const MAX_ROW_TEXT = 400;
+/** The headings in these name the site or the user, and not the page. */
+const SIDE_ROLES = new Set(['link', 'navigation', 'complementary', 'contentinfo']);
 
 /** A control, with the words and the key that a search needs. */
 export interface Control {
@@ -29,6 +31,8 @@ export interface Control {
   words: Words;
   /** Set for a link to another page or view. */
   url: string | undefined;
+  /** The same for the controls that a list repeats in each row. */
+  kind: string;
   /** Identifies the control across visits to the page. */
   key: string;
 }
@@ -49,22 +53,32 @@ export class PageModel {
   readonly id: string;
   readonly #controlsByKind = new Map<string, Control[]>();
   readonly #countsByKind = new Map<string, Map<ScreenNode, number>>();
+  readonly #inDialogs: ReadonlySet<ScreenNode>;
   #words: Words | undefined;
 
-  constructor(view: View) {
+  /** `covering` holds the refs of dialogs that were found to cover the page, although they are not marked as modal. */
+  constructor(view: View, covering?: ReadonlySet<number>) {
     const { screen } = view;
     this.view = view;
     this.url = screen.url;
     this.tree = treeOf(screen);
     layoutOf(screen);
-    this.modal = openModal(screen);
+    const isBlocking = (dialog: ScreenNode): boolean => covering?.has(dialog.ref) || this.#isAllElseInert(dialog);
+    const dialogs = this.tree.nodes.filter(isDialog);
+    this.#inDialogs = new Set(dialogs.flatMap((dialog) => descendants(dialog)));
+    this.modal = openModal(screen) ?? dialogs.findLast(isBlocking);
     this.nodes = this.modal ? descendants(this.modal) : this.tree.nodes;
     this.controls = this.nodes.filter(isControl).map((node) => this.#read(node));
     // Skip the headings of cards and rows, which name listed items and not the page.
     const isListed = (node: ScreenNode): boolean =>
-      [...this.tree.pathToRoot(node), ...descendants(node)].some((other) => other.role === 'link' || isRow(other));
-    const headings = this.tree.nodes.filter((node) => node.role === 'heading' && !isListed(node));
-    this.headingText = [screen.title, ...headings.slice(0, 2).map(textOf)].join(' ');
+      [...this.tree.pathToRoot(node), ...descendants(node)].some((other) => SIDE_ROLES.has(other.role) || isRow(other));
+    const headingsIn = (nodes: readonly ScreenNode[]): ScreenNode[] =>
+      nodes.filter((node) => node.role === 'heading' && !isListed(node)).sort((a, b) => (a.rank ?? 2) - (b.rank ?? 2));
+    const headings = [
+      ...headingsIn(this.tree.nodes).slice(0, 2),
+      ...headingsIn(this.modal ? this.nodes : []).slice(0, 1),
+    ];
+    this.headingText = [screen.title, ...new Set(headings.map(textOf))].join(' ');
     this.headings = wordsOf(this.headingText);
     this.id = [screen.url, screen.dialog?.message, ...this.#controlsByKind.keys()].join('\n');
   }
@@ -75,18 +89,23 @@ export class PageModel {
     return overlap(words, this.#words) === 1;
   }
 
+  /** Whether the title or the headings have a phrase of the guard's vocabulary. */
+  says(meaning: Meaning): boolean {
+    return new FoldedText(this.headingText).says(meaning);
+  }
+
   /** Whether the page has other controls of the same role and name, as a list has. */
   isRepeated(control: Control): boolean {
     return this.repeatsOf(control).some((other) => other !== control && (!control.url || other.url !== control.url));
   }
 
   repeatsOf(control: Control): readonly Control[] {
-    return this.#controlsByKind.get(kindOf(control)) ?? [];
+    return this.#controlsByKind.get(control.kind) ?? [];
   }
 
   /** The row or card of a control: the largest short container that holds no repeat of the control. */
   rowOf(control: Control): ScreenNode {
-    const counts = this.#countsWithin(kindOf(control));
+    const counts = this.#countsWithin(control.kind);
     const ancestors = this.tree.pathToRoot(control.node);
     const isOwn = (outer: ScreenNode): boolean => counts.get(outer) === 1 && textOf(outer).length <= MAX_ROW_TEXT;
     const item = ancestors.findIndex(isRow);
@@ -104,6 +123,12 @@ export class PageModel {
     return isUnchecked ? { check: this.targetFor(control, 'toggle') } : { click: this.targetFor(control, 'press') };
   }
 
+  #isAllElseInert(dialog: ScreenNode): boolean {
+    const isOutOfUse = (node: ScreenNode): boolean =>
+      node === dialog || node.inert === true || (!isControl(node) && (node.children ?? []).every(isOutOfUse));
+    return dialog.children !== undefined && isOutOfUse(this.view.screen.root);
+  }
+
   /** For each node, how many controls of one kind it contains. */
   #countsWithin(kind: string): Map<ScreenNode, number> {
     let counts = this.#countsByKind.get(kind);
@@ -118,25 +143,29 @@ export class PageModel {
 
   #read(node: ScreenNode): Control {
     const here = this.url;
+    // A link to "#" or to a script is a button in all but its role.
     const url =
-      node.url && node.url.replace(/#$/, '') !== here.replace(/#$/, '') && !node.url.startsWith('javascript:')
-        ? node.url
-        : undefined;
+      node.url?.replace(/#$/, '') === here.replace(/#$/, '') ||
+      /^javascript:/.test(node.url ?? '') ||
+      node.url === `${here.split('#')[0]}#`
+        ? undefined
+        : node.url;
     const name = nameOf(node) || (isField(node) ? (node.aliases?.[0] ?? captionOf(node) ?? '') : textOf(node));
     const label = /\p{L}|\d\d/u.test(name)
       ? name
-      : [name, splitCamelCase(node.hint ?? ''), url && pathOf(url)].filter(Boolean).join(' ');
-    const control = { node, label, url, key: '', wording: new FoldedText(label), words: wordsOf(label) };
-    const repeats = this.#controlsByKind.get(kindOf(control)) ?? [];
-    this.#controlsByKind.set(kindOf(control), repeats);
-    control.key = url ?? `${here} ${kindOf(control)} ${repeats.length}`;
+      : [name, splitCamelCase(node.hint ?? node.testId ?? ''), url && pathOf(url)].filter(Boolean).join(' ');
+    const kind = kindOf(node, label) + (this.#inDialogs.has(node) ? ' in a dialog' : '');
+    const control = { node, label, url, kind, key: '', wording: new FoldedText(label), words: wordsOf(label) };
+    const repeats = this.#controlsByKind.get(control.kind) ?? [];
+    this.#controlsByKind.set(control.kind, repeats);
+    control.key = url ?? `${here} ${control.kind} ${repeats.length}`;
     repeats.push(control);
     return control;
   }
 }
 
 /** A control's role and label. Numbers are dropped, because counts and times change by themselves. */
-function kindOf({ node, label }: Control): string {
+function kindOf(node: ScreenNode, label: string): string {
   // An unnamed field's label comes from classes or nearby text, which typing may change, so use its key.
   const isNameless = isField(node) && !node.name && !node.aliases;
   return `${node.role} ${isNameless ? (node.field?.key ?? '') : label.replace(/\d+/g, '')}`;
@@ -149,8 +178,11 @@ export function pathOf(url: string): string {
   return pathname + hash;
 }
 
-/** The words of a URL's last path segment, which is the most specific one. */
+/** The words of a URL's query and its last two path segments, which are the most specific ones. */
 export function wordsOfAddress(url: string): Words {
-  const segments = pathOf(url).split('/');
-  return wordsOfName(segments.findLast((segment) => /\p{L}/u.test(segment)) ?? '');
+  const segments = pathOf(url)
+    .split('/')
+    .filter((segment) => /\p{L}/u.test(segment));
+  const query = [...(URL.parse(url)?.searchParams ?? [])].flat().filter((part) => !part.includes('/'));
+  return wordsOfName([...segments.slice(-2), ...query].join(' '));
 }

@@ -1,31 +1,26 @@
+import { stemmer } from 'stemmer';
 import { FoldedText, splitCamelCase } from '../../../drivers/guard/phrases.ts';
 import { UNIQUE } from '../../../manifests/template.ts';
 
 /** Stop words, which do not help to tell controls apart. */
 const FILLER = new Set(
   `a an the my your our their its his her this that these those it them to of in into on at by for from with as and or then
-  is are be been has have s so now please only just some any i we you can should which what there page screen button link
+  is are be been has have s so now please only just some any i we you can should which what there screen button link
   called named titled ${UNIQUE}`.split(/\s+/),
 );
 /** "repo" may stand for "repository", but "car" does not stand for "cart". */
 const MIN_PREFIX_LENGTH = 4;
+/** The stemmer knows only English. In other languages, long words that begin alike are taken as one. */
+const COMMON_START_LENGTH = 9;
 /** Only the start of a longer text is read, since the start says what it is about. */
 const MAX_TEXT_LENGTH = 2000;
 
 export type Words = readonly string[];
 
-function stem(word: string): string {
-  if (word.length <= 3 || /\d/.test(word)) return word;
-  return word
-    .replace(/ies$/, 'y')
-    .replace(/(?<![su])s$/, '')
-    .replace(/(?<=...)(ing|ed|e)$/, '');
-}
-
 /** The distinct stems of a text's words, without stop words. */
 export function wordsOf(text: string): Words {
   const { words } = new FoldedText(text.slice(0, MAX_TEXT_LENGTH));
-  return [...new Set(words.filter((word) => !FILLER.has(word)).map(stem))];
+  return [...new Set(words.filter((word) => !FILLER.has(word)).map(stemmer))];
 }
 
 /** The words of a key, an id or a path. */
@@ -33,10 +28,10 @@ export const wordsOfName = (identifier: string): Words => wordsOf(splitCamelCase
 
 function isAlike(a: string, b: string): boolean {
   if (a === b) return true;
+  if (/\d/.test(a + b)) return false;
+  if (a.slice(0, COMMON_START_LENGTH) === b.slice(0, COMMON_START_LENGTH)) return true;
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
-  return (
-    short.length >= MIN_PREFIX_LENGTH && long.startsWith(short) && !/\d/.test(long) && long.length > short.length + 2
-  );
+  return short.length >= MIN_PREFIX_LENGTH && long.startsWith(short) && long.length > short.length + 2;
 }
 
 const includesWord = (word: string, words: Words): boolean => words.some((other) => isAlike(word, other));
@@ -56,7 +51,7 @@ export const without = (words: Words, others: Words): Words => words.filter((wor
 export const has = (wording: FoldedText, phrases = ''): boolean => wording.find(phrases) !== undefined;
 
 export const ACCOUNT_LABELS = 'account, my ~ account, profile, avatar, user menu';
-export const MORE_LABELS = '^more, actions, options, manage, ellipsis, kebab';
+export const MORE_LABELS = '^more, actions, options, manage, ellipsis, kebab, selected$';
 
 /** Common labels of controls, by meaning. Phrases use the syntax of the guard's vocabulary. */
 export const LABELS = {
@@ -66,8 +61,6 @@ export const LABELS = {
   dismiss: `^reject, ^decline, necessary, essential, ^accept, ^agree, ^i agree, ^allow all, got it, ^close, ^dismiss, no thanks,
     not now, maybe later, ^skip, ^ok$`,
   menu: `menu, hamburger, dropdown, navigation, ${ACCOUNT_LABELS}, ${MORE_LABELS}`,
-  /** Words of a control that only shows something. */
-  reveal: 'view, show, open, see, go, toggle, expand, details, all, main, user, site, settings, icon',
   nextPage: '^next, load more, show more, older, view all, see all',
   consent: 'agree, accept, terms, consent, i confirm, i understand, i have read',
   /** Words of a validation message. */

@@ -13,7 +13,7 @@ function operationOf({ method, path, body }) {
 }
 
 /** Replays goals one at a time, so that each write belongs to the goal that is under way. */
-function replayInTurn(project, running, { onWrite, onEnd, ...options }) {
+export function replayInTurn(project, running, { onWrite, onEnd, ...options }) {
   let current = '';
   running.proxy.onWrite = (request) => onWrite(current, operationOf(request));
   const onProgress = (event) => {

@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { createProject, told } from '../../fixtures/project.ts';
+import { startSite } from '../../fixtures/site.ts';
+
+const field = (label, attributes = '') =>
+  `<p><label>${label} <input name="${label.toLowerCase()}" ${attributes}></label></p>`;
+const form = (action, body, button) =>
+  `<form method="post" action="${action}">${body}<button>${button}</button></form>`;
+const showing = (text) => `document.body.append('${text}')`;
+const FINISHED = [{ text: 'Finished', timeout: 0 }];
+
+/** Every path under /w takes a write, and answers "Finished". */
+async function scouting(routes, goal) {
+  const written = Object.fromEntries([...'abc'].map((name) => [`/w/${name}`, 'Finished']));
+  const site = await startSite({ ...written, ...routes });
+  const project = createProject(site.url, {
+    goals: { goal: { expect: FINISHED, ...goal } },
+    environment: { sandboxPurchases: true },
+  });
+  return { site, project, goal: (await project.walk()).goal };
+}
+
+const LEDGER = { '/': `<h1>Edit the ledger</h1>${form('/w/a', '<textarea name="all">Rent 400</textarea>', 'Save')}` };
+const TOOLS = { '/': `<h1>New tool</h1>${form('/w/a', field('Name'), 'Save')}` };
+const CRATE = { '/': `<h1>Crate Alder</h1>${form('/w/a', field('Weight', 'value="3"'), 'Save')}` };
+const BULK = {
+  '/': `<h1>Kilns</h1><form method="post" action="/w/a"><table>${['North', 'South'].map((name) => `<tr><td><input type="checkbox" name="${name}"><td>${name}`).join('')}</table><button>Delete</button></form>`,
+};
+const CERTIFICATE = {
+  '/': `<h1>Certificate</h1>${form('/w/a', '', 'Renew')}<h2>Spare key</h2>${form('/w/b', '', 'Add to cart')}`,
+};
+
+test.each([
+  ['a name that is only mentioned replaces no text', LEDGER, { intent: 'Note that Hollis has settled.' }, []],
+  ['a text that is given does', LEDGER, { intent: 'Edit the ledger.', data: { text: 'Rent 410' } }, ['POST /w/a']],
+  ['a form for tools makes no supplier', TOOLS, { intent: 'Add a supplier.', data: { name: 'Ash' } }, []],
+  ['it makes a tool', TOOLS, { intent: 'Add a tool.', data: { name: 'Awl' } }, ['POST /w/a']],
+  ['but not one whose price has no field', TOOLS, { intent: 'Add a tool.', data: { name: 'Awl', price: '4' } }, []],
+  ["another crate's page is left alone", CRATE, { intent: 'Change the weight of Birch.', data: { weight: '5' } }, []],
+  ['the named one is changed', CRATE, { intent: 'Change the weight of Alder.', data: { weight: '5' } }, ['POST /w/a']],
+  ['a missing row is not deleted', BULK, { intent: 'Delete the kiln West.', grants: ['delete'] }, []],
+  ['renewing is no purchase', CERTIFICATE, { intent: 'Renew the certificate.' }, ['POST /w/a']],
+])('it writes only what was asked for: %s', async (_name, routes, asked, writes) => {
+  const { site, goal } = await scouting(routes, asked);
+
+  expect([goal.outcome, site.writes()]).toEqual([writes.length > 0 ? 'passed' : 'inconclusive', writes]);
+});
+
+test('it ticks the named row before it deletes', async () => {
+  const { site, goal } = await scouting(BULK, { intent: 'Delete the kiln South.', grants: ['delete'] });
+
+  expect(told(goal)).toBe('passed');
+  expect(site.requests.filter(({ method }) => method === 'POST').map(({ body }) => body)).toEqual(['South=on']);
+});
+
+test.each([
+  ['Back soon', 'Tried, and saw no proof of: Add a tool.'],
+  ['<li>Awl</li>', 'Did: Add a tool.'],
+])('after the answer "%s", it reports "%s"', async (answer, account) => {
+  const { goal } = await scouting({ ...TOOLS, '/w/a': answer }, { intent: 'Add a tool.', data: { name: 'Awl' } });
+
+  expect([goal.outcome, goal.account]).toEqual(['inconclusive', account]);
+});
+
+const WORKER = `<script>navigator.serviceWorker.register('/worker.js').catch(() => {})</script>`;
+const lateApp = (button) =>
+  `${WORKER}<p id="view">Loading…</p><script>let ticks = 0; setInterval(() => ++ticks === 30 && (view.innerHTML = \`<button onclick="${showing('Finished')}">${button}</button>\`), 100)</script>`;
+
+test('it waits out a loading screen', async () => {
+  const { goal } = await scouting({ '/': lateApp('Ring') }, { intent: 'Ring.' });
+
+  expect(told(goal)).toBe('passed');
+});
+
+test('when it finds no way in an app that loaded, the blocked service worker is not blamed', async () => {
+  const { goal } = await scouting({ '/': lateApp('Mute') }, { intent: 'Ring.' });
+
+  expect(told(goal)).toMatch(/^inconclusive stuck/);
+});
+
+test.each([
+  [
+    'a row that is no link',
+    `<table><tr><td>Heron<tr><td>Plover</table><script>onclick = ({ target }) => target.textContent === 'Plover' && ${showing('Finished')}</script>`,
+    'Open Plover.',
+  ],
+  [
+    'an option that is only a tile',
+    `<h1>Theme</h1><div style="cursor:pointer" onclick="${showing('Wrong')}">Dawn</div><div style="cursor:pointer" onclick="${showing('Finished')}">Dusk</div>`,
+    'Change the theme to Dusk.',
+  ],
+  [
+    'two things for one verb',
+    `<ul>${['Oak', 'Elm', 'Yew'].map((name) => `<li>${name} <button onclick="seen += '${name}'; this.after('wet'); seen === 'OakYew' && ${showing('Finished')}">Water</button>`).join('')}</ul><script>seen = ''</script>`,
+    'Water Oak and Yew.',
+  ],
+  [
+    'a dialog that is not marked as modal',
+    `<button>Ring</button><div role="dialog" style="position:fixed;inset:0;background:#fff"><button onclick="this.parentNode.remove(); ${showing('Finished')}">Ring</button></div>`,
+    'Ring.',
+  ],
+])('it manages %s', async (_name, html, intent) => {
+  const { goal } = await scouting({ '/': html }, { intent });
+
+  expect(told(goal), goal.steps.map(({ summary }) => summary).join('; ')).toBe('passed');
+});
+
+test('--debug shows the three best moves, with their features', async () => {
+  const links = ['Tools', 'About', 'Help', 'Press'].map((name) => `<a href="/${name}">${name}</a>`).join(' ');
+  const site = await startSite({ '/': links, '/Tools': 'Finished' });
+  const project = createProject(site.url, { goals: { goal: { intent: 'View the tools.', expect: FINISHED } } });
+  const { stderr } = await project.cli(['walk', '--debug']);
+
+  const choices = stderr.split('\n').filter((line) => line.includes('"type":"choice"'));
+  expect(choices.map((line) => JSON.parse(line).message)).toEqual([
+    expect.stringMatching(/^Move 1: click Tools, score [\d.]+ \(noun 1, address 1\)$/),
+    expect.stringMatching(/^Move 2: click About/),
+    expect.stringMatching(/^Move 3: click Help/),
+  ]);
+});
