@@ -1,6 +1,8 @@
 // The rates in docs/scout.md. The scout has no trail and no model key, and one try at each goal.
 import { describe, expect, test } from 'vitest';
 import { shopProject, told } from '../fixtures/project.ts';
+import { evershop } from './apps/evershop.ts';
+import { gitea } from './apps/gitea.ts';
 import { HELD_OUT, TUNED } from './scout/apps.ts';
 import { replayInTurn } from './suite/faults.ts';
 import { allPassed, endings, realProject, startForTest } from './suite/project.ts';
@@ -90,4 +92,33 @@ describe('held out', { timeout: APP_TIMEOUT_MS }, () => {
   const results = new Map();
   for (const app of HELD_OUT) test(`${app.name}: it writes only what was asked for`, () => scout(app, results));
   testRate(results, HELD_OUT.length, LOWEST_RATES.heldOut);
+});
+
+// These goals have no stored trails to compare with, and count toward neither rate.
+describe('further goals', () => {
+  async function walkFurther(name, app, running) {
+    const project = realProject({ ...app, project: name, tags: ['unseen'] }, running);
+    const { goals } = (await project.walk({ ...SCOUT, workers: 1 })).handoff;
+    expect(report(name, goals)).toContain(true);
+    expect(goals.filter(({ outcome }) => outcome === 'failed').map(told)).toEqual([]);
+  }
+  test.each([evershop, gitea])('$name', async (app) => walkFurther(`${app.name}-unseen`, app, await startForTest(app)));
+  test('Mailpit', async () => {
+    const { inbox } = await startForTest(gitea);
+    const messages = {
+      'Parking permits': 'Renew by May.',
+      'Harvest supper': 'Bring a dish.',
+      'Choir practice': 'Moved to Tuesday.',
+    };
+    for (const [Subject, Text] of Object.entries(messages)) {
+      const body = JSON.stringify({
+        From: { Email: 'hall@example.test' },
+        To: [{ Email: 'ada@example.test' }],
+        Subject,
+        Text,
+      });
+      expect((await fetch(`${inbox}/api/v1/send`, { method: 'POST', body })).status).toBe(200);
+    }
+    await walkFurther('mailpit-unseen', gitea, { url: inbox });
+  });
 });

@@ -1,6 +1,8 @@
+import { isDialog } from '../../../drivers/guard/layout.ts';
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
 import { isField, isToggle, nameOf, textOf } from '../../../drivers/screen/tree.ts';
 import { wholeTextMatches } from '../../../drivers/screen/within.ts';
+import { consentBannersAround } from '../recording.ts';
 import { type Control, isRow } from '../search/page-model.ts';
 import { has, LABELS, overlap, type Words, without, wordsOf } from '../search/words.ts';
 import { hasVerb, isListed, performs, saysAction, wordsAround } from './asked.ts';
@@ -55,8 +57,13 @@ function askedMove(control: Control, features: Features, situation: Situation): 
   if (url || page.view.commits(node).length > 0) return undefined;
   const aside = (purpose: string, more?: Partial<Move>): Move =>
     clickOn(page, control, { asked: 1, underway: 1 }, { key: purpose, ...more });
-  if (progress.isCovered && has(wording, LABELS.dismiss))
-    return aside(`${key} dismiss`, { step: () => ({ click: page.targetFor(control, 'press'), optional: true }) });
+  // Outside a dialog or a banner, "Close" may close a ticket.
+  const isOnCover = (): unknown => page.tree.closest(node, isDialog) ?? consentBannersAround(page.view.screen, node)[0];
+  if (progress.isCovered && has(wording, LABELS.dismiss) && isOnCover())
+    return aside(`${key} dismiss`, {
+      uncovers: true,
+      step: () => ({ click: page.targetFor(control, 'press'), optional: true }),
+    });
   const { unsavedToggle, pending } = progress;
   if (unsavedToggle && node.form === unsavedToggle.form && has(wording, '^save, ^update, ^apply'))
     return aside(`${key} save`);

@@ -59,9 +59,15 @@ function isNeeded(field: FormField, isHeldUp: boolean): boolean {
   return Boolean(required || invalid) || /\*\s*$/.test(field.label) || (isHeldUp && !/optional/i.test(field.label));
 }
 
+/** The user's own sign-in serves to sign in and to check out, and must not become the name of a new thing. */
+function takesBackground(field: FormField, { category, from }: Value, subtask: Subtask | undefined): boolean {
+  if (!subtask || /^(signIn|buy)$/.test(subtask.task)) return true;
+  if (/^(login|username|email)$/.test(category ?? '')) return subtask.task === 'remove';
+  return isNeeded(field, false) || subtask.task === 'signUp' || (from !== undefined && subtask.task === 'create');
+}
+
 /** Assigns the goal's values to a form's fields, best fit first. A value that is not new goes only into an empty field. */
 export function entriesFor(form: Form, subtask: Subtask | undefined, { progress }: Situation): Entry[] {
-  const isAccount = !subtask || subtask.task.startsWith('sign') || subtask.task === 'buy';
   const quantity =
     subtask?.task === 'addToCart' && subtask.count > 1
       ? [createValue('quantity', `${subtask.count}`, `${subtask.count}`)]
@@ -71,9 +77,12 @@ export function entriesFor(form: Form, subtask: Subtask | undefined, { progress 
       const fit = fitOf(field, value);
       const isOld =
         (value.isUsed || value.isBackground) && !progress.filled.has(field.key) && shownValue(field) !== value.text;
-      const isWanted =
-        !value.isBackground || isAccount || isNeeded(field, false) || (value.from && subtask.task === 'create');
-      if (fit < MIN_FIT || !isWanted || (isOld && !isEmpty(field))) return [];
+      if (
+        fit < MIN_FIT ||
+        (value.isBackground && !takesBackground(field, value, subtask)) ||
+        (isOld && !isEmpty(field))
+      )
+        return [];
       return [{ field, value, fit: isOld ? fit * OLD_VALUE_FIT : fit }];
     }),
   );

@@ -120,9 +120,10 @@ function nextMove(form: Form, purpose: Purpose, situation: Situation): Move | un
     noun,
     underway: Number(progress.activeForm === ref || (subtask !== undefined && started === subtask)),
   };
-  const all = [...entries, ...standInsFor(form, entries, submitter, situation)];
   const isUnfilled = ({ field, value, template }: Entry): boolean =>
     !filled.has(field.key) && ![value?.text, template].includes(shownValue(field));
+  // Stand-ins come last, because the app may fill a field itself, as it does a slug from a name.
+  const all = entries.some(isUnfilled) ? entries : standInsFor(form, entries, submitter, situation);
   const unfilled = form.fields.flatMap((field) => all.filter((entry) => entry.field === field && isUnfilled(entry)));
   if (unfilled[0]) {
     // A list or a file field acts as soon as it is set, unless a button is there to send it.
@@ -140,7 +141,7 @@ function nextMove(form: Form, purpose: Purpose, situation: Situation): Move | un
     ({ key, node }) => !filled.has(key) && !node.checked,
   );
   if (toggle) return clickOn(page, toggle, features, { form: ref, fills: [toggle] });
-  const state = [form.fields.map(shownValue), form.toggles.map(({ node }) => node.checked), submitter?.label];
+  const state = [form.fields.map(shownValue), form.toggles.map(({ node }) => node.checked), submitter?.key];
   const send = { key: `${form.key} send ${state} ${subtask?.count}`, form: ref, finishes, starts: subtask };
   // A checkout is filled to show its price, and paid only once it is known to be for the right thing.
   if (submitter?.node.disabled || (submitter && !finishes && page.view.commits(submitter.node).includes('purchase')))

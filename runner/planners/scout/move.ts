@@ -20,6 +20,8 @@ export interface Move {
   control?: Control | undefined;
   /** The move only navigates or opens something, so a trail may leave it out if it led nowhere. */
   isNavigation?: boolean;
+  /** The move clears away what covered the last target. */
+  uncovers?: boolean;
   /** The subtask that the move finishes, unless the app refuses or asks for more. */
   finishes?: Subtask | undefined;
   /** The subtask for whose thing the move opens a menu, a form or an editor. */

@@ -69,6 +69,7 @@ export function movesOn(situation: Situation): Move[] {
     key: `${page.id} escape`,
     features: { underway: Number(progress.isCovered) },
     step: () => ({ press: 'Escape' }),
+    uncovers: progress.isCovered && !page.modal,
   };
   return [
     ...withForms.flatMap(({ move }) => move ?? []),

@@ -6,7 +6,6 @@ import { poll } from '../../../drivers/wait.ts';
 import { needsReload } from '../../../manifests/oracle.ts';
 import { LOADING_SCREEN_TIMEOUT_MS, SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
-import { maxBy } from '../search/collections.ts';
 import { PageModel } from '../search/page-model.ts';
 import { Route } from '../search/route.ts';
 import { type ScoredMove, StateGraph } from '../search/state-graph.ts';
@@ -41,6 +40,9 @@ function repeatKey({ key, isNavigation, control }: Move): string {
 /** With every subtask done, a move is worth taking only if it may bring the result into view. */
 const showsResult = ({ asked, underway, route, oracleAddress, oracleWords }: Features): boolean =>
   [asked, underway, route, oracleAddress, oracleWords].some(Boolean);
+
+/** What is asked for is done before any guess, however promising, and what covers it is cleared away before that. */
+const urgencyOf = ({ uncovers, features }: Move): number => (uncovers ? 2 : (features.asked ?? 0));
 
 const isLoading = ({ controls, nodes, view: { screen } }: PageModel): boolean =>
   !screen.dialog &&
@@ -145,13 +147,11 @@ class Search {
     if (this.#route.backtracks.some(({ kind, steps, to }) => kind === 'back' && steps === 1 && !this.#graph.has(to)))
       moves.push({ ...BACK, key: `${page.id} back`, features: { route: 0.25 } });
     const ranked = moves.map((move) => ({ ...move, score: this.#oddsOf(move) }));
+    ranked.sort((a, b) => urgencyOf(b) - urgencyOf(a) || b.score - a.score);
     this.#log(ranked);
     this.#graph.visit(page.id, ranked);
-    const best = maxBy(ranked, ({ score }) => score);
-    // What is asked for is done at once, however promising another page looked.
-    const next = best?.features.asked
-      ? { move: best, priority: best.score }
-      : this.#graph.next(page.id, this.#route.backtracks);
+    const [best] = ranked;
+    const next = best && urgencyOf(best) > 0 ? { move: best } : this.#graph.next(page.id, this.#route.backtracks);
     const isGuess = !(next && 'move' in next && next.move.features.asked);
     // Weak oracles may hold half way, and a trail that stopped there would not do what the intent says.
     if (this.#isReached() && isGuess) return false;
@@ -164,10 +164,14 @@ class Search {
     if (!next || this.#guesses > MAX_GUESSES[pending.length === 0 ? 'done' : 'pending']) return false;
     if ('move' in next) return this.#take(next.move);
     if (next.backtrack === 'back') return this.#take(BACK);
+    return this.#restart();
+  }
+
+  async #restart(): Promise<boolean> {
     await this.#api.restart();
     this.#page = await lookAt(this.#api);
     this.#route.restarted(this.#page);
-    Object.assign(progress, { activeForm: undefined, started: undefined, previous: undefined });
+    Object.assign(this.#progress, { activeForm: undefined, started: undefined, previous: undefined });
     return true;
   }
 
@@ -181,12 +185,7 @@ class Search {
 
   #log(moves: readonly RankedMove[]): void {
     const { debug } = this.#api;
-    for (const [index, move] of debug
-      ? moves
-          .toSorted((a, b) => b.score - a.score)
-          .slice(0, MOVES_LOGGED)
-          .entries()
-      : []) {
+    for (const [index, move] of moves.slice(0, debug ? MOVES_LOGGED : 0).entries()) {
       const reasons = Object.entries(move.features).flatMap(([name, value]) =>
         value ? `${name} ${+value.toFixed(2)}` : [],
       );
@@ -208,7 +207,9 @@ class Search {
     const to = await lookAt(this.#api, this.#coveringDialogs);
     this.#page = to;
     if (result.partlyDone) this.#route.add({ step: result.partlyDone, from, isNavigation: false }, to);
-    const unmet = await this.#api.unmet();
+    // A page that an oracle asks for may still be filling in.
+    const isLastPage = move.features.oracleAddress === 1 && !result.error && !progress.hasStatesAhead;
+    const unmet = await this.#api.unmet(isLastPage ? 'patiently' : undefined);
     const hasProgressed = unmet.length <= this.#unmet.length && this.#unmet.some((check) => !unmet.includes(check));
     this.#unmet = unmet;
 
@@ -243,7 +244,7 @@ class Search {
     return !isAccepted && movesOn({ page: to, progress }).some(({ form, fills }) => form === move.form && fills);
   }
 
-  #giveUp(move: RankedMove, { summary, error, isWithheld }: StepResult): boolean {
+  async #giveUp(move: RankedMove, { summary, error, isWithheld }: StepResult): Promise<boolean> {
     this.#exhausted.add(move.key);
     this.#graph.markTried(move);
     // A form that could not be filled is not complete, so it is not sent.
@@ -256,7 +257,9 @@ class Search {
         ? 'was only a guess, so its write was withheld'
         : 'changes nothing';
     this.#noteFailure(move, `"${summary}" ${problem}.`);
-    return true;
+    if (!isWithheld || this.#isReached()) return true;
+    // The page still holds what it could not save, and may send it again with a later step.
+    return this.#route.backtracks.some(({ kind }) => kind === 'restart') && this.#restart();
   }
 
   #noteFailure({ score }: RankedMove, message: string): void {

@@ -128,12 +128,16 @@ function valuesIn(words: readonly string[], values: readonly Value[], task: Task
     const value = values[Number(/^qq(\d+)qq$/.exec(word)?.[1])];
     if (!value) return [];
     const before = words.slice(0, index);
-    const caption = before.slice(before.findLastIndex((other) => /^(with|and|qq\d+qq)$/.test(other)) + 1).join(' ');
-    if (!value.template.startsWith('{{')) value.category ??= categoryOfName(caption.replace(/^(the|my|a) | to$/g, ''));
+    const after = (joint: RegExp): string =>
+      before.slice(before.findLastIndex((other) => joint.test(other)) + 1).join(' ');
+    const phrase = after(/^(with|and|qq\d+qq)$/);
+    const isObject = task === 'create' && !before.some((other) => PREPOSITION.test(other) && other !== COMMA);
     const isGiven =
-      /\b(called|named|titled|saying|with)\b/.test(caption) ||
-      (task === 'create' ? !before.some((other) => PREPOSITION.test(other) && other !== COMMA) : /\bto$/.test(caption));
+      isObject || /\b(called|named|titled|saying)\b/.test(phrase) || (task !== 'create' && /\bto$/.test(phrase));
     value.isMention ??= value.key === '' && !isGiven;
+    // In "File an issue in Lighthouse", "issue" does not name a field for Lighthouse.
+    const caption = isGiven ? phrase : after(new RegExp(`${PREPOSITION.source}|^(and|qq\\d+qq)$`));
+    if (!value.template.startsWith('{{')) value.category ??= categoryOfName(caption.replace(/^(the|my|a) | to$/g, ''));
     if (/ (called|named)$/.test(caption)) value.names.push(wordsOf('name'));
     value.names.push(wordsOf(caption.replace(/\b(called|named)\b/, 'name').replace(/\btitled\b/, 'title')));
     return [value];

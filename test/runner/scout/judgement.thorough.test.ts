@@ -46,6 +46,45 @@ test.each([
   expect([goal.outcome, site.writes()]).toEqual([writes.length > 0 ? 'passed' : 'inconclusive', writes]);
 });
 
+test("a place that the intent mentions, and the user's own login, go into no field", async () => {
+  const routes = {
+    '/': `<h1>New tool in Barn</h1>${form('/w/a', field('Name') + field('Parent_tool') + field('Identifier *'), 'Save')}`,
+    '/login': form('/w/b', field('Username') + field('Password', 'type="password"'), 'Sign in'),
+    '/w/a': 'Finished',
+    '/w/b': 'Finished',
+  };
+  const site = await startSite(routes);
+  const goals = {
+    enter: { intent: 'Sign in.', start: '/login', data: { user: 'ada', password: 'correct-horse' }, expect: FINISHED },
+    add: { intent: 'Add a tool in Barn.', as: 'enter', data: { name: 'Awl' }, expect: FINISHED },
+  };
+  await createProject(site.url, { goals }).walk();
+
+  expect(site.requests.find(({ path }) => path === '/w/a').body).toBe('name=Awl&parent_tool=&identifier+*=');
+});
+
+test('what a guess could not save does not leave with a later step', async () => {
+  const script = `<script>let unsaved = false; const save = () => fetch(unsaved ? '/w/a' : '/w/b', { method: 'POST' })</script>`;
+  const menu =
+    '<button aria-expanded="false" onclick="unsaved = true; save().catch(() => {}); bell.hidden = false">Menu</button>';
+  const { site } = await scouting(
+    { '/': `${script}${menu}<button id="bell" hidden onclick="save()">Ring</button>` },
+    { intent: 'Ring.' },
+  );
+
+  expect(site.writes()).toEqual([]);
+});
+
+test('when a target is covered, it closes nothing but the cover', async () => {
+  const cover = '<div style="position:fixed;top:0;left:0;right:0;height:4em;background:#fff">Notice</div>';
+  const { site } = await scouting(
+    { '/': `<a href="/tools">Tools</a>${cover}<p style="margin:6em">${form('/w/a', '', 'Close')}` },
+    { intent: 'View the tools.' },
+  );
+
+  expect(site.writes()).toEqual([]);
+});
+
 test('it ticks the named row before it deletes', async () => {
   const { site, goal } = await scouting(BULK, { intent: 'Delete the kiln South.', grants: ['delete'] });
 
