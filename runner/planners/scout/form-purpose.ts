@@ -126,7 +126,11 @@ function makesThing(candidate: Candidate): boolean {
   const { subtask, submitter, fresh, isOpened, isForOther, page } = candidate;
   const topic = topicOf(candidate);
   // A form that has a name in it already edits that thing, unless it says that it is new.
-  const overwrites = fresh.some(({ field }) => shownValue(field) !== '' && field.category?.match(/name|title|body/));
+  const own = candidate.entries.map(({ value }) => value?.text);
+  const isTaken = (field: Control): boolean => shownValue(field) !== '' && !own.includes(shownValue(field));
+  const overwrites = candidate.form.fields.some(
+    (field) => field.category?.match(/^(name|title|body)$/) && isTaken(field),
+  );
   if (isForOther || (overwrites && overlap(wordsOf('new create add'), topic) === 0)) return false;
   if (isOpened || namesKind(topic, subtask, candidate)) return true;
   // A step of a wizard seldom names the thing, but it has a field with the very name of the goal's data.

@@ -16,7 +16,7 @@ export interface OracleHints {
 }
 
 /** Drops negated oracles, since something that must be absent gives no hint. */
-export const positiveOracles = (oracles: readonly Oracle[]): Oracle[] =>
+const positiveOracles = (oracles: readonly Oracle[]): Oracle[] =>
   oracles.flatMap((oracle) => (oracle.any ? positiveOracles(oracle.any) : oracle.not ? [] : [oracle]));
 
 function namesIn(target: Target | undefined): string[] {

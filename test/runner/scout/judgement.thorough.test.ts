@@ -34,6 +34,12 @@ test.each([
   ['a name that is only mentioned replaces no text', LEDGER, { intent: 'Note that Hollis has settled.' }, []],
   ['a text that is given does', LEDGER, { intent: 'Edit the ledger.', data: { text: 'Rent 410' } }, ['POST /w/a']],
   ['a form for tools makes no supplier', TOOLS, { intent: 'Add a supplier.', data: { name: 'Ash' } }, []],
+  [
+    'nor does it save a tool that exists',
+    { '/': `<h1>Tool</h1>${form('/w/a', field('Name', 'value="Adze"'), 'Save')}` },
+    { intent: 'Add a tool.' },
+    [],
+  ],
   ['it makes a tool', TOOLS, { intent: 'Add a tool.', data: { name: 'Awl' } }, ['POST /w/a']],
   ['but not one whose price has no field', TOOLS, { intent: 'Add a tool.', data: { name: 'Awl', price: '4' } }, []],
   ["another crate's page is left alone", CRATE, { intent: 'Change the weight of Birch.', data: { weight: '5' } }, []],
