@@ -18,7 +18,7 @@ async function walkAll(project, running, options) {
   const writes = [];
   // Ids and queries differ between walks, and between two ways to one form.
   const onWrite = (goal, operation) =>
-    writes.push(`${goal}: ${operation.replace(/\?\S*/, '').replace(/\/[^/ ]*\d[^/ ]*/g, '/*')}`);
+    void writes.push(`${goal}: ${operation.replace(/\?\S*/, '').replace(/\/[^/ ]*\d[^/ ]*/g, '/*')}`);
   const goals = await replayInTurn(project, running, { ...options, onWrite });
   const now = new Set(await running.content());
   const changed = [...now, ...seeded].filter((record) => now.has(record) !== seeded.has(record));

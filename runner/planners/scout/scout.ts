@@ -136,6 +136,8 @@ class Search {
   /** Takes the best available step. Returns false when the search is over. */
   async #advance(): Promise<boolean> {
     const [progress, page] = [this.#progress, this.#page];
+    // The moves of earlier pages were scored for a state that has now been passed.
+    if (this.#api.statesPassed() > progress.statesPassed) this.#graph = new StateGraph(ODDS.perStepAway);
     progress.noteScreen(page, this.#api.statesPassed());
     const { pending, subtasks } = progress;
     const hasWorkLeft = pending.some(({ task }) => task !== 'open');
