@@ -82,6 +82,8 @@ const builds = await Promise.all([
       'recorder-script': 'drivers/web/page/recorder/main.ts',
     },
     plugins: [onlyWhatIsUsed],
+    // Files that a plugin resolves lose tsconfig's strict mode. Without it, patching a frozen class fails silently.
+    banner: { js: '"use strict";' },
     logOverride: { 'empty-import-meta': 'silent' },
     outdir: 'dist',
     bundle: true,

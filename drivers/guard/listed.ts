@@ -114,7 +114,7 @@ export function liftingEntry(trigger: Trigger | undefined, request?: RequestFact
     // The cut is at a space, because part of a secret would not be redacted.
     const start = whole.length > MAX_NAME_LENGTH ? whole.slice(0, MAX_NAME_LENGTH).replace(/\S*$/, '') : whole;
     const name = `${escapeGlob(start)}${start === whole ? '' : '*'}`;
-    const everywhere = page ? ` (or, on every page, unguarded: { controls: [${JSON.stringify(name)}] })` : '';
+    const everywhere = page ? ` # or, on every page, unguarded: { controls: [${JSON.stringify(name)}] }` : '';
     return entry('controls', { name, page }) + everywhere;
   }
   const method = request?.kind === 'message' ? undefined : request?.sent.method;

@@ -50,22 +50,6 @@ export class StateGraph<Move extends ScoredMove> {
     return [...this.#moves.values()].flat().filter(({ key }) => !this.#tried.has(key));
   }
 
-  neighboursOf(state: string): string[] {
-    return (this.#moves.get(state) ?? []).flatMap(({ key }) => this.#edges.get(key) ?? []);
-  }
-
-  /** Maps each state, nearest first, to the last edge of its shortest path. A start has no edge. */
-  shortestPaths(starts: readonly string[]): Map<string, { from: string; move: Move } | undefined> {
-    const paths = new Map<string, { from: string; move: Move } | undefined>(starts.map((start) => [start, undefined]));
-    for (const from of paths.keys()) {
-      for (const move of this.#moves.get(from) ?? []) {
-        const to = this.#edges.get(move.key);
-        if (to !== undefined && !paths.has(to)) paths.set(to, { from, move });
-      }
-    }
-    return paths;
-  }
-
   /** The first step toward the untried move with the best discounted score. The earliest move wins a tie. */
   next(here: string, backtracks: readonly Backtrack[]): NextMove<Move> | undefined {
     const isOpen = (from: string, key: string): boolean =>

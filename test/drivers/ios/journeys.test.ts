@@ -42,7 +42,7 @@ test('a checkout passes with its grant, records a trail, and replays it with no 
   const first = await project.walk({ env: { ...env, ...model.env } });
   expect(told(first.goal)).toBe('passed');
   expect(model.turns[0].news).toContain(
-    'These steps do not exist here: rightClick, hover, type, upload, as, reload, mail.',
+    'These steps do not exist here: rightClick, hover, selectText, type, upload, as, reload, mail.',
   );
   expect(model.turns[1].news).toContain('iOS has no "hover" step');
   expect(project.read('.greenroom/trails/checkout.yaml')).toContain('within: Blue mug');
