@@ -151,7 +151,7 @@ test('a table of 5,000 rows is shown cut, says so, and can be searched', async (
   const { goal } = await walkPage(`<table>${rows.join('')}</table>`, undefined, 'Opened 4999.', { env: model.env });
   expect(told(goal)).toBe('passed');
   expect(model.turns[0].bytes).toBeLessThan(40_000);
-  expect(model.turns[0].news).toMatch(/\d+ more like these were cut/);
+  expect(model.turns[0].news).toMatch(/\d+ more like these\).*Parts were cut/s);
 });
 
 test('a planner is told of a download once', async () => {
