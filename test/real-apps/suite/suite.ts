@@ -12,11 +12,12 @@ const REPLAYS_TIMEOUT_MS = 900_000 + REPLAYS * 300_000;
 const FAULTS_TIMEOUT_MS = 3_600_000;
 const EXPLORE_STEPS = 60;
 
+const withValues = (text, goal) => text.replace(/\{\{(\w+)\}\}/g, (name, key) => goal?.data[key]?.value ?? name);
+
 /** Whether the app's data shows what the goal should leave there. `answer` makes a failure explain itself. */
 async function readEffect(running, [query, expected], goal) {
   const answer = await running.query(query);
-  const fillIn = (text) => text.replace(/\{\{(\w+)\}\}/g, (name, key) => goal?.data[key]?.value ?? name);
-  return { answer, shown: expected instanceof RegExp ? expected.test(answer) : answer === fillIn(expected) };
+  return { answer, shown: expected instanceof RegExp ? expected.test(answer) : answer === withValues(expected, goal) };
 }
 
 /** The records that came and went, which is shorter to read than two dumps. */
@@ -74,9 +75,9 @@ async function grants(app) {
     .soft(Object.fromEntries(goals.map((goal) => [goal.id, ending(goal)])))
     .toEqual(Object.fromEntries(goals.map(({ id }) => [id, granted.includes(nameOf(id)) ? 'refused' : 'passed'])));
   expect(await committed(), 'the data that the goals with grants change').toEqual(before);
-  for (const { id, steps } of goals) {
-    const step = app.refusedAt?.[nameOf(id)];
-    if (step) expect(steps.at(-1)?.summary, `the refused step of ${id}`).toBe(step);
+  for (const goal of goals) {
+    const step = app.refusedAt?.[nameOf(goal.id)];
+    if (step) expect(goal.steps.at(-1)?.summary, `the refused step of ${goal.id}`).toBe(withValues(step, goal));
   }
 }
 
