@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { EXIT_CODES, WalkError } from '../../evidence/causes.ts';
+import { EXIT_BAD_INPUT, EXIT_CODES, WalkError } from '../../evidence/causes.ts';
 import type { GoalResult } from '../../evidence/handoff.ts';
 import { verdictOfRun } from '../../evidence/quarantine.ts';
 import { prerequisitesOf, withPrerequisites } from '../../manifests/goals.ts';
@@ -40,6 +40,8 @@ export class Watch {
   readonly #written = new Map<string, number | undefined>();
   /** By path: during how many walks in a row a file has changed. */
   #changesInWalks = new Map<string, number>();
+  /** A saved file could not be used, so the last outcomes are not those of the files as they are. */
+  #hasMistake = false;
   /** The plan as it was last walked. */
   #plan: Plan;
 
@@ -60,7 +62,7 @@ export class Watch {
     } finally {
       await Promise.all([saved.close(), (await watch.#services.stop()).closing]);
     }
-    return EXIT_CODES[verdictOfRun(watch.#results())];
+    return watch.#hasMistake ? EXIT_BAD_INPUT : EXIT_CODES[verdictOfRun(watch.#results())];
   }
 
   async #loop(saved: SavedFiles): Promise<void> {
@@ -81,8 +83,10 @@ export class Watch {
         await saved.follow(pathsToWatch(plan, this.#options));
         isNews = await this.#walkAffected(plan, files);
         files = [];
+        this.#hasMistake = false;
       } catch (error) {
         if (!(error instanceof InputError || error instanceof WalkError)) throw error;
+        this.#hasMistake = true;
         this.#hooks.onProblem(error.message);
         isNews = true;
       }

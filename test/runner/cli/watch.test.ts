@@ -95,6 +95,7 @@ test('a source that the app itself writes in every walk does not keep it walking
   for (let round = 0; round < 3; round++) expect(walked(await watch.next())).toEqual(['first passed']);
   project.write('.greenroom/trails/first.yaml', 'steps: 3');
   expect(await watch.next()).toMatch(/access.log changes in every walk/);
+  expect(await watch.close(), 'the exit code while the saved trail has a mistake').toBe(2);
 });
 
 test('a walk that was set up ahead has its own session, and is contained', async () => {
