@@ -2,11 +2,12 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { run } from '../fixtures/programs.ts';
 import { Bench, findBrowser } from './bench.ts';
-import type { Measure } from './measure.ts';
+import type { Measure, MeasureOptions } from './measure.ts';
 import { bundle } from './measures/bundle.ts';
 import { commands } from './measures/commands.ts';
 import { firstWalk } from './measures/first-walk.ts';
 import { largePage } from './measures/large-page.ts';
+import { APP_NAMES, realApps, slowNetwork } from './measures/real-apps.ts';
 import { replay } from './measures/replay.ts';
 import { scale } from './measures/scale.ts';
 import { signedIn } from './measures/signed-in.ts';
@@ -19,6 +20,8 @@ const MEASURES: Record<string, Measure> = {
   replay,
   'first-walk': firstWalk,
   'signed-in': signedIn,
+  'real-apps': realApps,
+  'slow-network': slowNetwork,
   'start-up': startUp,
   'large-page': largePage,
   scale,
@@ -29,7 +32,7 @@ const MEASURES: Record<string, Measure> = {
 /** Odd, so that the median is a run that happened, and enough that two disturbed runs do not move it far. */
 const DEFAULT_ROUNDS = 7;
 
-interface Options {
+interface Options extends MeasureOptions {
   rounds?: number;
   goals: number;
 }
@@ -42,13 +45,19 @@ const wholeNumberFrom =
     return Number(text);
   };
 
+function appNames(text: string): string[] {
+  const names = text.split(',').map((name) => name.trim().toLowerCase());
+  if (names.every((name) => APP_NAMES.includes(name))) return names;
+  throw new InvalidArgumentError(`Give some of ${APP_NAMES.join(',')}.`);
+}
+
 async function take(measure: Measure, options: Options): Promise<string> {
   const bench = new Bench((await measure.node?.()) ?? process.execPath, options.goals);
   try {
     const rounds = options.rounds ?? measure.rounds ?? DEFAULT_ROUNDS;
     const node = (await run(bench.node, ['--version'])).trim();
     const conditions = `Node ${node}; rounds: ${rounds}; load average at the start: ${loadavg()[0].toFixed(1)}.`;
-    const contest = await measure.prepare(bench);
+    const contest = await measure.prepare(bench, options);
     const samples = await compete(contest, rounds, measure.warmsOnlyFirst);
     if (Object.values(samples).some((each) => each.length === 0)) process.exitCode = 1;
     return `${conditions}\n\n${tablesOf(samples, contest.targets)}`;
@@ -62,6 +71,8 @@ const command = new Command('npm run bench --')
   .addArgument(new Argument('[measures...]', 'what to measure (default: all)').choices(Object.keys(MEASURES)))
   .option('--rounds <n>', `timed rounds (default: ${DEFAULT_ROUNDS}, or fewer for a long measure)`, wholeNumberFrom(1))
   .option('--goals <n>', 'goals in the largest suite', wholeNumberFrom(10), 500)
+  .option('--apps <a,b>', 'apps of real-apps and slow-network (default: all)', appNames)
+  .option('--workers <n>', 'workers of each side in real-apps and slow-network', wholeNumberFrom(1), 1)
   .parse();
 
 const browser = (await run(findBrowser(), ['--version'])).trim();

@@ -20,6 +20,12 @@ export interface Contest {
   targets: Target[];
 }
 
+/** The flags that only some measures read. */
+export interface MeasureOptions {
+  apps?: string[];
+  workers: number;
+}
+
 export interface Measure {
   title: string;
   /** In place of the default, where a round is long. */
@@ -28,7 +34,7 @@ export interface Measure {
   warmsOnlyFirst?: boolean;
   /** Finds the Node that every contestant runs on, where the benchmark's own may not do. */
   node?(): Promise<string>;
-  prepare(bench: Bench): Promise<Contest>;
+  prepare(bench: Bench, options: MeasureOptions): Promise<Contest>;
 }
 
 export function median(values: number[]): number {

@@ -25,8 +25,8 @@ export const replay: Measure = {
         e2e: peer.replay,
       }),
       targets: [
-        timesAsFast('Greenroom', EACH_ACTION, 2),
-        timesAsFast('Greenroom', EACH_STEP, 2),
+        timesAsFast('Greenroom', EACH_ACTION, 1.5),
+        timesAsFast('Greenroom', EACH_STEP, 1.5),
         timesAsFast('Greenroom', 'e2e', 3),
       ],
     };

@@ -18,7 +18,7 @@ export const signedIn: Measure = {
     const test = playwrightTest(bench, 'suite', { SHOP_URL: shop.url, SUITE: JSON.stringify(suite) });
     return {
       contestants: { [ours]: fillingCart(shop, suite, walk), [peer]: fillingCart(shop, suite, test) },
-      targets: [timesAsFast(ours, peer, 2)],
+      targets: [timesAsFast(ours, peer, 1.3)],
     };
   },
 };

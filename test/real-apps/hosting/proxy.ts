@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, request as send } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { listen } from '../../fixtures/loopback.ts';
 import type { Stop } from '../../fixtures/programs.ts';
 
@@ -20,6 +21,8 @@ export interface AppProxy {
   credentials: Set<string>;
   /** Is asked about each write. If it returns a fault, the write does not reach the app. */
   onWrite?: (request: AppRequest) => Fault | undefined;
+  /** Milliseconds for which each HTTP request is held back, as a network would. */
+  latency?: number;
   forwardTo(port: number): void;
   close: Stop;
 }
@@ -44,6 +47,7 @@ export async function startProxy(onlyReads?: (request: AppRequest) => boolean): 
     const drop = (): void => void response.destroy();
     const body = await buffer(request).catch(drop);
     if (!body) return;
+    if (proxy.latency) await delay(proxy.latency);
     const { method = 'GET', url: path = '/', rawHeaders: headers } = request;
     const seen = { method, path, body: body.toString() };
     const fault = SAFE_METHODS.includes(method) || onlyReads?.(seen) ? undefined : proxy.onWrite?.(seen);

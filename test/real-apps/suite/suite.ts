@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { everythingIn, told } from '../../fixtures/project.ts';
+import { readEffect, withValues } from './effects.ts';
 import { replayWithFaults } from './faults.ts';
 import { allPassed, endings, MANIFEST, nameOf, realProject, startForTest } from './project.ts';
 
@@ -11,14 +12,6 @@ if (!Number.isInteger(REPLAYS) || REPLAYS < 1) throw new Error('Set GREENROOM_RE
 const REPLAYS_TIMEOUT_MS = 900_000 + REPLAYS * 300_000;
 const FAULTS_TIMEOUT_MS = 3_600_000;
 const EXPLORE_STEPS = 60;
-
-const withValues = (text, goal) => text.replace(/\{\{(\w+)\}\}/g, (name, key) => goal?.data[key]?.value ?? name);
-
-/** Whether the app's data shows what the goal should leave there. `answer` makes a failure explain itself. */
-async function readEffect(running, [query, expected], goal) {
-  const answer = await running.query(query);
-  return { answer, shown: expected instanceof RegExp ? expected.test(answer) : answer === withValues(expected, goal) };
-}
 
 /** The records that came and went, which is shorter to read than two dumps. */
 function changes(before, after) {

@@ -6,6 +6,11 @@ export const test = base.extend<{ shot: () => Promise<unknown> }>({
     let taken = 0;
     const quality = Number(process.env.JPEG_QUALITY);
     // Hiding the caret, which is the default, is extra work that Greenroom does not do.
-    await use(() => page.screenshot({ path: testInfo.outputPath(`${++taken}.jpg`), quality, caret: 'initial' }));
+    const capture = () => page.screenshot({ path: testInfo.outputPath(`${taken}.jpg`), quality, caret: 'initial' });
+    await use(() => {
+      taken++;
+      // Chromium cannot capture a new document before its first frame.
+      return capture().catch(() => page.waitForLoadState().then(capture));
+    });
   },
 });
