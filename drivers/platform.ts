@@ -1,5 +1,7 @@
 import type { Platform, PlatformOptions } from './driver.ts';
 
+export { type InstallOptions, installChromium } from './web/browser/install.ts';
+
 /** Only Playwright knows its devices, and it is slow to load, so the schemas do not ask. */
 export async function whyNoDevice(device: string): Promise<string | undefined> {
   return (await import('./web/browser/emulation.ts')).whyNoDevice(device);

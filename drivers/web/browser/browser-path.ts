@@ -5,10 +5,9 @@ import type { Variables } from '../../../manifests/secret.ts';
 /** The shell first: it starts in less than half the time. */
 const HEADLESS_SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const FULL_BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
-const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 export function browserOnPath(variables: Variables, headed: boolean): string | undefined {
   const folders = variables.PATH?.split(delimiter).filter(Boolean) ?? [];
   const names = headed ? FULL_BROWSERS : [...HEADLESS_SHELLS, ...FULL_BROWSERS];
-  return [...names.flatMap((name) => folders.map((folder) => join(folder, name))), MAC_CHROME].find(existsSync);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }

@@ -1,9 +1,5 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
-import { isIP, type Socket } from 'node:net';
-import { connect, rootCertificates } from 'node:tls';
-import { APP_REQUEST_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { startProxy } from './proxy.ts';
+import { openTunnel, secureTunnel } from './tunnel.ts';
 import type { Upstream } from './upstream.ts';
 
 /**
@@ -13,7 +9,7 @@ import type { Upstream } from './upstream.ts';
 export function certificateCheck(ca: string, upstream: Upstream): (authority: string) => Promise<void> {
   const checked = new Map<string, Promise<void>>();
   return (authority) => {
-    const check = checked.get(authority) ?? handshake(authority, [ca, ...rootCertificates], upstream);
+    const check = checked.get(authority) ?? handshake(authority, ca, upstream);
     checked.set(authority, check);
     return check.catch((error: unknown) => {
       checked.delete(authority);
@@ -22,16 +18,11 @@ export function certificateCheck(ca: string, upstream: Upstream): (authority: st
   };
 }
 
-async function handshake(authority: string, ca: string[], upstream: Upstream): Promise<void> {
+async function handshake(authority: string, ca: string, upstream: Upstream): Promise<void> {
   // The caller has already admitted the host. This proxy only takes the same route to it.
   const route = await startProxy({ hostFilter: { admit: () => true }, upstream });
-  const signal = AbortSignal.timeout(APP_REQUEST_TIMEOUT_MS);
   try {
-    const tunnel = request(route.setting.server, { method: 'CONNECT', path: authority }).end();
-    const [, socket] = (await once(tunnel, 'connect', { signal })) as [unknown, Socket];
-    const host = new URL(`https://${authority}`).hostname.replace(/^\[|\]$/g, '');
-    const secure = connect({ socket, ca, host, servername: isIP(host) ? undefined : host });
-    await once(secure, 'secureConnect', { signal }).finally(() => secure.destroy());
+    (await secureTunnel(await openTunnel(route.setting.server, authority), authority, ca)).destroy();
   } catch (error) {
     // A ws:// socket is tunnelled too, and has no certificate to check.
     if (!/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/.test((error as NodeJS.ErrnoException).code ?? ''))

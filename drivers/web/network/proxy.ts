@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns';
-import { Agent } from 'node:http';
+import { Agent, createServer } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { type LookupFunction, Socket } from 'node:net';
 import { RequestError, Server } from 'proxy-chain';
@@ -22,6 +22,7 @@ const refusal = (): Error =>
 /** Full Chromium calls these for itself. They are refused all the same, and a page's request to one is still intercepted. */
 const isBrowserService = hostMatcher([
   BROWSER_MARKER_HOST,
+  'connectivitycheck.gstatic.com',
   ...['content-autofill', 'passwordsleakcheck-pa', 'optimizationguide-pa', 'safebrowsing', 'update'].map(
     (name) => `${name}.googleapis.com`,
   ),
@@ -42,6 +43,8 @@ export interface ProxyOptions {
   /** Rejects if a tunnel to this `host:port` must not be opened. */
   vetTunnel?: ((authority: string) => Promise<void>) | undefined;
   onUnvetted?(url: string, reason: string): void;
+  /** Opens Chromium's tunnel to this `host:port` in the proxy's place, or returns undefined to leave it to the proxy. */
+  takeTunnel?(authority: string): Promise<(browser: Socket) => void> | undefined;
 }
 
 export interface DenyingProxy {
@@ -51,7 +54,8 @@ export interface DenyingProxy {
 }
 
 /** The second layer of containment: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
-export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }: ProxyOptions): Promise<DenyingProxy> {
+export async function startProxy(options: ProxyOptions): Promise<DenyingProxy> {
+  const { hostFilter, upstream, vetTunnel, onUnvetted, takeTunnel } = options;
   // A new connection for each request: one that the app has just closed would look like the app failing.
   const agents = { httpAgent: new Agent({ keepAlive: false }), httpsAgent: new HttpsAgent({ keepAlive: false }) };
   const server = new Server({
@@ -68,6 +72,10 @@ export async function startProxy({ hostFilter, upstream, vetTunnel, onUnvetted }
         onUnvetted?.(url, error.message);
         throw refusal();
       });
+      // Playwright's request client shares the proxy. Only Chromium names itself when it asks for a tunnel.
+      const taking = !isHttp && request.headers['user-agent'] ? takeTunnel?.(request.url ?? '') : undefined;
+      const join = await taking?.catch(() => Promise.reject(refusal()));
+      if (join) return { customConnectServer: createServer().removeAllListeners('connection').on('connection', join) };
       return { upstreamProxyUrl: upstream(host, isHttp), ...agents, dnsLookup: dnsLookup as typeof lookup };
     },
   });

@@ -47,6 +47,12 @@ export function defineAppCommands(program: Command<[], { debug?: true }>, run: R
     .option('--isolated', 'attest that the build is cut off from production, without being asked')
     .action((flags) => run(import('../commands/init.ts'), flags));
   program
+    .command('install')
+    .description("install the Chromium that Greenroom's own Playwright needs")
+    .option('--with-deps', 'install the system libraries that it needs too')
+    .option('--only-shell', 'install only the headless shell, which cannot run --headed or record')
+    .action((flags) => run(import('../commands/install.ts'), flags));
+  program
     .command('doctor')
     .description('check Node, the files, secrets, the browser, the app and the model')
     .option('--url <url>', 'check this address in place of baseUrl')

@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createSecureServer } from 'node:http2';
 import { createServer } from 'node:https';
 import { Server } from 'proxy-chain';
 import { expect, onTestFinished, test } from 'vitest';
 import { outcomesOf } from '../../fixtures/accounts.ts';
+import { BROWSERS } from '../../fixtures/browsers.ts';
 import { issueCertificate } from '../../fixtures/certificates.ts';
 import { listen } from '../../fixtures/loopback.ts';
 import { passes, walkPage } from '../../fixtures/pages.ts';
@@ -111,6 +114,44 @@ function guardSockets(server, header, wanted) {
   });
   return seen;
 }
+
+const opensSockets = (...urls) =>
+  `<body><script>for (const url of ${JSON.stringify(urls)}) new WebSocket(url).onopen = () => document.body.append(' Open ' + url)</script>`;
+
+test('access headers go on the WebSocket handshakes of their own host, and of no other', async () => {
+  const [live, other] = await Promise.all([startSite({}), startSite({})]);
+  const seen = [guardSockets(live.server, 'x-token', 'open-sesame-42'), guardSockets(other.server, 'x-token')];
+  const urls = [`ws://${live.host}`, `ws://${other.host}`];
+  const site = await startSite({ '/': opensSockets(...urls) });
+  const project = createProject(site.url, {
+    environment: {
+      allowedHosts: [site.host, live.host, other.host],
+      access: [{ host: live.host, headers: { 'x-token': { secret: 'TOKEN' } } }],
+    },
+    goals: { home: { smoke: true, expect: urls.map((url) => ({ text: `Open ${url}` })) } },
+  });
+  const { goal } = await project.walk({ env: { TOKEN: 'open-sesame-42' } });
+  expect([told(goal), seen]).toEqual(['passed', [['open-sesame-42'], [undefined]]]);
+});
+
+test.each(Object.entries(BROWSERS))('in %s, a wss: handshake gets access headers too', async (_, path) => {
+  const { ca, tls } = issueCertificate('DNS:localhost');
+  const versions = new Set();
+  const server = createSecureServer({ ...tls, allowHTTP1: true }, (request, response) => {
+    if (request.url === '/') versions.add(request.httpVersion);
+    response.writeHead(200, { 'content-type': 'text/html' }).end(opensSockets('/live'));
+  });
+  const seen = guardSockets(server, 'x-token', 'open-sesame-42');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const project = createProject(`https://localhost:${server.address().port}`, {
+    environment: { caFile: 'ca.pem', access: [{ headers: { 'x-token': { secret: 'TOKEN' } } }] },
+    goals: { home: { smoke: true, expect: [{ text: 'Open /live' }] } },
+    files: { 'ca.pem': ca },
+  });
+  const { goal } = await project.walk({ env: { TOKEN: 'open-sesame-42', GREENROOM_CHROMIUM: path } });
+  expect([told(goal), seen, versions.has('2.0')]).toEqual(['passed', ['open-sesame-42'], true]);
+});
 
 test('a click that only sent a WebSocket message is not repeated', async () => {
   const live = await startSite({});
