@@ -83,6 +83,7 @@ export const CAUSES = {
     'environment',
     'Let the job fetch the base branch, and merge a valid .greenroom folder into it first.',
   ),
+  branch_behind: blocked('environment', 'Merge the base into this branch, or rebase it, and walk again.'),
   command_refused: blocked(
     'environment',
     'Start the app in another job or a container and pass --url, or pass --serve. Reset it with a request.',

@@ -297,7 +297,7 @@ export const handoffSchema = z.strictObject({
   goals: z.array(goalResult),
   omitted: z.array(z.strictObject({ id: text, reason: text })),
   pending: z.array(pendingChange).optional(),
-  /** New and changed goals, walked under the base's manifest and grants. They do not count toward the verdict. */
+  /** New and changed goals, walked under the base's manifest and grants. Only one that is `failed` counts. */
   advisory: z.array(goalResult).optional(),
   /** The trails and the baselines that differ from the base's. */
   changedTrails: changedFiles.optional(),

@@ -58,7 +58,7 @@ export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
   const omitted = parts.flatMap((part) => part.omitted).filter(({ id }) => !ids.has(id));
   return {
     ...common,
-    verdict: verdictOfRun(goals),
+    verdict: verdictOfRun(goals, advisory),
     run: { ...first.run, startedAt: new Date(start).toISOString(), durationMs: end - start },
     provenance: {
       ...first.provenance,

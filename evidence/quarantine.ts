@@ -19,7 +19,12 @@ export function isExcused({ quarantine, cause }: Pick<GoalResult, 'quarantine' |
   return quarantine !== undefined && cause !== null && !NEVER_EXCUSED.has(cause.code);
 }
 
+/** A proposed goal that is `failed` would break the base once merged. Any other ending may be due to what it was not given. */
+export function failedProposals(advisory: readonly GoalResult[] = []): GoalResult[] {
+  return advisory.filter((goal) => goal.outcome === 'failed' && !isExcused(goal));
+}
+
 /** A run in which every goal is excused has verified nothing, so it is inconclusive. */
-export function verdictOfRun(goals: readonly GoalResult[]): Outcome {
-  return verdictOf(goals.filter((goal) => !isExcused(goal)));
+export function verdictOfRun(goals: readonly GoalResult[], advisory?: readonly GoalResult[]): Outcome {
+  return verdictOf([...goals.filter((goal) => !isExcused(goal)), ...failedProposals(advisory)]);
 }

@@ -1,9 +1,16 @@
 import picomatch from 'picomatch';
 import { type Goal, withPrerequisites } from './goals.ts';
 
+/** Routers name folders and files so: `(shop)`, `(.)photo`, `[id]`, `[[...slug]]`. A glob would read them as patterns. */
+const ROUTE_NAME = /(?<![@!+*?\\])\([^()|]*\)|(?<=^|\/)\[+(\.{3})?[\w-]+\]+(?=[/.]|$)/g;
+
+const withLiteralRoutes = (glob: string): string =>
+  glob.replace(ROUTE_NAME, (name) => name.replace(/[()[\]]/g, '\\$&'));
+
 /** Returns a matcher for a goal's `sources`. Each is a glob or a folder, and a leading `!` excludes files. */
 export function sourceMatcher(sources: readonly string[]): (file: string) => boolean {
-  const globs = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const globs = (list: string[]): string[] =>
+    list.map(withLiteralRoutes).flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
   const ignore = globs(sources.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   const isMatch = picomatch(globs(sources.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore });
   return (file) => isMatch(file);

@@ -1,4 +1,5 @@
 // Installs what is missing: packages, the build and a Chromium. It uses nothing that is not there on a fresh clone.
+// With --own-chromium it installs the build that the lock file implies, even if the machine has another.
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -26,11 +27,12 @@ if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lo
 if (!succeeds('node scripts/build.mjs')) fail('The build failed. See the error above.');
 
 const { hasBrowser } = await import('../dist/browser-check.js');
+const INSTALL = 'node dist/greenroom.js install --only-shell';
+const wantsOwn = process.argv.includes('--own-chromium') && !process.env.GREENROOM_CHROMIUM;
+if (wantsOwn && !succeeds(INSTALL)) process.exit(1);
 const isRootOnDebian = process.getuid?.() === 0 && existsSync('/etc/debian_version');
-const installers = [
-  isRootOnDebian && 'apt-get update -qq && apt-get install -y -qq chromium-headless-shell fonts-liberation',
-  'npx playwright install --only-shell chromium',
-].filter(Boolean);
+const fromDebian = 'apt-get update -qq && apt-get install -y -qq chromium-headless-shell fonts-liberation';
+const installers = wantsOwn ? [`${INSTALL} --with-deps`] : [...(isRootOnDebian ? [fromDebian] : []), INSTALL];
 for (const installer of installers) {
   if (await hasBrowser()) process.exit(0);
   console.error(`Installing Chromium: ${installer}`);

@@ -17,13 +17,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e # v6.4.0
         with:
           node-version: ${{ matrix.node }}
       # It fetches actionlint, Gitea and Mailpit from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
-      - run: npm ci && npx playwright install --with-deps chromium
+      - run: npm ci && node dist/greenroom.js install --with-deps
       - run: bash .ci/run

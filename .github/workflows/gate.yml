@@ -28,6 +28,17 @@ on:
         description: The folder that holds .greenroom.
         type: string
         default: .
+      base-ref:
+        description: The branch whose policy is used. By default, the pull request's base, or else the default branch.
+        type: string
+      runs-on:
+        description: The runner of the walk, as a label or a JSON list of labels.
+        type: string
+        default: ubuntu-latest
+      prepare-runs-on:
+        description: The runner of the prepare script, which runs the pull request's code.
+        type: string
+        default: ubuntu-latest
       changed:
         description: Walk only the goals whose sources changed.
         type: boolean
@@ -51,6 +62,9 @@ on:
       service-account-id:
         description: The service account of that federation rule.
         type: string
+      workspace-id:
+        description: The provider's workspace, for a federation rule that covers several.
+        type: string
     secrets:
       variables:
         description: NAME=value lines. Only the names that the base's policy refers to are read.
@@ -72,7 +86,7 @@ defaults:
 jobs:
   # The only job that runs the pull request's code on its host.
   prepare:
-    runs-on: ubuntu-latest
+    runs-on: ${{ startsWith(inputs.prepare-runs-on, '[') && fromJSON(inputs.prepare-runs-on) || inputs.prepare-runs-on }}
     timeout-minutes: 30
     permissions:
       contents: read
@@ -82,9 +96,9 @@ jobs:
       - id: plan
         env:
           SHARDS: ${{ inputs.shards }}
-        run: echo "shards=[$(seq -s , 1 "$SHARDS")]" >> "$GITHUB_OUTPUT"
+        run: echo "shards=[$(seq 1 "$SHARDS" | paste -s -d , -)]" >> "$GITHUB_OUTPUT"
       - if: inputs.prepare != '' || inputs.static != ''
-        uses: actions/checkout@v7
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - name: Run the prepare script
@@ -98,17 +112,18 @@ jobs:
           IMAGE: ${{ inputs.image }}
         run: docker save --output "$RUNNER_TEMP/image.tar" -- "$IMAGE"
       - if: inputs.static != '' || inputs.image != ''
-        uses: actions/upload-artifact@v7
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: greenroom-build
           path: ${{ inputs.image != '' && format('{0}/image.tar', runner.temp) || inputs.static }}
+          include-hidden-files: true
           if-no-files-found: error
           retention-days: 1
           overwrite: true
 
   walk:
     needs: prepare
-    runs-on: ubuntu-latest
+    runs-on: ${{ startsWith(inputs.runs-on, '[') && fromJSON(inputs.runs-on) || inputs.runs-on }}
     timeout-minutes: 60
     permissions:
       contents: read
@@ -137,18 +152,18 @@ jobs:
           sha=$(jq -er '.workflow_sha | select(length > 0)' <<< "$JOB")
           printf 'repository=%s\nsha=%s\n' "$repository" "$sha" >> "$GITHUB_OUTPUT"
           if ((TOTAL > 1)); then echo "shard=$((INDEX + 1))/$TOTAL" >> "$GITHUB_OUTPUT"; fi
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           repository: ${{ steps.own.outputs.repository }}
           ref: ${{ steps.own.outputs.sha }}
           path: greenroom
           persist-credentials: false
       # Read for its trails, and never run. Its read-only credential stays, because the base is fetched with it.
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           path: source
       - if: inputs.static != '' || inputs.image != ''
-        uses: actions/download-artifact@v8
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: greenroom-build
           path: ${{ runner.temp }}/build
@@ -161,12 +176,16 @@ jobs:
           docker load --input "$RUNNER_TEMP/build/image.tar"
           docker run --detach --pull never --security-opt no-new-privileges --publish "127.0.0.1:$PORT:$PORT" -- "$IMAGE"
           curl --silent --show-error --output /dev/null --max-time 10 --retry 60 --retry-delay 2 --retry-all-errors "http://127.0.0.1:$PORT/"
+      - name: Let Chromium's sandbox start
+        if: runner.environment == 'github-hosted' && runner.os == 'Linux'
+        run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
       - id: walk
         uses: ./greenroom
         with:
           directory: source/${{ inputs.directory }}
           url: ${{ inputs.url || (inputs.image != '' && format('http://127.0.0.1:{0}', inputs.port)) || '' }}
           static: ${{ inputs.static != '' && inputs.image == '' && format('{0}/build', runner.temp) || '' }}
+          base-ref: ${{ inputs.base-ref }}
           changed: ${{ inputs.changed }}
           shard: ${{ steps.own.outputs.shard }}
           secrets: ${{ secrets.variables }}
@@ -175,6 +194,7 @@ jobs:
           federation-rule-id: ${{ inputs.federation-rule-id }}
           organization-id: ${{ inputs.organization-id }}
           service-account-id: ${{ inputs.service-account-id }}
+          workspace-id: ${{ inputs.workspace-id }}
           upload-evidence: ${{ inputs.upload-evidence }}
           artifact-name: ${{ inputs.shards > 1 && format('greenroom-shard-{0}', strategy.job-index) || 'greenroom' }}
 
@@ -189,12 +209,12 @@ jobs:
     outputs:
       report: ${{ steps.upload.outputs.artifact-url }}
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           repository: ${{ needs.walk.outputs.repository }}
           ref: ${{ needs.walk.outputs.sha }}
           persist-credentials: false
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: greenroom-shard-*
           path: ${{ runner.temp }}/shards
@@ -205,7 +225,7 @@ jobs:
           mapfile -t bundles < <(find "$RUNNER_TEMP/shards" -maxdepth 2 -name handoff.json)
           node dist/greenroom.js merge "${bundles[@]}" --out "$RUNNER_TEMP/merged" || test -f "$RUNNER_TEMP/merged/integrity.json"
       - id: upload
-        uses: actions/upload-artifact@v7
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: greenroom
           path: ${{ runner.temp }}/merged

@@ -16,10 +16,10 @@ jobs:
     runs-on: macos-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e # v6.4.0
         with:
           node-version: 24
       - run: npm ci
@@ -42,7 +42,7 @@ jobs:
           curl --silent --fail --retry 60 --retry-delay 1 --retry-connrefused http://127.0.0.1:4723/status
           node ../../dist/greenroom.js walk --planner trail --out "$RUNNER_TEMP/bundle"
       - if: always()
-        uses: actions/upload-artifact@v7
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ios-settings
           path: |

@@ -1,7 +1,8 @@
 /** Prefixes that only live keys have. Key characters must follow the prefix, so that prose does not match. */
 const LIVE_KEYS: Record<string, RegExp> = {
   // Clerk's publishable keys share the prefix, and are base64 of a host name that starts with "clerk.".
-  Stripe: /(?:pk|sk|rk)_live_(?!Y2xlcmsu)[A-Za-z\d]{4}/,
+  // So do Magic's keys, which are 16 hexadecimal capitals. Stripe's have at least 24 characters.
+  Stripe: /(?:pk|sk|rk)_live_(?!Y2xlcmsu|[A-F\d]{16}(?![A-Za-z\d]))[A-Za-z\d]{4}/,
   Razorpay: /rzp_live_[A-Za-z\d]{8}/,
   Braintree: /production_[a-z\d]{8}_[a-z\d]{16}(?![a-z\d])|access_token(?:\$|%24)production(?:\$|%24)[a-z\d]{8}/,
   Square: /sq0(?:idp|atp|csp)-[\w-]{20}/,

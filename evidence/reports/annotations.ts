@@ -1,6 +1,6 @@
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
-import { isExcused } from '../quarantine.ts';
+import { failedProposals, isExcused } from '../quarantine.ts';
 import { withPreflightOnce } from './preflight.ts';
 import { nextOf, unmetClaims } from './wording.ts';
 
@@ -30,6 +30,7 @@ function ofGoal(goal: GoalResult, level: Annotation['level'], prefix: string): A
 /** The most severe come first, because GitHub limits how many annotations it shows. */
 export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): Annotation[] {
   const counted = withPreflightOnce(goals);
+  const failed = failedProposals(advisory);
   const changes = pending.map(
     ({ file, line, key, change, summary }): Annotation => ({
       level: change === 'invalid' ? 'warning' : 'notice',
@@ -41,8 +42,9 @@ export function annotationsOf({ goals, advisory = [], pending = [] }: Handoff): 
   );
   return [
     ...counted.flatMap((goal) => (isExcused(goal) ? [] : ofGoal(goal, 'failure', ''))),
+    ...failed.flatMap((goal) => ofGoal(goal, 'failure', 'Proposed ')),
     ...counted.filter(isExcused).flatMap((goal) => ofGoal(goal, 'warning', 'Quarantined ')),
-    ...advisory.flatMap((goal) => ofGoal(goal, 'warning', 'Advisory ')),
+    ...advisory.flatMap((goal) => (failed.includes(goal) ? [] : ofGoal(goal, 'warning', 'Advisory '))),
     ...changes,
   ].map((annotation) => ({
     ...annotation,

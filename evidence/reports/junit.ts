@@ -2,7 +2,7 @@ import XMLBuilder from 'fast-xml-builder';
 import type { Outcome } from '../causes.ts';
 import type { GoalResult, Handoff } from '../handoff.ts';
 import { plainLines, plainText } from '../plain-text.ts';
-import { isExcused } from '../quarantine.ts';
+import { failedProposals, isExcused } from '../quarantine.ts';
 import {
   ACCOUNT_LABEL,
   caveats,
@@ -26,6 +26,7 @@ const ELEMENTS: Record<Outcome, 'failure' | 'error' | undefined> = {
 export function junitReport(handoff: Handoff): string {
   const cases = [
     ...handoff.goals.map((goal) => testCase(goal, handoff)),
+    ...failedProposals(handoff.advisory).map((goal) => testCase({ ...goal, id: `${goal.id} (proposed)` }, handoff)),
     ...(handoff.goals.every(isExcused) ? [NO_GOALS] : []),
   ];
   const totals = {
@@ -74,7 +75,7 @@ function testCase(goal: GoalResult, handoff: Handoff): object {
     ...(cause ? [`Next: ${nextOf(cause)}`, ...cause.evidence.map((path) => `Evidence: ${path}`)] : []),
   ];
   const log = [
-    ...caveats({ ...handoff, goals: [goal] }),
+    ...caveats({ ...handoff, goals: [goal], advisory: [] }),
     ...remarks(goal),
     ...[trailAdvice(goal) ?? []].flat(),
     ...goal.steps.map(({ summary }, index) => `${index}. ${summary}`),

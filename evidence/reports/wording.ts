@@ -13,7 +13,7 @@ import {
   type StubRecord,
   type Usage,
 } from '../handoff.ts';
-import { isExcused } from '../quarantine.ts';
+import { failedProposals, isExcused } from '../quarantine.ts';
 import { isStoppedByPreflight } from './preflight.ts';
 
 // Wording shared by all reports. These return raw text, which each format must escape.
@@ -22,7 +22,7 @@ const MAX_NOTES_OF_A_KIND = 3;
 const MAX_NOTE_LENGTH = 200;
 
 export const ACCOUNT_LABEL = "The planner's own words, unverified";
-export const ADVISORY_LABEL = 'Advisory: new and changed goals, which do not count toward the verdict';
+export const ADVISORY_LABEL = 'Advisory: new and changed goals, which count only if they fail';
 
 export function plural(count: number, noun: string): string {
   return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -80,8 +80,11 @@ export function tally(goals: readonly GoalResult[]): string {
 }
 
 /** What a reader must know before trusting the verdict. */
-export function caveats({ provenance, run, shard, goals }: Handoff): string[] {
+export function caveats({ provenance, run, shard, goals, advisory }: Handoff): string[] {
+  const failed = failedProposals(advisory).map(({ id }) => id);
   return [
+    failed.length > 0 &&
+      `As this branch proposes ${failed.length > 1 ? 'them' : 'it'}, ${failed.join(', ')} failed. Merging would break the base.`,
     provenance.containment === 'attested' &&
       'Containment was attested, not enforced, and traffic was not recorded. Greenroom cannot say which hosts the app reached.',
     run.dryRun && 'This was a dry run: every write that may change the app was withheld.',

@@ -4,7 +4,8 @@ on: deployment_status
 permissions: {}
 jobs:
   greenroom:
-    if: github.event.deployment_status.state == 'success' && github.event.deployment.environment == 'Preview'
+    # With several projects in one repository, Vercel names the environment "Preview – PROJECT".
+    if: github.event.deployment_status.state == 'success' && startsWith(github.event.deployment.environment, 'Preview')
     uses: OWNER/greenroom/.github/workflows/gate.yml@COMMIT
     permissions:
       contents: read
@@ -12,3 +13,6 @@ jobs:
     with:
       url: ${{ github.event.deployment_status.environment_url }}
       upload-evidence: false
+    secrets:
+      variables: |
+        VERCEL_AUTOMATION_BYPASS_SECRET=${{ secrets.VERCEL_AUTOMATION_BYPASS_SECRET }}

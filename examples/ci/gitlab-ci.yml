@@ -32,7 +32,7 @@ greenroom:
     - git init --quiet /tmp/greenroom
     - git -C /tmp/greenroom fetch --quiet --depth 1 "$GREENROOM_REPOSITORY" "$GREENROOM_COMMIT"
     - git -C /tmp/greenroom checkout --quiet FETCH_HEAD
-    - node /tmp/greenroom/scripts/setup.mjs
+    - node /tmp/greenroom/scripts/setup.mjs --own-chromium
     - node /tmp/greenroom/dist/greenroom.js walk --no-commands --serve /tmp/build --out greenroom-evidence
   artifacts:
     when: always

@@ -1,66 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
-import * as z from 'zod';
 import { WalkError } from '../../evidence/causes.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { FOLDER, loadPolicy, type Policy } from '../../manifests/policy.ts';
 import type { Variables } from '../../manifests/secret.ts';
+import { type BaseBranch, detectBase } from './detect.ts';
 import { type Checkout, commitFiles, Git } from './git.ts';
-
-/** The branch that a CI job's change will be merged into. */
-interface BaseBranch {
-  branch: string;
-  /** A remote's name or address. */
-  remote: string;
-}
-
-const refName = z.string().optional();
-const eventSchema = z.object({
-  pull_request: z.object({ base: z.object({ ref: refName }).optional() }).optional(),
-  merge_group: z.object({ base_ref: refName }).optional(),
-  repository: z.object({ default_branch: refName }).optional(),
-});
-
-type GitHubEvent = z.output<typeof eventSchema>;
-
-const ofPullRequest = (event: GitHubEvent): string | undefined => event.pull_request?.base?.ref;
-// A deployment names no pull request, so its base is taken to be the default branch.
-const ofDeployment = (event: GitHubEvent): string | undefined => event.repository?.default_branch;
-
-const BASE_BY_EVENT: Record<string, (event: GitHubEvent) => string | undefined> = {
-  pull_request: ofPullRequest,
-  pull_request_target: ofPullRequest,
-  pull_request_review: ofPullRequest,
-  pull_request_review_comment: ofPullRequest,
-  merge_group: (event) => event.merge_group?.base_ref?.replace(/^refs\/heads\//, ''),
-  deployment: ofDeployment,
-  deployment_status: ofDeployment,
-};
-
-async function baseOnGitHub(variables: Variables): Promise<BaseBranch | undefined> {
-  const { GITHUB_BASE_REF, GITHUB_EVENT_NAME = '', GITHUB_EVENT_PATH = '' } = variables;
-  if (GITHUB_BASE_REF) return { branch: GITHUB_BASE_REF, remote: 'origin' };
-  const baseIn = BASE_BY_EVENT[GITHUB_EVENT_NAME];
-  if (!baseIn) return undefined;
-  const branch = await readFile(GITHUB_EVENT_PATH, 'utf8')
-    .then((json) => baseIn(eventSchema.parse(JSON.parse(json))))
-    .catch(() => undefined);
-  if (branch) return { branch, remote: 'origin' };
-  throw new WalkError('base_unreadable', `The ${GITHUB_EVENT_NAME} event names no base branch. Pass --base-ref.`);
-}
-
-function baseOnGitLab(variables: Variables): BaseBranch | undefined {
-  const { CI_MERGE_REQUEST_PROJECT_URL: target, CI_PROJECT_URL: own } = variables;
-  const branch = variables.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || variables.CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME;
-  if (!branch) return undefined;
-  // In a fork's pipeline, origin is the fork, whose author controls its copy of the base.
-  return { branch, remote: target && own && target !== own ? `${target}.git` : 'origin' };
-}
-
-/** Undefined outside a pull request, a merge queue, a preview's deployment and a merge request. */
-async function detectBase(variables: Variables): Promise<BaseBranch | undefined> {
-  return (await baseOnGitHub(variables)) ?? baseOnGitLab(variables);
-}
 
 /** Fetch depths to try in turn. The first reaches most merge bases, and the last fetches the whole history. */
 const FETCH_DEPTHS = ['--deepen=50', '--deepen=1000', '--unshallow'];
@@ -132,11 +76,18 @@ export async function openBase(
   variables: Variables,
 ): Promise<Base | undefined> {
   if (named?.trim() === '') throw new InputError('--base-ref is empty. Name a branch, such as main.');
-  const wanted = named === undefined ? await detectBase(variables) : { branch: named, remote: 'origin' };
+  const wanted: BaseBranch | undefined =
+    named === undefined ? await detectBase(variables) : { branch: named, remote: 'origin' };
   if (!wanted) return undefined;
   const here = new Git(cwd, variables);
   const git = here.at(await here.line(['rev-parse', '--show-toplevel']));
   const commit = await (named === undefined ? tipOfDetected(git, wanted) : tipOfNamed(git, named));
+  // The policy of a commit that the branch already holds has been reviewed.
+  if (
+    wanted.mayBeMerged &&
+    (await mergeBaseOf({ git, commit, remote: wanted.remote })) === (await git.line(['rev-parse', 'HEAD']))
+  )
+    return undefined;
   const label = `The base, ${wanted.branch} at ${commit.slice(0, 12)},`;
   const prefix = await projectPrefix(git, commit, await here.line(['rev-parse', '--show-prefix']));
   if (prefix === undefined)
@@ -151,7 +102,11 @@ export async function openBase(
 }
 
 /** Deepens a shallow clone as far as needed. Undefined if no merge base is found. */
-export async function mergeBaseOf({ git, commit, remote }: Base): Promise<string | undefined> {
+export async function mergeBaseOf({
+  git,
+  commit,
+  remote,
+}: Omit<Base, 'prefix' | 'ref' | 'policy'>): Promise<string | undefined> {
   const find = (): Promise<string | undefined> => git.tryRun(['merge-base', commit, 'HEAD']);
   const head = await git.line(['rev-parse', 'HEAD']);
   let found = await find();

@@ -17,6 +17,7 @@ interface GitOptions {
   input?: string;
   /** Output past this many bytes is dropped. */
   limit?: number;
+  timeoutMs?: number;
 }
 
 /**
@@ -67,14 +68,23 @@ export class Git {
   }
 
   async #run(args: readonly string[], options: GitOptions): Promise<{ output: Buffer; problem?: string }> {
-    const { input, limit = Infinity } = options;
+    const { input, limit = Infinity, timeoutMs = GIT_TIMEOUT_MS.fetch } = options;
+    const { CI_JOB_TOKEN, GITHUB_ACTIONS, GITLAB_CI } = this.#variables;
     const settings = Object.keys(this.#variables).filter((name) => GIT_SETTING.test(name));
-    const env = { ...childEnvironment(this.#variables, settings), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    const env = {
+      ...childEnvironment(this.#variables, settings),
+      // The credential helper that GitLab's runner sets up reads this.
+      CI_JOB_TOKEN,
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_OPTIONAL_LOCKS: '0',
+    };
+    // In a job's container, the checkout belongs to the runner's user, and git refuses another user's repository.
+    const trust = GITHUB_ACTIONS || GITLAB_CI ? ['-c', 'safe.directory=*'] : [];
     // Turn off core.fsmonitor, with which the repository's configuration could run a program.
-    const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], {
+    const child = spawn('git', [...trust, '-c', 'core.fsmonitor=false', ...args], {
       cwd: this.folder,
       env,
-      signal: AbortSignal.timeout(GIT_TIMEOUT_MS.fetch),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     const chunks: Buffer[] = [];
     let size = 0;

@@ -98,6 +98,14 @@ function comparableGoal(goal: Goal, { states }: Contract): unknown {
   return { ...goal, sources: [], tags: [], quarantine: undefined, oracles: oraclesOf(goal, states) };
 }
 
+/** The ids of the goals that `after` adds, or walks or judges differently. */
+export function changedGoals(before: Contract, after: Contract): string[] {
+  const known = new Map(expandGoals(before).map((goal) => [goal.id, comparableGoal(goal, before)]));
+  return expandGoals(after)
+    .filter((goal) => !isDeepStrictEqual(known.get(goal.id), comparableGoal(goal, after)))
+    .map(({ id }) => id);
+}
+
 function limitToBase(goal: GoalDefinition, own: GoalDefinition | undefined, base: Contract): GoalDefinition {
   const budgets = [goalSchema.parse({}), ...Object.values(base.goals)].map(({ budget }) => budget);
   const capped = (key: keyof GoalDefinition['budget']): number =>
@@ -128,12 +136,13 @@ function ownRequests(goal: GoalDefinition | undefined, contract: Contract): unkn
   return { setup, teardown, as, needs, matrix, data: dataInScope(goal, contract) };
 }
 
-/** Plans the advisory walks of a proposed contract. They get no grant, budget or secret that the base does not give. */
-export function planAdvisory(base: Contract, head: Contract): AdvisoryPlan {
-  const before = new Map(expandGoals(base).map((goal) => [goal.id, comparableGoal(goal, base)]));
-  const changed = expandGoals(head)
-    .filter((goal) => !isDeepStrictEqual(before.get(goal.id), comparableGoal(goal, head)))
-    .map(({ id }) => id);
+/**
+ * Plans the advisory walks of the goals that a branch has changed since `start`, the contract that it began with. They
+ * get no grant, budget or secret that the base does not give.
+ */
+export function planAdvisory(base: Contract, head: Contract, start = base): AdvisoryPlan {
+  const own = new Set(changedGoals(start, head));
+  const changed = changedGoals(base, head).filter((id) => own.has(id));
   const limited = Object.entries(head.goals).map(([name, goal]) => {
     return [name, limitToBase(goal, Object.hasOwn(base.goals, name) ? base.goals[name] : undefined, base)];
   });

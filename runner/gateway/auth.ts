@@ -24,6 +24,7 @@ const claimsSchema = z.object({
   sha: z.string().regex(/^[\da-f]{40,64}$/),
   job_workflow_ref: z.string(),
   job_workflow_sha: z.string(),
+  runner_environment: z.string().optional(),
 });
 
 /** A job's verified OIDC claims, and its repository's entry in the configuration. */
@@ -63,6 +64,10 @@ export function jobVerifier({ issuer, url, repositories }: GatewayConfig): (toke
     const workflow = `${claims.job_workflow_ref.split('@')[0]}@${claims.job_workflow_sha}`;
     if (!repository.workflows.includes(workflow)) {
       throw tokenError(`the workflow ${workflow} is not pinned. Call one that "workflows" lists.`);
+    }
+    // The calling workflow chooses the runner, and a pull request can change the calling workflow.
+    if (claims.runner_environment === 'self-hosted' && !repository.selfHosted) {
+      throw tokenError('the job ran on a self-hosted runner. If those can be trusted, set "selfHosted: true".');
     }
     // Used tokens are tracked only in memory, so a token from before a restart could be a replay.
     if (claims.iat < startedAt) throw tokenError('it is older than this gateway process. Request a new one.');

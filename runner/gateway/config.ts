@@ -35,6 +35,7 @@ const repository = closed({
   workflows: list(pinnedWorkflow).refine((pins) => pins.length > 0, 'Name the workflow that may ask for a token.'),
   /** The folder that holds .greenroom. */
   directory: text.transform((path) => posix.join('/', path).slice(1)).default(''),
+  selfHosted: z.boolean().default(false),
 });
 
 export const gatewaySchema = closed({

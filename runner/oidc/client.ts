@@ -14,6 +14,7 @@ import {
   type TokenReply,
   tokenReply,
 } from './gateway-protocol.ts';
+import { errorFor, TransientError, withRetries } from './retry.ts';
 
 /** False in a fork's pull request, and in a job without `id-token: write`. */
 export function canRequestOidcToken(variables: Variables): boolean {
@@ -28,8 +29,11 @@ async function requestOidcToken(variables: Variables, audience: string): Promise
     headers: { authorization: `Bearer ${variables.ACTIONS_ID_TOKEN_REQUEST_TOKEN}` },
     redirect: 'error',
     signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS),
+  }).catch(() => {
+    throw new TransientError(`GitHub's OIDC endpoint at ${url.origin} cannot be reached. Run the job again.`);
   });
-  if (!reply.ok) throw new Error(`GitHub gave no OIDC token (${reply.status}). Give the job "id-token: write".`);
+  const fix = reply.status < 408 ? 'Give the job "id-token: write".' : 'Run the job again.';
+  if (!reply.ok) throw errorFor(reply, `GitHub gave no OIDC token (${reply.status}). ${fix}`);
   return z.object({ value: z.string() }).parse(await reply.json()).value;
 }
 
@@ -50,15 +54,15 @@ async function post<Reply>(url: string, token: string, schema: z.ZodType<Reply>,
     redirect: 'error',
     signal: AbortSignal.timeout(GATEWAY_TIMEOUT_MS.check),
   }).catch(() => {
-    throw new Error(`The gateway at ${origin} cannot be reached. Check its /health, and GREENROOM_GATEWAY.`);
+    throw new TransientError(`The gateway at ${origin} cannot be reached. Check its /health, and GREENROOM_GATEWAY.`);
   });
   const notAGateway = `${origin} answered ${reply.status}, and not as a gateway does. Check GREENROOM_GATEWAY.`;
   const data: unknown = await reply.json().catch(() => {
-    throw new Error(notAGateway);
+    throw errorFor(reply, notAGateway);
   });
   const answer = schema.safeParse(data);
   if (reply.ok && answer.success) return answer.data;
-  throw new Error(errorReply.safeParse(data).data?.error.message ?? notAGateway);
+  throw errorFor(reply, errorReply.safeParse(data).data?.error.message ?? notAGateway);
 }
 
 /** Undefined unless GREENROOM_GATEWAY is set and the job can get an OIDC token, which a fork's job cannot. */
@@ -74,9 +78,10 @@ export function gatewayClient(variables: Variables): GatewayClient | undefined {
     post(`${url}/token`, await requestOidcToken(variables, url), tokenReply);
   return {
     runUrl,
-    exchange,
-    report: async (handoff, digest) =>
-      post(`${runUrl}/check`, (await exchange()).token, checkReply, { handoff, digest }),
+    // Each try takes a fresh OIDC token, since the last may have been spent. A Check that is posted twice shows once.
+    exchange: () => withRetries(exchange),
+    report: (handoff, digest) =>
+      withRetries(async () => post(`${runUrl}/check`, (await exchange()).token, checkReply, { handoff, digest })),
   };
 }
 
@@ -100,11 +105,11 @@ function throughFederation(variables: Variables): KeylessAccess | undefined {
     async credentials() {
       const { oidcFederationProvider } = await import('@anthropic-ai/sdk/lib/credentials/oidc-federation');
       return oidcFederationProvider({
-        identityTokenProvider: () => requestOidcToken(variables, ANTHROPIC_API),
+        identityTokenProvider: () => withRetries(() => requestOidcToken(variables, ANTHROPIC_API)),
         federationRuleId,
         organizationId,
-        serviceAccountId: variables.ANTHROPIC_SERVICE_ACCOUNT_ID,
-        workspaceId: variables.ANTHROPIC_WORKSPACE_ID,
+        serviceAccountId: variables.ANTHROPIC_SERVICE_ACCOUNT_ID || undefined,
+        workspaceId: variables.ANTHROPIC_WORKSPACE_ID || undefined,
         baseURL,
         fetch,
       })();

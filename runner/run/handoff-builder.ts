@@ -14,6 +14,7 @@ import { verdictOfRun } from '../../evidence/quarantine.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { addToList } from '../../manifests/list-edit.ts';
+import { excuseIfBehind } from '../base/behind.ts';
 import type { WalkResult } from './options.ts';
 import type { Plan } from './plan.ts';
 
@@ -100,7 +101,9 @@ export class HandoffBuilder {
     if (!models.some((known) => JSON.stringify(known) === JSON.stringify(route))) models.push(route);
   }
 
-  async record(result: GoalResult): Promise<void> {
+  /** Gives the result as it was recorded. */
+  async record(walked: GoalResult): Promise<GoalResult> {
+    const result = excuseIfBehind(walked, this.#plan.proposed?.behind);
     this.#results.set(result.id, result);
     const { id, outcome, cause } = result;
     this.log({
@@ -110,6 +113,7 @@ export class HandoffBuilder {
       cause: cause?.code,
     });
     if (++this.#unsaved >= this.#results.size / CHECKPOINTS_PER_RUN) await this.checkpoint();
+    return result;
   }
 
   recordAdvisory(result: GoalResult): void {
@@ -145,17 +149,21 @@ export class HandoffBuilder {
   /** A run that has not been sealed has not passed, whatever its goals have. */
   #handoff(isFinal: boolean): Handoff {
     const goals = this.results;
+    const advisory = [...this.#advisory.values()];
     const { omitted, proposed, shard } = this.#plan;
     return {
       version: 1,
-      verdict: verdictOf([{ outcome: verdictOfRun(goals) }, { outcome: isFinal ? 'passed' : 'inconclusive' }]),
+      verdict: verdictOf([
+        { outcome: verdictOfRun(goals, advisory) },
+        { outcome: isFinal ? 'passed' : 'inconclusive' },
+      ]),
       run: { ...this.#run, durationMs: Math.max(0, Date.now() - Date.parse(this.#run.startedAt)) },
       provenance: { ...this.#provenance, url: this.#redactor.text(this.#provenance.url) },
       goals,
       omitted: [...omitted, ...(proposed?.omitted ?? [])],
       ...(proposed && {
         pending: this.#redactor.record(proposed.pending),
-        advisory: [...this.#advisory.values()],
+        advisory,
         changedTrails: proposed.changedTrails,
         changedBaselines: proposed.changedBaselines,
       }),

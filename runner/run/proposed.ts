@@ -3,8 +3,9 @@ import type { Handoff } from '../../evidence/handoff.ts';
 import { BASELINES_FOLDER } from '../../manifests/baselines.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
-import { FOLDER, type Policy, type Trail } from '../../manifests/policy.ts';
-import type { Base } from '../base/base.ts';
+import { FOLDER, loadPolicy, type Policy, type Trail } from '../../manifests/policy.ts';
+import { type Base, mergeBaseOf } from '../base/base.ts';
+import { type Behind, goalsBehind } from '../base/behind.ts';
 import { changesSince, commitFiles, proposedFiles } from '../base/git.ts';
 import { comparePolicies, planAdvisory } from '../base/proposed-policy.ts';
 import type { WalkOptions } from './options.ts';
@@ -28,10 +29,16 @@ export interface Proposed
   extends Required<Pick<Handoff, 'pending' | 'changedTrails' | 'changedBaselines' | 'omitted'>> {
   head: Policy | undefined;
   advisory: GoalSet | undefined;
+  behind: Behind;
 }
 
-async function advisoryGoals(base: Base, head: Policy, options: WalkOptions): Promise<[GoalSet, Handoff['omitted']]> {
-  const plan = planAdvisory(base.policy.contract.value, head.contract.value);
+async function advisoryGoals(
+  base: Base,
+  start: Policy,
+  head: Policy,
+  options: WalkOptions,
+): Promise<[GoalSet, Handoff['omitted']]> {
+  const plan = planAdvisory(base.policy.contract.value, head.contract.value, start.contract.value);
   const policy: Policy = {
     environment: base.policy.environment,
     contract: { ...head.contract, value: plan.contract },
@@ -58,12 +65,28 @@ async function advisoryGoals(base: Base, head: Policy, options: WalkOptions): Pr
   return [{ list: 'advisory', policy, goals, trails, refused }, plan.omitted];
 }
 
+/** Where the branch left its base. The base's tip stands in if that is not known, or had no valid policy. */
+async function startOfBranch(base: Base): Promise<{ commit: string; policy: Policy }> {
+  // Finding the merge base may take a fetch, which most branches can do without.
+  if ((await changesSince(base, base.commit, FOLDER)).length === 0) return base;
+  const commit = await mergeBaseOf(base);
+  if (commit === undefined || commit === base.commit) return base;
+  try {
+    return { commit, policy: await loadPolicy(commitFiles(base, commit)) };
+  } catch (error) {
+    if (error instanceof InputError) return base;
+    throw error;
+  }
+}
+
 export async function readProposed(base: Base, options: WalkOptions, hasAdvisory: boolean): Promise<Proposed> {
+  const start = await startOfBranch(base);
   const [{ head, pending }, changedTrails, changedBaselines] = await Promise.all([
-    comparePolicies(base.policy, proposedFiles(base)),
-    changesSince(base, base.commit, `${FOLDER}/trails`),
-    changesSince(base, base.commit, BASELINES_FOLDER),
+    comparePolicies(start.policy, proposedFiles(base)),
+    changesSince(base, start.commit, `${FOLDER}/trails`),
+    changesSince(base, start.commit, BASELINES_FOLDER),
   ]);
-  const [advisory, omitted = []] = head && hasAdvisory ? await advisoryGoals(base, head, options) : [];
-  return { head, pending, changedTrails, changedBaselines, advisory, omitted };
+  const [advisory, omitted = []] = head && hasAdvisory ? await advisoryGoals(base, start.policy, head, options) : [];
+  const behind = { ref: base.ref, goals: goalsBehind(start.policy, base.policy) };
+  return { head, pending, changedTrails, changedBaselines, advisory, omitted, behind };
 }

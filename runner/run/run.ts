@@ -68,8 +68,8 @@ export async function executeRun(
   const unfinished = new Set(goals);
   const finish = async (goal: Goal, result: GoalResult): Promise<void> => {
     unfinished.delete(goal);
-    await handoff.record(result);
-    onProgress?.({ type: 'end', result });
+    const recorded = await handoff.record(result);
+    onProgress?.({ type: 'end', result: recorded });
   };
 
   const services = kept ?? new Services();

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { endings, runAction } from '../fixtures/ci/action.ts';
@@ -128,4 +128,50 @@ test("a trail that needs the branch's data stops only its own goal, whose propos
   const { handoff, log } = await runAction((await pullRequest({ goals }, changes)).dir, { static: 'site' });
   expect(endings(handoff.goals), log).toEqual({ home: 'passed', count: 'trail_drifted' });
   expect(endings(handoff.advisory)).toEqual({ count: 'passed' });
+});
+
+test("an outage of GitHub's OIDC endpoint or its API is tried again, and a refusal is not", async () => {
+  const { dir, withGateway } = await pullRequest({ goals: { home: smoke() } }, { 'a.js': '' });
+  const { plane, identity } = await withGateway();
+  const walk = () => runAction(dir, { static: 'site', gateway: plane.url }, identity);
+  plane.issuer.outages.push([/request/, 503]);
+  plane.github.outages.push([/check-runs/, 502]);
+  const job = await walk();
+  expect([job.code, plane.github.checks.map(({ conclusion }) => conclusion)], job.log).toEqual([0, ['success']]);
+  plane.issuer.outages.push([/request/, 403]);
+  expect(await walk()).toMatchObject({ code: 4, log: expect.stringContaining('Give the job "id-token: write"') });
+});
+
+test('a proposed goal that fails fails the job and the Check, unless it is quarantined', async () => {
+  const receipt = smoke({ expect: [{ text: 'Receipt', timeout: 0.1 }] });
+  const proposing = (goal) =>
+    pullRequest({ goals: { home: smoke() } }, { [CONTRACT]: { goals: { home: smoke(), goal } } });
+  const { dir, withGateway } = await proposing(receipt);
+  const { plane, identity } = await withGateway();
+  const job = await runAction(dir, { static: 'site', gateway: plane.url }, identity);
+  expect([job.code, endings(job.handoff.goals)], job.log).toEqual([1, { home: 'passed' }]);
+  expect(plane.github.checks).toMatchObject([{ conclusion: 'failure' }]);
+  expect(job.log).toMatch(/::error .*title=Proposed goal/);
+  expect(job.summary).toContain('Merging would break the base');
+  expect(readFileSync(join(job.outputs.bundle, 'junit.xml'), 'utf8')).toContain('failures="1"');
+  const excused = await proposing({ ...receipt, quarantine: 'Not built yet' });
+  expect((await runAction(excused.dir, { static: 'site' })).code).toBe(0);
+});
+
+test('a pushed branch that is behind is told to update, and only for the goals that the base has changed', async () => {
+  const expecting = (text) => smoke({ expect: [{ text, timeout: 0.1 }] });
+  const goals = { reworded: smoke(), broken: expecting('Basket') };
+  const { origin } = await pullRequest({ goals }, { [CONTRACT]: { goals: { ...goals, broken: smoke() } } });
+  origin.commit({ [CONTRACT]: { goals: { ...goals, reworded: expecting('Hello') } }, 'site/index.html': 'Hello' });
+  const event = join(scratchFolder(), 'event.json');
+  writeFileSync(event, JSON.stringify({ repository: { default_branch: 'main' } }));
+  const push = { GITHUB_EVENT_NAME: 'push', GITHUB_EVENT_PATH: event, GITHUB_BASE_REF: '' };
+  const { dir } = origin.shallowCheckout('change-1');
+  const { handoff, log } = await runAction(dir, { static: 'site' }, push);
+  expect(endings(handoff.goals), log).toEqual({ reworded: 'branch_behind', broken: 'oracle_false' });
+  expect([handoff.pending.map(({ key }) => key), endings(handoff.advisory)]).toEqual([
+    ['goals.broken.expect'],
+    { broken: 'passed' },
+  ]);
+  expect((await runAction(dir, { static: 'site', 'base-ref': 'change-1' }, push)).code).toBe(0);
 });

@@ -1,9 +1,11 @@
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { mergeBaseOf, openBase } from '../../../runner/base/base.ts';
 import { changesSince, proposedFiles } from '../../../runner/base/git.ts';
+import { checkoutOf } from '../../../runner/run/provenance.ts';
 import { scratchFolder } from '../../evidence/samples.ts';
 import {
   CONTRACT,
@@ -13,7 +15,7 @@ import {
   goal,
   newRepository,
 } from '../../fixtures/ci/repositories.ts';
-import { freePort } from '../../fixtures/loopback.ts';
+import { freePort, listen } from '../../fixtures/loopback.ts';
 
 const policy = { [ENVIRONMENT]: environment, [CONTRACT]: { goals: { kept: goal() } } };
 const loosened = { [CONTRACT]: { goals: { other: goal() } } };
@@ -27,6 +29,11 @@ function githubEvent(name, payload) {
   return { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: path };
 }
 
+const onDefault = (name) => ({
+  ...githubEvent(name, { repository: { default_branch: 'main' } }),
+  GITHUB_REF: 'refs/heads/main',
+});
+
 describe('in a shallow checkout of a pull request', () => {
   const origin = newRepository({ ...policy, 'ca.pem': 'base', 'old.js': 'moved' });
   const pull = origin.pullRequest(1, { ...loosened, 'ca.pem': 'head', 'old.js': null, 'new é.js': 'moved' });
@@ -39,6 +46,9 @@ describe('in a shallow checkout of a pull request', () => {
     ['a merge queue', undefined, githubEvent('merge_group', { merge_group: { base_ref: 'refs/heads/main' } })],
     ['a preview', undefined, githubEvent('deployment_status', { repository: { default_branch: 'main' } })],
     ['a merge request', undefined, { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main' }],
+    ['a push to a branch', undefined, { ...onDefault('push'), GITHUB_REF: 'refs/heads/change-1' }],
+    ['a dispatch that names main and checks out a branch', undefined, onDefault('repository_dispatch')],
+    ['a branch pipeline', undefined, { CI_DEFAULT_BRANCH: 'main', CI_COMMIT_BRANCH: 'change-1' }],
     ['--base-ref main', 'main', {}],
     ['--base-ref origin/main', 'origin/main', {}],
     ['--base-ref COMMIT', tip, {}],
@@ -57,8 +67,31 @@ describe('in a shallow checkout of a pull request', () => {
     for (const ref of ['main', 'origin/main']) expect((await open(clone.dir, ref)).commit).toBe(tip);
   });
 
-  test('a push has no base', async () => {
-    expect(await open(origin.dir, undefined, { ...githubEvent('push', {}), GITHUB_BASE_REF: '' })).toBeUndefined();
+  test('a job of the default branch has no base, and needs no repository', async () => {
+    const pipeline = { CI_DEFAULT_BRANCH: 'main', CI_COMMIT_BRANCH: 'main' };
+    for (const variables of [onDefault('push'), onDefault('schedule'), pipeline])
+      expect(await open(scratchFolder(), undefined, variables)).toBeUndefined();
+  });
+
+  test('nor has a commit that the default branch holds, unless it is deployed', async () => {
+    const { dir } = origin.shallowCheckout(origin.git('rev-parse', `${tip}^`));
+    expect(await open(dir, undefined, onDefault('workflow_dispatch'))).toBeUndefined();
+    expect((await open(dir, undefined, onDefault('deployment_status'))).commit).toBe(tip);
+  });
+
+  test("GitLab's credential helper gets the job's token", async () => {
+    const wanted = `Basic ${btoa('gitlab-ci-token:job-token-1234')}`;
+    const remote = await listen(
+      createServer(({ headers }, response) =>
+        response.writeHead(headers.authorization === wanted ? 404 : 401, { 'www-authenticate': 'Basic' }).end(),
+      ),
+    );
+    onTestFinished(remote.close);
+    const clone = origin.shallowCheckout(pull.ref);
+    clone.git('remote', 'set-url', 'origin', `http://gitlab-ci-token@${remote.host}/shop.git`);
+    clone.git('config', 'credential.helper', '!f() { echo "password=$CI_JOB_TOKEN"; }; f');
+    const job = { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main', CI_JOB_TOKEN: 'job-token-1234' };
+    await expect(open(clone.dir, undefined, job)).rejects.toMatchObject(unreadable(/repository .* not found/));
   });
 
   test("a fork's pipeline reads the target project, and not the fork's copy", async () => {
@@ -143,4 +176,13 @@ test('links are followed inside a commit or a work tree, and never out of it', a
       await expect(source.read(name, 100)).rejects.toMatchObject({ name: 'InputError' });
     }
   }
+});
+
+test("another user's checkout is read in a job's container, and nowhere else", async () => {
+  const { dir, git } = newRepository(policy);
+  const owned = { ...GIT_VARIABLES, GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+  await expect(open(dir, 'main', owned)).rejects.toMatchObject(unreadable(/safe.directory/));
+  const job = { ...owned, GITHUB_ACTIONS: 'true' };
+  expect(goalsOf(await open(dir, 'main', job))).toEqual(['kept']);
+  expect(await checkoutOf(dir, job)).toEqual({ sourceCommit: git('rev-parse', 'HEAD') });
 });

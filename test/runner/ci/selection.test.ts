@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { contractSchema } from '../../../manifests/contract.ts';
 import { expandGoals, prerequisitesOf } from '../../../manifests/goals.ts';
-import { goalsAffectedBy } from '../../../manifests/sources.ts';
+import { goalsAffectedBy, sourceMatcher } from '../../../manifests/sources.ts';
 import { planRun } from '../../../runner/run/plan.ts';
 import { goalsOfShard, parseShard } from '../../../runner/run/shard.ts';
 import {
@@ -38,6 +38,20 @@ describe('--changed', () => {
     [[], all],
   ])('%j selects %j', (files, expected) => {
     expect(ids(goalsAffectedBy(files, goals))).toEqual(expected);
+  });
+
+  test.each([
+    ['app/(shop)/**', 'app/(shop)/page.js', 'app/shop/page.js'],
+    ['app/(shop)', 'app/(shop)/cart/page.js', 'app/shop'],
+    ['app/\\(shop\\)/**', 'app/(shop)/page.js', 'app/shop/page.js'],
+    ['app/@modal/(.)photo/*', 'app/@modal/(.)photo/page.js', 'app/@modal/.photo/page.js'],
+    ['app/[id]/**', 'app/[id]/page.js', 'app/i/page.js'],
+    ['pages/[[...slug]].tsx', 'pages/[[...slug]].tsx', 'pages/s.tsx'],
+    ['src/*.[jt]s', 'src/a.ts', 'src/a.cs'],
+    ['src/*.@(js|css)', 'src/a.css', 'src/a.ts'],
+  ])('%s matches %s, and not %s', (glob, file, other) => {
+    expect([file, other].map(sourceMatcher([glob]))).toEqual([true, false]);
+    expect([file, other].map(sourceMatcher(['**', `!${glob}`]))).toEqual([false, true]);
   });
 
   test('a changed trail selects each goal that uses it, although another claims the file', async () => {

@@ -40,6 +40,7 @@ describe('the exchange', () => {
     ['another issuer', { iss: 'https://other.example' }, /"iss"/],
     ['another repository of the same name', { repository_id: '75' }, /repository 75 is not listed/],
     ['another workflow', { job_workflow_ref: 'example/shop/.github/workflows/gate.yml@refs/pull/1/merge' }, /pinned/],
+    ['a self-hosted runner', { runner_environment: 'self-hosted' }, /selfHosted: true/],
     ['another commit of the workflow', { job_workflow_sha: 'd'.repeat(40) }, /pinned/],
     [
       'a branch named like the pinned commit',
