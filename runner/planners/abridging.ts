@@ -2,25 +2,29 @@
 
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { descendants, isField, textOf } from '../../drivers/screen/tree.ts';
-import { escapeRegExp } from '../../manifests/patterns.ts';
 import type { GoalPrompt } from './planner.ts';
 
 /** Stands for what was left out. */
 export const CUT_MARK = '(… ';
 /** A brief outline has this many of a table's rows, and this many lines of a text with no control in it. */
 const BRIEF = { rows: 6, lines: 4 };
+/** A list of this many cards is cut like a table, if the keywords single some out. */
+const MANY_CARDS = 20;
 /** A mark for fewer than this would save nothing. */
 const MIN_CUT = 3;
 /** Words are compared by their start, so that "orders" finds "Order". */
 const KEYWORD_LENGTH = 5;
 const MAX_KEYWORDS = 60;
+const COMMON_WORD = /^(the|and|for|its|all|one|new|you|are|can|not|that|then|with|from|into|only)$/;
 
 /** Matches the words of the intent and of the goal's data, by which a model will know the row that it wants. */
 export function keywordsOf({ intent, data }: GoalPrompt): RegExp {
   const text = [intent, ...Object.values(data).map(({ value }) => value)].join(' ').toLowerCase();
-  const words = text.match(/\p{L}{4,}|\p{N}{2,}|\p{sc=Han}{2,}/gu) ?? [];
+  const words = text.match(/\p{L}{3,}|\p{N}{2,}|\p{sc=Han}{2,}/gu)?.filter((word) => !COMMON_WORD.test(word)) ?? [];
   const starts = [...new Set(words.map((word) => word.slice(0, KEYWORD_LENGTH)))].slice(0, MAX_KEYWORDS);
-  return new RegExp(starts.map(escapeRegExp).join('|') || '(?!)', 'iu');
+  // Three letters are inside too many longer words.
+  const patterns = starts.map((start) => (/^[a-z]{3}$/.test(start) ? `\\b${start}s?\\b` : start));
+  return new RegExp(patterns.join('|') || '(?!)', 'iu');
 }
 
 /**
@@ -38,7 +42,9 @@ export function abridged(children: readonly ScreenNode[], limit: number, keyword
   for (const run of runs.values()) {
     // A form may be laid out as a table.
     const isBrief =
-      keywords && run[0]?.role === 'row' && !run.slice(1, limit).some((row) => descendants(row).some(isField));
+      keywords &&
+      (run[0]?.role === 'row' || (run.length >= MANY_CARDS && mostWanted(run, keywords, 1).length > 0)) &&
+      !run.slice(1, limit).some((item) => descendants(item).some(isField));
     const rest = run.slice((isBrief ? Math.min(limit, BRIEF.rows) : limit) - 1, -1);
     const wanted = new Set(keywords ? mostWanted(rest, keywords, Math.min(limit, BRIEF.rows)) : []);
     const cut = rest.filter((item) => !wanted.has(item));

@@ -3,9 +3,10 @@ import { treeOf } from '../../drivers/screen/tree.ts';
 import { needsReload } from '../../manifests/oracle.ts';
 import { SEEN_TARGET_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import { actionKind, listEntries } from '../../manifests/trail.ts';
-import { CUT_MARK, keywordsOf } from './abridging.ts';
+import { keywordsOf } from './abridging.ts';
 import { asData, inPageTag, untrusted } from './control-line.ts';
 import { describeGoal } from './goal-text.ts';
+import { notesOn, SCREENSHOT_NOTE } from './notes.ts';
 import { outline } from './outline.ts';
 import { changesBetween } from './outline-changes.ts';
 import { linesAround, searchOutline } from './outline-search.ts';
@@ -58,6 +59,7 @@ export class Conversation {
   /** The groups of links that this conversation has been sent, and those of them that came before this page. */
   readonly #sentGroups = new Set<string>();
   #knownGroups = new Set<string>();
+  readonly #sentNotes = new Set<string>();
 
   constructor(api: PlannerApi) {
     this.#api = api;
@@ -67,6 +69,7 @@ export class Conversation {
   async opening(): Promise<string> {
     this.#lastChecks = '';
     this.#sentGroups.clear();
+    this.#sentNotes.clear();
     const history = this.log.length > 0 ? [`Steps so far:\n${untrusted(this.log)}`] : [];
     return [...describeGoal(this.#api.prompt), ...history, await this.#page('whole'), ...(await this.#checks())].join(
       '\n',
@@ -91,11 +94,8 @@ export class Conversation {
     look: async (input) => {
       const { find, screenshot } = TOOLS.look.input.parse(input);
       const image = screenshot ? await this.#api.screenshot() : undefined;
-      if (!find?.trim()) return { text: await this.#page(screenshot ? 'changes' : 'in full'), image };
-      const view = await this.#api.look();
-      this.#shown = { view, lines: this.#shown?.lines ?? [] };
-      const found = searchOutline(view, find);
-      return { text: found.length > 0 ? inPageTag(found) : 'Nothing on the page matches.', image };
+      const text = await (find?.trim() ? this.#search(find) : this.#page(screenshot ? 'changes' : 'in full'));
+      return { text: [text, ...this.#unsent(image ? [SCREENSHOT_NOTE] : [])].join('\n'), image };
     },
     finish: async (input) => {
       this.account = TOOLS.finish.input.parse(input).account;
@@ -103,6 +103,18 @@ export class Conversation {
       return { text: 'The checks will now decide.' };
     },
   };
+
+  #unsent(notes: readonly string[]): string[] {
+    return notes.filter((note) => this.#sentNotes.size < this.#sentNotes.add(note).size);
+  }
+
+  async #search(text: string): Promise<string> {
+    const view = await this.#api.look();
+    this.#shown = { view, lines: this.#shown?.lines ?? [] };
+    const found = searchOutline(view, text);
+    if (found.length === 0) return 'Nothing on the page matches.';
+    return [inPageTag(found), ...this.#unsent(notesOn(found))].join('\n');
+  }
 
   async #act(actSteps: readonly ActStep[]): Promise<ToolReply> {
     const proposals = await proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()), this.#api);
@@ -204,9 +216,7 @@ export class Conversation {
       ...own,
       ...(block.length > 0 ? [inPageTag(block)] : []),
       ...(changes?.length === 0 ? ['The page is as before.'] : []),
-      ...(body.some((line) => line.includes(CUT_MARK))
-        ? ['Parts were cut: look shows more, and with find searches all.']
-        : []),
+      ...this.#unsent(notesOn(block)),
     ].join('\n');
   }
 }

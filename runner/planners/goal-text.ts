@@ -19,7 +19,7 @@ export function describeGoal({
     .filter(([name]) => name !== UNIQUE)
     .map(([name, { kind, value }]) => {
       const isShown = value !== undefined && value !== REDACTED;
-      return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
+      return `{{${name}}}${isShown ? `=${JSON.stringify(value)}` : ''}${kind === 'file' ? ' (a file: the value of an upload step, on the field or the button that asks for it)' : kind === 'totp' ? ' (a one-time code)' : ''}`;
     });
   const lines = [
     `Goal: ${intent}`,

@@ -10,7 +10,7 @@ import {
   treeOf,
 } from '../../drivers/screen/tree.ts';
 import { abridged, CUT_MARK, isMereFooter, withoutLongText } from './abridging.ts';
-import { clip, controlLine } from './control-line.ts';
+import { clip, controlLine, shortName } from './control-line.ts';
 import { isLinkGroup, needsNoRef, signatureOf, twinLinks } from './link-groups.ts';
 import type { View } from './planner.ts';
 
@@ -25,11 +25,11 @@ const DETAIL_LEVELS = [
 ];
 /** A row, card or group up to this length goes on one line, to show that its parts belong together. */
 export const MAX_JOINED_LENGTH = 220;
-const BRIEF_TEXT_LENGTH = 160;
+const BRIEF_TEXT_LENGTH = 100;
 /** More than ten, so that the stars of a rating are still listed one by one. */
 const MIN_BLANK_CELLS = 12;
 const ALWAYS_LABELLED = new Set(['dialog', 'alertdialog', 'alert', 'frame']);
-const LABELLED_IF_NAMED = new Set(['form', 'navigation', 'table', 'group', 'radiogroup', 'tabpanel']);
+const LABELLED_IF_NAMED = new Set(['form', 'table', 'group', 'radiogroup', 'tabpanel']);
 /** Its names have no brackets, so nothing may follow them on their line. */
 const LINK_GROUP_LINE = /^links( as before)?: /;
 const FLOATING_ROLES = new Set(['listbox', 'menu', 'alert', 'status']);
@@ -56,12 +56,13 @@ export interface Outline {
   groups: Set<string>;
 }
 
+function limitFor(text: string, style: Style): number {
+  return style.keywords?.test(text) === false ? Math.min(style.text, BRIEF_TEXT_LENGTH) : style.text;
+}
+
 /** Replaces a leading + or -, which would look like a line of a diff. */
 function prose(text: string, style: Style): string {
-  const line = clip(
-    text.replace(/^[+-] (?=\p{L})/u, '• '),
-    style.keywords?.test(text) === false ? Math.min(style.text, BRIEF_TEXT_LENGTH) : style.text,
-  );
+  const line = clip(text.replace(/^[+-] (?=\p{L})/u, '• '), limitFor(text, style));
   // Among links that have no brackets, a caption must not read as the start of the next link's name.
   return style.links === 'by name' && /[\p{L}\p{N}]$/u.test(line) ? `${line}:` : line;
 }
@@ -106,18 +107,38 @@ function linesOfControl(node: ScreenNode, style: Style): string[] {
   const inner = descendants(node)
     .slice(1)
     .filter((other) => isControl(other) && (node.clickable || !other.clickable));
-  if (inner.length === 0) return [controlLine(node, style.view, style.text)];
-  const rest = linesOfChildren(node, style);
+  if (inner.length === 0) return [controlLine(node, style.view, limitFor(nameOf(node), style))];
+  const rest = linesOfChildren(unwrapped(node), style);
   const line = rest.join(' ');
   if (isMereWrapper(node, inner)) return line.length <= MAX_JOINED_LENGTH && !holdsSeveralRecords(node) ? [line] : rest;
-  // A clickable row is named by its first text, and its other parts have their own lines.
-  const own = node.clickable ? rest.find((part) => !part.includes('[')) : undefined;
+  // A clickable card is named by its first text, and its other parts have their own lines. A row's cells keep their order.
+  const candidates = node.role === 'row' ? rest.slice(0, 1) : rest;
+  const own = node.clickable ? candidates.find((part) => !part.includes('[')) : undefined;
   const name = own ?? clip(node.name ?? '', 30);
   const lines = [
     controlLine({ ...node, name, children: undefined }, style.view, style.text),
     ...rest.filter((part) => part !== own),
   ];
-  return node.role === 'row' ? [lines.join(' | ')] : lines;
+  return node.role === 'row' ? [asRow(lines)] : lines;
+}
+
+/** The innermost element that holds all of a control's content. */
+function unwrapped(node: ScreenNode): ScreenNode {
+  const [only, ...others] = node.children ?? [];
+  return only?.role === 'generic' && others.length === 0 && !isControl(only) && !only.drag ? unwrapped(only) : node;
+}
+
+const asRow = (cells: readonly string[]): string => cells.join('|');
+
+/** Where every cell of a row can be clicked, they do the same, so a brief outline gives a ref only to the first with words. */
+function withOneClickableCell(row: ScreenNode): ScreenNode {
+  const cells = row.children?.filter(({ role, clickable }) => clickable && role.endsWith('cell')) ?? [];
+  const worded = cells.filter((cell) => /\p{L}{2}/u.test(textOf(cell)));
+  const kept = worded.find((cell) => !descendants(cell).some(({ role }) => role === 'link'));
+  if (!kept || cells.length < (row.children?.length ?? 0) - 1) return row;
+  const plain = (cell: ScreenNode): ScreenNode =>
+    cell === kept || !cells.includes(cell) || cell.icon ? cell : { ...cell, clickable: undefined };
+  return { ...row, children: row.children?.map(plain) };
 }
 
 /** Finds many identical unnamed controls, such as a heat map's cells, so that one line can stand for all. */
@@ -149,7 +170,7 @@ function linesOfLinkGroup(node: ScreenNode, style: Style): string[] {
     return [`links as before: ${clip(links[0] ?? '', 30)} to ${clip(links.at(-1) ?? '', 30)}`];
   style.written.add(signature);
   const line = linesOf(node, { ...style, links: 'by name' }).join(' ');
-  return line ? [`links: ${line.replace(/ \|$/, '')}`] : [];
+  return line ? [`links: ${line.replaceAll(' | ', '|').replace(/ \|$/, '')}`] : [];
 }
 
 export function linesOf(node: ScreenNode, style: Style): string[] {
@@ -158,29 +179,25 @@ export function linesOf(node: ScreenNode, style: Style): string[] {
   if (node.role === 'contentinfo' && style.keywords && isMereFooter(node, style.keywords))
     return [`${CUT_MARK}the footer)`];
   if (style.links === 'by name' && needsNoRef(style.view.screen, node) && !style.view.refusal(node))
-    return [`${clip(nameOf(node), style.text)} |`];
+    return [`${clip(shortName(node), style.text)} |`];
   if (isControl(node) || (node.drag === 'handle' && !descendants(node).some(isControl)))
     return linesOfControl(node, style);
   if (!style.links && isLinkGroup(node)) return linesOfLinkGroup(node, style);
   const [cell, ...otherCells] = blankCells(node) ?? [];
   if (cell) return [`${controlLine(cell, style.view, style.text)} (and ${otherCells.length} more like it)`];
-  const lines = linesOfChildren(node, style);
+  const lines = linesOfChildren(node.role === 'row' && style.keywords ? withOneClickableCell(node) : node, style);
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
   if (node.role === 'img' && node.name && lines.length === 0)
     return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];
   // A dot separates a heading from the text after it.
   const endsHeading = (line: string, index: number): boolean =>
     /^# [^[]*$/.test(line) && /^[^[#]/.test(lines[index + 1] ?? '');
-  const joined = lines
-    .map((line, index) => (endsHeading(line, index) ? `${line} ·` : line))
-    .join(node.role === 'row' ? ' | ' : ' ');
+  const parts = lines.map((line, index) => (endsHeading(line, index) ? `${line} ·` : line));
+  const joined = node.role === 'row' ? asRow(parts) : parts.join(' ');
+  const isOnePiece = node.role === 'row' || node.role.endsWith('cell') || node.inline;
   const isJoined =
-    node.role === 'row' ||
-    node.role.endsWith('cell') ||
-    node.inline ||
-    (joined.length <= MAX_JOINED_LENGTH &&
-      !holdsSeveralRecords(node) &&
-      !lines.some((line) => LINK_GROUP_LINE.test(line)));
+    (isOnePiece || (joined.length <= MAX_JOINED_LENGTH && !lines.some((line) => LINK_GROUP_LINE.test(line)))) &&
+    (lines.length < 2 || !holdsSeveralRecords(node));
   const hasLabel =
     lines.length > 0 &&
     (node.modal ||
@@ -190,11 +207,14 @@ export function linesOf(node: ScreenNode, style: Style): string[] {
     node.scrollable || node.drag
       ? `[${node.ref} ${node.drag ?? 'scrollable'}]`
       : hasLabel
-        ? `${node.role === 'generic' ? 'dialog' : node.role}${node.name ? ` ${clip(node.name, 50)}` : ''}:`
+        ? `${node.role === 'generic' ? 'dialog' : node.role}${node.name && !joined.includes(`# ${node.name}`) ? ` ${clip(node.name, 50)}` : ''}:`
         : undefined;
   const body = isJoined && lines.length > 0 ? [joined] : lines;
   return label ? (body.length === 1 ? [`${label} ${body[0]}`] : [label, ...body]) : body;
 }
+
+/** Brackets part controls by themselves. */
+const tightened = (line: string): string => line.replace(/\] (?=\[\d+ )/g, ']');
 
 const sizeOf = (lines: readonly string[]): number => Buffer.byteLength(lines.join('\n'));
 
@@ -240,7 +260,7 @@ export function outline(
     const style = { ...plainStyle(view, level), known, keywords };
     const rest = modal ? [] : linesOfChildren(screen.root, { ...style, skipped: new Set([...onTop, ...twins]) });
     result = {
-      lines: [...onTop.flatMap((node) => linesOf(node, style)), ...withoutLongText(rest, keywords)],
+      lines: [...onTop.flatMap((node) => linesOf(node, style)), ...withoutLongText(rest, keywords)].map(tightened),
       groups: style.written,
     };
     if (sizeOf(result.lines) <= MAX_OUTLINE_BYTES) return result;

@@ -8,11 +8,11 @@ import { lastMatch, type ToolCall } from './scripted-model.ts';
 export const TABLE_SIZES = { '20 rows': 20, '5,000 rows': 5000 };
 
 /** Near the top, so that no size of page scrolls, and each shows them in its observation. */
-export const OPENED_ROWS = [1, 2, 3, 4, 5, 6];
+export const OPENED_ROWS = [1, 2, 3, 4, 5];
 
 /** The move that opens a row, given what the planner has been shown. */
 export const openRow = (shown: string, row: number): ToolCall =>
-  act(['click', lastMatch(shown, `Invoice ${row}\\b.*?\\[(\\d+) button Open`)]);
+  act(['click', lastMatch(shown, `Invoice ${row}\\b.*?\\[(\\d+) Open`)]);
 
 function pageOf(rows: number): string {
   const row = (_: unknown, index: number): string =>

@@ -32,7 +32,7 @@ async function checkOut({ call, act }) {
   await call('start_goal', { goal: 'checkout' });
   await act(fill('Email', '{{email}}'), fill('Password', '{{password}}'), click('Sign in'));
   const { text } = await call('look', { find: 'Blue mug' });
-  const form = await act(click(refOf(text, '\\[(\\d+) button Add to cart')), click('Cart'), click('Checkout'));
+  const form = await act(click(refOf(text, '\\[(\\d+) Add to cart')), click('Cart'), click('Checkout'));
   const fields = {
     'Full name': 'fullName',
     Address: 'address',

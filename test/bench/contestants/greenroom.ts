@@ -20,8 +20,8 @@ export function shopProject(bench: Bench, url: string): Project {
   return project;
 }
 
-/** The ref of the last control that the model was shown, such as `button Sign in`. */
-export const refOf = (shown: string, control: string): string => lastMatch(shown, `\\[(\\d+) ${control}`);
+/** The ref of the last control of that name that the model was shown, whatever its kind. */
+export const refOf = (shown: string, name: string): string => lastMatch(shown, `\\[(\\d+) (?:[a-z]+ )?${name}`);
 
 interface WalkOptions {
   /** The planner that must have walked every goal. */

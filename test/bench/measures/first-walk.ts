@@ -12,7 +12,7 @@ const SCOUT = 'Greenroom, scout';
 const MCP = 'Playwright MCP';
 
 const fills = (shown: string, data: Record<string, string>): string[][] =>
-  Object.entries(data).map(([label, name]) => ['fill', refOf(shown, `\\w+ ${label}`), `{{${name}}}`]);
+  Object.entries(data).map(([label, name]) => ['fill', refOf(shown, label), `{{${name}}}`]);
 
 const PAYMENT = {
   'Full name': 'fullName',
@@ -24,17 +24,10 @@ const PAYMENT = {
 };
 
 const SCRIPT: Decision[] = [
-  (shown) => [
-    act(...fills(shown, { Email: 'email', Password: 'password' }), ['click', refOf(shown, 'button Sign in')]),
-  ],
-  (shown) => [
-    act(
-      ['click', lastMatch(shown, 'Blue mug\\].*?\\[(\\d+) button Add to cart')],
-      ['click', refOf(shown, 'link Cart')],
-    ),
-  ],
-  (shown) => [act(['click', refOf(shown, 'link Checkout')])],
-  (shown) => [act(...fills(shown, PAYMENT), ['click', refOf(shown, 'button Place order')])],
+  (shown) => [act(...fills(shown, { Email: 'email', Password: 'password' }), ['click', refOf(shown, 'Sign in\\]')])],
+  (shown) => [act(['click', lastMatch(shown, 'Blue mug\\].*?\\[(\\d+) Add to cart')], ['click', refOf(shown, 'Cart')])],
+  (shown) => [act(['click', refOf(shown, 'Checkout')])],
+  (shown) => [act(...fills(shown, PAYMENT), ['click', refOf(shown, 'Place order')])],
 ];
 
 export const firstWalk: Measure = {

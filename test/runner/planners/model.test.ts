@@ -22,8 +22,7 @@ const CHECKOUT = [
       ['fill', ref(/password/), '{{password}}'],
       ['click', ref(/button Sign in/)],
     ),
-  ({ shown, ref }) =>
-    act(['click', /Blue mug\].*?\[(\d+) button Add to cart/.exec(shown)[1]], ['click', ref(/link Cart/)]),
+  ({ shown, ref }) => act(['click', /Blue mug\].*?\[(\d+) Add to cart/.exec(shown)[1]], ['click', ref(/Cart/)]),
   ({ ref }) => act(['click', ref(/link Checkout/)]),
   ({ ref }) =>
     act(...Object.entries(ADDRESS).map(([name, value]) => ['fill', ref(new RegExp(`\\w+ ${name}`)), value]), [

@@ -27,16 +27,16 @@ test('each thing is shown once, and each row of a list apart', async () => {
     <div style="cursor: pointer"><input type="checkbox" aria-label="Select"> Invoice</div>
     <ul><li><input type="checkbox"><label>Milk</label></li><li><input type="checkbox"><label>Tea</label></li></ul>`);
   expect(lines).toEqual([
-    '[clickable (day)] (and 363 more like it)',
-    '[radio Standard unchecked]',
+    '[(day)] (and 363 more like it)',
+    '[radio Standard]',
     '[textbox City *]',
-    '[link 3(/stars)]',
+    '[3(/stars)]',
     '# Your cart · Two items',
     '• No returns',
-    '[clickable Invoice]',
-    '[checkbox Select unchecked]',
-    '[checkbox unchecked] Milk',
-    '[checkbox unchecked] Tea',
+    '[Invoice]',
+    '[checkbox Select]',
+    '[checkbox] Milk',
+    '[checkbox] Tea',
   ]);
 });
 

@@ -146,7 +146,7 @@ test('a table of 5,000 rows is shown cut, says so, and can be searched', async (
   );
   const model = await startModel([
     call('look', { find: 'Item 4999' }),
-    ({ news }) => act(['click', /Item 4999.*?\[(\d+) button/s.exec(news)[1]]),
+    ({ news }) => act(['click', /Item 4999.*?\[(\d+) Open/s.exec(news)[1]]),
   ]);
   const { goal } = await walkPage(`<table>${rows.join('')}</table>`, undefined, 'Opened 4999.', { env: model.env });
   expect(told(goal)).toBe('passed');

@@ -31,7 +31,7 @@ test('an icon goes by its name or test id, and one in a clickable row can be use
      <table onclick="event.target.closest('[data-row=Gemini]') && say('Done')">${row('Apollo')}${row('Gemini')}</table>`,
     [({ ref }) => act(['click', ref(/clickable \(star\)/)])],
   );
-  expect(news[0]).toMatch(/button \(Share\)\]\s\[\d+ button \(gear\)\]\s\[\d+ button \(pin\)/);
+  expect(news[0]).toMatch(/button \(Share\)\]\s?\[\d+ button \(gear\)\]\s?\[\d+ button \(pin\)/);
   expect(news[0]).not.toMatch(/chevron|\(file\)/);
   expect(told(result)).toBe('passed');
 });
@@ -67,10 +67,10 @@ test('a menu is sent once, by its names, and twin links and the footer not at al
     },
     [act(['click', 'Plans']), call('look', {}), act(['click', 'Reports'])],
   );
-  expect(news[0]).toContain('links: Home | Plans | Team | Docs | Status | Reports\n');
+  expect(news[0]).toContain('links: Home|Plans|Team|Docs|Status|Reports\n');
   expect(news[0].match(/Blue mug|\/mug|Imprint/g)).toEqual(['Blue mug']);
   expect(news[1]).toContain('links as before: Home to Reports');
-  expect(news[2]).toMatch(/Team \| Docs.*Imprint/s);
+  expect(news[2]).toMatch(/Team\|Docs.*Imprint/s);
   expect(told(result)).toBe('passed');
 });
 
@@ -78,9 +78,34 @@ test('a long table keeps the rows that the goal speaks of', async () => {
   const names = Array.from({ length: 40 }, (_, index) => (index === 23 ? 'Gemini' : `Probe ${index}`));
   const rows = names.map((name) => `<tr><td>${name}<td><button>Open</button>`).join('');
   const { news } = await plan(`<table>${rows}</table>`, [], { intent: 'Open the Gemini mission.' });
-  expect(news[0].match(/button Open/g)).toHaveLength(7);
-  expect(news[0]).toContain('Gemini | [');
+  expect(news[0].match(/ Open\]/g)).toHaveLength(7);
+  expect(news[0]).toContain('Gemini|[');
   expect(outsidePage(news[0])).toContain('Parts were cut');
+});
+
+test('a long list of cards keeps those that the goal speaks of, and all if it speaks of none', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => (index === 17 ? 'Tin mug' : `Plate ${index}`));
+  const page = `<ul>${names.map((name) => `<li><h2>${name}</h2><button>Add</button>`).join('')}</ul>`;
+  const { news } = await plan(page, [], { intent: 'Add the mug.' });
+  expect(news[0].match(/ Add\]/g)).toHaveLength(7);
+  expect(news[0]).toContain('Tin mug');
+  expect((await plan(page, [], { intent: 'Add the cheapest.' })).news[0].match(/ Add\]/g)).toHaveLength(30);
+});
+
+test('a row whose every cell can be clicked has one ref, and rows in an inline form stay apart', async () => {
+  const row = (name) => `<tr>${['7', name, '', 'Open'].map((text) => `<td style="cursor:pointer">${text}`).join('')}`;
+  const { result, news } = await plan(
+    `<form style="display:inline"><table onclick="event.target.parentNode.cells[1].textContent === 'Gemini' && say('Done')">${row('Apollo')}${row('Gemini')}</table></form>`,
+    [({ ref }) => act(['click', ref(/clickable Gemini/)])],
+  );
+  expect(news[0].replace(/\[\d+ /g, '[')).toContain('\n7|[clickable Apollo]|Open\n7|[clickable Gemini]|Open\n');
+  expect(told(result)).toBe('passed');
+});
+
+test('a mark is explained once, when it first appears', async () => {
+  const { news } = await plan('<button>Delete account</button>', [call('look', {})]);
+  expect(news.map((text) => outsidePage(text).includes('marked REFUSED'))).toEqual([true, false]);
+  expect(news[0]).not.toContain('links as before');
 });
 
 test("a failure names its step outside the page's block, and an ambiguous one lists refs that work", async () => {
