@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from 'playwright';
+import { chromium, expect } from 'playwright/test';
 import { parse } from 'yaml';
 import { projectAt, REPOSITORY } from '../../fixtures/project.ts';
 import { PASSWORD, type RealApp, type RunningApp, start } from '../../real-apps/hosting/real-app.ts';
@@ -24,6 +24,7 @@ interface Run {
 
 /** What the peer writes where a goal has `{{unique}}`. Each run has a new app, so one value does. */
 const PEER_UNIQUE = 'peer';
+const EFFECTS_TIMEOUT_MS = 15_000;
 
 const policyOf = (app: RealApp): string => join(REPOSITORY, 'test/real-apps/projects', app.name, '.greenroom');
 const readPolicy = (app: RealApp, file: string): string => readFileSync(join(policyOf(app), file), 'utf8');
@@ -40,6 +41,13 @@ async function warm(bench: Bench, url: string): Promise<void> {
   }
 }
 
+async function checkEffects(app: RealApp, running: RunningApp, goals: Run['goals']): Promise<void> {
+  for (const [name, effect] of Object.entries(app.effects)) {
+    const { shown, answer } = await readEffect(running, effect, goals[name]);
+    assert(shown, `The data of ${app.name} does not show the effect of ${name}. It says "${answer}".`);
+  }
+}
+
 /** Gives each run a new copy of the seeded app. A run counts only if the app's data then shows every goal's effect. */
 function onFreshApp(
   bench: Bench,
@@ -53,10 +61,8 @@ function onFreshApp(
       await warm(bench, baseUrlOf(app, running));
       running.proxy.latency = latency;
       const { sample, goals } = await run(running);
-      for (const [name, effect] of Object.entries(app.effects)) {
-        const { shown, answer } = await readEffect(running, effect, goals[name]);
-        assert(shown, `The data of ${app.name} does not show the effect of ${name}. It says "${answer}".`);
-      }
+      // An app may still be writing its data out, as Vendure does with its whole file.
+      await expect(() => checkEffects(app, running, goals)).toPass({ timeout: EFFECTS_TIMEOUT_MS });
       return sample;
     } finally {
       await running.stop();
