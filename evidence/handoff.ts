@@ -302,8 +302,13 @@ export const handoffSchema = z.strictObject({
   /** The trails and the baselines that differ from the base's. */
   changedTrails: changedFiles.optional(),
   changedBaselines: changedFiles.optional(),
-  /** `selected` holds the goals of all shards together, so that a missing shard's goals are known. */
-  shard: z.strictObject({ index: z.int().min(1), total: z.int().min(1), selected: z.array(text) }).optional(),
+  /**
+   * `selected` holds the goals of all shards together, so that a missing shard's goals are known. `split` is a digest
+   * of which shard has which goals.
+   */
+  shard: z
+    .strictObject({ index: z.int().min(1), total: z.int().min(1), selected: z.array(text), split: text.optional() })
+    .optional(),
 });
 
 export type Handoff = z.output<typeof handoffSchema>;

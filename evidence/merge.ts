@@ -1,5 +1,6 @@
 import { InputError } from '../manifests/input-error.ts';
 import { OUTCOMES } from './causes.ts';
+import { DURATIONS_PATH } from './durations.ts';
 import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
 import { isExcused, verdictOfRun } from './quarantine.ts';
 
@@ -22,6 +23,11 @@ function requireSameRun(parts: readonly Handoff[]): void {
     if (distinct(parts, valueIn).length > 1) {
       throw new InputError(`These bundles come from different ${what}. Merge only the shards of one run.`);
     }
+  }
+  if (distinct(parts, ({ shard }) => shard?.split).length > 1) {
+    throw new InputError(
+      `These shards split the goals differently, so one may be left out or walked twice. Give every machine the same release and the same ${DURATIONS_PATH}, and walk again.`,
+    );
   }
   if (distinct(parts, (part) => part.shard?.index ?? part.run.id).length < parts.length) {
     throw new InputError('The same shard is given twice. Give each bundle once.');

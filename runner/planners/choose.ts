@@ -13,10 +13,13 @@ export interface PlannerSettings {
   variables: Variables;
 }
 
+export const plansWithModel = (choice: PlannerChoice, variables: Variables): boolean =>
+  choice === 'model' || (choice === 'auto' && hasModel(variables));
+
 /** The planner for a goal whose trail is missing or has drifted. Each is loaded only when it is needed. */
 export async function createPlanner({ choice, model, seed, variables }: PlannerSettings): Promise<Planner | undefined> {
   if (choice === 'trail') return undefined;
-  if (choice === 'scout' || (choice === 'auto' && !hasModel(variables))) {
+  if (!plansWithModel(choice, variables)) {
     const { Scout } = await import('./scout/scout.ts');
     return new Scout(seed);
   }

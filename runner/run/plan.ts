@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Cause } from '../../evidence/causes.ts';
+import { type Durations, readDurations } from '../../evidence/durations.ts';
 import type { Handoff, Provenance } from '../../evidence/handoff.ts';
 import type { Environment } from '../../manifests/environment.ts';
 import type { Goal } from '../../manifests/goals.ts';
@@ -30,9 +30,7 @@ import type { Selection } from './selection.ts';
 import { chooseGoals } from './selection.ts';
 import { type TrailLoader, trailLoader } from './trail-users.ts';
 import { loadVariables, withListedSecrets } from './variables.ts';
-
-/** Workers are limited because each one is a whole browser, and staging servers are usually small. */
-const MAX_DEFAULT_WORKERS = 4;
+import { defaultWorkers } from './workers.ts';
 
 /** Everything that is read before anything is launched. */
 export type Plan = Readonly<PlanFields>;
@@ -52,6 +50,7 @@ interface PlanFields extends Selection, GoalSet, Pick<Handoff, 'shard'> {
   site?: string;
   variables: Variables;
   workers: number;
+  durations: Durations;
   provenance: Provenance;
 }
 
@@ -133,10 +132,13 @@ export async function planRun(
   if (site) (await import('../app/static-site.ts')).checkStaticSite(site, environment.baseUrl);
   const files = base ? proposedFiles(base) : workTree(root);
   const load = trailLoader(files, policy);
-  const selection = await chooseGoals(policy, base, options, load);
+  // Like trails, durations come from the work tree, so a pull request can mend a broken file.
+  const durations = await readDurations(files);
+  const selection = await chooseGoals(policy, base, options, load, durations);
   const proposed = base && (await readProposed(base, options, !adjust && (selection.shard?.index ?? 1) === 1));
   const trails = await loadTrails(files, options.intent === undefined ? selection.goals : [], load, proposed?.head);
-  const workers = options.workers ?? Math.min(MAX_DEFAULT_WORKERS, availableParallelism());
+  const workers =
+    options.workers ?? defaultWorkers({ ...selection, ...trails, environment, variables }, options.planner);
   return {
     ...selection,
     ...trails,
@@ -151,6 +153,7 @@ export async function planRun(
     environment,
     variables,
     workers,
+    durations,
     provenance: provenanceOf(await commit, base, policy, environment),
     ...adjust?.({ ...selection, environment }),
   };

@@ -128,6 +128,7 @@ async function walkGoals(parts: RunParts, finish: (goal: Goal, result: GoalResul
   const limits = {
     workers: Math.min(plan.workers, context.platform.maxWorkers),
     hasReset: plan.environment.reset !== undefined,
+    durations: plan.durations,
   };
   await schedule(plan.goals, limits, async (goal) => {
     if (failure) return finish(goal, handoff.resultOf(goal, failure));

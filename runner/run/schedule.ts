@@ -1,5 +1,16 @@
 import PQueue from 'p-queue';
+import { type Durations, durationEstimator } from '../../evidence/durations.ts';
 import { type Goal, prerequisitesOf, reachable } from '../../manifests/goals.ts';
+
+interface Task {
+  goal: Goal;
+  /** The tasks that must end before this one starts. */
+  waitsFor: Set<Task>;
+  /** The tasks that wait for this one. */
+  next: Task[];
+  /** Of the tasks that are ready, the one with the highest priority starts first. */
+  priority: number;
+}
 
 /**
  * Runs each goal after those that it needs, apart from those that share a lock with it, and at most `workers` at once.
@@ -7,32 +18,62 @@ import { type Goal, prerequisitesOf, reachable } from '../../manifests/goals.ts'
  */
 export async function schedule(
   goals: readonly Goal[],
-  { workers, hasReset }: { workers: number; hasReset: boolean },
+  { workers, hasReset, durations }: { workers: number; hasReset: boolean; durations: Durations },
   walk: (goal: Goal) => Promise<void>,
 ): Promise<void> {
   if (hasReset) {
     for (const goal of resetGroups(goals).flat()) await walk(goal);
     return;
   }
+  const tasks = tasksOf(goals);
+  // One worker gains nothing from another order.
+  if (workers > 1 && durations.size > 0) putLongestFirst(tasks, durations);
+
   const queue = new PQueue({ concurrency: workers });
+  const startReady = (candidates: Task[]): Promise<unknown> => {
+    const ready = candidates.filter(({ waitsFor }) => waitsFor.size === 0);
+    return Promise.all(ready.sort((a, b) => b.priority - a.priority).map(run));
+  };
+  const run = async (task: Task): Promise<void> => {
+    // What a goal frees joins the queue before its worker takes another, or a shorter goal would get in first.
+    const walkAndFree = async (): Promise<{ freed: Promise<unknown> }> => {
+      await walk(task.goal);
+      for (const { waitsFor } of task.next) waitsFor.delete(task);
+      return { freed: startReady(task.next) };
+    };
+    const { freed } = await queue.add(walkAndFree, { priority: task.priority });
+    await freed;
+  };
+  await startReady(tasks);
+}
+
+/** A task comes after all that it waits for. It joins each lock's queue after its prerequisites, so there is no cycle. */
+function tasksOf(goals: readonly Goal[]): Task[] {
   const byId = new Map(goals.map((goal) => [goal.id, goal]));
-  const scheduled = new Map<Goal, Promise<void>>();
-  const lastHolders = new Map<string, Promise<void>>();
-  // A goal joins each lock's queue after its prerequisites, so two goals can never wait for each other.
-  const add = (goal: Goal): Promise<void> => {
-    const known = scheduled.get(goal);
+  const tasks = new Map<Goal, Task>();
+  const lastHolders = new Map<string, Task>();
+  const add = (goal: Goal): Task => {
+    const known = tasks.get(goal);
     if (known) return known;
-    const before = prerequisitesOf(goal)
+    const prerequisites = prerequisitesOf(goal)
       .flatMap((id) => byId.get(id) ?? [])
       .map(add);
-    const turn = Promise.all([...before, ...goal.lock.map((lock) => lastHolders.get(lock))]).then(() =>
-      queue.add(() => walk(goal)),
-    );
-    for (const lock of goal.lock) lastHolders.set(lock, turn);
-    scheduled.set(goal, turn);
-    return turn;
+    const waitsFor = new Set([...prerequisites, ...goal.lock.flatMap((lock) => lastHolders.get(lock) ?? [])]);
+    const task: Task = { goal, waitsFor, next: [], priority: 0 };
+    for (const { next } of waitsFor) next.push(task);
+    for (const lock of goal.lock) lastHolders.set(lock, task);
+    tasks.set(goal, task);
+    return task;
   };
-  await Promise.all(goals.map(add));
+  for (const goal of goals) add(goal);
+  return [...tasks.values()];
+}
+
+/** A goal counts with the longest chain that waits for it, so a short sign-in does not hold up a long goal. */
+function putLongestFirst(tasks: readonly Task[], durations: Durations): void {
+  const secondsOf = durationEstimator(durations);
+  for (const task of tasks.toReversed())
+    task.priority = secondsOf(task.goal) + Math.max(0, ...task.next.map(({ priority }) => priority));
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Durations } from '../../evidence/durations.ts';
 import type { Handoff } from '../../evidence/handoff.ts';
 import { type Contract, goalSchema } from '../../manifests/contract.ts';
 import { suggest } from '../../manifests/fields.ts';
@@ -8,7 +9,7 @@ import { trailsIn } from '../../manifests/used-trails.ts';
 import { type Base, mergeBaseOf } from '../base/base.ts';
 import { changesSince } from '../base/git.ts';
 import type { WalkOptions } from './options.ts';
-import { goalsOfShard, parseShard } from './shard.ts';
+import { digestOfSplit, parseShard, splitIntoShards } from './shard.ts';
 import { type TrailLoader, withTrailUsers } from './trail-users.ts';
 
 export interface Selection {
@@ -98,15 +99,17 @@ export async function chooseGoals(
   base: Base | undefined,
   options: WalkOptions,
   load: TrailLoader,
+  durations: Durations,
 ): Promise<Selection & Pick<Handoff, 'shard'>> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const selection = await selectIn(policy, base, options, load);
   const changed = options.changed ? await onlyChanged(selection, base, load) : selection;
   if (!shard) return changed;
+  const shards = splitIntoShards(changed.goals, shard.total, durations);
   const own = keeping(
     changed,
-    goalsOfShard(changed.goals, shard),
+    withPrerequisites(changed.goals, shards[shard.index - 1] ?? []),
     `in another shard than ${shard.index}/${shard.total}`,
   );
-  return { ...own, shard: { ...shard, selected: changed.goals.map(({ id }) => id) } };
+  return { ...own, shard: { ...shard, selected: changed.goals.map(({ id }) => id), split: digestOfSplit(shards) } };
 }

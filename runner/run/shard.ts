@@ -1,4 +1,6 @@
-import { type Goal, reachable, signInsOf, withPrerequisites } from '../../manifests/goals.ts';
+import { createHash } from 'node:crypto';
+import { type Durations, durationEstimator } from '../../evidence/durations.ts';
+import { type Goal, reachable, signInsOf } from '../../manifests/goals.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { UNIQUE, variablesIn } from '../../manifests/template.ts';
 
@@ -59,14 +61,28 @@ function groupsOf(goals: readonly Goal[]): Goal[][] {
   return groups;
 }
 
-/** One shard's goals. Every machine works out the same split from the same selection. */
-export function goalsOfShard(selected: readonly Goal[], { index, total }: Shard): Goal[] {
+/**
+ * Each shard's goals, without the sign-ins that it repeats. The longest group goes first, each to the shard with the
+ * least to do. Every machine works out the same split from the same selection and durations.
+ */
+export function splitIntoShards(selected: readonly Goal[], total: number, durations: Durations): Goal[][] {
   const sessions = new Set(selected.flatMap(signInsOf));
+  const secondsOf = durationEstimator(durations);
   // A sign-in goal needs no shard of its own, because each shard that runs as it walks it.
-  const groups = groupsOf(selected).filter((group) => group.length > 1 || !sessions.has(group[0]?.name ?? ''));
-  const shards = Array.from({ length: total }, (): Goal[] => []);
-  for (const group of groups.sort((a, b) => b.length - a.length)) {
-    shards.reduce((lightest, shard) => (shard.length < lightest.length ? shard : lightest)).push(...group);
+  const groups = groupsOf(selected)
+    .filter((goals) => goals.length > 1 || !sessions.has(goals[0]?.name ?? ''))
+    .map((goals) => ({ goals, seconds: goals.reduce((sum, goal) => sum + secondsOf(goal), 0) }));
+  const shards = Array.from({ length: total }, () => ({ goals: [] as Goal[], seconds: 0 }));
+  for (const { goals, seconds } of groups.sort((a, b) => b.seconds - a.seconds)) {
+    const shortest = shards.reduce((least, shard) => (shard.seconds < least.seconds ? shard : least));
+    shortest.goals.push(...goals);
+    shortest.seconds += seconds;
   }
-  return withPrerequisites(selected, shards[index - 1] ?? []);
+  return shards.map(({ goals }) => goals);
+}
+
+/** Is the same on two machines only if they give each goal to the same shard. */
+export function digestOfSplit(shards: readonly Goal[][]): string {
+  const ids = shards.map((goals) => goals.map(({ id }) => id).sort());
+  return createHash('sha256').update(JSON.stringify(ids)).digest('hex');
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { whyNoDevice } from '../../../drivers/platform.ts';
+import { readDurations } from '../../../evidence/durations.ts';
 import { readCa } from '../../../manifests/access.ts';
 import { suggest } from '../../../manifests/fields.ts';
 import { expandGoals } from '../../../manifests/goals.ts';
@@ -96,6 +97,7 @@ export async function run(_args: object, { cwd, stdout }: CommandContext): Promi
   rejectBadSelectors(policy);
   await rejectMissingUploads(policy);
   await rejectUnknownDevices(policy);
+  await readDurations(files);
   const { caFile } = policy.environment.value;
   if (caFile) await readCa(files, caFile);
   stdout.write(

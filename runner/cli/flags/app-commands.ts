@@ -27,7 +27,11 @@ export function defineAppCommands(program: Command<[], { debug?: true }>, run: R
     )
     .option('--dry-run', 'rehearse: stop at the first write that may change the app')
     .option('--headed', 'show the browser')
-    .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
+    .option(
+      '--workers <n>',
+      'goals to walk at once (default: up to 4, by the cores and what the goals wait for)',
+      Number,
+    )
     .option('--planner <name>', 'auto, trail, model or scout (default: auto)', (name) => name as WalkOptions['planner'])
     .option('--model <id>', 'the model to plan with')
     .option('--seed <n>', 'vary how the scout chooses between equals (default: 0, page order)', Number)

@@ -50,7 +50,11 @@ export function defineAuthoringCommands(program: Command<[], { debug?: true }>, 
     .option('--url <url>', 'walk this address in place of baseUrl')
     .option('--out <dir>', 'where to write the bundle (default: .greenroom/runs/challenge)')
     .option('--json', 'print the results alone on standard output')
-    .option('--workers <n>', 'goals to walk at once (default: one for each core, up to 4)', Number)
+    .option(
+      '--workers <n>',
+      'goals to walk at once (default: up to 4, by the cores and what the goals wait for)',
+      Number,
+    )
     .option('--headed', 'show the browser')
     .option('--env-file <path>', 'read secrets from this file too')
     .action((flags) => run(import('../commands/challenge.ts'), { ...flags, ...program.opts() }));

@@ -78,6 +78,11 @@ export function defineBundleCommands(program: Command, run: RunCommand): void {
     .option('--json', 'print the history as JSON')
     .action((flags) => run(import('../commands/history.ts'), flags));
   program
+    .command('durations')
+    .description("record how long a run's goals took, to order goals and balance shards by")
+    .addArgument(bundleArgument)
+    .action((bundle) => run(import('../commands/durations.ts'), { bundle }));
+  program
     .command('prune')
     .description('remove old runs from .greenroom/runs')
     .option('--keep <n>', 'keep this many of the newest')

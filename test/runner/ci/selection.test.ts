@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { contractSchema } from '../../../manifests/contract.ts';
-import { expandGoals, prerequisitesOf } from '../../../manifests/goals.ts';
+import { expandGoals, prerequisitesOf, withPrerequisites } from '../../../manifests/goals.ts';
 import { goalsAffectedBy, sourceMatcher } from '../../../manifests/sources.ts';
 import { planRun } from '../../../runner/run/plan.ts';
-import { goalsOfShard, parseShard } from '../../../runner/run/shard.ts';
+import { parseShard, splitIntoShards } from '../../../runner/run/shard.ts';
 import {
   CONTRACT,
   ENVIRONMENT,
@@ -16,7 +16,8 @@ import {
 
 const goalsOf = (goals) => expandGoals(contractSchema.parse({ goals }));
 const ids = (goals) => goals.map(({ id }) => id);
-const split = (goals, total) => Array.from({ length: total }, (_, at) => goalsOfShard(goals, { index: at + 1, total }));
+const split = (goals, total, durations = new Map()) =>
+  splitIntoShards(goals, total, durations).map((own) => withPrerequisites(goals, own));
 
 describe('--changed', () => {
   const goals = goalsOf({
@@ -107,7 +108,12 @@ describe('--shard', () => {
 
   test('every goal is walked, with what it needs, and only a plain sign-in more than once', () => {
     const earlier = fc.option(fc.nat(), { freq: 2 });
-    const entry = fc.record({ as: earlier, needs: earlier, lock: fc.constantFrom([], [], [], ['x'], ['y']) });
+    const entry = fc.record({
+      seconds: fc.nat(30),
+      as: earlier,
+      needs: earlier,
+      lock: fc.constantFrom([], [], [], ['x'], ['y']),
+    });
     const property = fc.property(
       fc.array(entry, { minLength: 1, maxLength: 12 }),
       fc.integer({ min: 1, max: 5 }),
@@ -117,7 +123,8 @@ describe('--shard', () => {
           return [`g${index}`, goal({ as: name(as), needs: name(needs), lock })];
         });
         const goals = goalsOf(Object.fromEntries(definitions));
-        const shards = split(goals, total);
+        const durations = entries.flatMap(({ seconds }, index) => (seconds ? [[`g${index}`, seconds]] : []));
+        const shards = split(goals, total, new Map(durations));
         for (const shard of shards) expect(ids(shard)).toEqual(expect.arrayContaining(shard.flatMap(prerequisitesOf)));
         for (const one of goals) {
           const times = shards.filter((shard) => shard.includes(one)).length;
