@@ -27,7 +27,10 @@ export interface McpOptions
 
 /** One client's walks, one after the other. Each is an ordinary run, with its own bundle. */
 export class McpSession {
+  /** Hears what the walk is doing. */
+  onProgress: ((message: string) => void) | undefined;
   readonly #options: McpOptions;
+  #cancellation = new AbortController();
   #walk: { planner: RemotePlanner; ended: Promise<WalkResult>; isOver: boolean } | undefined;
 
   constructor(options: McpOptions) {
@@ -50,7 +53,18 @@ export class McpSession {
     if (this.#walk && !this.#walk.isOver)
       throw new InputError('A walk is under way. Go on with look and act, or call finish.');
     if ((goal === undefined) === (intent === undefined)) throw new InputError('Give either "goal" or "intent".');
-    const options = { ...this.#options, goals: goal === undefined ? [] : [goal], intent, workers: 1 };
+    this.#cancellation = new AbortController();
+    const options: WalkOptions = {
+      ...this.#options,
+      goals: goal === undefined ? [] : [goal],
+      intent,
+      workers: 1,
+      signal: AbortSignal.any([this.#options.signal, this.#cancellation.signal]),
+      onProgress: (event) => {
+        if (event.type === 'note') this.onProgress?.(event.message);
+        if (event.type === 'step') this.onProgress?.(event.step.summary);
+      },
+    };
     const plan = await planRun(options, { adjust: () => ({}) });
     const id = goal ?? 'intent';
     if (!plan.goals.some((each) => each.id === id))
@@ -86,6 +100,11 @@ export class McpSession {
     if (!isOver) throw new InputError('The walk is still under way. Call finish first.');
     const { handoff } = await ended;
     return { text: format === 'json' ? plainJson(handoff, 0) : markdownSummary(handoff, MAX_SUMMARY_BYTES) };
+  }
+
+  /** Ends the walk where it is. A step that was cut short may be half done, so the walk cannot go on from it. */
+  cancel(): void {
+    this.#cancellation.abort();
   }
 
   /** Resolves once the last walk has closed its browser and written its bundle. */
