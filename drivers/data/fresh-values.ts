@@ -52,15 +52,17 @@ export async function clockOffset(written: string, timeZone: string): Promise<nu
  * it, so it follows the real time and not the browser's clock.
  */
 export async function oneTimeCode(seed: Secret, app: string): Promise<Secret> {
-  const { TOTP, URI } = await import('otpauth');
-  let generator: InstanceType<typeof TOTP>;
+  const { HOTP, TOTP, URI } = await import('otpauth');
+  let generator: InstanceType<typeof TOTP | typeof HOTP>;
   try {
     const text = seed.reveal().trim();
-    generator = text.startsWith('otpauth:')
-      ? (URI.parse(text) as typeof generator)
-      : new TOTP({ secret: text.replace(/[\s-]/g, '') });
+    generator = text.startsWith('otpauth:') ? URI.parse(text) : new TOTP({ secret: text.replace(/[\s-]/g, '') });
   } catch {
     throw new WalkError('missing_secret', `${seed} is neither a base32 seed nor an otpauth:// address.`);
+  }
+  if (generator instanceof HOTP) {
+    const message = `${seed} is a counter-based (hotp) seed, and only the server knows its count. Give the account a time-based (totp) one.`;
+    throw new WalkError('missing_secret', message);
   }
   const use = (): string => `${app} ${generator.generate()}`;
   while (generator.remaining() < MIN_CODE_LIFE_MS || spentCodes.has(use()))

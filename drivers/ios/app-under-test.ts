@@ -33,7 +33,7 @@ export class AppUnderTest {
     await session.mobile('terminateApp', { bundleId });
     // The system's own apps cannot be cleared.
     if (!this.#wasReset && !bundleId.startsWith('com.apple.')) {
-      await session.mobile('clearApp', { bundleId });
+      await this.#clear(bundleId);
       // A token in the keychain outlives even a reinstall, and would sign the next goal in.
       if (!this.#settings.keepKeychain) await session.mobile('clearKeychains');
     }
@@ -62,6 +62,13 @@ export class AppUnderTest {
       const [check] = await Promise.allSettled([this.requireAlive()]);
       throw check.status === 'rejected' && (check.reason as WalkError).code === 'app_crashed' ? check.reason : error;
     }
+  }
+
+  /** `clearApp` only deletes the app's folders, and the system keeps a copy of its defaults. Reinstalling drops that too. */
+  async #clear(bundleId: string): Promise<void> {
+    const { build } = this.#settings;
+    await this.#session.mobile(build ? 'removeApp' : 'clearApp', { bundleId });
+    if (build) await this.#session.mobile('installApp', { app: build });
   }
 
   /** Reads the bundle id from the page source, which is the app's own until `respectSystemAlerts` is turned on. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -126,7 +126,9 @@ test('a build is installed from the project, and every launch gets the same argu
   const ios = { bundleId: undefined, build: 'out/Shop.app', arguments: ['-staging'], variables: { API: 'staging' } };
   const { project, standIn } = await iosProject({ smoke: { smoke: true, expect: [{ title: 'Welcome' }] } }, { ios });
   standIn.device.keychain.token = 'left by an earlier goal';
+  standIn.device.defaults.hasSeenWelcome = true;
   expect(told((await project.walk()).goal)).toBe('passed');
+  expect(standIn.device.defaults).toEqual({});
   expect(standIn.capabilities).toMatchObject([
     { platformName: 'iOS', 'appium:automationName': 'XCUITest', 'appium:app': join(project.root, 'out/Shop.app') },
   ]);
@@ -134,6 +136,24 @@ test('a build is installed from the project, and every launch gets the same argu
     { args: ['-staging'], env: { API: 'staging' } },
     { bundleId: 'com.example.shop', arguments: ['-staging'], environment: { API: 'staging' } },
   ]);
+});
+
+test('a simulator that is only named is found on an older iOS', async () => {
+  const { project, standIn } = await iosProject({ smoke: { smoke: true, expect: [{ title: 'Welcome' }] } });
+  standIn.olderVersion = '26.10';
+  const runtimes = {
+    'iOS-26-2': 'iPhone 17',
+    'iOS-26-10': 'iPhone 17',
+    'iOS-27-0': 'iPhone 18',
+    'tvOS-27-0': 'iPhone 17',
+  };
+  const devices = Object.entries(runtimes).map(([runtime, name]) => [
+    `com.apple.CoreSimulator.SimRuntime.${runtime}`,
+    [{ name, state: 'Shutdown' }],
+  ]);
+  const script = `#!/bin/sh\necho '${JSON.stringify({ devices: Object.fromEntries(devices) })}'`;
+  writeFileSync(join(project.root, 'xcrun'), script, { mode: 0o755 });
+  expect(told((await project.walk({ env: { PATH: project.root } })).goal)).toBe('passed');
 });
 
 test("a crash is the app's failure, and trouble with Appium is not", async () => {

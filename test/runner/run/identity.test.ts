@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ENV, outcomesOf, SIGN_IN, startAccounts } from '../../fixtures/accounts.ts';
 import { createProject, everythingIn } from '../../fixtures/project.ts';
+import { startSite } from '../../fixtures/site.ts';
 
 const account = (as, start = '/account') => ({ as, start, smoke: true, expect: [{ text: 'Hello Ada' }] });
 
@@ -46,4 +47,13 @@ test('a saved state signs in, and one that the app no longer accepts is sign_in_
   });
   const { fresh, ...others } = outcomesOf(await project.walk({ workers: 1 }));
   expect([fresh, Object.values(others)]).toEqual(['passed', Array(6).fill('sign_in_failed')]);
+});
+
+test('a counter-based seed is refused, with the fix', async () => {
+  const site = await startSite({ '/': '<label>Authentication code <input></label>' });
+  const trail = [{ fill: { 'Authentication code': '{{code}}' } }];
+  const goals = { one: { data: { code: { totp: 'SEED' } }, trail, expect: [{ text: 'Hello' }] } };
+  const env = { SEED: 'otpauth://hotp/Shop?secret=JBSWY3DPEHPK3PXP&counter=0' };
+  const { goal } = await createProject(site.url, { goals }).walk({ env });
+  expect(goal.cause).toMatchObject({ code: 'missing_secret', message: expect.stringContaining('time-based (totp)') });
 });

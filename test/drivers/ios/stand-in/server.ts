@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { isAbsolute } from 'node:path';
 import { text } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { BUNDLE_ID, Simulator, WebDriverError } from './simulator.ts';
@@ -25,6 +26,8 @@ export async function startStandIn(render) {
   const scripts = {
     terminateApp: () => device.stop(),
     clearApp: () => void Object.assign(device, { disk: {} }),
+    removeApp: () => void Object.assign(device, { disk: {}, defaults: {}, isInstalled: false }),
+    installApp: ({ app }) => void Object.assign(device, { isInstalled: isAbsolute(app) }),
     clearKeychains: () => void Object.assign(device, { keychain: {} }),
     launchApp: (options) => device.launch(options),
     deepLink: ({ url }) => device.show(new URL(url).host),
@@ -35,6 +38,8 @@ export async function startStandIn(render) {
     'GET /status': () => ({ ready: true, build: { version: 'stand-in' } }),
     'POST /session'({ capabilities: { alwaysMatch } }) {
       if (sessions.size > 0) fail(500, 'session not created', 'The simulator is in use.');
+      if (standIn.olderVersion && alwaysMatch['appium:platformVersion'] !== standIn.olderVersion)
+        fail(500, 'session not created', 'The newest SDK has no such simulator.');
       standIn.capabilities.push(alwaysMatch);
       device.respectSystemAlerts = false;
       device.launch(alwaysMatch['appium:processArguments']);
@@ -78,6 +83,8 @@ export async function startStandIn(render) {
     device,
     sessions,
     url,
+    /** Set for a simulator that is not on the newest SDK, which Appium finds only by its version. */
+    olderVersion: undefined,
     capabilities: [],
     commands: [],
     /** Called with each command before it is carried out. */

@@ -20,6 +20,9 @@ const centreOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height
 export class Simulator {
   disk = {};
   keychain = {};
+  /** The system caches these, so deleting the app's folders leaves them. */
+  defaults = {};
+  isInstalled = true;
   launches = [];
   respectSystemAlerts = false;
   /** A sheet covers the app without appearing in the page source. */
@@ -42,6 +45,7 @@ export class Simulator {
   }
 
   launch(options) {
+    if (!this.isInstalled) throw new WebDriverError(500, 'unknown error', 'The app is not installed.');
     this.launches.push(options);
     this.isRunning = true;
   }
