@@ -4,6 +4,7 @@ import type { Handoff } from '../../evidence/handoff.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { GATEWAY_TIMEOUT_MS, GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
+import { proxiedFetch } from '../proxied-fetch.ts';
 import {
   ANTHROPIC_API,
   type CheckReply,
@@ -25,7 +26,7 @@ export function canRequestOidcToken(variables: Variables): boolean {
 async function requestOidcToken(variables: Variables, audience: string): Promise<string> {
   const url = new URL(variables.ACTIONS_ID_TOKEN_REQUEST_URL ?? '');
   url.searchParams.set('audience', audience);
-  const reply = await fetch(url, {
+  const reply = await proxiedFetch(variables)(url, {
     headers: { authorization: `Bearer ${variables.ACTIONS_ID_TOKEN_REQUEST_TOKEN}` },
     redirect: 'error',
     signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS),
@@ -45,9 +46,15 @@ export interface GatewayClient {
   report(handoff: Handoff, digest: string): Promise<CheckReply>;
 }
 
-async function post<Reply>(url: string, token: string, schema: z.ZodType<Reply>, body?: unknown): Promise<Reply> {
+async function post<Reply>(
+  variables: Variables,
+  url: string,
+  token: string,
+  schema: z.ZodType<Reply>,
+  body?: unknown,
+): Promise<Reply> {
   const { origin } = new URL(url);
-  const reply = await fetch(url, {
+  const reply = await proxiedFetch(variables)(url, {
     method: 'POST',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify(body),
@@ -75,13 +82,15 @@ export function gatewayClient(variables: Variables): GatewayClient | undefined {
   const runUrl = `${url}/runs/${runKey(GITHUB_REPOSITORY_ID, GITHUB_RUN_ID, GITHUB_RUN_ATTEMPT)}`;
   // The token's audience is the URL that it is sent to, so a token sent elsewhere is useless at the real gateway.
   const exchange = async (): Promise<TokenReply> =>
-    post(`${url}/token`, await requestOidcToken(variables, url), tokenReply);
+    post(variables, `${url}/token`, await requestOidcToken(variables, url), tokenReply);
   return {
     runUrl,
     // Each try takes a fresh OIDC token, since the last may have been spent. A Check that is posted twice shows once.
     exchange: () => withRetries(exchange),
     report: (handoff, digest) =>
-      withRetries(async () => post(`${runUrl}/check`, (await exchange()).token, checkReply, { handoff, digest })),
+      withRetries(async () =>
+        post(variables, `${runUrl}/check`, (await exchange()).token, checkReply, { handoff, digest }),
+      ),
   };
 }
 
@@ -111,7 +120,7 @@ function throughFederation(variables: Variables): KeylessAccess | undefined {
         serviceAccountId: variables.ANTHROPIC_SERVICE_ACCOUNT_ID || undefined,
         workspaceId: variables.ANTHROPIC_WORKSPACE_ID || undefined,
         baseURL,
-        fetch,
+        fetch: proxiedFetch(variables),
       })();
     },
   };

@@ -129,6 +129,7 @@ export function createPlannerApi(
   walk.usePlanner(planner);
   return {
     ...{ prompt, propose, checks, signal: activity.signal, debug: activity.logChoice },
+    deadline: walk.steps.reduce((time, { durationMs }) => time - durationMs, Date.now() + goal.budget.seconds * 1000),
     unmet: async (how) => (await checks(how)).flatMap(({ text, state }) => (state === 'holds' ? [] : text)),
     async targetAt(pixel, use) {
       const screen = await observe();

@@ -69,6 +69,8 @@ export interface PlannerApi {
   readonly prompt: GoalPrompt;
   /** Aborted when the walk is stopped. */
   readonly signal: AbortSignal;
+  /** About when the goal's seconds run out. */
+  readonly deadline: number;
   look(): Promise<View>;
   /** Masked. */
   screenshot(): Promise<Uint8Array>;

@@ -1,11 +1,11 @@
 import { type HostPolicy, hostPolicy } from '../../../manifests/hosts.ts';
+import { type Upstream, upstreamFor } from '../../../manifests/upstream.ts';
 import type { Activity } from '../../activity.ts';
 import type { PlatformOptions } from '../../driver.ts';
 import { HostFilter } from './host-filter.ts';
 import { certificateCheck } from './private-ca.ts';
 import { type DenyingProxy, startProxy } from './proxy.ts';
 import { tunnelWithHeaders } from './socket-headers.ts';
-import { type Upstream, upstreamFor } from './upstream.ts';
 
 /** The only way out for one browser context or request client. */
 export interface ProxySession {

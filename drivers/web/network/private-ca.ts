@@ -1,6 +1,6 @@
+import type { Upstream } from '../../../manifests/upstream.ts';
 import { startProxy } from './proxy.ts';
 import { openTunnel, secureTunnel } from './tunnel.ts';
-import type { Upstream } from './upstream.ts';
 
 /**
  * Chromium cannot be handed a CA for one context. So with a private CA, the proxy checks each host's chain, name and

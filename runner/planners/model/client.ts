@@ -6,6 +6,7 @@ import type { Variables } from '../../../manifests/secret.ts';
 import { MAX_RETRY_AFTER_SECONDS, MODEL_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { keylessAccess } from '../../oidc/client.ts';
 import { ANTHROPIC_API } from '../../oidc/gateway-protocol.ts';
+import { proxiedFetch } from '../../proxied-fetch.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */
@@ -43,19 +44,31 @@ const FIXES: Record<number, string> = {
 
 export type Prompt = Pick<Anthropic.MessageCreateParamsNonStreaming, 'system' | 'tools' | 'messages'>;
 
+/** The API refuses half of a surrogate pair, which a page or a cut can leave in a text. */
+function wellFormed(prompt: Prompt): Prompt {
+  return JSON.parse(
+    JSON.stringify(prompt, (_key, value) => (typeof value === 'string' ? value.toWellFormed() : value)),
+  );
+}
+
 /** Calls the Messages API. Every failure becomes a `model_error`. */
 export class ModelClient {
   readonly #client: Anthropic;
   readonly #model: string;
   readonly #isKeyless: boolean;
   readonly #createdAt = Date.now();
+  readonly #workspace: string | undefined;
   #hasAnswered = false;
-  #call: { sentAt: number; status?: number } | undefined;
+  #takesEffort = true;
+  #call: { sentAt: number; deadline: number; status?: number } | undefined;
 
   constructor(variables: Variables, model = variables.GREENROOM_MODEL || DEFAULT_MODEL) {
     this.#model = model;
     const keyless = keylessAccess(variables);
     this.#isKeyless = keyless !== undefined;
+    // A token from an exchange already belongs to one workspace.
+    this.#workspace = keyless ? undefined : variables.ANTHROPIC_WORKSPACE_ID?.trim() || undefined;
+    const send = proxiedFetch(variables);
     this.#client = new Anthropic({
       apiKey: variables.ANTHROPIC_API_KEY?.trim() || null,
       authToken: variables.ANTHROPIC_AUTH_TOKEN?.trim() || null,
@@ -65,7 +78,7 @@ export class ModelClient {
       timeout: MODEL_TIMEOUT_MS.walk,
       // The SDK's debug log would print requests.
       logLevel: 'off',
-      fetch: (url, init) => this.#fetch(url, init),
+      fetch: async (url, init) => this.#limitRetry(await send(url, init)),
     });
   }
 
@@ -87,16 +100,15 @@ export class ModelClient {
     return { provider: 'anthropic', endpoint: this.#endpoint, requested: this.#model, answered: reply.model };
   }
 
-  async send(prompt: Prompt, signal: AbortSignal): Promise<Anthropic.Message> {
-    this.#call = { sentAt: Date.now() };
+  /** A `retry-after` is waited for if it ends before `deadline`. */
+  async send(
+    prompt: Prompt,
+    signal: AbortSignal,
+    deadline = Date.now() + MAX_RETRY_AFTER_SECONDS * 1000,
+  ): Promise<Anthropic.Message> {
+    this.#call = { sentAt: Date.now(), deadline };
     try {
-      const settings = {
-        model: this.#model,
-        max_tokens: MAX_TOKENS,
-        output_config: { effort: 'low' },
-        cache_control: { type: 'ephemeral' },
-      } as const;
-      const reply = await this.#client.messages.create({ ...settings, ...prompt }, { signal });
+      const reply = await this.#create(wellFormed(prompt), signal);
       if (!usableReply.safeParse(reply).success) throw new Error('the reply is not a Messages API reply');
       this.#hasAnswered = true;
       this.#call = undefined;
@@ -118,13 +130,33 @@ export class ModelClient {
     return { code: 'model_error', message: `The model at ${this.#endpoint} ${what}` };
   }
 
-  async #fetch(url: string | URL | Request, init: RequestInit | undefined): Promise<Response> {
-    const response = await fetch(url, init);
-    if (response.ok) return response;
-    if (this.#call) this.#call.status = response.status;
+  /** Older models refuse `effort`. Asking is the one way to know that works behind any endpoint. */
+  async #create(prompt: Prompt, signal: AbortSignal): Promise<Anthropic.Message> {
+    const settings = {
+      model: this.#model,
+      max_tokens: MAX_TOKENS,
+      cache_control: { type: 'ephemeral' },
+      workspace_id: this.#workspace,
+      ...(this.#takesEffort && { output_config: { effort: 'low' as const } }),
+    } as const;
+    try {
+      return await this.#client.messages.create({ ...settings, ...prompt }, { signal });
+    } catch (error) {
+      const refusesEffort = error instanceof Anthropic.BadRequestError && /effort|output_config/.test(error.message);
+      if (!refusesEffort || !this.#takesEffort) throw error;
+      this.#takesEffort = false;
+      if (this.#call) this.#call.status = undefined;
+      return this.#create(prompt, signal);
+    }
+  }
+
+  /** Tells the SDK not to retry if the wait would outlast the call's deadline. */
+  #limitRetry(response: Response): Response {
+    if (response.ok || !this.#call) return response;
+    this.#call.status = response.status;
     const after = response.headers.get('retry-after') ?? '';
-    const seconds = Number(after) || (Date.parse(after) - Date.now()) / 1000;
-    if (!(seconds > MAX_RETRY_AFTER_SECONDS)) return response;
+    const retryAt = Number(after) ? Date.now() + Number(after) * 1000 : Date.parse(after);
+    if (!(retryAt > this.#call.deadline)) return response;
     return new Response(response.body, {
       status: response.status,
       headers: [...response.headers, ['x-should-retry', 'false']],

@@ -45,7 +45,8 @@ export class ModelPlanner implements Planner {
     for (;;) {
       if (messages.length === 0) messages = [{ role: 'user', content: await conversation.opening() }];
       if (conversation.isOver) return { account: conversation.account };
-      const reply = await this.#client.send({ system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages }, api.signal);
+      const prompt = { system: INSTRUCTIONS, tools: TOOL_DEFINITIONS, messages };
+      const reply = await this.#client.send(prompt, api.signal, api.deadline);
       const usage = usageOf(reply);
       api.spend(usage, this.#client.routeOf(reply));
       const { stop_reason: stop, stop_details: details } = reply;
