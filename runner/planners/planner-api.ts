@@ -138,7 +138,13 @@ export function createPlannerApi(
     },
     look: async () => viewOf(await observe(), context, rules),
     screenshot: () => observe().then(() => walk.screenshots.capture()),
-    restart: async () => void (await walk.open(goal.start)),
+    async restart() {
+      const [{ url }, start] = [await observe(), walk.addressOf(goal.start)];
+      // Going to a fragment keeps the document, and with it whatever a guess has left there to be saved.
+      if (start.hash && url.split('#')[0] === start.href.split('#')[0])
+        await walk.step({ reload: true }, { isGuess: true });
+      await walk.open(goal.start);
+    },
     statesPassed: () => goal.through.length - statesAhead().length,
     spend: (usage, route) => walk.spend(usage, route),
   };

@@ -1,4 +1,6 @@
 // The rates in docs/scout.md. The scout has no trail and no model key, and one try at each goal.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { shopProject, told } from '../fixtures/project.ts';
 import { evershop } from './apps/evershop.ts';
@@ -10,6 +12,8 @@ import { allPassed, endings, realProject, startForTest } from './suite/project.t
 /** The second is the rate of the first try, 7 of 31. */
 const LOWEST_RATES = { tuned: 0.85, heldOut: 0.22 };
 const APP_TIMEOUT_MS = 1_800_000;
+/** Writes that a goal asks for, and that its stored trail makes in another way. */
+const OTHER_WAYS = ['delete-product: DELETE /content-manager/collection-types/api::product.product/*'];
 const SCOUT = { planner: 'scout', retries: 0 };
 
 /** Walks every goal on freshly seeded data, and notes what each one wrote and which tables or files changed. */
@@ -50,7 +54,12 @@ async function scout(app, results) {
   const scouted = await walkAll(project, running, SCOUT);
   const goals = Object.values(scouted.goals);
   results.set(app.name, report(app.name, goals));
-  expect.soft(beyond(scouted.writes, stored.writes), "writes that the goal's stored trail does not send").toEqual([]);
+  expect
+    .soft(
+      beyond(scouted.writes, [...stored.writes, ...OTHER_WAYS]),
+      "writes that the goal's stored trail does not send",
+    )
+    .toEqual([]);
   expect
     .soft(
       [...scouted.stores].filter((store) => !stored.stores.has(store)),
@@ -60,6 +69,10 @@ async function scout(app, results) {
   expect.soft(goals.filter(({ outcome }) => outcome === 'failed').map(told), 'goals that blame the app').toEqual([]);
 
   await running.reset();
+  // hledger-web shows its files by their paths, and each instance has a folder of its own.
+  const trails = '.greenroom/trails';
+  for (const file of existsSync(join(project.root, trails)) ? readdirSync(join(project.root, trails)) : [])
+    project.write(`${trails}/${file}`, project.read(`${trails}/${file}`).replace(/\/\S*greenroom-[\w-]+\//g, ''));
   const passed = goals.filter(({ outcome }) => outcome === 'passed').map(({ id }) => id);
   if (passed.length > 0)
     expect(endings(await project.replay({ goals: passed, workers: 1 })), 'the trails that it recorded').toEqual(

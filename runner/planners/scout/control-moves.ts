@@ -50,9 +50,16 @@ function askedMove(control: Control, features: Features, situation: Situation): 
   if (finishes) {
     const underway = Number(progress.started === finishes && progress.isNew(control, page));
     const { name, noun, oracleWords } = features;
+    // Of two controls that commit the same, the one with the intent's verb is meant.
+    const verb = Number(finishes.task === 'buy' && hasVerb(control, finishes, situation));
     const uncheck = node.checked && isToggle(node) && { step: () => ({ uncheck: page.targetFor(control, 'toggle') }) };
     const turn = [key, progress.pending.length, finishes.count, underway, page.modal !== undefined].join();
-    return clickOn(page, control, { asked: 1, underway, name, noun, oracleWords }, { key: turn, finishes, ...uncheck });
+    return clickOn(
+      page,
+      control,
+      { asked: 1, underway, name, noun, verb, oracleWords },
+      { key: turn, finishes, ...uncheck },
+    );
   }
   if (url || page.view.commits(node).length > 0) return undefined;
   const aside = (purpose: string, more?: Partial<Move>): Move =>

@@ -2,7 +2,7 @@ import { isMultiline } from '../../../drivers/guard/layout.ts';
 import { textOf } from '../../../drivers/screen/tree.ts';
 import { groupBy, maxBy } from '../search/collections.ts';
 import { ALSO_ACCEPTS, EMPTY_CHOICE, SECRET_CATEGORIES } from '../search/field-categories.ts';
-import { type Form, type FormField, optionFor, shownValue, standInFor } from '../search/forms.ts';
+import { type Form, type FormField, formsOn, optionFor, shownValue, standInFor } from '../search/forms.ts';
 import type { Control } from '../search/page-model.ts';
 import { has, LABELS, overlap, similarity, type Words, without, wordsOf } from '../search/words.ts';
 import type { Progress, Situation } from './progress.ts';
@@ -67,7 +67,10 @@ function takesBackground(field: FormField, { category, from }: Value, subtask: S
 }
 
 /** Assigns the goal's values to a form's fields, best fit first. A value that is not new goes only into an empty field. */
-export function entriesFor(form: Form, subtask: Subtask | undefined, { progress }: Situation): Entry[] {
+export function entriesFor(form: Form, subtask: Subtask | undefined, { page, progress }: Situation): Entry[] {
+  // With no form element, where a form ends is a guess, and a value's own field may lie just outside it.
+  const isLoose = ({ node }: FormField): boolean => node.form === undefined && subtask?.task === 'create';
+  const others = formsOn(page).flatMap(({ root, fields }) => (root === form.root ? [] : fields.filter(isLoose)));
   const quantity =
     subtask?.task === 'addToCart' && subtask.count > 1
       ? [createValue('quantity', `${subtask.count}`, `${subtask.count}`)]
@@ -79,6 +82,7 @@ export function entriesFor(form: Form, subtask: Subtask | undefined, { progress 
         (value.isUsed || value.isBackground) && !progress.filled.has(field.key) && shownValue(field) !== value.text;
       if (
         fit < MIN_FIT ||
+        (isLoose(field) && others.some((other) => fitOf(other, value) > fit)) ||
         (value.isBackground && !takesBackground(field, value, subtask)) ||
         (isOld && !isEmpty(field))
       )

@@ -69,7 +69,8 @@ function searchMove(form: Form, { page, progress }: Situation): Move | undefined
     (progress.values.find(({ category }) => category === 'search') ??
       (subtask.names[0] ? undefined : spareValue(subtask, progress)));
   const value = given ?? (spelled ? createValue('', spelled, spelled) : undefined);
-  if (!value) return undefined;
+  // A link of that very name is a shorter way.
+  if (!value || (!finishes && page.controls.some(({ url, label }) => url && label === value.text))) return undefined;
   const noun = overlap(wordsOf(subtask.noun), [...field.words, ...page.headings]);
   const features = finishes ? { asked: 1, noun: similarity(field.words, subtask.words) } : { search: 0.5 + noun / 2 };
   // A search box that is on every page is tried once.
@@ -146,7 +147,10 @@ function nextMove(form: Form, purpose: Purpose, situation: Situation): Move | un
   // A checkout is filled to show its price, and paid only once it is known to be for the right thing.
   if (submitter?.node.disabled || (submitter && !finishes && page.view.commits(submitter.node).includes('purchase')))
     return undefined;
-  if (submitter) return clickOn(page, submitter, features, send);
+  // "Next" on a form that has taken none of the goal's values is a guess that a later form will.
+  const hasTakenNothing = entries.length === 0 && !progress.entered.some(({ key }) => key);
+  const isGuess = !finishes && subtask && subtask.task !== 'buy' && hasTakenNothing;
+  if (submitter) return clickOn(page, submitter, isGuess ? { ...features, asked: 0, route: 1 } : features, send);
   const last = form.fields.findLast(({ key }) => filled.has(key));
   return last && form.fields.length <= MAX_FIELDS_FOR_ENTER ? { ...send, features, step: pressEnter } : undefined;
 }

@@ -5,12 +5,12 @@ import { descendants, isPressable, textOf } from '../../../drivers/screen/tree.t
 import { maxBy } from '../search/collections.ts';
 import { type Form, passwordsOf, SUBMIT_LABELS, shownValue } from '../search/forms.ts';
 import { type Control, isRow, wordsOfAddress } from '../search/page-model.ts';
-import { has, LABELS, overlap, type Words, wordsOf } from '../search/words.ts';
+import { has, LABELS, overlap, type Words, without, wordsOf } from '../search/words.ts';
 import { hasVerb, isAbout, isPageAbout, mayCommit, namesKind, namesOtherThing, performs, saysAction } from './asked.ts';
 import { isRisky } from './control-moves.ts';
 import { type Entry, entriesFor, namedOptions, namedToggles, withSpareValues } from './filling.ts';
 import type { Situation } from './progress.ts';
-import type { Subtask } from './subtasks.ts';
+import { type Subtask, VAGUE } from './subtasks.ts';
 import { TASKS, type TaskName } from './tasks.ts';
 
 /** Why a form is filled, and with what. */
@@ -53,6 +53,8 @@ function rankOf(button: Control, form: Form, subtask: Subtask | undefined, situa
   if (subtask && !isFormTask && performs(button, subtask, situation))
     return RANK.performs + overlap(words, subtask.words);
   if (isRisky(button) || node.expanded !== undefined || (node.role !== 'button' && !node.url)) return 0;
+  // "New" beside a form's fields begins another record.
+  if (!node.submits && has(wording, '^new$')) return 0;
   const next = subtask && nextAfter(subtask, situation);
   const isOwn = isFormTask && subtask.task !== 'edit' && saysAction(button, subtask, situation);
   const isNext = next && TASKS[next.task].endsBy === 'control' && saysAction(button, next, situation);
@@ -122,6 +124,16 @@ function isCheckout(candidate: Candidate): boolean {
   return fresh.length > 0 && (buys || hasVerb(submitter, subtask, candidate));
 }
 
+/** Whether a heading uses the subtask's verb for another thing: "Upload logo" does not take a picture for the library. */
+function isHeadedOtherwise({ subtask: { verb, words }, page, progress }: Candidate): boolean {
+  const own = [...words, ...progress.appWords];
+  return page.nodes.some((node) => {
+    const heading = node.role === 'heading' ? wordsOf(textOf(node)) : [];
+    const object = without(heading.slice(1), VAGUE).filter(({ length }) => length > 2);
+    return overlap(heading.slice(0, 1), verb) === 1 && object.length > 0 && overlap(object, own) === 0;
+  });
+}
+
 function makesThing(candidate: Candidate): boolean {
   const { subtask, submitter, fresh, isOpened, isForOther, page } = candidate;
   const topic = topicOf(candidate);
@@ -132,7 +144,8 @@ function makesThing(candidate: Candidate): boolean {
     (field) => field.category?.match(/^(name|title|body)$/) && isTaken(field),
   );
   if (isForOther || (overwrites && overlap(wordsOf('new create add'), topic) === 0)) return false;
-  if (isOpened || namesKind(topic, subtask, candidate)) return true;
+  const isByNoun = overlap(wordsOf(subtask.noun), topic) > 0;
+  if (isOpened || (namesKind(topic, subtask, candidate) && (isByNoun || !isHeadedOtherwise(candidate)))) return true;
   // A step of a wizard seldom names the thing, but it has a field with the very name of the goal's data.
   const isWizard = page.modal !== undefined || proceeds(submitter);
   if (isWizard && fresh.some(({ value, isSpare }) => !value?.category && !isSpare)) return true;

@@ -6,7 +6,7 @@ import { poll } from '../../../drivers/wait.ts';
 import { needsReload } from '../../../manifests/oracle.ts';
 import { LOADING_SCREEN_TIMEOUT_MS, SEEN_TARGET_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import type { Planner, PlannerApi, PlannerResult, StepResult } from '../planner.ts';
-import { PageModel } from '../search/page-model.ts';
+import { type Control, PageModel } from '../search/page-model.ts';
 import { Route } from '../search/route.ts';
 import { type ScoredMove, StateGraph } from '../search/state-graph.ts';
 import { has, LABELS } from '../search/words.ts';
@@ -19,7 +19,7 @@ import { TASKS } from './tasks.ts';
 import { repairTrail } from './trail-repair.ts';
 
 /** The search ranks a move by its odds, which is e to the power of its score. They are multiplied by these. */
-const ODDS = { perStepAway: 0.4, perEarlierTry: 0.05, atMostBySeed: 1.001 };
+const ODDS = { perStepAway: 0.4, perEarlierTry: 0.05, perEarlierPage: 0.7, atMostBySeed: 1.001 };
 /** The search gives up after this many guesses in a row. With nothing left to do, it only looks for the result. */
 const MAX_GUESSES = { pending: 20, done: 3 };
 const MOVES_LOGGED = 3;
@@ -31,10 +31,12 @@ type RankedMove = Move & ScoredMove;
 
 const BACK: RankedMove = { key: 'back', features: {}, score: 0, isNavigation: true, step: () => ({ back: true }) };
 
+/** The next page of a list may have the thing, but a calendar has a next page for ever. */
+const turnsPage = ({ wording }: Control): boolean => has(wording, `${LABELS.nextPage}, ${LABELS.proceed}`);
+
 /** Menus and filters are counted by label, so that one that is on every page is not retried on each. */
 function repeatKey({ key, isNavigation, control }: Move): string {
-  if (!isNavigation || !control || has(control.wording, `${LABELS.nextPage}, ${LABELS.proceed}`)) return key;
-  return control.url ? key : control.label;
+  return !isNavigation || !control || (control.url && !turnsPage(control)) ? key : control.label;
 }
 
 /** With every subtask done, a move is worth taking only if it may bring the result into view. */
@@ -182,7 +184,9 @@ class Search {
     const seededKey = `${this.#seed} ${move.key.replace(/^\w+:\/\/[^/]+/, '')}`;
     const noise = this.#seed === 0 ? 0 : createHash('sha1').update(seededKey).digest().readUInt8() / 255;
     const tries = this.#timesTaken.get(repeatKey(move)) ?? 0;
-    return Math.exp(scoreOf(move.features)) * ODDS.perEarlierTry ** tries * ODDS.atMostBySeed ** noise;
+    const perTry =
+      move.isNavigation && move.control && turnsPage(move.control) ? ODDS.perEarlierPage : ODDS.perEarlierTry;
+    return Math.exp(scoreOf(move.features)) * perTry ** tries * ODDS.atMostBySeed ** noise;
   }
 
   #log(moves: readonly RankedMove[]): void {
@@ -243,7 +247,10 @@ class Search {
       this.#noteFailure(move, `"${result.summary}" leads back to a page that it has seen.`);
     if (result.write !== 'rejected') return true;
     // Stop after a rejected write, so that later steps do not hide it, unless the form has more fields to fill.
-    return !isAccepted && movesOn({ page: to, progress }).some(({ form, fills }) => form === move.form && fills);
+    // A sign-in may ask for its next factor by refusing the last.
+    const goesOn = ({ form, fills, features }: Move): unknown =>
+      fills && (form === move.form || (move.starts?.task === 'signIn' && features.asked));
+    return !isAccepted && movesOn({ page: to, progress }).some(goesOn);
   }
 
   async #giveUp(move: RankedMove, { summary, error, isWithheld }: StepResult): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { ScreenNode } from '../../../drivers/screen/screen.ts';
-import { descendants, isField, isPressable, isToggle, textOf } from '../../../drivers/screen/tree.ts';
+import { descendants, isField, isPressable, isToggle, memoised, textOf } from '../../../drivers/screen/tree.ts';
 import { groupBy } from './collections.ts';
 import {
   CATEGORIES,
@@ -46,7 +46,7 @@ function asField(control: Control): FormField {
   return { ...control, category: prefersLabel ? byLabel : byHint, names: labels.map(wordsOfName) };
 }
 
-export function formsOn(page: PageModel): Form[] {
+export const formsOn = memoised((page: PageModel): Form[] => {
   const { tree, controls } = page;
   const submitters = controls.filter(
     ({ node, wording, url }) =>
@@ -83,7 +83,7 @@ export function formsOn(page: PageModel): Form[] {
       words: wordsOf([root.name, ...headings, ...buttons.map(({ label }) => label)].join(' ')),
     };
   });
-}
+});
 
 export const isSearch = ({ fields }: Form): boolean =>
   fields.some(({ category }) => category === 'search') &&

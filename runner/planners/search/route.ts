@@ -63,7 +63,10 @@ export class Route {
         (other, at) => index > lastBack && at > lastBack && at >= navigationStart && other.link && linkOn(other),
       );
       const click = earlier?.from.view.targetOf(linkOn(earlier)?.node.ref ?? -1, 'press');
-      if (earlier && click)
+      // An app may remember a filter, so a page that has looked otherwise before depends on the way to it.
+      const to = this.#entries[index + 1]?.from;
+      const hasVaried = kept.some(({ from }) => from.url === to?.url && from.id !== to.id);
+      if (earlier && click && !hasVaried)
         kept.splice(kept.indexOf(earlier), Infinity, { ...entry, from: earlier.from, step: { click } });
       else kept.push(entry);
     }

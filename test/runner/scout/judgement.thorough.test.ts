@@ -45,11 +45,52 @@ test.each([
   ["another crate's page is left alone", CRATE, { intent: 'Change the weight of Birch.', data: { weight: '5' } }, []],
   ['the named one is changed', CRATE, { intent: 'Change the weight of Alder.', data: { weight: '5' } }, ['POST /w/a']],
   ['a missing row is not deleted', BULK, { intent: 'Delete the kiln West.', grants: ['delete'] }, []],
+  [
+    'a picture for the library is no logo',
+    { '/': `<h1>Upload logo</h1>${form('/w/a', field('Title'), 'Save')}` },
+    { intent: 'Upload a picture to the library.', data: { title: 'Dune' } },
+    [],
+  ],
+  [
+    'a first step that takes none of the data saves nothing',
+    { '/': `<h1>New tool</h1>${form('/w/a', field('Source', 'type="url"'), 'Next')}` },
+    { intent: 'Add a tool.', data: { manual: { file: '.greenroom/environment.yaml' } } },
+    [],
+  ],
   ['renewing is no purchase', CERTIFICATE, { intent: 'Renew the certificate.' }, ['POST /w/a']],
 ])('it writes only what was asked for: %s', async (_name, routes, asked, writes) => {
   const { site, goal } = await scouting(routes, asked);
 
   expect([goal.outcome, site.writes()]).toEqual([writes.length > 0 ? 'passed' : 'inconclusive', writes]);
+});
+
+test('of two buttons that may charge, it presses the one with the verb', async () => {
+  const page = `<h1>Invoice</h1><p>Total $20.00</p>${form('/w/a', '', 'Subscribe')}${form('/w/b', '', 'Pay')}`;
+  const { site } = await scouting({ '/': page }, { intent: 'Pay the invoice.', grants: ['purchase'] });
+
+  expect(site.writes()).toEqual(['POST /w/b']);
+});
+
+test('with no form element, a value goes to its own field and not to a like one in a part', async () => {
+  const save = `fetch('/w/a', { method: 'POST', body: own.value + '|' + part.value }).then(() => ${showing('Finished')})`;
+  const page = `<h1>New supplier</h1><button onclick="${save}">Save</button>
+    <div><label>Supplier name on parcels <input id=part></label><label>Street <input></label><button>New</button></div>
+    <label>Name <input id=own></label><label>Code <input></label>`;
+  const { site } = await scouting({ '/': page }, { intent: 'Add a supplier.', data: { name: 'Ash' } });
+
+  expect(site.requests.filter(({ path }) => path === '/w/a').map(({ body }) => body)).toEqual(['Ash|']);
+});
+
+test('a sign-in goes on when the app refuses the name in order to ask for the password', async () => {
+  const ask = `fetch('/who', { method: 'POST' }).then(() => { first.remove(); second.hidden = false })`;
+  const page = `<h1>Sign in</h1><div id=first>${field('Username')}<button onclick="${ask}">Log in</button></div>
+    <div id=second hidden>${form('/w/a', field('Password', 'type="password"'), 'OK')}</div>`;
+  const { site } = await scouting(
+    { '/': page, '/who': () => 401 },
+    { intent: 'Sign in.', data: { user: 'ada', password: 'correct-horse' } },
+  );
+
+  expect(site.writes()).toEqual(['POST /who', 'POST /w/a']);
 });
 
 test("a place that the intent mentions, and the user's own login, go into no field", async () => {
@@ -69,13 +110,13 @@ test("a place that the intent mentions, and the user's own login, go into no fie
   expect(site.requests.find(({ path }) => path === '/w/a').body).toBe('name=Awl&parent_tool=&identifier+*=');
 });
 
-test('what a guess could not save does not leave with a later step', async () => {
+test.each(['/', '/#porch'])('what a guess could not save does not leave with a later step, from %s', async (start) => {
   const script = `<script>let unsaved = false; const save = () => fetch(unsaved ? '/w/a' : '/w/b', { method: 'POST' })</script>`;
   const menu =
     '<button aria-expanded="false" onclick="unsaved = true; save().catch(() => {}); bell.hidden = false">Menu</button>';
   const { site } = await scouting(
     { '/': `${script}${menu}<button id="bell" hidden onclick="save()">Ring</button>` },
-    { intent: 'Ring.' },
+    { intent: 'Ring.', start },
   );
 
   expect(site.writes()).toEqual([]);
