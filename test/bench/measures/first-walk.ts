@@ -3,7 +3,7 @@ import { e2e } from '../contestants/e2e.ts';
 import { refOf, shopProject, timeWalk } from '../contestants/greenroom.ts';
 import { nodeForE2e } from '../contestants/installs.ts';
 import { playwrightMcp } from '../contestants/playwright-mcp.ts';
-import { type Measure, type Sample, timesAsFast } from '../measure.ts';
+import { type Measure, type Sample, type Target, timesAsFast } from '../measure.ts';
 import { CALLS, type Decision, INPUT, lastMatch, startScriptedModel } from '../scripted-model.ts';
 import { openShop, ordering } from '../shop.ts';
 
@@ -49,13 +49,14 @@ export const firstWalk: Measure = {
         [MCP]: await playwrightMcp(bench, shop.url, model),
       }),
       targets: [
-        ...[MODEL, SCOUT].flatMap((ours) => [timesAsFast(ours, 'e2e', 3), timesAsFast(ours, MCP, 3)]),
-        {
-          name: "Greenroom's model input ÷ e2e's",
-          value: (median) => median(MODEL, INPUT) / median('e2e', INPUT),
-          bound: ['at most', 0.25],
-        },
-        { name: `Greenroom's model input ÷ ${MCP}'s`, value: (median) => median(MODEL, INPUT) / median(MCP, INPUT) },
+        ...[MODEL, SCOUT].flatMap((ours) => [timesAsFast(ours, 'e2e', 4), timesAsFast(ours, MCP, 4)]),
+        ...['e2e', MCP].map(
+          (peer): Target => ({
+            name: `Greenroom's model input ÷ ${peer}'s`,
+            value: (median) => median(MODEL, INPUT) / median(peer, INPUT),
+            bound: ['at most', 0.1],
+          }),
+        ),
         { name: "Greenroom's model calls", value: (median) => median(MODEL, CALLS), bound: ['at most', 8] },
       ],
     };
