@@ -14,17 +14,15 @@ export const count: Check<'count'> = {
   traits: ({ is, atLeast = is ?? 0 }) => ({ ...ON_SCREEN, asksForAbsence: atLeast === 0, canTurnFalse: true }),
   async read(template, context) {
     const { is, atLeast = is ?? 0, atMost = is ?? Infinity, ...target } = context.data.forMatching(template);
-    const { length } = await seenTargets(context.screen, target, context);
-    const result = { holds: length >= atLeast && length <= atMost, observed: String(length) };
+    const nodes = await seenTargets(context.screen, target, context);
+    const { length } = nodes;
+    const result = { holds: length >= atLeast && length <= atMost, observed: String(length), nodes };
     if (length === 0 && (atLeast === 0 || context.isNegated)) {
       // To find none is to find an absence, which must be proved as it is under `not`.
       const any = await lookForTarget(
         { ...context, isNegated: atLeast === 0 ? !context.isNegated : true },
         target,
-        (nodes) => ({
-          holds: nodes.length > 0,
-          observed: String(nodes.length),
-        }),
+        (found) => ({ holds: found.length > 0, observed: String(found.length) }),
       );
       if (any.unclear) return any;
       if (!any.holds || atMost === 0) return { ...any, holds: result.holds && !any.holds };

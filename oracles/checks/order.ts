@@ -99,15 +99,16 @@ async function readScope(scope: Scope, texts: string[], context: CheckContext): 
   const found = all.filter((_each, index) => seen?.[index] !== false);
   const shown = (await inScreenOrder(found, context)).map(({ text }) => text);
   const listed = excerpt(shown.join(', '), context);
+  const nodes = found.length > 0 ? found.map(({ node }) => node) : undefined;
   const missing = texts.find((text) => !shown.includes(text));
   if (missing !== undefined) {
     const observed = `${excerpt(missing, context)} is not shown${listed && `, only ${listed}`}`;
-    return { holds: false, unclear: context.isNegated, observed };
+    return { holds: false, unclear: context.isNegated, observed, nodes };
   }
   const holds = isInOrder(shown, texts);
   return holds === undefined
     ? unclear(`${listed} (some are shown more than once, so name the list with "within")`)
-    : { holds, observed: listed };
+    : { holds, observed: listed, nodes };
 }
 
 function scopesFor(screen: Screen, within: Target | undefined, [first = '']: string[]): Scope[] {

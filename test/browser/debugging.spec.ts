@@ -183,6 +183,8 @@ test('a wrong total below the fold is in the picture, outlined', async ({ page, 
     text: { text: '$34.99', within: 'Total' },
     not: { not: { text: 'Total $44.99' } },
     sum: { sum: { column: 'Price', equals: 'Total' } },
+    count: { count: { css: 'b', is: 2 } },
+    order: { order: ['$44.99', 'Total'] },
   };
   const goals = Object.entries(checks).map(([id, check]) => [
     id,
