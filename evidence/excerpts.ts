@@ -13,6 +13,8 @@ const SCAN_MARGIN = 4000;
 const MIN_LEARNED_LENGTH = 6;
 /** How many values of a walk's requests are looked at for credentials. */
 const MAX_LEARNED_FROM = 10_000;
+/** A longer string in a request is a document, such as a query, and not a password that a reply could repeat. */
+const MAX_PASSWORD_LENGTH = 200;
 
 /** A name that has one of these words anywhere, as `new_password_again` and `exp_month` do. */
 const PRIVATE_WORD =
@@ -21,6 +23,8 @@ const PRIVATE_WORD =
 const CARD_WORD = /\b(card|cc|payment)s?\b/;
 const CARD_PART = /^[\d ./-]{3,}$/;
 const LIKE_CARD_NUMBER = /^[2-6](?:[ .-]?\d){12,18}$/;
+const SCALAR = /^(-?\d+([.,]\d+)?|true|false|on|off|null)$/;
+const WORD = /[\p{L}\p{N}]+/gu;
 const ID_NAME = /\b(u?u?ids?|sku|slug|ref|version|url|path|email|name|amount|total)$/;
 /** `name: `, `name=` and `<name>`, as in a logged object, a GraphQL call or XML. */
 const NAME = /(?<![\w-])([A-Za-z_][\w-]{0,60})(?:\\?["']? {0,3}[:=]>? {0,3}|>)/g;
@@ -31,6 +35,8 @@ const LONG_WORD = /[\w+=-]{12,}/g;
 const SENTENCE = /^(?:[(]?(?:\p{L}[\p{Ll}']*|\d{1,3})[).,]{0,2}(?: |$)){3,}$/u;
 
 const spaced = (name: string): string => wordsIn(name.slice(-200)).join(' ').toLowerCase();
+/** A text's words between spaces, so that `blue-mug` is found in "Blue mug". */
+const phraseOf = (text: string): string => ` ${text.toLowerCase().match(WORD)?.join(' ')} `;
 const isSecretName = (name: string): boolean => SENSITIVE_KEY.test(name) || isCredentialName(name);
 const isPrivateName = (name: string): boolean => isSecretName(name) || PRIVATE_WORD.test(spaced(name));
 const isIdName = (name = ''): boolean => ID_NAME.test(spaced(name));
@@ -65,7 +71,8 @@ export const cut = (text: string, limit: number): string =>
 
 /**
  * Makes excerpts of bodies and logs. These hold what no screen showed, such as a token that a script added, so it takes
- * out more than a `Redactor` does: every value under a private name, and what only looks like a token.
+ * out more than a `Redactor` does: every value under a private name, and what only looks like a token. Any
+ * string in a request may be a secret, so its excerpt keeps only those that are ids or are known to be public.
  */
 export class Excerpts {
   /** Also knows the credentials that requests held. */
@@ -73,6 +80,7 @@ export class Excerpts {
   /** These are taken out only as a whole value or word, because they may be as short as a PIN. */
   readonly #hiddenValues: Set<string>;
   readonly #tally: Tally;
+  #publicText = '';
   #learnedFrom = 0;
 
   /** `hiddenValues` are those of masked fields. */
@@ -81,6 +89,11 @@ export class Excerpts {
     this.redactor = new Redactor(redactor);
     this.#hiddenValues = new Set(hiddenValues);
     this.#tally = tally;
+  }
+
+  /** Text that the evidence holds anyway, such as the page's and the goal's data. Give it before any request. */
+  allow(texts: readonly string[]): void {
+    this.#publicText += texts.map(phraseOf).join('\n');
   }
 
   /** Learns the credentials in a request's body, because a reply or a log may repeat them with no name. */
@@ -94,9 +107,10 @@ export class Excerpts {
       }
       // Under a name such as `token_type`, a plain word would be taken out of every page.
       const isNamed = isSecretName(names.at(-1) ?? '') || (/[^\p{L} ]/u.test(value) && isPrivate(value, names));
-      const isSecret = isNamed || (hasFailed && isUnexplained(value, names) && !UUID.test(value));
+      const mayBePassword = value.length <= MAX_PASSWORD_LENGTH && !this.#isPublic(value, names);
+      const isSecret = isNamed || (hasFailed && (mayBePassword || isUnexplained(value, names)) && !UUID.test(value));
       const start = value.slice(0, MAX_SCANNED_LENGTH);
-      for (const secret of isSecret ? [value] : namedValues(start).map((span) => start.slice(...span)))
+      for (const secret of [isSecret ? value : '', ...namedValues(start).map((span) => start.slice(...span))])
         if (secret.length >= MIN_LEARNED_LENGTH && secret.length <= SCAN_MARGIN) this.redactor.learn(secret);
       return value;
     });
@@ -116,7 +130,7 @@ export class Excerpts {
   sent(body: unknown): string {
     return this.#body(
       body,
-      (value, names) => isPrivate(value, names) || (names.length > 0 && isUnexplained(value, names)),
+      (value, names) => isPrivate(value, names) || isUnexplained(value, names) || !this.#isPublic(value, names),
       (value, names) => (isIdName(names.at(-1)) || DATE.test(value) ? isUnnamedToken : isOpaque),
     );
   }
@@ -129,6 +143,12 @@ export class Excerpts {
       isPage(text) ? textOfPage(text) : text,
       (value, names) => isPrivate(value, names) && !isComplaint(value, names),
       () => isUnnamedToken,
+    );
+  }
+
+  #isPublic(value: string, names: readonly string[]): boolean {
+    return (
+      isIdName(names.at(-1)) || SCALAR.test(value) || DATE.test(value) || this.#publicText.includes(phraseOf(value))
     );
   }
 

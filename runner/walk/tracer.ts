@@ -82,11 +82,18 @@ export class Tracer {
   /** The redacted trace, without the app's log. `requests` are as they stood before the session closed. */
   finish(requests: readonly RequestRecord[], tally: Tally): { trace: Trace; excerpts: Excerpts } {
     this.#keepCallLog();
-    const { activity, privacy } = this.#context;
+    const { activity, privacy, data } = this.#context;
     const excerpts = new Excerpts(privacy.redactor, this.#hiddenValues, tally);
     const failed = requests.filter((request) => hasFailed(request) && request.party !== 'telemetry');
     const withBodies = failed.filter(({ body, replyText }) => body !== undefined || replyText);
     const shown = new Set(keepBest(withBodies.reverse(), MAX_BODIES.shown, rankOf));
+    if (shown.size > 0) {
+      excerpts.allow([
+        ...this.#steps.flatMap(({ outline = '', callLog }) => [outline, ...callLog]),
+        ...Object.values(data.describe()).map(({ value }) => value ?? ''),
+        ...requests.flatMap(({ url, operation }) => [url, operation.name ?? '']),
+      ]);
+    }
     const writes = requests.filter((request) => hasWriteMethod(request) && request.party !== 'telemetry');
     for (const write of new Set([...shown, ...writes.slice(-MAX_BODIES.learned).reverse()]))
       excerpts.learnFrom(write.body, shown.has(write));

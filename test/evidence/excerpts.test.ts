@@ -26,6 +26,9 @@ test.each([
   ['<login><user>ada</user><password>open sesame</password></login>', 'sesame'],
   ['user=ada&pwd=sesame&next=home', 'sesame'],
   ['{"cut":"short","pin":4711,"wrapped":"{\\"pw\\":\\"open sesame\\"}', /4711|sesame/],
+  [{ p: 'sesame' }, 'sesame'],
+  [['ada', 'sesame'], 'sesame'],
+  ['open sesame', 'sesame'],
   [{ box: '987' }, '987'],
   ['\0\u0001sesame', 'sesame'],
 ])('a request that sends %j does not show %s', (body, secret) => {
@@ -44,7 +47,19 @@ test('what a request is about stays readable', () => {
     gift: false,
     password: '',
   };
-  expect(JSON.parse(excerpts().sent(body))).toEqual(body);
+  const made = excerpts();
+  made.allow(['heading "Fix bug 12"', 'textbox "Note" = Leave it with the neighbour']);
+  expect(JSON.parse(made.sent(body))).toEqual(body);
+});
+
+test('a word that nothing showed is withheld from the request, and from a reply or a log that repeats it', () => {
+  const made = excerpts();
+  made.allow(['Choose the Gold plan', 'sesame-seed bun']);
+  const body = { plan: 'gold-plan', seats: '3', p: 'swordfish', q: 'sesam' };
+  made.learnFrom(body, true);
+  expect(JSON.parse(made.sent(body))).toEqual({ ...body, p: '[redacted]', q: '[redacted]' });
+  for (const excerpt of [made.reply('No gold-plan for swordfish'), made.text('No gold-plan for swordfish', 100)])
+    expect(excerpt).toBe('No gold-plan for [redacted]');
 });
 
 test('a reply keeps its complaint and its ids, and not what it repeats of the request', () => {

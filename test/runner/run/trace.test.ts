@@ -18,11 +18,11 @@ test('each step has its requests, console, call log and outline, and only a fail
     {
       sound: buttonPage(`console.warn('Saving'); ${post('/ok', `{ note: 'kept-out' }`)}`, '<h1>Notes</h1>'),
       early: {
-        page: buttonPage(post('/full', `{ note: 'hello' }`), '<button>On</button>'),
+        page: buttonPage(post('/full', `{ note: 'hello' }`), '<button>On</button><p>Hello</p>'),
         trail: [{ click: 'Go' }, { click: 'On' }],
       },
       inside: buttonPage(post('/refused', '{}')),
-      form: '<form method="post" action="/invalid"><input type="hidden" name="plan" value="gold"><button>Go</button></form>',
+      form: '<form method="post" action="/invalid"><input type="hidden" name="plan" value="gold">The Gold plan <button>Go</button></form>',
       read: buttonPage(`await fetch('/report')`),
       thrown: buttonPage('setTimeout(explode)', '<script src="/app.js"></script>'),
       noisy: buttonPage(
@@ -80,6 +80,7 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
   const { dir, goals } = await walkPages(
     {
       added: {
+        data: { user: 'ada' },
         grants: ['purchase'],
         page: buttonPage(
           `console.log({ pw: 'page-added-words' }); ${post('/echo', added)}`,
@@ -87,6 +88,7 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
         ),
       },
       quoted: buttonPage(`console.error('sent page-added-words'); ${post('/refuses', `{ pw: 'page-added-words' }`)}`),
+      plain: buttonPage(post('/quotes', `{ p: 'sesame', count: 2 }`)),
       late: {
         page: buttonPage(
           `console.log('got ${LATE}'); ${post('/echo', `{ note: 'see ${LATE}' }`)}`,
@@ -98,6 +100,7 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
     {
       routes: {
         '/refuses': { ok: false, error: 'No user has page-added-words' },
+        '/quotes': { ok: false, error: 'No door opens to sesame' },
         '/echo': answering(400, 'application/json'),
         '/ok': {},
       },
@@ -110,10 +113,12 @@ test('nothing that a page adds, masks or only later uses as a credential reaches
     reply: expect.stringContaining('Bad: ada'),
   });
   expect(told(goals.quoted)).toContain('No user has [redacted]');
+  expect(traceOf(dir, goals.plain)[1].requests[0].sent).toBe('{"p": "[redacted]", "count": 2}');
+  expect(told(goals.plain)).toContain('No door opens to [redacted]');
   expect(traceOf(dir, goals.late)[0].outline).toContain('Hello [redacted]');
   const traces = JSON.stringify([goals.added, goals.late].map((goal) => traceOf(dir, goal)));
   expect(traces.match(/page-added|4000056|7391|a81f0c|zq5|Grace|Ngo|plum7/g)).toBeNull();
-  expect(everythingIn(dir).match(/page-added|4000056|a81f0c|plum7/g)).toBeNull();
+  expect(everythingIn(dir).match(/page-added|4000056|a81f0c|plum7|sesame/g)).toBeNull();
 });
 
 const SERVER = `import { createServer } from 'node:http';
