@@ -5,7 +5,7 @@ import { CAUSES, jsonSchemas } from '../dist/index.js';
 import { projectAt, REPOSITORY } from './fixtures/project.ts';
 
 const read = (path) => readFileSync(join(REPOSITORY, path), 'utf8');
-const PAGES = readdirSync(join(REPOSITORY, 'docs'))
+const PAGES = readdirSync(join(REPOSITORY, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 const CODE = PAGES.flatMap((page) => read(page).match(/```[\s\S]*?```|`[^`\n]+`/g) ?? []).join('\n');
@@ -17,7 +17,7 @@ function keysIn(schema) {
 }
 
 test('the table of causes is the closed table', () => {
-  const rows = [...read('docs/outcomes.md').matchAll(/^\| `(\w+)` +\| (failed|blocked|inconclusive) +\|/gm)];
+  const rows = [...read('docs/reference/outcomes.md').matchAll(/^\| `(\w+)` +\| (failed|blocked|inconclusive) +\|/gm)];
   expect(Object.fromEntries(rows.map(([, code, outcome]) => [code, outcome]))).toEqual(
     Object.fromEntries(Object.entries(CAUSES).map(([code, { outcome }]) => [code, outcome])),
   );
@@ -35,7 +35,7 @@ test('every command and flag is in the manual', async () => {
     .split('Commands:')[1]
     .match(/(?<=^ {2})[a-z]+/gm)
     .filter((name) => name !== 'help');
-  expect(commands.filter((name) => !read('docs/commands.md').includes(`\`${name}\``))).toEqual([]);
+  expect(commands.filter((name) => !read('docs/reference/commands.md').includes(`\`${name}\``))).toEqual([]);
   const flags = (await Promise.all(commands.map((name) => help(name)))).join().match(/(?<=^ {2})--[a-z-]+/gm);
   expect(flags.filter((flag) => !isDocumented(flag))).toEqual([]);
 });

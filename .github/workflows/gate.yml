@@ -1,4 +1,4 @@
-# The reusable pull request gate. docs/ci.md shows how to call it.
+# The reusable pull request gate. docs/guides/ci.md shows how to call it.
 name: Greenroom gate
 
 on:

@@ -66,7 +66,8 @@ type KeyConfig = z.output<typeof privateKey>;
 
 export async function loadGatewayConfig(cwd: string, path: string): Promise<GatewayConfig> {
   const bytes = await workTree(cwd).read(path, MAX_FILE_BYTES);
-  if (!bytes) throw new InputError(`${path} is missing. Write it as docs/gateway.md shows, or pass --config FILE.`);
+  if (!bytes)
+    throw new InputError(`${path} is missing. Write it as docs/reference/gateway.md shows, or pass --config FILE.`);
   return parseYamlFile(path, bytes, gatewaySchema).value;
 }
 

@@ -1,4 +1,4 @@
-// The rates in docs/scout.md. The scout has no trail and no model key, and one try at each goal.
+// The rates in docs/internals/figures.md. The scout has no trail and no model key, and one try at each goal.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
