@@ -56,6 +56,8 @@ export function parseYamlFile<Value>(name: string, bytes: Uint8Array, schema: z.
   const noBreakSpace = source.search(/^[ -]*(\w+:)?\u00a0/m);
   if (noBreakSpace >= 0)
     failAt(noBreakSpace, 'This line has a no-break space, as text from a web page can. Type a plain space.');
+  const fence = source.search(/^```/m);
+  if (fence >= 0 && document.errors.length > 0) failAt(fence, 'This line is a Markdown code fence. Remove each one.');
   const [syntax] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (syntax) failAt(syntax.pos[0], `${syntax.message}. ${SYNTAX_FIXES[syntax.code] ?? GENERAL_SYNTAX_FIX}`);
   preventMisreadings(document, source, failAt);

@@ -18,7 +18,10 @@ const LOCK_FILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' 
 /** These commands serve what `build` has made. A development server compiles as it goes. */
 const SERVES_A_BUILD = /\b(next start|preview|remix-serve|react-router-serve)\b|\b(dist|build|out|\.output)\b/;
 
-const packageSchema = z.object({ scripts: z.record(z.string(), z.string()), packageManager: z.string().optional() });
+const packageSchema = z.object({
+  scripts: z.record(z.string(), z.string().catch('')),
+  packageManager: z.string().optional(),
+});
 
 function managerOf(folder: string, declared = ''): string {
   const [name] = Object.entries(LOCK_FILES).find(
@@ -28,11 +31,17 @@ function managerOf(folder: string, declared = ''): string {
 }
 
 /** Undefined if the app is on another machine, or the folder has no readable package.json with a script that serves. */
-export async function appCommands(folder: string, baseUrl: string): Promise<AppCommands | undefined> {
+export async function appCommands(
+  folder: string,
+  baseUrl: string,
+  warn: (line: string) => void,
+): Promise<AppCommands | undefined> {
   const { name: host, port } = hostOf(baseUrl);
   const found = await readFile(join(folder, 'package.json'))
     .then((bytes) => packageSchema.parse(JSON.parse(new TextDecoder().decode(bytes))))
-    .catch(() => undefined);
+    .catch((error: unknown) => {
+      if (error instanceof SyntaxError) warn('package.json is not valid JSON, so no start command is offered.');
+    });
   if (!found || !isLoopback(host)) return undefined;
   const { scripts, packageManager } = found;
   const serving = SERVING_SCRIPTS.filter((name) => scripts[name]);

@@ -66,6 +66,7 @@ test.each([
   ['contract', `${CONTRACT}      - not: { visible: { role: dialogue } }`, /yaml:5: .*Did you mean "dialog"/],
   ['trail', 'steps:\n  - drag: [A, B]', /home.yaml:2: .*from: TARGET, to: TARGET/],
   ['trail', 'steps:\r  - click:\u00a0Go', /home.yaml:2: .*no-break space/],
+  ['trail', '```yaml\nsteps: [back]\n```', /home.yaml:1: .*code fence/],
   ['trail', '- click: Go', /home.yaml:1: .*"steps:"/],
   ['trail', 'steps:\n  - clik: Go', /home.yaml:2: .*Did you mean "click"/],
   ['trail', 'steps:\n  - goto: /admin', /home.yaml:2: .*Unknown key "goto"/],

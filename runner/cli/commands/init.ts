@@ -61,7 +61,7 @@ export async function run({ url, isolated }: Args, context: CommandContext): Pro
     throw new InputError(`${existing} exists, and init overwrites nothing. Edit it, or move it away first.`);
   const environment = minimalEnvironment(url);
   if (!isolated) await attest(context);
-  const commands = await appCommands(cwd, environment.baseUrl);
+  const commands = await appCommands(cwd, environment.baseUrl, (line) => stderr.write(`${line}\n`));
 
   const [look] = await Promise.allSettled([interruptible((signal) => firstLook(environment, env, signal))]);
   if (look.status === 'rejected') {

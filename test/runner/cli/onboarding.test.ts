@@ -82,9 +82,10 @@ describe('init', () => {
     });
     expect(site.connections).toBe(0);
     site.close();
+    project.write('package.json', '{ "scripts": { "start": "node .", } }');
     expect(await project.cli(['init', '--url', site.url, '--isolated'])).toMatchObject({
       code: 3,
-      stderr: expect.stringContaining('Start the app'),
+      stderr: expect.stringMatching(/package.json is not valid JSON.*Start the app/s),
     });
     expect(existsSync(join(project.root, '.greenroom'))).toBe(false);
     project.write('.greenroom/state-contract.yml', 'mine');
