@@ -106,8 +106,9 @@ export function controlLine(node: ScreenNode, view: View, limit: number): string
     node.selected && 'current',
     ...(disabled ? ['disabled'] : usageOf(node, kind)),
   ].flatMap((part) => (part ? clip(part, limit) : []));
-  // A bare number in brackets could be the page's own text.
-  return `[${parts.join(' ')}${parts.length === 1 ? ' (blank)' : ''}${refusal ? ` REFUSED:${refusal}` : ''}]`;
+  // A bare number in brackets could be the page's own text, so a control with nothing to show says so.
+  const opens = !kind && !disabled && node.expanded === false ? '>' : '';
+  return `[${parts.join(' ')}${parts.length === 1 ? ' (blank)' : ''}${opens}${refusal ? ` REFUSED:${refusal}` : ''}]`;
 }
 
 export const untrusted = (lines: readonly string[]): string => inPageTag(lines.map(asData));

@@ -95,7 +95,8 @@ export class Conversation {
       const { find, screenshot } = TOOLS.look.input.parse(input);
       const image = screenshot ? await this.#api.screenshot() : undefined;
       const text = await (find?.trim() ? this.#search(find) : this.#page(screenshot ? 'changes' : 'in full'));
-      return { text: [text, ...this.#unsent(image ? [SCREENSHOT_NOTE] : [])].join('\n'), image };
+      const notes = this.#unsent(image ? [SCREENSHOT_NOTE] : []);
+      return { text: [text, ...notes, ...(await this.#checks())].join('\n'), image };
     },
     finish: async (input) => {
       this.account = TOOLS.finish.input.parse(input).account;
@@ -119,7 +120,7 @@ export class Conversation {
   async #act(actSteps: readonly ActStep[]): Promise<ToolReply> {
     const proposals = await proposalsOf(actSteps, this.#shown?.view ?? (await this.#api.look()), this.#api);
     const remarks: Remarks = { own: [], quoted: [] };
-    let isError = false;
+    let [isError, hasWritten] = [false, false];
     for (const { step, expectedRef, index } of proposals) {
       const result = await this.#api.propose(step, {
         expectedRef,
@@ -127,6 +128,7 @@ export class Conversation {
         ...(expectedRef !== undefined && { timeoutMs: SEEN_TARGET_TIMEOUT_MS.model }),
       });
       const { summary, error, changed, partlyDone } = result;
+      hasWritten = result.write === 'accepted';
       // Fills that follow each other are taken as one step, which may have failed part of the way.
       const number = index + 1 + listEntries(partlyDone?.fill ?? {}).length;
       const name = `Step ${number} of ${actSteps.length} (${actionKind(step)})`;
@@ -149,7 +151,9 @@ export class Conversation {
       isError = true;
       break;
     }
-    const checks = await this.#checks();
+    // An app that saves in place may show the result a little later, and a short wait costs less than a call.
+    const isInPlace = hasWritten && (await this.#api.look()).screen.url === this.#shown?.view.screen.url;
+    const checks = await this.#checks(isInPlace ? 'patiently' : undefined);
     return { text: [await this.#page('changes', remarks), ...checks].join('\n'), isError };
   }
 
@@ -168,8 +172,8 @@ export class Conversation {
     );
   }
 
-  async #checks(): Promise<string[]> {
-    const checks = await this.#api.checks();
+  async #checks(how?: 'patiently'): Promise<string[]> {
+    const checks = await this.#api.checks(how);
     const { expect, hasScreenshot } = this.#api.prompt;
     if (expect.length === 0) return [];
     const lines = Object.entries(CHECK_LABELS).flatMap(([state, label]) => {

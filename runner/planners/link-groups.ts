@@ -62,9 +62,14 @@ export const twinLinks = memoised((screen: Screen): Set<ScreenNode> => {
   const isTwin = (link: ScreenNode): boolean => {
     const key = `${link.url} ${nameOf(link)}`;
     if (nameOf(link) === '') return named.has(link.url);
-    // In a row, the same link still says what that row is about.
+    // In a row, the same link still says what that row is about, and a sentence needs its words.
     const isInRow = treeOf(screen).closest(link, ({ role }) => role === 'row' || role === 'dialog') !== undefined;
-    return !isInRow && seen.size === seen.add(key).size;
+    const words =
+      treeOf(screen)
+        .pathToRoot(link)[1]
+        ?.children?.filter(({ role }) => role === 'text') ?? [];
+    const isInSentence = link.inline && words.some((text) => /\p{L}/u.test(textOf(text)));
+    return !isInRow && !isInSentence && seen.size === seen.add(key).size;
   };
   return new Set(links.filter(isTwin));
 });

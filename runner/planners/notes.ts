@@ -3,8 +3,12 @@
 const NOTES: readonly [mark: RegExp, note: string][] = [
   [/\[\d+ (\w+ )?\S?\(/, "A name in (brackets) is an icon's, or a guess."],
   [/(^|\] )links: /m, 'After "links:", each name parted by | is a link. Click it by that name.'],
+  [/>\]/, 'A control that ends in > opens a menu or a panel.'],
   [/links as before: /, '"links as before" is a menu from an earlier page.'],
-  [/^[+-] /m, 'With no address, only changes are shown: + is a new or changed line, - one that went. Other refs hold.'],
+  [
+    /^[+-] /m,
+    'A view with no URL line has only changes: + is a new or changed line, - one that went. Other refs hold.',
+  ],
   [/\(… /, 'Parts were cut at (… ): look shows more, and with find searches all.'],
   [
     / REFUSED:\w+\]/,

@@ -113,7 +113,7 @@ function linesOfControl(node: ScreenNode, style: Style): string[] {
   if (isMereWrapper(node, inner)) return line.length <= MAX_JOINED_LENGTH && !holdsSeveralRecords(node) ? [line] : rest;
   // A clickable card is named by its first text, and its other parts have their own lines. A row's cells keep their order.
   const candidates = node.role === 'row' ? rest.slice(0, 1) : rest;
-  const own = node.clickable ? candidates.find((part) => !part.includes('[')) : undefined;
+  const own = node.clickable ? candidates.find((part) => part && !part.includes('[')) : undefined;
   const name = own ?? clip(node.name ?? '', 30);
   const lines = [
     controlLine({ ...node, name, children: undefined }, style.view, style.text),
@@ -128,7 +128,7 @@ function unwrapped(node: ScreenNode): ScreenNode {
   return only?.role === 'generic' && others.length === 0 && !isControl(only) && !only.drag ? unwrapped(only) : node;
 }
 
-const asRow = (cells: readonly string[]): string => cells.join('|');
+const asRow = (cells: readonly string[]): string => cells.join('|').replace(/\|+$/, '');
 
 /** Where every cell of a row can be clicked, they do the same, so a brief outline gives a ref only to the first with words. */
 function withOneClickableCell(row: ScreenNode): ScreenNode {
@@ -170,7 +170,7 @@ function linesOfLinkGroup(node: ScreenNode, style: Style): string[] {
     return [`links as before: ${clip(links[0] ?? '', 30)} to ${clip(links.at(-1) ?? '', 30)}`];
   style.written.add(signature);
   const line = linesOf(node, { ...style, links: 'by name' }).join(' ');
-  return line ? [`links: ${line.replaceAll(' | ', '|').replace(/ \|$/, '')}`] : [];
+  return line ? [`links: ${line.replace(/ \| |(?<=\]) (?!\[)/g, '|').replace(/ \|$/, '')}`] : [];
 }
 
 export function linesOf(node: ScreenNode, style: Style): string[] {
@@ -186,6 +186,9 @@ export function linesOf(node: ScreenNode, style: Style): string[] {
   const [cell, ...otherCells] = blankCells(node) ?? [];
   if (cell) return [`${controlLine(cell, style.view, style.text)} (and ${otherCells.length} more like it)`];
   const lines = linesOfChildren(node.role === 'row' && style.keywords ? withOneClickableCell(node) : node, style);
+  // An empty cell keeps its place, so that the next ones stay under their headers.
+  if (node.role.endsWith('cell') && lines.length === 0) return [''];
+  if (node.role === 'row' && !lines.some(Boolean)) return [];
   if (node.role === 'heading') return lines.length > 0 ? [`# ${lines.join(' ')}`] : [];
   if (node.role === 'img' && node.name && lines.length === 0)
     return node.broken ? [`(broken image: ${clip(node.name, 50)})`] : [];

@@ -77,7 +77,7 @@ export interface PlannerApi {
   /** The checks that do not hold yet. With none left, the goal is reached. `patiently` gives late ones a moment. */
   unmet(how?: 'patiently'): Promise<string[]>;
   /** Every check, and how it stands. */
-  checks(): Promise<CheckState[]>;
+  checks(how?: 'patiently'): Promise<CheckState[]>;
   /** What is at a pixel of the screenshot, as a target with a point in it. */
   targetAt(pixel: Point, use: TargetUse): Promise<PointerTarget | undefined>;
   /** How many states of `through` have held so far. */

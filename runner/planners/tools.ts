@@ -54,7 +54,7 @@ const actStep = z.object({
   on: scalar.describe('A ref, or an exact label or text. Add @0.2,0.5 for a point in it.').optional(),
   value: scalar
     .describe(
-      'The text, option or key. type: text for the focus. click: keys to hold. drag: where to. scroll: up, down, top or bottom.',
+      'The text, option or key. type: text for the focus. click: keys to hold. drag: where to. scroll: up, down, top or bottom. dialog: accept or dismiss. waitFor: a whole text.',
     )
     .optional(),
 });

@@ -98,8 +98,21 @@ test('a row whose every cell can be clicked has one ref, and rows in an inline f
     `<form style="display:inline"><table onclick="event.target.parentNode.cells[1].textContent === 'Gemini' && say('Done')">${row('Apollo')}${row('Gemini')}</table></form>`,
     [({ ref }) => act(['click', ref(/clickable Gemini/)])],
   );
-  expect(news[0].replace(/\[\d+ /g, '[')).toContain('\n7|[clickable Apollo]|Open\n7|[clickable Gemini]|Open\n');
+  expect(news[0].replace(/\[\d+ /g, '[')).toContain('\n7|[clickable Apollo]||Open\n7|[clickable Gemini]||Open\n');
   expect(told(result)).toBe('passed');
+});
+
+test('a link that comes twice stays in a sentence', async () => {
+  const { news } = await plan(
+    '<p>Added by <a href=/ada>Ada</a> today</p><p>Closed by <a href=/ada>Ada</a> just now</p>',
+    [],
+  );
+  expect(news[0]).toMatch(/Closed by\s\[\d+ link Ada\]/);
+});
+
+test('a look reads the checks too', async () => {
+  const { news } = await plan('<h1>Projects</h1>', [call('look', {})]);
+  expect(outsidePage(news[1])).toContain('The same checks do not hold yet.');
 });
 
 test('a mark is explained once, when it first appears', async () => {
