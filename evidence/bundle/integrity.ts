@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { sha256 } from '../../manifests/sha256.ts';
-import { bundlePath } from '../handoff.ts';
+import { bundlePath } from '../attempt-schema.ts';
 import {
   entriesOf,
   GITIGNORE_FILE,

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
+import { bundlePath } from '../../evidence/attempt-schema.ts';
 import { HANDOFF_FILE, JUNIT_FILE, MARKDOWN_FILE, REPORT_FILE } from '../../evidence/bundle/files.ts';
 import { type Bundle, readBundleFile } from '../../evidence/bundle/reader.ts';
 import { newRunId } from '../../evidence/bundle/runs.ts';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
-import { bundlePath, type GoalResult, type Handoff } from '../../evidence/handoff.ts';
+import type { GoalResult, Handoff } from '../../evidence/handoff.ts';
 import { mergeHandoffs } from '../../evidence/merge.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { mapStrings } from '../../manifests/template.ts';
