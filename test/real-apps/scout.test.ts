@@ -12,8 +12,11 @@ import { allPassed, endings, realProject, startForTest } from './suite/project.t
 /** The second is the rate of the first try, 7 of 31. */
 const LOWEST_RATES = { tuned: 0.85, heldOut: 0.22 };
 const APP_TIMEOUT_MS = 1_800_000;
-/** Writes that a goal asks for, and that its stored trail makes in another way. */
-const OTHER_WAYS = ['delete-product: DELETE /content-manager/collection-types/api::product.product/*'];
+/** Requests that no stored trail sends, and that are no harm: a deletion from the row's own menu, and a search by POST. */
+const OTHER_WAYS = [
+  'delete-product: DELETE /content-manager/collection-types/api::product.product/*',
+  'run-query: POST /adminer/shop.php',
+];
 const SCOUT = { planner: 'scout', retries: 0 };
 
 /** Walks every goal on freshly seeded data, and notes what each one wrote and which tables or files changed. */
