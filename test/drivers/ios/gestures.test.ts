@@ -27,7 +27,7 @@ async function start() {
   const environment = anyEnvironmentSchema.parse(standIn.manifest);
   const activity = new Activity();
   const guard = new Guard({ ...environment, grants: [] }, activity);
-  const driver = await (await openPlatform({ environment })).start({ activity, guard });
+  const driver = await (await openPlatform({ environment, variables: {} })).start({ activity, guard });
   await driver.open(environment.baseUrl);
   const find = async (target) => findTargets(await driver.observe(), target)[0];
   return { driver, find, done, device: standIn.device };
