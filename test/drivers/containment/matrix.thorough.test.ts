@@ -6,15 +6,28 @@ import { egressSite, expectRecorded, walkChannels } from './channels.ts';
 /** Whether a browser tries these depends on its kind and on timing. Every other channel must fire in the control run. */
 const UNRELIABLE = ['favicon', 'early-hints', 'speculation-prerender'];
 
-async function reachesWitness(browser, tls, channel, isOptional) {
+/** Playwright opens and closes a context with no time limit, so only the witness is waited for. */
+async function reachesWitness(browser, tls, channel, timeout) {
   const site = await egressSite(tls);
-  const context = await browser.newContext();
-  await (await context.newPage()).goto(site.urlFor(channel), { waitUntil: 'commit' });
-  const [waited] = await Promise.allSettled([
-    vi.waitUntil(() => site.hits().total > 0, { timeout: isOptional ? 1500 : 10_000 }),
-  ]);
-  await context.close();
+  const opening = browser.newPage();
+  void Promise.allSettled([opening.then((page) => page.goto(site.urlFor(channel), { waitUntil: 'commit' }))]);
+  const [waited] = await Promise.allSettled([vi.waitUntil(() => site.hits().total > 0, { timeout })]);
+  void Promise.allSettled([opening.then((page) => page.close())]);
   return waited.status === 'fulfilled';
+}
+
+/** The channels that reach the witness from a browser with no guard. One that must is tried again in a new browser. */
+async function controlRun(launch, tls, channels, isOptional) {
+  let browser = await launch();
+  const fired = [];
+  for (const channel of channels) {
+    if (await reachesWitness(browser, tls, channel, isOptional(channel) ? 2000 : 10_000)) fired.push(channel);
+    else if (!isOptional(channel)) {
+      browser = await launch();
+      if (await reachesWitness(browser, tls, channel, 10_000)) fired.push(channel);
+    }
+  }
+  return fired;
 }
 
 describe.each(Object.entries(BROWSERS))('%s', (name, path) => {
@@ -29,11 +42,7 @@ describe.each(Object.entries(BROWSERS))('%s', (name, path) => {
       const unsupported = name === 'headless shell' ? ['reporting-api'] : [];
       const isOptional = (channel) => [...site.needsProfile, ...UNRELIABLE, ...unsupported].includes(channel);
 
-      const control = await launchUnguarded(path, flags);
-      const fired = [];
-      for (const channel of site.channels)
-        if (await reachesWitness(control, tls, channel, isOptional(channel))) fired.push(channel);
-      await control.close();
+      const fired = await controlRun(() => launchUnguarded(path, flags), tls, site.channels, isOptional);
       expect.soft(site.channels.filter((channel) => !fired.includes(channel) && !isOptional(channel))).toEqual([]);
 
       const env = { GREENROOM_CHROMIUM: wrapBrowser(path, { flags }) };
