@@ -1,7 +1,8 @@
 import { lookup } from 'node:dns';
-import { Agent, createServer } from 'node:http';
+import { Agent, type ClientRequest, createServer } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { type LookupFunction, Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { RequestError, Server } from 'proxy-chain';
 import { hostMatcher, hostOf, isLoopback } from '../../../manifests/hosts.ts';
 import { CONNECTION_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
@@ -37,6 +38,31 @@ const dnsLookup: LookupFunction = (name, options, done) => {
   });
 };
 
+const readAgents = new WeakMap<Socket, Agent>();
+
+/** Keeps one connection to the app for the reads of one connection from the browser. */
+class ReadAgent extends Agent {
+  readonly #browserSide: Socket;
+
+  constructor(browserSide: Socket) {
+    super({ keepAlive: true });
+    this.#browserSide = browserSide.once('close', () => this.destroy());
+  }
+
+  /** If the app has just closed the connection, the browser's is closed too, and it asks again as it would with no proxy. */
+  override reuseSocket(socket: Duplex, request: ClientRequest): void {
+    const readBefore = (socket as Socket).bytesRead;
+    request.prependListener('error', () => (socket as Socket).bytesRead === readBefore && this.#browserSide.destroy());
+    super.reuseSocket(socket, request);
+  }
+}
+
+function readAgentFor(browserSide: Socket): Agent {
+  const agent = readAgents.get(browserSide) ?? new ReadAgent(browserSide);
+  readAgents.set(browserSide, agent);
+  return agent;
+}
+
 export interface ProxyOptions {
   hostFilter: Pick<HostFilter, 'admit'>;
   upstream: Upstream;
@@ -56,7 +82,7 @@ export interface DenyingProxy {
 /** The second layer of containment: it sees every TCP connection, WebSockets included, and without it nothing connects at all. */
 export async function startProxy(options: ProxyOptions): Promise<DenyingProxy> {
   const { hostFilter, upstream, vetTunnel, onUnvetted, takeTunnel } = options;
-  // A new connection for each request: one that the app has just closed would look like the app failing.
+  // A write gets a new connection, because on one that the app has just closed nobody could tell whether it had arrived.
   const agents = { httpAgent: new Agent({ keepAlive: false }), httpsAgent: new HttpsAgent({ keepAlive: false }) };
   const server = new Server({
     host: '127.0.0.1',
@@ -76,7 +102,12 @@ export async function startProxy(options: ProxyOptions): Promise<DenyingProxy> {
       const taking = !isHttp && request.headers['user-agent'] ? takeTunnel?.(request.url ?? '') : undefined;
       const join = await taking?.catch(() => Promise.reject(refusal()));
       if (join) return { customConnectServer: createServer().removeAllListeners('connection').on('connection', join) };
-      return { upstreamProxyUrl: upstream(host, isHttp), ...agents, dnsLookup: dnsLookup as typeof lookup };
+      return {
+        upstreamProxyUrl: upstream(host, isHttp),
+        ...agents,
+        ...(isHttp && request.method === 'GET' && { httpAgent: readAgentFor(request.socket) }),
+        dnsLookup: dnsLookup as typeof lookup,
+      };
     },
   });
   // proxy-chain only ends its half of a connection to a server, which may keep the other half open for ever.
