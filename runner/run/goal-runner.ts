@@ -74,6 +74,8 @@ interface PassedGoal extends WalkRecord {
   startedAt: number;
   /** How many resets there had been when its session was last known to work. */
   resets: number;
+  /** Every reset does the same, so the session is probed only after the first. */
+  outlastsReset?: boolean;
 }
 
 /** Takes each goal from its prerequisites, through its tries, to its result. */
@@ -180,8 +182,13 @@ export class GoalRunner {
     const renew = async (signIn: PassedGoal): Promise<unknown> =>
       renewals.set(signIn, await this.#signInAgain(signIn, goal, folderFor('sign-in', signIn)));
     for (const signIn of signIns.filter(({ resets }) => resets < this.#resets)) {
-      if (await isStillSignedIn(this.#parts.context, signIn.goal, signIn, folderFor('session', signIn)))
-        signIn.resets = this.#resets;
+      signIn.outlastsReset ??= await isStillSignedIn(
+        this.#parts.context,
+        signIn.goal,
+        signIn,
+        folderFor('session', signIn),
+      );
+      if (signIn.outlastsReset) signIn.resets = this.#resets;
       else await renew(signIn);
     }
     for (;;) {

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { TOTP } from 'otpauth';
 import { expect, test } from 'vitest';
 import { ENV, outcomesOf, redirect, SIGN_IN, startAccounts } from '../../fixtures/accounts.ts';
@@ -14,11 +16,10 @@ test.each([
   const site = await startAccounts({ keepsSessions });
   const fromHome = { as: 'ada', trail: [{ click: 'Account' }], expect: account.expect };
   const project = createProject(site.url, { environment: { reset }, goals: { ada: SIGN_IN, account, fromHome } });
-  expect(outcomesOf(await project.walk({ env: ENV }))).toEqual({
-    ada: 'passed',
-    account: 'passed',
-    fromHome: 'passed',
-  });
+  const result = await project.walk({ env: ENV });
+  expect(outcomesOf(result)).toEqual({ ada: 'passed', account: 'passed', fromHome: 'passed' });
+  const probed = ['account', 'fromHome'].filter((id) => existsSync(join(result.dir, 'goals', id, 'session')));
+  expect(probed).toEqual(['account']);
   expect([site.count('POST /reset'), site.count('POST /login')]).toEqual([3, signIns]);
 });
 
