@@ -21,8 +21,8 @@ export interface Platform {
   start(options: SessionOptions): Promise<Driver>;
   /** One of Greenroom's own requests to the app, under the same host rules as the walk. */
   request(request: AppRequest, activity?: Activity): Promise<AppReply>;
-  /** Uses the time between two runs to make the next start sooner. */
-  prepare?(): void;
+  /** Called before each run, because the app's code may have changed since the last. */
+  clearCaches?(): void;
   versions(): Record<string, string>;
   close(): Promise<void>;
 }
@@ -53,10 +53,14 @@ export interface SessionOptions {
   stubs?: Stubs | undefined;
   /** CSS selectors to report in `ScreenNode.selectors`. */
   selectors: readonly string[];
+  /** Each text that an oracle asks for has one of these words. Left out if that is not known. */
+  keywords?: readonly string[] | undefined;
   /** A Playwright test may use the page too, so the page must report its inputs to the guard. */
   sharesPage?: boolean | undefined;
   /** An oracle asks what is in a download. */
   readsDownloads?: boolean;
+  /** An oracle compares screenshots, so no picture on the page may come from an earlier goal. */
+  needsEmptyCache?: boolean;
   /** What a Playwright test passed to `browser.newContext`. */
   contextOptions?: object;
 }
@@ -70,6 +74,9 @@ export type Identity = Readonly<Record<string, unknown>>;
  *
  * A method throws an ActionError when the action could not be done and another might, and a WalkError when the walk cannot go on.
  */
+/** A picture that has been taken. It gives a JPEG once it has been masked, which the next step need not wait for. */
+export type Screenshot = () => Promise<Uint8Array>;
+
 export interface Driver {
   readonly inspector?: Inspector;
   /** Opens the goal's start, or a link from the inbox. No planner chooses the address. */
@@ -86,8 +93,8 @@ export interface Driver {
   waitForChange(ms: number): Promise<void>;
   /** Turns to another open window whose screen passes the test, if there is one. */
   switchWindow(test: (screen: Screen) => boolean): Promise<boolean>;
-  /** A JPEG in which each node that `hide` picks is painted over. */
-  screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array>;
+  /** Each node that `hide` picks is painted over. */
+  screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Screenshot>;
 
   /**
    * Whether a person could see each node, or those words of a text, where the platform can tell more than the screen

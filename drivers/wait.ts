@@ -69,3 +69,11 @@ export function unlessAborted<Result>(signal: AbortSignal, work: Promise<Result>
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
   });
 }
+
+/** Whether the work ends in time, and without an error. */
+export function succeedsWithin(ms: number, work: Promise<unknown>): Promise<boolean> {
+  return unlessAborted(AbortSignal.timeout(ms), work).then(
+    () => true,
+    () => false,
+  );
+}

@@ -59,6 +59,10 @@ export const SETTLE_REQUEST_MS = {
 export const SETTLE_PAGE_MS = { mutation: 600, timer: 1500, animation: 1500, load: 5000, busy: 8000 };
 /** The longest timers that settling waits for: the usual debounce after a click and after typing, but not a toast's. */
 export const DEBOUNCE_MS = { action: 400, typing: 1000 };
+/** A timer that is due this close to the end of an animation belongs to it. The two start up to a few frames apart. */
+export const ANIMATION_TIMER_MS = 80;
+/** The longest that React keeps a Suspense fallback up once its content is ready. */
+export const REACT_FALLBACK_MS = 300;
 /** Before a pass, timers that would fire within this are run early. An autosave or a delayed redirect is among them. */
 export const LATE_TIMER_MS = 5000;
 /** A write waits this long for the page's own report of it, which says what set it off. A page that has gone sends none. */
@@ -81,6 +85,8 @@ export const LONG_POLL_MS = { heldRead: 1000, heldWrite: 4000, renewed: 1500, re
 export const BROWSER_LAUNCH_TIMEOUT_MS = 30_000;
 /** A page that has not closed by then is frozen, and its browser is not used again. */
 export const PAGE_CLOSE_TIMEOUT_MS = 5000;
+/** A page that has not left by itself by then is sent away, and its context is not used again. */
+export const UNLOAD_TIMEOUT_MS = 1000;
 /** Longer than any wait inside the page, with room for a busy machine. */
 export const PAGE_FROZEN_MS = 15_000;
 /** Playwright kills a browser that hangs after half a minute, or when the process exits. A run waits only this long. */

@@ -3,7 +3,7 @@ import { causeOf } from '../../evidence/causes.ts';
 import type { Environment, IosSettings } from '../../manifests/environment.ts';
 import { QUICK_POLL_MS, SETTLE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
-import { ActionError, type Driver, type SessionOptions } from '../driver.ts';
+import { ActionError, type Driver, type Screenshot, type SessionOptions } from '../driver.ts';
 import { maskAreas } from '../privacy.ts';
 import type { Screen, ScreenNode } from '../screen/screen.ts';
 import { descendants } from '../screen/tree.ts';
@@ -83,7 +83,7 @@ export class IosDriver extends Gestures implements Driver {
   }
 
   /** What is to be hidden is measured before and after, in case it moves or appears meanwhile. */
-  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Screenshot> {
     const { session, reader, app } = this.parts;
     const measure = async (): Promise<Rect[]> => {
       const { screen, keyboard } = await reader.read();
@@ -95,7 +95,8 @@ export class IosDriver extends Gestures implements Driver {
     const before = await measure();
     const picture = await app.detectCrash(() => session.screenshot());
     reader.expire();
-    return maskAreas(picture, [...before, ...(await measure())], reader.last.bounds.width);
+    const [areas, { width }] = [[...before, ...(await measure())], reader.last.bounds];
+    return () => maskAreas(picture, areas, width);
   }
 
   /** An alert is part of the screen, so its answer is a tap on one of its buttons, which the guard must admit. */

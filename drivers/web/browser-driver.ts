@@ -1,7 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
-import { AUDIT_TIMEOUT_MS, POLL_MS, SETTLE_TIMEOUT_MS, SNAPSHOT_REUSE_MS } from '../../manifests/timeouts.ts';
+import {
+  AUDIT_TIMEOUT_MS,
+  POLL_MS,
+  QUICK_POLL_MS,
+  SETTLE_TIMEOUT_MS,
+  SNAPSHOT_REUSE_MS,
+} from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
 import {
   type AccessibilityViolation,
@@ -11,6 +17,7 @@ import {
   type AppRequest,
   type Driver,
   type Identity,
+  type Screenshot,
 } from '../driver.ts';
 import type { PersonOptions, PersonWatch } from '../guard/person-input.ts';
 import { JPEG_QUALITY, maskAreas } from '../privacy.ts';
@@ -36,7 +43,7 @@ export class BrowserDriver extends Gestures implements Driver {
   readonly inspector: PageInspector;
   readonly #session: Session;
   readonly #permanentBusySigns: string[] = [];
-  #lastPicture: Uint8Array | undefined;
+  #lastPicture: Screenshot | undefined;
   #paused: Screen | undefined;
   #observed: { screen: Screen; calls: number; at: number } | undefined;
 
@@ -120,7 +127,9 @@ export class BrowserDriver extends Gestures implements Driver {
       const { page } = this;
       const signs = await Promise.all(
         [page.mainFrame(), ...this.#innerFrames()].map((frame) =>
-          unlessInterrupted(this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns)),
+          unlessInterrupted(
+            this.calls.call(frame, 'waitForIdle', Date.now() - start, this.#permanentBusySigns, traffic.hasStepWritten),
+          ),
         ),
       );
       this.#permanentBusySigns.push(...signs.flatMap((list) => list ?? []));
@@ -163,7 +172,7 @@ export class BrowserDriver extends Gestures implements Driver {
     await unlessInterrupted(this.calls.call(this.page.mainFrame(), 'nextChange', ms));
   }
 
-  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+  async screenshot(hide: (screen: Screen) => ScreenNode[]): Promise<Screenshot> {
     for (let tries = 0; tries < MAX_REREADS; tries++) {
       // A dialog pauses drawing, and is not in the picture anyway.
       this.#lastPicture = this.tabs.dialog ? this.#lastPicture : await unlessInterrupted(this.#capture(hide));
@@ -173,7 +182,7 @@ export class BrowserDriver extends Gestures implements Driver {
   }
 
   /** Masked areas are measured before and after the screenshot, in case they move or appear meanwhile. */
-  async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Uint8Array> {
+  async #capture(hide: (screen: Screen) => ScreenNode[]): Promise<Screenshot> {
     const measure = async (): ReturnType<typeof rectsOf> =>
       rectsOf(this.calls, this.reader, hide(await this.observe()));
     const before = await measure();
@@ -193,8 +202,8 @@ export class BrowserDriver extends Gestures implements Driver {
     );
     const areas = [...before, ...(await measure())];
     const picture = Buffer.from(data, 'base64');
-    if (areas.length === 0) return picture;
-    return maskAreas(picture, areas, page.viewportSize()?.width ?? 1);
+    const width = page.viewportSize()?.width ?? 1;
+    return async () => (areas.length === 0 ? picture : maskAreas(picture, areas, width));
   }
 
   async answerDialog(accept: boolean, text: string | undefined, seen: NativeDialog | undefined): Promise<void> {
@@ -253,10 +262,21 @@ export class BrowserDriver extends Gestures implements Driver {
 
   /** A failed navigation is not thrown, because the outcome reads it from the recorded requests. */
   async #navigate(go: () => Promise<unknown>): Promise<void> {
-    const attempt = (): Promise<unknown> =>
-      go().catch((error: Error) =>
-        /net::ERR_|Download is starting/.test(error.message) ? undefined : Promise.reject(error),
+    const sentBefore = this.activity.requests.length;
+    // Chromium drops a navigation, before its request, while the one before is still moving to another process.
+    const isDropped = (): Promise<boolean> =>
+      go().then(
+        () => false,
+        (error: Error) => {
+          if (!/net::ERR_|Download is starting/.test(error.message)) throw error;
+          const wasSent = this.activity.requests.slice(sentBefore).some(({ kind }) => kind === 'navigation');
+          return error.message.includes('ERR_ABORTED') && !wasSent;
+        },
       );
-    await unlessInterrupted(this.calls.bounded(attempt));
+    for (let tries = 0; tries < MAX_REREADS; tries++) {
+      if (!(await unlessInterrupted(this.calls.bounded(isDropped)))) return;
+      await delay(QUICK_POLL_MS);
+    }
+    throw new WalkError('browser_error', 'The browser would not start a navigation.');
   }
 }

@@ -1,17 +1,16 @@
 import { setMaxListeners } from 'node:events';
-import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright';
+import type { BrowserContextOptions, CDPSession, Page } from 'playwright';
 import { WalkError } from '../../evidence/causes.ts';
-import type { Environment } from '../../manifests/environment.ts';
 import { notASelector } from '../../manifests/target.ts';
 import { PAGE_CLOSE_TIMEOUT_MS } from '../../manifests/timeouts.ts';
 import type { Activity } from '../activity.ts';
-import type { AppClient, SessionOptions } from '../driver.ts';
+import type { AppClient, PlatformOptions, SessionOptions } from '../driver.ts';
 import { openAppClient } from './app-client.ts';
 import type { PooledBrowser } from './browser/browser-pool.ts';
-import type { FreshContext } from './browser/contexts.ts';
+import type { ContainedContext } from './browser/contained-context.ts';
 import { CredentialWatch } from './browser/credential-watch.ts';
 import { DownloadReader } from './browser/downloads.ts';
-import { applyConditions, clockScript, emulation, usablePermissions } from './browser/emulation.ts';
+import { applyConditions, clockScript, emulation, usablePermissions, usesPasskeys } from './browser/emulation.ts';
 import { restoreSessionStorage, type WebIdentity } from './browser/identity.ts';
 import { closingIfStalled } from './browser/launch.ts';
 import { Tabs } from './browser/tabs.ts';
@@ -42,7 +41,7 @@ export interface Session {
 export async function openSession(
   lease: PooledBrowser,
   network: Network,
-  environment: Environment,
+  { environment, headed }: Pick<PlatformOptions, 'environment' | 'headed'>,
   options: SessionOptions,
 ): Promise<Session> {
   const { mask } = environment;
@@ -50,7 +49,8 @@ export async function openSession(
   const { sessionStorage, appHeaders = [] } = (options.identity ?? {}) as WebIdentity;
   const downloads =
     options.readsDownloads || options.sharesPage ? new DownloadReader(options.sharesPage === true) : undefined;
-  const { context, proxySession, permissions } = await openContext(lease, options, downloads !== undefined);
+  const { contained, permissions } = await openContext(lease, options, downloads !== undefined, headed);
+  const { context, proxySession } = contained;
   const requestPolicy: RequestPolicy = { ...proxySession, guard, activity, user, stubs: options.stubs };
   if (options.clockOffsetMs !== undefined) requestPolicy.workerPrelude = clockScript(options.clockOffsetMs);
   const ending = new AbortController();
@@ -66,20 +66,29 @@ export async function openSession(
   let openTabs: Tabs | undefined;
   let closing: Promise<void> | undefined;
   let networkProcess: number | undefined;
+  let openTraffic: Traffic | undefined;
+  let isKept = false;
   const cleanUp = async (): Promise<void> => {
+    // A walk that was stopped may have left a key or a button down.
+    if (activity.signal.aborted || !networkProcess) contained.isClearable = false;
     await credentials?.readCookies();
-    const [now] = await Promise.all([lease.interception.networkProcess(), closeContext(context, openTabs, lease)]);
-    if (networkProcess === undefined || now === networkProcess) return;
-    const message = "The browser's network process crashed.";
-    activity.stop({ code: 'browser_error', message });
-    throw new WalkError('browser_error', message);
+    const [now] = await Promise.all([lease.interception.networkProcess(), unloadPages(contained, openTabs, lease)]);
+    if (networkProcess !== undefined && now !== networkProcess) {
+      const message = "The browser's network process crashed.";
+      activity.stop({ code: 'browser_error', message });
+      throw new WalkError('browser_error', message);
+    }
+    if (!contained.isClearable || openTraffic?.outlastsPage) return context.close();
+    await (await openTabs?.active.cdp)?.detach();
+    lease.contexts.keep(contained);
+    isKept = true;
   };
   const close = (): Promise<void> => {
     ending.abort(activity.signal.reason ?? new WalkError('browser_error', 'The session was closed.'));
     // A browser has one clipboard, from which the next goal could paste.
     closing ??= lease
       .release(cleanUp, PAGE_CLOSE_TIMEOUT_MS, () => !activity.copied.has(user))
-      .finally(() => proxySession.close());
+      .finally(() => isKept || void proxySession.close());
     return closing;
   };
   lease.take(requestPolicy, onLost);
@@ -89,6 +98,7 @@ export async function openSession(
       testIdAttribute: settings.testIdAttribute ?? 'data-testid',
       mask,
       selectors,
+      keywords: options.keywords,
       permissions,
     };
     const script = pageScript(pageSettings);
@@ -97,6 +107,7 @@ export async function openSession(
       { ...requestPolicy, onNewDocument: () => guard.noteNewDocument(user) },
       environment,
     );
+    openTraffic = traffic;
     for (const [origin, headers] of appHeaders) traffic.credentials.set(origin, headers);
     credentials = new CredentialWatch(context, options.redactor, options.identity);
     requestPolicy.onReply = (reply) => {
@@ -123,7 +134,7 @@ export async function openSession(
     if (options.sharesPage) guardForwardedRequests(context, requestPolicy);
     const inputScript = options.sharesPage ? `;${pageScript({ ...pageSettings, reportsInputs: true })}` : '';
     await closingIfStalled(lease.browser, applyConditions(context, options));
-    await closingIfStalled(lease.browser, context.addInitScript(script + inputScript));
+    await closingIfStalled(lease.browser, contained.useScript(script + inputScript));
     const page = context.pages()[0] ?? (await calls.bounded(() => context.newPage()));
     [networkProcess] = await calls.bounded(() =>
       Promise.all([lease.interception.networkProcess(), tabs.active.cdp, restoreSessionStorage(page, sessionStorage)]),
@@ -157,11 +168,18 @@ function asWalkError(error: unknown): WalkError {
 /** Hands the browser back if it fails. `permissions` are those that a page can use. */
 async function openContext(
   lease: PooledBrowser,
-  { activity, browser: settings, contextOptions = {}, identity }: SessionOptions,
+  session: SessionOptions,
   acceptDownloads: boolean,
-): Promise<FreshContext & { permissions: string[] }> {
+  isHeaded: boolean,
+): Promise<{ contained: ContainedContext; permissions: string[] }> {
+  const { activity, browser: settings, contextOptions = {}, stubs, clockOffsetMs, sharesPage } = session;
   const { permissions = settings.permissions ?? [], ...asked }: BrowserContextOptions = contextOptions;
-  const { cookies = [], origins = [] } = (identity ?? {}) as WebIdentity;
+  const identity = (session.identity ?? {}) as WebIdentity;
+  // A test or a person can change anything, and a cached asset would pass by a stub. A download, a clock and a passkey stay.
+  const isSingleUse =
+    Boolean(isHeaded || sharesPage || stubs || acceptDownloads || session.needsEmptyCache) ||
+    clockOffsetMs !== undefined ||
+    usesPasskeys(session);
   try {
     const emulated = { ...emulation(settings), ...asked };
     // A person's click may always write to the clipboard, and the headless shell would refuse it.
@@ -171,8 +189,8 @@ async function openContext(
       acceptDownloads,
       permissions: ['clipboard-write', 'background-sync', ...permissions],
     };
-    const fresh = await lease.contexts.open(options, activity, identity && { cookies, origins });
-    return { ...fresh, permissions: usablePermissions(permissions, emulated) };
+    const contained = await lease.contexts.open({ options, activity, identity, isSingleUse });
+    return { contained, permissions: usablePermissions(permissions, emulated) };
   } catch (error) {
     await lease.release(
       () => lease.interception.drain(),
@@ -183,17 +201,24 @@ async function openContext(
   }
 }
 
-/** Pages are unloaded first, while interception is still on, because many send a last beacon as they unload. */
-async function closeContext(
-  context: BrowserContext,
+/** Pages are unloaded while interception is still on, because many send a last beacon as they unload. */
+async function unloadPages(
+  contained: ContainedContext,
   tabs: Tabs | undefined,
-  { interception }: PooledBrowser,
+  { interception, sharedWorkers }: PooledBrowser,
 ): Promise<void> {
   // A page cannot leave while it waits for an answer, as it does after a refused confirm.
   await Promise.allSettled([tabs?.dialog?.dismiss()]);
-  await Promise.allSettled(context.pages().map((page) => page.goto('about:blank', { waitUntil: 'commit' })));
+  if (tabs) tabs.holdsLeaveQuestion = false;
+  const admittedBefore = interception.admitted;
+  await contained.unload();
+  const pages = contained.context.pages().filter((page) => page.url() !== 'about:blank');
+  await Promise.allSettled(pages.map((page) => page.goto('about:blank', { waitUntil: 'commit' })));
+  // Playwright does not report the replies that a shared worker gets.
+  if (await sharedWorkers.endAll()) contained.cache.mustBeCleared = true;
   await interception.drain();
-  await context.close();
+  // The reply to a last beacon could set a cookie after the cookies have been cleared.
+  if (interception.admitted > admittedBefore) contained.isClearable = false;
 }
 
 /** Only the browser can say which selectors it reads. They are listed under the key that names them in the user's files. */

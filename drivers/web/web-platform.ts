@@ -13,13 +13,12 @@ export function webPlatform(options: PlatformOptions): Platform {
   pool.warmUp();
   return {
     maxWorkers: Number.POSITIVE_INFINITY,
-    start: async (session) =>
-      new BrowserDriver(await openSession(await pool.lease(), network, options.environment, session)),
+    start: async (session) => new BrowserDriver(await openSession(await pool.lease(), network, options, session)),
     async request(appRequest, activity = new Activity()) {
       const client = await openAppClient(network, activity);
       return client.request(appRequest).finally(client.close);
     },
-    prepare: () => pool.prepare(),
+    clearCaches: () => pool.clearCaches(),
     versions: () => ({
       playwright: (createRequire(import.meta.url)('playwright/package.json') as { version: string }).version,
       ...(pool.version && { chromium: pool.version }),

@@ -1,11 +1,29 @@
 import { containsMatch, containsPhrase } from '../../drivers/screen/reading.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { collapseSpace, textOf, treeOf } from '../../drivers/screen/tree.ts';
+import type { Oracle } from '../../manifests/oracle.ts';
+import { fillTemplate } from '../../manifests/template.ts';
 import { type CheckContext, type CheckResult, excerpt, type Phrase } from './check.ts';
 import { patternFinder } from './text-pattern.ts';
 
 /** Text that only says that the app is at work. */
 const PROGRESS = /^(loading|please wait|(saving|processing|submitting|sending|working)$)|^[^.…]{0,40}(…|\.\.\.)$/i;
+
+/**
+ * The longest word of each text that the oracles ask for, or undefined if one has none, as a pattern has. A name that
+ * `fill` leaves in a text is no word of it.
+ */
+export function keywordsOf(oracles: readonly Oracle[], fill: (text: string) => string): string[] | undefined {
+  const longestWord = (text: string): string | undefined =>
+    fillTemplate(fill(text), () => ' ')
+      .normalize()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.reduce((longest, word) => (word.length > longest.length ? word : longest));
+  const words = oracles.flatMap(({ text }) =>
+    text === undefined ? [] : [typeof text === 'string' ? longestWord(text) : undefined],
+  );
+  return words.every((word) => word !== undefined) ? words : undefined;
+}
 
 /** The result for a phrase that is not on the screen, if the last action showed it for a moment. */
 export function shownBriefly({ text = '', isEnough }: Phrase, context: CheckContext): CheckResult | undefined {

@@ -26,6 +26,7 @@ export class Services {
     if (site)
       this.#stopSite ??= await (await import('../app/static-site.ts')).serveStaticSite(site, environment.baseUrl);
     this.#platform ??= await openPlatform({ environment, access, variables, headed, root });
+    this.#platform.clearCaches?.();
     whileStarting();
     const onExit: RunHooks['onExit'] = (cause) => {
       this.#isAppUp = false;
@@ -37,11 +38,6 @@ export class Services {
     if (!this.#isAppUp) await this.#app.start(url !== undefined);
     this.#isAppUp = true;
     return { platform: this.#platform, app: this.#app };
-  }
-
-  /** Called while no run is under way. */
-  prepare(): void {
-    this.#platform?.prepare?.();
   }
 
   versions(): Record<string, string> | undefined {

@@ -1,8 +1,9 @@
 import type { WalkContext } from '../../drivers/actions/context.ts';
-import { ActionError, type Aim } from '../../drivers/driver.ts';
+import { ActionError, type Aim, type Screenshot } from '../../drivers/driver.ts';
 import type { Box } from '../../drivers/inspector.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
+import { causeOf } from '../../evidence/causes.ts';
 import type { StepRecord } from '../../evidence/handoff.ts';
 import type { Expectation } from '../../oracles/oracle-runner.ts';
 
@@ -24,6 +25,7 @@ export class Screenshots {
   readonly #bundle: BundleWriter;
   readonly #folder: string;
   #latestScreen: Screen | undefined;
+  readonly #writing: Promise<void>[] = [];
   #pngs = 0;
 
   constructor(context: WalkContext, bundle: BundleWriter, folder: string) {
@@ -32,9 +34,13 @@ export class Screenshots {
     this.#folder = folder;
   }
 
-  capture(): Promise<Uint8Array> {
-    const { driver, privacy } = this.#context;
-    return driver.screenshot((screen) => privacy.secretNodes(screen));
+  async capture(): Promise<Uint8Array> {
+    return (await this.#take())();
+  }
+
+  /** Resolves once every picture so far is in the bundle. One that cannot be written has stopped the walk by then. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#writing.splice(0));
   }
 
   ofStep(screen: Screen, number: number): Promise<string | undefined> {
@@ -74,13 +80,20 @@ export class Screenshots {
     return path;
   }
 
+  #take(): Promise<Screenshot> {
+    const { driver, privacy } = this.#context;
+    return driver.screenshot((screen) => privacy.secretNodes(screen));
+  }
+
+  /** The walk goes on while the picture is masked and written. */
   async #save(screen: Screen, name: string): Promise<string | undefined> {
-    const picture = await this.capture().catch((error: unknown) =>
+    const picture = await this.#take().catch((error: unknown) =>
       error instanceof ActionError ? undefined : Promise.reject(error),
     );
     if (!picture) return undefined;
     const path = `${this.#folder}/${name}.jpg`;
-    await this.#bundle.write(path, picture);
+    const writing = picture().then((jpeg) => this.#bundle.write(path, jpeg));
+    this.#writing.push(writing.catch((error: unknown) => this.#context.activity.stop(causeOf(error))));
     this.#latestScreen = screen;
     this.latest = path;
     return path;

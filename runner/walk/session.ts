@@ -19,6 +19,7 @@ import { formatHost, hostOf, isAllowedLink } from '../../manifests/hosts.ts';
 import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { selectorsIn } from '../../manifests/target.ts';
+import { keywordsOf } from '../../oracles/checks/brief-text.ts';
 import type { AppLog } from './app-log.ts';
 import { type SessionRequest, UserSessions } from './user-sessions.ts';
 
@@ -127,6 +128,10 @@ export async function createWalkContext(
   const readsDownloads = oraclesOf(goal, states).some(
     ({ download }) => typeof download === 'object' && download.contains,
   );
+  // A Playwright test brings oracles of its own, and a set-up may give a name a new value.
+  const keywords = sharesPage
+    ? undefined
+    : keywordsOf(oraclesOf(goal, states), (text) => (goal.setup.length > 0 ? text : data.forShowing(text)));
   const start = (request: SessionRequest): Promise<Driver> =>
     platform.start({
       activity,
@@ -137,6 +142,8 @@ export async function createWalkContext(
       stubs,
       sharesPage,
       readsDownloads,
+      keywords,
+      needsEmptyCache: oraclesOf(goal, states).some(({ screenshot }) => screenshot),
       selectors: allSelectors,
       ...request,
     });

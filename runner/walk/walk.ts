@@ -293,7 +293,7 @@ export class Walk {
     onClosing();
     // Trouble with a picture must not change the outcome.
     if (!this.signal.aborted && !this.#report.usesPage) await Promise.allSettled([this.#showFailedChecks()]);
-    await this.#close();
+    await Promise.all([this.#close(), this.screenshots.flush()]);
     return { decision: this.decision(), identity };
   }
 

@@ -152,7 +152,6 @@ export class Watch {
       goals.filter(({ trail }) => trail?.status === 'recorded' || trail?.status === 'updated'),
     );
     this.#hooks.onResult(result);
-    this.#services.prepare();
   }
 
   /** A trail that the run has written must not set off another walk, which would commit again. */

@@ -106,3 +106,16 @@ test('an absence after a reload is proved only on the same page, once it has loa
   }).walk({ workers: 1 });
   expect(causesOf(result)).toEqual({ gone: 'passed', back: 'oracle_false', 'signed-out': 'oracle_unclear' });
 });
+
+test('a page that is in a process of its own, and asks before it is left, is loaded afresh every time', async () => {
+  const site = await startSite({
+    '/': (_request, response) => {
+      response.setHeader('cross-origin-opener-policy', 'same-origin');
+      return `<p>Name: Ada</p><button onclick="this.textContent = 'Saved'">Save</button>
+        <script>onbeforeunload = (event) => event.preventDefault()</script>`;
+    },
+  });
+  const goal = { trail: [{ click: 'Save' }], expect: [{ text: 'Saved' }, SAVED] };
+  const { goals } = await createProject(site.url, { goals: { a: goal, b: goal, c: goal } }).walk({ workers: 1 });
+  expect(Object.values(goals).map(told)).toEqual(['passed', 'passed', 'passed']);
+});

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser } from 'playwright';
 import { WalkError } from '../../../evidence/causes.ts';
 import { BROWSER_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import { succeedsWithin } from '../../wait.ts';
 import { Interception, type RequestPolicy } from '../network/interception.ts';
 import type { Network } from '../network/network.ts';
 import { Contexts } from './contexts.ts';
@@ -47,10 +48,8 @@ export class BrowserPool {
     return waiting && !lease.browser.isConnected() ? this.lease() : lease;
   }
 
-  /** Has each idle browser open contexts for the next run. A headed one would show them as empty windows. */
-  prepare(): void {
-    if (!this.#options.headed)
-      void Promise.allSettled(this.#idle.map(async (lease) => (await lease).contexts.prepare()));
+  clearCaches(): void {
+    void Promise.allSettled(this.#idle.map(async (lease) => (await lease).contexts.clearCaches()));
   }
 
   async close(): Promise<void> {
@@ -82,7 +81,7 @@ export class BrowserPool {
       ]),
     ).catch((error: Error) => Promise.reject(new WalkError('browser_error', error.message.split('\n')[0] ?? '')));
     const contexts = new Contexts(browser, this.#network);
-    browser.on('disconnected', () => void contexts.discardPrepared());
+    browser.on('disconnected', () => contexts.closeKept());
     const lease: PooledBrowser = {
       browser,
       contexts,
@@ -93,16 +92,7 @@ export class BrowserPool {
         onLost = listener;
       },
       release: async (cleanUp, timeoutMs, isReusable) => {
-        const late = delay(timeoutMs, false, { ref: false });
-        const isClean =
-          isSound &&
-          (await Promise.race([
-            cleanUp().then(
-              () => true,
-              () => false,
-            ),
-            late,
-          ]));
+        const isClean = isSound && (await succeedsWithin(timeoutMs, cleanUp()));
         interception.requestPolicy = undefined;
         sharedWorkers.script = undefined;
         onLost = undefined;

@@ -1,78 +1,84 @@
-import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
-import { Activity } from '../../activity.ts';
-import type { Network, ProxySession } from '../network/network.ts';
+import type { Browser, BrowserContextOptions } from 'playwright';
+import { PAGE_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import type { Activity } from '../../activity.ts';
+import { succeedsWithin } from '../../wait.ts';
+import type { Network } from '../network/network.ts';
+import { ContainedContext } from './contained-context.ts';
+import { canRestoreInPlace, type WebIdentity } from './identity.ts';
 import { closingIfStalled } from './launch.ts';
 
-/** Enough for a preflight, a sign-in and a goal. Each holds a renderer process while it waits. */
-const MAX_PREPARED = 3;
+/** Enough for a desktop and a phone. Each holds a process while it waits. */
+const MAX_KEPT = 2;
 
-/** A context that no page of the app has been in, and its only way out. */
-export interface FreshContext {
-  context: BrowserContext;
-  proxySession: ProxySession;
+export interface ContextRequest {
+  options: BrowserContextOptions;
+  activity: Activity;
+  identity: WebIdentity;
+  /** The session neither takes a context that was kept, nor leaves one. */
+  isSingleUse: boolean;
 }
 
-type StorageState = NonNullable<BrowserContextOptions['storageState']>;
-
-/** Opens one browser's contexts. Starting a renderer is slow, so it can be done ahead of need. */
+/** Opens one browser's contexts, and keeps those that can be cleared for the sessions that follow. */
 export class Contexts {
   readonly #browser: Browser;
   readonly #network: Network;
-  /** The options of the first contexts that were opened since the last `prepare`. */
-  readonly #asked: BrowserContextOptions[] = [];
-  readonly #prepared: { key: string; opening: Promise<FreshContext | undefined> }[] = [];
+  readonly #optionsOf = new WeakMap<ContainedContext, string>();
+  readonly #kept: { contained: ContainedContext; isCleared: Promise<boolean> }[] = [];
 
   constructor(browser: Browser, network: Network) {
     this.#browser = browser;
     this.#network = network;
   }
 
-  /** A context that was prepared has its first tab already. */
-  async open(options: BrowserContextOptions, activity: Activity, storageState?: StorageState): Promise<FreshContext> {
-    if (this.#asked.length < MAX_PREPARED) this.#asked.push(options);
-    const index = this.#prepared.findIndex(({ key }) => key === JSON.stringify(options));
-    const prepared = index < 0 ? undefined : await this.#prepared.splice(index, 1)[0]?.opening;
-    if (!prepared) return this.#create({ ...options, storageState }, activity);
-    prepared.proxySession.hostFilter.reportTo(activity);
-    if (storageState) await this.#orDiscard(prepared, prepared.context.setStorageState(storageState));
-    return prepared;
+  /** A context that was kept has its tab already. */
+  async open(request: ContextRequest): Promise<ContainedContext> {
+    return (request.isSingleUse ? undefined : await this.#reopen(request)) ?? this.#create(request);
   }
 
-  /** Opens contexts like those of the last run, for the next one. One that fails is opened again when it is needed. */
-  prepare(): void {
-    if (this.#asked.length === 0) return;
-    void this.discardPrepared();
-    for (const options of this.#asked.splice(0)) {
-      const opening = this.#create(options, new Activity())
-        .then((fresh) => this.#orDiscard(fresh, fresh.context.newPage()).then(() => fresh))
-        .catch(() => undefined);
-      this.#prepared.push({ key: JSON.stringify(options), opening });
-    }
+  /** Clears a context whose page has unloaded. Its session need not wait for that. */
+  keep(contained: ContainedContext): void {
+    this.#kept.push({ contained, isCleared: succeedsWithin(PAGE_CLOSE_TIMEOUT_MS, contained.clear()) });
+    if (this.#kept.length > MAX_KEPT) void this.#kept.shift()?.contained.close();
   }
 
-  async discardPrepared(): Promise<void> {
-    await Promise.all(this.#prepared.splice(0).map(({ opening }) => opening.then((fresh) => fresh && discard(fresh))));
+  clearCaches(): void {
+    for (const { contained } of this.#kept) contained.cache.mustBeCleared = true;
   }
 
-  async #create(options: BrowserContextOptions, activity: Activity): Promise<FreshContext> {
+  closeKept(): void {
+    for (const { contained } of this.#kept.splice(0)) void contained.close();
+  }
+
+  async #reopen({ options, activity, identity }: ContextRequest): Promise<ContainedContext | undefined> {
+    const index = this.#kept.findIndex(
+      ({ contained }) =>
+        this.#optionsOf.get(contained) === JSON.stringify(options) && canRestoreInPlace(identity, contained.origin),
+    );
+    const [kept] = index < 0 ? [] : this.#kept.splice(index, 1);
+    if (!kept) return undefined;
+    const { contained, isCleared } = kept;
+    if ((await isCleared) && (await succeedsWithin(PAGE_CLOSE_TIMEOUT_MS, contained.reopen(activity, identity))))
+      return contained;
+    void contained.close();
+    return undefined;
+  }
+
+  async #create({ options, activity, identity, isSingleUse }: ContextRequest): Promise<ContainedContext> {
+    const { cookies = [], origins = [] } = identity;
     const proxySession = await this.#network.open(activity);
-    try {
-      const opening = this.#browser.newContext({ ...options, ...proxySession.contextOptions });
-      return { context: await closingIfStalled(this.#browser, opening), proxySession };
-    } catch (error) {
+    const opening = this.#browser.newContext({
+      ...options,
+      ...proxySession.contextOptions,
+      storageState: { cookies, origins },
+    });
+    const context = await closingIfStalled(this.#browser, opening).catch(async (error: unknown) => {
       await proxySession.close();
       throw error;
-    }
-  }
-
-  async #orDiscard(fresh: FreshContext, call: Promise<unknown>): Promise<void> {
-    await closingIfStalled(this.#browser, call).catch(async (error: unknown) => {
-      await discard(fresh);
-      throw error;
     });
+    const contained = new ContainedContext(context, proxySession);
+    contained.isClearable = !isSingleUse;
+    for (const { origin } of origins) contained.noteOrigin(origin);
+    this.#optionsOf.set(contained, JSON.stringify(options));
+    return contained;
   }
-}
-
-async function discard({ context, proxySession }: FreshContext): Promise<void> {
-  await Promise.allSettled([context.close(), proxySession.close()]);
 }

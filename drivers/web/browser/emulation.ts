@@ -45,14 +45,16 @@ export function clockScript(offsetMs: number): string {
   return `(function greenroomClock(offsetMs) {${source.trim()}})(${offsetMs});`;
 }
 
+export function usesPasskeys({ browser, identity }: SessionOptions): boolean {
+  return browser.passkeys ?? Boolean((identity as WebIdentity | undefined)?.credentials?.length);
+}
+
 /** Sets up what no option of a context does, before its first page: the clock and the authenticator. */
-export async function applyConditions(
-  context: BrowserContext,
-  { browser: { passkeys }, clockOffsetMs, identity }: SessionOptions,
-): Promise<void> {
+export async function applyConditions(context: BrowserContext, session: SessionOptions): Promise<void> {
+  const { clockOffsetMs, identity } = session;
   if (clockOffsetMs !== undefined) await context.addInitScript(clockScript(clockOffsetMs));
   const { credentials = [] } = (identity ?? {}) as WebIdentity;
-  if (!(passkeys ?? credentials.length > 0)) return;
+  if (!usesPasskeys(session)) return;
   // A server takes a counter that has not grown for a cloned key, so each session starts above all earlier ones.
   lastSignCount = Math.max(lastSignCount + SIGN_COUNT_STEP, Math.floor(Date.now() / 1000));
   const signCount = lastSignCount;

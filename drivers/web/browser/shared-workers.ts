@@ -16,6 +16,7 @@ interface WorkerEvent {
 export class SharedWorkers {
   /** Set by the session that has the browser. */
   script: WorkerScript | undefined;
+  readonly #started = new Set<string>();
   readonly #cdp: CDPSession;
   #lastId = 0;
 
@@ -23,8 +24,10 @@ export class SharedWorkers {
     this.#cdp = cdp;
     // A worker may end at any moment, and calls to it then fail.
     cdp.on('Target.targetCreated', ({ targetInfo }) => void Promise.allSettled([this.#attach(targetInfo.targetId)]));
-    cdp.on('Target.receivedMessageFromTarget', ({ sessionId, message }) => {
-      void Promise.allSettled([this.#answer(sessionId, JSON.parse(message))]);
+    cdp.on('Target.receivedMessageFromTarget', ({ sessionId, message, targetId = '' }) => {
+      const event: WorkerEvent = JSON.parse(message);
+      const hasRestarted = event.method === 'Inspector.targetReloadedAfterCrash';
+      void Promise.allSettled([hasRestarted ? this.#runScript(targetId, sessionId) : this.#answer(sessionId, event)]);
     });
   }
 
@@ -35,11 +38,27 @@ export class SharedWorkers {
     return workers;
   }
 
+  /** Ends every worker, because one outlives its page. Says whether any has started since the last call. */
+  async endAll(): Promise<boolean> {
+    const ids = [...this.#started];
+    this.#started.clear();
+    // One that has ended by itself cannot be closed.
+    await Promise.allSettled(ids.map((targetId) => this.#cdp.send('Target.closeTarget', { targetId })));
+    return ids.length > 0;
+  }
+
   async #attach(targetId: string): Promise<void> {
     const { sessionId } = await this.#cdp.send('Target.attachToTarget', { targetId, flatten: false });
+    await this.#runScript(targetId, sessionId);
+  }
+
+  /** A worker that has ended and starts again keeps its target, and waits until it is told to run. */
+  async #runScript(targetId: string, sessionId: string): Promise<void> {
+    this.#started.add(targetId);
     await Promise.all([
       this.#send(sessionId, 'Runtime.enable', {}),
       this.#send(sessionId, 'Runtime.evaluate', { expression: this.script?.source ?? '' }),
+      this.#send(sessionId, 'Runtime.runIfWaitingForDebugger', {}),
     ]);
   }
 

@@ -82,6 +82,8 @@ interface PausedRequest {
 export class Interception {
   /** With none, every request is dropped. */
   requestPolicy: RequestPolicy | undefined;
+  /** How many requests it has let through. */
+  admitted = 0;
   readonly #session: CDPSession;
   readonly #chains = new Map<string, string[]>();
   /** Requests are answered in the order in which they came, although a write waits for its record. */
@@ -145,6 +147,7 @@ export class Interception {
       void Promise.allSettled([sendStubReply(this.#session, requestId, stubbed)]);
       return;
     }
+    if (isAdmitted) this.admitted += 1;
     if (record && !isAdmitted) record.failure = 'withheld';
     // An aborted navigation leaves the page as it was, so a search can go on from there.
     const keepsPage =

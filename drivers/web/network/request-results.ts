@@ -24,7 +24,9 @@ export class RequestResults {
       record.failure = this.#hostFilter.allows(record.url) ? 'network' : 'withheld';
       return;
     }
-    Object.assign(record, { status, answeredAt: Date.now(), failure: undefined });
+    // Whether an asset is sent or only confirmed depends on which goal came first, and the page cannot tell.
+    const isConfirmed = status === 304 && (record.kind === 'code' || record.kind === 'media');
+    Object.assign(record, { status: isConfirmed ? 200 : status, answeredAt: Date.now(), failure: undefined });
     if (status >= 400 && !record.isStubbed && !record.url.endsWith('/favicon.ico'))
       this.#activity.addFinding(
         'http_error',

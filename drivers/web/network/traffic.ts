@@ -6,7 +6,7 @@ import type { Activity } from '../../activity.ts';
 import { MAX_BODY_BYTES, parseBody } from '../../requests/body.ts';
 import { hasWriteMethod, operationOf } from '../../requests/operation.ts';
 import { partyOf } from '../../requests/party.ts';
-import type { RequestRecord } from '../../requests/record.ts';
+import { isAppWrite, isOpen, type RequestRecord } from '../../requests/record.ts';
 import { poll } from '../../wait.ts';
 import { onEachPage } from './each-page.ts';
 import type { HostFilter } from './host-filter.ts';
@@ -60,6 +60,7 @@ export class Traffic {
   readonly #background = new Set<string>();
   readonly #longPolls = new LongPolls();
   #loadedInStep = 0;
+  #wroteInStep: number | undefined;
 
   constructor(
     context: BrowserContext,
@@ -90,6 +91,20 @@ export class Traffic {
   get pendingNavigation(): RequestRecord | undefined {
     return [...this.#open.values()].find(({ record }) => record.kind === 'navigation' && record.status === undefined)
       ?.record;
+  }
+
+  /** Whether the browser may yet send a request, or take its cookies, after the page has gone. */
+  get outlastsPage(): boolean {
+    const { requests } = this.#activity;
+    const hasEnded = (url: string): boolean => requests.findLast((record) => record.url === url)?.endedAt !== undefined;
+    return (
+      requests.some((record) => record.kind === 'beacon' && isOpen(record)) || ![...this.keptAlive].every(hasEnded)
+    );
+  }
+
+  get hasStepWritten(): boolean {
+    const { step, socketSteps } = this.#activity;
+    return this.#wroteInStep === step || socketSteps.has(step);
   }
 
   markBackground(url: string): void {
@@ -191,6 +206,7 @@ export class Traffic {
       startedAt: Date.now(),
     };
     this.#delayed.delete(sent.url);
+    if (isAppWrite(record)) this.#wroteInStep = step;
     this.#activity.addRequest(record);
     return record;
   }

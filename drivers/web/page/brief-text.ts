@@ -2,9 +2,11 @@
 
 import { TEXT_REPLACED_MS } from '../../../manifests/timeouts.ts';
 import type { BriefText } from '../../screen/screen.ts';
+import { INVISIBLE } from '../../screen/tree.ts';
 import { LIVE_REGION } from './changes.ts';
 import { checkingTogether } from './covering.ts';
 import { listen, nextFrame, now, report, settings } from './natives.ts';
+import { unfilteredTextOf } from './snapshot.ts';
 import { visibleTextOf } from './visible-text.ts';
 
 /** An element with more text than this is a part of the page, and not a message. */
@@ -22,10 +24,13 @@ interface Shown {
   movingFrames: number;
   box: DOMRect;
   isFloating: boolean;
+  /** An oracle may ask for it. Any other text matters only if it takes the place of such a one. */
+  isSought: boolean;
   shownAt: number;
   goneAt?: number;
 }
 
+const keywords = settings.keywords && new RegExp(settings.keywords.join('|') || '(?!)', 'iu');
 const changed = new Set<Element>();
 const lastText = new WeakMap<Element, string>();
 let watched: Shown[] = [];
@@ -34,6 +39,18 @@ let isScheduled = false;
 function messageIn(element: Element): string {
   const isMasked = settings.mask.some((selector) => element.closest(selector) ?? element.querySelector(selector));
   return element.isConnected && !isMasked ? visibleTextOf(element) : '';
+}
+
+function isSought(element: Element): boolean {
+  return keywords?.test(unfilteredTextOf(element).normalize().replace(INVISIBLE, '')) ?? true;
+}
+
+/** One that is animated may yet move into the place. */
+function mayReplaceSought(element: Element): boolean {
+  const sought = watched.filter((entry) => entry.isSought && entry.brief.replacedBy === undefined);
+  const isInPlace = (entry: Shown): boolean =>
+    entry.element === element || overlaps(entry.box, element.getBoundingClientRect());
+  return sought.length > 0 && (sought.some(isInPlace) || element.getAnimations({ subtree: true }).length > 0);
 }
 
 /** Quick to read, and different once an element's text has changed, or it has been hidden or moved. */
@@ -83,6 +100,13 @@ function compare(): void {
     news.add(entry);
   }
   for (const element of changed) {
+    const sought = isSought(element);
+    // To find out what a person can read in an element takes longer than most apps take to draw it.
+    if (!sought && !mayReplaceSought(element)) {
+      changed.delete(element);
+      lastText.delete(element);
+      continue;
+    }
     const text = messageIn(element);
     // Text that is fading in is looked at again when its animation ends.
     if (text !== '' || !element.isConnected || element.getAnimations({ subtree: true }).length === 0)
@@ -97,6 +121,7 @@ function compare(): void {
       element,
       box: element.getBoundingClientRect(),
       isFloating: floats,
+      isSought: sought,
       outline: outlineOf(element),
       movingFrames: 0,
       shownAt: now(),

@@ -2,7 +2,7 @@ import { SETTLE_PAGE_MS } from '../../../manifests/timeouts.ts';
 import { allRoots, loadingTexts, queryEverywhere, screenVersion } from './changes.ts';
 import { isShown } from './elements.ts';
 import { nextFrame, now } from './natives.ts';
-import { endAction, isReactionPending } from './timers.ts';
+import { endAction, isReactionPending, runPacingTimers, sliceCount, writeCount } from './timers.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, #spinner';
 const BUSY_NAME = /spin|load|skeleton|shimmer|busy/i;
@@ -16,11 +16,28 @@ function runningAnimations(): Animation[] {
   return allRoots().flatMap((root) => root.getAnimations().filter(({ playState }) => playState === 'running'));
 }
 
+const remainingMs = ({ effect, currentTime }: Animation): number =>
+  Number(effect?.getComputedTiming().endTime) - Number(currentTime);
+
 function endsSoon(animation: Animation): boolean {
   if (animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty)) return false;
-  return (
-    Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime) < SETTLE_PAGE_MS.animation
-  );
+  return remainingMs(animation) < SETTLE_PAGE_MS.animation;
+}
+
+/** An animation that is under way from one state to another shows nothing in between that its two ends do not. */
+function canFinishAtOnce(animation: Animation): boolean {
+  const { effect, currentTime, playbackRate } = animation;
+  const { delay = 0, iterations } = effect?.getComputedTiming() ?? {};
+  const isOneWay = iterations === 1 && playbackRate === 1 && (effect as KeyframeEffect).getKeyframes().length <= 2;
+  return isOneWay && Number(currentTime) >= delay && remainingMs(animation) < SETTLE_PAGE_MS.animation;
+}
+
+/** Finishes animations, and runs the timers that end with them. Says whether timers may be run early again. */
+function skipAhead(animations: Animation[], mayRunTimers: boolean): boolean {
+  const finishing = animations.filter(canFinishAtOnce);
+  const ends = finishing.map((animation) => now() + remainingMs(animation));
+  for (const animation of finishing) animation.finish();
+  return mayRunTimers && runPacingTimers(ends);
 }
 
 function busyIndicators(animations: Animation[]): string[] {
@@ -37,24 +54,30 @@ function busyIndicators(animations: Animation[]): string[] {
 /**
  * Resolves after a frame in which nothing changed and nothing is due. `elapsed` is how long the driver has waited so far.
  * Returns the busy indicators that outlasted their timeout. The driver passes them back as `permanent`, to be ignored.
+ * Once the step `hasWritten`, a timer may be giving the server time, and so none is run early.
  */
-export async function waitForIdle(elapsed: number, permanent: string[]): Promise<string[]> {
-  const start = now();
+export async function waitForIdle(elapsed: number, permanent: string[], hasWritten: boolean): Promise<string[]> {
+  const [start, writesBefore] = [now(), writeCount()];
+  let mayRunTimers = !hasWritten;
   for (;;) {
-    const before = screenVersion();
+    const before = screenVersion() + sliceCount();
     await nextFrame();
+    const hasChanged = screenVersion() + sliceCount() !== before;
     const isWithin = (kind: keyof typeof SETTLE_PAGE_MS): boolean =>
       now() - start + (kind === 'busy' ? elapsed : 0) < SETTLE_PAGE_MS[kind];
     const animations = runningAnimations();
     const busy = busyIndicators(animations).filter((signature) => !permanent.includes(signature));
     const isActive =
-      (screenVersion() !== before && isWithin('mutation')) ||
+      (hasChanged && isWithin('mutation')) ||
       (document.readyState !== 'complete' && isWithin('load')) ||
       (isReactionPending() && isWithin('timer')) ||
       (animations.some(endsSoon) && isWithin('animation')) ||
       (busy.length > 0 && isWithin('busy'));
-    if (isActive) continue;
-    endAction();
-    return busy;
+    if (!isActive) {
+      endAction();
+      return busy;
+    }
+    // After a frame with no change, whatever text is about to be hidden has been seen.
+    if (!hasChanged) mayRunTimers = skipAhead(animations, mayRunTimers && writeCount() === writesBefore);
   }
 }

@@ -21,6 +21,8 @@ export interface PageSettings {
   testIdAttribute: string;
   mask: readonly string[];
   selectors: readonly string[];
+  /** Text that is shown briefly is looked at only if it has one of these words. Undefined if any text may matter. */
+  keywords: readonly string[] | undefined;
   /** Those that the browser grants. */
   permissions: readonly string[];
   /** This copy of the script only reports inputs. It reads the page by itself, so the driver's snapshots are not disturbed. */

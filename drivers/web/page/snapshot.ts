@@ -98,6 +98,22 @@ export function readApart<Result>(element: Element, use: (nodes: ScreenNode[]) =
   }
 }
 
+/** All the text that reading an element could give, whether it is shown or not. It is quick, because it needs no layout. */
+export function unfilteredTextOf(element: Element): string {
+  findContentRules();
+  const read = (node: Node, isInRoot: boolean): string => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+    if (UNRENDERED.has(node.localName)) return '';
+    const hasRoot = isInRoot || shadowRootOf(node) !== undefined;
+    const [before, after] = ['::before', '::after'].map((pseudo) =>
+      hasRoot || mayHaveCssText(node) ? cssText(node, getComputedStyle(node, pseudo)) : '',
+    );
+    const label = (node instanceof HTMLInputElement && labelOfInput(node)) || '';
+    return `${before}${label}${[...renderedChildren(node)].map((child) => read(child, hasRoot)).join('')}${after}`;
+  };
+  return read(element, element.getRootNode() !== document);
+}
+
 function readChildren(
   element: Element,
   style: CSSStyleDeclaration,

@@ -1,4 +1,12 @@
-import { DEBOUNCE_MS, LATE_TIMER_MS, PAGE_START_MS, POLL_MS, PRESS_MS } from '../../../manifests/timeouts.ts';
+import {
+  ANIMATION_TIMER_MS,
+  DEBOUNCE_MS,
+  LATE_TIMER_MS,
+  PAGE_START_MS,
+  POLL_MS,
+  PRESS_MS,
+  REACT_FALLBACK_MS,
+} from '../../../manifests/timeouts.ts';
 import { intercept, listen, nativeSetTimeout, nextFrame, now, report } from './natives.ts';
 
 interface Timer {
@@ -12,6 +20,7 @@ interface Timer {
   /** The timer that set this one. */
   parent?: Timer | undefined;
   wasRunEarly?: boolean;
+  holdsFallback?: boolean;
   /** When the handler of an input set this timer, or the first of its chain. */
   setOffAt?: number | undefined;
 }
@@ -32,6 +41,9 @@ let isBetweenActions = true;
 let typedAt = -1;
 let lastSetAt = -1;
 let requests = 0;
+let writes = 0;
+let openCalls = 0;
+let slices = 0;
 
 export function beginAction(): void {
   if (isBetweenActions) actionAt = now();
@@ -47,13 +59,13 @@ export function endAction(): void {
   isBetweenActions = true;
 }
 
-/** Whether a short timer that the last action or the page load set, such as a debounce, has yet to fire. */
-export function isReactionPending(): boolean {
+/** Whether this is a short timer that the last action or the page load set, such as a debounce. */
+function isReaction({ setAt, delay, depth }: Timer): boolean {
   const longest = typedAt >= actionAt ? DEBOUNCE_MS.typing : DEBOUNCE_MS.action;
-  return [...pending.values()].some(
-    ({ setAt, delay, depth }) => setAt >= actionAt && delay <= longest && depth < REACTION_DEPTH,
-  );
+  return setAt >= actionAt && delay <= longest && depth < REACTION_DEPTH;
 }
+
+export const isReactionPending = (): boolean => [...pending.values()].some(isReaction);
 
 /** Whether the app has set a timer of any length since the first action on this page. */
 export const hasActionSetTimer = (): boolean => lastSetAt >= firstActionAt;
@@ -93,6 +105,36 @@ export async function runLateTimers(): Promise<boolean> {
     // Text that the next timer removes must have been drawn, or it would not count as shown.
     if (pending.size > 0 && next.delay > POLL_MS) await nextFrame();
   }
+}
+
+/** How often React has put off a slice of its work. Until the last slice, nothing on the page shows that it is working. */
+export const sliceCount = (): number => slices;
+
+/** How many socket messages, and calls other than GETs, the page has sent. */
+export const writeCount = (): number => writes;
+
+/**
+ * Runs the timers that only pace what a person sees: those that are due as an animation ends, and React's. They keep
+ * their order among the timers that settling waits for, and none runs while a call is open. Gives false if one sent a
+ * request, because it may be a retry, whose next try needs its full delay.
+ */
+export function runPacingTimers(animationEnds: number[]): boolean {
+  const dueAt = ({ setAt, delay }: Timer): number => setAt + delay;
+  const isPacing = (timer: Timer): boolean =>
+    timer.holdsFallback || animationEnds.some((end) => Math.abs(dueAt(timer) - end) < ANIMATION_TIMER_MS);
+  const sentBefore = requests;
+  for (const timer of [...pending.values()].filter(isReaction).sort((a, b) => dueAt(a) - dueAt(b))) {
+    if (openCalls > 0 || requests > sentBefore || checksClock(timer) || !isPacing(timer)) break;
+    timer.runNow?.();
+  }
+  return requests === sentBefore;
+}
+
+/** React keeps a Suspense fallback up for a moment after the content is ready, by a bound function that its scheduler sets. */
+function holdsFallback(callback: { name: string }, delay: number): boolean {
+  return (
+    window.event?.target instanceof MessagePort && delay <= REACT_FALLBACK_MS && callback.name.startsWith('bound ')
+  );
 }
 
 /** Adds a delay that `runLateTimers` may cut short by calling `run`. Settling does not wait for it. */
@@ -163,8 +205,9 @@ export function timingOfRequest(): { isBackground: boolean; ageMs: number | unde
 const addressOf = (resource: unknown): string =>
   URL.parse(resource instanceof Request ? resource.url : String(resource), document.baseURI)?.href ?? '';
 
-function noteRequest(resource: unknown): void {
+function noteRequest(resource: unknown, method: unknown = 'GET'): void {
   requests++;
+  if (!/^get$/i.test(String(method))) writes++;
   if (!running) return;
   const { isBackground, ageMs } = timingOfRequest();
   if (isBackground) report('background', addressOf(resource));
@@ -182,6 +225,7 @@ export function watchTimers(): void {
       delay: Number(rest[0]) || 0,
       depth,
       callback,
+      holdsFallback: holdsFallback(callback, Number(rest[0])),
       setOffAt: INPUT_EVENT.test(window.event?.type ?? '')
         ? now()
         : depth < REACTION_DEPTH
@@ -225,18 +269,38 @@ export function watchTimers(): void {
     });
   }
   intercept(window, 'fetch', (args, proceed) => {
-    noteRequest(args[0]);
+    const [resource, init] = args as [Partial<Request> | undefined, RequestInit | undefined];
+    noteRequest(resource, init?.method ?? resource?.method);
     if (args.some((arg) => (arg as RequestInit | undefined)?.keepalive)) report('keepAlive', addressOf(args[0]));
-    if (now() >= firstActionAt) return proceed(args);
-    startUpRequests++;
-    return (proceed(args) as Promise<Response>).finally(() => startUpRequests--);
+    const isStartUp = now() < firstActionAt;
+    openCalls++;
+    if (isStartUp) startUpRequests++;
+    return (proceed(args) as Promise<Response>).finally(() => {
+      openCalls--;
+      if (isStartUp) startUpRequests--;
+    });
   });
+  if ('fetchLater' in window)
+    intercept(window, 'fetchLater', (args, proceed) => {
+      report('keepAlive', addressOf(args[0]));
+      return proceed(args);
+    });
   intercept(XMLHttpRequest.prototype, 'open', (args, proceed) => {
-    noteRequest(args[1]);
+    noteRequest(args[1], args[0]);
+    return proceed(args);
+  });
+  intercept(XMLHttpRequest.prototype, 'send', (args, proceed, self) => {
+    openCalls++;
+    (self as XMLHttpRequest).addEventListener('loadend', () => openCalls--, { once: true });
+    return proceed(args);
+  });
+  intercept(MessagePort.prototype, 'postMessage', (args, proceed) => {
+    if (args[0] === null) slices++;
     return proceed(args);
   });
   intercept(WebSocket.prototype, 'send', (args, proceed) => {
     requests++;
+    writes++;
     return proceed(args);
   });
 }
