@@ -24,6 +24,8 @@ export interface Platform {
   /** Called before each run, because the app's code may have changed since the last. */
   clearCaches?(): void;
   versions(): Record<string, string>;
+  /** Whether Chromium's sandbox was on. Undefined until a browser has started. */
+  isSandboxed?(): boolean | undefined;
   close(): Promise<void>;
 }
 

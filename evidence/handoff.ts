@@ -70,6 +70,8 @@ const provenance = z.strictObject({
   policyFiles: z.strictObject({ environment: text, contract: z.array(text) }).optional(),
   url: text,
   containment: z.enum(['enforced', 'attested']),
+  /** Whether Chromium's own sandbox was on. Absent if no browser started. */
+  browserSandbox: z.boolean().optional(),
   models: z.array(modelRoute),
   versions: z.record(text, text),
 });

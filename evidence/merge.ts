@@ -69,6 +69,7 @@ export function mergeHandoffs(parts: readonly Handoff[]): Handoff {
     provenance: {
       ...first.provenance,
       url: distinct(parts.map((part) => part.provenance.url)).join(' '),
+      ...(parts.some((part) => part.provenance.browserSandbox === false) && { browserSandbox: false }),
       models: distinct(parts.flatMap((part) => part.provenance.models)),
     },
     goals,

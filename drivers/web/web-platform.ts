@@ -23,6 +23,7 @@ export function webPlatform(options: PlatformOptions): Platform {
       playwright: (createRequire(import.meta.url)('playwright/package.json') as { version: string }).version,
       ...(pool.version && { chromium: pool.version }),
     }),
+    isSandboxed: () => pool.isSandboxed,
     close: () => pool.close(),
   };
 }

@@ -223,7 +223,7 @@ export function observations(attempt: Attempt & Pick<GoalResult, 'quarantine'>):
 }
 
 export function provenanceRows({ provenance, run, goals, advisory = [] }: Handoff): [label: string, value: string][] {
-  const { baseCommit, policy, policyFiles, url, containment, models, versions } = provenance;
+  const { baseCommit, policy, policyFiles, url, containment, browserSandbox, models, versions } = provenance;
   const routes = models.map(
     ({ provider, endpoint, requested, answered }) =>
       `${provider} at ${endpoint}: asked for ${requested}, answered by ${answered}`,
@@ -232,6 +232,7 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ['Environment file', policyFiles?.environment ?? ''],
     ['Contract files', policyFiles?.contract.join(', ') || 'none'],
   ];
+  const sandboxRow: [string, string] = ['Browser sandbox', browserSandbox ? 'on' : 'off: it cannot start here'];
   const releases = Object.entries(versions).map((entry) => entry.join(' '));
   return [
     ['Run', run.id],
@@ -244,6 +245,7 @@ export function provenanceRows({ provenance, run, goals, advisory = [] }: Handof
     ['Environment SHA-256', policy.environmentSha256],
     ['Contract SHA-256', policy.contractSha256],
     ['Containment', containment],
+    ...(browserSandbox === undefined ? [] : [sandboxRow]),
     ['Models', routes.join('; ') || 'none'],
     ['Usage', describeUsage(usageOf([...goals, ...advisory]))],
     ['Versions', releases.join(', ') || 'unknown'],

@@ -92,7 +92,8 @@ export class HandoffBuilder {
     this.#debug?.(this.#redactor.record(data));
   }
 
-  noteVersions(versions: Record<string, string> = {}): void {
+  notePlatform({ versions, browserSandbox }: Pick<Provenance, 'versions' | 'browserSandbox'>): void {
+    if (browserSandbox !== undefined) this.#provenance.browserSandbox = browserSandbox;
     Object.assign(this.#provenance.versions, versions);
   }
 

@@ -111,7 +111,7 @@ export async function executeRun(
     for (const goal of unfinished) await finish(goal, handoff.stopped(goal, causeOf(error)));
   }
   release();
-  handoff.noteVersions(services.versions());
+  handoff.notePlatform(services.platformFacts());
   await appLog?.write(bundle, redactor).catch((error: Error) => handoff.log({ type: 'run', message: error.message }));
   const { closing } = kept ? { closing: undefined } : await services.stop();
   const [result] = await Promise.all([handoff.seal(), closing]);

@@ -1,5 +1,6 @@
 import type { Platform } from '../../drivers/driver.ts';
 import { openPlatform } from '../../drivers/platform.ts';
+import type { Provenance } from '../../evidence/handoff.ts';
 import type { Access } from '../../manifests/access.ts';
 import { App, type AppOptions } from '../app/app.ts';
 import type { WalkOptions } from './options.ts';
@@ -40,8 +41,8 @@ export class Services {
     return { platform: this.#platform, app: this.#app };
   }
 
-  versions(): Record<string, string> | undefined {
-    return this.#platform?.versions();
+  platformFacts(): Pick<Provenance, 'versions' | 'browserSandbox'> {
+    return { versions: this.#platform?.versions() ?? {}, browserSandbox: this.#platform?.isSandboxed?.() };
   }
 
   /** The next run prepares and starts the app again. */

@@ -6,7 +6,7 @@ import { succeedsWithin } from '../../wait.ts';
 import { Interception, type RequestPolicy } from '../network/interception.ts';
 import type { Network } from '../network/network.ts';
 import { Contexts } from './contexts.ts';
-import { closingIfStalled, type LaunchOptions, launchBrowser } from './launch.ts';
+import { closingIfStalled, isSandboxed, type LaunchOptions, launchBrowser } from './launch.ts';
 import { SharedWorkers } from './shared-workers.ts';
 
 /** A browser that one goal has to itself. */
@@ -23,6 +23,8 @@ export interface PooledBrowser {
 /** One browser for each goal under way, kept for the next goal unless something went wrong in it. */
 export class BrowserPool {
   version: string | undefined;
+  /** False if any browser ran without Chromium's sandbox. */
+  isSandboxed: boolean | undefined;
   readonly #options: LaunchOptions;
   readonly #network: Network;
   readonly #idle: Promise<PooledBrowser>[] = [];
@@ -66,6 +68,7 @@ export class BrowserPool {
   async #start(): Promise<PooledBrowser> {
     const browser = await launchBrowser(this.#options);
     this.version = browser.version();
+    this.isSandboxed = this.isSandboxed !== false && isSandboxed(browser);
     let onLost: ((message: string) => void) | undefined;
     let isSound = true;
     const lose = (message: string): void => {

@@ -6,8 +6,8 @@ import type { Duplex } from 'node:stream';
 import { RequestError, Server } from 'proxy-chain';
 import { hostMatcher, hostOf, isLoopback } from '../../../manifests/hosts.ts';
 import { CONNECTION_CLOSE_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
+import type { Upstream } from '../../../manifests/upstream.ts';
 import type { HostFilter } from './host-filter.ts';
-import type { Upstream } from './upstream.ts';
 
 /** Chromium's autofill calls Google through the page's proxy. It is pointed at this host, which is refused and ignored. */
 export const BROWSER_MARKER_HOST = 'chromium-own-traffic.invalid';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isSandboxed, launchBrowser } from '../../../drivers/web/browser/launch.ts';
 import { BROWSERS, wrapBrowser } from '../../fixtures/browsers.ts';
-import { CLEAN_ENV, projectAt, scratchFolder } from '../../fixtures/project.ts';
+import { CLEAN_ENV, createProject, projectAt, scratchFolder } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
 
 /** Launches as the user `uid` would, and says of each start whether it asked for the sandbox. */
@@ -14,6 +14,7 @@ function launcher(uid, whenSandboxed) {
   const before = `case " $* " in *' --no-sandbox '*) echo off >> ${log} ;; *) echo on >> ${log}; ${whenSandboxed} ;; esac`;
   const GREENROOM_CHROMIUM = wrapBrowser(BROWSERS['headless shell'], { before, flags: ['--no-sandbox'] });
   return {
+    env: { GREENROOM_CHROMIUM },
     async launch() {
       const browser = await launchBrowser({ variables: { ...CLEAN_ENV, GREENROOM_CHROMIUM }, headed: false });
       await browser.close();
@@ -36,6 +37,15 @@ test.runIf(process.platform === 'linux')('root does not try the sandbox', async 
 test('a sandbox that cannot start is tried once', async () => {
   const { launch, starts } = launcher(1000, 'echo "No usable sandbox!" >&2; exit 1');
   expect([await launch(), await launch(), starts()]).toEqual([false, false, ['on', 'off', 'off']]);
+});
+
+test('the handoff and its summary say that the sandbox was off', async () => {
+  const { env } = launcher(1000, 'echo "No usable sandbox!" >&2; exit 1');
+  const site = await startSite({ '/': 'Home' });
+  const project = createProject(site.url, { goals: { home: { smoke: true, expect: [{ text: 'Home' }] } } });
+  const { handoff } = await project.walk({ env, out: 'out' });
+  expect([handoff.verdict, handoff.provenance.browserSandbox]).toEqual(['passed', false]);
+  expect(project.read('out/handoff.md')).toContain('off: it cannot start here');
 });
 
 test('a crash for another reason does not turn the sandbox off', async () => {

@@ -1,1 +1,0 @@
-export type { Upstream } from '../../../manifests/upstream.ts';
