@@ -1,8 +1,9 @@
 import { InputError } from '../manifests/input-error.ts';
 import { OUTCOMES } from './causes.ts';
 import { DURATIONS_PATH } from './durations.ts';
-import { absentGoal, type GoalResult, type Handoff } from './handoff.ts';
+import type { GoalResult, Handoff } from './handoff.ts';
 import { isExcused, verdictOfRun } from './quarantine.ts';
+import { absentGoal } from './results.ts';
 
 /** Values that all shards of a run must share, keyed by their name in the error message. */
 const SHARED_VALUES: Record<string, (part: Handoff) => unknown> = {

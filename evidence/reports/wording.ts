@@ -1,19 +1,18 @@
 import { OUTCOMES } from '../causes.ts';
 import type { Defect, Exploration } from '../exploration.ts';
-import {
-  type Attempt,
-  addUsage,
-  type Claim,
-  type Contained,
-  type GoalResult,
-  type GuardedAction,
-  type Handoff,
-  NO_USAGE,
-  type SetupRecord,
-  type StubRecord,
-  type Usage,
+import type {
+  Attempt,
+  Claim,
+  Contained,
+  GoalResult,
+  GuardedAction,
+  Handoff,
+  SetupRecord,
+  StubRecord,
+  Usage,
 } from '../handoff.ts';
 import { failedProposals, isExcused } from '../quarantine.ts';
+import { addUsage, NO_USAGE } from '../results.ts';
 import { isStoppedByPreflight } from './preflight.ts';
 
 // Wording shared by all reports. These return raw text, which each format must escape.

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CAUSES } from '../../evidence/causes.ts';
-import { conclusion, type GoalResult } from '../../evidence/handoff.ts';
+import type { GoalResult } from '../../evidence/handoff.ts';
+import { conclusion } from '../../evidence/results.ts';
 import { expandGoals, withPrerequisites } from '../../manifests/goals.ts';
 import type { Policy } from '../../manifests/policy.ts';
 import { changedGoals } from './proposed-policy.ts';

@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { CAUSES, type CauseCode, causeOf, decisionFor, WalkError } from '../../evidence/causes.ts';
-import { type Attempt, addUsage, conclusion, type GoalResult } from '../../evidence/handoff.ts';
+import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
+import { addUsage, conclusion } from '../../evidence/results.ts';
 import { goalSchema } from '../../manifests/contract.ts';
 import { dataSourcesOf, type Goal, prerequisitesOf, secretsOf, signInsOf } from '../../manifests/goals.ts';
 import { selectorsIn } from '../../manifests/target.ts';

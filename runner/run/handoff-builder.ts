@@ -1,17 +1,10 @@
 import type { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, causeOf, decisionFor, EXIT_CODES, verdictOf } from '../../evidence/causes.ts';
 import { type DebugLog, EVENT_LOG, type EventData, formatEvents, type LogEvent } from '../../evidence/events.ts';
-import {
-  type Attempt,
-  conclusion,
-  type GoalResult,
-  type Handoff,
-  type ModelRoute,
-  type Provenance,
-  unwalked,
-} from '../../evidence/handoff.ts';
+import type { Attempt, GoalResult, Handoff, ModelRoute, Provenance } from '../../evidence/handoff.ts';
 import { verdictOfRun } from '../../evidence/quarantine.ts';
 import type { Redactor } from '../../evidence/redaction.ts';
+import { conclusion, unwalked } from '../../evidence/results.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import { addToList } from '../../manifests/list-edit.ts';
 import { excuseIfBehind } from '../base/behind.ts';

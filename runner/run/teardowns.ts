@@ -1,5 +1,6 @@
 import { decisionFor } from '../../evidence/causes.ts';
-import { type Attempt, conclusion, type GoalResult } from '../../evidence/handoff.ts';
+import type { Attempt, GoalResult } from '../../evidence/handoff.ts';
+import { conclusion } from '../../evidence/results.ts';
 import { type Goal, prerequisitesOf, reachable } from '../../manifests/goals.ts';
 import { violationCause } from '../../oracles/outcome.ts';
 import type { WalkRecord } from '../walk/record.ts';

@@ -3,7 +3,8 @@ import { newRunId, rememberLatest, runsFolder } from '../../evidence/bundle/runs
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { type Cause, EXIT_CODES } from '../../evidence/causes.ts';
 import { EVENT_LOG, formatEvents } from '../../evidence/events.ts';
-import { absentGoal, type Handoff, unwalked } from '../../evidence/handoff.ts';
+import type { Handoff } from '../../evidence/handoff.ts';
+import { absentGoal, unwalked } from '../../evidence/results.ts';
 import { InputError } from '../../manifests/input-error.ts';
 import { findProjectRoot } from '../../manifests/policy.ts';
 import { VERSION } from '../version.ts';

@@ -8,15 +8,9 @@ import { unlessAborted } from '../../drivers/wait.ts';
 import { hasReachedGoal } from '../../evidence/bundle/queries.ts';
 import { CAUSES, type Cause, causeOf, type Decision, decisionFor, WalkError } from '../../evidence/causes.ts';
 import type { DebugLog } from '../../evidence/events.ts';
-import {
-  addUsage,
-  type ModelRoute,
-  NO_USAGE,
-  type SetupRecord,
-  type StepRecord,
-  type Usage,
-} from '../../evidence/handoff.ts';
+import type { ModelRoute, SetupRecord, StepRecord, Usage } from '../../evidence/handoff.ts';
 import { Redactor } from '../../evidence/redaction.ts';
+import { addUsage, NO_USAGE } from '../../evidence/results.ts';
 import type { Goal } from '../../manifests/goals.ts';
 import type { Step } from '../../manifests/trail.ts';
 import { describeOracle } from '../../oracles/evaluate.ts';

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BundleWriter } from '../../evidence/bundle/writer.ts';
 import { decisionFor, PASSED, verdictOf } from '../../evidence/causes.ts';
-import { conclusion, handoffSchema, unwalked } from '../../evidence/handoff.ts';
+import { handoffSchema } from '../../evidence/handoff.ts';
+import { conclusion, unwalked } from '../../evidence/results.ts';
 
 const folders = [];
 process.once('exit', () => {
