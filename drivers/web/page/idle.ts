@@ -1,13 +1,25 @@
 import { SETTLE_PAGE_MS } from '../../../manifests/timeouts.ts';
+import { sent } from './calls.ts';
 import { allRoots, loadingTexts, queryEverywhere, screenVersion } from './changes.ts';
+import { runPacingTimers } from './early-timers.ts';
 import { isShown } from './elements.ts';
-import { nextFrame, now } from './natives.ts';
-import { endAction, isReactionPending, runPacingTimers, sliceCount, writeCount } from './timers.ts';
+import { intercept, nextFrame, now } from './natives.ts';
+import { endAction, isReactionPending } from './timers.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, #spinner';
 const BUSY_NAME = /spin|load|skeleton|shimmer|busy/i;
 /** A transition of these properties moves nothing and hides nothing, so it is not waited for. */
 const PAINT_ONLY = /color|shadow|outline|border|background|fill|stroke|filter|decoration/;
+
+let reactSlices = 0;
+
+/** React works in slices, between which it posts an empty message. Until the last, nothing on the page shows that it is working. */
+export function watchReactSlices(): void {
+  intercept(MessagePort.prototype, 'postMessage', (args, proceed) => {
+    if (args[0] === null) reactSlices++;
+    return proceed(args);
+  });
+}
 
 const signatureOf = (element: Element): string =>
   `${element.localName}.${element.getAttribute('class') ?? ''}#${element.id}`;
@@ -33,7 +45,7 @@ function canFinishAtOnce(animation: Animation): boolean {
 }
 
 /** Finishes animations, and runs the timers that end with them. Says whether timers may be run early again. */
-function skipAhead(animations: Animation[], mayRunTimers: boolean): boolean {
+async function skipAhead(animations: Animation[], mayRunTimers: boolean): Promise<boolean> {
   const finishing = animations.filter(canFinishAtOnce);
   const ends = finishing.map((animation) => now() + remainingMs(animation));
   for (const animation of finishing) animation.finish();
@@ -57,12 +69,12 @@ function busyIndicators(animations: Animation[]): string[] {
  * Once the step `hasWritten`, a timer may be giving the server time, and so none is run early.
  */
 export async function waitForIdle(elapsed: number, permanent: string[], hasWritten: boolean): Promise<string[]> {
-  const [start, writesBefore] = [now(), writeCount()];
+  const [start, writesBefore] = [now(), sent.writes];
   let mayRunTimers = !hasWritten;
   for (;;) {
-    const before = screenVersion() + sliceCount();
+    const before = screenVersion() + reactSlices;
     await nextFrame();
-    const hasChanged = screenVersion() + sliceCount() !== before;
+    const hasChanged = screenVersion() + reactSlices !== before;
     const isWithin = (kind: keyof typeof SETTLE_PAGE_MS): boolean =>
       now() - start + (kind === 'busy' ? elapsed : 0) < SETTLE_PAGE_MS[kind];
     const animations = runningAnimations();
@@ -78,6 +90,6 @@ export async function waitForIdle(elapsed: number, permanent: string[], hasWritt
       return busy;
     }
     // After a frame with no change, whatever text is about to be hidden has been seen.
-    if (!hasChanged) mayRunTimers = skipAhead(animations, mayRunTimers && writeCount() === writesBefore);
+    if (!hasChanged) mayRunTimers = await skipAhead(animations, mayRunTimers && sent.writes === writesBefore);
   }
 }

@@ -1,9 +1,11 @@
 // Runs in every document before the app's own scripts. It holds no secret and decides nothing.
 
 import { noteTextChange, watchBriefText } from './brief-text.ts';
+import { watchCalls } from './calls.ts';
 import { nextChange, watchChanges } from './changes.ts';
 import { ignorePaste, watchClipboard } from './clipboard.ts';
 import { holdsCode, pasteCode } from './drawn-fields.ts';
+import { runLateTimers } from './early-timers.ts';
 import {
   choose,
   confineTyping,
@@ -17,7 +19,7 @@ import {
 } from './editing.ts';
 import { elementOf } from './elements.ts';
 import { aroundHidden } from './hidden-targets.ts';
-import { waitForIdle } from './idle.ts';
+import { waitForIdle, watchReactSlices } from './idle.ts';
 import { watchInputs } from './inputs.ts';
 import { refuseLargeBodies } from './large-bodies.ts';
 import { bringIntoView, layoutsOf } from './layout.ts';
@@ -34,7 +36,7 @@ import { watchSideChannels } from './side-channels.ts';
 import { snapshot } from './snapshot.ts';
 import { holdSocketMessages } from './socket-messages.ts';
 import { holdStill, release } from './stillness.ts';
-import { hasActionSetTimer, runLateTimers, timingOfRequest, watchTimers } from './timers.ts';
+import { hasActionSetTimer, isBeforeActions, timingOfRequest, watchTimers } from './timers.ts';
 import { areSeen } from './visible-text.ts';
 
 const api = {
@@ -65,6 +67,8 @@ if (settings.reportsInputs) {
   watchChanges(noteTextChange);
   watchBriefText();
   watchTimers();
+  watchCalls({ isBeforeActions, timingOfRequest });
+  watchReactSlices();
   watchOtherDelays();
   watchListeners();
   refuseLargeBodies();
