@@ -1,13 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CAUSES, jsonSchemas } from '../dist/index.js';
-import { projectAt, REPOSITORY } from './fixtures/project.ts';
+import { CAUSES, jsonSchemas } from '../../dist/index.js';
+import { projectAt, REPOSITORY } from '../fixtures/project.ts';
+import { examplesIn, PAGES, read } from './pages.ts';
 
-const read = (path) => readFileSync(join(REPOSITORY, path), 'utf8');
-const PAGES = readdirSync(join(REPOSITORY, 'docs'), { recursive: true })
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
 const CODE = PAGES.flatMap((page) => read(page).match(/```[\s\S]*?```|`[^`\n]+`/g) ?? []).join('\n');
 const isDocumented = (word) => new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(CODE);
 
@@ -40,8 +37,15 @@ test('every command and flag is in the manual', async () => {
   expect(flags.filter((flag) => !isDocumented(flag))).toEqual([]);
 });
 
-test('the README lists every page, and every link leads somewhere', () => {
-  expect(PAGES.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+test('every guide has an example that runs a command', () => {
+  const guides = PAGES.filter((page) => page.startsWith('docs/guides/'));
+  expect(guides.length).toBeGreaterThan(0);
+  expect(guides.filter((page) => !examplesIn(page).some(({ command }) => command))).toEqual([]);
+});
+
+test('the index lists every page, and every link leads somewhere', () => {
+  const isListed = (page) => read('docs/README.md').includes(`(${page.replace('docs/', '')})`);
+  expect(PAGES.filter((page) => !isListed(page))).toEqual(['docs/README.md']);
   const anchorsOf = (path) =>
     [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title
@@ -49,7 +53,7 @@ test('the README lists every page, and every link leads somewhere', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = ['README.md', 'examples/shop/README.md', ...PAGES].flatMap((page) =>
+  const broken = ['README.md', 'CHANGELOG.md', 'examples/shop/README.md', ...PAGES].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
       const path = file ? join(dirname(page), file) : page;
       return existsSync(join(REPOSITORY, path)) && (!anchor || anchorsOf(path).includes(anchor))
