@@ -28,11 +28,8 @@ function formatValue(value: unknown): string {
 function describe(path: string[], before: unknown, after: unknown): string {
   const keyed = JSON.stringify(Object.fromEntries(path.map((key) => [key, [before, after]])));
   if (SENSITIVE_KEYS.test(keyed) || isMapping(before) || isMapping(after)) return '';
-  if (!Array.isArray(before) || !Array.isArray(after)) {
-    return [before !== undefined && `from ${formatValue(before)}`, after !== undefined && `to ${formatValue(after)}`]
-      .filter(Boolean)
-      .join(' ');
-  }
+  if (before === undefined || after === undefined) return formatValue(before === undefined ? after : before);
+  if (!Array.isArray(before) || !Array.isArray(after)) return `from ${formatValue(before)} to ${formatValue(after)}`;
   const onlyIn = (list: unknown[], other: unknown[]): string => {
     const known = new Set(other.map((item) => JSON.stringify(item)));
     const items = list.filter((item) => !known.has(JSON.stringify(item)));
