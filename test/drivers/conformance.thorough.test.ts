@@ -188,7 +188,7 @@ describe.each(Object.keys(APPS))('the %s driver', (name) => {
     const { driver, privacy, find, step } = await start();
     await step({ fill: { Name: 'Ada', Password: 'open-sesame' } });
     expect(JSON.stringify(privacy.redactedCopy(await driver.observe()))).not.toContain('open-sesame');
-    const picture = await driver.screenshot((screen) => privacy.secretNodes(screen));
+    const picture = await (await driver.screenshot((screen) => privacy.secretNodes(screen)))();
     const { width, height, format } = await sharp(picture).metadata();
     const isDark = async (target) => {
       const { box } = await driver.aim(await find(target), 'other');

@@ -79,7 +79,8 @@ test('the driver reads the screen, types, taps and takes a masked screenshot', a
   expect(await session.attribute(id, 'value')).toBe('');
   await driver.click(findTargets(seen, 'Say "hi"')[0], 1);
 
-  const [plain, masked] = [await driver.screenshot(() => []), await driver.screenshot(() => [password])];
+  const picture = async (hidden) => (await driver.screenshot(() => hidden))();
+  const [plain, masked] = [await picture([]), await picture([password])];
   expect((await sharp(masked).metadata()).format).toBe('jpeg');
   expect(Buffer.compare(plain, masked)).not.toBe(0);
 });
