@@ -17,7 +17,9 @@ export interface Situation {
 /** The words that a page or a row must have to be about the subtask's thing. A form's noun names a field, not a thing. */
 export function identityOf({ task, noun, names }: Subtask): Words {
   const isNamedAlone = TASKS[task].endsBy === 'form' || (names.length > 0 && task !== 'addToCart');
-  return wordsOf([isNamedAlone ? '' : noun, ...names].join(' '));
+  // The heading of "the help page" is "Help".
+  const thing = task === 'open' ? noun.replace(/ page$/i, '') : noun;
+  return wordsOf([isNamedAlone ? '' : thing, ...names].join(' '));
 }
 
 /** The subtasks of a goal's intent, and how far the scout has got with them. */

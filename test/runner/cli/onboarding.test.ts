@@ -126,6 +126,14 @@ describe('doctor', () => {
   });
 });
 
+test('walk --intent with no model stops on the page that the sentence names', async () => {
+  const site = await startSite({ '/': '<a href="/help">Help</a>', '/help': '<h1>Help</h1><a href="/">Home</a>' });
+  const project = createProject(site.url, { goals: { home: { smoke: true, expect: [{ text: 'Help' }] } } });
+  const { goal } = await project.walk({ intent: 'Open the help page' });
+  expect(goal.cause.code).toBe('no_oracles');
+  expect(parse(goal.proposal)['my-goal'].expect).toContainEqual({ url: '/help' });
+});
+
 test('walk --intent cannot pass, and proposes oracles that do', async () => {
   const site = await startSite({
     '/': '<a href="/reports/42">Reports</a>',
