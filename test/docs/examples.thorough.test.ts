@@ -1,21 +1,24 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { installedProject } from '../browser/installed-project.ts';
 import { GIT_VARIABLES, repositoryAt } from '../fixtures/ci/repositories.ts';
-import { freePort } from '../fixtures/loopback.ts';
 import { CLEAN_ENV, REPOSITORY } from '../fixtures/project.ts';
 import { examplesIn, PAGES } from './pages.ts';
 
 /** The real npx would turn to the registry for a program that it does not find. */
 const NPX = 'npx() { node "node_modules/.bin/$@"; }';
 
-/** A committed copy of the example shop with Greenroom installed, and the way to move a text to the shop's free port. */
-async function copyOfShop() {
-  const port = await freePort();
-  const onPort = (text) => text.replaceAll('4173', port);
-  const { root } = installedProject(`http://127.0.0.1:${port}`);
+/** Each command starts the shop anew, so its port is below those that the system gives to other tests in between. */
+const PORT = 20_000 + (process.pid % 10_000);
+const onPort = (text) => text.replaceAll('4173', PORT);
+
+/** A committed copy of the example shop, with Greenroom installed. */
+function copyOfShop() {
+  const { root } = installedProject(`http://127.0.0.1:${PORT}`);
   cpSync(join(REPOSITORY, 'examples/shop'), root, { recursive: true, filter: (path) => !path.endsWith('runs') });
   for (const file of ['server.mjs', '.greenroom/environment.yaml'])
     writeFileSync(join(root, file), onPort(readFileSync(join(root, file), 'utf8')));
@@ -25,7 +28,17 @@ async function copyOfShop() {
   const { git, commit } = repositoryAt(root);
   git('init', '-q', '-b', 'main');
   commit({ '.gitignore': 'node_modules\n' });
-  return { root, onPort };
+  return root;
+}
+
+async function runIn(cwd, command) {
+  const shell = spawn('bash', ['-c', `${NPX}; exec 2>&1; ${onPort(command)}`], {
+    cwd,
+    env: { ...CLEAN_ENV, ...GIT_VARIABLES },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const [stdout, [status]] = await Promise.all([readAll(shell.stdout), once(shell, 'exit')]);
+  return { stdout, status };
 }
 
 /** Without what differs from one run to the next: ports and the width of columns. */
@@ -45,19 +58,14 @@ test.each(PAGES.filter((page) => examplesIn(page).length > 0))(
   'the examples of %s do what the page shows',
   { timeout: 300_000 },
   async (page) => {
-    const { root, onPort } = await copyOfShop();
+    const root = copyOfShop();
     for (const { file, text, command, output } of examplesIn(page)) {
       if (file) {
         mkdirSync(dirname(join(root, file)), { recursive: true });
         appendFileSync(join(root, file), `${onPort(text)}\n`);
         continue;
       }
-      const { stdout, status } = spawnSync('bash', ['-c', `${NPX}; exec 2>&1; ${onPort(command)}`], {
-        cwd: root,
-        env: { ...CLEAN_ENV, ...GIT_VARIABLES },
-        encoding: 'utf8',
-        timeout: 120_000,
-      });
+      const { stdout, status } = await runIn(root, command);
       const transcript = `$ ${command}\n${stdout}`;
       const printed = stdout.split('\n').map(steady);
       const missing = output.filter((line) => !printed.some((actual) => patternFor(line).test(actual)));
