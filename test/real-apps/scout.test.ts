@@ -71,11 +71,12 @@ async function scout(app, results) {
     .toEqual([]);
   expect.soft(goals.filter(({ outcome }) => outcome === 'failed').map(told), 'goals that blame the app').toEqual([]);
 
+  const { folder } = running;
   await running.reset();
   // hledger-web shows its files by their paths, and each instance has a folder of its own.
   const trails = '.greenroom/trails';
   for (const file of existsSync(join(project.root, trails)) ? readdirSync(join(project.root, trails)) : [])
-    project.write(`${trails}/${file}`, project.read(`${trails}/${file}`).replace(/\/\S*greenroom-[\w-]+\//g, ''));
+    project.write(`${trails}/${file}`, project.read(`${trails}/${file}`).replaceAll(folder, running.folder));
   const passed = goals.filter(({ outcome }) => outcome === 'passed').map(({ id }) => id);
   if (passed.length > 0)
     expect(endings(await project.replay({ goals: passed, workers: 1 })), 'the trails that it recorded').toEqual(

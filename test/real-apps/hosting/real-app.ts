@@ -61,6 +61,8 @@ export interface RealApp {
 
 export interface RunningApp extends AppData {
   url: string;
+  /** The present instance's own folder. */
+  folder: string;
   proxy: AppProxy;
   /** Puts a fresh instance behind the same address. */
   reset(): Promise<void>;
@@ -71,12 +73,12 @@ export interface RunningApp extends AppData {
 export async function start(app: RealApp): Promise<RunningApp> {
   const template = await app.install();
   const proxy = await startProxy(app.onlyReads);
-  const serveCopy = (): Promise<AppData & { stop: Stop }> =>
+  const serveCopy = (): Promise<AppData & { folder: string; stop: Stop }> =>
     startInstance(app.name, async (folder, onStop) => {
       await cp(template, folder, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
       const port = await freePort();
       proxy.forwardTo(port);
-      return app.serve({ folder, port, url: proxy.url, onStop });
+      return { ...(await app.serve({ folder, port, url: proxy.url, onStop })), folder };
     });
   let instance = await serveCopy().catch(async (error) => {
     await proxy.close();
@@ -85,6 +87,9 @@ export async function start(app: RealApp): Promise<RunningApp> {
   return {
     url: proxy.url,
     proxy,
+    get folder() {
+      return instance.folder;
+    },
     get inbox() {
       return instance.inbox;
     },
