@@ -2,7 +2,7 @@
 
 import type { ScreenNode } from '../../drivers/screen/screen.ts';
 import { cleanName } from '../../drivers/screen/text.ts';
-import { nameOf, textOf } from '../../drivers/screen/tree.ts';
+import { descendants, nameOf, textOf } from '../../drivers/screen/tree.ts';
 import type { DataEntry, SourcedData } from '../../manifests/data.ts';
 import { compactEntries, type Step } from '../../manifests/trail.ts';
 import type { Transition } from '../explore/exploration-log.ts';
@@ -69,6 +69,14 @@ function submitterOf({ buttons }: Form): Control | undefined {
   return named.find(({ node }) => node.submits) ?? named[0];
 }
 
+/** Whether a form has more captions with a star than required fields with a value, as with a chooser or a list of boxes. */
+function needsMore({ root, fields }: Form, filled: readonly FormField[]): boolean {
+  const hasStar = (text: string): boolean => text.endsWith('*');
+  const stars = descendants(root).filter((node) => node.role === 'text' && hasStar(textOf(node)));
+  const required = fields.filter(({ node, label }) => node.field?.required || hasStar(label));
+  return stars.length > required.filter((field) => field.node.value || filled.includes(field)).length;
+}
+
 function journeyOfForm(form: Form, page: PageModel, subject: string): Omit<Journey, 'start'> | undefined {
   const [submitter, passwords] = [submitterOf(form), passwordsOf(form)];
   const texts = form.fields.filter(isText);
@@ -116,6 +124,9 @@ function journeyOfForm(form: Form, page: PageModel, subject: string): Omit<Journ
     data[name] = value;
     return { field, target: page.targetFor(field, 'fill'), value: `{{${name}}}` };
   });
+  // The app would refuse such a form, and the goal would blame the app.
+  const filled = entries.map(({ field }) => field);
+  if (!isEdit && passwords.length === 0 && needsMore(form, filled)) return undefined;
   const mark = entries.find(({ field }) => field === marked);
   const action = submitter ? nameOf(submitter.node) || submitter.label : `Enter ${marked?.label}`;
   const kind = isSignIn ? 'sign-in' : isEdit ? 'edit' : 'create';

@@ -30,7 +30,9 @@ async function startNotes() {
         '/notes',
         '<label>Title <input name=title required></label><label>Text <textarea name=text></textarea></label>',
         'Create note',
-      ),
+      ) +
+        // No goal is proposed for this one, since it needs a choice that nothing can make up.
+        form('/lists', '<label>Name * <input name=name required></label><p>Owner *</p>', 'Create list'),
     ),
     '/profile': () =>
       page('Your profile', form('/profile', `<label>Full name <input name=name value="${app.name}"></label>`, 'Save')),
