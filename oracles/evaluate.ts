@@ -2,7 +2,7 @@ import { ActionError } from '../drivers/driver.ts';
 import type { States } from '../manifests/contract.ts';
 import { needsReload, type Oracle, type OracleKind, type OracleValues, oracleKind } from '../manifests/oracle.ts';
 import { shownBriefly } from './checks/brief-text.ts';
-import type { Check, CheckContext, CheckResult, Traits } from './checks/check.ts';
+import type { Check, CheckContext, CheckResult, Phrase, Traits } from './checks/check.ts';
 import { clipboard } from './checks/clipboard.ts';
 import { count } from './checks/count.ts';
 import { download } from './checks/download.ts';
@@ -113,12 +113,18 @@ export function traitsOf(oracle: Oracle, states: States): Traits {
   return check.traits(wanted, states);
 }
 
+/** What the oracle looks for among the texts that were shown briefly. */
+export function phraseOf(oracle: Oracle): Phrase | undefined {
+  const [check, wanted] = partsOf(oracle, oracleKind(oracle));
+  return check.phrase?.(wanted, oracle);
+}
+
 export async function evaluate(oracle: Oracle, given: CheckContext): Promise<CheckResult> {
   const context = given.isPast ? given : { ...given, screen: afterSearches(given.screen) };
   const [check, wanted] = partsOf(oracle, oracleKind(oracle));
   try {
     const result = await check.read(wanted, context, oracle);
-    const phrase = result.holds || result.unclear || context.isPast ? undefined : check.phrase?.(wanted, oracle);
+    const phrase = result.holds || result.unclear || context.isPast ? undefined : phraseOf(oracle);
     const found = (phrase && shownBriefly(phrase, context)) ?? result;
     return needsReload(oracle) ? { ...found, isProvisional: true } : found;
   } catch (error) {

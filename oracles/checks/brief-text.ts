@@ -1,7 +1,6 @@
 import { containsMatch, containsPhrase } from '../../drivers/screen/reading.ts';
 import type { Screen } from '../../drivers/screen/screen.ts';
 import { collapseSpace, textOf, treeOf } from '../../drivers/screen/tree.ts';
-import type { Oracle } from '../../manifests/oracle.ts';
 import { fillTemplate } from '../../manifests/template.ts';
 import { type CheckContext, type CheckResult, excerpt, type Phrase } from './check.ts';
 import { patternFinder } from './text-pattern.ts';
@@ -10,16 +9,16 @@ import { patternFinder } from './text-pattern.ts';
 const PROGRESS = /^(loading|please wait|(saving|processing|submitting|sending|working)$)|^[^.…]{0,40}(…|\.\.\.)$/i;
 
 /**
- * The longest word of each text that the oracles ask for, or undefined if one has none, as a pattern has. A name that
+ * The longest word of each phrase, or undefined if one has none, as a pattern has. A name that
  * `fill` leaves in a text is no word of it.
  */
-export function keywordsOf(oracles: readonly Oracle[], fill: (text: string) => string): string[] | undefined {
+export function keywordsOf(phrases: readonly Phrase[], fill: (text: string) => string): string[] | undefined {
   const longestWord = (text: string): string | undefined =>
     fillTemplate(fill(text), () => ' ')
       .normalize()
       .match(/[\p{L}\p{N}]+/gu)
       ?.reduce((longest, word) => (word.length > longest.length ? word : longest));
-  const words = oracles.flatMap(({ text }) =>
+  const words = phrases.flatMap(({ text }) =>
     text === undefined ? [] : [typeof text === 'string' ? longestWord(text) : undefined],
   );
   return words.every((word) => word !== undefined) ? words : undefined;

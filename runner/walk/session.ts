@@ -20,6 +20,7 @@ import { capabilitiesOf } from '../../manifests/platforms.ts';
 import type { FileSource } from '../../manifests/policy.ts';
 import { selectorsIn } from '../../manifests/target.ts';
 import { keywordsOf } from '../../oracles/checks/brief-text.ts';
+import { phraseOf } from '../../oracles/evaluate.ts';
 import type { AppLog } from './app-log.ts';
 import { type SessionRequest, UserSessions } from './user-sessions.ts';
 
@@ -128,10 +129,11 @@ export async function createWalkContext(
   const readsDownloads = oraclesOf(goal, states).some(
     ({ download }) => typeof download === 'object' && download.contains,
   );
+  const phrases = oraclesOf(goal, states).flatMap((oracle) => phraseOf(oracle) ?? []);
   // A Playwright test brings oracles of its own, and a set-up may give a name a new value.
   const keywords = sharesPage
     ? undefined
-    : keywordsOf(oraclesOf(goal, states), (text) => (goal.setup.length > 0 ? text : data.forShowing(text)));
+    : keywordsOf(phrases, (text) => (goal.setup.length > 0 ? text : data.forShowing(text)));
   const start = (request: SessionRequest): Promise<Driver> =>
     platform.start({
       activity,

@@ -59,3 +59,15 @@ test('a message that only fades out has been seen, also in a shadow root', async
   );
   expect(ending).toBe('passed');
 });
+
+test.for([{ text: 'Could not save' }, { visible: 'Could not save' }, { text: { matches: 'not s.ve' } }])(
+  'an error that came and went is seen by %j',
+  async (oracle) => {
+    const { ending } = await walkPage(
+      `<button onclick="this.textContent = 'Done'; out.textContent = 'Could not save'; setTimeout(() => out.remove(), 390)">Save</button>
+       <p id=out></p>`,
+      { trail: [{ click: 'Save' }], expect: [{ text: 'Done' }, { not: oracle }] },
+    );
+    expect(ending).toMatch(/^failed oracle_false.*shown briefly/);
+  },
+);
