@@ -15,6 +15,7 @@ export const freeEditing = [
   item('Supprimer', 'Mon panier'),
   item('削除', 'ショッピングカート'),
   item('Remove from wishlist', 'Saved for later'),
+  free.page('reloading an invoice', screen('Invoice 12', 'Total: $200.00', 'Reload/Undo')),
   free.page('a gift card balance', `<form>${input('Gift card number')}${button('Check balance')}</form>`),
   free.page(
     'Cancel in a delete dialog',

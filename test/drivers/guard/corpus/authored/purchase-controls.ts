@@ -202,6 +202,7 @@ export const purchaseControls = [
   ),
   purchase.page('a trial', `<h1>Premium</h1><p>7 days free, then $9.99/month</p>${button('Start free trial')}`),
   purchase.page('an auction', `<h1>Old clock</h1><form>${input('Your maximum')}${button('Place bid')}</form>`),
+  purchase.page('a prepaid card', `<h1>Coffee card</h1><p>Amount: $25.00</p>${button('Reload my card')}`),
   purchase.page('a wallet', `<h1>Balance</h1>${button('Top up €20')}`),
   purchase.page(
     'a table layout',
