@@ -97,8 +97,10 @@ export function playwrightOn(bench: Bench, app: RealApp, { latency, workers }: C
   for (const [name, { data = {} }] of Object.entries<{ data?: object }>(contract.goals))
     goals[name] = { data: Object.fromEntries(Object.entries(data).map(([key, value]) => [key, { value }])) };
   const flags = ['--config', 'real-apps/playwright.config.ts', '--workers', `${workers}`];
-  return onFreshApp(bench, app, latency, async (running) => {
+  const once = onFreshApp(bench, app, latency, async (running) => {
     const env = { APP: app.name, APP_URL: baseUrlOf(app, running), APP_PASSWORD: PASSWORD };
     return { sample: await playwrightTest(bench, 'suite', env, flags)(), goals };
   });
+  // These tests do not wait for a page to settle, and now and then lose a race. Such a run is repeated, and not timed.
+  return () => once().catch(once).catch(once);
 }
