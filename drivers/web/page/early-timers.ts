@@ -3,9 +3,11 @@
 import { ANIMATION_TIMER_MS, LATE_TIMER_MS, POLL_MS } from '../../../manifests/timeouts.ts';
 import { sent } from './calls.ts';
 import { nativeSetTimeout, nextFrame, now } from './natives.ts';
-import { isBeforeActions, isReaction, isSinceActions, LATE_DEPTH, pending, type Timer } from './timers.ts';
+import { isReaction, isWalksOwn, LATE_DEPTH, pending, startUpTimers, type Timer } from './timers.ts';
 
 const MAX_TIMERS_AT_ONCE = 50;
+
+const dueAt = ({ setAt, delay }: Timer): number => setAt + delay;
 
 /** What a timer awaits must have run before the next timer does. */
 const runInOwnTask = (timer: Timer): Promise<void> =>
@@ -25,9 +27,7 @@ function isLate(timer: Timer): boolean {
   const { delay, depth, callback, parent } = timer;
   if (checksClock(timer)) return true;
   const isPoll = callback === parent?.callback && delay === parent?.delay;
-  return (
-    (isSinceActions(timer) || isBeforeActions()) && !isPoll && depth < LATE_DEPTH && totalDelay(timer) <= LATE_TIMER_MS
-  );
+  return isWalksOwn(timer) && !isPoll && depth < LATE_DEPTH && totalDelay(timer) <= LATE_TIMER_MS;
 }
 
 /**
@@ -36,10 +36,10 @@ function isLate(timer: Timer): boolean {
  */
 export async function runLateTimers(): Promise<boolean> {
   const sentBefore = sent.requests;
-  const dueAt = (timer: Timer): number =>
-    (timer.parent?.wasRunEarly && !checksClock(timer) ? dueAt(timer.parent) : timer.setAt) + timer.delay;
+  const dueInChain = (timer: Timer): number =>
+    (timer.parent?.wasRunEarly && !checksClock(timer) ? dueInChain(timer.parent) : timer.setAt) + timer.delay;
   for (let count = 0; ; count++) {
-    const [next] = [...pending.values()].filter(isLate).sort((a, b) => dueAt(a) - dueAt(b));
+    const [next] = [...pending.values()].filter(isLate).sort((a, b) => dueInChain(a) - dueInChain(b));
     if (!next || sent.requests > sentBefore || count >= MAX_TIMERS_AT_ONCE) return count > 0;
     if (checksClock(next))
       await new Promise((resolve) => nativeSetTimeout(resolve, next.setAt + next.delay - now() + 1));
@@ -55,7 +55,6 @@ export async function runLateTimers(): Promise<boolean> {
  * request, because it may be a retry, whose next try needs its full delay.
  */
 export async function runPacingTimers(animationEnds: number[]): Promise<boolean> {
-  const dueAt = ({ setAt, delay }: Timer): number => setAt + delay;
   const endsAnimation = (timer: Timer): boolean =>
     animationEnds.some((end) => Math.abs(dueAt(timer) - end) < ANIMATION_TIMER_MS);
   const sentBefore = sent.requests;
@@ -68,4 +67,10 @@ export async function runPacingTimers(animationEnds: number[]): Promise<boolean>
     await runInOwnTask(timer);
   }
   return sent.requests === sentBefore;
+}
+
+/** Runs the next of the timers that the page set as it loaded, unless it may be the timeout of something that is loading. */
+export async function runStartUpTimer(): Promise<void> {
+  const [next] = startUpTimers().sort((a, b) => dueAt(a) - dueAt(b));
+  if (next && sent.open === 0 && document.readyState === 'complete') await runInOwnTask(next);
 }

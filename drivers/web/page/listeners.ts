@@ -1,7 +1,8 @@
 import { PAGE_START_MS } from '../../../manifests/timeouts.ts';
+import { runStartUpTimer } from './early-timers.ts';
 import { elementOf, pathToRoot } from './elements.ts';
 import { intercept, nextFrame, now } from './natives.ts';
-import { isStartUpPending, mayStillStart } from './timers.ts';
+import { mayStillStart, startUpTimers } from './timers.ts';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
 const KEY_EVENTS = new Set(['keydown', 'keyup', 'keypress']);
@@ -87,10 +88,11 @@ export async function waitForHandlers(ref: number, isEntering: boolean): Promise
   if (!element || element.closest('a[href]') || (isEntering && !form)) return false;
   const controls = [element, ...(isEntering && form ? form.querySelectorAll('button, [type=submit]') : [])];
   const onlyWorksByScript = needsScript(element) || (element.localName === 'button' && !form);
-  const isStarting = (): boolean => isStartUpPending() || (onlyWorksByScript && mayStillStart());
+  const isStarting = (): boolean => startUpTimers().length > 0 || (onlyWorksByScript && mayStillStart());
   const start = now();
   let waited = false;
   while (element.isConnected && isStarting() && !controls.some(hasHandler) && now() - start < PAGE_START_MS.wait) {
+    await runStartUpTimer();
     await nextFrame();
     waited = true;
   }

@@ -59,7 +59,8 @@ export const isReactionPending = (): boolean => [...pending.values()].some(isRea
 /** Whether nothing has been done on this page yet. */
 export const isBeforeActions = (): boolean => firstActionAt === Number.POSITIVE_INFINITY;
 
-export const isSinceActions = ({ setAt }: Timer): boolean => setAt >= firstActionAt;
+/** Whether a timer is the doing of an action or, on a page that has had none, of its load. */
+export const isWalksOwn = ({ setAt }: Timer): boolean => setAt >= firstActionAt || isBeforeActions();
 
 /** Whether the app has set a timer of any length since the first action on this page. */
 export const hasActionSetTimer = (): boolean => lastSetAt >= firstActionAt;
@@ -97,8 +98,9 @@ function addTick(id: unknown, period: number, tick: () => void, count = 1): void
   addLateTimer(period * count, run, id);
 }
 
-export function isStartUpPending(): boolean {
-  return [...pending.values()].some(
+/** The timers that the page set as it loaded, one of which may attach its handlers. */
+export function startUpTimers(): Timer[] {
+  return [...pending.values()].filter(
     ({ setAt, delay, depth }) => setAt < firstActionAt && delay <= PAGE_START_MS.wait && depth === 0,
   );
 }
@@ -132,7 +134,10 @@ async function releaseAfterAwaits(): Promise<void> {
 
 /** Whether a timer from before the action is sending a request just now, and how long ago an input set that timer. */
 export function timingOfRequest(): { isBackground: boolean; ageMs: number | undefined } {
-  const isOwn = !running || running.wasRunEarly || (running.setAt >= actionAt && running.depth < REACTION_DEPTH);
+  const isOwn =
+    !running ||
+    (running.wasRunEarly && isWalksOwn(running)) ||
+    (running.setAt >= actionAt && running.depth < REACTION_DEPTH);
   return { isBackground: !isOwn, ageMs: running?.setOffAt === undefined ? undefined : now() - running.setOffAt };
 }
 
