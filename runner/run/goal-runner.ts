@@ -170,7 +170,8 @@ export class GoalRunner {
       this.#passed.set(goal.id, { ...record, goal, startedAt, resets: this.#resets });
     const saved = context.redactor.record(await this.#trails.save(goal, record));
     const result = { ...handoff.resultOf(goal, attempt), ...saved };
-    const proposal = expect && stringify({ 'my-goal': { intent: result.intent, expect } }, { lineWidth: 0 });
+    const proposed = { 'my-goal': { intent: result.intent, expect } };
+    const proposal = expect?.length ? stringify(proposed, { lineWidth: 0 }) : undefined;
     return { ...result, attempts, flaky: !result.cause && attempts.length > 0, proposal };
   }
 
