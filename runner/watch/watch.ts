@@ -52,7 +52,9 @@ export class Watch {
   }
 
   /** Ends when the signal is aborted, with the exit code for each goal's last outcome. */
-  static async run(options: WalkOptions & { signal: AbortSignal }, hooks: WatchHooks): Promise<number> {
+  static async run(given: WalkOptions & { signal: AbortSignal }, hooks: WatchHooks): Promise<number> {
+    // The variables are copied, because one that a library sets as it loads would read as a changed setting.
+    const options = { ...given, env: { ...(given.env ?? process.env) } };
     const watch = new Watch(await planRun(options, { useBase: false }), options, hooks);
     const saved = new SavedFiles(watch.#plan.root, ({ message }) =>
       hooks.onProblem(`A file cannot be watched: ${message}`),

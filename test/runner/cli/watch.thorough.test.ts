@@ -32,7 +32,8 @@ async function startedApp(goals, onRequest = '') {
 
 test('a save walks only what it affects, on the same browser, and restarts the app only for its own files', async () => {
   const project = await startedApp({
-    first: { ...CLICK_GO, sources: ['app/**/*.html'] },
+    // A password makes the run load its image library, which sets a variable.
+    first: { ...CLICK_GO, sources: ['app/**/*.html'], data: { password: 'a-test-password' } },
     second: { ...CLICK_GO, sources: ['other'] },
   });
   const watch = watching(project, ['--workers', '1']);
