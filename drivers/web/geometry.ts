@@ -1,7 +1,7 @@
 import type { Point } from '../../manifests/target.ts';
 import { ActionError, type NodePart, type Purpose } from '../driver.ts';
 import type { ScreenNode } from '../screen/screen.ts';
-import type { Rect } from './page/protocol.ts';
+import type { Rect, VisibleArea } from './page/protocol.ts';
 import type { PageCalls } from './page-calls.ts';
 import type { FramePlace, SnapshotReader } from './snapshot-reader.ts';
 
@@ -42,8 +42,8 @@ export async function clickPointOf(
   const page = place.frame.page();
   const { width = 0, height = 0 } = page.viewportSize() ?? {};
   const onScreen = async (): Promise<ClickPoint & { isVisible: boolean }> => {
-    const spot = await spotInLayout(calls, place, node, purpose, at);
-    const { x: left, y: top, scale } = await calls.call(page.mainFrame(), 'visibleArea');
+    const { visible, ...spot } = await spotInLayout(calls, place, node, purpose, at);
+    const { x: left, y: top, scale } = visible;
     const [x, y] = [spot.x - left, spot.y - top];
     const box = seenFrom({ x: -left * scale, y: -top * scale, scale }, spot.box);
     return { ...spot, x, y, box, isVisible: x >= 0 && y >= 0 && x * scale <= width && y * scale <= height };
@@ -61,7 +61,7 @@ async function spotInLayout(
   node: ScreenNode,
   purpose: Purpose,
   at: Point | undefined,
-): Promise<ClickPoint> {
+): Promise<ClickPoint & { visible: VisibleArea }> {
   const aimed = await calls.call(place.frame, 'aim', node.ref, purpose, at);
   if ('miss' in aimed)
     throw aimed.miss === 'starting' ? new StillStarting('changed', aimed.why) : new ActionError(aimed.miss, aimed.why);
@@ -73,9 +73,10 @@ async function spotInLayout(
     throw error;
   });
   // A press is routed to a frame by the last picture drawn, which must show where the frame is now.
-  for (let frames = 0; frames < 2; frames++) await calls.call(place.frame.page().mainFrame(), 'nextFrame');
+  const top = place.frame.page().mainFrame();
+  for (let frames = 0; frames < 2; frames++) await calls.call(top, 'nextFrame');
   const { x, y } = seenFrom(origin, { ...aimed, width: 0, height: 0 });
-  return { ...aimed, x, y, box: seenFrom(origin, aimed.box) };
+  return { ...aimed, x, y, box: seenFrom(origin, aimed.box), visible: await calls.call(top, 'visibleArea') };
 }
 
 interface Origin {

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import module from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { EXIT_CODES } from '../../evidence/causes.ts';
 import { stackFrames } from './context.ts';
 
@@ -20,6 +21,9 @@ for (const stream of [process.stdout, process.stderr]) {
 
 // From Node 22 on, the compile cache saves compiling Playwright on each run.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
+
+// On a machine with much memory, V8 lets the heap grow to four times what is in use.
+setFlagsFromString('--heap-growing-percent=50');
 
 // This exit code applies if runProgram never settles.
 process.exitCode = EXIT_CODES.inconclusive;

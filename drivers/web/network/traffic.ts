@@ -198,7 +198,13 @@ export class Traffic {
     const isLoading = step === 0 || (kind !== 'navigation' && this.#isLoading());
     const origin = this.#background.delete(sent.url) ? 'background' : isLoading ? 'load' : 'action';
     const record: RequestRecord = {
-      ...{ method: sent.method, url: sent.url, body: sent.body, kind, step, origin, user: this.#user },
+      method: sent.method,
+      url: sent.url,
+      body: sent.body,
+      kind,
+      step,
+      origin,
+      user: this.#user,
       operation: operationOf(sent, headers),
       party: partyOf(sent, { frameUrl, headers, isBeacon: kind === 'beacon' }, this.#baseUrl),
       control: origin === 'action' ? control : undefined,

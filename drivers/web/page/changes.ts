@@ -19,6 +19,7 @@ const EVENTS = [
   'load',
   'error',
 ];
+const ANIMATION_ENDS = ['transitionend', 'animationend'];
 const LOADING_TEXT = /^\s*(loading|please wait|saving|processing|submitting)(\b.{0,24}(…|\.\.\.))?\s*$/i;
 
 const shadowRoots = new Set<ShadowRoot>();
@@ -26,6 +27,7 @@ const lastNotice = new WeakMap<Element, string>();
 const loadingLabels = new Set<Element>();
 const changeWaiters = new Set<() => void>();
 let version = 0;
+let endedAnimations = 0;
 let watchedDocument: Document | undefined;
 let onTextChange: (element: Element | null) => void;
 
@@ -38,6 +40,9 @@ export function screenVersion(): number {
   }
   return version;
 }
+
+/** Like `screenVersion`, but the mere end of an animation does not count. What the app does about it does. */
+export const changeCount = (): number => screenVersion() - endedAnimations;
 
 export function allRoots(): (Document | ShadowRoot)[] {
   for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
@@ -116,10 +121,11 @@ export function watchChanges(listener: typeof onTextChange): void {
   watchRoot(document);
   const onEvent = (event: Event): void => {
     noteChange();
+    if (ANIMATION_ENDS.includes(event.type)) endedAnimations += 1;
     invalidateRows(event.composedPath()[0] ?? null, event.type === 'change' || event.type === 'toggle');
   };
   for (const type of EVENTS) listen(type, onEvent, true);
-  for (const type of ['DOMContentLoaded', 'transitionend', 'animationend']) {
+  for (const type of ['DOMContentLoaded', ...ANIMATION_ENDS]) {
     listen(type, onEvent, true);
     listen(type, reportNotices, true);
   }

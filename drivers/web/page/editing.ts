@@ -2,7 +2,7 @@ import type { Direction } from '../../../manifests/trail.ts';
 import { elementOf, focusedElement, pathToRoot } from './elements.ts';
 import { listensToKeys } from './listeners.ts';
 import { listen, settings } from './natives.ts';
-import type { Rect } from './protocol.ts';
+import type { Rect, VisibleArea } from './protocol.ts';
 import { cssText } from './text-style.ts';
 import { beginAction } from './timers.ts';
 import { isWheelList, turnWheel } from './wheel-lists.ts';
@@ -113,7 +113,7 @@ function pseudoRects(element: HTMLElement): DOMRect[] {
 }
 
 /** The part of the page that is on screen. A phone zooms out on a page that was not made for it, and pans over a wide one. */
-export function visibleArea(): { x: number; y: number; scale: number } {
+export function visibleArea(): VisibleArea {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0, scale: visualViewport?.scale ?? 1 };
 }
 

@@ -1,6 +1,6 @@
 import { SETTLE_PAGE_MS } from '../../../manifests/timeouts.ts';
 import { sent } from './calls.ts';
-import { allRoots, loadingTexts, queryEverywhere, screenVersion } from './changes.ts';
+import { allRoots, changeCount, loadingTexts, queryEverywhere } from './changes.ts';
 import { runPacingTimers } from './early-timers.ts';
 import { isShown } from './elements.ts';
 import { intercept, nextFrame, now } from './natives.ts';
@@ -72,9 +72,9 @@ export async function waitForIdle(elapsed: number, permanent: string[], hasWritt
   const [start, writesBefore] = [now(), sent.writes];
   let mayRunTimers = !hasWritten;
   for (;;) {
-    const before = screenVersion() + reactSlices;
+    const before = changeCount() + reactSlices;
     await nextFrame();
-    const hasChanged = screenVersion() + reactSlices !== before;
+    const hasChanged = changeCount() + reactSlices !== before;
     const isWithin = (kind: keyof typeof SETTLE_PAGE_MS): boolean =>
       now() - start + (kind === 'busy' ? elapsed : 0) < SETTLE_PAGE_MS[kind];
     const animations = runningAnimations();

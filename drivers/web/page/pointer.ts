@@ -1,6 +1,7 @@
 import type { Point } from '../../../manifests/target.ts';
 import type { Purpose } from '../../driver.ts';
 import { standInFor } from './drawn-fields.ts';
+import { visibleArea } from './editing.ts';
 import { elementOf, hasArea, isShown, knownRefs, labelsOf, pathToRoot, shadowRootOf } from './elements.ts';
 import { waitForHandlers } from './listeners.ts';
 import { roleOf } from './naming.ts';
@@ -122,6 +123,7 @@ function aimAtPoint(surface: Element, at: Point): Aimed {
   const { x, y, width, height } = surface.getBoundingClientRect();
   return {
     ...{ x: point.x, y: point.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x },
+    visible: visibleArea(),
     refsAtPoint: knownRefs(labelled && !point.path.includes(labelled) ? [labelled, ...point.path] : point.path),
   };
 }
@@ -146,7 +148,8 @@ export async function aim(ref: number, purpose: Purpose, at?: Point): Promise<Ai
     const cover = elementAt(x + width / 2, y + height / 2);
     return { miss: cover ? 'covered' : 'unreachable', why: describeCover(cover) };
   }
-  return { x: point.x, y: point.y, box: { x, y, width, height }, scrolled: y !== before.y || x !== before.x };
+  const scrolled = y !== before.y || x !== before.x;
+  return { x: point.x, y: point.y, box: { x, y, width, height }, scrolled, visible: visibleArea() };
 }
 
 export function reveal(ref: number): void {

@@ -80,6 +80,13 @@ export interface SightQuery {
   words?: string | undefined;
 }
 
+/** The part of a page that is on screen: where it starts, and how far it is zoomed. */
+export interface VisibleArea {
+  x: number;
+  y: number;
+  scale: number;
+}
+
 export type Aimed =
-  | { x: number; y: number; box: Rect; scrolled: boolean; refsAtPoint?: number[] }
+  | { x: number; y: number; box: Rect; scrolled: boolean; visible: VisibleArea; refsAtPoint?: number[] }
   | { miss: 'changed' | 'unreachable' | 'covered' | 'starting'; why: string };
