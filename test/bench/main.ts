@@ -12,6 +12,7 @@ import { replay } from './measures/replay.ts';
 import { scale } from './measures/scale.ts';
 import { signedIn } from './measures/signed-in.ts';
 import { startUp } from './measures/start-up.ts';
+import { staticRequests } from './measures/static-requests.ts';
 import { watch } from './measures/watch.ts';
 import { compete } from './rounds.ts';
 import { tablesOf } from './table.ts';
@@ -25,6 +26,7 @@ const MEASURES: Record<string, Measure> = {
   'start-up': startUp,
   'large-page': largePage,
   scale,
+  'static-requests': staticRequests,
   watch,
   commands,
   bundle,

@@ -43,3 +43,21 @@ export async function timeWalk(
   for (const { id, planner } of handoff.goals) assert.equal(planner, by, `${id} was walked by ${planner}, not ${by}.`);
   return { sample: { [TIME]: time, screenshots: screenshotsIn(bundle) }, handoff, bundle };
 }
+
+export const PEAK_MEMORY = 'peak memory, MB';
+
+/** The same, with the resident size of the runner's own process: its peak in the sample, and its course in megabytes. */
+export async function timeWalkWithMemory(
+  bench: Bench,
+  project: Project,
+  options: Pick<WalkOptions, 'by' | 'args'>,
+): Promise<{ sample: Sample; handoff: Handoff; memory: number[] }> {
+  const report = join(bench.folder(), 'memory.json');
+  const { sample, handoff } = await timeWalk(bench, project, {
+    ...options,
+    env: { MEMORY_REPORT: report },
+    nodeArgs: ['--import', new URL('../memory-probe.mjs', import.meta.url).href],
+  });
+  const { samples, peak } = JSON.parse(readFileSync(report, 'utf8'));
+  return { sample: { ...sample, [PEAK_MEMORY]: peak / 1e6 }, handoff, memory: samples.map((bytes) => bytes / 1e6) };
+}

@@ -2,13 +2,14 @@ import { adminer } from '../../real-apps/apps/adminer.ts';
 import { fossil } from '../../real-apps/apps/fossil.ts';
 import { gitea } from '../../real-apps/apps/gitea.ts';
 import { mediawiki } from '../../real-apps/apps/mediawiki.ts';
+import { redmine } from '../../real-apps/apps/redmine.ts';
 import { vendure } from '../../real-apps/apps/vendure.ts';
 import { verdaccio } from '../../real-apps/apps/verdaccio.ts';
 import { playwrightOn, walkOn } from '../contestants/real-app.ts';
 import { type Contestant, type Measure, type Target, timesAsFast } from '../measure.ts';
 
-/** Fossil and MediaWiki are not for tuning, so that they show whether a gain carries over to other apps. */
-const APPS = [verdaccio, adminer, gitea, vendure, fossil, mediawiki];
+/** Fossil and Redmine are not for tuning, so that they show whether a gain carries over to other apps. */
+const APPS = [verdaccio, adminer, gitea, vendure, mediawiki, fossil, redmine];
 export const APP_NAMES = APPS.map(({ name }) => name);
 
 interface Conditions {

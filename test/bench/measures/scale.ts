@@ -1,14 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Bench } from '../bench.ts';
-import { type Project, timeWalk } from '../contestants/greenroom.ts';
+import { PEAK_MEMORY, type Project, timeWalkWithMemory } from '../contestants/greenroom.ts';
 import { type Measure, median, type Sample, type Target, TIME } from '../measure.ts';
 import { openShop } from '../shop.ts';
 import { fillingCart, suiteOf, suiteProject, TWO_WORKERS } from '../suite.ts';
 
 const PER_GOAL = 'time ÷ goals, ms';
 const [EARLY_GOAL, LATE_GOAL] = ['early goal, ms', 'late goal, ms'];
-const [PEAK, EARLY_MEMORY, LATE_MEMORY] = ['peak memory, MB', 'early memory, MB', 'late memory, MB'];
+const [EARLY_MEMORY, LATE_MEMORY] = ['early memory, MB', 'late memory, MB'];
 /** What "linear" and "flat" allow: a busy machine and the timing of garbage collection move a figure this much. */
 const FLAT = 1.2;
 
@@ -17,23 +15,16 @@ const early = (values: number[]): number[] => values.slice(0, quarter(values));
 const late = (values: number[]): number[] => values.slice(-quarter(values));
 
 async function walk(bench: Bench, project: Project, size: number): Promise<Sample> {
-  const report = join(bench.folder(), 'memory.json');
-  const { sample, handoff } = await timeWalk(bench, project, {
-    by: 'trail',
-    args: TWO_WORKERS,
-    env: { MEMORY_REPORT: report },
-    nodeArgs: ['--import', new URL('../memory-probe.mjs', import.meta.url).href],
-  });
+  const { sample, handoff, memory } = await timeWalkWithMemory(bench, project, { by: 'trail', args: TWO_WORKERS });
   const durations = handoff.goals.filter(({ id }) => id !== 'sign-in').map(({ durationMs }) => durationMs);
-  const { samples, peak } = JSON.parse(readFileSync(report, 'utf8'));
   return {
     [TIME]: sample[TIME],
     [PER_GOAL]: sample[TIME] / size,
     [EARLY_GOAL]: median(early(durations)),
     [LATE_GOAL]: median(late(durations)),
-    [PEAK]: peak / 1e6,
-    [EARLY_MEMORY]: Math.max(...early(samples)) / 1e6,
-    [LATE_MEMORY]: Math.max(...late(samples)) / 1e6,
+    [PEAK_MEMORY]: sample[PEAK_MEMORY],
+    [EARLY_MEMORY]: Math.max(...early(memory)),
+    [LATE_MEMORY]: Math.max(...late(memory)),
   };
 }
 
@@ -57,7 +48,7 @@ export const scale: Measure = {
       targets: [
         flat(`Time for each goal, ${all} ÷ ${half}`, (median) => median(all, PER_GOAL) / median(half, PER_GOAL)),
         flat(`A late goal ÷ an early one, of ${all}`, (median) => median(all, LATE_GOAL) / median(all, EARLY_GOAL)),
-        { name: `Peak memory for ${all}, MB`, value: (median) => median(all, PEAK), bound: ['under', 400] },
+        { name: `Peak memory for ${all}, MB`, value: (median) => median(all, PEAK_MEMORY), bound: ['under', 400] },
         flat(`Late memory ÷ early, of ${all}`, (median) => median(all, LATE_MEMORY) / median(all, EARLY_MEMORY)),
       ],
     };

@@ -18,6 +18,8 @@ test('search', async ({ page, shot }) => {
   await page.goto('/');
   await shot();
   await page.getByPlaceholder('Testwiki durchsuchen').fill('Leuchtturm');
+  // Until the suggestions have loaded, Enter searches the full text.
+  await expect(page.locator('.suggestions-results').getByText('Leuchtturm')).toBeVisible();
   await shot();
   await page.getByPlaceholder('Testwiki durchsuchen').press('Enter');
   await shot();
