@@ -12,9 +12,6 @@ export default defineConfig({
         test: {
           ...timeouts,
           name: 'quick',
-          // These tests mostly wait for pages, so a third file fits on two cores.
-          maxWorkers: 3,
-          sequence: { groupOrder: 1 },
           include: ['test/**/*.test.ts'],
           exclude: ['test/real-apps/**', '**/*.thorough.test.ts', '**/*.appium.test.ts', '**/node_modules/**'],
         },
