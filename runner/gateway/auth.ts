@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
+import { createRemoteJWKSet, customFetch, errors, jwtVerify } from 'jose';
 import * as z from 'zod';
 import { sha256 } from '../../manifests/sha256.ts';
 import { GATEWAY_LIFETIME_MS, OIDC_SECONDS } from '../../manifests/timeouts.ts';
@@ -38,8 +38,11 @@ function tokenError(reason: string): HttpError {
 }
 
 /** Returns a function that accepts each genuine token of a listed repository and a pinned workflow once. */
-export function jobVerifier({ issuer, url, repositories }: GatewayConfig): (token: string) => Promise<VerifiedJob> {
-  const keys = createRemoteJWKSet(new URL(`${issuer}/.well-known/jwks`));
+export function jobVerifier(
+  { issuer, url, repositories }: GatewayConfig,
+  send: typeof fetch,
+): (token: string) => Promise<VerifiedJob> {
+  const keys = createRemoteJWKSet(new URL(`${issuer}/.well-known/jwks`), { [customFetch]: send });
   const used = new ExpiringMap<true>();
   const startedAt = Math.floor(Date.now() / 1000);
   const options = {

@@ -16,6 +16,7 @@ export interface GitHubApp {
   api: string;
   id: string;
   key: KeyObject;
+  send: typeof fetch;
 }
 
 export interface CheckRun {
@@ -54,8 +55,8 @@ export interface Repository {
 /** What GitHub gives for a file, a folder, or a link or submodule. */
 type Contents = { content: string } | { name: string; type: string }[] | { type: string };
 
-function client(api: string, token: string): typeof request {
-  const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS) });
+function client({ api, send }: GitHubApp, token: string): typeof request {
+  const timed: typeof fetch = (url, init) => send(url, { ...init, signal: AbortSignal.timeout(GITHUB_TIMEOUT_MS) });
   return request.defaults({ baseUrl: api, headers: { authorization: `Bearer ${token}` }, request: { fetch: timed } });
 }
 
@@ -65,7 +66,7 @@ export async function openRepository(app: GitHubApp, { claims, repository }: Ver
   const at = { owner, repo };
   // Backdated to allow for clock skew, because GitHub rejects a token issued in the future.
   const jwt = new SignJWT().setIssuer(app.id).setIssuedAt('-1 minute').setExpirationTime('5 minutes');
-  const asApp = client(app.api, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
+  const asApp = client(app, await jwt.setProtectedHeader({ alg: 'RS256' }).sign(app.key));
   const installation = await asApp('GET /repos/{owner}/{repo}/installation', at).catch((error: { status?: number }) => {
     if (error.status !== 404) throw error;
     throw new HttpError('permission_error', `The App is not installed on ${claims.repository}. Install it there.`);
@@ -75,7 +76,7 @@ export async function openRepository(app: GitHubApp, { claims, repository }: Ver
     repository_ids: [repository.id],
     permissions: manifest.default_permissions as Record<string, 'read' | 'write'>,
   });
-  const call = client(app.api, access.token);
+  const call = client(app, access.token);
   const contentsOf = (name: string, ref: string): Promise<Contents | undefined> =>
     call('GET /repos/{owner}/{repo}/contents/{path}', {
       ...at,

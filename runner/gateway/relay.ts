@@ -98,10 +98,11 @@ export interface Provider {
   url: string;
   key: Secret | undefined;
   models: readonly string[];
+  send: typeof fetch;
 }
 
 /** Forwards one Messages call with the provider's key, and charges it to the budget. */
-export async function relay(request: Request, budget: Budget, { url, key, models }: Provider): Promise<Response> {
+export async function relay(request: Request, budget: Budget, { url, key, models, send }: Provider): Promise<Response> {
   const call = parseBody(await request.text(), callSchema, 'The gateway relays only the calls that a walk makes.');
   if (!key || !models.includes(call.model)) {
     const next = models.length > 0 ? `Pass --model with one of: ${models.join(', ')}.` : 'Add it to "models".';
@@ -113,7 +114,7 @@ export async function relay(request: Request, budget: Budget, { url, key, models
   let used = worstCaseOf(call, body);
   const settle = budget.reserve(used);
   try {
-    const reply = await fetch(`${url}/v1/messages`, {
+    const reply = await send(`${url}/v1/messages`, {
       method: 'POST',
       headers: {
         authorization: `Bearer ${key.reveal()}`,

@@ -7,12 +7,12 @@ import { bodyLimit } from 'hono/body-limit';
 import { type DestinationStream, pino } from 'pino';
 import { Redactor } from '../../evidence/redaction.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { proxiedFetch } from '../../manifests/proxied-fetch.ts';
 import { readSecret } from '../../manifests/secret.ts';
 import type { ErrorReply } from '../oidc/gateway-protocol.ts';
 import { jobVerifier, type Run, RunRegistry } from './auth.ts';
 import { checkPoster } from './check.ts';
-import type { GatewayConfig } from './config.ts';
-import { type KeyContext, loadPrivateKey } from './config.ts';
+import { type GatewayConfig, type KeyContext, loadPrivateKey } from './config.ts';
 import { rateLimit } from './expiring-map.ts';
 import { HttpError } from './http-error.ts';
 import { relay } from './relay.ts';
@@ -49,10 +49,11 @@ async function createApp(config: GatewayConfig, keys: KeyContext, logs: Destinat
   if (config.models.length > 0 && !key) {
     throw new InputError('ANTHROPIC_API_KEY is not set. Set it, or remove "models" to post Checks only.');
   }
-  const provider = { url: config.modelApi, models: config.models, key };
+  const send = proxiedFetch(keys.variables);
+  const provider = { url: config.modelApi, models: config.models, key, send };
   const appKey = await loadPrivateKey(config.app.privateKey, keys);
-  const postCheck = checkPoster({ api: config.githubApi, id: config.app.id, key: appKey });
-  const verify = jobVerifier(config);
+  const postCheck = checkPoster({ api: config.githubApi, id: config.app.id, key: appKey, send });
+  const verify = jobVerifier(config, send);
   const runs = new RunRegistry(config.tokenBudget);
   const isRunWithinLimit = rateLimit(config.requestsPerMinute);
   const isAddressWithinLimit = rateLimit(MAX_ANONYMOUS_PER_MINUTE);

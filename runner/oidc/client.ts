@@ -2,9 +2,9 @@ import type { AccessTokenProvider } from '@anthropic-ai/sdk/lib/credentials/type
 import * as z from 'zod';
 import type { Handoff } from '../../evidence/handoff.ts';
 import { InputError } from '../../manifests/input-error.ts';
+import { proxiedFetch } from '../../manifests/proxied-fetch.ts';
 import type { Variables } from '../../manifests/secret.ts';
 import { GATEWAY_TIMEOUT_MS, GITHUB_TIMEOUT_MS } from '../../manifests/timeouts.ts';
-import { proxiedFetch } from '../proxied-fetch.ts';
 import {
   ANTHROPIC_API,
   type CheckReply,

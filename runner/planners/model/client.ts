@@ -2,11 +2,11 @@ import Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
 import { type Cause, WalkError } from '../../../evidence/causes.ts';
 import type { ModelRoute, Usage } from '../../../evidence/handoff.ts';
+import { proxiedFetch } from '../../../manifests/proxied-fetch.ts';
 import type { Variables } from '../../../manifests/secret.ts';
 import { MAX_RETRY_AFTER_SECONDS, MODEL_TIMEOUT_MS } from '../../../manifests/timeouts.ts';
 import { keylessAccess } from '../../oidc/client.ts';
 import { ANTHROPIC_API } from '../../oidc/gateway-protocol.ts';
-import { proxiedFetch } from '../../proxied-fetch.ts';
 import { DEFAULT_MODEL } from './settings.ts';
 
 /** About four seconds of backing off in all, so that a wrong endpoint is reported soon. */

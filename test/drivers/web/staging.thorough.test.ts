@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createSecureServer } from 'node:http2';
 import { createServer } from 'node:https';
-import { Server } from 'proxy-chain';
 import { expect, onTestFinished, test } from 'vitest';
 import { outcomesOf } from '../../fixtures/accounts.ts';
 import { BROWSERS } from '../../fixtures/browsers.ts';
@@ -11,6 +10,7 @@ import { listen } from '../../fixtures/loopback.ts';
 import { passes, walkPage } from '../../fixtures/pages.ts';
 import { createProject, everythingIn, told } from '../../fixtures/project.ts';
 import { startSite } from '../../fixtures/site.ts';
+import { startProxy } from '../../fixtures/upstream-proxy.ts';
 
 const home = { smoke: true, expect: [{ text: 'Home' }] };
 
@@ -53,21 +53,6 @@ test.each([
   }
   expect(site.requests).toEqual([]);
 });
-
-async function startProxy(password) {
-  const seen = new Set();
-  const proxy = new Server({
-    host: '127.0.0.1',
-    port: 0,
-    prepareRequestFunction(request) {
-      seen.add(request.port);
-      return { requestAuthentication: request.password !== password };
-    },
-  });
-  await proxy.listen();
-  onTestFinished(() => proxy.close(true));
-  return { seen, url: (given = password) => `http://ci:${given}@127.0.0.1:${proxy.port}` };
-}
 
 test("the environment's proxy is chained behind the allowlist, for HTTP and HTTPS", async () => {
   const [proxy, unlisted, plain] = await Promise.all([

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, afterEach, expect, test } from 'vitest';
+import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { loadPolicy, workTree } from '../../../manifests/policy.ts';
 import manifest from '../../../runner/gateway/app-manifest.json' with { type: 'json' };
 import { gatewayClient } from '../../../runner/oidc/client.ts';
 import { sampleGoal, sampleHandoff } from '../../evidence/samples.ts';
-import { startControlPlane } from '../../fixtures/ci/control-plane.ts';
+import { MODEL, startControlPlane } from '../../fixtures/ci/control-plane.ts';
 import { REPOSITORY, WORKFLOW } from '../../fixtures/ci/issuer.ts';
 import { CONTRACT, ENVIRONMENT, environment, goal, newRepository } from '../../fixtures/ci/repositories.ts';
+import { startProxy } from '../../fixtures/upstream-proxy.ts';
 
 const DIGEST = 'e'.repeat(64);
 const origin = newRepository({
@@ -167,4 +168,19 @@ test('Greenroom can write a check run, and nothing else', async () => {
   ]);
   const gitUsers = sources.filter(({ text }) => /['/]git(\.ts)?'/.test(text));
   expect(gitUsers.filter(({ text }) => /'(push|commit|tag|update-ref)'/.test(text))).toEqual([]);
+});
+
+test("the gateway reaches the issuer, the model and GitHub through the environment's proxy", async () => {
+  const proxy = await startProxy('proxy-password');
+  const proxied = await startControlPlane(origin, { repositories }, { HTTP_PROXY: proxy.url() });
+  onTestFinished(() => proxied.close());
+  proxied.github.pulls.set(pull.number, pull);
+  const claims = { aud: proxied.url, run_id: '1', ref: pull.ref, sha: pull.merge };
+  const { token } = await proxied.post('/token', await proxied.issuer.mint(claims));
+  const call = { model: MODEL, max_tokens: 100, messages: [{ role: 'user', content: 'Hello' }] };
+  expect(await proxied.post('/runs/74-1-1/v1/messages', token, call)).toMatchObject({ status: 200 });
+  const job = gatewayClient({ GREENROOM_GATEWAY: proxied.url, ...proxied.issuer.job(claims) });
+  expect(await job.report(handoffOf(), DIGEST)).toEqual({ conclusion: 'success', objections: [] });
+  const ports = [proxied.issuer, proxied.model, proxied.github].map(({ url }) => Number(new URL(url).port));
+  expect(proxy.seen).toEqual(new Set(ports));
 });

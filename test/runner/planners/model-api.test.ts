@@ -1,8 +1,8 @@
-import { Server } from 'proxy-chain';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { act, startModel } from '../../fixtures/model-server.ts';
 import { walkSite } from '../../fixtures/one-goal.ts';
 import { told } from '../../fixtures/project.ts';
+import { startProxy } from '../../fixtures/upstream-proxy.ts';
 
 const GO = act(['click', 'Go']);
 const PAGE = '<button onclick="this.after(`Done`)">Go</button>';
@@ -30,23 +30,13 @@ test("a long retry-after is waited for within the goal's seconds, and not past t
 
 test("calls go through the environment's proxy, and name the workspace", async () => {
   const model = await startModel([GO]);
-  const carried = new Set();
-  const proxy = new Server({
-    host: '127.0.0.1',
-    port: 0,
-    prepareRequestFunction({ port, password }) {
-      carried.add(`${password} ${port}`);
-      return {};
-    },
-  });
-  await proxy.listen();
-  onTestFinished(() => proxy.close(true));
+  const proxy = await startProxy('proxy-password');
   const env = {
     ...model.env,
-    HTTP_PROXY: `http://ci:proxy-password@127.0.0.1:${proxy.port}`,
+    HTTP_PROXY: proxy.url(),
     ANTHROPIC_WORKSPACE_ID: 'wrkspc_1',
   };
   expect(told((await walkSite({ '/': PAGE }, goal, { env })).goal)).toBe('passed');
-  expect(carried).toContain(`proxy-password ${new URL(model.site.url).port}`);
+  expect(proxy.seen).toContain(Number(new URL(model.site.url).port));
   expect(model.site.requests[0].headers['anthropic-workspace-id']).toBe('wrkspc_1');
 });

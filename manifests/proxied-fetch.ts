@@ -1,7 +1,7 @@
 import type { ProxyAgent } from 'undici';
-import { hostOf } from '../manifests/hosts.ts';
-import type { Variables } from '../manifests/secret.ts';
-import { upstreamFor } from '../manifests/upstream.ts';
+import { hostOf } from './hosts.ts';
+import type { Variables } from './secret.ts';
+import { upstreamFor } from './upstream.ts';
 
 const agents = new Map<string, ProxyAgent>();
 
