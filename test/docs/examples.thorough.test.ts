@@ -6,14 +6,14 @@ import { text as readAll } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { installedProject } from '../browser/installed-project.ts';
 import { GIT_VARIABLES, repositoryAt } from '../fixtures/ci/repositories.ts';
+import { freePort } from '../fixtures/loopback.ts';
 import { CLEAN_ENV, REPOSITORY } from '../fixtures/project.ts';
 import { examplesIn, PAGES } from './pages.ts';
 
 /** The real npx would turn to the registry for a program that it does not find. */
 const NPX = 'npx() { node "node_modules/.bin/$@"; }';
 
-/** Each command starts the shop anew, so its port is below those that the system gives to other tests in between. */
-const PORT = 20_000 + (process.pid % 10_000);
+const PORT = await freePort();
 const onPort = (text) => text.replaceAll('4173', PORT);
 
 /** A committed copy of the example shop, with Greenroom installed. */

@@ -85,12 +85,13 @@ test("the checkout's commands do not run in the action, nor in any job that can 
   const { dir, withGateway } = await pullRequest({ goals: { home: smoke() }, manifest }, { 'build.sh': 'touch ran' });
   const { identity } = await withGateway();
   for (const job of [await runAction(dir, {}), await runAction(dir, { 'run-commands': 'true' }, identity)]) {
-    expect([job.code, endings(job.handoff.goals)]).toEqual([3, { home: 'command_refused' }]);
+    expect([job.code, endings(job.handoff.goals)], job.log).toEqual([3, { home: 'command_refused' }]);
   }
-  expect((await runAction(dir, { static: 'site' })).code).toBe(0);
+  const served = await runAction(dir, { static: 'site' });
+  expect(served.code, served.log).toBe(0);
   expect(existsSync(join(dir, 'ran'))).toBe(false);
-  await runAction(dir, { 'run-commands': 'true' });
-  expect(existsSync(join(dir, 'ran'))).toBe(true);
+  const { log } = await runAction(dir, { 'run-commands': 'true' });
+  expect(existsSync(join(dir, 'ran')), log).toBe(true);
 });
 
 test('a base with no policy blocks, and a branch that deletes the policy is still held to it', async () => {
