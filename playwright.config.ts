@@ -5,7 +5,7 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   forbidOnly: Boolean(process.env.CI),
   // Each worker is a browser, and the export tests start another.
-  workers: 1,
+  workers: 2,
   timeout: 240_000,
   reporter: 'list',
 });
